@@ -1,0 +1,55 @@
+//! Mono audio short enough to hold in memory.
+
+use std::path::Path;
+
+use super::{Decoder, Resampler, WavWriter};
+use crate::error::Result;
+use crate::time::{Millis, Rate, Span};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Clip {
+    pub rate: Rate,
+    pub samples: Vec<f32>,
+}
+
+impl Clip {
+    pub fn new(rate: Rate, samples: Vec<f32>) -> Self {
+        Self { rate, samples }
+    }
+
+    /// Decodes a file at its own rate, with its channels averaged.
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut decoder = Decoder::open(path)?;
+        let mut samples = Vec::new();
+        while let Some(block) = decoder.next_mono()? {
+            samples.extend(block);
+        }
+        Ok(Self::new(decoder.rate(), samples))
+    }
+
+    /// Saves a 16-bit WAV file.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        let mut writer = WavWriter::create(path, self.rate)?;
+        writer.write(&self.samples)?;
+        writer.finish()
+    }
+
+    pub fn duration(&self) -> Millis {
+        self.rate.time_of(self.samples.len())
+    }
+
+    /// The part of `span` that the clip covers.
+    pub fn slice(&self, span: Span) -> Self {
+        let range = self.rate.range_of(span);
+        let length = self.samples.len();
+        Self::new(self.rate, self.samples[range.start.min(length)..range.end.min(length)].to_vec())
+    }
+
+    /// The same sound at the same times, at another rate.
+    pub fn resampled(&self, rate: Rate) -> Self {
+        let mut resampler = Resampler::new(self.rate, rate);
+        let mut samples = resampler.push(&self.samples);
+        samples.extend(resampler.finish());
+        Self::new(rate, samples)
+    }
+}

@@ -1,0 +1,16 @@
+//! Decoding, writing and basic signal processing. Samples are `f32`, with full scale at ±1.
+
+mod clip;
+mod decode;
+mod level;
+pub mod pcm;
+mod resample;
+mod track;
+mod wav;
+
+pub use clip::Clip;
+pub use decode::Decoder;
+pub use level::{Decibels, mean_power};
+pub use resample::Resampler;
+pub use track::{Track, TrackWriter};
+pub use wav::WavWriter;

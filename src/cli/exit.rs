@@ -1,0 +1,36 @@
+//! Exit codes.
+
+use std::process::ExitCode;
+
+use crate::error::Error;
+
+pub const HELP: &str = "Exit codes: 0 passed, 1 the bot failed, 2 bad input or usage, 3 rig fault or inconclusive.";
+
+/// In rising precedence: where several apply, the greatest wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Passed,
+    Inconclusive,
+    BotFailed,
+    BadInput,
+}
+
+impl From<&Error> for Exit {
+    fn from(error: &Error) -> Self {
+        match error {
+            Error::Input(_) => Self::BadInput,
+            Error::Rig(_) => Self::Inconclusive,
+        }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(match exit {
+            Exit::Passed => 0,
+            Exit::BotFailed => 1,
+            Exit::BadInput => 2,
+            Exit::Inconclusive => 3,
+        })
+    }
+}

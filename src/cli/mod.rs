@@ -1,0 +1,35 @@
+//! Arguments, progress and exit codes. Each command has a file.
+
+mod exit;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::Result;
+use exit::Exit;
+
+/// A test rig for speech bots: plays callers in, records the reply, and says what went wrong.
+#[derive(Parser)]
+#[command(name = "voicerig", version, after_help = exit::HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+impl Command {
+    fn execute(self) -> Result<Exit> {
+        match self {}
+    }
+}
+
+/// Runs the command line on the process's arguments.
+pub fn main() -> ExitCode {
+    // Fails only if a program that embeds this one has chosen a provider already.
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    Cli::parse().command.execute().unwrap_or_else(|error| output::report_error(&error)).into()
+}

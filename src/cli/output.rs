@@ -1,0 +1,56 @@
+//! Results go to stdout; errors and progress go to stderr.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::exit::Exit;
+use crate::error::{Error, Result};
+
+/// Like `println!`, but a closed pipe (`| head`) is no reason to panic.
+pub fn print(text: impl Display) {
+    let _ = writeln!(std::io::stdout(), "{text}");
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    print(serde_json::to_string(value).map_err(Error::rig)?);
+    Ok(())
+}
+
+pub fn report_error(error: &Error) -> Exit {
+    eprintln!("{} {error}", console::style("error:").for_stderr().red().bold());
+    error.into()
+}
+
+#[derive(Serialize)]
+struct AboutFile<T> {
+    file: String,
+    #[serde(flatten)]
+    result: T,
+}
+
+/// Prints a result for each file, in order. A bad file gets an error in its place, and the rest go on.
+pub fn each_file<T: Serialize>(
+    files: &[PathBuf],
+    json: bool,
+    mut work: impl FnMut(&Path) -> Result<T>,
+    describe: impl Fn(&Path, &T) -> String,
+) -> Result<Exit> {
+    let mut exit = Exit::Passed;
+    for path in files {
+        let file = path.display().to_string();
+        match work(path) {
+            Ok(result) if json => print_json(&AboutFile { file, result })?,
+            Ok(result) => print(describe(path, &result)),
+            Err(error) => {
+                exit = exit.max(report_error(&error));
+                if json {
+                    print_json(&AboutFile { file, result: serde_json::json!({ "error": error.to_string() }) })?;
+                }
+            }
+        }
+    }
+    Ok(exit)
+}

@@ -1,0 +1,1 @@
+//! The bundled bot. It knows only the audio that it hears, and its rules are its own.

@@ -1,0 +1,1 @@
+//! Findings that need audio or a model. The judge works from these alone.

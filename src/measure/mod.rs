@@ -1,0 +1,1 @@
+//! Measurements on audio and text: timing, prosody and mishearings.

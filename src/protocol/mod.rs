@@ -1,0 +1,3 @@
+//! Wire formats, with no sockets or clocks inside.
+
+pub mod telemetry;

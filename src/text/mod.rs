@@ -1,0 +1,5 @@
+//! Reading, normalising and aligning text in English and Mandarin.
+
+mod language;
+
+pub use language::Language;

@@ -1,0 +1,44 @@
+//! Runs the binary and reads what it printed.
+
+use std::ffi::OsStr;
+use std::process::Command;
+
+use serde_json::Value;
+
+pub struct Finished {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Finished {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    pub fn json_lines(&self) -> Vec<Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+/// The binary, started in the project's root.
+pub fn command() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_voicerig"));
+    command.current_dir(env!("CARGO_MANIFEST_DIR"));
+    command
+}
+
+pub fn finish(command: &mut Command) -> Finished {
+    let output = command.output().unwrap();
+    Finished {
+        code: output.status.code().expect("the process was killed"),
+        stdout: String::from_utf8(output.stdout).unwrap(),
+        stderr: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+pub fn voicerig(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Finished {
+    finish(command().args(arguments))
+}
