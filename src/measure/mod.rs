@@ -1,1 +1,4 @@
 //! Measurements on audio and text: timing, prosody and mishearings.
+
+pub mod pitch;
+pub mod reshape;
