@@ -5,10 +5,13 @@ mod cli;
 mod demo_bot;
 mod error;
 mod evidence;
+mod line;
 mod measure;
 mod models;
 mod protocol;
+mod recording;
 mod speech;
+mod target;
 mod text;
 mod time;
 

@@ -2,6 +2,7 @@
 
 mod clip;
 mod decode;
+pub mod dtmf;
 mod level;
 pub mod pcm;
 mod resample;

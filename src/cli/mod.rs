@@ -1,5 +1,6 @@
 //! Arguments, progress and exit codes. Each command has a file.
 
+mod devices;
 mod exit;
 mod output;
 
@@ -19,17 +20,22 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Devices(devices::Arguments),
+}
 
 impl Command {
     fn execute(self) -> Result<Exit> {
-        match self {}
+        match self {
+            Self::Devices(arguments) => devices::execute(arguments),
+        }
     }
 }
 
 /// Runs the command line on the process's arguments.
 pub fn main() -> ExitCode {
     // Fails only if a program that embeds this one has chosen a provider already.
+    #[expect(deprecated, reason = "ring lacks post-quantum ciphers, but builds with a C compiler alone")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     Cli::parse().command.execute().unwrap_or_else(|error| output::report_error(&error)).into()
 }

@@ -1,0 +1,40 @@
+//! `voicerig devices`
+
+use super::exit::Exit;
+use super::output;
+use crate::error::Result;
+use crate::line::card::devices;
+
+/// List the sound devices that a `device:` target can name
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  voicerig devices\n  voicerig run cases --target 'device:?output=USB&input=USB' --out run"
+)]
+pub struct Arguments {
+    /// The audio system, such as pulseaudio or alsa [default: the machine's preferred one]
+    #[arg(long)]
+    host: Option<String>,
+    /// Print one JSON object per device
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let devices = devices::list(arguments.host.as_deref())?;
+    if devices.is_empty() {
+        eprintln!("No sound device was found. `--target demo` and network targets need none.");
+    }
+    let width = devices.iter().map(|device| device.name.chars().count()).max().unwrap_or(0);
+    for device in devices {
+        if arguments.json {
+            output::print_json(&device)?;
+            continue;
+        }
+        let devices::DeviceInfo { host, direction, name, description, channels, rate, format, default } = device;
+        let (direction, default) = (direction.name(), if default { " (default)" } else { "" });
+        output::print(format!(
+            "{direction:6}  {name:width$}  {channels} ch  {rate} Hz  {format}  {host}  {description}{default}"
+        ));
+    }
+    Ok(Exit::Passed)
+}

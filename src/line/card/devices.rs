@@ -1,0 +1,127 @@
+//! Lists sound devices and finds one by name.
+
+use cpal::traits::{DeviceTrait, HostTrait};
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::text::suggestion;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    Input,
+    Output,
+}
+
+impl Direction {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Input => "input",
+            Self::Output => "output",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct DeviceInfo {
+    pub host: String,
+    pub direction: Direction,
+    pub name: String,
+    pub description: String,
+    pub channels: u16,
+    pub rate: u32,
+    pub format: String,
+    pub default: bool,
+}
+
+/// A device and the configuration that it prefers.
+pub struct Found {
+    pub device: cpal::Device,
+    pub config: cpal::SupportedStreamConfig,
+    pub info: DeviceInfo,
+}
+
+/// The named audio system, or the one that the machine prefers.
+pub fn open_host(name: Option<&str>) -> Result<cpal::Host> {
+    let Some(name) = name else { return Ok(cpal::default_host()) };
+    let hosts = cpal::available_hosts();
+    let Some(&id) = hosts.iter().find(|id| id.name().eq_ignore_ascii_case(name)) else {
+        let hint = suggestion(name, hosts.iter().map(|id| id.name()));
+        return Err(Error::input(format!("no audio host `{name}` is running; {hint}")));
+    };
+    cpal::host_from_id(id).map_err(|cause| Error::rig(format!("cannot reach {}: {cause}", id.name())))
+}
+
+/// Every device that can be opened now.
+pub fn list(host: Option<&str>) -> Result<Vec<DeviceInfo>> {
+    let host = open_host(host)?;
+    let devices = [usable(&host, Direction::Output)?, usable(&host, Direction::Input)?];
+    Ok(devices.into_iter().flatten().map(|found| found.info).collect())
+}
+
+/// By exact name or description, or failing that by a part that only one device has. With no name, the default.
+pub fn find(host: &cpal::Host, direction: Direction, name: Option<&str>) -> Result<Found> {
+    let kind = direction.name();
+    let Some(name) = name else {
+        let found = default_device(host, direction).and_then(|device| describe(host, direction, device, true));
+        let missing = format!("there is no default {kind} device; `voicerig devices` lists those that can be named");
+        return found.ok_or(Error::Input(missing));
+    };
+    let mut devices = usable(host, direction)?;
+    let wanted = name.to_lowercase();
+    let matching = |test: &dyn Fn(&DeviceInfo) -> bool| -> Vec<usize> {
+        (0..devices.len()).filter(|&index| test(&devices[index].info)).collect()
+    };
+    let by_precision = [
+        matching(&|info| info.name == name),
+        matching(&|info| info.description.to_lowercase() == wanted),
+        matching(&|info| [&info.name, &info.description].iter().any(|text| text.to_lowercase().contains(&wanted))),
+    ];
+    match by_precision.into_iter().find(|matches| !matches.is_empty()).unwrap_or_default()[..] {
+        [only] => Ok(devices.swap_remove(only)),
+        [] => {
+            let hint = suggestion(name, devices.iter().map(|found| found.info.name.as_str()));
+            Err(Error::input(format!("no {kind} device is called `{name}`; {hint} (see `voicerig devices`)")))
+        }
+        ref several => {
+            let names: Vec<&str> = several.iter().map(|&index| devices[index].info.name.as_str()).collect();
+            Err(Error::input(format!("`{name}` fits several {kind} devices: {}", names.join(", "))))
+        }
+    }
+}
+
+fn default_device(host: &cpal::Host, direction: Direction) -> Option<cpal::Device> {
+    match direction {
+        Direction::Input => host.default_input_device(),
+        Direction::Output => host.default_output_device(),
+    }
+}
+
+fn usable(host: &cpal::Host, direction: Direction) -> Result<Vec<Found>> {
+    let default = default_device(host, direction);
+    let devices = host.devices().map_err(|cause| Error::rig(format!("cannot list sound devices: {cause}")))?;
+    let described = devices.filter_map(|device| {
+        let is_default = default.as_ref() == Some(&device);
+        describe(host, direction, device, is_default)
+    });
+    Ok(described.collect())
+}
+
+fn describe(host: &cpal::Host, direction: Direction, device: cpal::Device, default: bool) -> Option<Found> {
+    let config = match direction {
+        Direction::Input => device.default_input_config(),
+        Direction::Output => device.default_output_config(),
+    }
+    .ok()?;
+    let info = DeviceInfo {
+        host: host.id().name().to_lowercase(),
+        direction,
+        name: device.id().ok()?.id().into(),
+        description: device.description().ok()?.name().into(),
+        channels: config.channels(),
+        rate: config.sample_rate(),
+        format: config.sample_format().to_string(),
+        default,
+    };
+    Some(Found { device, config, info })
+}

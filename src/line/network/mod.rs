@@ -1,0 +1,27 @@
+//! Lines over a network. Both tracks run on the rig's own clock, so they need no aligning.
+
+mod driver;
+mod pacer;
+mod playout;
+mod websocket;
+
+use websocket::WebSocketDialer;
+
+use super::Dialer;
+use crate::error::Result;
+use crate::protocol::dialect::Framing;
+use crate::protocol::raw_pcm::RawPcm;
+use crate::target::Address;
+use crate::time::{Millis, Rate};
+
+pub fn raw_pcm_dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
+    let mut options = std::mem::take(&mut address.options);
+    let caller_rate = options.number("rate", 8_000..=96_000)?.map_or(Rate::ANALYSIS, Rate);
+    let framing = Framing {
+        caller_rate,
+        bot_rate: options.number("bot_rate", 8_000..=96_000)?.map_or(caller_rate, Rate),
+        frame: Millis(options.number("frame_ms", 5..=200)?.unwrap_or(10).into()),
+    };
+    options.finish()?;
+    Ok(Box::new(WebSocketDialer { address, new_dialect: move || RawPcm::new(framing) }))
+}

@@ -1,0 +1,229 @@
+//! One network call's clock: what to send and when, and what the rig hears. No sockets or clocks inside.
+//!
+//! A frame of the caller's goes out at the time of its first sample, and the bot's audio is heard from the time it
+//! arrives. So the latency includes the network, and no packetising or jitter-buffer delay.
+
+use std::collections::VecDeque;
+
+use super::playout::{JITTER_ALLOWANCE, Playout};
+use crate::line::LineEvent;
+use crate::line::playlist::Playlist;
+use crate::protocol::dialect::{Framing, Incoming, Outgoing};
+use crate::recording::{Entry, Event};
+use crate::time::Millis;
+
+/// Lateness below this is the timer's ordinary grain.
+const NOTABLE_LATENESS: Millis = Millis(5.0);
+/// Lateness that the bot could take for a pause in the caller's speech.
+const DROPOUT: Millis = Millis(300.0);
+/// How long after a hold-up of the rig's the bot's stream is given to catch up.
+const RECOVERY: Millis = Millis(200.0);
+const LONGEST_BACKLOG: Millis = Millis(180_000.0);
+const MOST_NOTES_PER_SECOND: usize = 500;
+
+pub enum Command {
+    /// At the caller's rate.
+    Play(Vec<f32>),
+    Cancel,
+}
+
+pub struct Pacer {
+    framing: Framing,
+    waiting: VecDeque<f32>,
+    playlist: Playlist,
+    playout: Playout,
+    /// When the rig was last held up, and for how long.
+    held_up: (Millis, Millis),
+    /// The current second, and the bot's notes in it.
+    notes: (u64, usize),
+    hung_up: bool,
+    over: bool,
+    events: Vec<LineEvent>,
+}
+
+impl Pacer {
+    pub fn new(framing: Framing) -> Self {
+        Self {
+            framing,
+            waiting: VecDeque::new(),
+            playlist: Playlist::new(framing.caller_rate),
+            playout: Playout::new(framing.bot_rate),
+            held_up: Default::default(),
+            notes: (0, 0),
+            hung_up: false,
+            over: false,
+            events: Vec::new(),
+        }
+    }
+
+    pub fn next_tick(&self) -> Millis {
+        self.framing.caller_rate.time_of(self.playlist.position())
+    }
+
+    /// False once the bot has left, though its last words may still be playing.
+    pub fn is_connected(&self) -> bool {
+        !self.hung_up && !self.over
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.over
+    }
+
+    pub fn take_events(&mut self) -> Vec<LineEvent> {
+        std::mem::take(&mut self.events)
+    }
+
+    pub fn obey(&mut self, command: Command) {
+        match command {
+            Command::Play(mut samples) => {
+                samples.resize(samples.len().max(1), 0.0);
+                self.playlist.add(samples.len());
+                self.waiting.extend(samples);
+            }
+            Command::Cancel => {
+                self.waiting.clear();
+                self.events.extend(self.playlist.cancel().map(LineEvent::Played));
+            }
+        }
+    }
+
+    /// What to send at [`Pacer::next_tick`], which `now` has reached.
+    pub fn tick(&mut self, now: Millis) -> Vec<Outgoing> {
+        self.note_lateness(now);
+        let mut finished = Vec::new();
+        let frame: Vec<f32> = (0..self.framing.caller_rate.samples_in(self.framing.frame))
+            .map(|_| {
+                let sample = self.waiting.pop_front();
+                finished.extend(self.playlist.advance(sample.is_some()).map(LineEvent::Played));
+                sample.unwrap_or(0.0)
+            })
+            .collect();
+        self.events.push(LineEvent::Sent(frame.clone()));
+        self.events.extend(finished);
+
+        let (held_at, held_for) = self.held_up;
+        let grace = if now - held_at < RECOVERY { held_for } else { Millis::ZERO };
+        if self.hung_up && now >= self.playout.busy_until() {
+            self.end(now, Event::HungUp);
+        } else {
+            self.events.push(LineEvent::Received(self.playout.take_until(now - JITTER_ALLOWANCE - grace)));
+        }
+        vec![Outgoing::Audio(frame)]
+    }
+
+    pub fn receive(&mut self, now: Millis, message: Incoming) {
+        match message {
+            _ if self.over => {}
+            Incoming::Audio(samples) => {
+                self.playout.push(now, &samples);
+                if self.playout.busy_until() - now > LONGEST_BACKLOG {
+                    let reason = format!("it sent over {} s of audio ahead of time", LONGEST_BACKLOG.seconds());
+                    self.end(now, Event::PeerFault { reason });
+                }
+            }
+            Incoming::Clear => self.playout.clear(now),
+            Incoming::Telemetry(telemetry) => self.note_from_bot(now, Event::Telemetry { telemetry }),
+            Incoming::Fault(reason) => self.note_from_bot(now, Event::PeerFault { reason }),
+            // A bot may close the line as soon as it has sent its goodbye, which a listener still hears.
+            Incoming::HungUp => self.hung_up = true,
+        }
+    }
+
+    /// Ends the call for this reason, keeping the audio so far.
+    pub fn end(&mut self, now: Millis, reason: Event) {
+        self.events.push(LineEvent::Received(self.playout.take_until(now)));
+        self.obey(Command::Cancel);
+        self.note(now, reason);
+        self.over = true;
+    }
+
+    fn note_lateness(&mut self, now: Millis) {
+        let (due, by) = (self.next_tick(), now - self.next_tick());
+        // The frames that follow a hold-up are late too, but for the same reason.
+        if by > NOTABLE_LATENESS && due >= self.held_up.0 {
+            let (held_at, held_for) = self.held_up;
+            self.held_up = (now, if now - held_at < RECOVERY { by.max(held_for) } else { by });
+            self.note(now, Event::Late { by });
+            if by > DROPOUT {
+                let reason = format!("dropout: the rig was held up for {by}; is the machine overloaded?");
+                self.note(due, Event::RigFault { reason });
+            }
+        }
+    }
+
+    fn note_from_bot(&mut self, now: Millis, event: Event) {
+        let second = now.seconds() as u64;
+        self.notes = (second, if self.notes.0 == second { self.notes.1 + 1 } else { 1 });
+        if self.notes.1 > MOST_NOTES_PER_SECOND {
+            self.end(
+                now,
+                Event::PeerFault { reason: format!("it sent over {MOST_NOTES_PER_SECOND} events in a second") },
+            );
+        } else {
+            self.note(now, event);
+        }
+    }
+
+    fn note(&mut self, at: Millis, event: Event) {
+        self.events.push(LineEvent::Note(Entry { at, event }));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::time::{Rate, Span};
+
+    fn pacer() -> Pacer {
+        Pacer::new(Framing { caller_rate: Rate(1000), bot_rate: Rate(1000), frame: Millis(20.0) })
+    }
+
+    fn notes(pacer: &mut Pacer) -> Vec<Entry> {
+        let note = |event| if let LineEvent::Note(entry) = event { Some(entry) } else { None };
+        pacer.take_events().into_iter().filter_map(note).collect()
+    }
+
+    #[test]
+    fn silence_keeps_flowing_after_the_caller_has_finished() {
+        let mut pacer = pacer();
+        pacer.tick(Millis::ZERO);
+        pacer.obey(Command::Play(vec![0.5; 30]));
+        let sent: Vec<Outgoing> = (0..4).flat_map(|_| pacer.tick(pacer.next_tick())).collect();
+        let frames = [vec![0.5; 20], [[0.5; 10], [0.0; 10]].concat(), vec![0.0; 20], vec![0.0; 20]];
+        assert_eq!(sent, frames.map(Outgoing::Audio));
+        assert!(pacer.take_events().contains(&LineEvent::Played(Span::new(Millis(20.0), Millis(50.0)))));
+    }
+
+    #[test]
+    fn a_goodbye_sent_in_a_burst_is_heard_before_the_hang_up() {
+        let mut pacer = pacer();
+        pacer.receive(Millis::ZERO, Incoming::Audio(vec![0.5; 1000]));
+        pacer.receive(Millis::ZERO, Incoming::HungUp);
+        while !pacer.is_over() {
+            pacer.tick(pacer.next_tick());
+        }
+        assert_eq!(notes(&mut pacer), [Entry { at: Millis(1000.0), event: Event::HungUp }]);
+    }
+
+    #[test]
+    fn a_hold_up_is_noted_once_and_a_long_one_is_the_rigs_fault() {
+        for (held, faults) in [(100.0, 0), (400.0, 1)] {
+            let mut pacer = pacer();
+            while pacer.next_tick().0 < 1000.0 {
+                pacer.tick(pacer.next_tick().max(Millis(held)));
+            }
+            let notes = notes(&mut pacer);
+            assert_eq!(notes[0].event, Event::Late { by: Millis(held) });
+            assert_eq!(notes.iter().filter(|entry| matches!(entry.event, Event::RigFault { .. })).count(), faults);
+            assert_eq!(notes.len(), 1 + faults);
+        }
+    }
+
+    #[test]
+    fn a_flood_ends_the_call_as_the_peers_fault() {
+        let mut pacer = pacer();
+        (0..200).for_each(|_| pacer.receive(Millis(5.0), Incoming::Audio(vec![0.5; 1000])));
+        assert!(pacer.is_over());
+        assert!(matches!(notes(&mut pacer)[..], [Entry { event: Event::PeerFault { .. }, .. }]));
+    }
+}

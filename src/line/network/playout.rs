@@ -1,0 +1,140 @@
+//! Places the bot's audio on the call's clock as a listener would hear it: from the moment it arrives, or once what
+//! came before it has played. No clock inside; every method is told the time.
+
+use std::collections::VecDeque;
+
+use crate::audio::{Decibels, mean_power};
+use crate::time::{Millis, Rate};
+
+/// A stream may run this late and still play without a gap, as it would through a phone's jitter buffer.
+pub const JITTER_ALLOWANCE: Millis = Millis(60.0);
+/// A stream that is late for this long is slow, not jittery.
+const LATENESS_WINDOW: Millis = Millis(100.0);
+/// Below this, a gap can be put into the stream unheard.
+const QUIET: Decibels = Decibels(-50.0);
+
+pub struct Playout {
+    rate: Rate,
+    /// Samples handed on by `take_until`; `queue` follows them.
+    taken: usize,
+    queue: VecDeque<f32>,
+    /// Whether the queue ends with the bot's latest audio, so that more can join it without a gap.
+    streaming: bool,
+    /// Since when every frame has been late, and by how many samples at least.
+    late: Option<(Millis, usize)>,
+}
+
+impl Playout {
+    pub fn new(rate: Rate) -> Self {
+        Self { rate, taken: 0, queue: VecDeque::new(), streaming: false, late: None }
+    }
+
+    pub fn push(&mut self, now: Millis, samples: &[f32]) {
+        if samples.is_empty() {
+            return;
+        }
+        let lateness = self.rate.samples_in(now).saturating_sub(self.end());
+        let gap = if self.streaming { self.slip(now, lateness, samples) } else { lateness };
+        self.queue.extend(std::iter::repeat_n(0.0, gap));
+        self.queue.extend(samples);
+        self.streaming = true;
+    }
+
+    /// The gap that puts a steadily slow stream back on time.
+    fn slip(&mut self, now: Millis, lateness: usize, samples: &[f32]) -> usize {
+        let (since, least) = self.late.take().unwrap_or((now, lateness));
+        let least = least.min(lateness);
+        if now - since >= LATENESS_WINDOW && Decibels::of_power(mean_power(samples)) < QUIET {
+            return lateness.min(least + self.rate.samples_in(LATENESS_WINDOW) / 20);
+        }
+        self.late = (least > 0).then_some((since, least));
+        0
+    }
+
+    /// Drops what has not been heard yet.
+    pub fn clear(&mut self, now: Millis) {
+        self.queue.truncate(self.rate.samples_in(now).saturating_sub(self.taken));
+        self.stop_streaming();
+    }
+
+    /// When the last of the queued audio will have been heard.
+    pub fn busy_until(&self) -> Millis {
+        self.rate.time_of(self.end())
+    }
+
+    /// The bot track up to `time`, from where the last call left off.
+    pub fn take_until(&mut self, time: Millis) -> Vec<f32> {
+        let count = self.rate.samples_in(time).saturating_sub(self.taken);
+        if count > self.queue.len() {
+            self.queue.resize(count, 0.0);
+            self.stop_streaming();
+        }
+        self.taken += count;
+        self.queue.drain(..count).collect()
+    }
+
+    fn stop_streaming(&mut self) {
+        (self.streaming, self.late) = (false, None);
+    }
+
+    fn end(&self) -> usize {
+        self.taken + self.queue.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// One sample a millisecond. Returns the track after 10 s.
+    fn play(arrivals: impl IntoIterator<Item = (f64, Vec<f32>)>) -> Vec<f32> {
+        let mut playout = Playout::new(Rate(1000));
+        let mut track = Vec::new();
+        for (at, samples) in arrivals {
+            track.extend(playout.take_until(Millis(at) - JITTER_ALLOWANCE));
+            playout.push(Millis(at), &samples);
+        }
+        track.extend(playout.take_until(Millis(10_000.0)));
+        track
+    }
+
+    fn sounding(track: &[f32]) -> (usize, usize, usize) {
+        let loud = |sample: &f32| *sample != 0.0;
+        let count = track.iter().filter(|sample| loud(sample)).count();
+        (track.iter().position(loud).unwrap(), track.iter().rposition(loud).unwrap() + 1, count)
+    }
+
+    #[test]
+    fn a_burst_starts_when_it_arrives_and_takes_its_full_time() {
+        let track = play((0..250).map(|n| (700.0 + f64::from(n) * 0.01, vec![0.5; 20])));
+        assert_eq!(sounding(&track), (700, 5700, 5000));
+    }
+
+    #[test]
+    fn jitter_neither_moves_a_stream_nor_breaks_it() {
+        let mut random = fastrand::Rng::with_seed(4);
+        let mut last = 0.0f64;
+        let track = play((0..200).map(|n| {
+            last = last.max(f64::from(n * 20) + if n % 7 == 3 { random.f64() * 55.0 } else { 0.0 });
+            (last, vec![if (100..150).contains(&n) { 0.5 } else { 0.0 }; 20])
+        }));
+        assert_eq!(sounding(&track), (2000, 3000, 1000));
+    }
+
+    #[test]
+    fn a_slow_stream_is_never_heard_long_before_it_arrived() {
+        for first in 100..120 {
+            let track = play((0..200).map(|n| (f64::from(n) * 21.0, vec![if n >= first { 0.5 } else { 0.0 }; 20])));
+            let early = first as usize * 21 - sounding(&track).0;
+            assert!(early <= 7, "{early} ms early");
+        }
+    }
+
+    #[test]
+    fn clearing_drops_only_what_was_not_yet_heard() {
+        let mut playout = Playout::new(Rate(1000));
+        playout.push(Millis(100.0), &[0.5; 5000]);
+        playout.clear(Millis(400.0));
+        assert_eq!(sounding(&playout.take_until(Millis(6000.0))), (100, 400, 300));
+    }
+}

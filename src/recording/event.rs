@@ -1,0 +1,94 @@
+//! What happened during a call, besides audio.
+
+use serde::{Deserialize, Serialize};
+
+use crate::protocol::telemetry::BotEvent;
+use crate::time::{Millis, Span};
+
+/// An event and its time on the caller track.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    #[serde(rename = "at_ms")]
+    pub at: Millis,
+    #[serde(flatten)]
+    pub event: Event,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    /// Ties a track that has a clock of its own to the rig's monotonic clock.
+    Anchor {
+        side: Side,
+        #[serde(flatten)]
+        anchor: Anchor,
+    },
+    /// Where something that the caller said or pressed really went out.
+    Played {
+        cue: Cue,
+        #[serde(flatten)]
+        span: Span,
+    },
+    /// The bot's own telemetry, at the time it arrived.
+    Telemetry {
+        telemetry: BotEvent,
+    },
+    /// The rig was held up until now, so audio went out, and was taken in, this much late.
+    Late {
+        #[serde(rename = "by_ms")]
+        by: Millis,
+    },
+    /// The rig, its devices or its commands failed. Nothing from here on is held against the bot.
+    RigFault {
+        reason: String,
+    },
+    /// The other end broke the line's protocol.
+    PeerFault {
+        reason: String,
+    },
+    HungUp,
+    /// The conversation left the script, so the turns from this one on were not played.
+    Derailed {
+        turn: usize,
+        reason: String,
+    },
+    /// The rig stopped waiting for the end of the reply to this turn.
+    Overran {
+        turn: usize,
+    },
+    /// The caller waited while the rig transcribed or ran a command.
+    Paused {
+        #[serde(flatten)]
+        span: Span,
+    },
+    /// What the target's command said about whether the device was awake at this turn.
+    Awake {
+        turn: usize,
+        awake: bool,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    Caller,
+    Bot,
+}
+
+/// The moment at which a sample left or entered the sound card, by its driver's account.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Anchor {
+    pub sample: usize,
+    #[serde(rename = "clock_ms")]
+    pub clock: Millis,
+}
+
+/// Why the caller made a sound. Turns are counted from 0.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Cue {
+    Preamble,
+    WakeWord { turn: usize },
+    Turn { turn: usize },
+    StandingAnswer { turn: usize, text: String },
+}
