@@ -2,6 +2,7 @@
 
 mod devices;
 mod exit;
+mod models;
 mod output;
 
 use std::process::ExitCode;
@@ -22,12 +23,14 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Devices(devices::Arguments),
+    Models(models::Arguments),
 }
 
 impl Command {
     fn execute(self) -> Result<Exit> {
         match self {
             Self::Devices(arguments) => devices::execute(arguments),
+            Self::Models(arguments) => models::execute(arguments),
         }
     }
 }

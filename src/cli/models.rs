@@ -1,0 +1,132 @@
+//! `voicerig models`: fetches, lists and verifies models.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use indicatif::DecimalBytes;
+use serde_json::json;
+
+use super::exit::Exit;
+use super::output;
+use crate::error::{Error, Result};
+use crate::models::{self, CATALOGUE, Cache, Model};
+
+/// Fetch, list and verify the speech models
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  voicerig models fetch
+  voicerig models fetch small
+  voicerig models fetch base --from ggml-base.bin
+
+Models are kept in the user's cache folder, or under VOICERIG_CACHE.
+Downloads honour HF_ENDPOINT, HF_TOKEN, HTTPS_PROXY and NO_PROXY.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Download models that are missing or damaged, or install one from a folder or file
+    #[command(after_help = "Example: voicerig models fetch kokoro-voices --from ./voices")]
+    Fetch {
+        /// Without a name, all that the demo and the default settings need
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
+        /// A folder with the model's files, or for whisper also a ggml file
+        #[arg(long, value_name = "PATH")]
+        from: Option<PathBuf>,
+    },
+    /// Show the models, and which of them are in the cache
+    #[command(after_help = "Example: voicerig models list --json")]
+    List {
+        /// Print one JSON object per model
+        #[arg(long)]
+        json: bool,
+    },
+    /// Check cached models against their checksums
+    #[command(after_help = "Example: voicerig models verify base")]
+    Verify {
+        /// Without a name, all that are in the cache
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
+    },
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let cache = Cache::of_user()?;
+    match arguments.action {
+        Action::Fetch { names, from: Some(source) } => {
+            let [name] = &names[..] else { return Err(Error::input("--from needs the name of exactly one model")) };
+            for_each(&[models::find(name)?], &cache, |model| cache.install(model, &source))
+        }
+        Action::Fetch { names, from: None } => {
+            for_each(&chosen(&names, |model| model.default)?, &cache, |model| cache.fetch(model))
+        }
+        Action::List { json } => list(&cache, json),
+        Action::Verify { names } => {
+            let models = chosen(&names, |model| cache.root.join(model.name).exists())?;
+            if models.is_empty() {
+                eprintln!("There are no models in {}", cache.root.display());
+            }
+            for_each(&models, &cache, |model| verify(&cache, model))
+        }
+    }
+}
+
+fn chosen(names: &[String], otherwise: impl Fn(&Model) -> bool) -> Result<Vec<&'static Model>> {
+    if names.is_empty() {
+        return Ok(CATALOGUE.iter().filter(|model| otherwise(model)).collect());
+    }
+    names.iter().map(|name| models::find(name)).collect()
+}
+
+/// One model's failure does not keep the rest from being done.
+fn for_each(models: &[&Model], cache: &Cache, work: impl Fn(&Model) -> Result<()>) -> Result<Exit> {
+    let mut exit = Exit::Passed;
+    for model in models {
+        match work(model) {
+            Ok(()) => output::print(format!("{:15} ok  {}", model.name, cache.path_of(model).display())),
+            Err(error) => exit = exit.max(output::report_error(&error)),
+        }
+    }
+    Ok(exit)
+}
+
+fn verify(cache: &Cache, model: &Model) -> Result<()> {
+    let name = model.name;
+    let fault = match cache.faults(model) {
+        faults if faults.is_empty() => return Ok(()),
+        faults if cache.root.join(name).exists() => format!("is damaged ({})", faults.join("; ")),
+        _ => "is not in the cache".into(),
+    };
+    Err(Error::rig(format!("the model {name} {fault}; run `voicerig models fetch {name}`")))
+}
+
+fn list(cache: &Cache, json: bool) -> Result<Exit> {
+    if !json {
+        output::print(format!(
+            "{:15} {:7} {:8} {:>9}  {:11} purpose",
+            "model", "cached", "default", "download", "licence"
+        ));
+    }
+    for model in CATALOGUE {
+        let Model { name, purpose, licence, default, repository, .. } = model;
+        let cached = cache.holds(model);
+        if json {
+            output::print_json(&json!({
+                "name": name, "cached": cached, "default": default, "path": cached.then(|| cache.path_of(model).display().to_string()),
+                "download_bytes": model.download_bytes(), "repository": repository, "licence": licence, "purpose": purpose,
+            }))?;
+        } else {
+            let [cached, default] = [cached, *default].map(|holds| if holds { "yes" } else { "no" });
+            let size = DecimalBytes(model.download_bytes()).to_string();
+            output::print(format!("{name:15} {cached:7} {default:8} {size:>9}  {licence:11} {purpose}"));
+        }
+    }
+    if !json {
+        output::print(format!("\nThe cache is {}", cache.root.display()));
+    }
+    Ok(Exit::Passed)
+}
