@@ -4,6 +4,7 @@ mod devices;
 mod exit;
 mod models;
 mod output;
+mod transcribe;
 
 use std::process::ExitCode;
 
@@ -24,6 +25,7 @@ struct Cli {
 enum Command {
     Devices(devices::Arguments),
     Models(models::Arguments),
+    Transcribe(transcribe::Arguments),
 }
 
 impl Command {
@@ -31,6 +33,7 @@ impl Command {
         match self {
             Self::Devices(arguments) => devices::execute(arguments),
             Self::Models(arguments) => models::execute(arguments),
+            Self::Transcribe(arguments) => transcribe::execute(arguments),
         }
     }
 }

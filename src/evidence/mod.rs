@@ -1,1 +1,3 @@
 //! Findings that need audio or a model. The judge works from these alone.
+
+pub mod transcript;

@@ -53,6 +53,7 @@ impl Hub {
 
     fn download_here(&self, model: &Model, file: &HubFile, destination: &Path) -> Result<()> {
         // Fails only if a provider has been chosen already.
+        #[expect(deprecated, reason = "ring lacks post-quantum ciphers, but builds with a C compiler alone")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let client = Client::builder()
             .user_agent(concat!("voicerig/", env!("CARGO_PKG_VERSION")))

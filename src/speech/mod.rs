@@ -1,1 +1,7 @@
 //! Speech recognition and synthesis.
+
+mod recogniser;
+mod whisper;
+
+pub use recogniser::{Recogniser, Recognition, joined};
+pub use whisper::{LONGEST_SOUND, Word};

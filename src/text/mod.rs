@@ -3,5 +3,5 @@
 mod language;
 mod suggest;
 
-pub use language::Language;
+pub use language::{Language, is_chinese_character};
 pub use suggest::suggestion;

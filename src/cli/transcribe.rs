@@ -1,0 +1,64 @@
+//! `voicerig transcribe`: what is said in audio files.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::exit::Exit;
+use super::output;
+use crate::audio::Track;
+use crate::error::Result;
+use crate::evidence::transcript::{Transcriber, Transcript};
+use crate::text::Language;
+
+/// Write down what is said in audio files
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  voicerig transcribe reply.wav
+  voicerig transcribe --json --language zh --model small --glossary 顺丰,花呗 calls/*.flac")]
+pub struct Arguments {
+    /// Audio files of any length; channels are mixed
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Without it, each file's language is detected
+    #[arg(long)]
+    language: Option<Language>,
+    /// Print one JSON object per file, with each word's time and confidence
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    whisper: WhisperOptions,
+}
+
+/// The options of every command that transcribes.
+#[derive(Args)]
+#[command(next_help_heading = "Transcription")]
+pub struct WhisperOptions {
+    /// tiny, base or small; or a ggml file, or a folder of safetensors [default: base]
+    #[arg(long, value_name = "NAME|PATH")]
+    model: Option<String>,
+    /// Product names and terms, spelled as they should be written
+    #[arg(long, value_name = "TERM,…", value_delimiter = ',')]
+    glossary: Vec<String>,
+    /// Threads for whisper [default: VOICERIG_THREADS, or up to 4]
+    #[arg(long, value_name = "COUNT")]
+    threads: Option<NonZeroUsize>,
+}
+
+impl WhisperOptions {
+    pub fn transcriber(&self) -> Transcriber {
+        Transcriber::new(self.model.clone(), self.threads.map(NonZeroUsize::get), self.glossary.clone())
+    }
+}
+
+pub fn execute(Arguments { files, language, json, whisper }: Arguments) -> Result<Exit> {
+    let mut transcriber = whisper.transcriber();
+    transcriber.prepare([language.unwrap_or(Language::English)])?;
+    let describe = |path: &std::path::Path, transcript: &Transcript| {
+        let text = if transcript.text.is_empty() { "(no speech)" } else { &transcript.text };
+        format!("{}: {text}", path.display())
+    };
+    output::each_file(&files, json, |path| transcriber.transcribe_all(&Track::read_mono(path)?, language), describe)
+}

@@ -1,0 +1,159 @@
+//! What was said in a stretch of a track. Whisper hears only what the speech detector passes.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use serde::{Deserialize, Serialize};
+
+use crate::audio::{Clip, Track, TrackWriter};
+use crate::error::Result;
+pub use crate::speech::Word;
+use crate::speech::{LONGEST_SOUND, Recogniser, Recognition};
+use crate::text::Language;
+use crate::time::{Millis, Rate, Span};
+
+const DEFAULT_MODEL: &str = "base";
+/// Kept on both sides of speech, for the soft sounds that the detector leaves out.
+const MARGIN: Millis = Millis(250.0);
+/// Shown to the detector on both sides of a span, so that it can learn the line's noise.
+const SURROUNDINGS: Millis = Millis(1000.0);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Transcript {
+    /// Empty where nobody speaks. Mandarin is in simplified script.
+    pub text: String,
+    /// As given or detected; English if there was nothing to detect it from.
+    pub language: Language,
+    /// Timed from the start of the track.
+    pub words: Vec<Word>,
+    /// From 0 to 1: the geometric mean of the words' probabilities. It is 1 where nobody speaks, and 0 where somebody
+    /// does and no word was made out.
+    pub confidence: f32,
+}
+
+/// Loads each model when it is first needed.
+#[derive(Default)]
+pub struct Transcriber {
+    /// For every language, in place of its default.
+    model: Option<String>,
+    threads: Option<usize>,
+    glossary: Vec<String>,
+    loaded: HashMap<String, Recogniser>,
+}
+
+impl Transcriber {
+    /// `model` is a catalogue name or a path; `None` takes each language's default. `threads` of `None` leaves the
+    /// choice to [`Recogniser::load`].
+    pub fn new(model: Option<String>, threads: Option<usize>, glossary: Vec<String>) -> Self {
+        Self { model, threads, glossary, loaded: HashMap::new() }
+    }
+
+    /// Fetches and loads the models for these languages now, so that a missing one is found before any work.
+    pub fn prepare(&mut self, languages: impl IntoIterator<Item = Language>) -> Result<()> {
+        languages.into_iter().try_for_each(|language| self.recogniser(language)?.require(language))
+    }
+
+    pub fn model_for(&self, _language: Language) -> &str {
+        self.model.as_deref().unwrap_or(DEFAULT_MODEL)
+    }
+
+    pub(super) fn recogniser(&mut self, language: Language) -> Result<&mut Recogniser> {
+        Ok(match self.loaded.entry(self.model_for(language).to_owned()) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let mut recogniser = Recogniser::load(entry.key())?.with_glossary(&self.glossary)?;
+                if let Some(threads) = self.threads {
+                    recogniser = recogniser.with_threads(threads);
+                }
+                entry.insert(recogniser)
+            }
+        })
+    }
+
+    /// Transcribes a span of any length. With no language given, the first stretch of speech decides it.
+    pub fn transcribe(&mut self, track: &Track, span: Span, mut language: Option<Language>) -> Result<Transcript> {
+        let passages = passages(&speech_in(track, span)?);
+        let mut words = Vec::new();
+        for passage in &passages {
+            let clip = passage.clip(track)?;
+            let heard = self.recogniser(language.unwrap_or(Language::English))?.recognise(&clip, language)?;
+            language = Some(heard.language);
+            words.extend(heard.words.into_iter().map(|word| Word { span: passage.on_track(word.span), ..word }));
+        }
+        let Recognition { text, language, words, confidence } =
+            Recognition::of_words(words, language.unwrap_or(Language::English));
+        let confidence = if words.is_empty() && !passages.is_empty() { 0.0 } else { confidence };
+        Ok(Transcript { text, language, words, confidence })
+    }
+
+    pub fn transcribe_all(&mut self, track: &Track, language: Option<Language>) -> Result<Transcript> {
+        self.transcribe(track, Span::new(Millis::ZERO, track.duration()), language)
+    }
+}
+
+/// The speech within a span, with its margins.
+fn speech_in(track: &Track, span: Span) -> Result<Vec<Span>> {
+    let whole = Span::new(Millis::ZERO, track.duration());
+    let (Some(span), Some(shown)) = (span.overlap(whole), span.widened(SURROUNDINGS).overlap(whole)) else {
+        return Ok(Vec::new());
+    };
+    let mut excerpt = TrackWriter::new(Rate::ANALYSIS);
+    let (range, block) = (Rate::ANALYSIS.range_of(shown), 1 << 18);
+    for start in range.clone().step_by(block) {
+        excerpt.push(&track.samples(start..range.end.min(start + block))?)?;
+    }
+    let mut pieces: Vec<Span> = Vec::new();
+    for speech in speech_spans(&excerpt.finish()?)? {
+        let inside = speech.shifted(shown.start).overlap(span);
+        let Some(piece) = inside.and_then(|speech| speech.widened(MARGIN).overlap(span)) else { continue };
+        match pieces.last_mut() {
+            Some(last) if piece.start <= last.end => last.end = piece.end,
+            _ => pieces.push(piece),
+        }
+    }
+    Ok(pieces)
+}
+
+/// Pieces of a track that whisper hears in one go, with the waits, tones and music between them cut out.
+struct Passage(Vec<Span>);
+
+fn passages(pieces: &[Span]) -> Vec<Passage> {
+    let mut passages: Vec<Passage> = Vec::new();
+    for &piece in pieces {
+        match passages.last_mut() {
+            Some(last) if last.duration() + piece.duration() < LONGEST_SOUND => last.0.push(piece),
+            _ => passages.push(Passage(vec![piece])),
+        }
+    }
+    passages
+}
+
+impl Passage {
+    fn duration(&self) -> Millis {
+        self.0.iter().map(|piece| piece.duration()).sum()
+    }
+
+    fn clip(&self, track: &Track) -> Result<Clip> {
+        let pieces = self.0.iter().map(|&piece| Ok(track.clip(piece)?.samples));
+        Ok(Clip::new(Rate::ANALYSIS, pieces.collect::<Result<Vec<_>>>()?.concat()))
+    }
+
+    /// Where a word lies on the track: in the piece that holds its middle.
+    fn on_track(&self, word: Span) -> Span {
+        let mut before = Millis::ZERO;
+        for (index, &piece) in self.0.iter().enumerate() {
+            if (word.start + word.end) / 2.0 < before + piece.duration() || index + 1 == self.0.len() {
+                let moved = word.shifted(piece.start - before);
+                let [start, end] = [moved.start, moved.end].map(|time| time.max(piece.start).min(piece.end));
+                return Span::new(start, end);
+            }
+            before += piece.duration();
+        }
+        word
+    }
+}
+
+// INTERIM
+fn speech_spans(track: &Track) -> Result<Vec<Span>> {
+    Ok(vec![Span::new(Millis::ZERO, track.duration())])
+}

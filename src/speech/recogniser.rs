@@ -1,0 +1,183 @@
+//! Whisper on a clip of speech. It finds words in any sound, so the caller must know that somebody speaks.
+
+use std::num::NonZeroUsize;
+use std::ops::Range;
+
+use super::whisper::{self, LONGEST_SOUND, Network, Sound, Word, knob};
+use crate::audio::{Clip, mean_power};
+use crate::error::{Error, Result};
+use crate::models;
+use crate::text::{Language, is_chinese_character};
+use crate::time::{Millis, Rate};
+
+/// The glossary shares the decoder's 448 tokens with the transcript.
+const GLOSSARY_TOKENS: usize = 120;
+
+pub struct Recogniser {
+    model: String,
+    network: Network,
+    glossary: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Recognition {
+    /// Mandarin is in simplified script.
+    pub text: String,
+    pub language: Language,
+    /// Timed from the start of the clip.
+    pub words: Vec<Word>,
+    /// From 0 to 1: the geometric mean of the words' probabilities, and 1 where there are none.
+    pub confidence: f32,
+}
+
+impl Recognition {
+    pub fn of_words(words: Vec<Word>, language: Language) -> Self {
+        let doubt: f32 = words.iter().map(|word| word.confidence.max(1e-4).ln()).sum();
+        let confidence = (doubt / words.len().max(1) as f32).exp();
+        Self { text: joined(&words), language, words, confidence }
+    }
+}
+
+/// The words as running text, with spaces except beside Chinese characters.
+pub fn joined(words: &[Word]) -> String {
+    let is_chinese = |word: &Word| word.text.starts_with(is_chinese_character);
+    let mut text = String::new();
+    for (index, word) in words.iter().enumerate() {
+        if index > 0 && !is_chinese(word) && !is_chinese(&words[index - 1]) {
+            text.push(' ');
+        }
+        text.push_str(&word.text);
+    }
+    text
+}
+
+impl Recogniser {
+    /// `model` is a catalogue name, which is fetched if it is missing, or a ggml file, or a folder of safetensors.
+    /// It runs on `VOICERIG_THREADS` threads, or else on up to four.
+    pub fn load(model: &str) -> Result<Self> {
+        let threads = match std::env::var("VOICERIG_THREADS").ok().filter(|value| !value.is_empty()) {
+            Some(value) => value.parse().map_err(|_| {
+                Error::input(format!("VOICERIG_THREADS must be a whole number from 1 up, not `{value}`"))
+            })?,
+            None => const { NonZeroUsize::new(4).unwrap() },
+        };
+        let network = Network::load(&models::ensure_whisper(model)?, 1)?;
+        Ok(Self { model: model.into(), network, glossary: Vec::new() }.with_threads(threads.get()))
+    }
+
+    /// Never more than there are processors, since whisper's threads spin while they wait for each other.
+    pub fn with_threads(mut self, threads: usize) -> Self {
+        self.network.threads = threads.clamp(1, std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+        self
+    }
+
+    /// Names and terms that whisper should expect, spelled as they should be written.
+    pub fn with_glossary(mut self, terms: &[String]) -> Result<Self> {
+        self.glossary = terms.iter().map(|term| term.trim().to_owned()).filter(|term| !term.is_empty()).collect();
+        let tokens = self.network.vocabulary.tokenise(&self.glossary.join(", ")).len();
+        if tokens > GLOSSARY_TOKENS {
+            let advice = "keep the terms that whisper gets wrong";
+            return Err(Error::input(format!(
+                "the glossary is {tokens} tokens long and {GLOSSARY_TOKENS} fit; {advice}"
+            )));
+        }
+        Ok(self)
+    }
+
+    /// Fails for Mandarin on a model that was trained on English alone.
+    pub fn require(&self, language: Language) -> Result<()> {
+        let refusal = || Error::input(format!("the model {} knows only English", self.model));
+        self.network.knows(language).then_some(()).ok_or_else(refusal)
+    }
+
+    /// With no language given, takes the likelier of English and Mandarin. The clip may have any rate and length.
+    pub fn recognise(&mut self, clip: &Clip, mut language: Option<Language>) -> Result<Recognition> {
+        language.map_or(Ok(()), |language| self.require(language))?;
+        let samples = clip.resampled(Rate::ANALYSIS).samples;
+        let mut words = Vec::new();
+        for part in parts(&samples) {
+            let offset = Rate::ANALYSIS.time_of(part.start);
+            let Some(sound) = Sound::new(&samples[part]) else { continue };
+            self.network.hear(&sound)?;
+            let spoken = language.map_or_else(|| self.network.language(), Ok)?;
+            language = Some(spoken);
+            let opening = self.network.opening(&self.prompt(spoken), spoken);
+            let steps = whisper::transcribe(&mut self.network, &sound, &opening)?;
+            let heard = whisper::words_of(&steps, &self.network.vocabulary, &sound);
+            words.extend(heard.into_iter().map(|word| Word { span: word.span.shifted(offset), ..word }));
+        }
+        let language = language.unwrap_or(Language::English);
+        if language == Language::Mandarin {
+            write_as_mandarin(&mut words);
+        }
+        Ok(Recognition::of_words(words, language))
+    }
+
+    /// For each text, the natural logarithm of the probability that it is the clip's whole transcript. Gives nothing
+    /// for silence, or if the clip or a text does not fit whisper's window.
+    pub fn likelihoods(&mut self, clip: &Clip, language: Language, texts: &[String]) -> Result<Option<Vec<f32>>> {
+        self.require(language)?;
+        let sound = Sound::new(&clip.resampled(Rate::ANALYSIS).samples);
+        let Some(sound) = sound.filter(|_| clip.duration() <= LONGEST_SOUND) else { return Ok(None) };
+        self.network.hear(&sound)?;
+        let opening = self.network.opening(&self.prompt(language), language);
+        // Whisper starts English with a space.
+        let lead = if language == Language::English { " " } else { "" };
+        texts.iter().map(|text| whisper::likelihood(&mut self.network, &opening, &format!("{lead}{text}"))).collect()
+    }
+
+    /// What whisper is told was said before the clip. It carries on in the same script and spelling.
+    fn prompt(&self, language: Language) -> String {
+        let _ = knob;
+        match language {
+            Language::English if self.glossary.is_empty() => std::env::var("K_EN").unwrap_or_default(),
+            Language::English => format!(" {}.", self.glossary.join(", ")),
+            Language::Mandarin => {
+                let terms: String = self.glossary.iter().map(|term| format!("{term}，")).collect();
+                format!("{terms}{}", std::env::var("K_ZH").unwrap_or("以下是普通话的句子。".into()))
+            }
+        }
+    }
+}
+
+/// Cuts samples at their quietest moments into parts that fit whisper's window.
+fn parts(samples: &[f32]) -> Vec<Range<usize>> {
+    let [longest, pause] = [LONGEST_SOUND, Millis(200.0)].map(|time| Rate::ANALYSIS.samples_in(time));
+    let (mut parts, mut start) = (Vec::new(), 0);
+    while samples.len() - start > longest {
+        let power_around = |at: &usize| mean_power(&samples[at - pause / 2..at + pause / 2]);
+        let cuts = (start + longest / 2..start + longest - 5 * pause).step_by(pause / 4);
+        let cut = cuts.min_by(|a, b| power_around(a).total_cmp(&power_around(b))).unwrap_or(start + longest);
+        parts.push(start..cut);
+        start = cut;
+    }
+    parts.push(start..samples.len());
+    parts
+}
+
+/// Simplified script and full-width punctuation.
+fn write_as_mandarin(words: &mut [Word]) {
+    // Converted as a whole, since a character's simplified form can depend on its neighbours.
+    let whole: String = words.iter().map(|word| word.text.as_str()).collect();
+    let converted = simplified(&whole);
+    let in_step = converted.chars().count() == whole.chars().count();
+    let mut characters = converted.chars();
+    for word in words {
+        word.text = if in_step {
+            characters.by_ref().take(word.text.chars().count()).collect()
+        } else {
+            simplified(&word.text)
+        };
+        if word.text.starts_with(is_chinese_character) {
+            word.text = word.text.replace(',', "，").replace('?', "？").replace('!', "！");
+        }
+    }
+}
+
+// INTERIM
+fn simplified(text: &str) -> String {
+    static CONVERTER: std::sync::LazyLock<ferrous_opencc::OpenCC> = std::sync::LazyLock::new(|| {
+        ferrous_opencc::OpenCC::from_config(ferrous_opencc::config::BuiltinConfig::T2s).unwrap()
+    });
+    CONVERTER.convert(text)
+}

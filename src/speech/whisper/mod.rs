@@ -1,0 +1,17 @@
+//! Whisper, driven token by token. whisper.cpp runs the network; the search is done here, so that it can stop where
+//! the audio stops, score a given text, and skip the 30 s window that a short clip does not fill.
+
+mod network;
+mod search;
+mod sound;
+mod vocabulary;
+mod words;
+
+pub use network::Network;
+pub use search::{likelihood, transcribe};
+pub use sound::{LONGEST_SOUND, Sound};
+pub use words::{Word, words_of};
+
+pub fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
+}

@@ -1,0 +1,55 @@
+//! Whisper's text tokens. A token is some bytes, and may hold only part of a Chinese character.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+pub type Token = usize;
+
+pub struct Vocabulary {
+    spellings: Vec<Vec<u8>>,
+    tokens: HashMap<Vec<u8>, Token>,
+}
+
+impl Vocabulary {
+    pub fn new(spellings: Vec<Vec<u8>>) -> Self {
+        Self { tokens: spellings.iter().cloned().zip(0..).collect(), spellings }
+    }
+
+    /// Empty for the special tokens.
+    pub fn spelling(&self, token: Token) -> &[u8] {
+        self.spellings.get(token).map_or(&[], Vec::as_slice)
+    }
+
+    /// The tokens that whisper uses for notes on sounds, such as "[music]" and "♪", and for speakers' names.
+    pub fn annotations(&self) -> Vec<Token> {
+        let annotates = |spelling: &Vec<u8>| {
+            let text = String::from_utf8_lossy(spelling);
+            text.contains(|character| "()[]{}<>*_=|\\^`~\"\n♩♪♫♬♭♮♯「」『』【】（）".contains(character))
+                || matches!(&spelling[..], b"" | b" -" | b" --" | b" '" | b"\xE2\x99" | b" \xE2\x99")
+        };
+        (0..self.spellings.len()).filter(|&token| annotates(&self.spellings[token])).collect()
+    }
+
+    /// Byte-pair encoding as in training. whisper.cpp's own tokeniser takes the longest match instead, which gives
+    /// sequences that the model finds unlikely.
+    pub fn tokenise(&self, text: &str) -> Vec<Token> {
+        static PIECE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"'(?:s|t|re|ve|m|ll|d)| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s").expect("the pattern is valid")
+        });
+        PIECE.find_iter(text).flat_map(|piece| self.merge(piece.as_str().as_bytes())).collect()
+    }
+
+    /// A token's number is also its rank among the merges.
+    fn merge(&self, bytes: &[u8]) -> Vec<Token> {
+        let mut cuts: Vec<usize> = (0..=bytes.len()).collect();
+        let token_between = |start: usize, end: usize| self.tokens.get(&bytes[start..end]).copied();
+        while let Some((_, cut)) =
+            cuts.windows(3).zip(1..).filter_map(|(near, cut)| Some((token_between(near[0], near[2])?, cut))).min()
+        {
+            cuts.remove(cut);
+        }
+        cuts.windows(2).filter_map(|pair| token_between(pair[0], pair[1])).collect()
+    }
+}
