@@ -3,6 +3,7 @@
 mod clip;
 mod decode;
 pub mod dtmf;
+mod fourier;
 mod level;
 pub mod pcm;
 mod resample;
@@ -11,6 +12,7 @@ mod wav;
 
 pub use clip::Clip;
 pub use decode::Decoder;
+pub use fourier::{Complex, Fourier, hann};
 pub use level::{Decibels, mean_power};
 pub use resample::Resampler;
 pub use track::{Track, TrackWriter};

@@ -1,5 +1,6 @@
 //! Arguments, progress and exit codes. Each command has a file.
 
+mod analyze;
 mod devices;
 mod exit;
 mod models;
@@ -23,6 +24,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Analyze(analyze::Arguments),
     Devices(devices::Arguments),
     Models(models::Arguments),
     Transcribe(transcribe::Arguments),
@@ -31,6 +33,7 @@ enum Command {
 impl Command {
     fn execute(self) -> Result<Exit> {
         match self {
+            Self::Analyze(arguments) => analyze::execute(arguments),
             Self::Devices(arguments) => devices::execute(arguments),
             Self::Models(arguments) => models::execute(arguments),
             Self::Transcribe(arguments) => transcribe::execute(arguments),

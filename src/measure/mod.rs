@@ -1,4 +1,9 @@
 //! Measurements on audio and text: timing, prosody and mishearings.
 
+pub mod activity;
+pub mod echo;
+pub mod live;
+pub mod percentiles;
 pub mod pitch;
 pub mod reshape;
+pub mod timing;

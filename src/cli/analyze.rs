@@ -1,0 +1,227 @@
+//! `voicerig analyze`: the turns and latencies of calls recorded elsewhere.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+
+use super::exit::Exit;
+use super::output;
+use super::transcribe::WhisperOptions;
+use crate::audio::{Track, mean_power};
+use crate::error::{Error, Result};
+use crate::evidence::transcript::Transcriber;
+use crate::evidence::turns;
+use crate::measure::echo::Echo;
+use crate::measure::percentiles::Percentiles;
+use crate::measure::timing::{Timeline, TurnTiming};
+use crate::text::Language;
+use crate::time::{Millis, Span};
+
+/// Find the turns of recorded calls, and time the bot's replies
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  voicerig analyze call.wav
+  voicerig analyze --json --no-transcribe --caller-channel right calls/*.flac
+  voicerig analyze caller.wav --bot agent.wav --bot-offset-ms 2051 --language en")]
+pub struct Arguments {
+    /// Stereo calls with one side on each channel; or with --bot, the caller's side of one call
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The channel that holds the caller
+    #[arg(long, value_name = "SIDE", default_value = "left", conflicts_with = "bot")]
+    caller_channel: Channel,
+    /// The bot's side, where each side has a file of its own
+    #[arg(long, value_name = "FILE")]
+    bot: Option<PathBuf>,
+    /// How much later than the caller's file the bot's began; negative if earlier
+    #[arg(long, value_name = "MS", requires = "bot", allow_negative_numbers = true, value_parser = offset)]
+    bot_offset_ms: Option<Millis>,
+    /// Give times only, and load no model
+    #[arg(long)]
+    no_transcribe: bool,
+    /// Without it, each call's language is detected
+    #[arg(long)]
+    language: Option<Language>,
+    /// Print one JSON object per call
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    whisper: WhisperOptions,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Channel {
+    Left,
+    Right,
+}
+
+fn offset(text: &str) -> Result<Millis, &'static str> {
+    const HOUR: f64 = 3_600_000.0;
+    text.parse()
+        .ok()
+        .filter(|offset: &f64| offset.abs() <= HOUR)
+        .map(Millis)
+        .ok_or("give milliseconds, up to an hour either way")
+}
+
+#[derive(Serialize)]
+struct Call {
+    duration_ms: Millis,
+    echo: Option<Echo>,
+    greeting: Option<Greeting>,
+    turns: Vec<Turn>,
+    /// Over the turns that have a reply and no doubt.
+    latency: Option<Percentiles>,
+}
+
+#[derive(Serialize)]
+struct Greeting {
+    #[serde(flatten)]
+    span: Span,
+    text: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Turn {
+    #[serde(flatten)]
+    timing: TurnTiming,
+    reply_text: Option<String>,
+    filler: Option<String>,
+    answer_start_ms: Option<Millis>,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    if arguments.bot.is_some() && arguments.files.len() > 1 {
+        return Err(Error::input("--bot names the other side of one call, so give one FILE with it"));
+    }
+    let mut transcriber = (!arguments.no_transcribe).then(|| arguments.whisper.transcriber());
+    if let Some(transcriber) = &mut transcriber {
+        transcriber.prepare([arguments.language.unwrap_or(Language::English)])?;
+    }
+    let work = |path: &Path| {
+        let (caller, bot) = arguments.sides(path)?;
+        analyze(&caller, &bot, transcriber.as_mut(), arguments.language)
+    };
+    output::each_file(&arguments.files, arguments.json, work, describe)
+}
+
+impl Arguments {
+    /// The caller's track and the bot's.
+    fn sides(&self, path: &Path) -> Result<(Track, Track)> {
+        if let Some(bot) = &self.bot {
+            return Ok((
+                Track::read_mono(path)?,
+                Track::read_mono(bot)?.delayed(self.bot_offset_ms.unwrap_or_default()),
+            ));
+        }
+        let [left, right] = <[Track; 2]>::try_from(Track::read_channels(path)?).map_err(|channels| {
+            let found = if channels.len() == 1 { "is mono".into() } else { format!("has {} channels", channels.len()) };
+            Error::bad_file(
+                path,
+                format!("it {found}; give stereo with one side on each channel, or the bot's file with --bot"),
+            )
+        })?;
+        if are_alike(&left, &right)? {
+            return Err(Error::bad_file(path, "both channels hold the same sound, so the sides cannot be told apart"));
+        }
+        Ok(match self.caller_channel {
+            Channel::Left => (left, right),
+            Channel::Right => (right, left),
+        })
+    }
+}
+
+/// Whether two tracks are one sound, as in a mono recording saved as stereo. Silence is not.
+fn are_alike(left: &Track, right: &Track) -> Result<bool> {
+    const BLOCK: usize = 1 << 16;
+    let (mut total, mut difference) = (0.0, 0.0);
+    for start in (0..left.sample_count()).step_by(BLOCK) {
+        let (left, right) = (left.samples(start..start + BLOCK)?, right.samples(start..start + BLOCK)?);
+        total += mean_power(&left);
+        difference += mean_power(&left.iter().zip(right).map(|(left, right)| left - right).collect::<Vec<_>>());
+    }
+    Ok(difference < total / 100.0)
+}
+
+fn analyze(
+    caller: &Track,
+    bot: &Track,
+    mut transcriber: Option<&mut Transcriber>,
+    mut language: Option<Language>,
+) -> Result<Call> {
+    let timeline = Timeline::survey(caller, bot)?;
+    let timings = timeline.turns();
+    let mut greeting = timeline.greeting(&timings).map(|span| Greeting { span, text: None });
+    let latency = Percentiles::of(timings.iter().filter(|turn| turn.doubt.is_none()).filter_map(|turn| turn.latency));
+    let mut turns: Vec<Turn> = timings
+        .into_iter()
+        .map(|timing| Turn { timing, reply_text: None, filler: None, answer_start_ms: None })
+        .collect();
+    if let Some(transcriber) = &mut transcriber {
+        // Longest first: that reply settles the language, which a lone "No" could not.
+        let mut by_length: Vec<&mut Turn> = turns.iter_mut().collect();
+        by_length
+            .sort_by_key(|turn| std::cmp::Reverse(turn.timing.reply().unwrap_or_default().duration().to_duration()));
+        for turn in by_length {
+            let Some(reply) = turns::reply(transcriber, timeline.bot_alone(), &turn.timing, language)? else {
+                continue;
+            };
+            language = Some(reply.transcript.language);
+            (turn.reply_text, turn.filler, turn.answer_start_ms) =
+                (Some(reply.transcript.text), reply.filler, reply.answer_start);
+        }
+        if let Some(greeting) = &mut greeting {
+            greeting.text = Some(turns::said_in(transcriber, timeline.bot_alone(), greeting.span, language)?.text);
+        }
+    }
+    Ok(Call { duration_ms: caller.duration().max(bot.duration()), echo: timeline.echo(), greeting, turns, latency })
+}
+
+fn describe(path: &Path, call: &Call) -> String {
+    let mut lines = vec![format!("{} ({:.1} s)", path.display(), call.duration_ms.seconds())];
+    if let Some(echo) = call.echo {
+        lines.push(format!("  echo of the caller, cancelled: {} late at {}", echo.delay, echo.level));
+    }
+    if let Some(Greeting { span, text }) = &call.greeting {
+        let text = text.as_deref().unwrap_or_default();
+        lines.push(format!("  greeting from {:.2} to {:.2} s  {text}", span.start.seconds(), span.end.seconds()));
+    }
+    lines.push(
+        if call.turns.is_empty() { "  the caller never speaks" } else { "  turn   caller (s)       latency  reply" }
+            .into(),
+    );
+    for (number, turn) in (1..).zip(&call.turns) {
+        let TurnTiming { caller_start, caller_end, latency, .. } = turn.timing;
+        let caller = format!("{:.2}–{:.2}", caller_start.seconds(), caller_end.seconds());
+        let latency = latency.map_or("no reply".into(), |latency| latency.to_string());
+        let length = turn.timing.reply().map(|reply| format!("{:.1} s long", reply.duration().seconds()));
+        let reply = turn.reply_text.clone().or(length).unwrap_or_default();
+        lines.push(format!("  {number:>4}   {caller:<15} {latency:>8}  {reply}"));
+        lines.extend(notes(turn).into_iter().map(|note| format!("{:35}! {note}", "")));
+    }
+    lines.extend(call.latency.map(|latency| format!("  latency {latency}")));
+    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+}
+
+fn notes(Turn { timing, filler, answer_start_ms, .. }: &Turn) -> Vec<String> {
+    let after_caller = |time: Millis| time - timing.caller_end;
+    let early_sound =
+        timing.first_sound.filter(|&sound| timing.reply_start.is_none_or(|start| start - sound > Millis(100.0)));
+    let notes = [
+        timing.doubt.map(|doubt| format!("doubtful: {doubt}")),
+        timing.barge_in.map(|barge_in| format!("the caller broke in, and the bot spoke on for {}", barge_in.stop)),
+        timing.cut_off.then(|| format!("the bot cut the caller off, with {} of talk-over", timing.talk_over)),
+        early_sound.map(|sound| format!("a sound that is not speech after {}", after_caller(sound))),
+        filler.as_ref().map(|_| match answer_start_ms {
+            Some(start) => format!("a filler first; the answer after {}", after_caller(*start)),
+            None => "a filler, and no answer".into(),
+        }),
+    ];
+    let dead_air = timing
+        .dead_air
+        .iter()
+        .map(|pause| format!("{} of dead air at {:.2} s", pause.duration(), pause.start.seconds()));
+    notes.into_iter().flatten().chain(dead_air).collect()
+}

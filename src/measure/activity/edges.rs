@@ -1,0 +1,129 @@
+//! Puts the start and end of speech to the millisecond. Ranges here are in ticks unless they are called frames.
+
+use std::ops::Range;
+
+use super::Scene;
+use super::frames::{TICKS_PER_FRAME, joined, runs, widened};
+use super::knob;
+use crate::audio::Decibels;
+
+/// Speech is what lies within this much of the utterance's loudest 5 ms.
+const SPEECH_RANGE: Decibels = Decibels(-28.0);
+const WINDOW: usize = 5;
+/// The longest silence inside a word: the closure of a stop consonant.
+const CLOSURE: usize = 150;
+/// The longest voiceless sound that stands apart from its vowel and is still a consonant. Breaths are longer.
+const LONGEST_CONSONANT: usize = 260;
+/// How far from its outermost vowel an utterance can reach.
+pub const REACH: usize = 500;
+
+pub struct Edges<'a> {
+    scene: &'a Scene<'a>,
+    /// The frames of tones, which are never part of speech.
+    tones: &'a [Range<usize>],
+    threshold: f32,
+}
+
+impl<'a> Edges<'a> {
+    /// For a sound whose loudest 5 ms have the power `peak`.
+    pub fn new(scene: &'a Scene, tones: &'a [Range<usize>], peak: f32) -> Self {
+        Self { scene, tones, threshold: peak * SPEECH_RANGE.amplitude().powi(2) }
+    }
+
+    /// The stretches of `within` that are loud enough to count.
+    pub fn audible(&self, within: Range<usize>) -> Vec<Range<usize>> {
+        self.above(within, self.threshold)
+    }
+
+    /// The speech around the vowels of one utterance: what is audible and joined to a vowel as a consonant would be.
+    pub fn speech(&self, vowels: &[Range<usize>], within: Range<usize>) -> Vec<Range<usize>> {
+        let pieces = self.audible(within.clone());
+        let has_vowel =
+            |piece: &Range<usize>| vowels.iter().any(|vowel| vowel.start < piece.end && piece.start < vowel.end);
+        let (Some(mut first), Some(mut last)) = (pieces.iter().position(has_vowel), pieces.iter().rposition(has_vowel))
+        else {
+            return Vec::new();
+        };
+        let is_consonant = |piece: &Range<usize>, gap: usize| {
+            gap <= self.longest_gap(piece) && (piece.len() <= LONGEST_CONSONANT || gap < 30)
+        };
+        while first > 0 && is_consonant(&pieces[first - 1], pieces[first].start - pieces[first - 1].end) {
+            first -= 1;
+        }
+        while last + 1 < pieces.len() && is_consonant(&pieces[last + 1], pieces[last + 1].start - pieces[last].end) {
+            last += 1;
+        }
+        let mut speech = pieces[first..=last].to_vec();
+        let whole = pieces[first].start..pieces[last].end;
+        let (start, end) = self.cuts(&whole, &within);
+        speech[0].start = start.unwrap_or(whole.start);
+        speech[last - first].end = end.unwrap_or(whole.end);
+        speech
+    }
+
+    /// A piece that hardly stands out may be a flicker of the noise, so it must lie closer to count.
+    fn longest_gap(&self, piece: &Range<usize>) -> usize {
+        let frames = piece.start / TICKS_PER_FRAME..piece.end.div_ceil(TICKS_PER_FRAME);
+        let contrast = self.scene.prominence[frames].iter().map(|frame| frame.contrast).fold(0.0, f32::max);
+        let clear = self.scene.peak(piece) > knob("CLEAR", 20.0) * self.scene.noise_at(piece.start);
+        if clear {
+            CLOSURE
+        } else if contrast > knob("SURE", 5.0) {
+            knob("GAP2", 50.0) as usize
+        } else {
+            knob("GAP3", 15.0) as usize
+        }
+    }
+
+    /// Audio that was trimmed or gated starts and stops with a step from silence. Where such a step lies just outside
+    /// the audible part, at nearly its level, the step is the edge: a codec that takes a few decibels off a soft
+    /// consonant then does not move the time.
+    fn cuts(&self, audible: &Range<usize>, within: &Range<usize>) -> (Option<usize>, Option<usize>) {
+        let near = widened(audible, knob("CUTREACH", 150.0) as usize, within.end);
+        let near = near.start.max(within.start)..near.end;
+        let faint = self.threshold / knob("CUT", 8.0);
+        let length = self.scene.frames.ticks.len();
+        let is_step = |inside: Range<usize>, outside: Range<usize>| {
+            let beyond = self.scene.power(outside.clone());
+            let noise = self.scene.noise_at(inside.start);
+            beyond < 2.0 * noise + faint / 1000.0
+                && self.scene.power(inside) > faint.max(knob("STEP", 8.0) * beyond.max(noise))
+        };
+        let start = (near.start..audible.start)
+            .rev()
+            .filter(|&tick| !self.is_tone(tick) && is_step(tick..tick + 3, tick.saturating_sub(15)..tick))
+            .next();
+        let end = (audible.end + 1..=near.end).find(|&tick| {
+            !self.is_tone(tick - 1) && is_step(tick.saturating_sub(3)..tick, tick..(tick + 15).min(length))
+        });
+        (start, end)
+    }
+
+    fn above(&self, within: Range<usize>, threshold: f32) -> Vec<Range<usize>> {
+        let window = |tick: usize| self.scene.power(tick.saturating_sub(WINDOW / 2)..tick + WINDOW.div_ceil(2));
+        let counts = |tick: usize| {
+            let prominence = self.scene.prominence[tick / TICKS_PER_FRAME];
+            prominence.is_sound()
+                && prominence.excess > threshold / knob("EXCESS", 10.0)
+                && window(tick) >= threshold
+                && !self.is_tone(tick)
+        };
+        let tightened = runs(within, 0, counts).into_iter().map(|piece| self.tightened(piece, threshold));
+        joined(tightened, 10)
+    }
+
+    /// Windows smear a sound outwards, and where noise hides the threshold, only the long windows of the frames found
+    /// it. So each edge moves in to the first tick that is itself loud, if there is one within half such a window.
+    fn tightened(&self, piece: Range<usize>, threshold: f32) -> Range<usize> {
+        let reach = piece.len().min(knob("TIGHT", 16.0) as usize);
+        let is_loud = |&tick: &usize| self.scene.frames.ticks[tick] >= threshold.max(4.0 * self.scene.noise_at(tick));
+        let start = (piece.start..piece.start + reach).find(is_loud).unwrap_or(piece.start);
+        let end = (piece.end - reach..piece.end).rfind(is_loud).map_or(piece.end, |tick| tick + 1);
+        start..end.max(start + 1)
+    }
+
+    fn is_tone(&self, tick: usize) -> bool {
+        let frame = tick / TICKS_PER_FRAME;
+        self.tones.get(self.tones.partition_point(|tone| tone.end <= frame)).is_some_and(|tone| tone.contains(&frame))
+    }
+}

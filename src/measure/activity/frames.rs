@@ -1,0 +1,117 @@
+//! A track's power over time: in sixteen bands every 10 ms (a frame), and in total every millisecond (a tick).
+
+use std::ops::Range;
+
+use crate::audio::{Fourier, Track, hann, mean_power};
+use crate::error::Result;
+use crate::time::{Millis, Span};
+
+pub const FRAME_SAMPLES: usize = 160;
+pub const TICKS_PER_FRAME: usize = 10;
+const TICK_SAMPLES: usize = FRAME_SAMPLES / TICKS_PER_FRAME;
+
+pub const BANDS: usize = 16;
+/// In bins of 31.25 Hz. Hum and rumble lie below the first.
+pub const BAND_EDGES: [usize; BANDS + 1] = [3, 6, 10, 14, 19, 25, 32, 40, 50, 62, 77, 96, 120, 150, 185, 220, 256];
+/// Mean square per band, with full scale at 1.
+pub type Bands = [f32; BANDS];
+/// Below 16-bit rounding noise in any band. It keeps ratios finite in digital silence.
+pub const LEAST_POWER: f32 = 1e-11;
+
+pub struct BandMeter {
+    fourier: Fourier,
+    window: Vec<f32>,
+}
+
+impl BandMeter {
+    /// Samples per measurement: 24 ms.
+    pub const WINDOW: usize = 384;
+    const SIZE: usize = 512;
+
+    pub fn new() -> Self {
+        Self { fourier: Fourier::new(Self::SIZE), window: hann(Self::WINDOW) }
+    }
+
+    pub fn measure(&mut self, samples: &[f32]) -> Bands {
+        // Parseval's theorem for half a spectrum; a Hann window's mean square is 3/8.
+        const SCALE: f32 = 2.0 / (BandMeter::SIZE as f32 * BandMeter::WINDOW as f32 * 0.375);
+        let spectrum = self.fourier.spectrum(samples.iter().zip(&self.window).map(|(sample, weight)| sample * weight));
+        std::array::from_fn(|band| {
+            let bins = &spectrum[BAND_EDGES[band]..BAND_EDGES[band + 1]];
+            (bins.iter().map(|bin| bin.norm_sqr()).sum::<f32>() * SCALE).max(LEAST_POWER)
+        })
+    }
+}
+
+pub struct Frames {
+    pub bands: Vec<Bands>,
+    pub ticks: Vec<f32>,
+}
+
+impl Frames {
+    pub fn measure(track: &Track) -> Result<Self> {
+        const FRAMES_PER_READ: usize = 400;
+        const MARGIN: usize = (BandMeter::WINDOW - FRAME_SAMPLES) / 2;
+        let count = track.sample_count().div_ceil(FRAME_SAMPLES);
+        let mut frames = Self { bands: Vec::with_capacity(count), ticks: Vec::with_capacity(count * TICKS_PER_FRAME) };
+        let mut meter = BandMeter::new();
+        for first in (0..count).step_by(FRAMES_PER_READ) {
+            let length = FRAMES_PER_READ.min(count - first) * FRAME_SAMPLES;
+            let start = first * FRAME_SAMPLES;
+            let mut samples = padded(track, start as isize - MARGIN as isize, length + 2 * MARGIN)?;
+            let real = MARGIN.saturating_sub(start)..samples.len().min(track.sample_count() + MARGIN - start);
+            remove_offset(&mut samples[real]);
+            frames
+                .bands
+                .extend(samples.windows(BandMeter::WINDOW).step_by(FRAME_SAMPLES).map(|part| meter.measure(part)));
+            frames.ticks.extend(samples[MARGIN..MARGIN + length].chunks(TICK_SAMPLES).map(mean_power));
+        }
+        frames.ticks.truncate(track.sample_count() / TICK_SAMPLES);
+        Ok(frames)
+    }
+}
+
+/// `length` samples from `start`, which may lie before the track.
+pub fn padded(track: &Track, start: isize, length: usize) -> Result<Vec<f32>> {
+    let missing = start.min(0).unsigned_abs().min(length);
+    let first = start.max(0).unsigned_abs();
+    let mut samples = track.samples(first..first + length - missing)?;
+    samples.splice(..0, std::iter::repeat_n(0.0, missing));
+    Ok(samples)
+}
+
+fn remove_offset(samples: &mut [f32]) {
+    let (blocks, _) = samples.as_chunks::<16>();
+    let offset = blocks.iter().map(|block| block.iter().sum::<f32>()).sum::<f32>() / samples.len().max(1) as f32;
+    samples.iter_mut().for_each(|sample| *sample -= offset);
+}
+
+pub fn span_of_ticks(ticks: Range<usize>) -> Span {
+    Span::new(Millis(ticks.start as f64), Millis(ticks.end as f64))
+}
+
+pub fn frame_at(time: Millis) -> usize {
+    time.0 as usize / TICKS_PER_FRAME
+}
+
+/// The stretches of `within` where `holds`, joined across gaps of at most `bridge`.
+pub fn runs(within: Range<usize>, bridge: usize, holds: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
+    joined(within.filter(|&index| holds(index)).map(|index| index..index + 1), bridge)
+}
+
+/// Ordered ranges, joined across gaps of at most `bridge`.
+pub fn joined(ranges: impl IntoIterator<Item = Range<usize>>, bridge: usize) -> Vec<Range<usize>> {
+    let mut joined: Vec<Range<usize>> = Vec::new();
+    for range in ranges {
+        match joined.last_mut() {
+            Some(last) if range.start <= last.end + bridge => last.end = last.end.max(range.end),
+            _ => joined.push(range),
+        }
+    }
+    joined
+}
+
+/// `range` with `margin` more on both sides, kept under `limit`.
+pub fn widened(range: &Range<usize>, margin: usize, limit: usize) -> Range<usize> {
+    range.start.saturating_sub(margin).min(limit)..(range.end + margin).min(limit)
+}

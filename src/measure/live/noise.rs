@@ -1,0 +1,48 @@
+//! Follows the steady background causally, as the lowest smoothed power of the last few seconds.
+
+use std::collections::VecDeque;
+
+use crate::measure::activity::frames::{BANDS, Bands};
+use crate::measure::activity::knob;
+
+const CELL_FRAMES: usize = 25;
+const CELLS: usize = 16;
+/// Frames before the smoothed power means anything.
+const SETTLING: usize = 8;
+
+pub struct NoiseTracker {
+    smoothed: Bands,
+    /// The least smoothed power in each cell, the current one last.
+    lows: VecDeque<Bands>,
+    frames: usize,
+}
+
+impl NoiseTracker {
+    pub fn new() -> Self {
+        Self { smoothed: [0.0; BANDS], lows: VecDeque::new(), frames: 0 }
+    }
+
+    /// Takes the next frame, and gives what the noise in each band seldom exceeds.
+    pub fn advance(&mut self, power: &Bands) -> Bands {
+        self.frames += 1;
+        let share = 1.0 / self.frames.min(SETTLING) as f32;
+        self.smoothed = std::array::from_fn(|band| self.smoothed[band] + share * (power[band] - self.smoothed[band]));
+        if self.frames < SETTLING {
+            return power.map(|power| 2.0 * power);
+        }
+        if (self.frames - SETTLING).is_multiple_of(CELL_FRAMES) {
+            if self.lows.len() == CELLS {
+                self.lows.pop_front();
+            }
+            self.lows.push_back(self.smoothed);
+        }
+        if let Some(low) = self.lows.back_mut() {
+            *low = lesser(low, &self.smoothed);
+        }
+        self.lows.iter().fold(self.smoothed, |least, low| lesser(&least, low)).map(|power| knob("LN", 6.0) * power)
+    }
+}
+
+fn lesser(a: &Bands, b: &Bands) -> Bands {
+    std::array::from_fn(|band| a[band].min(b[band]))
+}

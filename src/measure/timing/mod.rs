@@ -1,0 +1,95 @@
+//! Who spoke when in a finished call, and how long each reply took. `docs/timing.md` defines every figure.
+
+mod floor;
+mod turn;
+
+use crate::audio::{Decibels, Track};
+use crate::error::Result;
+use crate::measure::activity::Activity;
+use crate::measure::activity::frames::Frames;
+use crate::measure::echo::{self, Echo, Source};
+use crate::time::{Millis, Span};
+pub use turn::TurnTiming;
+use turn::{Prompt, extent, starting_within};
+
+const NEVER: Millis = Millis(f64::INFINITY);
+
+/// Both sides of a call, on one clock.
+pub struct Timeline<'a> {
+    caller: Activity,
+    bot: Activity,
+    bot_track: &'a Track,
+    /// The caller's echo, and the bot's track without it.
+    cancelled: Option<(Echo, Track)>,
+}
+
+impl<'a> Timeline<'a> {
+    pub fn survey(caller: &Track, bot: &'a Track) -> Result<Self> {
+        let caller_frames = Frames::measure(caller)?;
+        let mut caller_activity = Activity::find(caller, &caller_frames, &[])?;
+        let played = Source { track: caller, frames: &caller_frames, sounds: &caller_activity.sounds };
+        let (cancelled, bot_frames, residue) = match echo::cancel(&played, bot)? {
+            Some(found) => (Some((found.echo, found.track)), found.frames, found.residue),
+            None => (None, Frames::measure(bot)?, Vec::new()),
+        };
+        drop(caller_frames);
+        let bot_alone = cancelled.as_ref().map_or(bot, |(_, track)| track);
+        let bot_activity = Activity::find(bot_alone, &bot_frames, &residue)?;
+        drop(residue);
+        // In a recording made elsewhere, the bot may echo on the caller's track too, and would pass for a turn.
+        let spoken = Source { track: bot_alone, frames: &bot_frames, sounds: &bot_activity.speech_spans() };
+        if bot_activity
+            .speech
+            .iter()
+            .any(|speech| turn::spoken_within(&caller_activity.speech, speech.span) > speech.span.duration() / 2.0)
+            && let Some(found) = echo::cancel(&spoken, caller)?
+            && found.echo.delay >= Millis::ZERO
+            && found.echo.level < Decibels(-6.0)
+        {
+            caller_activity = Activity::find(&found.track, &found.frames, &found.residue)?;
+        }
+        Ok(Self { caller: caller_activity, bot: bot_activity, bot_track: bot, cancelled })
+    }
+
+    /// The bot's audio with the caller's echo cancelled.
+    pub fn bot_alone(&self) -> &Track {
+        self.cancelled.as_ref().map_or(self.bot_track, |(_, track)| track)
+    }
+
+    /// The caller's echo on the bot's track, if there is one.
+    pub fn echo(&self) -> Option<Echo> {
+        self.cancelled.as_ref().map(|(echo, _)| *echo)
+    }
+
+    /// What the bot said before the first of `turns`, to its end if the caller broke in.
+    pub fn greeting(&self, turns: &[TurnTiming]) -> Option<Span> {
+        let first = turns.first();
+        let until = first
+            .map_or(NEVER, |turn| turn.caller_start + turn.barge_in.map_or(Millis::ZERO, |barge_in| barge_in.stop));
+        extent(starting_within(&self.bot.speech, Span::new(Millis::ZERO, until)))
+    }
+
+    /// The turns, as found from the audio alone.
+    pub fn turns(&self) -> Vec<TurnTiming> {
+        let caller = floor::without_back_channels(&self.caller.speech, &self.bot.speech);
+        self.timed(&floor::prompts(&caller, &self.bot.speech))
+    }
+
+    /// Exactly one turn for each span in which the rig played a clip. The spans are in order, and may include the
+    /// clips' leading and trailing silence.
+    pub fn turns_at(&self, played: &[Span]) -> Vec<TurnTiming> {
+        let inside: Vec<Vec<_>> = played.iter().map(|&clip| self.caller.speech_within(clip)).collect();
+        let prompts = played.iter().zip(&inside).map(|(&clip, speech)| {
+            let sounds = self.caller.sounds.iter().filter_map(|sound| sound.overlap(clip));
+            let sound = sounds.reduce(|first, last| Span::new(first.start, last.end));
+            Prompt { span: extent(speech).or(sound).unwrap_or(Span::new(clip.start, clip.start)), speech }
+        });
+        self.timed(&prompts.collect::<Vec<_>>())
+    }
+
+    fn timed(&self, prompts: &[Prompt]) -> Vec<TurnTiming> {
+        let next_starts = prompts.iter().skip(1).map(|next| next.span.start).chain([NEVER]);
+        let timing = |(prompt, next)| TurnTiming::of(prompt, next, &self.bot.speech, &self.bot.sounds);
+        prompts.iter().zip(next_starts).map(timing).collect()
+    }
+}

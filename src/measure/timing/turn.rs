@@ -1,0 +1,185 @@
+//! The timing of one turn, worked out from the spans in which each side speaks.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+use crate::audio::Decibels;
+use crate::measure::activity::Speech;
+use crate::time::{Millis, Span};
+
+/// A pause this long inside a reply is dead air. The bot's speech on both sides of a shorter one is one remark.
+const DEAD_AIR: Millis = Millis(700.0);
+/// A remark shorter than this, made while the other side has the floor, only shows attention: "mm-hm", "嗯".
+pub const BACK_CHANNEL: Millis = Millis(600.0);
+/// People begin to answer this much before the other's last syllable has died away, and nobody minds.
+const TOLERATED_OVERLAP: Millis = Millis(200.0);
+/// With less room than this over the noise or the echo, a soft first or last sound is hidden.
+const LEAST_CLEARANCE: Decibels = Decibels(14.0);
+
+/// All times count from the start of the tracks.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct TurnTiming {
+    #[serde(rename = "caller_start_ms")]
+    pub caller_start: Millis,
+    #[serde(rename = "caller_end_ms")]
+    pub caller_end: Millis,
+    /// False for a played turn without speech. The caller's times are then those of its sound, such as a cough, or
+    /// for plain silence both its start.
+    pub caller_spoke: bool,
+    /// The bot's first sound of any kind after the caller's end, or the reply's start if that is earlier.
+    #[serde(rename = "first_sound_ms")]
+    pub first_sound: Option<Millis>,
+    #[serde(rename = "reply_start_ms")]
+    pub reply_start: Option<Millis>,
+    #[serde(rename = "reply_end_ms")]
+    pub reply_end: Option<Millis>,
+    /// From the caller's end to the reply's start: `None` for no reply, and negative when the bot starts early.
+    #[serde(rename = "latency_ms")]
+    pub latency: Option<Millis>,
+    /// The reply's speech, parted at its pauses.
+    pub reply_spans: Vec<Span>,
+    /// The pauses inside the reply that are long enough to notice.
+    pub dead_air: Vec<Span>,
+    /// How long both sides spoke at once.
+    #[serde(rename = "talk_over_ms")]
+    pub talk_over: Millis,
+    /// The bot took the floor while the caller had more to say.
+    pub cut_off: bool,
+    /// Present if the caller began while the bot was speaking.
+    pub barge_in: Option<BargeIn>,
+    /// Why these times should not carry a verdict.
+    pub doubt: Option<Doubt>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct BargeIn {
+    /// From the caller's start until the bot fell silent.
+    #[serde(rename = "stop_ms")]
+    pub stop: Millis,
+    /// Whether that was before the caller had finished.
+    pub yielded: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Doubt {
+    FaintCaller,
+    FaintReply,
+    EchoRemains,
+}
+
+impl Display for Doubt {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::FaintCaller => "the caller's speech is barely above the noise",
+            Self::FaintReply => "the bot's speech is barely above the noise",
+            Self::EchoRemains => "the reply starts under an echo that could not be removed",
+        })
+    }
+}
+
+/// The caller's side of a turn.
+pub struct Prompt<'a> {
+    pub span: Span,
+    pub speech: &'a [Speech],
+}
+
+/// The span from the first start to the last end.
+pub fn extent(speech: &[Speech]) -> Option<Span> {
+    Some(Span::new(speech.first()?.span.start, speech.last()?.span.end))
+}
+
+/// Speech grouped into remarks, which dead air parts.
+pub fn remarks(speech: &[Speech]) -> impl Iterator<Item = (Span, &[Speech])> {
+    let groups = speech.chunk_by(|earlier, later| later.span.start - earlier.span.end < DEAD_AIR);
+    groups.filter_map(|remark| Some((extent(remark)?, remark)))
+}
+
+/// For how long `speech` sounds within `span`.
+pub fn spoken_within(speech: &[Speech], span: Span) -> Millis {
+    speech.iter().filter_map(|speech| speech.span.overlap(span)).map(Span::duration).sum()
+}
+
+/// The part of `speech` that starts within `span`.
+pub fn starting_within(speech: &[Speech], span: Span) -> &[Speech] {
+    let before = |time: Millis| speech.partition_point(|speech| speech.span.start < time);
+    &speech[before(span.start)..before(span.end.max(span.start))]
+}
+
+impl TurnTiming {
+    /// `next_turn` is when the caller's next turn starts.
+    pub(super) fn of(prompt: &Prompt, next_turn: Millis, bot: &[Speech], bot_sounds: &[Span]) -> Self {
+        let caller = prompt.span;
+        let stopped = interrupted_until(caller, bot);
+        let fresh = starting_within(bot, Span::new(stopped.unwrap_or(caller.start), next_turn));
+        // What the bot says wholly inside the caller's turn is the reply only if nothing follows.
+        let remarks: Vec<(Span, &[Speech])> = remarks(fresh).collect();
+        let is_aside = |remark: &[Speech]| {
+            extent(remark)
+                .is_some_and(|span| span.end < caller.end - TOLERATED_OVERLAP && span.duration() < BACK_CHANNEL)
+        };
+        let outlasting = remarks.iter().find(|(span, _)| span.end > caller.end);
+        let first = outlasting.or_else(|| remarks.iter().rfind(|(_, remark)| !is_aside(remark)));
+        let reply = first.map_or(&[][..], |(span, _)| starting_within(fresh, Span::new(span.start, next_turn)));
+        let whole = extent(reply);
+        let sound =
+            bot_sounds.iter().map(|sound| sound.start).find(|&start| Span::new(caller.end, next_turn).contains(start));
+        let pauses = reply.windows(2).map(|pair| Span::new(pair[0].span.end, pair[1].span.start));
+        let caller_spoke = !prompt.speech.is_empty();
+        Self {
+            caller_start: caller.start,
+            caller_end: caller.end,
+            caller_spoke,
+            first_sound: sound.into_iter().chain(whole.map(|reply| reply.start)).reduce(Millis::min),
+            reply_start: whole.map(|reply| reply.start),
+            reply_end: whole.map(|reply| reply.end),
+            latency: whole.map(|reply| reply.start - caller.end),
+            reply_spans: reply.iter().map(|speech| speech.span).collect(),
+            dead_air: pauses.filter(|pause| pause.duration() >= DEAD_AIR).collect(),
+            talk_over: prompt.speech.iter().map(|speech| spoken_within(bot, speech.span)).sum(),
+            cut_off: caller_spoke
+                && remarks
+                    .iter()
+                    .any(|(span, remark)| span.start < caller.end - TOLERATED_OVERLAP && !is_aside(remark)),
+            barge_in: stopped.map(|end| BargeIn { stop: end - caller.start, yielded: end < caller.end }),
+            doubt: doubt(prompt.speech.last(), reply.first()),
+        }
+    }
+
+    /// From the reply's start to its end.
+    pub fn reply(&self) -> Option<Span> {
+        Some(Span::new(self.reply_start?, self.reply_end?))
+    }
+}
+
+/// If the bot is in the middle of a remark when the caller starts: when that remark ends.
+fn interrupted_until(caller: Span, bot: &[Speech]) -> Option<Millis> {
+    /// A bot that goes on this soon has paused for breath or between sentences, not given way.
+    const BREATH: Millis = Millis(500.0);
+    let (earlier, later) = bot.split_at(bot.partition_point(|speech| speech.span.start < caller.start));
+    let mut end = earlier.last()?.span.end;
+    for next in later {
+        // A bot that had talked through the whole turn is still on its old remark; one that gave way is replying.
+        let goes_on = if next.span.start < caller.end {
+            next.span.start - end < DEAD_AIR
+        } else {
+            end >= caller.end && next.span.start - end < BREATH
+        };
+        if !goes_on {
+            break;
+        }
+        end = next.span.end;
+    }
+    (end > caller.start).then_some(end)
+}
+
+fn doubt(caller: Option<&Speech>, reply: Option<&Speech>) -> Option<Doubt> {
+    if reply.is_some_and(|reply| reply.over_noise < LEAST_CLEARANCE) {
+        Some(Doubt::FaintReply)
+    } else if reply.is_some_and(|reply| reply.over_echo < LEAST_CLEARANCE) {
+        Some(Doubt::EchoRemains)
+    } else {
+        caller.filter(|caller| caller.over_noise < LEAST_CLEARANCE).map(|_| Doubt::FaintCaller)
+    }
+}
