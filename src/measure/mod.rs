@@ -5,5 +5,6 @@ pub mod echo;
 pub mod live;
 pub mod percentiles;
 pub mod pitch;
+pub mod prosody;
 pub mod reshape;
 pub mod timing;

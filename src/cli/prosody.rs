@@ -1,0 +1,157 @@
+//! `voicerig prosody`: how recordings sound, and whether their apologies are flat.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::exit::Exit;
+use super::output;
+use crate::audio::{Decibels, Track};
+use crate::error::{Error, Result};
+use crate::evidence::apology::{self, Apology, Comparison};
+use crate::evidence::delivery::{self, ReplyDelivery};
+use crate::evidence::transcript::Transcriber;
+use crate::measure::pitch::Contour;
+use crate::measure::prosody::{Prosody, Survey};
+use crate::text::Language;
+use crate::time::{Millis, Span};
+
+const EXAMPLES: &str = "\
+Examples:
+  voicerig prosody reply.wav
+  voicerig prosody --reference approved.wav replies/*.wav
+  voicerig prosody --json --no-transcribe angry-caller.flac";
+
+/// Measure loudness, pitch, pace and arousal, and judge whether an apology sounds flat
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Recordings of one speaker each; channels are averaged
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print one JSON object for each file
+    #[arg(long)]
+    json: bool,
+    /// Add the pitch and the level of every 10 ms to the JSON
+    #[arg(long, requires = "json")]
+    contour: bool,
+    /// Do without whisper: no apology is looked for, and sentences end at pauses
+    #[arg(long, conflicts_with_all = ["reference", "language", "model"])]
+    no_transcribe: bool,
+    /// A recording of an apology that you approve of, over the same kind of line, to compare with
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
+    /// The language spoken [default: detected in each file]
+    #[arg(long)]
+    language: Option<Language>,
+    /// The whisper model, by name or path
+    #[arg(long)]
+    model: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Measured {
+    duration_ms: Millis,
+    #[serde(flatten)]
+    delivery: ReplyDelivery,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reference: Option<Comparison>,
+    #[serde(flatten)]
+    contours: Option<Contours>,
+}
+
+#[derive(Serialize)]
+struct Contours {
+    pitch_hz: Contour,
+    level_db: Vec<Decibels>,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let mut transcriber = (!arguments.no_transcribe).then(|| Transcriber::new(arguments.model.clone(), None, Vec::new()));
+    let mut measure = |path: &Path| -> Result<Measured> {
+        let track = Track::read_mono(path)?;
+        let transcript = transcriber.as_mut().map(|whisper| whisper.transcribe_all(&track, arguments.language)).transpose()?;
+        let survey = Survey::of_speech(&track, Span::new(Millis::ZERO, track.duration()))?;
+        let contours = arguments.contour.then(|| Contours { pitch_hz: survey.contour().clone(), level_db: survey.levels() });
+        let delivery = delivery::of_survey(&survey, transcript.as_ref())?;
+        Ok(Measured { duration_ms: track.duration(), delivery, reference: None, contours })
+    };
+    let approved = arguments.reference.as_deref().map(|path| {
+        measure(path)?.delivery.apology.ok_or_else(|| Error::bad_file(path, "no apology was heard in this reference"))
+    });
+    let approved = approved.transpose()?;
+    let work = |path: &Path| {
+        let measured = measure(path)?;
+        let both = measured.delivery.apology.as_ref().zip(approved.as_ref());
+        Ok(Measured { reference: both.map(|(apology, approved)| apology::compare(apology, approved)), ..measured })
+    };
+    output::each_file(&arguments.files, arguments.json, work, |path, measured| {
+        describe(path, measured, !arguments.no_transcribe)
+    })
+}
+
+fn describe(path: &Path, measured: &Measured, transcribed: bool) -> String {
+    let ReplyDelivery { whole, channel, apology, sentences } = &measured.delivery;
+    let title = format!("{}  {:.1} s", path.display(), measured.duration_ms.seconds());
+    let Some(channel) = channel else { return format!("{title}, no speech") };
+    let mut lines = vec![
+        format!("{title}, {channel}"),
+        columns("", ["LUFS", "energy", "pitch", "spread", "syllables/s", "pauses", "arousal"].map(String::from), ""),
+        row("whole", whole, ""),
+    ];
+    let named = sentences.iter().filter(|sentence| sentences.len() > 1 || sentence.text.is_some());
+    lines.extend(named.map(|sentence| row(&seconds(sentence.span), &sentence.prosody, sentence.text.as_deref().unwrap_or(""))));
+    lines.extend(damage(whole).map(|damage| format!("  signal: {damage}")));
+    match apology {
+        Some(apology) => lines.push(judgement(apology)),
+        None if transcribed => lines.push("  apology: none heard".into()),
+        None => {}
+    }
+    if let Some(Comparison { flatter, reason }) = &measured.reference {
+        let finding = flatter.map_or("not compared", |flatter| if flatter { "flatter" } else { "no flatter" });
+        lines.push(format!("  reference: {finding}, {reason}"));
+    }
+    lines.join("\n")
+}
+
+fn row(name: &str, prosody: &Prosody, text: &str) -> String {
+    fn cell(figure: Option<impl Display>) -> String {
+        figure.map_or("-".into(), |figure| figure.to_string())
+    }
+    let cells = [
+        cell(prosody.loudness_lufs.map(|loudness| format!("{:.1}", loudness.0))),
+        cell(prosody.energy_range_db),
+        cell(prosody.pitch_median_hz),
+        cell(prosody.pitch_spread_st),
+        cell(prosody.syllables_per_second.map(|rate| format!("{rate:.1}"))),
+        prosody.pauses.len().to_string(),
+        cell(prosody.arousal.map(|arousal| format!("{arousal:.2}"))),
+    ];
+    columns(name, cells, text)
+}
+
+fn columns(name: &str, cells: [String; 7], text: &str) -> String {
+    let cells: String = cells.iter().zip([6, 9, 8, 8, 13, 8, 9]).map(|(cell, width)| format!("{cell:>width$}")).collect();
+    format!("  {name:<16}{cells}  {text}").trim_end().into()
+}
+
+fn seconds(span: Span) -> String {
+    format!("{:.1}–{:.1} s", span.start.seconds(), span.end.seconds())
+}
+
+fn damage(prosody: &Prosody) -> Option<String> {
+    let dropouts = prosody.dropouts.first().map(|first| match prosody.dropouts.len() {
+        1 => format!("a dropout at {:.2} s", first.start.seconds()),
+        count => format!("{count} dropouts, the first at {:.2} s", first.start.seconds()),
+    });
+    let clipped = (prosody.clipped_percent > 0.0).then(|| format!("{:.2}% of samples clipped", prosody.clipped_percent));
+    let cut_off = prosody.cut_off.then(|| "the ending is cut off".into());
+    let findings: Vec<String> = [clipped, dropouts, cut_off].into_iter().flatten().collect();
+    (!findings.is_empty()).then(|| findings.join("; "))
+}
+
+fn judgement(apology: &Apology) -> String {
+    let verdict = apology.flat.map_or("inconclusive", |flat| if flat { "flat" } else { "not flat" });
+    format!("  apology: {verdict}, {} \"{}\"\n    {}", seconds(apology.span), apology.text, apology.reason)
+}

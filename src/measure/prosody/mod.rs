@@ -1,0 +1,217 @@
+//! How a stretch of speech was said: loudness, energy, pitch, pace, pauses, and damage to the signal.
+//!
+//! A [`Survey`] goes over a track once and keeps a few numbers for every 10 ms. Any span can then be measured.
+//! Apart from loudness and clipping, no figure depends on the level at which the track was recorded.
+
+mod arousal;
+mod channel;
+mod clipping;
+mod energy;
+mod frames;
+mod loudness;
+mod stops;
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::pitch::{self, Contour, FRAME_STEP, HOP, Hertz, Semitones, Tracker};
+use crate::audio::{Decibels, Track};
+use crate::error::Result;
+use crate::time::{Millis, Rate, Span};
+pub use channel::Channel;
+use frames::Frame;
+
+/// Shorter silences are the closures of consonants.
+pub const SHORTEST_PAUSE: Millis = Millis(150.0);
+/// Fewer voiced frames than this give no figures for pitch.
+const FEWEST_VOICED: usize = 5;
+/// Ten seconds, and a whole number of frames.
+const SAMPLES_PER_READ: usize = 1000 * HOP;
+
+/// A figure is `None` where the span has too little speech for it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Prosody {
+    /// Integrated loudness by ITU-R BS.1770.
+    pub loudness_lufs: Option<Decibels>,
+    /// From the 10th to the 90th percentile of the level, pauses left out.
+    pub energy_range_db: Option<Decibels>,
+    /// The level in each tenth of the speech, relative to the whole.
+    pub energy_contour_db: Vec<Decibels>,
+    /// The level above 500 Hz against that below: it rises in a raised voice and falls in a mumbled one.
+    pub effort_db: Option<Decibels>,
+    pub pitch_median_hz: Option<Hertz>,
+    /// A standard deviation, estimated from the 10th and 90th percentiles so that creak does not count as melody.
+    pub pitch_spread_st: Option<Semitones>,
+    /// From 0 to 1; higher is more agitated.
+    pub arousal: Option<f64>,
+    /// While speaking, so without the pauses.
+    pub syllables_per_second: Option<f64>,
+    pub speaking_ms: Millis,
+    pub voiced_ms: Millis,
+    pub pauses: Vec<Span>,
+    /// The share of samples that sit at a ceiling.
+    pub clipped_percent: f64,
+    /// Where the signal vanishes in mid-sound and comes back.
+    pub dropouts: Vec<Span>,
+    /// The speech ends in mid-sound.
+    pub cut_off: bool,
+}
+
+impl Prosody {
+    /// Takes the speaking rate from a count of syllables, such as a transcript's.
+    pub fn with_syllables(mut self, count: usize) -> Self {
+        self.syllables_per_second =
+            (count > 0 && self.speaking_ms > Millis::ZERO).then(|| rounded(count as f64 / self.speaking_ms.seconds()));
+        self
+    }
+}
+
+/// Every time that goes in or comes out counts from the start of the track.
+pub struct Survey<'a> {
+    track: &'a Track,
+    /// The first frame is centred on its start.
+    span: Span,
+    frames: Vec<Frame>,
+    contour: Contour,
+}
+
+impl<'a> Survey<'a> {
+    /// Only the speech within `span` is measured, so that a chime or hold music is not taken for a lively voice.
+    pub fn of_speech(track: &'a Track, span: Span) -> Result<Self> {
+        Self::new(track, span, &[span])
+    }
+
+    fn new(track: &'a Track, span: Span, speech: &[Span]) -> Result<Self> {
+        let span = span.overlap(Span::new(Millis::ZERO, track.duration())).unwrap_or_default();
+        let mut tracker = Tracker::new();
+        read_span(track, span, |samples| tracker.push(samples))?;
+        let contour = tracker.finish();
+        let mut frames = frames::spectra(track, Rate::ANALYSIS.range_of(span))?;
+        frames::mark_speech(&mut frames, &contour, speech.iter().map(|speech| speech.shifted(-span.start)));
+        Ok(Self { track, span, frames, contour })
+    }
+
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// The pitch of all that was surveyed, speech or not.
+    pub fn contour(&self) -> &Contour {
+        &self.contour
+    }
+
+    /// The level beside each value of the contour.
+    pub fn levels(&self) -> Vec<Decibels> {
+        self.frames.iter().map(|frame| frame.level).collect()
+    }
+
+    fn indices(&self, span: Span) -> Range<usize> {
+        pitch::frames_in(span.shifted(-self.span.start), self.frames.len())
+    }
+
+    fn time_of(&self, index: usize) -> Millis {
+        self.span.start + FRAME_STEP * index as f64
+    }
+
+    /// The quietest moment of `within`, with a preference for those near `time`.
+    pub fn dip_near(&self, time: Millis, within: Span) -> Millis {
+        const DECIBELS_PER_MILLISECOND: f64 = 0.08;
+        let cost = |index: usize| {
+            f64::from(self.frames[index].level.0) + DECIBELS_PER_MILLISECOND * (self.time_of(index) - time).abs().0
+        };
+        self.indices(within).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).map_or(time, |index| self.time_of(index))
+    }
+
+    /// `None` without speech.
+    pub fn channel(&self) -> Option<Channel> {
+        channel::of(&self.frames)
+    }
+
+    /// The stretches of speech within `span` that lie between pauses of at least `pause`.
+    pub fn stretches(&self, span: Span, pause: Millis) -> Vec<Span> {
+        let mut stretches: Vec<Span> = Vec::new();
+        for index in self.indices(span).filter(|&index| self.frames[index].sounding) {
+            let start = self.time_of(index);
+            let end = (start + FRAME_STEP).min(span.end);
+            match stretches.last_mut() {
+                Some(last) if start - last.end < pause => last.end = end,
+                _ => stretches.push(Span::new(start, end)),
+            }
+        }
+        stretches
+    }
+
+    /// The speaking rate comes from peaks of the level, which miss some syllables of quick speech.
+    pub fn measure(&self, span: Span) -> Result<Prosody> {
+        let frames = &self.frames[self.indices(span)];
+        let stretches = self.stretches(span, SHORTEST_PAUSE);
+        let spoken = stretches.first().zip(stretches.last()).map(|(first, last)| Span::new(first.start, last.end));
+        let sounding: Vec<&Frame> = frames.iter().filter(|frame| frame.sounding).collect();
+        let levels = Distribution::of(sounding.iter().map(|frame| frame.level.0));
+        let effort = mean(sounding.iter().map(|frame| frame.effort.0)).map(Decibels);
+        let voiced = || frames.iter().filter_map(|frame| frame.pitch);
+        let pitches = Distribution::of(voiced().map(|pitch| pitch.0)).filter(|_| voiced().count() >= FEWEST_VOICED);
+        let pitch_at = |share: f32| pitches.as_ref().map(|pitches| Hertz(pitches.at(share)));
+        let stops = match spoken.zip(levels.as_ref()) {
+            Some((spoken, levels)) => stops::find(self.track, spoken, Decibels(levels.at(0.75)))?,
+            None => stops::Stops::default(),
+        };
+        let prosody = Prosody {
+            loudness_lufs: loudness::integrated(self.track, span)?,
+            energy_range_db: levels.as_ref().map(|levels| Decibels(levels.at(0.9) - levels.at(0.1))),
+            energy_contour_db: energy::contour(&sounding),
+            effort_db: effort,
+            pitch_median_hz: pitch_at(0.5),
+            // In a normal distribution these percentiles are 2.563 standard deviations apart.
+            pitch_spread_st: pitch_at(0.9).zip(pitch_at(0.1)).map(|(high, low)| Semitones(high.above(low).0 / 2.563)),
+            arousal: effort.zip(pitch_at(0.5)).and_then(|(effort, pitch)| arousal::score(frames, effort, pitch)),
+            syllables_per_second: None,
+            speaking_ms: stretches.iter().fold(Millis::ZERO, |sum, stretch| sum + stretch.duration()),
+            voiced_ms: FRAME_STEP * voiced().count() as f64,
+            pauses: stretches.array_windows().map(|[before, after]| Span::new(before.end, after.start)).collect(),
+            clipped_percent: rounded(clipping::percent(self.track, &stretches)?),
+            dropouts: stops.dropouts,
+            cut_off: stops.cut_off,
+        };
+        Ok(prosody.with_syllables(energy::count_syllables(frames)))
+    }
+}
+
+/// In pieces, to bound memory.
+fn read_span(track: &Track, span: Span, mut take: impl FnMut(&[f32])) -> Result<()> {
+    let range = Rate::ANALYSIS.range_of(span);
+    for start in range.clone().step_by(SAMPLES_PER_READ) {
+        take(&track.samples(start..(start + SAMPLES_PER_READ).min(range.end))?);
+    }
+    Ok(())
+}
+
+/// At least one value, sorted.
+struct Distribution(Vec<f32>);
+
+impl Distribution {
+    fn of(values: impl IntoIterator<Item = f32>) -> Option<Self> {
+        let mut values: Vec<f32> = values.into_iter().collect();
+        values.sort_unstable_by(f32::total_cmp);
+        (!values.is_empty()).then_some(Self(values))
+    }
+
+    /// The value that has this share of the others below it.
+    fn at(&self, share: f32) -> f32 {
+        self.0[(share * (self.0.len() - 1) as f32).round() as usize]
+    }
+}
+
+fn mean(values: impl Iterator<Item = f32>) -> Option<f32> {
+    let (sum, count) = values.fold((0f64, 0usize), |(sum, count), value| (sum + f64::from(value), count + 1));
+    (count > 0).then(|| (sum / count as f64) as f32)
+}
+
+/// To three decimals, which is all that a result should show.
+fn rounded(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
+}
+
+#[cfg(test)]
+mod tests;
