@@ -5,6 +5,7 @@ mod devices;
 mod exit;
 mod models;
 mod output;
+mod prosody;
 mod transcribe;
 
 use std::process::ExitCode;
@@ -27,6 +28,7 @@ enum Command {
     Analyze(analyze::Arguments),
     Devices(devices::Arguments),
     Models(models::Arguments),
+    Prosody(prosody::Arguments),
     Transcribe(transcribe::Arguments),
 }
 
@@ -36,6 +38,7 @@ impl Command {
             Self::Analyze(arguments) => analyze::execute(arguments),
             Self::Devices(arguments) => devices::execute(arguments),
             Self::Models(arguments) => models::execute(arguments),
+            Self::Prosody(arguments) => prosody::execute(arguments),
             Self::Transcribe(arguments) => transcribe::execute(arguments),
         }
     }

@@ -68,12 +68,15 @@ struct Contours {
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
-    let mut transcriber = (!arguments.no_transcribe).then(|| Transcriber::new(arguments.model.clone(), None, Vec::new()));
+    let mut transcriber =
+        (!arguments.no_transcribe).then(|| Transcriber::new(arguments.model.clone(), None, Vec::new()));
     let mut measure = |path: &Path| -> Result<Measured> {
         let track = Track::read_mono(path)?;
-        let transcript = transcriber.as_mut().map(|whisper| whisper.transcribe_all(&track, arguments.language)).transpose()?;
+        let transcript =
+            transcriber.as_mut().map(|whisper| whisper.transcribe_all(&track, arguments.language)).transpose()?;
         let survey = Survey::of_speech(&track, Span::new(Millis::ZERO, track.duration()))?;
-        let contours = arguments.contour.then(|| Contours { pitch_hz: survey.contour().clone(), level_db: survey.levels() });
+        let contours =
+            arguments.contour.then(|| Contours { pitch_hz: survey.contour().clone(), level_db: survey.levels() });
         let delivery = delivery::of_survey(&survey, transcript.as_ref())?;
         Ok(Measured { duration_ms: track.duration(), delivery, reference: None, contours })
     };
@@ -101,7 +104,9 @@ fn describe(path: &Path, measured: &Measured, transcribed: bool) -> String {
         row("whole", whole, ""),
     ];
     let named = sentences.iter().filter(|sentence| sentences.len() > 1 || sentence.text.is_some());
-    lines.extend(named.map(|sentence| row(&seconds(sentence.span), &sentence.prosody, sentence.text.as_deref().unwrap_or(""))));
+    lines.extend(
+        named.map(|sentence| row(&seconds(sentence.span), &sentence.prosody, sentence.text.as_deref().unwrap_or(""))),
+    );
     lines.extend(damage(whole).map(|damage| format!("  signal: {damage}")));
     match apology {
         Some(apology) => lines.push(judgement(apology)),
@@ -132,7 +137,8 @@ fn row(name: &str, prosody: &Prosody, text: &str) -> String {
 }
 
 fn columns(name: &str, cells: [String; 7], text: &str) -> String {
-    let cells: String = cells.iter().zip([6, 9, 8, 8, 13, 8, 9]).map(|(cell, width)| format!("{cell:>width$}")).collect();
+    let cells: String =
+        cells.iter().zip([6, 9, 8, 8, 13, 8, 9]).map(|(cell, width)| format!("{cell:>width$}")).collect();
     format!("  {name:<16}{cells}  {text}").trim_end().into()
 }
 
@@ -145,7 +151,8 @@ fn damage(prosody: &Prosody) -> Option<String> {
         1 => format!("a dropout at {:.2} s", first.start.seconds()),
         count => format!("{count} dropouts, the first at {:.2} s", first.start.seconds()),
     });
-    let clipped = (prosody.clipped_percent > 0.0).then(|| format!("{:.2}% of samples clipped", prosody.clipped_percent));
+    let clipped =
+        (prosody.clipped_percent > 0.0).then(|| format!("{:.2}% of samples clipped", prosody.clipped_percent));
     let cut_off = prosody.cut_off.then(|| "the ending is cut off".into());
     let findings: Vec<String> = [clipped, dropouts, cut_off].into_iter().flatten().collect();
     (!findings.is_empty()).then(|| findings.join("; "))

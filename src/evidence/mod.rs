@@ -1,4 +1,6 @@
 //! Findings that need audio or a model. The judge works from these alone.
 
+pub mod apology;
+pub mod delivery;
 pub mod transcript;
 pub mod turns;

@@ -65,7 +65,12 @@ struct Phrase(Vec<Token>);
 
 impl From<String> for Phrase {
     fn from(text: String) -> Self {
-        Self(text.split_whitespace().flat_map(|word| word.split_inclusive(is_chinese_character)).map(Token::new).collect())
+        Self(
+            text.split_whitespace()
+                .flat_map(|word| word.split_inclusive(is_chinese_character))
+                .map(Token::new)
+                .collect(),
+        )
     }
 }
 
@@ -167,9 +172,8 @@ impl Reply<'_> {
 
     /// Where the longest of `phrases` that ends at `end` starts.
     fn ending_at(&self, end: usize, phrases: &[Phrase]) -> Option<usize> {
-        let start_of = |phrase: &Phrase| {
-            end.checked_sub(phrase.0.len()).filter(|&start| phrase.sounds_in(&self.tokens[start..]))
-        };
+        let start_of =
+            |phrase: &Phrase| end.checked_sub(phrase.0.len()).filter(|&start| phrase.sounds_in(&self.tokens[start..]));
         phrases.iter().filter_map(start_of).min()
     }
 
@@ -238,7 +242,13 @@ mod tests {
 
     #[test]
     fn mandarin_that_whisper_misspelt_is_found_by_its_sound() {
-        for reply in ["非常报歉给您带来不变", "时在爆欠,这是我们的食物", "真的很对不齐,让你就等了", "非常包间给您带来不便", "报欠。"] {
+        for reply in [
+            "非常报歉给您带来不变",
+            "时在爆欠,这是我们的食物",
+            "真的很对不齐,让你就等了",
+            "非常包间给您带来不便",
+            "报欠。",
+        ] {
             assert_eq!(found_in(reply), [reply]);
         }
     }
@@ -275,7 +285,8 @@ mod tests {
     #[test]
     fn any_words_give_ranges_within_them() {
         let mut random = fastrand::Rng::with_seed(10);
-        let pieces = ["sorry", "so", "not", "for", "İ", "?", ",", ".", "|", "抱", "歉", "很", "对不", "起", "让您", "7"];
+        let pieces =
+            ["sorry", "so", "not", "for", "İ", "?", ",", ".", "|", "抱", "歉", "很", "对不", "起", "让您", "7"];
         for _ in 0..2000 {
             let text: Vec<&str> = (0..random.usize(..9)).map(|_| pieces[random.usize(..pieces.len())]).collect();
             assert!(found_in(&text.join(" ")).iter().all(|apology| !apology.is_empty()), "{text:?}");

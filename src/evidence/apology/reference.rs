@@ -36,7 +36,9 @@ fn flatter(apology: &Apology, reference: &Apology) -> Result<(bool, String), Str
     let figures = |apology: &Apology, name: &str| {
         let prosody = &apology.prosody;
         let figures = prosody.pitch_spread_st.zip(prosody.energy_range_db);
-        figures.filter(|_| prosody.voiced_ms >= LEAST_VOICED).ok_or(format!("only {} of {name} is voiced", prosody.voiced_ms))
+        figures
+            .filter(|_| prosody.voiced_ms >= LEAST_VOICED)
+            .ok_or(format!("only {} of {name} is voiced", prosody.voiced_ms))
     };
     let (spread, energy) = figures(apology, "it")?;
     let (their_spread, their_energy) = figures(reference, "the reference")?;

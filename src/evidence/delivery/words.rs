@@ -24,7 +24,8 @@ pub fn snapped(words: &[Word], survey: &Survey) -> Vec<Word> {
         };
         let span = Span::new(dip(word.span.start, earliest, middle(word)), dip(word.span.end, middle(word), latest));
         // A word holds no pause, so a scrap of sound beyond one belongs to its neighbour.
-        let longest = survey.stretches(span, SHORTEST_PAUSE).into_iter().max_by(|a, b| a.duration().0.total_cmp(&b.duration().0));
+        let longest =
+            survey.stretches(span, SHORTEST_PAUSE).into_iter().max_by(|a, b| a.duration().0.total_cmp(&b.duration().0));
         Word { span: longest.unwrap_or(span), ..word.clone() }
     };
     words.iter().enumerate().map(snap).collect()
