@@ -1,7 +1,32 @@
 //! Reading, normalising and aligning text in English and Mandarin.
+//!
+//! Normalising reads a text aloud and then writes it down again in one fixed way: `fold` evens out script and width,
+//! `written` turns digits and symbols into words, `term` splits the words, `english` and `mandarin` find the numbers
+//! in them, and `token` spells each number from its value. So two forms that are read alike end alike.
 
+mod align;
+mod english;
+mod file;
+mod fold;
 mod language;
+mod lexicon;
+mod mandarin;
+mod numerals;
+mod phrase;
+mod respace;
+mod sound;
 mod suggest;
+mod term;
+mod token;
+mod written;
 
+pub use align::{Pair, align};
+pub use file::read_file;
+pub use fold::simplified;
 pub use language::{Language, is_chinese_character};
+pub use phrase::{NearMiss, contains_phrase, find_phrase, near_misses, sound_alikes};
+pub use respace::respace;
+pub use sound::same_sound;
 pub use suggest::suggestion;
+pub use token::{Role, Token, normalize, tokenize};
+pub use written::spoken;

@@ -1,0 +1,217 @@
+//! The tokens that are scored: words for English, characters for Mandarin, and each number spelled from its value.
+
+use std::ops::Range;
+
+use super::lexicon::Class;
+use super::numerals::{self, MONTHS};
+use super::term::{self, Gap, Number, Term, word_at};
+use super::{Language, english, mandarin};
+
+/// The scoring tokens of a text. Texts that are read alike give the same tokens.
+pub fn normalize(text: &str, language: Language) -> Vec<String> {
+    tokenize(text, language).into_iter().map(|token| token.text).collect()
+}
+
+/// As `normalize`, with what is known about each token.
+pub fn tokenize(text: &str, language: Language) -> Vec<Token> {
+    spell(text, language, Style::AsRead)
+}
+
+/// Tokens for searching: every number digit by digit, so that a part of a run of numbers can be found.
+pub fn searchable(text: &str, language: Language) -> Vec<Token> {
+    spell(text, language, Style::Digits)
+}
+
+/// What a token does, where mishearing it changes what a caller gets.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Negation,
+    /// A quantity, a sum, a time or a date, with its unit.
+    Amount,
+    /// An order number, a phone number or another code.
+    Identifier,
+}
+
+/// How a token belongs to the one before.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Link {
+    Apart,
+    /// Perhaps one number, perhaps two: "555, 0100".
+    Loose,
+    /// One number.
+    Tight,
+}
+
+#[derive(Debug, Clone)]
+pub struct Token {
+    pub text: String,
+    /// Bytes of the original text. Tokens that come from one contraction or number share them.
+    pub source: Range<usize>,
+    pub role: Option<Role>,
+    /// Writing implies it, and a reader may leave it out: the "o'clock" of 3:00.
+    pub is_optional: bool,
+    pub(super) or_else: Option<&'static str>,
+    pub(super) link: Link,
+    pub(super) gap: Gap,
+}
+
+impl Token {
+    pub(super) fn matches(&self, other: &Token) -> bool {
+        self.text == other.text || self.or_else == Some(&other.text) || other.or_else == Some(&self.text)
+    }
+
+    fn new(term: &Term, text: &str, role: Option<Role>, link: Link) -> Self {
+        let Term { is_optional, or_else, gap, .. } = *term;
+        Self { text: text.into(), source: term.source.clone(), role, is_optional, or_else, link, gap }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    AsRead,
+    Digits,
+}
+
+fn spell(text: &str, language: Language, style: Style) -> Vec<Token> {
+    let mut terms = english::interpret(term::split(text, language));
+    if language == Language::Mandarin {
+        terms = mandarin::interpret(terms);
+    }
+    let links = links(&terms, language);
+    let mut tokens = Vec::new();
+    let mut start = 0;
+    while start < terms.len() {
+        let mut end = start + 1 + links[start + 1..].iter().take_while(|&&link| link != Link::Apart).count();
+        let Some(last) = &terms[end - 1].number else {
+            tokens.push(Token::new(&terms[start], &terms[start].word, word_role(&terms, start), Link::Apart));
+            start = end;
+            continue;
+        };
+        let role = number_role(&terms, start..end);
+        let mut push = |term: &Term, words: Vec<String>, link: Link| {
+            let links = std::iter::once(link).chain(std::iter::repeat(Link::Tight));
+            tokens.extend(words.iter().zip(links).map(|(word, link)| Token::new(term, word, role, link)));
+        };
+        if style == Style::Digits {
+            for (term, &link) in terms[start..end].iter().zip(&links[start..end]) {
+                push(term, term.number.as_ref().map_or(Vec::new(), |number| words(number, language, style)), link);
+            }
+        } else {
+            let whole = terms[start..end].iter().flat_map(|term| &term.number).map(|number| &*number.whole).collect();
+            let number = Number { whole, ..last.clone() };
+            let sum = sum_in_cents(&number, word_at(&terms, end)).filter(|_| language == Language::English);
+            end += usize::from(sum.is_some());
+            let spelled = sum.unwrap_or_else(|| words(&number, language, style));
+            push(&Term::number_from(&terms[start..end], number), spelled, Link::Apart);
+        }
+        start = end;
+    }
+    tokens
+}
+
+/// Short and round numbers are read as quantities, and the rest digit by digit, whichever way they were said.
+fn words(number: &Number, language: Language, style: Style) -> Vec<String> {
+    let is_round = number.whole.trim_end_matches('0').len() <= 2 && !number.whole.starts_with('0');
+    let mut words = match number.whole.parse() {
+        Ok(value) if number.is_ordinal => return numerals::ordinal(value),
+        Ok(value) if is_round && style == Style::AsRead => numerals::cardinal(value, language),
+        _ => numerals::digit_by_digit(&number.whole, language),
+    };
+    if !number.fraction.is_empty() {
+        words.push(numerals::point(language));
+        words.extend(numerals::digit_by_digit(&number.fraction, language));
+    }
+    words.into_iter().map(String::from).collect()
+}
+
+/// "twelve dollars and fifty cents", if the number has cents and `unit` is a currency.
+fn sum_in_cents(number: &Number, unit: &str) -> Option<Vec<String>> {
+    let (major, minor) = english::currency(unit).filter(|_| matches!(number.fraction.len(), 1 | 2))?;
+    let read = |digits: &str| words(&Number::whole(digits), Language::English, Style::AsRead);
+    let cents = [read(format!("{:0<2}", number.fraction).trim_start_matches('0')), vec![minor.into()]].concat();
+    Some(if number.whole == "0" { cents } else { [read(&number.whole), vec![major.into(), "and".into()], cents].concat() })
+}
+
+/// For each term, whether it carries on the number before it, as in "twelve thirty-four" and 幺三八.
+fn links(terms: &[Term], language: Language) -> Vec<Link> {
+    let length = |at: usize| {
+        let number = terms.get(at)?.number.as_ref().filter(|number| !number.is_ordinal && number.fraction.is_empty())?;
+        // Mandarin codes are said digit by digit, and 四五十 is "forty or fifty".
+        let is_part = language == Language::English || number.whole.len() == 1 || terms[at].is_written;
+        (is_part && !terms[at].is_fixed).then_some(number.whole.len())
+    };
+    let continues = |at: usize| at > 0 && length(at - 1).is_some() && length(at).is_some();
+    let is_close = |at: usize| continues(at) && terms[at].gap <= Gap::Space;
+    let link = |at: usize| {
+        if !continues(at) {
+            return Link::Apart;
+        }
+        let are_digits = length(at - 1) == Some(1) && length(at) == Some(1);
+        let is_pair = !continues(at - 1) && !continues(at + 1);
+        let is_one_writing = terms[at].source == terms[at - 1].source;
+        let is_counted = Class::Unit.holds(word_at(terms, at + 1));
+        let (first, second) = (terms[at - 1].integer().unwrap_or(0), terms[at].integer().unwrap_or(0));
+        // "two, three days" and 三五天 are estimates.
+        let is_estimate = are_digits && is_pair && is_counted && first > 0 && (second == first + 1 || (first, second) == (3, 5));
+        match terms[at].gap {
+            _ if is_one_writing => Link::Tight,
+            _ if is_estimate => Link::Apart,
+            Gap::Stop | Gap::Comma if is_pair && is_counted => Link::Apart,
+            Gap::Stop | Gap::Comma if are_digits && !is_close(at - 1) && !is_close(at + 1) && !is_pair => Link::Tight,
+            Gap::Stop => Link::Apart,
+            Gap::Comma => Link::Loose,
+            _ if terms[at].is_written != terms[at - 1].is_written => Link::Loose,
+            Gap::Space if [at - 1, at].iter().any(|&at| terms[at].is_written && terms[at].source.len() >= 3) => Link::Loose,
+            _ => Link::Tight,
+        }
+    };
+    (0..terms.len()).map(link).collect()
+}
+
+fn is_beside_number(terms: &[Term], at: usize) -> bool {
+    let is_number = |at: usize| terms.get(at).is_some_and(|term| term.number.is_some());
+    is_number(at.wrapping_sub(1)) || is_number(at + 1)
+}
+
+/// Whether the letter at `at` is one of a row of letters that touches a number.
+fn is_in_code(terms: &[Term], at: usize) -> bool {
+    let is_letter = |at: &usize| terms[*at].is_letter();
+    let row = (0..at).rev().take(8).take_while(is_letter).chain((at..terms.len()).take(8).take_while(is_letter));
+    let row: Vec<_> = row.collect();
+    let is_word = row.len() == 1 && ["a", "i"].contains(&word_at(terms, at));
+    let touches = terms.get(at + 1).is_some_and(|next| next.gap == Gap::Touching);
+    is_letter(&at) && (!is_word || touches) && row.iter().any(|&at| is_beside_number(terms, at))
+}
+
+fn word_role(terms: &[Term], at: usize) -> Option<Role> {
+    let word = terms[at].word.as_str();
+    let is_number = |at: usize| terms.get(at).is_some_and(|term| term.number.is_some());
+    let is_unit = Class::Unit.holds(word) && at > 0 && is_number(at - 1) && number_role(terms, at - 1..at).is_some();
+    let is_month = MONTHS.contains(&word) && (is_beside_number(terms, at) || is_number(at.wrapping_sub(2)));
+    if Class::Negation.holds(word) && !terms[at].is_fixed {
+        Some(Role::Negation)
+    } else if is_unit || is_month || ["minus", "负"].contains(&word) && is_number(at + 1) {
+        Some(Role::Amount)
+    } else {
+        is_in_code(terms, at).then_some(Role::Identifier)
+    }
+}
+
+fn number_role(terms: &[Term], run: Range<usize>) -> Option<Role> {
+    let (first, next) = (&terms[run.start], word_at(terms, run.end));
+    let number = first.number.as_ref()?;
+    let before = &terms[run.start.saturating_sub(3)..run.start];
+    let is_dated = before.iter().chain(terms[run.end..].iter().take(2)).any(|term| MONTHS.contains(&&*term.word));
+    let is_counted = Class::Unit.holds(next) && !["个", "点"].contains(&next);
+    let is_cued = before.iter().any(|term| Class::IdentifierCue.holds(&term.word));
+    let has_letters = run.start > 0 && is_in_code(terms, run.start - 1) || run.end < terms.len() && is_in_code(terms, run.end);
+    // "one moment", "first of all" and 一个 count nothing that could be got wrong.
+    let is_idiom = run.len() == 1 && !first.is_written && number.fraction.is_empty() && (number.whole == "1" || number.is_ordinal && number.whole == "2");
+    if is_counted || is_dated || !number.fraction.is_empty() {
+        Some(Role::Amount)
+    } else if has_letters || run.len() > 2 || is_cued && !is_idiom && !Class::Unit.holds(next) {
+        Some(Role::Identifier)
+    } else {
+        (!is_idiom).then_some(Role::Amount)
+    }
+}
