@@ -7,6 +7,7 @@ mod models;
 mod output;
 mod prosody;
 mod transcribe;
+mod wer;
 
 use std::process::ExitCode;
 
@@ -30,6 +31,7 @@ enum Command {
     Models(models::Arguments),
     Prosody(prosody::Arguments),
     Transcribe(transcribe::Arguments),
+    Wer(wer::Arguments),
 }
 
 impl Command {
@@ -40,6 +42,7 @@ impl Command {
             Self::Models(arguments) => models::execute(arguments),
             Self::Prosody(arguments) => prosody::execute(arguments),
             Self::Transcribe(arguments) => transcribe::execute(arguments),
+            Self::Wer(arguments) => wer::execute(arguments),
         }
     }
 }

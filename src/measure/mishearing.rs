@@ -158,7 +158,8 @@ fn step(pair: Pair, said: &Side, heard: &Side) -> Step {
     let importance = said_at.and_then(|at| said.importance(at)).or(heard_at.and_then(|at| heard.importance(at)));
     let said = said_at.map(|at| said.tokens[at].text.clone());
     let heard = heard_at.map(|at| heard.tokens[at].text.clone());
-    let same_sound = edit == Edit::Substitution && text::same_sound(said.as_deref().as_slice(), heard.as_deref().as_slice());
+    let same_sound =
+        edit == Edit::Substitution && text::same_sound(said.as_deref().as_slice(), heard.as_deref().as_slice());
     Step { edit, said, heard, importance: importance.filter(|_| edit != Edit::Same), same_sound }
 }
 

@@ -144,7 +144,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(7);
         for _ in 0..500 {
             let (said, heard) = (random_tokens(&mut random), random_tokens(&mut random));
-            let [first, second] = [&said, &heard].map(|tokens| tokens.iter().map(|token| &*token.text).collect::<String>());
+            let [first, second] =
+                [&said, &heard].map(|tokens| tokens.iter().map(|token| &*token.text).collect::<String>());
             let fewest = strsim::levenshtein(&first, &second);
             assert_eq!(errors(&align(&said, &heard)), fewest, "{first} / {second}");
 

@@ -17,7 +17,8 @@ pub fn interpret(terms: Vec<Term>) -> Vec<Term> {
 fn numeral(word: &str) -> Option<(u64, bool)> {
     static VALUES: LazyLock<HashMap<String, (u64, bool)>> = LazyLock::new(|| {
         let words = SMALL.into_iter().zip(0..).chain(TENS.into_iter().zip((20..).step_by(10))).chain(SCALES);
-        let both = |(word, value): (&str, u64)| [(word.into(), (value, false)), (numerals::ordinal_word(word), (value, true))];
+        let both =
+            |(word, value): (&str, u64)| [(word.into(), (value, false)), (numerals::ordinal_word(word), (value, true))];
         words.flat_map(both).collect()
     });
     VALUES.get(word).copied()
@@ -86,7 +87,8 @@ fn letter_zero(done: &[Term], rest: &[Term]) -> Rewritten {
     let digits_after = rest[1..].iter().take(2).take_while(|term| digit(&term.word).is_some() || is_oh(&term.word));
     let digits_after = digits_after.filter(|term| term.gap < Gap::Stop).count();
     let is_close = rest[0].gap <= Gap::Space;
-    let leads = digits_after > 0 && rest[1].gap <= Gap::Space && rest.iter().take(3).any(|term| digit(&term.word).is_some());
+    let leads =
+        digits_after > 0 && rest[1].gap <= Gap::Space && rest.iter().take(3).any(|term| digit(&term.word).is_some());
     let is_zero = match cardinal(previous) {
         Some(value) => is_close && value < 10 || digits_after > 0 && rest[0].gap < Gap::Stop,
         None if rest[0].word == "o" && previous.len() == 1 => false,
@@ -120,9 +122,14 @@ fn fraction(rest: &[Term]) -> (usize, String) {
     if word_at(rest, 0) != "point" || rest[0].gap > Gap::Space {
         return (0, String::new());
     }
-    let is_close = |pair: &&[Term]| pair[1].gap <= Gap::Space && (pair[1].may_continue(&pair[0]) || pair[0].word == "point");
-    let digits: String =
-        rest.windows(2).take_while(is_close).map_while(|pair| digit(&pair[1].word)).map(|value| value.to_string()).collect();
+    let is_close =
+        |pair: &&[Term]| pair[1].gap <= Gap::Space && (pair[1].may_continue(&pair[0]) || pair[0].word == "point");
+    let digits: String = rest
+        .windows(2)
+        .take_while(is_close)
+        .map_while(|pair| digit(&pair[1].word))
+        .map(|value| value.to_string())
+        .collect();
     match integer(&rest[1..]) {
         _ if !digits.is_empty() => (1 + digits.len(), digits),
         Some((used, value @ 10..100, false)) if rest[1].gap <= Gap::Space => (1 + used, value.to_string()),
@@ -158,7 +165,9 @@ fn integer(terms: &[Term]) -> Option<(usize, u64, bool)> {
             1..100 if last >= 100 => group += value,
             1..10 if last >= 20 => group += value,
             100 if at == used && (1..100).contains(&group) && (total == 0 || group < 10) => group *= 100,
-            1000.. if at == used && group > 0 && value < ceiling => (total, group, ceiling) = (total + group * value, 0, value),
+            1000.. if at == used && group > 0 && value < ceiling => {
+                (total, group, ceiling) = (total + group * value, 0, value)
+            }
             _ => break,
         }
         (used, last) = (at + 1, value);
@@ -246,7 +255,9 @@ fn date(done: &[Term], rest: &[Term]) -> Rewritten {
         return Some((at + 1, vec![as_day(&rest[at]).filter(|_| is_day && rest[0].gap != Gap::Comma)?]));
     }
     let month = rest.get(1).filter(|month| MONTHS.contains(&month.word.as_str()) && month.gap <= Gap::Space)?;
-    let is_verb = month.word == "may" && !is_ordinal(&rest[0]) && rest.get(2).is_some_and(|next| next.number.is_none() && next.gap <= Gap::Space);
+    let is_verb = month.word == "may"
+        && !is_ordinal(&rest[0])
+        && rest.get(2).is_some_and(|next| next.number.is_none() && next.gap <= Gap::Space);
     let day = as_day(&rest[0]).filter(|_| !is_verb)?;
     let optional = |word| Term { is_optional: true, ..day.implying(word) };
     let article = (last_word(done) != "the").then(|| optional("the"));

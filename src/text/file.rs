@@ -80,7 +80,9 @@ mod tests {
 
     #[test]
     fn every_usual_encoding_gives_the_same_text() {
-        for text in ["id,text\n1,都十天了还没收到货！\n", "text\n退款\n", "text\nI’m at the café – it’s £5\n", "plain\n"] {
+        for text in
+            ["id,text\n1,都十天了还没收到货！\n", "text\n退款\n", "text\nI’m at the café – it’s £5\n", "plain\n"]
+        {
             let saved = text.replace('\n', "\r\n");
             let legacy = if text.contains(is_chinese_character) { GBK } else { WINDOWS_1252 };
             let mut files = vec![legacy.encode(&saved).0.into_owned()];
@@ -99,7 +101,8 @@ mod tests {
     #[test]
     fn binary_files_are_refused() {
         let mut random = fastrand::Rng::with_seed(1);
-        let mut files = vec![b"RIFF\x24\0\0\0WAVEfmt \x10\0\0\0".to_vec(), b"PK\x03\x04\x14\0\x06\0".to_vec(), vec![0; 64]];
+        let mut files =
+            vec![b"RIFF\x24\0\0\0WAVEfmt \x10\0\0\0".to_vec(), b"PK\x03\x04\x14\0\x06\0".to_vec(), vec![0; 64]];
         files.extend((0..100).map(|_| (0..512).map(|_| random.u8(..)).collect()));
         for bytes in files {
             assert!(decode(&bytes).is_err(), "{bytes:x?}");

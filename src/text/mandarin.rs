@@ -47,7 +47,8 @@ fn bankers_numerals(_: &[Term], rest: &[Term]) -> Rewritten {
 /// Shields the numerals in 一直 and 万一, and in weekdays, from the numbers next to them.
 fn fixed_word(done: &[Term], rest: &[Term]) -> Rewritten {
     let before = spelling(&done[done.len().saturating_sub(2)..], 2);
-    let follows_numeral = done.last().is_some_and(|last| digit(last).or(scale(last)).is_some()) && rest[0].gap <= Gap::Space;
+    let follows_numeral =
+        done.last().is_some_and(|last| digit(last).or(scale(last)).is_some()) && rest[0].gap <= Gap::Space;
     let is_weekday = ["周", "星期", "礼拜"].iter().any(|week| before.ends_with(week))
         && !before.starts_with(|character| "一两二三四五六七八九十个每".contains(character))
         && rest[0].gap == Gap::Touching
@@ -74,13 +75,17 @@ fn fixed_word(done: &[Term], rest: &[Term]) -> Rewritten {
 }
 
 fn number(done: &[Term], rest: &[Term]) -> Rewritten {
-    if rest[0].word == "百" && done.last().is_some_and(|last| last.word == "之") && rest.get(1).and_then(digit).is_none() {
+    if rest[0].word == "百"
+        && done.last().is_some_and(|last| last.word == "之")
+        && rest.get(1).and_then(digit).is_none()
+    {
         return Some((1, vec![Term::number_from(&rest[..1], Number::whole(100))]));
     }
     let (mut used, value) = integer(rest)?;
     let mut number = Number::whole(value);
     if word_at(rest, used) == "点" && rest[used].gap <= Gap::Space {
-        let is_close = |pair: &&[Term]| pair[1].gap <= Gap::Space && (pair[0].word == "点" || pair[1].may_continue(&pair[0]));
+        let is_close =
+            |pair: &&[Term]| pair[1].gap <= Gap::Space && (pair[0].word == "点" || pair[1].may_continue(&pair[0]));
         let digits = rest[used..].windows(2).take_while(is_close).map_while(|pair| digit(&pair[1]));
         let fraction: String = digits.map(|value| value.to_string()).collect();
         let end = used + 1 + fraction.len();
@@ -89,7 +94,8 @@ fn number(done: &[Term], rest: &[Term]) -> Rewritten {
             || word_at(rest, end) == "十"
             || word_at(rest, end) == "分" && fraction.len() == 2 && fraction.starts_with('0');
         if !fraction.is_empty() && !is_time {
-            let scales: Vec<_> = rest[end..].iter().take(2).take_while(|term| term.gap <= Gap::Space).map_while(scale).collect();
+            let scales: Vec<_> =
+                rest[end..].iter().take(2).take_while(|term| term.gap <= Gap::Space).map_while(scale).collect();
             number = Number::decimal(value, &fraction, scales.iter().product());
             used = end + scales.len();
         }
@@ -127,7 +133,9 @@ fn below(run: &[Term], next: &str, limit: u64) -> Option<(usize, u64)> {
     let mut reached = 1;
     while let Some(step) = run.get(used).and_then(scale) {
         let fits = step > reached && (value < 10 || step >= 10_000);
-        let Some(raised) = value.checked_mul(step).filter(|&raised| fits && raised < limit.min(10u64.pow(16))) else { break };
+        let Some(raised) = value.checked_mul(step).filter(|&raised| fits && raised < limit.min(10u64.pow(16))) else {
+            break;
+        };
         (used, value, reached) = (used + 1, raised, step);
         let has_zero = step > 10 && run.get(used).and_then(digit) == Some(0);
         let start = used + usize::from(has_zero);
@@ -139,7 +147,8 @@ fn below(run: &[Term], next: &str, limit: u64) -> Option<(usize, u64)> {
         }
         if tail < 10 && !has_zero && step > 10 {
             // 一百二 is 120, but 两百一个 is two hundred each, and 四百八八 is a phone number.
-            let is_each = ["一", "两"].contains(&run[start].word.as_str()) && Class::Unit.holds(next) && !"块元".contains(next);
+            let is_each =
+                ["一", "两"].contains(&run[start].word.as_str()) && Class::Unit.holds(next) && !"块元".contains(next);
             if after.and_then(digit).is_some() || after.is_none() && is_each {
                 break;
             }
@@ -158,7 +167,8 @@ fn money(_: &[Term], rest: &[Term]) -> Rewritten {
     let small = |at: usize| close(at).and_then(Term::integer).filter(|&value| value < 10);
     let is_tenth = |at: usize| ["毛", "角"].contains(&word(at));
     // A digit with no unit of its own, unless it counts what follows: 十块一个.
-    let is_bare = |at: usize| !Class::Unit.holds(word(at + 1)) && close(at + 1).is_none_or(|next| next.number.is_none());
+    let is_bare =
+        |at: usize| !Class::Unit.holds(word(at + 1)) && close(at + 1).is_none_or(|next| next.number.is_none());
     let (mut used, whole, tenths) = if ["块", "元", "圆"].contains(&word(1)) {
         match small(2) {
             Some(tenths) if is_tenth(3) => (4, rest[0].integer(), Some(tenths)),
@@ -194,7 +204,9 @@ fn time_or_date(done: &[Term], rest: &[Term]) -> Rewritten {
     let is_after_hour = done.len() >= 2 && spelling(&done[done.len() - 2..], 2) == "#点";
     match rest[0].word.as_str() {
         "半" if is_after_hour => minutes(1, 30),
-        "" if is_after_hour && word_at(rest, 1) == "刻" => minutes(2, 15 * rest[0].integer().filter(|&count| count < 4)?),
+        "" if is_after_hour && word_at(rest, 1) == "刻" => {
+            minutes(2, 15 * rest[0].integer().filter(|&count| count < 4)?)
+        }
         "钟" | "整" if is_after_hour => optional(),
         "分" if word_at(rest, 1) != "钟" && ["#点#", "点##"].contains(&before.as_str()) => optional(),
         "号" if before.ends_with("月#") => Some((1, vec![Term { word: "日".into(), ..rest[0].clone() }])),

@@ -124,7 +124,8 @@ fn nearness((heard, heard_sounds): (&[Token], &[Sound]), (phrase, sounds): (&[To
 fn differs_by_negation(heard: &[Token], phrase: &[Token]) -> bool {
     let affirmed = |tokens: &[Token]| -> Vec<String> {
         let is_support = |at: usize| {
-            ["do", "does", "did"].contains(&&*tokens[at].text) && tokens.get(at + 1).is_some_and(|next| next.text == "not")
+            ["do", "does", "did"].contains(&&*tokens[at].text)
+                && tokens.get(at + 1).is_some_and(|next| next.text == "not")
         };
         let kept = (0..tokens.len()).filter(|&at| tokens[at].role != Some(Role::Negation) && !is_support(at));
         kept.map(|at| tokens[at].text.clone()).collect()

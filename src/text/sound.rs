@@ -85,7 +85,8 @@ fn phones(word: &str) -> Vec<char> {
         ];
         rules.into_iter().map(|(pattern, sound)| (Regex::new(pattern).expect("the pattern is valid"), sound)).collect()
     });
-    let spelled = RULES.iter().fold(word.to_owned(), |word, (pattern, sound)| pattern.replace_all(&word, *sound).into());
+    let spelled =
+        RULES.iter().fold(word.to_owned(), |word, (pattern, sound)| pattern.replace_all(&word, *sound).into());
     let mut phones: Vec<char> = spelled.chars().collect();
     phones.dedup();
     phones
@@ -112,7 +113,9 @@ fn difference(first: &Sound, second: &Sound) -> f32 {
         (Sound::Phone(first), Sound::Phone(second)) => {
             if CONFUSED.iter().any(|group| group.contains(*first) && group.contains(*second)) { 0.5 } else { 1.5 }
         }
-        (Sound::Syllable(first), Sound::Syllable(second)) if first.iter().any(|reading| second.contains(reading)) => 0.0,
+        (Sound::Syllable(first), Sound::Syllable(second)) if first.iter().any(|reading| second.contains(reading)) => {
+            0.0
+        }
         (Sound::Syllable(first), Sound::Syllable(second)) => syllable_difference(first[0], second[0]),
         _ => 1.5,
     }

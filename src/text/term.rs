@@ -115,7 +115,8 @@ pub fn split(text: &str, language: Language) -> Vec<Term> {
         splitter.plain(&folded, done..reading.stretch.start);
         done = reading.stretch.end;
         let is_optional = matches!(&folded.text[reading.stretch.clone()], "#" | "+");
-        let template = Term { source: folded.origin(reading.stretch), is_written: true, is_optional, ..Term::default() };
+        let template =
+            Term { source: folded.origin(reading.stretch), is_written: true, is_optional, ..Term::default() };
         for piece in pieces(&reading.words) {
             splitter.piece(&reading.words[piece], &template);
         }
@@ -224,7 +225,8 @@ fn contraction(word: &str) -> Option<(&str, (&'static str, Option<&'static str>)
 
 /// Whether a word is the letters of a code, as in AB12 and ab-12, but not in "top-10" or "5days".
 fn is_spelled(before: &str, word: &str, after: &str) -> bool {
-    if word.len() > 4 || !word.bytes().all(|byte| byte.is_ascii_alphabetic()) || Class::Unit.holds(&word.to_lowercase()) {
+    if word.len() > 4 || !word.bytes().all(|byte| byte.is_ascii_alphabetic()) || Class::Unit.holds(&word.to_lowercase())
+    {
         return false;
     }
     let is_digit = |character: char| character.is_ascii_digit();

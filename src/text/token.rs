@@ -129,13 +129,18 @@ fn sum_in_cents(number: &Number, unit: &str) -> Option<Vec<String>> {
     let (major, minor) = english::currency(unit).filter(|_| matches!(number.fraction.len(), 1 | 2))?;
     let read = |digits: &str| words(&Number::whole(digits), Language::English, Style::AsRead);
     let cents = [read(format!("{:0<2}", number.fraction).trim_start_matches('0')), vec![minor.into()]].concat();
-    Some(if number.whole == "0" { cents } else { [read(&number.whole), vec![major.into(), "and".into()], cents].concat() })
+    Some(if number.whole == "0" {
+        cents
+    } else {
+        [read(&number.whole), vec![major.into(), "and".into()], cents].concat()
+    })
 }
 
 /// For each term, whether it carries on the number before it, as in "twelve thirty-four" and 幺三八.
 fn links(terms: &[Term], language: Language) -> Vec<Link> {
     let length = |at: usize| {
-        let number = terms.get(at)?.number.as_ref().filter(|number| !number.is_ordinal && number.fraction.is_empty())?;
+        let number =
+            terms.get(at)?.number.as_ref().filter(|number| !number.is_ordinal && number.fraction.is_empty())?;
         // Mandarin codes are said digit by digit, and 四五十 is "forty or fifty".
         let is_part = language == Language::English || number.whole.len() == 1 || terms[at].is_written;
         (is_part && !terms[at].is_fixed).then_some(number.whole.len())
@@ -152,7 +157,8 @@ fn links(terms: &[Term], language: Language) -> Vec<Link> {
         let is_counted = Class::Unit.holds(word_at(terms, at + 1));
         let (first, second) = (terms[at - 1].integer().unwrap_or(0), terms[at].integer().unwrap_or(0));
         // "two, three days" and 三五天 are estimates.
-        let is_estimate = are_digits && is_pair && is_counted && first > 0 && (second == first + 1 || (first, second) == (3, 5));
+        let is_estimate =
+            are_digits && is_pair && is_counted && first > 0 && (second == first + 1 || (first, second) == (3, 5));
         match terms[at].gap {
             _ if is_one_writing => Link::Tight,
             _ if is_estimate => Link::Apart,
@@ -161,7 +167,9 @@ fn links(terms: &[Term], language: Language) -> Vec<Link> {
             Gap::Stop => Link::Apart,
             Gap::Comma => Link::Loose,
             _ if terms[at].is_written != terms[at - 1].is_written => Link::Loose,
-            Gap::Space if [at - 1, at].iter().any(|&at| terms[at].is_written && terms[at].source.len() >= 3) => Link::Loose,
+            Gap::Space if [at - 1, at].iter().any(|&at| terms[at].is_written && terms[at].source.len() >= 3) => {
+                Link::Loose
+            }
             _ => Link::Tight,
         }
     };
@@ -204,9 +212,13 @@ fn number_role(terms: &[Term], run: Range<usize>) -> Option<Role> {
     let is_dated = before.iter().chain(terms[run.end..].iter().take(2)).any(|term| MONTHS.contains(&&*term.word));
     let is_counted = Class::Unit.holds(next) && !["个", "点"].contains(&next);
     let is_cued = before.iter().any(|term| Class::IdentifierCue.holds(&term.word));
-    let has_letters = run.start > 0 && is_in_code(terms, run.start - 1) || run.end < terms.len() && is_in_code(terms, run.end);
+    let has_letters =
+        run.start > 0 && is_in_code(terms, run.start - 1) || run.end < terms.len() && is_in_code(terms, run.end);
     // "one moment", "first of all" and 一个 count nothing that could be got wrong.
-    let is_idiom = run.len() == 1 && !first.is_written && number.fraction.is_empty() && (number.whole == "1" || number.is_ordinal && number.whole == "2");
+    let is_idiom = run.len() == 1
+        && !first.is_written
+        && number.fraction.is_empty()
+        && (number.whole == "1" || number.is_ordinal && number.whole == "2");
     if is_counted || is_dated || !number.fraction.is_empty() {
         Some(Role::Amount)
     } else if has_letters || run.len() > 2 || is_cued && !is_idiom && !Class::Unit.holds(next) {

@@ -54,7 +54,12 @@ static RULES: LazyLock<Vec<(Regex, Reader)>> = LazyLock::new(|| {
         (r"(?<year>[12][0-9]{3})[-/.](?<month>[0-9]{1,2})[-/.](?<day>[0-9]{1,2})".into(), date),
         (r"(?<month>[0-9]{1,2})[-/](?<day>[0-9]{1,2})[-/](?<year>(?:19|20)[0-9]{2})".into(), date),
         (r"([0-9]{1,2})([:.])([0-5][0-9])(?::([0-5][0-9]))?".into(), time),
-        (format!(r"(?<sign>[$£€¥]|(?:usd|rmb|cny|eur|gbp) ?){number}(?:[-~][$£€¥]?(?<upto>[0-9]+))?{scale}(?:元|块钱?|美元| dollars)?"), money),
+        (
+            format!(
+                r"(?<sign>[$£€¥]|(?:usd|rmb|cny|eur|gbp) ?){number}(?:[-~][$£€¥]?(?<upto>[0-9]+))?{scale}(?:元|块钱?|美元| dollars)?"
+            ),
+            money,
+        ),
         (format!(r"{number} ?(?<sign>[$£€¥])"), money),
         (format!(r"{number}(?:%?[-~](?<upto>[0-9]+))? ?%"), percentage),
         (r"([0-9]{1,15})(?:st|nd|rd|th)(?-u:\b)".into(), ordinal),
@@ -152,7 +157,11 @@ impl Place<'_> {
 
     /// As `cardinal`, before the thing counted: 两天, not 二天.
     fn count(&self, digits: &str) -> String {
-        if self.language == Mandarin && digits.trim_start_matches('0') == "2" { "两".into() } else { self.cardinal(digits) }
+        if self.language == Mandarin && digits.trim_start_matches('0') == "2" {
+            "两".into()
+        } else {
+            self.cardinal(digits)
+        }
     }
 
     fn decimal(&self, whole: &str, fraction: &str) -> String {
@@ -178,7 +187,8 @@ impl Place<'_> {
 
     /// Whether the match is one group of a longer code, as in 555-0100.
     fn is_among_groups(&self) -> bool {
-        self.before.strip_suffix('-').is_some_and(ends_in_digit) || self.after.strip_prefix('-').is_some_and(starts_with_digit)
+        self.before.strip_suffix('-').is_some_and(ends_in_digit)
+            || self.after.strip_prefix('-').is_some_and(starts_with_digit)
     }
 
     fn follows_identifier_cue(&self) -> bool {
