@@ -6,6 +6,7 @@ mod exit;
 mod models;
 mod output;
 mod prosody;
+mod say;
 mod transcribe;
 mod wer;
 
@@ -30,6 +31,7 @@ enum Command {
     Devices(devices::Arguments),
     Models(models::Arguments),
     Prosody(prosody::Arguments),
+    Say(say::Arguments),
     Transcribe(transcribe::Arguments),
     Wer(wer::Arguments),
 }
@@ -41,6 +43,7 @@ impl Command {
             Self::Devices(arguments) => devices::execute(arguments),
             Self::Models(arguments) => models::execute(arguments),
             Self::Prosody(arguments) => prosody::execute(arguments),
+            Self::Say(arguments) => say::execute(arguments),
             Self::Transcribe(arguments) => transcribe::execute(arguments),
             Self::Wer(arguments) => wer::execute(arguments),
         }

@@ -1,7 +1,10 @@
 //! Speech recognition and synthesis.
 
 mod recogniser;
+mod synthesis;
+mod threads;
 mod whisper;
 
 pub use recogniser::{Recogniser, Recognition, joined};
+pub use synthesis::{Delivery, Synthesiser, Voice};
 pub use whisper::{LONGEST_SOUND, Word};

@@ -55,14 +55,9 @@ impl Recogniser {
     /// `model` is a catalogue name, which is fetched if it is missing, or a ggml file, or a folder of safetensors.
     /// It runs on `VOICERIG_THREADS` threads, or else on up to four.
     pub fn load(model: &str) -> Result<Self> {
-        let threads = match std::env::var("VOICERIG_THREADS").ok().filter(|value| !value.is_empty()) {
-            Some(value) => value.parse().map_err(|_| {
-                Error::input(format!("VOICERIG_THREADS must be a whole number from 1 up, not `{value}`"))
-            })?,
-            None => const { NonZeroUsize::new(4).unwrap() },
-        };
+        let threads = super::threads::count()?;
         let network = Network::load(&models::ensure_whisper(model)?, 1)?;
-        Ok(Self { model: model.into(), network, glossary: Vec::new() }.with_threads(threads.get()))
+        Ok(Self { model: model.into(), network, glossary: Vec::new() }.with_threads(threads))
     }
 
     /// Never more than there are processors, since whisper's threads spin while they wait for each other.

@@ -1,0 +1,49 @@
+//! `voicerig say`: synthesises a caller.
+
+use std::path::PathBuf;
+
+use super::exit::Exit;
+use super::output;
+use crate::error::{Error, Result};
+use crate::speech::{Delivery, Synthesiser, Voice};
+use crate::text::Language;
+
+/// Synthesise a caller, from calm to furious
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  voicerig say \"Ten days, and still no parcel!\" --anger 5 --out late.wav")]
+pub struct Arguments {
+    /// What to say, in English or Mandarin
+    text: String,
+    /// The WAV file to write
+    #[arg(long, value_name = "FILE.wav")]
+    out: PathBuf,
+    /// [default: the voice's, or else the text's]
+    #[arg(long)]
+    language: Option<Language>,
+    /// Such as john, ljspeech, af_heart, am_michael, zf_xiaoxiao or zm_yunjian; an unknown name lists them all
+    #[arg(long)]
+    voice: Option<Voice>,
+    /// From 1 (calm) to 5 (furious)
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=5))]
+    anger: u8,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let Arguments { text, out, language, voice, anger } = arguments;
+    if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav")) {
+        return Err(Error::bad_file(&out, "the file will be a WAV file, so its name must end in .wav"));
+    }
+    if out.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        return Err(Error::bad_file(&out, "its folder does not exist"));
+    }
+    let language = language.or(voice.map(Voice::language)).unwrap_or_else(|| Language::of_text(&text));
+    let usual = Delivery::caller(language, anger);
+    let voice = voice.unwrap_or(usual.voice);
+    if voice.language() != language {
+        return Err(Error::input(format!("the voice {voice} speaks {}, not {language}", voice.language())));
+    }
+    let clip = Synthesiser::new().speak(&text, &Delivery { voice, ..usual })?;
+    clip.write(&out)?;
+    output::print(format!("{}: {:.1} s, {voice}, anger {anger}", out.display(), clip.duration().seconds()));
+    Ok(Exit::Passed)
+}
