@@ -7,11 +7,11 @@ use serde::Serialize;
 
 use super::exit::Exit;
 use super::output;
+use super::transcribe::WhisperOptions;
 use crate::audio::{Decibels, Track};
 use crate::error::{Error, Result};
 use crate::evidence::apology::{self, Apology, Comparison};
 use crate::evidence::delivery::{self, ReplyDelivery};
-use crate::evidence::transcript::Transcriber;
 use crate::measure::pitch::Contour;
 use crate::measure::prosody::{Prosody, Survey};
 use crate::text::Language;
@@ -37,7 +37,7 @@ pub struct Arguments {
     #[arg(long, requires = "json")]
     contour: bool,
     /// Do without whisper: no apology is looked for, and sentences end at pauses
-    #[arg(long, conflicts_with_all = ["reference", "language", "model"])]
+    #[arg(long, conflicts_with = "reference")]
     no_transcribe: bool,
     /// A recording of an apology that you approve of, over the same kind of line, to compare with
     #[arg(long, value_name = "FILE")]
@@ -45,9 +45,8 @@ pub struct Arguments {
     /// The language spoken [default: detected in each file]
     #[arg(long)]
     language: Option<Language>,
-    /// The whisper model, by name or path
-    #[arg(long)]
-    model: Option<String>,
+    #[command(flatten)]
+    whisper: WhisperOptions,
 }
 
 #[derive(Serialize)]
@@ -68,8 +67,11 @@ struct Contours {
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
-    let mut transcriber =
-        (!arguments.no_transcribe).then(|| Transcriber::new(arguments.model.clone(), None, Vec::new()));
+    let mut transcriber = (!arguments.no_transcribe).then(|| arguments.whisper.transcriber());
+    // A missing model is one error, not one for each file.
+    transcriber
+        .iter_mut()
+        .try_for_each(|whisper| whisper.prepare([arguments.language.unwrap_or(Language::English)]))?;
     let mut measure = |path: &Path| -> Result<Measured> {
         let track = Track::read_mono(path)?;
         let transcript =

@@ -29,6 +29,7 @@ pub fn percent(track: &Track, stretches: &[Span]) -> Result<f64> {
         read_span(track, stretch, |samples| {
             samples.iter().for_each(|&sample| counts[bin(sample).min(bin(f32::MAX))] += 1);
             at_full_scale += samples.iter().filter(|sample| sample.abs() >= FULL_SCALE).count();
+            Ok(())
         })?;
     }
     let Some(top) = counts.iter().rposition(|&count| count > 0).filter(|&top| top > RIPPLE + GAP) else {

@@ -16,9 +16,7 @@ const SILENT_LUFS: f64 = -70.0;
 pub fn integrated(track: &Track, span: Span) -> Result<Option<Decibels>> {
     let failed = |cause| Error::rig(format!("cannot measure loudness: {cause}"));
     let mut meter = EbuR128::new(1, Rate::ANALYSIS.0, Mode::I).map_err(failed)?;
-    let mut fed = Ok(());
-    read_span(track, span, |samples| fed = fed.and_then(|()| meter.add_frames_f32(samples)))?;
-    fed.map_err(failed)?;
+    read_span(track, span, |samples| meter.add_frames_f32(samples).map_err(failed))?;
     let lufs = if span.duration() < BLOCK {
         meter.loudness_window((span.duration().0 as u32).max(1))
     } else {

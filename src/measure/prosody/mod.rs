@@ -15,8 +15,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::activity::speech_spans;
 use super::pitch::{self, Contour, FRAME_STEP, HOP, Hertz, Semitones, Tracker};
-use crate::audio::{Decibels, Track};
+use crate::audio::{Decibels, Track, TrackWriter};
 use crate::error::Result;
 use crate::time::{Millis, Rate, Span};
 pub use channel::Channel;
@@ -79,13 +80,22 @@ pub struct Survey<'a> {
 impl<'a> Survey<'a> {
     /// Only the speech within `span` is measured, so that a chime or hold music is not taken for a lively voice.
     pub fn of_speech(track: &'a Track, span: Span) -> Result<Self> {
-        Self::new(track, span, &[span])
+        // The detector learns the line's noise from what surrounds the span.
+        let shown = clamped(span.widened(Millis(1000.0)), track);
+        let mut excerpt = TrackWriter::new(Rate::ANALYSIS);
+        read_span(track, shown, |samples| excerpt.push(samples))?;
+        let speech: Vec<Span> =
+            speech_spans(&excerpt.finish()?)?.iter().map(|speech| speech.shifted(shown.start)).collect();
+        Self::new(track, span, &speech)
     }
 
     fn new(track: &'a Track, span: Span, speech: &[Span]) -> Result<Self> {
-        let span = span.overlap(Span::new(Millis::ZERO, track.duration())).unwrap_or_default();
+        let span = clamped(span, track);
         let mut tracker = Tracker::new();
-        read_span(track, span, |samples| tracker.push(samples))?;
+        read_span(track, span, |samples| {
+            tracker.push(samples);
+            Ok(())
+        })?;
         let contour = tracker.finish();
         let mut frames = frames::spectra(track, Rate::ANALYSIS.range_of(span))?;
         frames::mark_speech(&mut frames, &contour, speech.iter().map(|speech| speech.shifted(-span.start)));
@@ -178,11 +188,15 @@ impl<'a> Survey<'a> {
     }
 }
 
+fn clamped(span: Span, track: &Track) -> Span {
+    span.overlap(Span::new(Millis::ZERO, track.duration())).unwrap_or_default()
+}
+
 /// In pieces, to bound memory.
-fn read_span(track: &Track, span: Span, mut take: impl FnMut(&[f32])) -> Result<()> {
+fn read_span(track: &Track, span: Span, mut take: impl FnMut(&[f32]) -> Result<()>) -> Result<()> {
     let range = Rate::ANALYSIS.range_of(span);
     for start in range.clone().step_by(SAMPLES_PER_READ) {
-        take(&track.samples(start..(start + SAMPLES_PER_READ).min(range.end))?);
+        take(&track.samples(start..(start + SAMPLES_PER_READ).min(range.end))?)?;
     }
     Ok(())
 }

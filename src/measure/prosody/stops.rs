@@ -2,7 +2,7 @@
 //!
 //! Even before a "p" or a "t", a vowel takes some 20 ms to die away. A lost packet or a closed stream takes none.
 
-use super::read_span;
+use super::{SHORTEST_PAUSE, read_span};
 use crate::audio::{Decibels, Track, mean_power};
 use crate::error::Result;
 use crate::time::{Millis, Rate, Span};
@@ -17,6 +17,8 @@ const AFTER: usize = 3;
 const FALL: f32 = 35.0;
 /// The sound before a stop is within this many decibels of the speech's usual level.
 const LOUD_ENOUGH: f32 = 15.0;
+/// Before a pause or the end it must be within this many: bots trim the fading tails of their sentences.
+const LOUD_BEFORE_A_PAUSE: f32 = 9.0;
 /// The speech's edges are known to a frame or two.
 const MARGIN: Millis = Millis(30.0);
 
@@ -31,6 +33,7 @@ pub fn find(track: &Track, spoken: Span, usual: Decibels) -> Result<Stops> {
     let mut powers = Vec::new();
     read_span(track, Span::new(spoken.start, spoken.end + MARGIN), |samples| {
         powers.extend(samples.chunks_exact(BLOCK).map(mean_power));
+        Ok(())
     })?;
     let time = |block: usize| spoken.start + Rate::ANALYSIS.time_of(block * BLOCK);
     let ratio = |decibels: f32| Decibels(decibels).amplitude().powi(2);
@@ -52,11 +55,15 @@ pub fn find(track: &Track, spoken: Span, usual: Decibels) -> Result<Stops> {
             continue;
         }
         let back = powers[quiet..].iter().position(|&power| power > loud_enough.min(before * fall.sqrt()));
+        let in_full_voice = before > ratio(usual.0 - LOUD_BEFORE_A_PAUSE);
         let Some(back) = back else {
-            stops.cut_off = true;
+            stops.cut_off = in_full_voice;
             break;
         };
-        stops.dropouts.push(Span::new(time(quiet), time(quiet + back)));
+        let gap = Span::new(time(quiet), time(quiet + back));
+        if in_full_voice || gap.duration() < SHORTEST_PAUSE {
+            stops.dropouts.push(gap);
+        }
         block = quiet + back + 1;
     }
     Ok(stops)

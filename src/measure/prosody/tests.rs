@@ -127,6 +127,13 @@ fn an_ending_in_mid_vowel_is_cut_off_whether_or_not_silence_follows() {
 }
 
 #[test]
+fn a_trimmed_tail_is_neither_a_dropout_nor_cut_off() {
+    let trimmed = vowel(1.2, melody(150.0, 3.0), |time| (1.0 - 3.8 * (time - 1.0)).min(1.0));
+    let found = measure(&joined(&[trimmed.clone(), silence(0.3), trimmed, silence(0.3)]));
+    assert!(!found.cut_off && found.dropouts.is_empty(), "{found:?}");
+}
+
+#[test]
 fn a_phone_line_is_told_from_a_wide_one() {
     assert_eq!(survey(&sentence(), |survey| survey.channel()), Some(Channel::WideBand));
     assert_eq!(survey(&over_phone(&sentence()), |survey| survey.channel()), Some(Channel::PhoneBand));
