@@ -2,5 +2,6 @@
 
 pub mod apology;
 pub mod delivery;
+pub mod phrase;
 pub mod transcript;
 pub mod turns;

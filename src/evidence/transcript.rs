@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::audio::{Clip, Track, TrackWriter};
 use crate::error::Result;
+use crate::measure::activity::speech_spans;
 pub use crate::speech::Word;
 use crate::speech::{LONGEST_SOUND, Recogniser, Recognition};
 use crate::text::Language;
@@ -151,9 +152,4 @@ impl Passage {
         }
         word
     }
-}
-
-// INTERIM
-fn speech_spans(track: &Track) -> Result<Vec<Span>> {
-    Ok(vec![Span::new(Millis::ZERO, track.duration())])
 }

@@ -7,7 +7,7 @@ use super::whisper::{self, LONGEST_SOUND, Network, Sound, Word, knob};
 use crate::audio::{Clip, mean_power};
 use crate::error::{Error, Result};
 use crate::models;
-use crate::text::{Language, is_chinese_character};
+use crate::text::{self, Language, is_chinese_character};
 use crate::time::{Millis, Rate};
 
 /// The glossary shares the decoder's 448 tokens with the transcript.
@@ -108,7 +108,7 @@ impl Recogniser {
         Ok(Recognition::of_words(words, language))
     }
 
-    /// For each text, the natural logarithm of the probability that it is the clip's whole transcript. Gives nothing
+    /// Each text's natural log-likelihood as the clip's whole transcript; only their differences count. Gives nothing
     /// for silence, or if the clip or a text does not fit whisper's window.
     pub fn likelihoods(&mut self, clip: &Clip, language: Language, texts: &[String]) -> Result<Option<Vec<f32>>> {
         self.require(language)?;
@@ -118,7 +118,9 @@ impl Recogniser {
         let opening = self.network.opening(&self.prompt(language), language);
         // Whisper starts English with a space.
         let lead = if language == Language::English { " " } else { "" };
-        texts.iter().map(|text| whisper::likelihood(&mut self.network, &opening, &format!("{lead}{text}"))).collect()
+        let tokenise = |text: &String| self.network.vocabulary.tokenise(&format!("{lead}{text}"));
+        let texts: Vec<_> = texts.iter().map(tokenise).collect();
+        whisper::likelihoods(&mut self.network, &opening, &texts)
     }
 
     /// What whisper is told was said before the clip. It carries on in the same script and spelling.
@@ -154,25 +156,17 @@ fn parts(samples: &[f32]) -> Vec<Range<usize>> {
 fn write_as_mandarin(words: &mut [Word]) {
     // Converted as a whole, since a character's simplified form can depend on its neighbours.
     let whole: String = words.iter().map(|word| word.text.as_str()).collect();
-    let converted = simplified(&whole);
+    let converted = text::simplified(&whole);
     let in_step = converted.chars().count() == whole.chars().count();
     let mut characters = converted.chars();
     for word in words {
         word.text = if in_step {
             characters.by_ref().take(word.text.chars().count()).collect()
         } else {
-            simplified(&word.text)
+            text::simplified(&word.text)
         };
         if word.text.starts_with(is_chinese_character) {
             word.text = word.text.replace(',', "，").replace('?', "？").replace('!', "！");
         }
     }
-}
-
-// INTERIM
-fn simplified(text: &str) -> String {
-    static CONVERTER: std::sync::LazyLock<ferrous_opencc::OpenCC> = std::sync::LazyLock::new(|| {
-        ferrous_opencc::OpenCC::from_config(ferrous_opencc::config::BuiltinConfig::T2s).unwrap()
-    });
-    CONVERTER.convert(text)
 }

@@ -2,13 +2,14 @@
 //! the audio stops, score a given text, and skip the 30 s window that a short clip does not fill.
 
 mod network;
+mod repeats;
 mod search;
 mod sound;
 mod vocabulary;
 mod words;
 
 pub use network::Network;
-pub use search::{likelihood, transcribe};
+pub use search::{likelihoods, transcribe};
 pub use sound::{LONGEST_SOUND, Sound};
 pub use words::{Word, words_of};
 

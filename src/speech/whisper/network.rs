@@ -23,6 +23,8 @@ pub struct Network {
     pub threads: usize,
     /// The tokens whose keys and values the decoder has cached.
     decoded: Vec<Token>,
+    /// The window and the samples that the encoder's output stands for. Phrases are often scored on one sound.
+    encoded: Option<(usize, Vec<f32>)>,
 }
 
 /// Natural logarithms of the next token's probabilities.
@@ -46,7 +48,15 @@ impl Network {
         let state = context.create_state().map_err(unusable)?;
         let spellings = (0..context.token_eot()).map(|token| context.token_to_bytes(token).map(<[u8]>::to_vec));
         let vocabulary = Vocabulary::new(spellings.collect::<Result<_, _>>().map_err(unusable)?);
-        Ok(Self { annotations: vocabulary.annotations(), context, state, vocabulary, threads, decoded: Vec::new() })
+        Ok(Self {
+            annotations: vocabulary.annotations(),
+            context,
+            state,
+            vocabulary,
+            threads,
+            decoded: Vec::new(),
+            encoded: None,
+        })
     }
 
     pub fn knows(&self, language: Language) -> bool {
@@ -67,15 +77,22 @@ impl Network {
     }
 
     fn encode(&mut self, sound: &Sound, window: usize) -> Result<()> {
+        let window = window.min(FULL_WINDOW);
+        if self.encoded.as_ref().is_some_and(|encoded| encoded.0 == window && encoded.1 == sound.samples) {
+            return Ok(());
+        }
+        self.encoded = None;
         // Only `full` can set the window. Given 100 ms to transcribe, it does that, computes the spectrogram of all
         // the samples, and returns before it runs the model.
         let mut parameters = FullParams::new(SamplingStrategy::Greedy { best_of: 1 });
-        parameters.set_audio_ctx(window.min(FULL_WINDOW) as i32);
+        parameters.set_audio_ctx(window as i32);
         parameters.set_duration_ms(100);
         parameters.set_n_threads(self.threads as i32);
         self.state.full(parameters, &sound.samples).map_err(failed)?;
         self.decoded.clear();
-        self.state.encode(0, self.threads).map_err(failed)
+        self.state.encode(0, self.threads).map_err(failed)?;
+        self.encoded = Some((window, sound.samples.clone()));
+        Ok(())
     }
 
     /// The likelier of the rig's languages for what was last heard.

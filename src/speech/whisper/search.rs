@@ -5,12 +5,15 @@
 
 use super::knob;
 use super::network::{LONGEST_SEQUENCE, Network, Odds, log_sum};
+use super::repeats::{ends_in_echo, length_without_loop};
 use super::sound::Sound;
 use super::vocabulary::Token;
 use crate::error::Result;
 
 /// Less sound than this after a segment is its own tail.
 const SHORTEST_SEGMENT_FRAMES: usize = 10;
+/// Odds of about one in three million, as a natural logarithm.
+const HOPELESS: f32 = 15.0;
 
 /// One token of text.
 #[derive(Clone)]
@@ -35,14 +38,16 @@ impl Segment {
     }
 }
 
-/// The tokens of the sound's text. If the short window makes whisper run on, the full one is tried.
+/// The tokens of the sound's text. A short window can make whisper say its piece twice or run on, so any sign of that
+/// is checked against the full window, in which a real repeat stays.
 pub fn transcribe(network: &mut Network, sound: &Sound, opening: &[Token]) -> Result<Vec<Step>> {
     let (steps, ended) = segments(network, sound, opening)?;
-    if ended {
+    let spellings: Vec<&[u8]> = steps.iter().map(|step| network.vocabulary.spelling(step.token)).collect();
+    if ended && !ends_in_echo(&String::from_utf8_lossy(&spellings.concat())) {
         return Ok(steps);
     }
     if knob("K_DEBUG", 0.0) > 0.0 {
-        eprintln!("FULL");
+        eprintln!("FULL {}", String::from_utf8_lossy(&spellings.concat()));
     }
     network.hear_in_full(sound)?;
     let (mut steps, ended) = segments(network, sound, opening)?;
@@ -60,8 +65,8 @@ fn segments(network: &mut Network, sound: &Sound, opening: &[Token]) -> Result<(
     let untimed = knob("K_UNTIMED", 0.0) > 0.0;
     tokens.push(if untimed { network.untimed_token() } else { network.time_token(0) });
     loop {
-        // Fast speech stays well under 15 tokens a second.
-        let most = 8 + (sound.frames() - start) * 3 / 10;
+        // Fast speech stays well under 20 tokens a second.
+        let most = 8 + sound.loud_frames_from(start) * 2 / 5;
         let longest = most.min(LONGEST_SEQUENCE.saturating_sub(tokens.len() + 3));
         let segment =
             Search { network, sound, before: &tokens, start, longest, branches: Vec::new(), decoded: 0 }.best()?;
@@ -174,27 +179,28 @@ fn likeliest(odds: &[f32]) -> (usize, f32) {
         .fold((0, f32::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best })
 }
 
-/// The length of the tokens up to the end of the first round of the loop that they end in.
-fn length_without_loop(tokens: &[Token]) -> usize {
-    let without = |period: usize| {
-        let repeated = (period..tokens.len()).rev().take_while(|&at| tokens[at] == tokens[at - period]).count();
-        if repeated >= period { tokens.len() - repeated } else { tokens.len() }
-    };
-    (1..=tokens.len() / 2).map(without).min().unwrap_or(tokens.len())
-}
-
-/// The natural logarithm of the probability that the sound's transcript is `text`; none if it is too long to score.
-pub fn likelihood(network: &mut Network, opening: &[Token], text: &str) -> Result<Option<f32>> {
-    let mut tokens = opening.to_vec();
-    tokens.push(network.untimed_token());
-    let text = network.vocabulary.tokenise(text);
-    if tokens.len() + text.len() > LONGEST_SEQUENCE {
+/// Each text's log-likelihood as the sound's transcript, up to a constant; nothing if one is too long.
+/// A text is given up once it trails an earlier one by `HOPELESS`, and scored as just that far behind.
+pub fn likelihoods(network: &mut Network, opening: &[Token], texts: &[Vec<Token>]) -> Result<Option<Vec<f32>>> {
+    if texts.iter().any(|text| opening.len() + 1 + text.len() > LONGEST_SEQUENCE) {
         return Ok(None);
     }
-    let mut total = 0.0;
-    for token in text {
-        total += network.odds_after(&tokens)?.text[token].max(-30.0);
-        tokens.push(token);
+    let start = [opening, &[network.untimed_token()]].concat();
+    // What all the texts begin with would add the same to each.
+    let first = texts.first().map_or(&[][..], Vec::as_slice);
+    let shared = (0..first.len()).take_while(|&at| texts.iter().all(|text| text.get(at) == first.get(at))).count();
+    let (mut totals, mut best) = (Vec::new(), f32::NEG_INFINITY);
+    for text in texts {
+        let mut total = 0.0;
+        for at in shared..=text.len() {
+            let odds = network.odds_after(&[&start, &text[..at]].concat())?;
+            total += text.get(at).map_or_else(|| ending(&odds), |&token| odds.text[token]).max(-2.0 * HOPELESS);
+            if total < best - HOPELESS {
+                break;
+            }
+        }
+        best = best.max(total);
+        totals.push(total.max(best - HOPELESS));
     }
-    Ok(Some(total + ending(&network.odds_after(&tokens)?)))
+    Ok(Some(totals))
 }
