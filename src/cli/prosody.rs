@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::evidence::apology::{self, Apology, Comparison};
 use crate::evidence::delivery::{self, ReplyDelivery};
 use crate::measure::pitch::Contour;
-use crate::measure::prosody::{Prosody, Survey};
+use crate::measure::prosody::Prosody;
 use crate::text::Language;
 use crate::time::{Millis, Span};
 
@@ -76,7 +76,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         let track = Track::read_mono(path)?;
         let transcript =
             transcriber.as_mut().map(|whisper| whisper.transcribe_all(&track, arguments.language)).transpose()?;
-        let survey = Survey::of_speech(&track, Span::new(Millis::ZERO, track.duration()))?;
+        let survey = delivery::survey(&track, Span::new(Millis::ZERO, track.duration()), transcript.as_ref())?;
         let contours =
             arguments.contour.then(|| Contours { pitch_hz: survey.contour().clone(), level_db: survey.levels() });
         let delivery = delivery::of_survey(&survey, transcript.as_ref())?;

@@ -29,6 +29,7 @@ struct Phrases {
     lead_ins: Vec<Phrase>,
     links: Vec<Phrase>,
     faults: Vec<Phrase>,
+    sequels: Vec<Phrase>,
     turns: Vec<Phrase>,
     #[serde(deserialize_with = "pattern")]
     not_after: Regex,
@@ -83,11 +84,15 @@ impl Phrase {
         self.0.iter().map(|token| &token.sound).eq(tokens.iter().take(self.0.len()).map(|token| &token.sound))
     }
 
-    /// All but about one consonant or vowel is the same.
-    fn nearly_sounds_in(&self, tokens: &[Token]) -> bool {
+    /// How many letters of pinyin differ, apart from those that are easily confused.
+    fn distance_in(&self, tokens: &[Token]) -> usize {
         let blurred = |token: &Token| token.sound.replace("ng", "n").replace(['j', 'x'], "q").replace('p', "b");
         let distance = |(a, b)| strsim::levenshtein(&blurred(a), &blurred(b));
-        tokens.len() >= self.0.len() && self.0.iter().zip(tokens).map(distance).sum::<usize>() < self.0.len()
+        if tokens.len() < self.0.len() { usize::MAX } else { self.0.iter().zip(tokens).map(distance).sum() }
+    }
+
+    fn nearly_sounds_in(&self, tokens: &[Token]) -> bool {
+        self.sounds_in(tokens) || (self.0.len() > 1 && self.distance_in(tokens) < self.0.len())
     }
 }
 
@@ -115,25 +120,28 @@ struct Reply<'a> {
 
 impl Reply<'_> {
     fn phrase_at(&self, start: usize) -> Option<Range<usize>> {
-        let tokens = &self.tokens[start..];
-        let range = |phrase: &Phrase| start..start + phrase.0.len();
-        let misheard = |phrase: &&Phrase| {
-            if !phrase.nearly_sounds_in(tokens) {
-                return false;
-            }
-            let end = range(phrase).end;
-            let stressed = self.ending_at(start, &self.phrases.intensifiers).is_some();
-            let alone = self.is_break(start) && self.is_break(end);
-            let fault_follows = self.phrases.faults.iter().any(|fault| fault.sounds_in(&self.tokens[end..]));
-            let other_word = self.phrases.look_alikes.iter().any(|word| word.is_written_in(tokens));
-            match (phrase.sounds_in(tokens), other_word) {
-                (true, _) => stressed || fault_follows || alone,
-                (false, false) => stressed || fault_follows,
-                (false, true) => stressed && fault_follows,
-            }
-        };
-        let written = self.phrases.apologies.iter().find(|phrase| phrase.is_written_in(tokens));
-        written.or_else(|| self.phrases.by_sound.iter().find(misheard)).map(range)
+        let written = self.phrases.apologies.iter().find(|phrase| phrase.is_written_in(&self.tokens[start..]));
+        let misheard = || self.phrases.by_sound.iter().find(|phrase| self.is_misheard(phrase, start));
+        written.or_else(misheard).map(|phrase| start..start + phrase.0.len())
+    }
+
+    /// The further the words are from the phrase's sound, the more the words around them must point to an apology.
+    fn is_misheard(&self, phrase: &Phrase, start: usize) -> bool {
+        let (tokens, end) = (&self.tokens[start..], start + phrase.0.len());
+        if phrase.distance_in(tokens) > phrase.0.len() {
+            return false;
+        }
+        let stressed = self.intensifier_ending_at(start).is_some();
+        let fault = self.clause_holds(end, &self.phrases.faults);
+        let sequel = self.phrases.sequels.iter().any(|sequel| sequel.sounds_in(&self.tokens[end..]));
+        let other_word = self.phrases.look_alikes.iter().any(|word| word.is_written_in(tokens));
+        if phrase.sounds_in(tokens) {
+            stressed || fault || sequel || (self.is_break(start) && self.is_break(end))
+        } else if phrase.nearly_sounds_in(tokens) && !other_word {
+            (stressed || self.is_break(start)) && (fault || sequel) || stressed && self.is_break(end)
+        } else {
+            stressed && fault
+        }
     }
 
     /// It is denied, is somebody else's, or asks the caller to repeat.
@@ -147,22 +155,21 @@ impl Reply<'_> {
     }
 
     fn start_of_lead_in(&self, mut start: usize) -> usize {
-        while !self.is_punctuated(start)
-            && let Some(earlier) =
-                self.ending_at(start, &self.phrases.intensifiers).or(self.ending_at(start, &self.phrases.lead_ins))
-        {
+        loop {
+            let lead_in = || self.ending_at(start, &self.phrases.lead_ins, Phrase::sounds_in);
+            let Some(earlier) = self.intensifier_ending_at(start).or_else(lead_in) else { return start };
+            if let Some(parted) = (earlier + 1..=start).rfind(|&position| self.is_parted(position)) {
+                return parted;
+            }
             start = earlier;
         }
-        start
     }
 
     fn end_of_sequel(&self, phrase_end: usize) -> usize {
         let linked = self.phrases.links.iter().any(|link| link.sounds_in(&self.tokens[phrase_end..]));
         let end = if linked && !self.is_break(phrase_end) { self.end_of_clause(phrase_end) } else { phrase_end };
-        let next = &self.tokens[end..self.end_of_clause(end)];
-        let names_fault =
-            (0..next.len()).any(|start| self.phrases.faults.iter().any(|fault| fault.sounds_in(&next[start..])));
-        if names_fault && !ends_sentence(&self.words[end - 1]) { end + next.len() } else { end }
+        let names_fault = self.clause_holds(end, &self.phrases.faults) || self.clause_holds(end, &self.phrases.sequels);
+        if names_fault && !ends_sentence(&self.words[end - 1]) { self.end_of_clause(end) } else { end }
     }
 
     fn end_of_clause(&self, start: usize) -> usize {
@@ -170,10 +177,19 @@ impl Reply<'_> {
         (start + 1..latest).find(|&position| self.is_break(position)).unwrap_or(latest)
     }
 
+    fn clause_holds(&self, start: usize, phrases: &[Phrase]) -> bool {
+        let clause = &self.tokens[start..self.end_of_clause(start)];
+        (0..clause.len()).any(|start| phrases.iter().any(|phrase| phrase.sounds_in(&clause[start..])))
+    }
+
+    fn intensifier_ending_at(&self, end: usize) -> Option<usize> {
+        self.ending_at(end, &self.phrases.intensifiers, Phrase::nearly_sounds_in)
+    }
+
     /// Where the longest of `phrases` that ends at `end` starts.
-    fn ending_at(&self, end: usize, phrases: &[Phrase]) -> Option<usize> {
+    fn ending_at(&self, end: usize, phrases: &[Phrase], matches: fn(&Phrase, &[Token]) -> bool) -> Option<usize> {
         let start_of =
-            |phrase: &Phrase| end.checked_sub(phrase.0.len()).filter(|&start| phrase.sounds_in(&self.tokens[start..]));
+            |phrase: &Phrase| end.checked_sub(phrase.0.len()).filter(|&start| matches(phrase, &self.tokens[start..]));
         phrases.iter().filter_map(start_of).min()
     }
 
@@ -182,10 +198,13 @@ impl Reply<'_> {
         position == 0 || position == self.words.len() || !self.words[position - 1].text.ends_with(char::is_alphanumeric)
     }
 
-    fn is_break(&self, position: usize) -> bool {
+    fn is_parted(&self, position: usize) -> bool {
         self.is_punctuated(position)
             || self.words[position].span.start - self.words[position - 1].span.end >= SHORTEST_PAUSE
-            || self.phrases.turns.iter().any(|turn| turn.sounds_in(&self.tokens[position..]))
+    }
+
+    fn is_break(&self, position: usize) -> bool {
+        self.is_parted(position) || self.phrases.turns.iter().any(|turn| turn.sounds_in(&self.tokens[position..]))
     }
 }
 
@@ -248,6 +267,7 @@ mod tests {
             "真的很对不齐,让你就等了",
             "非常包间给您带来不便",
             "报欠。",
+            "食材冒险这是我们的食物。",
         ] {
             assert_eq!(found_in(reply), [reply]);
         }
@@ -277,6 +297,10 @@ mod tests {
             "这样做非常保险。",
             "保险给您带来保障。",
             "请到前台办理。",
+            "非常高兴给您带来好消息。",
+            "这很常见，让您放心。",
+            "很保险，让您放心。",
+            "这个包间给您留着。",
         ] {
             assert_eq!(found_in(reply), [""; 0], "in {reply}");
         }

@@ -38,10 +38,15 @@ pub struct Sentence {
 
 /// Measures the reply that lies within `span` of the track. `transcript` is of that span.
 pub fn measure(track: &Track, span: Span, transcript: Option<&Transcript>) -> Result<ReplyDelivery> {
-    of_survey(&Survey::of_speech(track, span)?, transcript)
+    of_survey(&survey(track, span, transcript)?, transcript)
 }
 
-/// As [`measure`], for a caller that wants the survey's contour too.
+/// The first half of [`measure`], for those who want the contours too.
+pub fn survey<'a>(track: &'a Track, span: Span, transcript: Option<&Transcript>) -> Result<Survey<'a>> {
+    Survey::of_speech(track, span, transcript.iter().flat_map(|transcript| &transcript.words).map(|word| word.span))
+}
+
+/// The second half of [`measure`].
 pub fn of_survey(survey: &Survey, transcript: Option<&Transcript>) -> Result<ReplyDelivery> {
     let (whole, channel) = (survey.measure(survey.span())?, survey.channel());
     let Some(transcript) = transcript.filter(|transcript| !transcript.words.is_empty()) else {

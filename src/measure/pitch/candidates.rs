@@ -92,16 +92,18 @@ impl Analyser {
             *tapered = (sample - offset) * weight;
         }
         self.signal[WINDOW..].fill(0.0);
-        let level = Decibels::of_power(mean_power(&self.signal[MIDDLE]));
-        if level < INAUDIBLE {
-            return Frame { candidates: [NO_CANDIDATE; MOST_CANDIDATES], level };
+        let middle = mean_power(&self.signal[MIDDLE]);
+        if Decibels::of_power(middle) < INAUDIBLE {
+            return Frame { candidates: [NO_CANDIDATE; MOST_CANDIDATES], level: INAUDIBLE };
         }
-        self.correlate();
+        // A loud "s" is not a loud frame: what little voicing runs through it is not heard as pitch.
+        let level = Decibels::of_power(middle.min(self.correlate()));
         Frame { candidates: strongest_peaks(&self.signal), level }
     }
 
     /// Replaces the tapered signal by its whitened autocorrelation, which is 1 at lag zero.
-    fn correlate(&mut self) {
+    /// Returns the signal's mean power in the band that the pitch is taken from.
+    fn correlate(&mut self) -> f32 {
         self.forward
             .process_with_scratch(&mut self.signal, &mut self.spectrum, &mut self.scratch)
             .expect("the buffers have the planned lengths");
@@ -119,6 +121,9 @@ impl Analyser {
             .expect("the buffers have the planned lengths, and the spectrum is real");
         let whole = self.signal[0].max(f32::MIN_POSITIVE);
         self.signal.iter_mut().zip(&self.taper_correlation).for_each(|(value, taper)| *value /= whole * taper);
+        // The taper keeps 3/8 of the power, and half of that lies at negative frequencies.
+        let in_band: f32 = power.iter().zip(&self.band).map(|(power, weight)| power * weight).sum();
+        in_band * 2.0 / (0.375 * (WINDOW * TRANSFORM) as f32)
     }
 }
 

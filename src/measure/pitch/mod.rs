@@ -111,6 +111,18 @@ mod tests {
     }
 
     #[test]
+    fn faint_voicing_under_a_loud_hiss_is_not_pitch() {
+        let mut hiss = in_noise(&Clip::new(Rate::ANALYSIS, vec![0.01; 3204]), 0.0);
+        for _ in 0..4 {
+            hiss.samples = hiss.samples.array_windows().map(|[a, b]| b - a).collect();
+        }
+        let faint = vowel(0.2, |_| 300.0, |_| 0.003);
+        hiss.samples.iter_mut().zip(&faint.samples).for_each(|(hiss, faint)| *hiss += faint);
+        let steady = vowel(0.3, |_| 200.0, |_| 1.0);
+        assert_eq!(contour(&joined(&[steady.clone(), hiss, steady]))[34..46], [None; 12]);
+    }
+
+    #[test]
     fn silence_noise_and_a_steady_offset_have_no_pitch() {
         let offset = Clip::new(Rate::ANALYSIS, vec![0.3; 32_000]);
         for clip in [silence(1.0), in_noise(&offset, 0.0), over_phone(&in_noise(&offset, 0.0)), offset] {

@@ -79,13 +79,22 @@ pub struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     /// Only the speech within `span` is measured, so that a chime or hold music is not taken for a lively voice.
-    pub fn of_speech(track: &'a Track, span: Span) -> Result<Self> {
+    /// `heard` is speech that is known already, such as a transcript's words.
+    pub fn of_speech(track: &'a Track, span: Span, heard: impl IntoIterator<Item = Span>) -> Result<Self> {
         // The detector learns the line's noise from what surrounds the span.
         let shown = clamped(span.widened(Millis(1000.0)), track);
         let mut excerpt = TrackWriter::new(Rate::ANALYSIS);
         read_span(track, shown, |samples| excerpt.push(samples))?;
-        let speech: Vec<Span> =
-            speech_spans(&excerpt.finish()?)?.iter().map(|speech| speech.shifted(shown.start)).collect();
+        let found = speech_spans(&excerpt.finish()?)?.into_iter().map(|speech| speech.shifted(shown.start));
+        let mut speech: Vec<Span> = found.chain(heard).collect();
+        speech.sort_by(|a, b| a.start.0.total_cmp(&b.start.0));
+        speech.dedup_by(|next, last| {
+            let joins = next.start - last.end < SHORTEST_PAUSE;
+            if joins {
+                last.end = last.end.max(next.end);
+            }
+            joins
+        });
         Self::new(track, span, &speech)
     }
 
