@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Scene;
-use super::frames::{TICKS_PER_FRAME, joined, runs, widened};
+use super::frames::{BANDS, TICKS_PER_FRAME, joined, runs, widened};
 use super::knob;
 use crate::audio::Decibels;
 
@@ -22,12 +22,13 @@ pub struct Edges<'a> {
     /// The frames of tones, which are never part of speech.
     tones: &'a [Range<usize>],
     threshold: f32,
+    flicker: f32,
 }
 
 impl<'a> Edges<'a> {
-    /// For a sound whose loudest 5 ms have the power `peak`.
-    pub fn new(scene: &'a Scene, tones: &'a [Range<usize>], peak: f32) -> Self {
-        Self { scene, tones, threshold: peak * SPEECH_RANGE.amplitude().powi(2) }
+    /// For a sound whose loudest 5 ms have the power `peak`, on a background whose own contrast reaches `flicker`.
+    pub fn new(scene: &'a Scene, tones: &'a [Range<usize>], peak: f32, flicker: f32) -> Self {
+        Self { scene, tones, flicker, threshold: peak * SPEECH_RANGE.amplitude().powi(2) }
     }
 
     /// The stretches of `within` that are loud enough to count.
@@ -56,19 +57,22 @@ impl<'a> Edges<'a> {
         let mut speech = pieces[first..=last].to_vec();
         let whole = pieces[first].start..pieces[last].end;
         let (start, end) = self.cuts(&whole, &within);
-        speech[0].start = start.unwrap_or(whole.start);
-        speech[last - first].end = end.unwrap_or(whole.end);
+        let (hiss_start, hiss_end) = self.hisses(&whole, &within);
+        speech[0].start = start.or(hiss_start).unwrap_or(whole.start).min(hiss_start.unwrap_or(usize::MAX));
+        speech[last - first].end = end.max(hiss_end).unwrap_or(whole.end);
         speech
     }
 
     /// A piece that hardly stands out may be a flicker of the noise, so it must lie closer to count.
     fn longest_gap(&self, piece: &Range<usize>) -> usize {
         let frames = piece.start / TICKS_PER_FRAME..piece.end.div_ceil(TICKS_PER_FRAME);
-        let contrast = self.scene.prominence[frames].iter().map(|frame| frame.contrast).fold(0.0, f32::max);
-        let clear = self.scene.peak(piece) > knob("CLEAR", 20.0) * self.scene.noise_at(piece.start);
+        let contrast = self.scene.prominence[frames.clone()].iter().map(|frame| frame.contrast).fold(0.0, f32::max);
+        let clear = frames.clone().any(|frame| {
+            self.scene.prominence[frame].excess > knob("CLEAR", 20.0) * self.scene.background.at(frame).power()
+        });
         if clear {
             CLOSURE
-        } else if contrast > knob("SURE", 5.0) {
+        } else if contrast > knob("SURE", 5.0) + knob("SUREF", 2.0) * self.flicker {
             knob("GAP2", 50.0) as usize
         } else {
             knob("GAP3", 15.0) as usize
@@ -99,11 +103,50 @@ impl<'a> Edges<'a> {
         (start, end)
     }
 
+    /// A telephone line takes 20 dB or more off an "s", whose power lies above its band. So on such a line, hiss that
+    /// runs into the speech for no longer than a consonant is part of it, however faint.
+    fn hisses(&self, audible: &Range<usize>, within: &Range<usize>) -> (Option<usize>, Option<usize>) {
+        const FROM_1500_HZ: usize = 8;
+        const FROM_4700_HZ: usize = 13;
+        let excess_from = |frame: usize, band: usize| {
+            let (power, mask) = (&self.scene.frames.bands[frame], self.scene.mask(frame));
+            (band..BANDS).map(|band| (power[band] - mask[band]).max(0.0)).sum::<f32>()
+        };
+        let frames = audible.start / TICKS_PER_FRAME..audible.end.div_ceil(TICKS_PER_FRAME);
+        if frames.clone().any(|frame| excess_from(frame, FROM_4700_HZ) > self.threshold / knob("NARROW", 300.0)) {
+            return (None, None);
+        }
+        let is_hiss = |frame: usize| {
+            let high = excess_from(frame, FROM_1500_HZ);
+            self.scene.prominence[frame].contrast > self.flicker.max(knob("HC", 0.4))
+                && high > self.threshold / knob("HISS", 1000.0)
+                && 2.0 * high > self.scene.prominence[frame].excess
+        };
+        let reach = LONGEST_CONSONANT / TICKS_PER_FRAME;
+        let (first, end) = (within.start.div_ceil(TICKS_PER_FRAME), within.end / TICKS_PER_FRAME);
+        let is_consonant = |hiss: &Range<usize>| (2..reach).contains(&hiss.len());
+        let before = runs(frames.start.saturating_sub(reach + 5).max(first)..frames.start, 2, is_hiss).pop();
+        let after = runs(frames.end..(frames.end + reach + 5).min(end), 2, is_hiss).into_iter().next();
+        (
+            before
+                .filter(|hiss| is_consonant(hiss) && hiss.end + 3 >= frames.start)
+                .map(|hiss| hiss.start * TICKS_PER_FRAME + knob("HOFF", 3.0) as usize),
+            after
+                .filter(|hiss| is_consonant(hiss) && hiss.start <= frames.end + 3)
+                .map(|hiss| hiss.end * TICKS_PER_FRAME),
+        )
+    }
+
+    fn stands_out(&self, frame: usize) -> bool {
+        let prominence = self.scene.prominence[frame];
+        prominence.is_sound() && (prominence.contrast > self.flicker || self.scene.is_loud(frame))
+    }
+
     fn above(&self, within: Range<usize>, threshold: f32) -> Vec<Range<usize>> {
         let window = |tick: usize| self.scene.power(tick.saturating_sub(WINDOW / 2)..tick + WINDOW.div_ceil(2));
         let counts = |tick: usize| {
             let prominence = self.scene.prominence[tick / TICKS_PER_FRAME];
-            prominence.is_sound()
+            self.stands_out(tick / TICKS_PER_FRAME)
                 && prominence.excess > threshold / knob("EXCESS", 10.0)
                 && window(tick) >= threshold
                 && !self.is_tone(tick)

@@ -115,3 +115,9 @@ pub fn joined(ranges: impl IntoIterator<Item = Range<usize>>, bridge: usize) -> 
 pub fn widened(range: &Range<usize>, margin: usize, limit: usize) -> Range<usize> {
     range.start.saturating_sub(margin).min(limit)..(range.end + margin).min(limit)
 }
+
+/// Equal parts of at most `longest`.
+pub fn split(range: &Range<usize>, longest: usize) -> impl Iterator<Item = Range<usize>> + use<> {
+    let (start, length, count) = (range.start, range.len(), range.len().div_ceil(longest));
+    (0..count).map(move |part| start + length * part / count..start + length * (part + 1) / count)
+}

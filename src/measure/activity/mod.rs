@@ -6,6 +6,7 @@
 
 mod edges;
 pub mod frames;
+pub mod neural;
 pub mod noise;
 pub mod texture;
 mod voice;
@@ -93,6 +94,11 @@ impl<'a> Scene<'a> {
         self.echo.get(frame).map_or(noise, |echo| std::array::from_fn(|band| noise[band] + echo[band]))
     }
 
+    /// Whether a frame stands out by more than any background does by itself.
+    fn is_loud(&self, frame: usize) -> bool {
+        self.prominence[frame].excess > knob("LOUD", 10.0) * self.background.at(frame).power()
+    }
+
     fn noise_at(&self, tick: usize) -> f32 {
         self.background.at(tick / TICKS_PER_FRAME).power()
     }
@@ -120,6 +126,7 @@ fn speech(scene: &Scene, voicing: &Voicing) -> Vec<Speech> {
     let vowels = foreground(scene, &voicing.vowels);
     let utterances: Vec<&[Range<usize>]> =
         vowels.chunk_by(|earlier, later| later.start <= earlier.end + VOWEL_GAP * TICKS_PER_FRAME).collect();
+    let idle = idle_frames(scene, &vowels);
     let mut speech: Vec<Speech> = Vec::new();
     let mut taken = 0;
     for (index, vowels) in utterances.iter().enumerate() {
@@ -127,7 +134,8 @@ fn speech(scene: &Scene, voicing: &Voicing) -> Vec<Speech> {
         let next = utterances.get(index + 1).map_or(scene.frames.ticks.len(), |next| next[0].start);
         let within = widened(&voiced, edges::REACH, next);
         let peak = scene.peak(&voiced);
-        let pieces = Edges::new(scene, &voicing.tones, peak).speech(vowels, within.start.max(taken)..within.end);
+        let pieces = Edges::new(scene, &voicing.tones, peak, flicker(scene, &idle, &voiced))
+            .speech(vowels, within.start.max(taken)..within.end);
         for ticks in joined(pieces, SHORTEST_PAUSE) {
             let span = span_of_ticks(ticks.clone());
             match speech.last_mut() {
@@ -144,6 +152,25 @@ fn speech(scene: &Scene, voicing: &Voicing) -> Vec<Speech> {
         }
     }
     speech
+}
+
+/// The frames that are far from any vowel and hold nothing loud.
+fn idle_frames(scene: &Scene, vowels: &[Range<usize>]) -> Vec<usize> {
+    let is_idle = |&frame: &usize| {
+        let tick = frame * TICKS_PER_FRAME;
+        let next = vowels.get(vowels.partition_point(|vowel| vowel.end + 2 * edges::REACH < tick));
+        next.is_none_or(|vowel| vowel.start > tick + edges::REACH / 2) && !scene.is_loud(frame)
+    };
+    (0..scene.prominence.len()).filter(is_idle).collect()
+}
+
+/// The contrast that the background reaches now and then by itself, around these ticks. Clatter and babble reach far
+/// more than hiss does.
+fn flicker(scene: &Scene, idle: &[usize], ticks: &Range<usize>) -> f32 {
+    let place = idle.partition_point(|frame| frame * TICKS_PER_FRAME < ticks.start);
+    let near = &idle[widened(&(place..place), knob("FLN", 500.0) as usize, idle.len())];
+    knob("FLM", 1.2)
+        * quantile(near.iter().map(|&frame| scene.prominence[frame].contrast), knob("FLQ", 0.98)).unwrap_or(0.0)
 }
 
 /// The ticks of the vowels that belong to the track's own speaker, not to voices in the background or to crosstalk.
@@ -168,14 +195,13 @@ fn foreground(scene: &Scene, vowels: &[Range<usize>]) -> Vec<Range<usize>> {
 fn sounds(scene: &Scene) -> Vec<Span> {
     /// Below this, even on a silent line, nobody would hear a sound: -65 dB relative to full scale.
     const FAINTEST: f32 = 3e-7;
-    let stands_out =
-        |frame: usize| scene.prominence[frame].excess > FAINTEST.max(10.0 * scene.background.at(frame).power());
+    let stands_out = |frame: usize| scene.is_loud(frame) && scene.prominence[frame].excess > FAINTEST;
     runs(0..scene.prominence.len(), 10, |frame| scene.prominence[frame].is_sound())
         .into_iter()
         .filter_map(|frames| {
             let clear = frames.clone().find(|&frame| stands_out(frame))?;
             let ticks = scene.ticks_of(&(frames.start.max(clear.saturating_sub(10))..frames.end));
-            let pieces = Edges::new(scene, &[], scene.peak(&ticks)).audible(ticks);
+            let pieces = Edges::new(scene, &[], scene.peak(&ticks), 0.0).audible(ticks);
             Some(span_of_ticks(pieces.first()?.start..pieces.last()?.end))
         })
         .collect()

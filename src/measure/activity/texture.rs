@@ -2,9 +2,10 @@
 //! fade against each other as the mouth moves. Tones and instruments hold their partials; noise has no period.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use super::frames::{BAND_EDGES, BANDS, Bands};
-use crate::audio::{Complex, Fourier, hann};
+use crate::audio::{Complex, Decibels, Fourier, hann, mean_power};
 use crate::measure::percentiles::quantile;
 
 const SIZE: usize = 1024;
@@ -12,8 +13,11 @@ const HERTZ_PER_BIN: f32 = 16_000.0 / SIZE as f32;
 /// Up to 4 kHz, so that the autocorrelation comes out at 8 kHz.
 const BINS: usize = SIZE / 4;
 /// At 8 kHz: pitches from 615 Hz down to 60 Hz.
-const PERIODS: std::ops::Range<usize> = 13..134;
+const PERIODS: Range<usize> = 13..134;
 const MOST_PARTIALS: usize = 12;
+/// The bands under 1.25 kHz, and under 3.75 kHz.
+const LOW_BANDS: usize = 7;
+const TELEPHONE_BANDS: usize = 12;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Texture {
@@ -27,11 +31,24 @@ pub struct Texture {
     pub partials: usize,
     /// The frequency of the strongest partial, in hertz.
     pub strongest: f32,
+    /// From 0 to 1: how like the fine structure of the spectrum is to that of 40 ms ago.
+    pub likeness: f32,
+    /// The mean change of the bands over the last 80 ms, in decibels.
+    pub change: f32,
+    /// The share of the power over the mask that lies under 1.25 kHz, as most of a vowel's does.
+    pub low_share: f32,
+    /// From 0 to 1: the neural detector's opinion. It knows rough and reverberant voices, but takes music for speech.
+    pub voice: f32,
 }
 
 impl Texture {
     pub fn is_periodic(&self) -> bool {
         self.periodicity > super::knob("PERIODIC", 0.45)
+    }
+
+    /// Whether this could be a vowel too creaky, hoarse or reverberant to show its period.
+    pub fn is_rough_vowel(&self) -> bool {
+        self.voice > super::knob("ROUGH", 0.7) && self.low_share > super::knob("LOWS", 0.25)
     }
 
     /// A beep, a chime or a dialling tone. A hummed "m" has as few partials, but its strongest lies low.
@@ -53,6 +70,12 @@ struct Partial {
     level: f32,
 }
 
+struct Moment {
+    partials: Vec<Partial>,
+    ripple: [f32; BINS],
+    power: Bands,
+}
+
 /// Takes a window of sound every 20 ms.
 pub struct TextureMeter {
     analysis: Fourier,
@@ -60,7 +83,8 @@ pub struct TextureMeter {
     window: Vec<f32>,
     /// What the window alone does to the autocorrelation.
     taper: Vec<f32>,
-    earlier: VecDeque<Vec<Partial>>,
+    /// The newest first.
+    earlier: VecDeque<Moment>,
 }
 
 impl TextureMeter {
@@ -81,23 +105,36 @@ impl TextureMeter {
         self.earlier.clear();
     }
 
-    /// Bands where `power` does not rise over `mask` are left out.
-    pub fn measure(&mut self, samples: &[f32], power: &Bands, mask: &Bands) -> Texture {
+    /// Bands where `power` does not rise over `mask` are left out. `voice` comes from a [`super::neural::NeuralDetector`].
+    pub fn measure(&mut self, samples: &[f32], power: &Bands, mask: &Bands, voice: f32) -> Texture {
         let spectrum = self.analysis.spectrum(samples.iter().zip(&self.window).map(|(sample, weight)| sample * weight));
-        let mut amplitudes = [0f32; BINS];
+        let unmasked: [f32; BINS] = std::array::from_fn(|bin| spectrum[bin].norm_sqr().sqrt());
+        let (mut amplitudes, mut ripple) = ([0f32; BINS], ripple(&unmasked));
+        ripple[..2 * BAND_EDGES[0]].fill(0.0);
         for band in 0..BANDS {
             let gain = (1.0 - mask[band] / power[band]).max(0.0);
             for bin in 2 * BAND_EDGES[band]..(2 * BAND_EDGES[band + 1]).min(BINS) {
-                amplitudes[bin] = gain * spectrum[bin].norm_sqr().sqrt();
+                amplitudes[bin] = gain * unmasked[bin];
+                ripple[bin] *= gain;
             }
         }
         let (periodicity, period) = self.periodicity(&amplitudes);
-        let partials = partials(&amplitudes, &spectrum);
-        let held = if self.earlier.len() == 2 { self.earlier.pop_front() } else { None }
-            .map_or(0.0, |earlier| held_share(&partials, &earlier));
-        let strongest = partials.first().map_or(0.0, |partial| partial.hertz);
-        let texture = Texture { periodicity, period, held, partials: partials.len(), strongest };
-        self.earlier.push_back(partials);
+        let now = Moment { partials: partials(&amplitudes, &spectrum), ripple, power: *power };
+        let excess = |bands: Range<usize>| bands.map(|band| (power[band] - mask[band]).max(0.0)).sum::<f32>();
+        let recent = self.earlier.get(1);
+        let texture = Texture {
+            periodicity,
+            period,
+            held: recent.map_or(0.0, |earlier| held_share(&now.partials, &earlier.partials)),
+            partials: now.partials.len(),
+            strongest: now.partials.first().map_or(0.0, |partial| partial.hertz),
+            likeness: recent.map_or(0.0, |earlier| cosine(&now.ripple, &earlier.ripple)),
+            change: self.earlier.back().map_or(0.0, |earlier| change(power, &earlier.power)),
+            low_share: excess(0..LOW_BANDS) / excess(0..BANDS).max(f32::MIN_POSITIVE),
+            voice,
+        };
+        self.earlier.truncate(3);
+        self.earlier.push_front(now);
         texture
     }
 
@@ -140,8 +177,45 @@ fn held_share(partials: &[Partial], earlier: &[Partial]) -> f32 {
     held.map(|(weight, _)| weight).sum::<f32>() / partials.iter().map(weight).sum::<f32>()
 }
 
-/// Whether a stretch of sound, given as its textures, holds its partials as music does.
-pub fn is_music<'a>(textures: impl IntoIterator<Item = &'a Texture>) -> bool {
-    quantile(textures.into_iter().map(|texture| texture.held), super::knob("MQ", 0.6))
-        .is_some_and(|held| held > super::knob("MUSIC", 0.6))
+/// The logarithm of the spectrum, down to 40 dB under its peak, less its local mean.
+fn ripple(amplitudes: &[f32; BINS]) -> [f32; BINS] {
+    const HALF: usize = 6;
+    let least = amplitudes.iter().copied().fold(1e-9, f32::max) / 100.0;
+    let levels = amplitudes.map(|amplitude| (amplitude + least).ln());
+    let mut sums = [0.0; BINS + 1];
+    for bin in 0..BINS {
+        sums[bin + 1] = sums[bin] + levels[bin];
+    }
+    std::array::from_fn(|bin| {
+        let (first, end) = (bin.saturating_sub(HALF), (bin + HALF + 1).min(BINS));
+        levels[bin] - (sums[end] - sums[first]) / (end - first) as f32
+    })
+}
+
+fn cosine(a: &[f32], b: &[f32]) -> f32 {
+    let product: f32 = a.iter().zip(b).map(|(a, b)| a * b).sum();
+    product / a.len() as f32 / (mean_power(a) * mean_power(b)).sqrt().max(f32::MIN_POSITIVE)
+}
+
+fn change(now: &Bands, earlier: &Bands) -> f32 {
+    let least = now.iter().chain(earlier).copied().fold(0.0, f32::max) / 10_000.0;
+    let changes =
+        now.iter().zip(earlier).map(|(now, earlier)| Decibels::of_power(now.max(least) / earlier.max(least)).0.abs());
+    changes.take(TELEPHONE_BANDS).sum::<f32>() / TELEPHONE_BANDS as f32
+}
+
+/// Speech scores under this, and nearly all music and chimes over it.
+pub const MUSICAL: f32 = 0.58;
+
+/// How much a stretch of sound, given as the textures of its louder moments, is like music. Music keeps its partials
+/// and its timbre. A monotone voice keeps only its partials, and a voice in a hall only its timbre.
+pub fn musicality<'a>(textures: impl IntoIterator<Item = &'a Texture>) -> f32 {
+    let textures: Vec<&Texture> = textures.into_iter().filter(|texture| texture.likeness != 0.0).collect();
+    let at = |share: f32, feature: fn(&Texture) -> f32| {
+        quantile(textures.iter().map(|texture| feature(texture)), share).unwrap_or(0.0)
+    };
+    let voice = at(0.7, |texture| texture.voice);
+    let doubt = (2.5 * (0.94 - voice)).clamp(-0.1, 0.1) + (super::knob("VGATE", 0.7) - voice).max(0.0);
+    let steadiness = at(0.5, |texture| texture.likeness) - 0.04 * at(0.5, |texture| texture.change);
+    (steadiness + doubt).max(at(0.5, |texture| texture.held) + doubt - super::knob("HELDOFF", 0.15))
 }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::audio::{Decibels, Track, TrackWriter, mean_power};
 use crate::error::Result;
-use crate::measure::activity::frames::{BANDS, Bands, FRAME_SAMPLES, Frames, joined, padded};
+use crate::measure::activity::frames::{BANDS, Bands, FRAME_SAMPLES, Frames, joined, padded, split};
 use crate::measure::percentiles::quantile;
 use crate::time::{Millis, Rate, Span};
 use delay::{Correlator, Delay, Probe};
@@ -92,7 +92,8 @@ pub fn cancel(played: &Source, heard: &Track) -> Result<Option<Cancelled>> {
         paths.push(Path { heard: start..written, lag: delay.lag, gain: fit.gain() });
     }
     copy(heard, written..heard.sample_count(), &mut writer)?;
-    let Some(echo) = typical(&paths) else { return Ok(None) };
+    // So faint an echo is a chance match, or too faint to be taken for speech.
+    let Some(echo) = typical(&paths).filter(|echo| echo.level > Decibels(-60.0)) else { return Ok(None) };
     let track = writer.finish()?;
     let frames = Frames::measure(&track)?;
     let mut residue = vec![[0.0; BANDS]; frames.bands.len()];
@@ -102,12 +103,6 @@ pub fn cancel(played: &Source, heard: &Track) -> Result<Option<Cancelled>> {
         residue::estimate(&played.frames.bands, &frames.bands, within, lag, path.gain, &mut residue);
     }
     Ok(Some(Cancelled { echo, track, frames, residue }))
-}
-
-/// Equal parts of at most `longest`.
-fn split(range: &Range<usize>, longest: usize) -> impl Iterator<Item = Range<usize>> + use<> {
-    let (start, length, count) = (range.start, range.len(), range.len().div_ceil(longest));
-    (0..count).map(move |part| start + length * part / count..start + length * (part + 1) / count)
 }
 
 /// Groups the pieces, parting them between sounds where it can.

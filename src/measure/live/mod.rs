@@ -8,8 +8,9 @@ use std::collections::VecDeque;
 
 use crate::measure::activity::frames::{BandMeter, Bands, FRAME_SAMPLES};
 use crate::measure::activity::knob;
+use crate::measure::activity::neural::NeuralDetector;
 use crate::measure::activity::noise::Prominence;
-use crate::measure::activity::texture::{Texture, TextureMeter, is_music};
+use crate::measure::activity::texture::{MUSICAL, Texture, TextureMeter, musicality};
 use crate::time::{Millis, Rate};
 use echo::{EchoGuard, HEARD_KEPT, PLAYED_KEPT};
 use noise::NoiseTracker;
@@ -33,6 +34,10 @@ pub struct Listener {
     frames: usize,
     bands: BandMeter,
     texture: TextureMeter,
+    neural: NeuralDetector,
+    /// The power of the loudest frame heard lately, speech or not.
+    level: f32,
+    floor: f32,
     noise: NoiseTracker,
     echo: EchoGuard,
     /// Of the current sound, oldest first.
@@ -64,6 +69,9 @@ impl Listener {
             frames: 0,
             bands: BandMeter::new(),
             texture: TextureMeter::new(),
+            neural: NeuralDetector::new(),
+            level: 0.0,
+            floor: 0.0,
             noise: NoiseTracker::new(),
             echo: EchoGuard::new(),
             textures: VecDeque::new(),
@@ -117,6 +125,7 @@ impl Listener {
         let played = self.bands.measure(last(&self.played, BandMeter::WINDOW));
         let heard = self.bands.measure(last(&self.heard, BandMeter::WINDOW));
         let noise = self.noise.advance(&heard);
+        self.floor = noise.iter().sum();
         let hears_sound = Prominence::of(&heard, &noise).contrast > 3.0;
         self.echo.probe(last(&self.played, PLAYED_KEPT), last(&self.heard, HEARD_KEPT), hears_sound);
         let echo = self.echo.advance(played, &heard);
@@ -131,6 +140,7 @@ impl Listener {
             }
             self.sound_end = Some(self.frames + 1);
         }
+        self.level = (self.level * 0.99).max(heard.iter().sum());
         if self.frames.is_multiple_of(2) {
             let is_clear = is_sound
                 && prominence.excess > knob("LSNR", 1.0) * noise.iter().sum::<f32>()
@@ -158,17 +168,24 @@ impl Listener {
             self.textures.pop_front();
         }
         let Some((power, mask)) = sound else {
+            if knob("NALL", 1.0) > 0.0 {
+                self.neural
+                    .push(last(&self.heard, 2 * FRAME_SAMPLES), self.level.max(knob("NMIN", 100.0) * self.floor));
+            }
             self.texture.forget();
             self.textures.push_back(Texture::default());
             return;
         };
-        self.textures.push_back(self.texture.measure(last(&self.heard, TextureMeter::WINDOW), power, mask));
+        let voice = self.neural.push(last(&self.heard, 2 * FRAME_SAMPLES), self.level);
+        self.textures.push_back(self.texture.measure(last(&self.heard, TextureMeter::WINDOW), power, mask, voice));
         let textures = self.textures.make_contiguous();
         let Some(latest) = textures.last_chunk::<VOWEL>() else { return };
-        let is_vowel = latest.windows(2).all(|pair| pair[1].continues(&pair[0]))
+        let is_periodic =
+            latest.windows(2).all(|pair| pair[1].continues(&pair[0])) && latest[VOWEL - 1].voice > knob("LPV", 0.6);
+        let is_vowel = (is_periodic || latest.iter().all(Texture::is_rough_vowel))
             && latest.iter().filter(|texture| texture.partials >= 3).count() >= 3
             && !latest.iter().any(Texture::is_tone)
-            && !is_music(textures.iter().filter(|texture| texture.partials > 0));
+            && musicality(&*textures) < MUSICAL - if self.speaking { 0.0 } else { knob("LMUS", 0.1) };
         if !is_vowel {
             return;
         }
