@@ -262,3 +262,6 @@ impl Display for Slip {
         if notes.is_empty() { Ok(()) } else { write!(formatter, " ({})", notes.join(", ")) }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -30,3 +30,6 @@ pub use sound::same_sound;
 pub use suggest::suggestion;
 pub use token::{Role, Token, normalize, tokenize};
 pub use written::spoken;
+
+#[cfg(test)]
+mod tests;
