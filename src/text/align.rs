@@ -131,7 +131,8 @@ mod tests {
     use crate::text::{Language, tokenize};
 
     fn random_tokens(random: &mut fastrand::Rng) -> Vec<Token> {
-        let text: String = (0..random.usize(..30)).filter_map(|_| random.choice("没每收到货".chars())).collect();
+        let text: String =
+            (0..random.usize(..30)).filter_map(|_| random.choice(['没', '每', '收', '到', '货'])).collect();
         tokenize(&text, Language::Mandarin)
     }
 

@@ -80,7 +80,7 @@ fn repeated_digit(_: &[Term], rest: &[Term]) -> Rewritten {
 
 /// The "oh" of "five oh seven", but not of "oh, five days".
 fn letter_zero(done: &[Term], rest: &[Term]) -> Rewritten {
-    if !is_oh(&rest[0].word) {
+    if !is_oh(&rest[0].word) || ["no", "my", "god", "dear", "well", "wait"].contains(&word_at(rest, 1)) {
         return None;
     }
     let previous = last_word(done);
@@ -106,7 +106,8 @@ fn number(_: &[Term], rest: &[Term]) -> Rewritten {
     if !is_ordinal {
         let (length, fraction) = fraction(&rest[used..]);
         let scale = cardinal(word_at(rest, used + length)).filter(|&scale| scale >= 1000);
-        if length > 0 && (scale.is_some() || word_at(rest, used) == "point") {
+        let is_counted = scale.is_some() || Class::Unit.holds(word_at(rest, used + length));
+        if length > 0 && (is_counted || word_at(rest, used) == "point") {
             number = Number::decimal(value, &fraction, scale.unwrap_or(1));
             used += length + usize::from(scale.is_some());
         }

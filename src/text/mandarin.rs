@@ -190,9 +190,12 @@ fn money(_: &[Term], rest: &[Term]) -> Rewritten {
         used = 2;
     }
     used += usize::from(word(used) == "钱");
+    // Keeps 五毛 and 三角形 at their length.
+    let is_tenths = number.whole == "0" && number.fraction.len() == 1;
+    let (number, unit) = if is_tenths { (Number::whole(number.fraction), "角") } else { (number, "元") };
     let amount = Term::number_from(&rest[..if number == *amount { 1 } else { used }], number);
     let start = if amount.source.end > rest[1].source.start { amount.source.start } else { rest[1].source.start };
-    let unit = Term { source: start..rest[used - 1].source.end, ..amount.implying("元") };
+    let unit = Term { source: start..rest[used - 1].source.end, ..amount.implying(unit) };
     Some((used, vec![amount, unit]))
 }
 

@@ -15,6 +15,7 @@ fn digits_and_symbols_are_read_aloud() {
         ("请拨13800138000！", "请拨幺三八零零幺三八零零零！"),
         ("订单号是1234，共1234元", "订单号是幺二三四，共一千二百三十四元"),
         ("2024年2月2日14:05，第2次", "二零二四年二月二日十四点零五分，第二次"),
+        ("赔您10000，可以吗？", "赔您一万，可以吗？"),
         ("還有２０％，3-5天", "還有百分之二十，三到五天"),
     ] {
         assert_eq!(spoken(text, Language::of_text(text)), expected);
@@ -30,7 +31,7 @@ fn ordinary_words_are_left_alone() {
         "the sunrise cruise and the noise in paradise",
         "wait a second first of all no one may go",
         "等一下我一直在等万一千万别十分着急",
-        "一五一十乱七八糟三番五次登陆收拾",
+        "一五一十乱七八糟三番五次登陆收拾三角形",
     ] {
         let language = Language::of_text(text);
         assert_eq!(normalize(text, language).join(numerals::separator(language)), text);
@@ -63,12 +64,16 @@ fn any_text_is_handled_and_holds_itself() {
         point|dollars|cents|first|may|half past|a|B|pm|um|not|零|一|两|十|百|万|亿|点|块|毛|分|周|半|没|發|½|㎏|İ|é|\u{301}|😀|，|\n";
     let pieces: Vec<_> = pieces.split('|').collect();
     let mut random = fastrand::Rng::with_seed(2);
-    let mut text = |most: usize| (0..random.usize(..most)).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>();
+    let mut text =
+        |most: usize| (0..random.usize(..most)).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>();
     for _ in 0..4000 {
         let (text, phrase) = (text(14), text(4));
         for language in Language::ALL {
             let tokens = tokenize(&text, language);
-            assert!(tokens.iter().all(|token| !token.text.is_empty() && text.get(token.source.clone()).is_some()), "{text:?}");
+            assert!(
+                tokens.iter().all(|token| !token.text.is_empty() && text.get(token.source.clone()).is_some()),
+                "{text:?}"
+            );
             assert_eq!(contains_phrase(&text, &text, language), !tokens.is_empty(), "{text:?}");
             assert!(!spoken(&text, language).contains(|character: char| character.is_ascii_digit()), "{text:?}");
             assert!(near_misses(&text, &phrase, language).iter().all(|miss| text.contains(&miss.heard)));

@@ -7,7 +7,8 @@ use super::numerals::{self, MONTHS};
 use super::term::{self, Gap, Number, Term, word_at};
 use super::{Language, english, mandarin};
 
-/// The scoring tokens of a text. Texts that are read alike give the same tokens.
+/// The scoring tokens of a text. To compare two texts, use `measure::mishearing`, which also allows for spacing and
+/// for words that a reader may leave out.
 pub fn normalize(text: &str, language: Language) -> Vec<String> {
     tokenize(text, language).into_iter().map(|token| token.text).collect()
 }
@@ -159,14 +160,18 @@ fn links(terms: &[Term], language: Language) -> Vec<Link> {
         // "two, three days" and 三五天 are estimates.
         let is_estimate =
             are_digits && is_pair && is_counted && first > 0 && (second == first + 1 || (first, second) == (3, 5));
+        let is_mixed = terms[at].is_written != terms[at - 1].is_written;
+        let is_round_list = terms[at].gap == Gap::Comma && first % 10 == 0 && second % 10 == 0 && second > 0;
         match terms[at].gap {
             _ if is_one_writing => Link::Tight,
             _ if is_estimate => Link::Apart,
+            // 200一个 and 100，200 would be two numbers if they were said.
+            _ if language == Language::Mandarin && !are_digits && (is_mixed || is_round_list) => Link::Apart,
             Gap::Stop | Gap::Comma if is_pair && is_counted => Link::Apart,
             Gap::Stop | Gap::Comma if are_digits && !is_close(at - 1) && !is_close(at + 1) && !is_pair => Link::Tight,
             Gap::Stop => Link::Apart,
             Gap::Comma => Link::Loose,
-            _ if terms[at].is_written != terms[at - 1].is_written => Link::Loose,
+            _ if is_mixed => Link::Loose,
             Gap::Space if [at - 1, at].iter().any(|&at| terms[at].is_written && terms[at].source.len() >= 3) => {
                 Link::Loose
             }

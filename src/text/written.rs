@@ -69,7 +69,7 @@ static RULES: LazyLock<Vec<(Regex, Reader)>> = LazyLock::new(|| {
         (r"[0-9]+(?:\.[0-9]+){2,}".into(), dotted),
         (number.into(), plain_number),
         (r"\.([0-9]+)".into(), bare_fraction),
-        (r"[-~&@+#%=.]".into(), symbol),
+        (r"[-~&@+#%=.¢]".into(), symbol),
     ];
     let compile = |pattern| Regex::new(&format!("^(?i:{pattern})")).expect("the pattern is valid");
     rules.into_iter().map(|(pattern, reader)| (compile(pattern), reader)).collect()
@@ -82,7 +82,7 @@ pub fn readings(text: &str, language: Language) -> Vec<Reading> {
         let (before, rest) = text.split_at(start);
         let is_currency_code = !before.ends_with(char::is_alphabetic)
             && rest.get(..3).is_some_and(|code| ["USD", "RMB", "CNY", "EUR", "GBP"].contains(&code));
-        let may_start = character.is_ascii_digit() || "$£€¥-~&@+#%=.".contains(character) || is_currency_code;
+        let may_start = character.is_ascii_digit() || "$£€¥¢-~&@+#%=.".contains(character) || is_currency_code;
         if !may_start || found.last().is_some_and(|last| start < last.stretch.end) {
             continue;
         }
@@ -364,7 +364,7 @@ fn plain_number(parts: &Captures, place: &Place) -> Option<String> {
     let is_spaced_group = whole.len() >= 3
         && (place.before.strip_suffix(' ').is_some_and(ends_in_digit) && !is_year
             || place.after.trim_start_matches(')').strip_prefix(' ').is_some_and(starts_with_digit));
-    let is_code = whole.len() >= 5
+    let is_code = whole.len() >= 5 && (whole.len() > 9 || !whole.ends_with("000"))
         || place.before.trim_end_matches('-').ends_with(|character: char| character.is_ascii_uppercase())
         || place.is_among_groups()
         || is_spaced_group
@@ -394,6 +394,7 @@ fn symbol(parts: &Captures, place: &Place) -> Option<String> {
         "&" => ("and", "和"),
         "@" => ("at", "at"),
         "+" => ("plus", "加"),
+        "¢" => ("cents", "美分"),
         "=" => ("equals", "等于"),
         "%" => ("percent", "百分号"),
         "#" if before_digit && place.language == English => ("number", ""),
