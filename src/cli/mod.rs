@@ -1,6 +1,7 @@
 //! Arguments, progress and exit codes. Each command has a file.
 
 mod analyze;
+mod bot;
 mod devices;
 mod exit;
 mod models;
@@ -28,6 +29,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Analyze(analyze::Arguments),
+    Bot(bot::Arguments),
     Devices(devices::Arguments),
     Models(models::Arguments),
     Prosody(prosody::Arguments),
@@ -40,6 +42,7 @@ impl Command {
     fn execute(self) -> Result<Exit> {
         match self {
             Self::Analyze(arguments) => analyze::execute(arguments),
+            Self::Bot(arguments) => bot::execute(arguments),
             Self::Devices(arguments) => devices::execute(arguments),
             Self::Models(arguments) => models::execute(arguments),
             Self::Prosody(arguments) => prosody::execute(arguments),

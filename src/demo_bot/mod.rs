@@ -1,1 +1,88 @@
-//! The bundled bot. It knows only the audio that it hears, and its rules are its own.
+//! The bundled bot: a shop's support line, built as a cascade that knows only the audio it hears.
+//!
+//! A transport ([`websocket`], [`card`]) moves audio to and from a [`session::Session`], which finds utterances and
+//! hands them to a [`cascade::Cascade`]. [`dialogue::Dialogue`] is the part that works on text alone.
+
+pub mod card;
+mod cascade;
+mod dialogue;
+mod ears;
+mod fault;
+mod journal;
+mod microphone;
+mod monitor;
+mod script;
+mod session;
+mod understanding;
+mod voice;
+pub mod websocket;
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, Mutex};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
+
+pub use fault::Fault;
+pub use journal::Journal;
+
+use crate::error::{Error, Result};
+use crate::speech::Recogniser;
+use crate::text::{self, Language};
+use voice::Voice;
+
+const WHISPER_MODEL: &str = "base";
+
+#[derive(Debug, Clone)]
+pub struct Settings {
+    pub language: Language,
+    pub faults: Vec<Fault>,
+    pub wake_word: Option<String>,
+    pub confirm_number: bool,
+}
+
+impl Settings {
+    fn has(&self, fault: Fault) -> bool {
+        self.faults.contains(&fault)
+    }
+}
+
+/// What all calls share.
+pub struct Bot {
+    settings: Settings,
+    recogniser: Mutex<Recogniser>,
+    voice: Voice,
+    journal: Journal,
+    calls: AtomicUsize,
+}
+
+impl Bot {
+    /// Loads whisper, and synthesises the common phrases or, with `every_phrase`, all of them.
+    pub fn prepare(settings: Settings, journal: Journal, every_phrase: bool) -> Result<Arc<Self>> {
+        if settings.wake_word.as_ref().is_some_and(|word| text::normalize(word, settings.language).is_empty()) {
+            return Err(Error::input("the wake word holds no word"));
+        }
+        // On a thread of its own, since the models' threads inherit the priority of the one that starts them.
+        let preparing = std::thread::spawn(move || {
+            yield_to_audio();
+            let recogniser = Mutex::new(Recogniser::load(WHISPER_MODEL)?);
+            let voice = Voice::new(&settings);
+            let fragments = voice.fragments_to_prepare(every_phrase);
+            let style = ProgressStyle::with_template("preparing the demo bot's voice {bar:24} {pos}/{len}")
+                .map_err(Error::rig)?;
+            let bar = ProgressBar::new(fragments.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+            fragments.iter().progress_with(bar).try_for_each(|fragment| voice.say(fragment).map(drop))?;
+            Ok(Arc::new(Self { settings, recogniser, voice, journal, calls: AtomicUsize::new(0) }))
+        });
+        preparing.join().map_err(|_| Error::rig("the demo bot failed while getting ready"))?
+    }
+}
+
+/// Lowers the calling thread's priority, so that recognition and synthesis never starve audio, the bot's or a rig's.
+/// Only Linux keeps a nice value for each thread.
+fn yield_to_audio() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: `nice` takes a number and touches no memory. If it fails, the priority stays as it was.
+    unsafe {
+        libc::nice(5);
+    }
+}

@@ -28,7 +28,7 @@ pub use phrase::{NearMiss, contains_phrase, find_phrase, near_misses, sound_alik
 pub use respace::respace;
 pub use sound::same_sound;
 pub use suggest::suggestion;
-pub use token::{Role, Token, normalize, tokenize};
+pub use token::{Role, Token, normalize, searchable, tokenize};
 pub use written::spoken;
 
 #[cfg(test)]

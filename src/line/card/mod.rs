@@ -71,6 +71,7 @@ pub struct Card {
     errors: Receiver<cpal::Error>,
     playlist: Playlist,
     events: VecDeque<LineEvent>,
+    origin: Instant,
     presence_checked: Instant,
     dead: bool,
 }
@@ -133,9 +134,15 @@ impl Card {
             errors,
             playlist: Playlist::new(caller_rate),
             events: VecDeque::new(),
+            origin,
             presence_checked: now,
             dead: false,
         })
+    }
+
+    /// The moment from which the anchors' clock counts.
+    pub fn origin(&self) -> Instant {
+        self.origin
     }
 
     fn pump(&mut self) {

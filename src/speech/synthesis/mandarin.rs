@@ -17,6 +17,7 @@ static READINGS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
 const LONGEST_WORD: usize = 4;
 
 const NUMERALS: &str = "零〇一二两三四五六七八九十百千万幺";
+const VOWELS: &str = "aeiouyɤəɚɛʊɨɔ";
 const PRONOUNS: &str = "我你您他她们咱";
 
 /// Two-letter initials come first, so that the first match is the right one.
@@ -65,6 +66,12 @@ pub fn phonemes(clause: &str) -> Result<String> {
         }
     }
     Ok(parts.join(" "))
+}
+
+pub fn is_one_syllable(phonemes: &str) -> bool {
+    let tones = phonemes.matches(['→', '↗', '↓', '↘']).count();
+    let vowel_runs = phonemes.split(|symbol| !VOWELS.contains(symbol)).filter(|run| !run.is_empty()).count();
+    tones == 1 && vowel_runs == 1 && !phonemes.contains(' ')
 }
 
 /// Listed words, and between them the stretches that are not listed.
@@ -215,7 +222,7 @@ mod tests {
         let alone = ('\u{4E00}'..='\u{9FA5}').filter(|character| character.to_pinyin().is_some()).map(|one| vec![one]);
         for syllable in listed.chain(alone).flat_map(|word: Vec<char>| read(&word)) {
             let phonemes = ipa(&syllable);
-            assert!(phonemes.contains(|symbol| "aeiouyɤəɚɛʊɨɔ".contains(symbol)), "{syllable:?}");
+            assert!(phonemes.contains(|symbol| VOWELS.contains(symbol)), "{syllable:?}");
             assert!(phonemes.chars().all(|symbol| vocabulary.contains_key(&symbol)), "{syllable:?}");
         }
     }

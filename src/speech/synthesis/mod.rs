@@ -20,7 +20,7 @@ pub use voice::Voice;
 use crate::audio::Clip;
 use crate::error::{Error, Result};
 use crate::models;
-use crate::text::Language;
+use crate::text::{self, Language};
 use crate::time::Millis;
 use clauses::Clause;
 use kokoro::Kokoro;
@@ -64,7 +64,7 @@ impl Engines {
         if voice.language() == Language::English && Language::of_text(text) == Language::Mandarin {
             return Err(Error::input(format!("{voice} is an English voice, and cannot say {text:?}")));
         }
-        let clauses = clauses::split(text)
+        let clauses = clauses::split(&text::spoken(&text::simplified(text), voice.language()))
             .into_iter()
             .map(|clause| Ok(Clause { text: self.phonemes(&clause.text, voice)?, ..clause }))
             .collect::<Result<Vec<_>>>()?;
@@ -101,6 +101,9 @@ impl Engines {
             Some(kokoro) => kokoro,
             missing => missing.insert(Kokoro::load(&models::ensure("kokoro")?)?),
         };
+        if mandarin::is_one_syllable(phonemes) {
+            return kokoro.speak_syllable(phonemes, &voice_file, delivery);
+        }
         kokoro.speak(phonemes, &voice_file, delivery)
     }
 

@@ -1,0 +1,84 @@
+//! `voicerig bot`: runs the demo bot.
+
+use std::path::PathBuf;
+
+use super::exit::Exit;
+use super::output;
+use crate::demo_bot::{Bot, Fault, Journal, Settings, card, websocket};
+use crate::error::{Error, Result};
+use crate::line::card::{Card, CardSpec};
+use crate::target::Address;
+use crate::text::Language;
+
+const EXAMPLES: &str = "Examples:
+  voicerig bot --listen ws://127.0.0.1:8765 --language zh --fault delay=asr:2000
+  voicerig bot --listen 'device:?input=USB&output=USB' --wake-word 'hey Marvin' --events bot.jsonl";
+
+/// Run the demo bot, a shop's support line with faults to switch on
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// ws://HOST:PORT for raw PCM at 16 kHz (port 0 picks one), or device:?input=NAME&output=NAME for a sound card
+    #[arg(long, value_name = "URL", default_value = "ws://127.0.0.1:8765")]
+    listen: String,
+    #[arg(long, default_value = "en")]
+    language: Language,
+    /// delay=STAGE:MS (mic, asr, nlu, policy or tts), flat-voice, bad-mic, red-line, forget or silence; repeatable
+    #[arg(long = "fault", value_name = "FAULT")]
+    faults: Vec<Fault>,
+    /// Ignore the caller until an utterance begins with this
+    #[arg(long, value_name = "TEXT")]
+    wake_word: Option<String>,
+    /// Ask "Is that right?" after reading the order number back
+    #[arg(long)]
+    confirm_number: bool,
+    /// Append the bot's events to this file, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
+    /// Send no events over the line
+    #[arg(long)]
+    no_telemetry: bool,
+    /// Synthesise every phrase before listening, not only the common ones
+    #[arg(long)]
+    prepare_all: bool,
+    /// Exit when standard input closes, so that the bot ends with the program that started it
+    #[arg(long)]
+    exit_with_stdin: bool,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let Arguments { listen, language, faults, wake_word, confirm_number, .. } = arguments;
+    if arguments.exit_with_stdin {
+        std::thread::spawn(|| {
+            // An error means that it is closed, too.
+            let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
+            std::process::exit(0);
+        });
+    }
+    let settings = Settings { language, faults, wake_word, confirm_number };
+    let prepare = || Bot::prepare(settings, Journal::open(arguments.events.as_deref())?, arguments.prepare_all);
+    let unknown =
+        || Error::input(format!("cannot listen on `{listen}`: give ws://HOST:PORT or device:?input=NAME&output=NAME"));
+
+    // A wrong address is reported before the slow preparation.
+    match listen.split_once(':').ok_or_else(unknown)?.0 {
+        "ws" => {
+            let address = Address::parse(&listen).map_err(|_| unknown())?;
+            address.options.finish()?;
+            let server = websocket::Server::bind(&address.url)?;
+            let bot = prepare()?;
+            output::print(format!("listening on {}", server.url()?));
+            server.serve(&bot, !arguments.no_telemetry)?;
+        }
+        "device" => {
+            let spec = CardSpec::parse(&listen)?;
+            spec.clone().into_dialer()?;
+            let bot = prepare()?;
+            let card = Card::open(&spec)?;
+            output::print(format!("listening on {listen}"));
+            card::serve(card, &bot)?;
+        }
+        _ => return Err(unknown()),
+    }
+    Ok(Exit::Passed)
+}

@@ -1,0 +1,83 @@
+//! Endpointing: cuts the caller's utterances out of all that the bot hears.
+
+use std::collections::VecDeque;
+
+use crate::audio::Clip;
+use crate::measure::live::Listener;
+use crate::time::{Millis, Rate, Span};
+
+/// The silence after which the caller has finished.
+const END_OF_TURN: Millis = Millis(550.0);
+/// A caller who never pauses is answered after this long.
+const LONGEST_UTTERANCE: Millis = Millis(25_000.0);
+/// Kept around the speech, for soft consonants.
+const MARGIN: Millis = Millis(250.0);
+/// Speech is dated back by less than this, margin included.
+const LOOK_BACK: Millis = Millis(1500.0);
+/// How far the output may run ahead of the input, which drifts on a sound card.
+const LONGEST_LEAD: Millis = Millis(250.0);
+const STEP: Millis = Millis(10.0);
+
+/// Times are on the bot's clock.
+pub enum Hearing {
+    Began(Millis),
+    Ended { clip: Clip, speech: Span },
+}
+
+/// Its own times are on the listener's clock, which counts the samples heard.
+#[derive(Default)]
+pub struct Ears {
+    listener: Listener,
+    played: VecDeque<f32>,
+    /// The latest samples heard.
+    history: VecDeque<f32>,
+    utterance_start: Option<Millis>,
+    last_cut: Millis,
+}
+
+impl Ears {
+    /// What the bot plays is no caller, should it come back as echo.
+    pub fn played(&mut self, samples: &[f32]) {
+        self.played.extend(samples);
+        keep_latest(&mut self.played, LONGEST_LEAD + Rate::ANALYSIS.time_of(samples.len()));
+    }
+
+    pub fn heard(&mut self, samples: &[f32], at: Millis) -> Vec<Hearing> {
+        let offset = at - self.listener.now();
+        samples.chunks(Rate::ANALYSIS.samples_in(STEP)).filter_map(|step| self.step(step, offset)).collect()
+    }
+
+    /// How long ago the utterance began, if the caller is speaking now.
+    pub fn talked_for(&self) -> Millis {
+        let start = self.utterance_start.filter(|_| self.listener.is_speaking());
+        start.map_or(Millis::ZERO, |start| self.listener.now() - start)
+    }
+
+    fn step(&mut self, samples: &[f32], offset: Millis) -> Option<Hearing> {
+        let played: Vec<f32> = self.played.drain(..samples.len().min(self.played.len())).collect();
+        self.listener.push(&played, samples);
+        self.history.extend(samples);
+        let now = self.listener.now();
+
+        let Some(start) = self.utterance_start else {
+            keep_latest(&mut self.history, LOOK_BACK);
+            let start = self.listener.speech_started().filter(|_| self.listener.is_speaking())?.max(self.last_cut);
+            self.utterance_start = Some(start);
+            return Some(Hearing::Began(start + offset));
+        };
+        let end = match self.listener.speech_ended().filter(|_| !self.listener.is_speaking()) {
+            Some(end) if now - end >= END_OF_TURN => end.max(start),
+            _ if now - start >= LONGEST_UTTERANCE => now,
+            _ => return None,
+        };
+        (self.utterance_start, self.last_cut) = (None, end);
+        let history = Clip::new(Rate::ANALYSIS, self.history.iter().copied().collect());
+        let speech = Span::new(start, end);
+        let clip = history.slice(speech.shifted(history.duration() - now).widened(MARGIN));
+        Some(Hearing::Ended { clip, speech: speech.shifted(offset) })
+    }
+}
+
+fn keep_latest(samples: &mut VecDeque<f32>, length: Millis) {
+    samples.drain(..samples.len().saturating_sub(Rate::ANALYSIS.samples_in(length)));
+}

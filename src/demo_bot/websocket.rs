@@ -1,0 +1,104 @@
+//! The bot as a WebSocket server of raw PCM, with a thread for each call.
+
+use std::collections::VecDeque;
+use std::io::ErrorKind;
+use std::net::{TcpListener, TcpStream};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
+use url::Url;
+
+use super::session::{Opening, Output, Session};
+use super::{Bot, journal};
+use crate::audio::pcm::{self, PcmReader};
+use crate::error::{Error, Result};
+use crate::time::Rate;
+
+/// How long a reply can wait when the caller sends nothing.
+const POLL: Duration = Duration::from_millis(40);
+/// A peer that takes longer to shake hands or to accept audio is gone.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub struct Server {
+    listener: TcpListener,
+}
+
+impl Server {
+    pub fn bind(url: &Url) -> Result<Self> {
+        let refusal = |cause| Error::input(format!("cannot listen on {url}: {cause}"));
+        let addresses = url.socket_addrs(|| None).map_err(refusal)?;
+        Ok(Self { listener: TcpListener::bind(&*addresses).map_err(refusal)? })
+    }
+
+    pub fn url(&self) -> Result<String> {
+        Ok(format!("ws://{}", self.listener.local_addr().map_err(Error::rig)?))
+    }
+
+    /// Never returns. A call that fails is reported on stderr, and the others go on.
+    pub fn serve(&self, bot: &Arc<Bot>, telemetry: bool) -> Result<()> {
+        for stream in self.listener.incoming() {
+            let Ok(stream) = stream else {
+                std::thread::sleep(POLL);
+                continue;
+            };
+            let bot = bot.clone();
+            std::thread::spawn(move || {
+                if let Some(Err(error)) = accept(stream).map(|socket| converse(socket, &bot, telemetry)) {
+                    eprintln!("the demo bot dropped a call: {error}");
+                }
+            });
+        }
+        Ok(())
+    }
+}
+
+/// `None` for a peer that is no WebSocket client.
+fn accept(stream: TcpStream) -> Option<WebSocket<TcpStream>> {
+    stream.set_nodelay(true).ok()?;
+    stream.set_write_timeout(Some(PATIENCE)).ok()?;
+    stream.set_read_timeout(Some(PATIENCE)).ok()?;
+    let socket = tungstenite::accept(stream).ok()?;
+    socket.get_ref().set_read_timeout(Some(POLL)).ok()?;
+    Some(socket)
+}
+
+/// Until the caller hangs up, however abruptly.
+fn converse(mut socket: WebSocket<TcpStream>, bot: &Arc<Bot>, telemetry: bool) -> Result<()> {
+    let mut session = Session::start(bot, Opening::Dialled);
+    let mut reader = PcmReader::default();
+    // Replies go out in a burst. The caller is taken to play them at the pace at which its own audio comes.
+    let mut playing: VecDeque<f32> = VecDeque::new();
+    loop {
+        match socket.read() {
+            Ok(Message::Binary(bytes)) => {
+                let heard = reader.push(&bytes);
+                let played: Vec<f32> = heard.iter().map(|_| playing.pop_front().unwrap_or(0.0)).collect();
+                let at = journal::now() - Rate::ANALYSIS.time_of(heard.len());
+                session.played(&played, at)?;
+                session.heard(&heard, at)?;
+            }
+            Ok(_) => {}
+            Err(tungstenite::Error::Io(cause))
+                if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) => {}
+            Err(_) => return Ok(()),
+        }
+        for output in session.outputs()? {
+            let message = match output {
+                Output::Play(samples) => {
+                    playing.extend(&samples);
+                    Message::binary(pcm::encode(&samples))
+                }
+                Output::Stop => {
+                    playing.clear();
+                    Message::text(r#"{"type":"clear"}"#)
+                }
+                Output::Event(event) if telemetry => Message::text(serde_json::to_string(&event).map_err(Error::rig)?),
+                Output::Event(_) => continue,
+            };
+            if socket.send(message).is_err() {
+                return Ok(());
+            }
+        }
+    }
+}
