@@ -50,7 +50,10 @@ fn fold(character: char, text: &mut String) {
         '’' | '‘' | 'ʼ' | '`' | '´' => text.push('\''),
         '‐' | '‑' | '–' | '−' => text.push('-'),
         '〜' => text.push('~'),
+        // Taiwan's usage, which the conversion of script leaves as it is.
         '妳' => text.push('你'),
+        '著' => text.push('着'),
+        '帐' => text.push('账'),
         '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' | '™' => {}
         // As an ASCII comma it would pass for a thousands separator.
         '，' => text.push('，'),

@@ -171,6 +171,7 @@ fn money(_: &[Term], rest: &[Term]) -> Rewritten {
         |at: usize| !Class::Unit.holds(word(at + 1)) && close(at + 1).is_none_or(|next| next.number.is_none());
     let (mut used, whole, tenths) = if ["块", "元", "圆"].contains(&word(1)) {
         match small(2) {
+            Some(0) if small(3).is_some() && is_tenth(4) => (5, rest[0].integer(), small(3)),
             Some(tenths) if is_tenth(3) => (4, rest[0].integer(), Some(tenths)),
             Some(tenths) if is_bare(2) || small(3).is_some() => (3, rest[0].integer(), Some(tenths)),
             _ => (2, None, None),
