@@ -1,16 +1,22 @@
 //! A test rig for speech bots. The command line is the interface; `docs/architecture.md` describes the modules.
 
 mod audio;
+mod caller;
+mod case;
 mod cli;
 mod demo_bot;
 mod error;
 mod evidence;
+mod judge;
 mod line;
 mod measure;
 mod models;
 mod protocol;
 mod recording;
+mod report;
+mod run;
 mod speech;
+mod store;
 mod target;
 mod text;
 mod time;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Decoder, Resampler, WavWriter};
+use super::{Decibels, Decoder, Resampler, WavWriter};
 use crate::error::Result;
 use crate::time::{Millis, Rate, Span};
 
@@ -15,6 +15,10 @@ pub struct Clip {
 impl Clip {
     pub fn new(rate: Rate, samples: Vec<f32>) -> Self {
         Self { rate, samples }
+    }
+
+    pub fn silence(rate: Rate, length: Millis) -> Self {
+        Self::new(rate, vec![0.0; rate.samples_in(length)])
     }
 
     /// Decodes a file at its own rate, with its channels averaged.
@@ -36,6 +40,19 @@ impl Clip {
 
     pub fn duration(&self) -> Millis {
         self.rate.time_of(self.samples.len())
+    }
+
+    pub fn is_silent(&self) -> bool {
+        self.samples.iter().all(|&sample| sample == 0.0)
+    }
+
+    /// From the first sample to the last that comes within 35 dB of the peak. This is no speech detector.
+    pub fn sounding(&self) -> Span {
+        let threshold =
+            self.samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak)) * Decibels(-35.0).amplitude();
+        let sounds = |sample: &f32| sample.abs() >= threshold;
+        let (first, last) = (self.samples.iter().position(sounds), self.samples.iter().rposition(sounds));
+        self.rate.span_of(first.unwrap_or(0)..last.map_or(0, |last| last + 1))
     }
 
     /// The part of `span` that the clip covers.

@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use crate::error::Error;
+use crate::judge::Verdict;
 
 pub const HELP: &str = "Exit codes: 0 passed, 1 the bot failed, 2 bad input or usage, 3 rig fault or inconclusive.";
 
@@ -20,6 +21,16 @@ impl From<&Error> for Exit {
         match error {
             Error::Input(_) => Self::BadInput,
             Error::Rig(_) => Self::Inconclusive,
+        }
+    }
+}
+
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Pass => Self::Passed,
+            Verdict::Inconclusive => Self::Inconclusive,
+            Verdict::Fail => Self::BotFailed,
         }
     }
 }

@@ -4,9 +4,12 @@ mod analyze;
 mod bot;
 mod devices;
 mod exit;
+mod judge;
 mod models;
 mod output;
+mod progress;
 mod prosody;
+mod run;
 mod say;
 mod transcribe;
 mod wer;
@@ -28,6 +31,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Arguments),
+    Judge(judge::Arguments),
     Analyze(analyze::Arguments),
     Bot(bot::Arguments),
     Devices(devices::Arguments),
@@ -41,6 +46,8 @@ enum Command {
 impl Command {
     fn execute(self) -> Result<Exit> {
         match self {
+            Self::Run(arguments) => run::execute(arguments),
+            Self::Judge(arguments) => judge::execute(arguments),
             Self::Analyze(arguments) => analyze::execute(arguments),
             Self::Bot(arguments) => bot::execute(arguments),
             Self::Devices(arguments) => devices::execute(arguments),

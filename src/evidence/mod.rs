@@ -1,6 +1,7 @@
 //! Findings that need audio or a model. The judge works from these alone.
 
 pub mod apology;
+pub mod call;
 pub mod delivery;
 pub mod phrase;
 pub mod transcript;

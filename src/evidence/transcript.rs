@@ -49,6 +49,15 @@ impl Transcriber {
         Self { model, threads, glossary, loaded: HashMap::new() }
     }
 
+    pub fn add_to_glossary(&mut self, terms: &[String]) {
+        for term in terms {
+            if !self.glossary.contains(term) {
+                self.glossary.push(term.clone());
+                self.loaded.clear();
+            }
+        }
+    }
+
     /// Fetches and loads the models for these languages now, so that a missing one is found before any work.
     pub fn prepare(&mut self, languages: impl IntoIterator<Item = Language>) -> Result<()> {
         languages.into_iter().try_for_each(|language| self.recogniser(language)?.require(language))

@@ -4,6 +4,7 @@ pub mod activity;
 pub mod echo;
 pub mod live;
 pub mod mishearing;
+pub mod path;
 pub mod percentiles;
 pub mod pitch;
 pub mod prosody;

@@ -66,6 +66,13 @@ pub enum Event {
         turn: usize,
         awake: bool,
     },
+    /// What one of the target's check commands said after this turn.
+    Checked {
+        turn: usize,
+        name: String,
+        passed: bool,
+        output: String,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,4 +98,13 @@ pub enum Cue {
     WakeWord { turn: usize },
     Turn { turn: usize },
     StandingAnswer { turn: usize, text: String },
+}
+
+impl Cue {
+    pub fn turn(&self) -> Option<usize> {
+        match self {
+            Self::Preamble => None,
+            Self::WakeWord { turn } | Self::Turn { turn } | Self::StandingAnswer { turn, .. } => Some(*turn),
+        }
+    }
 }

@@ -1,26 +1,14 @@
-//! A call as saved: a caller track, a bot track and events.
+//! A call as saved: a caller track, a bot track and events, in a folder of its own.
 
+mod clock;
 mod event;
+pub mod files;
+mod header;
+mod reader;
+mod writer;
 
+pub use clock::{Clock, Dropout};
 pub use event::{Anchor, Cue, Entry, Event, Side};
-
-use serde::{Deserialize, Serialize};
-
-use crate::time::Rate;
-
-/// What a line declares about itself.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct LineInfo {
-    pub kind: LineKind,
-    pub caller_rate: Rate,
-    pub bot_rate: Rate,
-    /// Whether the rig also records its own output.
-    pub loopback: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum LineKind {
-    SoundCard,
-    Network,
-}
+pub use header::{Header, LineInfo, LineKind, TargetInfo};
+pub use reader::Recording;
+pub use writer::{Recorder, TrackName};

@@ -8,6 +8,7 @@ use url::Url;
 
 use crate::error::{Error, Result};
 use crate::text::suggestion;
+use crate::time::Millis;
 
 /// A URL with the rig's options split off. Those follow `#`, since a server's query string is its own, or follow `?`
 /// where there is no server (`device:`, `demo:`).
@@ -83,6 +84,10 @@ impl Options {
         let refusal =
             || Error::input(format!("option `{name}` is `{value}`; it takes a number from {least} to {most}"));
         value.trim().parse().ok().filter(|number| allowed.contains(number)).map(Some).ok_or_else(refusal)
+    }
+
+    pub fn time(&mut self, name: &'static str, allowed_ms: RangeInclusive<u32>) -> Result<Option<Millis>> {
+        Ok(self.number(name, allowed_ms)?.map(|number| Millis(number.into())))
     }
 
     pub fn finish(self) -> Result<()> {

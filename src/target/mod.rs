@@ -1,5 +1,116 @@
-//! A bot under test: where it is, and how to treat it.
+//! A bot under test: where it is, and how to treat it. `docs/targets.md` is the reference.
 
 mod address;
+mod config;
+mod hooks;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
 
 pub use address::{Address, Options};
+pub use config::resolve;
+pub use hooks::{Hooks, UserCommand};
+
+use crate::case::Turn;
+use crate::time::Millis;
+
+pub struct Target {
+    /// Safe to show and to store.
+    pub name: String,
+    pub address: Address,
+    /// Where its commands run, and what its paths are relative to.
+    pub folder: PathBuf,
+    pub settings: Settings,
+}
+
+/// One `[targets.NAME]` table of `voicerig.toml`.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Settings {
+    url: String,
+    /// The line's options, as an alternative to writing them in the URL.
+    options: BTreeMap<String, toml::Value>,
+    /// What the bot tells of itself. Unstated, that is whatever its line or log can carry.
+    pub shows: Option<Vec<Insight>>,
+    /// A file to which the bot appends telemetry.
+    pub telemetry_log: Option<PathBuf>,
+    #[serde(rename = "greeting_wait_ms")]
+    pub greeting_wait: Option<Millis>,
+    #[serde(rename = "reply_timeout_ms")]
+    pub reply_timeout: Option<Millis>,
+    #[serde(rename = "reply_pause_ms")]
+    pub reply_pause: Option<Millis>,
+    #[serde(rename = "longest_reply_ms")]
+    pub longest_reply: Option<Millis>,
+    #[serde(rename = "cool_down_ms")]
+    pub cool_down: Millis,
+    /// Product names that the rig's recogniser should know.
+    pub glossary: Vec<String>,
+    /// Played at the start of every call, and not judged.
+    pub preamble: Vec<Turn>,
+    pub wake: Option<Wake>,
+    pub hooks: Hooks,
+    /// Commands that look at the device, for a turn's `device` expectation.
+    pub checks: BTreeMap<String, UserCommand>,
+}
+
+/// Something that only the bot itself can tell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Insight {
+    /// Its transcript of the caller.
+    Heard,
+    /// When each of its stages ran.
+    Stages,
+}
+
+impl Insight {
+    pub const ALL: [Self; 2] = [Self::Heard, Self::Stages];
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Wake {
+    pub word: String,
+    pub audio: Option<PathBuf>,
+    #[serde(rename = "gap_ms", default = "Wake::usual_gap")]
+    pub gap: Millis,
+    #[serde(default)]
+    pub before: WakeTurns,
+    #[serde(default)]
+    pub shown_by: WakeSign,
+    /// Exits with 0 if the device is awake, and with 1 if not.
+    pub command: Option<UserCommand>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WakeTurns {
+    #[default]
+    EveryTurn,
+    FirstTurn,
+}
+
+/// What shows that the device woke.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WakeSign {
+    #[default]
+    Reply,
+    Chime,
+    Command,
+}
+
+impl Wake {
+    fn usual_gap() -> Millis {
+        Millis(500.0)
+    }
+
+    pub fn precedes(&self, index: usize, turn: &Turn) -> bool {
+        let by_rule = self.before == WakeTurns::EveryTurn || index == 0;
+        turn.wake
+            .unwrap_or(by_rule && turn.utterance().is_some() && !turn.expect.stays_asleep && !turn.expect.keeps_talking)
+    }
+}

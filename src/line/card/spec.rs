@@ -9,7 +9,7 @@ use crate::target::{Address, Options};
 use crate::time::{Millis, Rate};
 
 /// Long enough to ride out a busy machine without real-time priority.
-const DEFAULT_BUFFER_MS: u32 = 80;
+const DEFAULT_BUFFER: Millis = Millis(80.0);
 
 /// Channels are counted from 0 here, and from 1 where users type them.
 #[derive(Debug, Clone)]
@@ -45,7 +45,7 @@ impl CardSpec {
             output: options.text("output"),
             noise: None,
             rate: options.number("rate", 8_000..=384_000)?.map(Rate),
-            buffer: Millis(options.number("buffer_ms", 5..=500)?.unwrap_or(DEFAULT_BUFFER_MS).into()),
+            buffer: options.time("buffer_ms", 5..=500)?.unwrap_or(DEFAULT_BUFFER),
         };
         options.finish()?;
         Ok(spec)

@@ -20,7 +20,7 @@ pub fn raw_pcm_dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
     let framing = Framing {
         caller_rate,
         bot_rate: options.number("bot_rate", 8_000..=96_000)?.map_or(caller_rate, Rate),
-        frame: Millis(options.number("frame_ms", 5..=200)?.unwrap_or(10).into()),
+        frame: options.time("frame_ms", 5..=200)?.unwrap_or(Millis(10.0)),
     };
     options.finish()?;
     Ok(Box::new(WebSocketDialer { address, new_dialect: move || RawPcm::new(framing) }))

@@ -87,6 +87,31 @@ impl<'a> Timeline<'a> {
         self.timed(&prompts.collect::<Vec<_>>())
     }
 
+    /// The bot's sounds that start within `span` and hold no speech, such as chimes and music.
+    pub fn other_sounds(&self, span: Span) -> Vec<Span> {
+        /// Anything shorter is a click.
+        const SHORTEST: Millis = Millis(60.0);
+        /// A breath before speech, or a room's ring after it, belongs to the speech.
+        const FRINGE: Millis = Millis(300.0);
+        let mut others = Vec::new();
+        for sound in self.bot.sounds.iter().filter_map(|sound| sound.overlap(span)) {
+            let mut start = sound.start;
+            for speech in self.bot.speech.iter().filter_map(|speech| speech.span.widened(FRINGE).overlap(sound)) {
+                others.push(Span::new(start, speech.start));
+                start = start.max(speech.end);
+            }
+            others.push(Span::new(start, sound.end));
+        }
+        others.retain(|sound| sound.duration() >= SHORTEST);
+        others
+    }
+
+    /// What the bot began to say during the caller's turn that is not part of the reply.
+    pub fn speech_before_reply(&self, turn: &TurnTiming) -> Option<Span> {
+        let from = turn.caller_start + turn.barge_in.map_or(Millis::ZERO, |barge_in| barge_in.stop);
+        extent(starting_within(&self.bot.speech, Span::new(from, turn.reply_start.unwrap_or(turn.caller_end))))
+    }
+
     fn timed(&self, prompts: &[Prompt]) -> Vec<TurnTiming> {
         let next_starts = prompts.iter().skip(1).map(|next| next.span.start).chain([NEVER]);
         let timing = |(prompt, next)| TurnTiming::of(prompt, next, &self.bot.speech, &self.bot.sounds);

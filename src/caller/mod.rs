@@ -1,0 +1,111 @@
+//! The scripted caller: a case with its audio made ready, before any call starts.
+
+use crate::audio::Clip;
+use crate::case::{Case, Phrases, Turn, Utterance};
+use crate::error::{Error, Result};
+use crate::speech::{Delivery, Synthesiser};
+use crate::target::Settings;
+use crate::text::Language;
+use crate::time::{Millis, Rate, Span};
+
+const USUAL_PAUSE: Millis = Millis(400.0);
+const CALM: u8 = 1;
+
+pub enum Sound {
+    Clip(Clip),
+    Keys(String),
+}
+
+pub struct Step<'a> {
+    pub turn: &'a Turn,
+    pub sound: Sound,
+}
+
+pub struct Answer<'a> {
+    pub when: &'a Phrases,
+    pub text: &'a str,
+    pub sound: Sound,
+}
+
+pub struct Script<'a> {
+    pub preamble: Vec<Step<'a>>,
+    pub turns: Vec<Step<'a>>,
+    pub answers: Vec<Answer<'a>>,
+    pub wake_word: Option<Clip>,
+}
+
+impl<'a> Script<'a> {
+    /// Decodes the case's recordings and synthesises the rest.
+    pub fn prepare(case: &'a Case, target: &'a Settings, synthesiser: &Synthesiser) -> Result<Self> {
+        let mut voice = Voice { synthesiser, language: case.language() };
+        let steps = |turns: &'a [Turn], name: &str| -> Result<Vec<Step<'a>>> {
+            let step = |(index, turn)| {
+                let sound = voice.turn(turn).map_err(|error| error.within(format!("{name} {}", index + 1)))?;
+                Ok(Step { turn, sound })
+            };
+            turns.iter().enumerate().map(step).collect()
+        };
+        let (preamble, turns) = (steps(&target.preamble, "preamble step")?, steps(&case.turns, "turn")?);
+        let mut answers = Vec::new();
+        for answer in &case.standing_answers {
+            let clip = voice.clip(Utterance::of(Some(&answer.user), answer.audio.as_deref()), CALM)?;
+            answers.push(Answer { when: &answer.when, text: &answer.user, sound: Sound::Clip(clip) });
+        }
+        // A wake word is a name, said the same way whatever the case's language.
+        voice.language = None;
+        let wake_word =
+            target.wake.as_ref().map(|wake| voice.clip(Utterance::of(Some(&wake.word), wake.audio.as_deref()), CALM));
+        Ok(Self { preamble, turns, answers, wake_word: wake_word.transpose()?.map(|clip| clip.slice(clip.sounding())) })
+    }
+
+    /// Whether the caller must understand the bot during the call.
+    pub fn listens(&self) -> bool {
+        !self.answers.is_empty() || self.preamble.iter().chain(&self.turns).any(|step| !step.turn.wait_for.is_empty())
+    }
+}
+
+struct Voice<'a> {
+    synthesiser: &'a Synthesiser,
+    language: Option<Language>,
+}
+
+impl Voice<'_> {
+    fn turn(&self, turn: &Turn) -> Result<Sound> {
+        if let Some(keys) = &turn.keys {
+            return Ok(Sound::Keys(keys.clone()));
+        }
+        if let Some(length) = turn.silence {
+            return Ok(Sound::Clip(Clip::silence(Rate::ANALYSIS, length)));
+        }
+        let anger = turn.anger.unwrap_or(CALM);
+        let mut clip = self.clip(turn.utterance(), anger)?;
+        if let Some(then) = &turn.then {
+            // The stated pause is from sound to sound, so the silence around each clip goes.
+            let second = self.clip(then.utterance(), anger)?.resampled(clip.rate);
+            clip = clip.slice(Span::new(Millis::ZERO, clip.sounding().end));
+            clip.samples.extend(Clip::silence(clip.rate, then.pause.unwrap_or(USUAL_PAUSE)).samples);
+            clip.samples.extend(second.slice(Span::new(second.sounding().start, second.duration())).samples);
+        }
+        if turn.barge_in.is_some() {
+            clip = clip.slice(Span::new(clip.sounding().start, clip.duration()));
+        }
+        Ok(Sound::Clip(clip))
+    }
+
+    fn clip(&self, utterance: Option<Utterance>, anger: u8) -> Result<Clip> {
+        match utterance {
+            Some(Utterance::Recorded(path)) => {
+                let clip = Clip::read(path)?;
+                if clip.is_silent() {
+                    return Err(Error::bad_file(path, "the clip is silent; for a silent turn, use `silence_ms`"));
+                }
+                Ok(clip)
+            }
+            Some(Utterance::Synthesised(text)) => {
+                let language = self.language.unwrap_or(Language::English).max(Language::of_text(text));
+                self.synthesiser.speak(text, &Delivery::caller(language, anger))
+            }
+            None => Err(Error::input("there are no words to say")),
+        }
+    }
+}

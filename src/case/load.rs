@@ -1,0 +1,201 @@
+//! Finds and reads case files.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use serde_saphyr::Error as YamlError;
+
+use super::{Case, resolve};
+use crate::error::{Error, Result};
+use crate::text::{self, Source, suggestion};
+
+/// A case and the file that it came from. The paths inside are absolute.
+#[derive(Debug, Clone)]
+pub struct CaseFile {
+    pub path: PathBuf,
+    pub case: Case,
+}
+
+/// The cases in these files and folders, in order. The error names every bad file, not only the first.
+pub fn load_all(paths: &[PathBuf], clips_needed: bool) -> Result<Vec<CaseFile>> {
+    let mut files = Vec::new();
+    for path in paths {
+        let found = if path.is_dir() { yaml_files(path)? } else { vec![path.clone()] };
+        if found.is_empty() {
+            return Err(Error::bad_file(path, "this folder holds no .yaml or .yml file"));
+        }
+        files.extend(found);
+    }
+    let (mut cases, mut problems) = (Vec::new(), Vec::new());
+    let mut owners: HashMap<String, &Path> = HashMap::new();
+    for path in &files {
+        let loaded = load_file(path, clips_needed).map_err(|error| problems.push(error.to_string()));
+        for file in loaded.unwrap_or_default() {
+            if let Some(first) = owners.insert(file.case.id.clone(), path) {
+                let (id, first) = (&file.case.id, first.display());
+                problems.push(format!("{}: the id `{id}` is taken by a case in {first}", path.display()));
+            }
+            cases.push(file);
+        }
+    }
+    if problems.is_empty() { Ok(cases) } else { Err(Error::input(problems.join("\n"))) }
+}
+
+/// One case for each YAML document in the file.
+pub fn load_file(path: &Path, clips_needed: bool) -> Result<Vec<CaseFile>> {
+    let source = Source { path, text: &text::read_file(path)? };
+    let absolute = std::path::absolute(path).map_err(|cause| Error::bad_file(path, cause))?;
+    let folder = absolute.parent().unwrap_or(&absolute);
+    let mut cases = parse(&source)?;
+    for clip in cases.iter_mut().flat_map(Case::paths_mut) {
+        let typed = clip.display().to_string();
+        *clip = resolve(folder, clip);
+        if clips_needed && !clip.is_file() {
+            return Err(source.error_on(&typed, missing_clip(&typed, clip)));
+        }
+    }
+    Ok(cases.into_iter().map(|case| CaseFile { path: absolute.clone(), case }).collect())
+}
+
+fn parse(source: &Source) -> Result<Vec<Case>> {
+    let options =
+        serde_saphyr::options! { strict_booleans: true, leading_zero_numbers_as_strings: true, with_snippet: false };
+    let cases: Vec<Case> = serde_saphyr::from_multiple_with_options(source.text, options).map_err(|error| {
+        let (line, column) = error.location().map_or((1, 1), |place| (place.line() as usize, place.column() as usize));
+        let (line, column) = (line.max(1), column.max(1));
+        source.error_at(line, column, explain(&error, source.text.lines().nth(line - 1).unwrap_or("")))
+    })?;
+    if cases.is_empty() {
+        return Err(source.error_at(1, 1, "the file holds no case; the smallest is an `id` and one of `turns`"));
+    }
+    Ok(cases)
+}
+
+fn explain(error: &YamlError, line: &str) -> String {
+    match error.without_snippet() {
+        YamlError::SerdeUnknownField { field, expected, .. } if !field.contains('：') => {
+            format!("unknown field `{field}`; {}", suggestion(field, expected.iter().copied()))
+        }
+        YamlError::SerdeUnknownVariant { variant, expected, .. } => {
+            format!("`{variant}` is not allowed here; {}", suggestion(variant, expected.iter().copied()))
+        }
+        YamlError::SerdeMissingField { field, .. } => format!("`{field}` is missing; add a line `{field}: …`"),
+        other => {
+            let message = other.to_string();
+            let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+            syntax_hint(line).map_or(message.into(), |hint| format!("{message}; {hint}"))
+        }
+    }
+}
+
+/// The slips that people make most in YAML.
+fn syntax_hint(line: &str) -> Option<&'static str> {
+    let value = line.split_once(": ").map(|(_, value)| value.trim());
+    if line.trim_start_matches(' ').starts_with('\t') {
+        Some("indent with spaces, not tabs")
+    } else if value.is_none() && line.contains('：') {
+        Some("use an ASCII colon and a space (`: `) after a field's name, not `：`")
+    } else if value.is_some_and(|value| value.contains(": ") && !value.starts_with(['"', '\'', '{', '['])) {
+        Some("put text that holds a colon in quotes")
+    } else {
+        None
+    }
+}
+
+fn missing_clip(typed: &str, path: &Path) -> String {
+    let siblings = path.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let names: Vec<String> = siblings.map(|entry| entry.file_name().to_string_lossy().into()).collect();
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+    let hint = text::closest(&wanted, names.iter().map(String::as_str))
+        .map_or("paths are relative to the case file".into(), |name| format!("did you mean `{name}`?"));
+    format!("there is no clip `{typed}`; {hint}")
+}
+
+fn yaml_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
+    let mut entries = entries.map_err(|cause| Error::bad_file(folder, cause))?;
+    // Editors and macOS leave hidden copies beside real files.
+    entries.retain(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    entries.sort_by_key(std::fs::DirEntry::file_name);
+    let mut files = Vec::new();
+    for entry in entries {
+        let path = entry.path();
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            files.extend(yaml_files(&path)?);
+        } else if path
+            .extension()
+            .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"))
+        {
+            files.push(path);
+        }
+    }
+    Ok(files)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::Language;
+
+    fn parsed(text: &str) -> Result<Vec<Case>> {
+        parse(&Source { path: Path::new("a.yaml"), text })
+    }
+
+    #[test]
+    fn text_stays_as_typed() {
+        let case =
+            &parsed("id: 007\nturns:\n- user: no\n  expect: {says: [1e3, 12.50, yes], heard: 0123, read_back: 45}")
+                .unwrap()[0];
+        let turn = &case.turns[0];
+        assert_eq!((case.id.as_str(), turn.user.as_deref()), ("007", Some("no")));
+        assert_eq!(turn.expect.phrases().collect::<Vec<_>>(), ["1e3", "12.50", "yes", "45", "0123"]);
+    }
+
+    #[test]
+    fn the_language_follows_the_text_unless_stated() {
+        let language = |text| parsed(text).unwrap()[0].language();
+        assert_eq!(language("id: a\nturns: [{user: OK}, {user: 还没到}]"), Some(Language::Mandarin));
+        assert_eq!(language("id: a\nlanguage: zh\nturns: [{user: OK}]"), Some(Language::Mandarin));
+        assert_eq!(language("id: a\nturns: [{audio: a.wav}]"), None);
+    }
+
+    #[test]
+    fn a_mistake_gets_its_place_and_a_suggestion() {
+        let start = "id: a\nturns:\n  - user: hi\n";
+        let mut wrong = Vec::new();
+        for (rest, place, advice) in [
+            ("    expcet: {}", "a.yaml:4:5:", "did you mean `expect`?"),
+            ("    expect:\n      never_say: [x]", "a.yaml:5:7:", "did you mean `never_says`?"),
+            ("    expect:\n      apology: not_flat", "a.yaml:5:", "did you mean `not-flat`?"),
+            ("    expect:\n      latency_ms: 1.5", "a.yaml:5:", "whole milliseconds"),
+            ("    expect:\n      says: ['?']", "a.yaml:5:", "no word"),
+            ("    expect:\n      never_says: [冷静，别急]", "a.yaml:5:", "ASCII comma"),
+            ("    anger: 7", "a.yaml:4:", "from 1 (calm) to 5"),
+            ("  - anger: 2", "a.yaml:4:", "a turn needs `user`"),
+            ("  - user: He said: no", "a.yaml:4:", "in quotes"),
+            ("  - user：你好", "a.yaml:4:", "ASCII colon"),
+            ("\t- user: hi", "a.yaml:4:", "not tabs"),
+        ] {
+            let message = parsed(&format!("{start}{rest}\n")).map_or_else(|error| error.to_string(), |_| rest.into());
+            wrong.extend((!message.starts_with(place) || !message.contains(advice)).then_some(message));
+        }
+        assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    }
+
+    #[test]
+    fn a_damaged_file_parses_or_gets_a_place_and_what_parses_survives_saving() {
+        let whole = "id: a\nlanguage: zh\nstanding_answers: [{when: 对吗, user: 对}]\nturns:\n  - user: 都十天了\n    \
+                     anger: 5\n    expect: {says: [抱歉], latency_ms: 1500}\n  - {keys: '1#', barge_in_ms: 10}\n";
+        let mut random = fastrand::Rng::with_seed(5);
+        let marks: Vec<char> = " \n\t:-[]{}'\"&*#!|都7".chars().collect();
+        for _ in 0..1000 {
+            let mut text: Vec<char> = whole.chars().collect();
+            let at = random.usize(..text.len());
+            text.splice(at..(at + random.usize(..4)).min(text.len()), random.choice(marks.iter().copied()));
+            match parsed(&text.iter().collect::<String>()) {
+                Ok(cases) => assert_eq!(serde_json::from_value::<Vec<Case>>(serde_json::json!(cases)).unwrap(), cases),
+                Err(error) => assert!(error.to_string().starts_with("a.yaml:"), "{error}"),
+            }
+        }
+    }
+}

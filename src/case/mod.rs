@@ -1,0 +1,70 @@
+//! Cases: what the caller says, turn by turn, and what is expected of the bot. `docs/cases.md` is the reference.
+
+mod expect;
+mod load;
+mod turn;
+mod values;
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub use expect::{ApologyExpectation, Expect, ReplyKind};
+pub use load::{CaseFile, load_all, load_file};
+pub use turn::{StandingAnswer, Turn, Utterance};
+pub use values::Phrases;
+
+use crate::text::Language;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Case {
+    #[serde(deserialize_with = "values::name")]
+    pub id: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<Language>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scenario: Option<String>,
+    #[serde(default)]
+    pub severity: Severity,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub standing_answers: Vec<StandingAnswer>,
+    #[serde(deserialize_with = "turn::playable_turns")]
+    pub turns: Vec<Turn>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Critical,
+    #[default]
+    Major,
+    Minor,
+}
+
+impl Case {
+    /// The stated language, or else the one that the case is written in. `None` if it holds no text at all.
+    pub fn language(&self) -> Option<Language> {
+        let texts = self.turns.iter().flat_map(|turn| turn.user.iter().chain(turn.expect.phrases()));
+        self.language.or_else(|| texts.map(|text| Language::of_text(text)).max())
+    }
+
+    /// Whether a recording of one case can be judged by the other: only expectations and labels differ.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        self.turns.len() == other.turns.len() && self.turns.iter().zip(&other.turns).all(|(a, b)| a.plays_like(b))
+    }
+
+    /// Every audio file that the case names.
+    fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let answers = self.standing_answers.iter_mut().filter_map(|answer| answer.audio.as_mut());
+        self.turns.iter_mut().flat_map(Turn::paths_mut).chain(answers)
+    }
+}
+
+/// A path as typed in a file, made usable from anywhere. Windows' backslashes work on every system.
+pub fn resolve(folder: &Path, typed: &Path) -> PathBuf {
+    let joined = folder.join(typed.to_string_lossy().replace('\\', "/"));
+    joined.canonicalize().unwrap_or(joined)
+}

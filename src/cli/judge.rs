@@ -1,0 +1,49 @@
+//! `voicerig judge`
+
+use std::path::PathBuf;
+
+use super::exit::Exit;
+use super::progress::Watcher;
+use super::transcribe::WhisperOptions;
+use crate::case;
+use crate::error::{Error, Result};
+use crate::run::{Edits, assess};
+use crate::store::RunFolder;
+
+/// Judge a run's recordings again, with its cases as they are now, without calling
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  voicerig judge runs/first
+  voicerig judge runs/first stricter-cases --model small")]
+pub struct Arguments {
+    /// A folder that `voicerig run` wrote
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Edited cases, matched by id [default: the files that the run was made from, where they still exist]
+    cases: Vec<PathBuf>,
+    /// Use the cases as they stood when they were played
+    #[arg(long, conflicts_with = "cases")]
+    as_recorded: bool,
+    /// Print results.json, on one line
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    whisper: WhisperOptions,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let run = RunFolder::open(&arguments.folder)?;
+    let cases = case::load_all(&arguments.cases, false)?;
+    if !cases.is_empty() && !cases.iter().any(|file| run.plan.calls.iter().any(|call| call.case == file.case.id)) {
+        return Err(Error::bad_file(
+            &arguments.folder,
+            "this run called none of these cases; they are matched by `id`",
+        ));
+    }
+    let edits = if cases.is_empty() && !arguments.as_recorded { Edits::InPlace } else { Edits::Given(&cases) };
+    let watcher = Watcher::new(arguments.json);
+    let results =
+        assess(&run, edits, None, &mut arguments.whisper.transcriber(), &|progress| watcher.observe(progress))?;
+    watcher.conclude(&results, &arguments.folder)
+}

@@ -1,0 +1,89 @@
+//! Shows a run as it goes: progress on stderr, and each judged call on stdout.
+
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::exit::Exit;
+use super::output;
+use crate::error::{Error, Result};
+use crate::judge::Results;
+use crate::recording::files;
+use crate::report::terminal::{self, printable};
+use crate::run::{Interrupt, Progress};
+
+pub struct Watcher {
+    status: ProgressBar,
+    json: bool,
+}
+
+impl Watcher {
+    pub fn new(json: bool) -> Self {
+        Self { status: ProgressBar::new_spinner().with_style(ProgressStyle::default_spinner()), json }
+    }
+
+    pub fn observe(&self, progress: Progress) {
+        match progress {
+            Progress::Preparing { case } => self.show(format!("preparing {}", case.id)),
+            Progress::WillSkip { case, turn, check } => {
+                self.say(format!("{}, turn {}: {}", printable(&case.id), turn + 1, terminal::check(check)))
+            }
+            Progress::Calling { index, of, case, turn: None } if self.status.is_hidden() => {
+                self.say(format!("[{}/{of}] calling {}", index + 1, printable(&case.id)))
+            }
+            Progress::Calling { index, of, case, turn } => {
+                let place = turn.map_or("dialling".into(), |turn| format!("turn {} of {}", turn + 1, case.turns.len()));
+                self.status.enable_steady_tick(Duration::from_millis(120));
+                self.show(format!("[{}/{of}] calling {}: {place}", index + 1, case.id));
+            }
+            Progress::Stopped { reason } => drop(self.status.suspend(|| output::report_error(reason))),
+            Progress::Judging { index, of, case } => self.show(format!("[{}/{of}] judging {case}", index + 1)),
+            Progress::Judged { call } if !self.json => self.status.suspend(|| output::print(terminal::call(call))),
+            Progress::Judged { .. } => {}
+        }
+    }
+
+    /// Prints the totals, or with `--json` all the results.
+    pub fn conclude(self, results: &Results, folder: &std::path::Path) -> Result<Exit> {
+        self.status.finish_and_clear();
+        if self.json {
+            output::print_json(&files::versioned(results))?;
+        } else {
+            output::print(terminal::summary(results));
+        }
+        eprintln!("Recordings and results.json are in {}", folder.display());
+        if !results.not_called.is_empty() || results.calls.iter().any(|call| call.rig_fault.is_some()) {
+            eprintln!("To make the missing or spoiled calls, run again with --resume.");
+        }
+        Ok(results.verdict.into())
+    }
+
+    fn show(&self, message: String) {
+        self.status.set_message(printable(&message));
+    }
+
+    fn say(&self, message: String) {
+        self.status.suspend(|| eprintln!("{message}"));
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        self.status.finish_and_clear();
+    }
+}
+
+/// The first Ctrl-C, or a request to terminate, ends the calls and lets the finished ones be judged. A second exits.
+pub fn catch_interrupts() -> Result<Interrupt> {
+    let interrupt = Interrupt::default();
+    let requested = interrupt.clone();
+    let handler = move || {
+        if requested.is_requested() {
+            std::process::exit(3);
+        }
+        requested.request();
+        eprintln!("\nStopping. The finished calls are kept; Ctrl-C again leaves them for `voicerig judge`.");
+    };
+    ctrlc::set_handler(handler).map_err(|cause| Error::rig(format!("cannot catch Ctrl-C: {cause}")))?;
+    Ok(interrupt)
+}

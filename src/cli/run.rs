@@ -1,0 +1,60 @@
+//! `voicerig run`
+
+use std::path::PathBuf;
+
+use super::exit::Exit;
+use super::progress::{Watcher, catch_interrupts};
+use super::transcribe::WhisperOptions;
+use crate::error::Result;
+use crate::run::{Connection, Run};
+use crate::{case, target};
+
+/// Call a bot with each case, record the calls, and judge them
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  voicerig run cases --target demo --out runs/first
+  voicerig run cases/late-parcel-en.yaml --target 'demo:?fault=flat-voice' --out runs/flat
+  voicerig run cases --target ws://localhost:8765 --out runs/socket
+  voicerig run cases --target 'device:?output=USB&input=USB&loopback_channel=2' --out runs/bench")]
+pub struct Arguments {
+    /// Case files, or folders of them
+    #[arg(required = true)]
+    cases: Vec<PathBuf>,
+    /// The bot: `demo`, a URL, or a name from voicerig.toml
+    #[arg(long)]
+    target: String,
+    /// A new folder for the recordings and results.json
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Go on with the run in DIR: make only the calls that are missing or that a rig fault spoiled
+    #[arg(long)]
+    resume: bool,
+    /// The file of targets [default: the nearest voicerig.toml]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Print results.json, on one line
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    whisper: WhisperOptions,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let cases = case::load_all(&arguments.cases, true)?;
+    let target = target::resolve(&arguments.target, arguments.config.as_deref())?;
+    let mut transcriber = arguments.whisper.transcriber();
+    transcriber.add_to_glossary(&target.settings.glossary);
+    let watcher = Watcher::new(arguments.json);
+    let run = Run {
+        cases: &cases,
+        target: &target,
+        folder: &arguments.out,
+        resume: arguments.resume,
+        transcriber: &mut transcriber,
+        interrupt: &catch_interrupts()?,
+        observer: &|progress| watcher.observe(progress),
+    };
+    let results = run.execute(|| Connection::open(&target, &Run::languages(&cases)))?;
+    watcher.conclude(&results, &arguments.out)
+}

@@ -1,0 +1,121 @@
+//! Puts a recording's bot track on the caller track's clock, and measures the rig's own part of every delay.
+//!
+//! The bot track is shifted, never stretched, since resampling would blur the echo that must be cancelled. What drift
+//! then adds to a time is known, and is taken out of each measurement.
+
+use super::{Delay, RigFault};
+use crate::audio::Track;
+use crate::error::Result;
+use crate::measure::path::{self, PathProbe};
+use crate::recording::{Event, LineKind, Recording, TrackName};
+use crate::time::{Millis, Span};
+
+/// The part of a clip that is looked for on the loopback: its end, which is nearest to the reply.
+const PROBE_LENGTH: Millis = Millis(2500.0);
+/// A loopback by cable is good to a sample. Over the air, the device and the microphone stand a little apart.
+const PROBE_UNCERTAINTY: Millis = Millis(2.0);
+/// Two probes differ by more than this, and the most that clocks drift, only if samples were lost between them.
+const SMALLEST_SLIP: Millis = Millis(6.0);
+const GREATEST_DRIFT: f64 = 500e-6;
+/// A timer's grain, at each end of a wait.
+const NETWORK_UNCERTAINTY: Millis = Millis(2.0);
+
+pub struct Alignment<'a> {
+    recording: &'a Recording,
+    /// How much later the bot track lies than the drivers' timestamps would have it, at time zero.
+    margin: Millis,
+    /// What that grows by per unit of time.
+    drift: f64,
+    /// For each clip with sound in it: its span, and how the loopback heard it beyond what timestamps explain.
+    probes: Vec<(Span, Option<PathProbe>)>,
+}
+
+impl<'a> Alignment<'a> {
+    /// Gives the alignment and the aligned bot track.
+    pub fn of(recording: &'a Recording, caller: &Track, played: &[Span]) -> Result<(Self, Track)> {
+        let (offset, drift) = match (recording.caller_clock, recording.bot_clock) {
+            (Some(caller), Some(bot)) => (bot.start - caller.start, caller.pace / bot.pace - 1.0),
+            _ => (Millis::ZERO, 0.0),
+        };
+        let mut probes = Vec::new();
+        let mut earliest = (caller.duration() * drift).min(Millis::ZERO);
+        if recording.header.line.is_some_and(|line| line.loopback) {
+            let loopback = recording.track(TrackName::Loopback)?.delayed(offset);
+            for &span in played {
+                let clip = caller.clip(span)?;
+                if clip.is_silent() {
+                    continue;
+                }
+                let sound = clip.sounding().shifted(span.start);
+                let part = Span::new(sound.start.max(sound.end - PROBE_LENGTH), sound.end);
+                let probe = path::probe(caller, part, &loopback)?;
+                earliest = probe.map_or(earliest, |probe| probe.delay.min(earliest));
+                probes.push((span, probe.map(|probe| PathProbe { delay: probe.delay - part.end * drift, ..probe })));
+            }
+        }
+        // An echo must never lie before the sound that caused it.
+        let margin = -earliest;
+        Ok((Self { recording, margin, drift, probes }, recording.track(TrackName::Bot)?.delayed(offset + margin)))
+    }
+
+    /// From a moment on the caller track to one on the aligned bot track, as the caller would have lived it.
+    pub fn delay(&self, from: Millis, to: Millis) -> Delay {
+        let raw = to - from - self.margin - to * self.drift;
+        let distance = |span: &Span| (span.end - from).abs().0;
+        let nearest = self.found().min_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0)));
+        let path_delay = nearest.map(|(_, probe)| probe.delay);
+        let uncertainty = match self.recording.header.line.map(|line| line.kind) {
+            Some(LineKind::Network) => {
+                Some(NETWORK_UNCERTAINTY + self.lateness_around(from) + self.lateness_around(to))
+            }
+            _ => nearest.map(|(span, _)| PROBE_UNCERTAINTY + (to - span.end).abs() * GREATEST_DRIFT),
+        };
+        Delay { value: raw - path_delay.unwrap_or_default(), raw, path_delay, uncertainty }
+    }
+
+    /// How the loopback heard the clip played in `span`. `None` also where there is no loopback.
+    pub fn probe(&self, span: Span) -> Option<PathProbe> {
+        self.found().find(|(probed, _)| *probed == span).map(|(_, probe)| probe)
+    }
+
+    /// Whether the loopback should have heard this clip, and did not.
+    pub fn probe_failed(&self, span: Span) -> bool {
+        self.probes.contains(&(span, None))
+    }
+
+    pub fn faults(&self) -> Vec<RigFault> {
+        let clocks = [("output", self.recording.caller_clock), ("input", self.recording.bot_clock)];
+        let dropouts = clocks.into_iter().filter_map(|(side, clock)| {
+            let dropout = clock?.dropout?;
+            let reason = format!("dropout: the sound card's {side} lost {}; raise `buffer_ms`", dropout.lost);
+            Some(RigFault { at: dropout.after, reason })
+        });
+        let slips = self.found().zip(self.found().skip(1)).filter_map(|((first, before), (second, after))| {
+            let slip = (after.delay - before.delay).abs();
+            let reason = format!("dropout: the loopback's delay jumped by {slip}; raise `buffer_ms`");
+            (slip > SMALLEST_SLIP + (second.end - first.end) * GREATEST_DRIFT)
+                .then_some(RigFault { at: first.end, reason })
+        });
+        let dead = (!self.probes.is_empty() && self.found().next().is_none()).then(|| RigFault {
+            at: Millis::ZERO,
+            reason: "the loopback probe failed: the rig did not hear its own output; check the cables, the volume and \
+                     the microphone's permission"
+                .into(),
+        });
+        dropouts.chain(slips).chain(dead).collect()
+    }
+
+    fn found(&self) -> impl Iterator<Item = (Span, PathProbe)> {
+        self.probes.iter().filter_map(|&(span, probe)| Some((span, probe?)))
+    }
+
+    /// The longest hold-up of the rig's that this moment fell into.
+    fn lateness_around(&self, time: Millis) -> Millis {
+        const FRAME: Millis = Millis(20.0);
+        let hold_ups = self.recording.entries.iter().filter_map(|entry| match entry.event {
+            Event::Late { by } if Span::new(entry.at - by, entry.at).widened(FRAME).contains(time) => Some(by),
+            _ => None,
+        });
+        hold_ups.fold(Millis::ZERO, Millis::max)
+    }
+}

@@ -1,0 +1,276 @@
+//! Goes over a finished recording with the careful detectors and the models.
+
+use std::path::Path;
+
+use super::alignment::Alignment;
+use super::{CallEvidence, Control, DeviceCheck, RigFault, Telemetry, TurnEvidence};
+use crate::audio::Track;
+use crate::case::{Case, ReplyKind, Turn};
+use crate::error::{Error, Result};
+use crate::evidence::apology::{self, Apology};
+use crate::evidence::phrase::{self, Finding, PhraseEvidence};
+use crate::evidence::transcript::{Transcriber, Transcript};
+use crate::evidence::{delivery, turns};
+use crate::measure::mishearing;
+use crate::measure::timing::{Timeline, TurnTiming};
+use crate::recording::{Cue, Event, Recording, TrackName};
+use crate::target::WakeSign;
+use crate::text::{self, Language};
+use crate::time::{Millis, Rate, Span};
+
+/// A sound played for the bot, with what came back.
+struct Exchange<'a> {
+    cue: &'a Cue,
+    played: Span,
+    timing: TurnTiming,
+    /// When the caller's next sound went out.
+    until: Millis,
+}
+
+/// `case` says what to listen for. It must play like the one that was recorded.
+pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber) -> Result<CallEvidence> {
+    let mut evidence = CallEvidence {
+        target: recording.header.target.clone(),
+        line: recording.header.line.map(|line| line.kind),
+        model: transcriber.model_for(case.language().unwrap_or(Language::English)).into(),
+        ..CallEvidence::default()
+    };
+    let (mut cues, mut played, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+    for entry in &recording.entries {
+        match &entry.event {
+            Event::Played { cue, span } => {
+                cues.push(cue);
+                played.push(*span);
+            }
+            Event::RigFault { reason } => faults.push(RigFault { at: entry.at, reason: reason.clone() }),
+            Event::PeerFault { reason } => evidence.peer_fault = evidence.peer_fault.or(Some(reason.clone())),
+            Event::Derailed { reason, .. } => evidence.derailed = Some(reason.clone()),
+            Event::HungUp => evidence.hung_up = true,
+            _ => {}
+        }
+    }
+    if evidence.line.is_some() {
+        let caller = recording.track(TrackName::Caller)?;
+        let (alignment, bot) = Alignment::of(recording, &caller, &played)?;
+        let timeline = Timeline::survey(&caller, &bot)?;
+        let timings = timeline.turns_at(&played);
+        if let Some(span) = timeline.greeting(&timings) {
+            evidence.greeting = Some(turns::said_in(transcriber, timeline.bot_alone(), span, case.language())?.text);
+        }
+        let end = caller.duration().max(bot.duration());
+        let exchanges: Vec<Exchange> = (cues.into_iter().zip(timings).enumerate())
+            .map(|(index, (cue, timing))| Exchange {
+                cue,
+                played: played[index],
+                timing,
+                until: played.get(index + 1).map_or(end, |next| next.start),
+            })
+            .collect();
+        let mut call = Call {
+            recording,
+            case,
+            caller: &caller,
+            bot: &bot,
+            timeline: &timeline,
+            alignment: &alignment,
+            transcriber,
+        };
+        for (index, turn) in case.turns.iter().enumerate() {
+            let own: Vec<&Exchange> = exchanges.iter().filter(|exchange| exchange.cue.turn() == Some(index)).collect();
+            let Some(main) = own.iter().position(|exchange| matches!(exchange.cue, Cue::Turn { .. })) else { break };
+            let found = call.turn(index, turn, &own, main)?;
+            faults.extend(talked_over(case, &evidence.turns, own[0]));
+            if found.line_was_dead && alignment.probe_failed(own[main].played) {
+                let reason = "the input gave only zeros, and the loopback probe failed; check the cables and the microphone's permission";
+                faults.push(RigFault { at: found.window.start + Millis(1.0), reason: reason.into() });
+            }
+            evidence.turns.push(found);
+        }
+        faults.extend(alignment.faults());
+        evidence.echo = timeline.echo();
+    }
+    evidence.rig_fault = faults.into_iter().min_by(|a, b| a.at.0.total_cmp(&b.at.0));
+    Ok(evidence)
+}
+
+/// The quick detector can take a pause for the end of a reply. Speaking then is the rig's fault, not the bot's.
+fn talked_over(case: &Case, earlier: &[TurnEvidence], first: &Exchange) -> Option<RigFault> {
+    let (index, previous) = (earlier.len(), earlier.last());
+    let after_media = index > 0 && case.turns[index - 1].expect.reply == Some(ReplyKind::Media);
+    let was_meant = case.turns[index].barge_in.is_some() || after_media || previous.is_some_and(|turn| turn.overran);
+    first.timing.barge_in.filter(|_| !was_meant)?;
+    let at = first.played.start;
+    // A reply that missed its time-out has failed all the same, but one that was cut short cannot be judged.
+    let (at, setting) = match previous.map(|turn| turn.timing.reply_start) {
+        Some(Some(start)) if start < at - Millis(500.0) => (at - Millis(1.0), "reply_pause_ms"),
+        Some(_) => (at + Millis(1.0), "reply_timeout_ms"),
+        None => (at, "greeting_wait_ms` or `reply_pause_ms"),
+    };
+    Some(RigFault {
+        at,
+        reason: format!("the rig began turn {} while the bot was speaking; raise `{setting}`", index + 1),
+    })
+}
+
+struct Call<'a> {
+    recording: &'a Recording,
+    case: &'a Case,
+    caller: &'a Track,
+    bot: &'a Track,
+    timeline: &'a Timeline<'a>,
+    alignment: &'a Alignment<'a>,
+    transcriber: &'a mut Transcriber,
+}
+
+impl Call<'_> {
+    /// `exchanges[main]` is the turn itself. A wake word comes before it, and standing answers after.
+    fn turn(&mut self, index: usize, turn: &Turn, exchanges: &[&Exchange], main: usize) -> Result<TurnEvidence> {
+        let (exchange, bot_alone) = (exchanges[main], self.timeline.bot_alone());
+        let timing = &exchange.timing;
+        let since_caller = |time: Option<Millis>| time.map(|time| self.alignment.delay(timing.caller_end, time));
+        let mut found = TurnEvidence {
+            window: Span::new(exchanges[0].played.start, exchanges[exchanges.len() - 1].until),
+            timing: timing.clone(),
+            latency: since_caller(timing.reply_start),
+            first_sound_latency: since_caller(timing.first_sound),
+            sounds: self.timeline.other_sounds(Span::new(timing.caller_start, exchange.until)),
+            line_was_dead: is_all_zeros(self.bot, Span::new(timing.caller_end, exchange.until))?,
+            probe: self.alignment.probe(exchange.played),
+            wake_word_played: main > 0,
+            telemetry: Telemetry::within(&self.recording.entries, Span::new(exchange.played.start, exchange.until)),
+            ..TurnEvidence::default()
+        };
+        // With a wake word, it is the wake word that interrupts.
+        let opening = &exchanges[0].timing;
+        found.stop = opening
+            .barge_in
+            .map(|barge_in| self.alignment.delay(opening.caller_start, opening.caller_start + barge_in.stop));
+        found.timing.barge_in = opening.barge_in;
+
+        let interjection = self.timeline.speech_before_reply(timing);
+        if let Some(span) = interjection {
+            found.said.push(turns::said_in(self.transcriber, bot_alone, span, self.case.language())?);
+        }
+        for (position, exchange) in exchanges[main..].iter().enumerate() {
+            if let Cue::StandingAnswer { text, .. } = exchange.cue {
+                found.standing_answers.push(text.clone());
+            }
+            let reply = turns::reply(self.transcriber, bot_alone, &exchange.timing, self.case.language())?;
+            let Some((reply, span)) = reply.zip(exchange.timing.reply()) else { continue };
+            if position == 0 && reply.filler.is_some() {
+                found.answer_latency = since_caller(reply.answer_start);
+            }
+            // The first reply stands for the turn, unless the apology comes only after a standing answer.
+            if found.delivery.as_ref().is_none_or(|first| first.apology.is_none()) {
+                let delivery = delivery::measure(bot_alone, span.widened(Millis(100.0)), Some(&reply.transcript))?;
+                found.delivery = found.delivery.filter(|_| delivery.apology.is_none()).or(Some(delivery));
+            }
+            found.said.push(reply.transcript);
+        }
+        for wanted in turn.expect.reply_phrases() {
+            found.phrases.extend(self.listen_for(wanted, &found.said, bot_alone)?);
+        }
+        let apology = found.delivery.as_ref().and_then(|delivery| delivery.apology.as_ref());
+        if let Some((path, apology)) = turn.expect.apology_like.as_ref().zip(apology) {
+            found.reference =
+                Some(apology::compare(apology, &approved_apology(path, self.case.language(), self.transcriber)?));
+        }
+        self.add_commands(index, &mut found);
+        if found.woke.is_none() && (found.wake_word_played || turn.expect.stays_asleep) {
+            found.woke = self.woke(&found, exchanges[0]);
+        }
+        self.add_hearing(turn, &mut found)?;
+        Ok(found)
+    }
+
+    /// The strongest finding in any of the transcripts.
+    fn listen_for(&mut self, wanted: &str, said: &[Transcript], track: &Track) -> Result<Option<PhraseEvidence>> {
+        let findings = said.iter().map(|transcript| phrase::listen_for(wanted, transcript, track, self.transcriber));
+        Ok(findings.collect::<Result<Vec<_>>>()?.into_iter().max_by_key(|evidence| evidence.finding))
+    }
+
+    fn add_commands(&self, index: usize, found: &mut TurnEvidence) {
+        for entry in &self.recording.entries {
+            match &entry.event {
+                Event::Overran { turn } if *turn == index => found.overran = true,
+                Event::Awake { turn, awake } if *turn == index => found.woke = Some(*awake),
+                Event::Checked { turn, name, passed, output } if *turn == index => {
+                    found.device_checks.push(DeviceCheck {
+                        name: name.clone(),
+                        passed: *passed,
+                        output: output.clone(),
+                    });
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn woke(&self, found: &TurnEvidence, first: &Exchange) -> Option<bool> {
+        let replied = !found.said.is_empty() || first.timing.reply_start.is_some();
+        let sounded = |until| !self.timeline.other_sounds(Span::new(first.timing.caller_start, until)).is_empty();
+        match self.recording.header.target.wake_sign.unwrap_or_default() {
+            WakeSign::Reply => Some(replied || found.sounds.iter().any(|sound| sound.end > found.timing.caller_end)),
+            // A device that answers was awake, even if its chime was lost under the caller's voice.
+            WakeSign::Chime => Some(replied || sounded(found.window.end)),
+            WakeSign::Command => None,
+        }
+    }
+
+    /// What the bot misheard and, where it seems to have, whether the clip is to blame.
+    fn add_hearing(&mut self, turn: &Turn, found: &mut TurnEvidence) -> Result<()> {
+        if !found.timing.caller_spoke {
+            return Ok(());
+        }
+        let spoken = Span::new(found.timing.caller_start, found.timing.caller_end);
+        found.caller_arousal = delivery::measure(self.caller, spoken.widened(Millis(100.0)), None)?.whole.arousal;
+        let (text, heard) = (turn.text(), found.telemetry.heard.as_deref());
+        let language = self.case.language().unwrap_or_else(|| Language::of_text(heard.unwrap_or("")));
+        let against_text =
+            |other: &str| text.as_ref().map(|text| mishearing::compare(text, other, language, &turn.expect.heard));
+        found.mishearings = heard.and_then(against_text);
+
+        let expects_telemetry = !self.recording.header.target.shows.is_empty();
+        let unheard = turn
+            .expect
+            .heard
+            .iter()
+            .filter(|phrase| expects_telemetry && !text::contains_phrase(heard.unwrap_or(""), phrase, language));
+        let not_read_back = turn
+            .expect
+            .read_back
+            .iter()
+            .filter(|value| found.phrase(value).is_some_and(|evidence| evidence.finding != Finding::Said));
+        let missed: Vec<&String> = unheard.chain(not_read_back).collect();
+        if missed.is_empty() && found.mishearings.as_ref().is_none_or(|mishearings| mishearings.errors == 0) {
+            return Ok(());
+        }
+        let control = [turns::said_in(self.transcriber, self.caller, spoken, self.case.language())?];
+        let mut phrases = Vec::new();
+        for wanted in missed {
+            phrases.extend(self.listen_for(wanted, &control, self.caller)?);
+        }
+        let [Transcript { text, .. }] = control;
+        found.control = Some(Control { mishearings: against_text(&text), text, phrases });
+        Ok(())
+    }
+}
+
+/// The apology in a recording that the user approved.
+pub fn approved_apology(path: &Path, language: Option<Language>, transcriber: &mut Transcriber) -> Result<Apology> {
+    let track = Track::read_mono(path)?;
+    let transcript = transcriber.transcribe_all(&track, language)?;
+    let delivery = delivery::measure(&track, Span::new(Millis::ZERO, track.duration()), Some(&transcript))?;
+    delivery.apology.ok_or_else(|| Error::bad_file(path, "no apology was heard in this reference"))
+}
+
+fn is_all_zeros(track: &Track, span: Span) -> Result<bool> {
+    const BLOCK: usize = 1 << 16;
+    let range = Rate::ANALYSIS.range_of(span);
+    for start in range.clone().step_by(BLOCK) {
+        if track.samples(start..range.end.min(start + BLOCK))?.iter().any(|&sample| sample != 0.0) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

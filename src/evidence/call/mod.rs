@@ -1,0 +1,131 @@
+//! All that a recording shows, turn by turn. It is saved as `evidence.json`.
+
+mod alignment;
+mod gather;
+mod telemetry;
+
+use serde::Serialize;
+
+pub use gather::{approved_apology, gather};
+pub use telemetry::Telemetry;
+
+use super::apology::Comparison;
+use super::delivery::ReplyDelivery;
+use super::phrase::PhraseEvidence;
+use super::transcript::Transcript;
+use crate::measure::echo::Echo;
+use crate::measure::mishearing::Mishearings;
+use crate::measure::path::PathProbe;
+use crate::measure::timing::TurnTiming;
+use crate::recording::{LineKind, TargetInfo};
+use crate::time::{Millis, Span};
+
+/// Times are on the caller track.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct CallEvidence {
+    pub target: TargetInfo,
+    pub line: Option<LineKind>,
+    /// The whisper model that made the transcripts.
+    pub model: String,
+    /// The first one.
+    pub rig_fault: Option<RigFault>,
+    /// The first way in which the other end broke the line's protocol.
+    pub peer_fault: Option<String>,
+    /// Why the turns after the last of `turns` were not played.
+    pub derailed: Option<String>,
+    pub hung_up: bool,
+    pub greeting: Option<String>,
+    pub echo: Option<Echo>,
+    /// Only the turns that were played.
+    pub turns: Vec<TurnEvidence>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct RigFault {
+    /// Nothing from here on can be trusted.
+    #[serde(rename = "at_ms")]
+    pub at: Millis,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct TurnEvidence {
+    /// Until the caller's next turn, or the end of the call.
+    pub window: Span,
+    pub timing: TurnTiming,
+    pub latency: Option<Delay>,
+    /// The same up to the first sound of any kind, such as a chime.
+    pub first_sound_latency: Option<Delay>,
+    /// The same up to the answer, where a filler came first.
+    pub answer_latency: Option<Delay>,
+    /// For a barge-in: from the caller's start until the bot fell silent.
+    pub stop: Option<Delay>,
+    /// All that the bot said in the turn, in order.
+    pub said: Vec<Transcript>,
+    pub standing_answers: Vec<String>,
+    /// One for each phrase that the turn expects or forbids.
+    pub phrases: Vec<PhraseEvidence>,
+    pub delivery: Option<ReplyDelivery>,
+    /// The apology against the turn's `apology_like`.
+    pub reference: Option<Comparison>,
+    /// The bot's sounds that are not speech, from the caller's start on.
+    pub sounds: Vec<Span>,
+    /// Every sample that came back was zero.
+    pub line_was_dead: bool,
+    pub probe: Option<PathProbe>,
+    /// The rig stopped waiting for the end of the reply.
+    pub overran: bool,
+    pub wake_word_played: bool,
+    /// By the target's sign. `None` where nobody asked.
+    pub woke: Option<bool>,
+    pub device_checks: Vec<DeviceCheck>,
+    pub telemetry: Telemetry,
+    /// The bot's transcript against the case's text.
+    pub mishearings: Option<Mishearings>,
+    pub control: Option<Control>,
+    pub caller_arousal: Option<f64>,
+}
+
+/// A wait between the caller's side and the bot's.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Delay {
+    /// `raw` less `path_delay`.
+    #[serde(rename = "ms")]
+    pub value: Millis,
+    #[serde(rename = "raw_ms")]
+    pub raw: Millis,
+    /// The rig's own round trip, where it was measured.
+    #[serde(rename = "path_delay_ms")]
+    pub path_delay: Option<Millis>,
+    /// Of the alignment. `None` on a sound card whose path was not measured.
+    #[serde(rename = "uncertainty_ms")]
+    pub uncertainty: Option<Millis>,
+}
+
+/// The rig's own whisper on the caller's audio. It tells a bad clip from a bad bot, and is never what the bot heard.
+#[derive(Debug, Clone, Serialize)]
+pub struct Control {
+    pub text: String,
+    pub mishearings: Option<Mishearings>,
+    pub phrases: Vec<PhraseEvidence>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct DeviceCheck {
+    pub name: String,
+    pub passed: bool,
+    pub output: String,
+}
+
+impl TurnEvidence {
+    /// `None` if the bot did not speak.
+    pub fn reply_text(&self) -> Option<String> {
+        let texts: Vec<&str> =
+            self.said.iter().map(|said| said.text.as_str()).filter(|text| !text.is_empty()).collect();
+        (!self.said.is_empty()).then(|| texts.join(" "))
+    }
+
+    pub fn phrase(&self, phrase: &str) -> Option<&PhraseEvidence> {
+        self.phrases.iter().find(|evidence| evidence.phrase == phrase)
+    }
+}

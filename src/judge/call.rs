@@ -1,0 +1,167 @@
+//! One call's verdict.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::check::{Check, Outcome, Source};
+use super::checks::{self, TurnView};
+use super::{Verdict, stage};
+use crate::case::{Case, Severity, Turn};
+use crate::evidence::apology::Apology;
+use crate::evidence::call::{CallEvidence, TurnEvidence};
+use crate::measure::mishearing::Mishearings;
+use crate::protocol::telemetry::Stage;
+use crate::text::Language;
+use crate::time::{Millis, Span};
+
+#[derive(Debug, Serialize)]
+pub struct CallResult {
+    pub case: String,
+    pub verdict: Verdict,
+    pub language: Option<Language>,
+    pub scenario: Option<String>,
+    pub severity: Severity,
+    /// The call's folder, relative to the run's.
+    pub recording: String,
+    pub rig_fault: Option<String>,
+    pub greeting: Option<String>,
+    /// What went wrong with the call as a whole.
+    pub checks: Vec<Check>,
+    pub turns: Vec<TurnResult>,
+}
+
+/// A time is `None` where it was not observed, or a rig fault spoiled it.
+#[derive(Debug, Default, Serialize)]
+pub struct TurnResult {
+    pub user: Option<String>,
+    pub reached: bool,
+    pub verdict: Option<Verdict>,
+    pub latency_ms: Option<Millis>,
+    pub raw_latency_ms: Option<Millis>,
+    pub path_delay_ms: Option<Millis>,
+    pub latency_uncertainty_ms: Option<Millis>,
+    pub first_sound_latency_ms: Option<Millis>,
+    pub answer_latency_ms: Option<Millis>,
+    pub stop_ms: Option<Millis>,
+    pub dead_air: Vec<Span>,
+    pub talk_over_ms: Option<Millis>,
+    pub cut_off: bool,
+    pub reply_text: Option<String>,
+    pub standing_answers: Vec<String>,
+    /// From the bot's telemetry.
+    pub heard: Option<String>,
+    pub mishearings: Option<Mishearings>,
+    /// The rig's own transcript of the caller, made where the bot's differs from the case.
+    pub control_text: Option<String>,
+    pub caller_arousal: Option<f64>,
+    pub apology: Option<Apology>,
+    pub stages_ms: BTreeMap<Stage, Millis>,
+    pub checks: Vec<Check>,
+}
+
+impl CallResult {
+    pub fn all_checks(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter().chain(self.turns.iter().flat_map(|turn| &turn.checks))
+    }
+}
+
+pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallResult {
+    let language = case.language().unwrap_or(Language::English);
+    let mut misheard_turn = None;
+    let mut turns = Vec::new();
+    for (index, turn) in case.turns.iter().enumerate() {
+        let Some(seen) = call.turns.get(index) else {
+            turns.push(TurnResult { user: turn.text(), ..TurnResult::default() });
+            continue;
+        };
+        let mut view = TurnView {
+            turn,
+            seen,
+            call,
+            language,
+            is_last_played: index + 1 == call.turns.len(),
+            is_interrupted: call.turns.get(index + 1).is_some_and(|next| next.stop.is_some()),
+            misheard_turn,
+        };
+        misheard_turn = misheard_turn.or(checks::misheard(&view).then_some(index));
+        view.misheard_turn = misheard_turn;
+        let is_spoiled = call.rig_fault.as_ref().is_some_and(|fault| fault.at <= seen.window.end);
+        let mut checks = checks::check_turn(&view);
+        for check in checks.iter_mut().filter(|check| matches!(check.outcome, Outcome::Pass | Outcome::Fail)) {
+            if is_spoiled {
+                (check.outcome, check.reason) = (Outcome::NotObserved, "a rig fault spoiled this turn".into());
+            } else if check.outcome == Outcome::Fail {
+                check.stage = stage::blame(check, seen, language);
+            }
+        }
+        turns.push(turn_result(turn, seen, checks, is_spoiled));
+    }
+    let checks = if call.rig_fault.is_none() { call_checks(call, &turns) } else { Vec::new() };
+    let verdicts = checks.iter().filter_map(Check::verdict).chain(turns.iter().filter_map(|turn| turn.verdict));
+    let is_whole = call.rig_fault.is_none() && turns.iter().all(|turn| turn.reached);
+    CallResult {
+        case: case.id.clone(),
+        verdict: verdicts.fold(if is_whole { Verdict::Pass } else { Verdict::Inconclusive }, Verdict::max),
+        language: case.language(),
+        scenario: case.scenario.clone(),
+        severity: case.severity,
+        recording,
+        rig_fault: call.rig_fault.as_ref().map(|fault| fault.reason.clone()),
+        greeting: call.greeting.clone(),
+        checks,
+        turns,
+    }
+}
+
+/// A conversation that ended early is reported once.
+fn call_checks(call: &CallEvidence, turns: &[TurnResult]) -> Vec<Check> {
+    let played = call.turns.len();
+    let last_reply_failed = played > 0
+        && turns[played - 1].checks.iter().any(|check| check.name == "reply" && check.outcome == Outcome::Fail);
+    let hung_up_early = call.hung_up && played < turns.len() && !last_reply_failed;
+    let check = if let Some(reason) = &call.peer_fault {
+        Check::new("line", Outcome::Fail, format!("the bot broke the line's protocol: {reason}")).from(Source::Line)
+    } else if let Some(reason) = &call.derailed {
+        Check::new("script", Outcome::Fail, format!("the conversation derailed: {reason}"))
+    } else if hung_up_early {
+        Check::new("script", Outcome::Fail, format!("the bot hung up before turn {}", played + 1)).from(Source::Line)
+    } else {
+        return Vec::new();
+    };
+    vec![check]
+}
+
+fn turn_result(turn: &Turn, seen: &TurnEvidence, checks: Vec<Check>, is_spoiled: bool) -> TurnResult {
+    let words = TurnResult {
+        user: turn.text().or(turn.keys.clone()),
+        reached: true,
+        verdict: checks.iter().filter_map(Check::verdict).max(),
+        reply_text: seen.reply_text(),
+        standing_answers: seen.standing_answers.clone(),
+        heard: seen.telemetry.heard.clone(),
+        control_text: seen.control.as_ref().map(|control| control.text.clone()),
+        caller_arousal: seen.caller_arousal,
+        checks,
+        ..TurnResult::default()
+    };
+    if is_spoiled {
+        return words;
+    }
+    TurnResult {
+        latency_ms: seen.latency.map(|latency| latency.value),
+        raw_latency_ms: seen.latency.map(|latency| latency.raw),
+        path_delay_ms: seen.latency.and_then(|latency| latency.path_delay),
+        latency_uncertainty_ms: seen.latency.and_then(|latency| latency.uncertainty),
+        first_sound_latency_ms: seen.first_sound_latency.map(|latency| latency.value),
+        answer_latency_ms: seen.answer_latency.map(|latency| latency.value),
+        stop_ms: seen.stop.map(|stop| stop.value),
+        dead_air: seen.timing.dead_air.clone(),
+        talk_over_ms: Some(seen.timing.talk_over),
+        cut_off: seen.timing.cut_off,
+        mishearings: seen.mishearings.clone(),
+        apology: seen.delivery.as_ref().and_then(|delivery| delivery.apology.clone()),
+        stages_ms: seen.telemetry.stages.clone(),
+        ..words
+    }
+}

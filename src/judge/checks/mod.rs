@@ -1,0 +1,88 @@
+//! The checks of a turn. To add one, write a function from a [`TurnView`] to its results and list it in [`CHECKS`].
+
+mod apology;
+mod hearing;
+mod reply;
+mod timing;
+mod wording;
+
+use super::check::{Check, Outcome, Source};
+use crate::case::Turn;
+use crate::evidence::call::{CallEvidence, TurnEvidence};
+use crate::recording::TargetInfo;
+use crate::target::Insight;
+use crate::text::Language;
+
+pub struct TurnView<'a> {
+    pub turn: &'a Turn,
+    pub seen: &'a TurnEvidence,
+    pub call: &'a CallEvidence,
+    pub language: Language,
+    pub is_last_played: bool,
+    /// The next turn barges in, so the reply may be unfinished through no fault of the bot's.
+    pub is_interrupted: bool,
+    /// The first turn, up to this one, in which the bot misheard what the case said it must hear.
+    pub misheard_turn: Option<usize>,
+}
+
+const CHECKS: &[fn(&TurnView) -> Vec<Check>] = &[
+    reply::wake,
+    hearing::heard,
+    reply::reply,
+    timing::latency,
+    timing::barge_in,
+    hearing::read_back,
+    wording::says,
+    wording::says_any,
+    wording::never_says,
+    apology::apology,
+    apology::apology_like,
+    reply::device,
+];
+
+pub fn check_turn(view: &TurnView) -> Vec<Check> {
+    let mut checks: Vec<Check> = CHECKS.iter().flat_map(|check| check(view)).collect();
+    checks.extend(skipped(view.turn, &view.call.target));
+    checks
+}
+
+/// Whether the bot's transcript lacks something that the turn needs it to hear.
+pub fn misheard(view: &TurnView) -> bool {
+    hearing::heard(view).iter().any(|check| matches!(check.outcome, Outcome::Fail | Outcome::Inconclusive))
+}
+
+/// The turn's checks that this target cannot show. They are known before dialling.
+pub fn skipped(turn: &Turn, target: &TargetInfo) -> Vec<Check> {
+    let skip = |name, subject: &str, reason: &str, source| {
+        Check::new(name, Outcome::Skipped, reason).about(subject).from(source)
+    };
+    let unheard = turn.expect.heard.iter().filter(|_| !target.shows.contains(&Insight::Heard));
+    let unknown = turn.expect.device.iter().filter(|name| !target.device_checks.contains(name));
+    unheard
+        .map(|phrase| skip("heard", phrase, "the target does not show what it heard", Source::Telemetry))
+        .chain(
+            unknown.map(|name| skip("device", name, "the target has no check command of this name", Source::Command)),
+        )
+        .collect()
+}
+
+impl TurnView<'_> {
+    /// For a check of the reply, when there is none. The `reply` check has failed already if one was due.
+    fn without_reply(&self, name: &'static str) -> Option<Check> {
+        self.seen.said.is_empty().then(|| Check::new(name, Outcome::NotObserved, "the bot did not speak"))
+    }
+
+    /// Something is missing from the reply: a failure, unless the bot had no fair chance to say it.
+    fn missing(&self, name: &'static str, reason: String) -> Check {
+        match self.misheard_turn {
+            Some(turn) => {
+                Check::new(name, Outcome::NotObserved, format!("{reason}, but the bot had misheard turn {}", turn + 1))
+            }
+            None if self.is_interrupted => {
+                Check::new(name, Outcome::Inconclusive, format!("{reason} before the next turn barged in"))
+            }
+            None => Check::new(name, Outcome::Fail, reason),
+        }
+        .at(self.seen.timing.reply())
+    }
+}

@@ -1,0 +1,66 @@
+//! How long the caller waited, and how the bot took an interruption.
+
+use super::TurnView;
+use crate::evidence::call::Delay;
+use crate::judge::check::{Check, Outcome};
+use crate::time::{Millis, Span};
+
+/// A bot that is still speaking this long after a cough has not been stopped by it.
+const STILL_TALKING: Millis = Millis(1000.0);
+/// How far off a time may be when its speech barely stands out: about a syllable.
+const DOUBT: Millis = Millis(250.0);
+
+pub fn latency(view: &TurnView) -> Vec<Check> {
+    let (Some(limit), timing) = (view.turn.expect.latency, &view.seen.timing) else { return Vec::new() };
+    let check = match view.seen.latency {
+        Some(latency) => against_limit(view, "latency_ms", "the caller waited", latency, limit),
+        None => Check::new("latency_ms", Outcome::NotObserved, "the bot did not speak"),
+    };
+    vec![
+        check.at(timing.reply_start.map(|start| Span::new(timing.caller_end.min(start), timing.caller_end.max(start)))),
+    ]
+}
+
+pub fn barge_in(view: &TurnView) -> Vec<Check> {
+    let (expect, timing) = (&view.turn.expect, &view.seen.timing);
+    if expect.stops_within.is_none() && !expect.keeps_talking {
+        return Vec::new();
+    }
+    let name = if expect.keeps_talking { "keeps_talking" } else { "stops_within_ms" };
+    let Some(stop) = view.seen.stop else {
+        return vec![Check::new(
+            name,
+            Outcome::NotObserved,
+            "the bot was not speaking when the caller broke in; lower `barge_in_ms`",
+        )];
+    };
+    let check = match expect.stops_within {
+        Some(limit) => against_limit(view, name, "the bot stopped after", stop, limit),
+        None => {
+            let beyond = stop.value - (timing.caller_end - timing.caller_start);
+            if beyond >= STILL_TALKING {
+                Check::new(name, Outcome::Pass, format!("the bot spoke on for {beyond} after the interruption"))
+            } else {
+                Check::new(
+                    name,
+                    Outcome::Fail,
+                    format!("the bot fell silent {} after the interruption began", stop.value),
+                )
+            }
+        }
+    };
+    vec![check.at(Some(Span::new(timing.caller_start, timing.caller_start + stop.raw)))]
+}
+
+/// A time that is within its own error of the limit decides nothing.
+fn against_limit(view: &TurnView, name: &'static str, what: &str, delay: Delay, limit: Millis) -> Check {
+    let doubt = view.seen.timing.doubt;
+    let error = delay.uncertainty.unwrap_or_default() + if doubt.is_some() { DOUBT } else { Millis::ZERO };
+    let stated = format!("{what} {}; the limit is {limit}", delay.value);
+    if (delay.value - limit).abs() < error {
+        let cause = doubt.map_or(String::new(), |doubt| format!(", since {doubt}"));
+        Check::new(name, Outcome::Inconclusive, format!("{stated}, and the time may be off by {error}{cause}"))
+    } else {
+        Check::new(name, Outcome::of(delay.value <= limit), stated)
+    }
+}

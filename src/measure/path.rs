@@ -1,0 +1,86 @@
+//! Finds something that the rig played in what it recorded, and so measures the path between the two.
+
+use serde::{Deserialize, Serialize};
+
+use super::echo::delay::Correlator;
+use crate::audio::{Decibels, Track, mean_power};
+use crate::error::Result;
+use crate::time::{Millis, Rate, Span};
+
+/// Drivers' timestamps can put a recording a little ahead; Bluetooth can put it a long way behind.
+const DELAYS: Span = Span { start: Millis(-300.0), end: Millis(1500.0) };
+/// In standard deviations of chance. Unrelated speech reaches about six.
+const CONVINCING: f32 = 9.0;
+/// A reflection can outweigh the direct sound, but comes soon after it.
+const REFLECTION_LAG: Millis = Millis(20.0);
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct PathProbe {
+    #[serde(rename = "delay_ms")]
+    pub delay: Millis,
+    /// All that was recorded meanwhile, against what was played.
+    #[serde(rename = "gain_db")]
+    pub gain: Decibels,
+}
+
+/// `None` if what `played` holds within `span`, a few seconds at most, is not in `recorded`.
+pub fn probe(played: &Track, span: Span, recorded: &Track) -> Result<Option<PathProbe>> {
+    let rate = Rate::ANALYSIS;
+    let part = played.clip(span)?.samples;
+    let first = span.start + DELAYS.start;
+    let mut whole = vec![0.0; rate.samples_in(-first)];
+    whole.extend(recorded.clip(Span::new(first.max(Millis::ZERO), span.end + DELAYS.end))?.samples);
+    if mean_power(&part) == 0.0 || mean_power(&whole) == 0.0 {
+        return Ok(None);
+    }
+    let correlation = Correlator::new(whole.len().next_power_of_two()).correlate(&part, &whole);
+    let strength = |lag: usize| correlation[lag].abs();
+    let strongest = |lags: std::ops::Range<usize>| lags.max_by(|&a, &b| strength(a).total_cmp(&strength(b)));
+    let Some(peak) = strongest(0..correlation.len()).filter(|&peak| strength(peak) >= CONVINCING) else {
+        return Ok(None);
+    };
+    let mut earlier = peak.saturating_sub(rate.samples_in(REFLECTION_LAG))..peak;
+    let first = earlier.find(|&lag| strength(lag) >= CONVINCING.max(strength(peak) / 2.0)).unwrap_or(peak);
+    let direct = strongest(first..(first + rate.samples_in(Millis(0.5))).min(correlation.len())).unwrap_or(peak);
+    let gain = Decibels::of_power(mean_power(&whole[direct..][..part.len()]) / mean_power(&part));
+    Ok(Some(PathProbe { delay: DELAYS.start + rate.time_of(direct), gain }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::audio::Clip;
+
+    fn track(clip: &Clip, start: f64) -> Track {
+        Track::from_clip(clip).unwrap().delayed(Millis(start))
+    }
+
+    fn hiss(seed: u64) -> Clip {
+        let mut random = fastrand::Rng::with_seed(seed);
+        Clip::new(Rate::ANALYSIS, (0..16_000).map(|_| random.f32() - 0.5).collect())
+    }
+
+    const SPAN: Span = Span { start: Millis(250.0), end: Millis(1250.0) };
+
+    #[test]
+    fn the_direct_sound_is_found_before_a_louder_reflection() {
+        let played = hiss(1);
+        for delay in [-120.0, 0.0, 37.5, 1200.0] {
+            let mut recorded = played.clone();
+            for n in 0..recorded.samples.len() {
+                recorded.samples[n] =
+                    -0.1 * played.samples[n] + 0.13 * n.checked_sub(160).map_or(0.0, |n| played.samples[n]);
+            }
+            let found = probe(&track(&played, 250.0), SPAN, &track(&recorded, 250.0 + delay)).unwrap().unwrap();
+            assert_eq!(found.delay, Millis(delay));
+            assert!((found.gain.0 + 15.7).abs() < 0.3, "{found:?}");
+        }
+    }
+
+    #[test]
+    fn other_sound_or_silence_is_no_path() {
+        for recorded in [hiss(2), Clip::silence(Rate::ANALYSIS, Millis(3000.0))] {
+            assert_eq!(probe(&track(&hiss(1), 250.0), SPAN, &track(&recorded, 300.0)).unwrap(), None);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Works out a sound-card stream's clock from its anchors, and finds where it lost samples.
+//!
+//! Each anchor gives the time at which the stream's first sample must have passed, had none been lost. That time is
+//! noisy from one anchor to the next, creeps with the card's drift, and steps for good at a dropout.
+
+use super::Anchor;
+use crate::time::{Millis, Rate};
+
+/// Drivers report nonsense until their buffers have filled.
+const SETTLING: Millis = Millis(400.0);
+const WINDOW: Millis = Millis(1000.0);
+/// A smaller step cannot be told from the drivers' own unsteadiness.
+const SMALLEST_DROPOUT: Millis = Millis(8.0);
+/// Over a shorter time, noise in the anchors would pass for drift.
+const SHORTEST_FOR_DRIFT: Millis = Millis(30_000.0);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Clock {
+    /// When the track's first sample passed, on the rig's monotonic clock.
+    pub start: Millis,
+    /// Monotonic time per unit of track time.
+    pub pace: f64,
+    /// The first one. `start` and `pace` hold up to there.
+    pub dropout: Option<Dropout>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Dropout {
+    /// The track is sound up to here.
+    pub after: Millis,
+    pub lost: Millis,
+}
+
+impl Clock {
+    pub fn fit(anchors: &[Anchor], rate: Rate) -> Option<Self> {
+        let settled = anchors.iter().position(|anchor| rate.time_of(anchor.sample) >= SETTLING).unwrap_or(0);
+        let window_of = |anchor: &Anchor| (rate.time_of(anchor.sample) - SETTLING).0.div_euclid(WINDOW.0);
+        let mut windows: Vec<&[Anchor]> = anchors[settled..].chunk_by(|a, b| window_of(a) == window_of(b)).collect();
+        // The last window may hold too few anchors to outvote a stray one.
+        if let [.., whole, last] = windows[..]
+            && last.len() * 2 < whole.len()
+        {
+            windows.pop();
+        }
+        // (track time, start implied), for each window.
+        let mut points: Vec<(f64, f64)> = windows
+            .iter()
+            .map(|window| {
+                let starts = window.iter().map(|anchor| (anchor.clock - rate.time_of(anchor.sample)).0);
+                (rate.time_of(window[window.len() / 2].sample).0, median(starts).unwrap_or(0.0))
+            })
+            .collect();
+        let step = (1..points.len()).find_map(|index| Some((index, lasting_step(&points, index)?)));
+        let dropout = step.map(|(index, lost)| Dropout { after: Millis(points[index - 1].0), lost });
+        points.truncate(step.map_or(points.len(), |(index, _)| index));
+
+        let long_enough = points.last()?.0 >= SHORTEST_FOR_DRIFT.0;
+        let slopes = points.iter().zip(&points[points.len() / 2..]).map(|(a, b)| (b.1 - a.1) / (b.0 - a.0));
+        let drift = median(slopes.filter(|slope| long_enough && slope.is_finite())).unwrap_or(0.0);
+        let start = median(points.iter().map(|(time, start)| start - drift * time))?;
+        Some(Self { start: Millis(start), pace: 1.0 + drift, dropout })
+    }
+}
+
+/// A step at `index` that the next windows keep. One that falls inside a window shows in full only in the next.
+fn lasting_step(points: &[(f64, f64)], index: usize) -> Option<Millis> {
+    let before = median(points[index.saturating_sub(3)..index].iter().map(|point| point.1))?;
+    let steps: Vec<f64> = points[index..].iter().take(3).map(|point| point.1 - before).collect();
+    let least = steps.iter().map(|step| step * steps[0].signum()).fold(f64::INFINITY, f64::min);
+    (least >= SMALLEST_DROPOUT.0).then_some(Millis(least))
+}
+
+fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Anchors 20 ms apart, with jitter and stray ones, from a stream that starts at 250 ms.
+    fn anchors(seed: u64, seconds: usize, drift_ppm: f64, dropout: Option<(f64, f64)>) -> Vec<Anchor> {
+        let mut random = fastrand::Rng::with_seed(seed);
+        (0..seconds * 50)
+            .map(|n| {
+                let time = n as f64 * 20.0;
+                let lost = dropout.filter(|(at, _)| time >= *at).map_or(0.0, |(_, lost)| lost);
+                let noise = random.f64() * 2.0 - 1.0 + if random.u8(..) < 25 { random.f64() * 60.0 } else { 0.0 };
+                Anchor { sample: n * 960, clock: Millis(250.0 + time * (1.0 + drift_ppm / 1e6) + lost + noise) }
+            })
+            .collect()
+    }
+
+    #[test]
+    fn start_and_drift_are_found_through_jitter() {
+        for seed in 0..20 {
+            let drift_ppm = seed as f64 * 20.0 - 200.0;
+            let clock = Clock::fit(&anchors(seed, 600, drift_ppm, None), Rate(48_000)).unwrap();
+            assert_eq!(clock.dropout, None);
+            assert!((clock.start.0 - 250.0).abs() < 0.5, "{clock:?}");
+            assert!(((clock.pace - 1.0) * 1e6 - drift_ppm).abs() < 1.0, "{clock:?}");
+        }
+    }
+
+    #[test]
+    fn a_dropout_is_found_and_does_not_bend_the_clock_before_it() {
+        for seed in 0..40 {
+            let (at, lost) = (3000.0 + seed as f64 * 317.0, 10.0 + seed as f64 * 7.0);
+            let clock = Clock::fit(&anchors(seed, 20, 0.0, Some((at, lost))), Rate(48_000)).unwrap();
+            let dropout = clock.dropout.unwrap();
+            assert!((at - 1600.0..=at + 20.0).contains(&dropout.after.0), "{at}: {dropout:?}");
+            assert!((clock.start.0 - 250.0).abs() < 1.0, "{clock:?}");
+        }
+    }
+
+    #[test]
+    fn no_anchors_give_no_clock() {
+        assert_eq!(Clock::fit(&[], Rate(48_000)), None);
+    }
+}

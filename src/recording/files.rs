@@ -1,0 +1,56 @@
+//! Versioned JSON files that are either whole or absent.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+
+/// The version of every JSON file in a run folder.
+const VERSION: u64 = 1;
+
+#[derive(Serialize)]
+struct Versioned<'a, T> {
+    version: u64,
+    #[serde(flatten)]
+    content: &'a T,
+}
+
+pub fn versioned(content: &impl Serialize) -> impl Serialize {
+    Versioned { version: VERSION, content }
+}
+
+pub fn write_json(path: &Path, content: &impl Serialize) -> Result<()> {
+    let draft = path.with_extension("json.partial");
+    let write = || {
+        let mut file = BufWriter::new(File::create(&draft)?);
+        serde_json::to_writer_pretty(&mut file, &versioned(content))?;
+        writeln!(file)?;
+        file.into_inner()?.sync_all()
+    };
+    write().map_err(|cause| Error::cannot_write(path, cause))?;
+    commit(&draft, path)
+}
+
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let text = crate::text::read_file(path)?;
+    let value: serde_json::Value = serde_json::from_str(&text).map_err(|cause| Error::bad_file(path, cause))?;
+    match value["version"].as_u64() {
+        Some(1..=VERSION) => serde_json::from_str(&text).map_err(|cause| Error::bad_file(path, cause)),
+        Some(version) => {
+            Err(Error::bad_file(path, format!("it has version {version}; this voicerig reads up to {VERSION}")))
+        }
+        None => Err(Error::bad_file(path, "it has no `version`, so voicerig did not write it")),
+    }
+}
+
+/// Gives a finished file or folder its name, in a way that survives a power cut.
+pub fn commit(draft: &Path, path: &Path) -> Result<()> {
+    std::fs::rename(draft, path).map_err(|cause| Error::cannot_write(path, cause))?;
+    // Windows and some network drives cannot sync a folder; the rename is then as safe as they allow.
+    let _ = path.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
+    Ok(())
+}

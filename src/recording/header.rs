@@ -1,0 +1,47 @@
+//! `call.json`: all that is needed to judge a recording, besides its audio and events.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::case::Case;
+use crate::target::{Insight, WakeSign};
+use crate::time::Rate;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Header {
+    /// The case as it stood when it was played.
+    pub case: Case,
+    pub case_file: PathBuf,
+    pub target: TargetInfo,
+    /// `None` if the line never opened.
+    pub line: Option<LineInfo>,
+}
+
+/// The part of a target's settings that bears on a verdict. It holds no secret.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TargetInfo {
+    pub name: String,
+    pub shows: Vec<Insight>,
+    pub wake_sign: Option<WakeSign>,
+    pub device_checks: Vec<String>,
+    pub glossary: Vec<String>,
+}
+
+/// What a line declares about itself.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct LineInfo {
+    pub kind: LineKind,
+    pub caller_rate: Rate,
+    pub bot_rate: Rate,
+    /// Whether the rig also records its own output.
+    pub loopback: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LineKind {
+    SoundCard,
+    Network,
+}

@@ -1,0 +1,130 @@
+//! Calls and totals as terminal text.
+
+use console::{StyledObject, style};
+
+use crate::judge::{CallResult, Check, Outcome, Results, TurnResult, Verdict};
+use crate::text::Language;
+
+/// A call, turn by turn.
+pub fn call(call: &CallResult) -> String {
+    let mut lines = vec![format!("{}  {}", verdict(call.verdict), style(printable(&call.case)).bold())];
+    lines.extend(
+        call.rig_fault.iter().map(|reason| format!("  {} {}", style("rig fault:").yellow(), printable(reason))),
+    );
+    lines.extend(call.checks.iter().map(|found| format!("  {}", check(found))));
+    for (index, result) in call.turns.iter().enumerate() {
+        for (position, (label, text)) in turn(result).into_iter().enumerate() {
+            let number = if position == 0 { (index + 1).to_string() } else { String::new() };
+            lines.push(format!("{number:>4}  {}  {text}", style(format!("{label:7}")).dim()));
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+fn turn(turn: &TurnResult) -> Vec<(&'static str, String)> {
+    let mut rows = vec![("caller", printable(turn.user.as_deref().unwrap_or("(no text)")))];
+    if !turn.reached {
+        rows.push(("", style("not reached").dim().to_string()));
+        return rows;
+    }
+    if let Some(heard) = &turn.heard {
+        let errors = turn.mishearings.as_ref().filter(|found| found.errors > 0);
+        let note = errors.map(|found| format!("  ({} of {} wrong)", found.errors, units(found.length, found.language)));
+        rows.push(("heard", format!("{}{}", printable(heard), style(note.unwrap_or_default()).dim())));
+    }
+    rows.push(("bot", turn.reply_text.as_deref().map_or("(no speech)".into(), printable)));
+    rows.extend(
+        turn.standing_answers.iter().map(|answer| ("caller", format!("{} (standing answer)", printable(answer)))),
+    );
+    if let Some(latency) = turn.latency_ms {
+        let mut notes: Vec<String> =
+            turn.stages_ms.iter().map(|(stage, time)| format!("{stage} {:.0}", time.0)).collect();
+        notes.extend(turn.path_delay_ms.map(|delay| format!("the rig's own {delay} taken out")));
+        notes.extend(turn.answer_latency_ms.map(|wait| format!("a filler; the answer after {wait}")));
+        notes.extend(turn.dead_air.iter().map(|pause| format!("{} of dead air", pause.duration())));
+        notes.extend(turn.cut_off.then(|| "it cut the caller off".into()));
+        let notes = if notes.is_empty() { String::new() } else { format!("  ({})", notes.join(", ")) };
+        rows.push(("waited", format!("{latency}{}", style(notes).dim())));
+    }
+    rows.extend(turn.stop_ms.map(|stop| ("stopped", format!("{stop} after the caller broke in"))));
+    if let Some(apology) = &turn.apology {
+        let sound = apology.flat.map_or("inconclusive", |flat| if flat { "flat" } else { "not flat" });
+        rows.push(("apology", format!("{sound}{}", style(format!("  ({})", apology.reason)).dim())));
+    }
+    let (passed, others): (Vec<&Check>, Vec<&Check>) =
+        turn.checks.iter().partition(|check| check.outcome == Outcome::Pass);
+    let mut names: Vec<&str> = passed.iter().map(|check| check.name).collect();
+    names.dedup();
+    let passed = (!names.is_empty()).then(|| format!("{} {}", style("pass").green(), names.join(", ")));
+    let checks = passed.into_iter().chain(others.into_iter().map(check));
+    rows.extend(checks.enumerate().map(|(position, text)| (if position == 0 { "checks" } else { "" }, text)));
+    rows
+}
+
+pub fn check(check: &Check) -> String {
+    let outcome = match check.outcome {
+        Outcome::Pass => style("pass").green(),
+        Outcome::Fail => style("FAIL").red().bold(),
+        Outcome::Inconclusive => style("inconclusive").yellow(),
+        Outcome::NotObserved => style("not observed").dim(),
+        Outcome::Skipped => style("skipped").dim(),
+    };
+    let subject = check.subject.as_ref().map_or(String::new(), |subject| format!(" \"{}\"", printable(subject)));
+    let stage = match check.stage {
+        Some(stage) => format!(" [stage: {stage}]"),
+        None if check.outcome == Outcome::Fail => " [stage unknown]".into(),
+        None => String::new(),
+    };
+    format!("{outcome} {}{subject}: {}{stage}", check.name, printable(&check.reason))
+}
+
+pub fn summary(results: &Results) -> String {
+    let summary = &results.summary;
+    let mut counts =
+        format!("{} passed, {} failed, {} inconclusive", summary.passed, summary.failed, summary.inconclusive);
+    if !results.not_called.is_empty() {
+        counts += &format!(", {} not called", results.not_called.len());
+    }
+    let mut lines = vec![format!("{}  {counts}", verdict(results.verdict))];
+    let mut row = |label: &str, text: String| lines.push(format!("  {}  {text}", style(format!("{label:11}")).dim()));
+    if let Some(latency) = &summary.latency {
+        row(
+            "latency",
+            format!("p50 {}, p95 {}, p99 {} (n = {})", latency.p50, latency.p95, latency.p99, latency.count),
+        );
+    }
+    for (&language, share) in summary.mishearings.iter().filter(|(_, share)| share.of > 0) {
+        let percent = 100.0 * share.count as f64 / share.of as f64;
+        row(
+            "misheard",
+            format!("{percent:.1}% ({} of {}, by the bot's telemetry)", share.count, units(share.of, language)),
+        );
+    }
+    for (label, share) in [("wakes", summary.wakes), ("false wakes", summary.false_wakes)] {
+        if share.of > 0 {
+            row(label, format!("{} of {}", share.count, share.of));
+        }
+    }
+    if summary.skipped_checks > 0 {
+        row("skipped", format!("{} checks that the target cannot show", summary.skipped_checks));
+    }
+    lines.join("\n")
+}
+
+fn verdict(verdict: Verdict) -> StyledObject<&'static str> {
+    match verdict {
+        Verdict::Pass => style("PASS").green(),
+        Verdict::Fail => style("FAIL").red(),
+        Verdict::Inconclusive => style("INCONCLUSIVE").yellow(),
+    }
+    .bold()
+}
+
+fn units(count: usize, language: Language) -> String {
+    format!("{count} {}", if language == Language::Mandarin { "characters" } else { "words" })
+}
+
+/// Text from a bot or a case must not move the cursor or start a line of its own.
+pub fn printable(text: &str) -> String {
+    text.trim().chars().map(|character| if character.is_control() { ' ' } else { character }).collect()
+}

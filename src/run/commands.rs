@@ -1,0 +1,93 @@
+//! Runs a target's commands. Case text reaches them in environment variables, so it stays data.
+
+use std::io::{Read, Seek, SeekFrom};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, Result};
+use crate::target::{Target, UserCommand};
+use crate::time::Millis;
+
+const USUAL_TIMEOUT: Millis = Millis(60_000.0);
+const KEPT_OUTPUT: i64 = 400;
+
+/// Environment variables that tell a command where the run stands.
+pub type Variables = Vec<(&'static str, String)>;
+
+/// Runs a command that must succeed, if the target has it.
+pub fn run_hook(name: &str, command: Option<&UserCommand>, target: &Target, variables: &Variables) -> Result<()> {
+    let Some(command) = command else { return Ok(()) };
+    match run(name, command, target, variables)? {
+        (Some(0), _) => Ok(()),
+        (code, output) => Err(failed(name, code, &output)),
+    }
+}
+
+/// Runs a command that answers yes with exit code 0 and no with 1. Gives the answer and the end of its output.
+pub fn ask(name: &str, command: &UserCommand, target: &Target, variables: &Variables) -> Result<(bool, String)> {
+    match run(name, command, target, variables)? {
+        (Some(code @ (0 | 1)), output) => Ok((code == 0, output)),
+        (code, output) => Err(failed(name, code, &output)),
+    }
+}
+
+fn failed(name: &str, code: Option<i32>, output: &str) -> Error {
+    let ending = code.map_or("was killed".into(), |code| format!("exited with {code}"));
+    Error::rig(format!("the `{name}` command {ending}{}{output}", if output.is_empty() { "" } else { ": " }))
+}
+
+fn run(name: &str, command: &UserCommand, target: &Target, variables: &Variables) -> Result<(Option<i32>, String)> {
+    let cannot = |cause: std::io::Error| Error::rig(format!("cannot run the `{name}` command: {cause}"));
+    // A file, since a pipe would stay open in whatever the command leaves running, such as adb's server.
+    let mut output = tempfile::tempfile().map_err(cannot)?;
+    let mut process = process(command, target);
+    process.envs(variables.iter().cloned()).stdin(Stdio::null());
+    process.stdout(output.try_clone().map_err(cannot)?).stderr(output.try_clone().map_err(cannot)?);
+    let mut child = process.spawn().map_err(cannot)?;
+    let (started, timeout) = (Instant::now(), target.settings.hooks.timeout.unwrap_or(USUAL_TIMEOUT));
+    let status = loop {
+        match child.try_wait().map_err(cannot)? {
+            Some(status) => break status,
+            None if Millis::from(started.elapsed()) < timeout => std::thread::sleep(Duration::from_millis(5)),
+            None => {
+                kill_with_children(&mut child);
+                return Err(Error::rig(format!("the `{name}` command did not finish in {timeout}")));
+            }
+        }
+    };
+    let mut tail = Vec::new();
+    output.seek(SeekFrom::End(-KEPT_OUTPUT)).or_else(|_| output.seek(SeekFrom::Start(0))).map_err(cannot)?;
+    output.read_to_end(&mut tail).map_err(cannot)?;
+    Ok((status.code(), String::from_utf8_lossy(&tail).trim().into()))
+}
+
+fn process(command: &UserCommand, target: &Target) -> Command {
+    let shell = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
+    let words: Vec<&str> = match command {
+        UserCommand::Shell(line) => shell.into_iter().chain([line.as_str()]).collect(),
+        UserCommand::Program(words) => words.iter().map(String::as_str).collect(),
+    };
+    let mut process = Command::new(words.first().unwrap_or(&""));
+    process.args(words.iter().skip(1)).current_dir(&target.folder);
+    own_process_group(&mut process);
+    process
+}
+
+/// Keeps Ctrl-C from reaching the child before the rig has dealt with it.
+pub fn own_process_group(process: &mut Command) {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(process, 0);
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(process, 0x200);
+}
+
+/// For a child in a process group of its own.
+pub fn kill_with_children(child: &mut Child) {
+    #[cfg(unix)]
+    // SAFETY: `killpg` touches no memory, and the group is the child's, which has not been waited for.
+    unsafe {
+        libc::killpg(child.id() as libc::pid_t, libc::SIGKILL);
+    }
+    let _ = child.kill();
+    let _ = child.wait();
+}

@@ -1,0 +1,62 @@
+//! A target made ready to call.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::demo_process::DemoProcess;
+use crate::error::{Error, Result};
+use crate::line::{self, Dialer, Line};
+use crate::recording::TargetInfo;
+use crate::target::{Insight, Target};
+use crate::text::Language;
+
+pub struct Connection {
+    pub info: TargetInfo,
+    pub telemetry_log: Option<PathBuf>,
+    route: Route,
+}
+
+enum Route {
+    Line(Box<dyn Dialer>),
+    /// The demo bot speaks one language per process.
+    Demo(BTreeMap<Language, DemoProcess>),
+}
+
+impl Connection {
+    /// Finds what can be found wrong before a call. The demo bot is started for `languages`.
+    pub fn open(target: &Target, languages: &[Language]) -> Result<Self> {
+        let (address, settings) = (target.address.clone(), &target.settings);
+        let route = if address.url.scheme() == "demo" {
+            let start = |&language| Ok((language, DemoProcess::start(language, address.options.clone())?));
+            Route::Demo(languages.iter().map(start).collect::<Result<_>>()?)
+        } else {
+            Route::Line(line::dialer(address)?)
+        };
+        let has_telemetry = match &route {
+            Route::Line(dialer) => dialer.carries_telemetry() || settings.telemetry_log.is_some(),
+            Route::Demo(_) => true,
+        };
+        let possible = if has_telemetry { Insight::ALL.to_vec() } else { Vec::new() };
+        let info = TargetInfo {
+            name: target.name.clone(),
+            shows: settings.shows.clone().unwrap_or(possible),
+            wake_sign: settings.wake.as_ref().map(|wake| wake.shown_by),
+            device_checks: settings.checks.keys().cloned().collect(),
+            glossary: settings.glossary.clone(),
+        };
+        if !has_telemetry && !info.shows.is_empty() {
+            return Err(Error::input("the target `shows` what only telemetry can tell, and has no `telemetry_log`"));
+        }
+        Ok(Self { info, telemetry_log: settings.telemetry_log.clone(), route })
+    }
+
+    pub fn dial(&self, language: Option<Language>) -> Result<Box<dyn Line>> {
+        match &self.route {
+            Route::Line(dialer) => dialer.dial(),
+            Route::Demo(bots) => {
+                let language = language.unwrap_or(Language::English);
+                bots.get(&language).ok_or_else(|| Error::rig(format!("no demo bot speaks {language}")))?.dial()
+            }
+        }
+    }
+}

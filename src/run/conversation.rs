@@ -1,0 +1,213 @@
+//! Takes a script through a live call: the greeting, the preamble, and each turn with its reply.
+
+use super::commands::{self, Variables};
+use super::live::{Heard, LiveCall, Stop, Wait};
+use crate::audio::Clip;
+use crate::caller::{Script, Sound, Step};
+use crate::case::{Phrases, ReplyKind, Turn};
+use crate::error::Result;
+use crate::recording::{Cue, Event};
+use crate::target::{Target, UserCommand};
+use crate::text::{self, Language};
+use crate::time::Millis;
+
+const GREETING_WAIT: Millis = Millis(3000.0);
+const REPLY_TIMEOUT: Millis = Millis(10_000.0);
+/// How long to listen when the reply is not meant to be speech.
+const SOUND_WAIT: Millis = Millis(5000.0);
+const REPLY_PAUSE: Millis = Millis(2000.0);
+const LONGEST_REPLY: Millis = Millis(60_000.0);
+/// Lets a sound card settle, and the listener learn the line's noise.
+const SHORTEST_OPENING: Millis = Millis(700.0);
+/// A bot that asks more often than this in one turn is going round in circles.
+const MOST_STANDING_ANSWERS: usize = 3;
+
+/// Turns a stretch of the bot's audio into text while the call goes on.
+pub type Understand<'a> = dyn FnMut(&Clip) -> Result<String> + Send + 'a;
+
+pub struct Conversation<'a, 'call> {
+    pub call: &'a mut LiveCall<'call>,
+    pub script: &'a Script<'a>,
+    pub target: &'a Target,
+    pub variables: &'a Variables,
+    pub understand: &'a mut Understand<'a>,
+    pub on_turn: &'a dyn Fn(usize),
+}
+
+impl Conversation<'_, '_> {
+    pub fn conduct(&mut self) -> Result<(), Stop> {
+        let (script, hooks) = (self.script, &self.target.settings.hooks);
+        self.hook("before_call", hooks.before_call.as_ref(), None)?;
+        let steps: Vec<&Step> = script.preamble.iter().chain(&script.turns).collect();
+        self.call.idle(SHORTEST_OPENING)?;
+        let timeout = self.target.settings.greeting_wait.unwrap_or(GREETING_WAIT) - SHORTEST_OPENING;
+        let mut since = Millis::ZERO;
+        self.call.listen(Wait { timeout, ..self.wait(since, None, steps.first().copied()) })?;
+        for (position, step) in steps.iter().enumerate() {
+            let next = steps.get(position + 1).copied();
+            let index = position.checked_sub(script.preamble.len());
+            self.await_phrase(step.turn, index.unwrap_or(0), since)?;
+            since = match index {
+                Some(index) => self.turn(index, step, next)?,
+                None => {
+                    let since = self.call.play(Cue::Preamble, &step.sound)?;
+                    self.call.listen(self.wait(since, Some(step.turn), next))?;
+                    since
+                }
+            };
+        }
+        Ok(())
+    }
+
+    /// Gives the time at which the caller last fell silent.
+    fn turn(&mut self, index: usize, step: &Step, next: Option<&Step>) -> Result<Millis, Stop> {
+        (self.on_turn)(index);
+        let (settings, place) = (&self.target.settings, Some((index, step.turn)));
+        self.hook("before_turn", settings.hooks.before_turn.as_ref(), place)?;
+        let wake = settings.wake.as_ref();
+        let wake_command = wake.and_then(|wake| wake.command.as_ref());
+        if let Some((wake, word)) =
+            wake.filter(|wake| wake.precedes(index, step.turn)).zip(self.script.wake_word.as_ref())
+        {
+            let gap_end = self.call.play(Cue::WakeWord { turn: index }, &Sound::Clip(word.clone()))? + wake.gap;
+            self.call.idle(gap_end - self.call.now())?;
+            self.ask_if_awake(wake_command, index, step.turn)?;
+        }
+        let mut since = self.call.play(Cue::Turn { turn: index }, &step.sound)?;
+        self.ask_if_awake(wake_command.filter(|_| step.turn.expect.stays_asleep), index, step.turn)?;
+        let mut heard = self.call.listen(self.wait(since, Some(step.turn), next))?;
+        for count in 0.. {
+            let Some(answer) = self.standing_answer(heard, since, next)? else { break };
+            let answer = &self.script.answers[answer];
+            if count == MOST_STANDING_ANSWERS {
+                return self.derail(
+                    index + 1,
+                    format!("the bot still asked after \"{}\" was said {count} times", answer.text),
+                );
+            }
+            since = self.call.play(Cue::StandingAnswer { turn: index, text: answer.text.into() }, &answer.sound)?;
+            heard = self.call.listen(Wait { must_begin: false, ..self.wait(since, Some(step.turn), next) })?;
+        }
+        if heard == Heard::Endless {
+            self.call.note(Event::Overran { turn: index })?;
+        }
+        for name in step.turn.expect.device.iter() {
+            if let Some(command) = settings.checks.get(name) {
+                let (passed, output) = self.ask(name, command, index, step.turn)?;
+                self.call.note(Event::Checked { turn: index, name: name.clone(), passed, output })?;
+            }
+        }
+        self.hook("after_turn", settings.hooks.after_turn.as_ref(), place)?;
+        Ok(since)
+    }
+
+    fn wait(&self, since: Millis, turn: Option<&Turn>, next: Option<&Step>) -> Wait {
+        let settings = &self.target.settings;
+        let expected = turn.map_or(Some(ReplyKind::Speech), Turn::expected_reply);
+        let usual_timeout = if expected == Some(ReplyKind::Speech) { REPLY_TIMEOUT } else { SOUND_WAIT };
+        let timeout = turn.and_then(|turn| turn.reply_timeout).or(settings.reply_timeout).unwrap_or(usual_timeout);
+        Wait {
+            since,
+            must_begin: turn.is_some_and(|turn| turn.barge_in.is_some() && !turn.expect.keeps_talking),
+            timeout,
+            pause: turn.and_then(|turn| turn.reply_pause).or(settings.reply_pause).unwrap_or(REPLY_PAUSE),
+            // A song does not end for minutes, and may pass for speech.
+            longest: if expected == Some(ReplyKind::Media) {
+                SOUND_WAIT
+            } else {
+                settings.longest_reply.unwrap_or(LONGEST_REPLY)
+            },
+            barge_in: next.and_then(|next| next.turn.barge_in),
+        }
+    }
+
+    /// Which standing answer the reply calls for. What the script itself waits for comes first.
+    fn standing_answer(&mut self, heard: Heard, since: Millis, next: Option<&Step>) -> Result<Option<usize>, Stop> {
+        if heard != Heard::Reply || self.script.answers.is_empty() {
+            return Ok(None);
+        }
+        let reply = self.bot_said_since(since)?;
+        let is_scripted = next.is_some_and(|next| mentions(&reply, &next.turn.wait_for));
+        Ok(self.script.answers.iter().position(|answer| !is_scripted && mentions(&reply, answer.when)))
+    }
+
+    fn await_phrase(&mut self, turn: &Turn, index: usize, since: Millis) -> Result<(), Stop> {
+        if turn.wait_for.is_empty() {
+            return Ok(());
+        }
+        let give_up = self.call.now() + self.target.settings.longest_reply.unwrap_or(LONGEST_REPLY);
+        loop {
+            let checked_until = self.call.now();
+            let said = self.bot_said_since(since)?;
+            if mentions(&said, &turn.wait_for) {
+                // The bot may have gone on while it was being understood.
+                if self.call.has_spoken_since(checked_until) {
+                    self.call.listen(self.wait(checked_until, None, None))?;
+                }
+                return Ok(());
+            }
+            if self.call.now() > give_up || self.call.listen(self.wait(checked_until, None, None))? == Heard::Nothing {
+                let instead = if said.is_empty() { "nothing".into() } else { format!("\"{said}\"") };
+                return self.derail(
+                    index,
+                    format!("waited for \"{}\", and the bot said {instead}", turn.wait_for.join("\" or \"")),
+                );
+            }
+        }
+    }
+
+    fn bot_said_since(&mut self, since: Millis) -> Result<String, Stop> {
+        let (clip, understand) = (self.call.heard_since(since), &mut *self.understand);
+        let said = self.call.meanwhile(|| understand(&clip))?;
+        self.or_rig_fault(said)
+    }
+
+    fn derail<T>(&mut self, turn: usize, reason: String) -> Result<T, Stop> {
+        self.call.note(Event::Derailed { turn, reason })?;
+        Err(Stop::Ended)
+    }
+
+    fn ask_if_awake(&mut self, command: Option<&UserCommand>, index: usize, turn: &Turn) -> Result<(), Stop> {
+        let Some(command) = command else { return Ok(()) };
+        let (awake, _) = self.ask("wake", command, index, turn)?;
+        self.call.note(Event::Awake { turn: index, awake })
+    }
+
+    fn ask(&mut self, name: &str, command: &UserCommand, index: usize, turn: &Turn) -> Result<(bool, String), Stop> {
+        let (target, variables) = (self.target, self.variables_at(Some((index, turn))));
+        let answer = self.call.meanwhile(|| commands::ask(name, command, target, &variables))?;
+        self.or_rig_fault(answer)
+    }
+
+    fn hook(&mut self, name: &str, command: Option<&UserCommand>, place: Option<(usize, &Turn)>) -> Result<(), Stop> {
+        if command.is_none() {
+            return Ok(());
+        }
+        let (target, variables) = (self.target, self.variables_at(place));
+        let result = self.call.meanwhile(|| commands::run_hook(name, command, target, &variables))?;
+        self.or_rig_fault(result)
+    }
+
+    fn variables_at(&self, place: Option<(usize, &Turn)>) -> Variables {
+        let of_turn = place.map(|(index, turn)| {
+            [("VOICERIG_TURN", (index + 1).to_string()), ("VOICERIG_TEXT", turn.text().unwrap_or_default())]
+        });
+        self.variables.iter().cloned().chain(of_turn.into_iter().flatten()).collect()
+    }
+
+    fn or_rig_fault<T>(&mut self, result: Result<T>) -> Result<T, Stop> {
+        result.or_else(|error| {
+            self.call.note(Event::RigFault { reason: error.to_string() })?;
+            Err(Stop::Ended)
+        })
+    }
+}
+
+/// A live decision, so what sounds the same counts.
+fn mentions(said: &str, phrases: &Phrases) -> bool {
+    phrases.iter().any(|phrase| {
+        let language = Language::of_text(phrase).max(Language::of_text(said));
+        text::contains_phrase(said, phrase, language)
+            || text::near_misses(said, phrase, language).iter().any(|miss| miss.same_sound)
+    })
+}

@@ -1,0 +1,51 @@
+//! The demo bot as a separate process, reached over a WebSocket like any other bot.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+use super::commands::{kill_with_children, own_process_group};
+use crate::error::{Error, Result};
+use crate::line::{self, Line};
+use crate::target::{Address, Options};
+use crate::text::Language;
+
+pub struct DemoProcess {
+    child: Child,
+    url: String,
+}
+
+impl DemoProcess {
+    /// Returns once the bot is ready.
+    pub fn start(language: Language, mut options: Options) -> Result<Self> {
+        let cannot = |cause: std::io::Error| Error::rig(format!("cannot start the demo bot: {cause}"));
+        let mut command = Command::new(std::env::current_exe().map_err(cannot)?);
+        command.args(["bot", "--listen", "ws://127.0.0.1:0", "--exit-with-stdin", "--language", language.code()]);
+        command.args(options.all("fault").iter().map(|fault| format!("--fault={fault}")));
+        options.finish()?;
+        own_process_group(command.stdin(Stdio::piped()).stdout(Stdio::piped()));
+        let mut bot = Self { child: command.spawn().map_err(cannot)?, url: String::new() };
+        let lines = bot.child.stdout.as_mut().into_iter().flat_map(|stdout| BufReader::new(stdout).lines());
+        match lines.map_while(std::io::Result::ok).find_map(|line| line.strip_prefix("listening on ").map(String::from))
+        {
+            Some(url) => bot.url = url,
+            // It has said why on stderr.
+            None if bot.child.wait().map_err(cannot)?.code() == Some(2) => {
+                return Err(Error::input("the demo bot did not start"));
+            }
+            None => return Err(Error::rig("the demo bot did not start")),
+        }
+        Ok(bot)
+    }
+
+    pub fn dial(&self) -> Result<Box<dyn Line>> {
+        line::dialer(Address::parse(&self.url)?)?.dial()
+    }
+}
+
+impl Drop for DemoProcess {
+    fn drop(&mut self) {
+        if matches!(self.child.try_wait(), Ok(None)) {
+            kill_with_children(&mut self.child);
+        }
+    }
+}

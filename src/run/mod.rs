@@ -1,0 +1,125 @@
+//! Conducts a run: makes everything ready, calls, and judges what was saved.
+
+mod assess;
+mod calls;
+mod commands;
+mod connection;
+mod conversation;
+mod demo_process;
+mod interrupt;
+mod live;
+mod telemetry_log;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+pub use assess::{Edits, assess};
+pub use connection::Connection;
+pub use interrupt::Interrupt;
+
+use crate::caller::Script;
+use crate::case::{Case, CaseFile};
+use crate::error::{Error, Result};
+use crate::evidence::call::approved_apology;
+use crate::evidence::transcript::Transcriber;
+use crate::judge::{self, CallResult, Check, Results};
+use crate::speech::Synthesiser;
+use crate::store::{Plan, RunFolder};
+use crate::target::Target;
+use crate::text::Language;
+use calls::Calls;
+
+/// What a run tells as it goes. Turns are counted from 0.
+pub enum Progress<'a> {
+    Preparing {
+        case: &'a Case,
+    },
+    WillSkip {
+        case: &'a Case,
+        turn: usize,
+        check: &'a Check,
+    },
+    Calling {
+        index: usize,
+        of: usize,
+        case: &'a Case,
+        turn: Option<usize>,
+    },
+    /// The calls ended before all were made.
+    Stopped {
+        reason: &'a Error,
+    },
+    Judging {
+        index: usize,
+        of: usize,
+        case: &'a str,
+    },
+    Judged {
+        call: &'a CallResult,
+    },
+}
+
+pub type Observer<'a> = dyn Fn(Progress) + 'a;
+
+pub struct Run<'a> {
+    pub cases: &'a [CaseFile],
+    pub target: &'a Target,
+    pub folder: &'a Path,
+    pub resume: bool,
+    pub transcriber: &'a mut Transcriber,
+    pub interrupt: &'a Interrupt,
+    pub observer: &'a Observer<'a>,
+}
+
+impl Run<'_> {
+    /// The languages that the demo bot would have to speak.
+    pub fn languages(cases: &[CaseFile]) -> Vec<Language> {
+        let languages = cases.iter().map(|file| file.case.language().unwrap_or(Language::English));
+        languages.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Whatever is wrong with a folder, a model, a clip or a device is reported before the first call.
+    pub fn execute(mut self, connect: impl FnOnce() -> Result<Connection>) -> Result<Results> {
+        let plan = Plan::new(&self.target.name, self.cases);
+        let resumed = (self.resume && RunFolder::exists(self.folder)).then(|| RunFolder::resume(self.folder, &plan));
+        let resumed = resumed.transpose()?;
+        if resumed.is_none() {
+            RunFolder::check_free(self.folder)?;
+        }
+        self.transcriber.prepare(Self::languages(self.cases))?;
+        self.prepare_audio()?;
+        let connection = connect()?;
+        for case in self.cases.iter().map(|file| &file.case) {
+            for (turn, written) in case.turns.iter().enumerate() {
+                let skipped = judge::skipped(written, &connection.info);
+                skipped.iter().for_each(|check| (self.observer)(Progress::WillSkip { case, turn, check }));
+            }
+        }
+        let run = resumed.map_or_else(|| RunFolder::create(self.folder, plan), Ok)?;
+
+        let Self { cases, target, transcriber, interrupt, observer, .. } = self;
+        let made = Calls { cases, target, connection: &connection, transcriber, interrupt, observer }.make(&run);
+        drop(connection);
+        if let Err(reason) = &made {
+            observer(Progress::Stopped { reason });
+        }
+        assess(&run, Edits::Given(cases), made.err(), transcriber, observer)
+    }
+
+    /// Synthesis is cached on the disk, so only one case's audio is ever in memory.
+    fn prepare_audio(&mut self) -> Result<()> {
+        let synthesiser = Synthesiser::new();
+        for CaseFile { path, case } in self.cases {
+            if self.interrupt.is_requested() {
+                return Err(Error::rig("interrupted before the first call"));
+            }
+            (self.observer)(Progress::Preparing { case });
+            let place = |error: Error| error.within(format!("{}, case `{}`", path.display(), case.id));
+            Script::prepare(case, &self.target.settings, &synthesiser).map_err(place)?;
+            for reference in case.turns.iter().filter_map(|turn| turn.expect.apology_like.as_ref()) {
+                approved_apology(reference, case.language(), self.transcriber).map_err(place)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,153 @@
+//! The run folder. `docs/results.md` describes its files.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::case::CaseFile;
+use crate::error::{Error, Result};
+use crate::evidence::call::CallEvidence;
+use crate::judge::Results;
+use crate::recording::{Recording, files};
+
+const PLAN_FILE: &str = "run.json";
+const RESULTS_FILE: &str = "results.json";
+const EVIDENCE_FILE: &str = "evidence.json";
+const LOCK_FILE: &str = ".lock";
+const LONGEST_NAME: usize = 60;
+
+/// What a run set out to do.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub target: String,
+    pub calls: Vec<PlannedCall>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PlannedCall {
+    pub case: String,
+    /// Relative to the run folder.
+    pub folder: String,
+}
+
+impl Plan {
+    pub fn new(target: &str, cases: &[CaseFile]) -> Self {
+        let call = |(index, file): (usize, &CaseFile)| {
+            // An id is any text, and must not choose where files go.
+            let safe = |character: char| if character.is_alphanumeric() { character } else { '-' };
+            let name: String = file.case.id.chars().map(safe).take(LONGEST_NAME).collect();
+            PlannedCall { case: file.case.id.clone(), folder: format!("calls/{:03}-{name}", index + 1) }
+        };
+        Self { target: target.into(), calls: cases.iter().enumerate().map(call).collect() }
+    }
+}
+
+/// Held by one process at a time.
+pub struct RunFolder {
+    pub path: PathBuf,
+    pub plan: Plan,
+    _lock: File,
+}
+
+impl RunFolder {
+    /// Refuses a folder that holds anything, so that no run is ever overwritten.
+    pub fn check_free(path: &Path) -> Result<()> {
+        if path.join(PLAN_FILE).exists() {
+            return Err(Error::bad_file(
+                path,
+                "it holds a run already; name another folder, or finish that run with --resume",
+            ));
+        }
+        match path.read_dir().map(Iterator::count) {
+            Ok(1..) => Err(Error::bad_file(path, "it is not empty; name a new folder")),
+            Err(cause) if path.exists() => Err(Error::bad_file(path, cause)),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn create(path: &Path, plan: Plan) -> Result<Self> {
+        Self::check_free(path)?;
+        std::fs::create_dir_all(path).map_err(|cause| Error::bad_file(path, cause))?;
+        let lock = lock(path)?;
+        files::write_json(&path.join(PLAN_FILE), &plan)?;
+        Ok(Self { path: path.into(), plan, _lock: lock })
+    }
+
+    pub fn exists(path: &Path) -> bool {
+        path.join(PLAN_FILE).is_file()
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        if !Self::exists(path) {
+            return Err(Error::bad_file(path, format!("this is not a run folder: it has no {PLAN_FILE}")));
+        }
+        let plan: Plan = files::read_json(&path.join(PLAN_FILE))?;
+        let stays_inside =
+            |folder: &str| Path::new(folder).components().all(|part| matches!(part, std::path::Component::Normal(_)));
+        if let Some(call) = plan.calls.iter().find(|call| !stays_inside(&call.folder)) {
+            return Err(Error::bad_file(
+                &path.join(PLAN_FILE),
+                format!("`{}` lies outside the run folder", call.folder),
+            ));
+        }
+        Ok(Self { path: path.into(), plan, _lock: lock(path)? })
+    }
+
+    /// Opens a run to go on with it, which makes sense only with the same cases and target.
+    pub fn resume(path: &Path, plan: &Plan) -> Result<Self> {
+        let run = Self::open(path)?;
+        if run.plan.target != plan.target {
+            return Err(Error::bad_file(path, format!("that run called `{}`, not `{}`", run.plan.target, plan.target)));
+        }
+        if run.plan != *plan {
+            return Err(Error::bad_file(
+                path,
+                format!("that run has other cases, or another order of them; see its {PLAN_FILE}"),
+            ));
+        }
+        Ok(run)
+    }
+
+    pub fn call_folder(&self, call: &PlannedCall) -> PathBuf {
+        self.path.join(&call.folder)
+    }
+
+    /// `None` if the call was never finished.
+    pub fn recording(&self, call: &PlannedCall) -> Result<Option<Recording>> {
+        let folder = self.call_folder(call);
+        folder.is_dir().then(|| Recording::open(&folder)).transpose()
+    }
+
+    /// Makes room to call again, keeping the earlier attempt beside the new one.
+    pub fn set_aside(&self, call: &PlannedCall) -> Result<()> {
+        let folder = self.call_folder(call);
+        for earlier in [folder.clone(), folder.with_added_extension("partial")].iter().filter(|path| path.exists()) {
+            let mut names = (1..).map(|number| folder.with_added_extension(format!("attempt-{number}")));
+            files::commit(earlier, &names.find(|name| !name.exists()).unwrap_or_default())?;
+        }
+        Ok(())
+    }
+
+    pub fn save_evidence(&self, call: &PlannedCall, evidence: &CallEvidence) -> Result<()> {
+        files::write_json(&self.call_folder(call).join(EVIDENCE_FILE), evidence)
+    }
+
+    pub fn save_results(&self, results: &Results) -> Result<()> {
+        files::write_json(&self.results_path(), results)
+    }
+
+    pub fn results_path(&self) -> PathBuf {
+        self.path.join(RESULTS_FILE)
+    }
+}
+
+fn lock(folder: &Path) -> Result<File> {
+    let path = folder.join(LOCK_FILE);
+    let file = File::create(&path).map_err(|cause| Error::bad_file(folder, format!("cannot write here: {cause}")))?;
+    match file.try_lock() {
+        Err(std::fs::TryLockError::WouldBlock) => Err(Error::bad_file(folder, "another voicerig is using this run")),
+        // Some network drives have no locks.
+        _ => Ok(file),
+    }
+}

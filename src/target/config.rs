@@ -1,0 +1,149 @@
+//! Turns what follows `--target` into a target: a name from `voicerig.toml`, or a URL.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::{Address, Settings, Target, WakeSign};
+use crate::case;
+use crate::error::{Error, Result};
+use crate::text::{self, Source, suggestion};
+
+const CONFIG_NAME: &str = "voicerig.toml";
+const VERSION: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Config {
+    version: Option<u32>,
+    #[serde(default)]
+    targets: BTreeMap<String, Settings>,
+}
+
+/// Without `config`, the nearest `voicerig.toml` at or above the working folder is used.
+pub fn resolve(typed: &str, config: Option<&Path>) -> Result<Target> {
+    let here = std::env::current_dir().map_err(|cause| Error::input(format!("no working folder: {cause}")))?;
+    if typed.contains(':') {
+        return from_url(typed, here);
+    }
+    let nearest = || here.ancestors().map(|folder| folder.join(CONFIG_NAME)).find(|path| path.is_file());
+    let mut known = Vec::new();
+    if let Some(path) = config.map(|path| here.join(path)).or_else(nearest) {
+        let source = Source { path: &path, text: &text::read_file(&path)? };
+        let mut targets = parse(&source)?;
+        if let Some(settings) = targets.remove(typed) {
+            return from_settings(typed, settings, path.parent().unwrap_or(&here))
+                .map_err(|error| source.error_on(&format!("targets.{typed}"), error));
+        }
+        known.extend(targets.into_keys());
+    }
+    if typed == "demo" {
+        return Ok(Target { name: typed.into(), ..from_url("demo:", here)? });
+    }
+    let hint = suggestion(typed, known.iter().map(String::as_str).chain(["demo", "device:"]));
+    Err(Error::input(format!("`{typed}` is neither a URL nor a target in {CONFIG_NAME}; {hint}")))
+}
+
+fn from_url(url: &str, folder: PathBuf) -> Result<Target> {
+    configure(None, Address::parse(url)?, Settings::default(), folder)
+}
+
+fn parse(source: &Source) -> Result<BTreeMap<String, Settings>> {
+    let config: Config = toml::from_str(source.text)
+        .map_err(|error| source.error_at_byte(error.span().map_or(0, |span| span.start), explain(error.message())))?;
+    if config.version.is_some_and(|version| version > VERSION) {
+        return Err(source.error_on("version", format!("this voicerig reads up to version {VERSION}; upgrade it")));
+    }
+    Ok(config.targets)
+}
+
+/// Serde says "unknown field `a`, expected one of `b`, `c`".
+fn explain(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match (message.split_once(", expected"), quoted.next()) {
+        (Some((cause, _)), Some(typed)) if cause.starts_with("unknown ") => {
+            format!("{cause}; {}", suggestion(typed, quoted))
+        }
+        _ => message.into(),
+    }
+}
+
+fn from_settings(name: &str, mut settings: Settings, folder: &Path) -> Result<Target> {
+    if settings.url.is_empty() {
+        return Err(Error::input("the target needs a `url`, such as \"device:\" or \"ws://localhost:8765\""));
+    }
+    let mut address = Address::parse(if settings.url == "demo" { "demo:" } else { &settings.url })?;
+    for (option, value) in std::mem::take(&mut settings.options) {
+        for value in value.as_array().cloned().unwrap_or_else(|| vec![value]) {
+            address.options.add(&option, value.as_str().map_or_else(|| value.to_string(), String::from));
+        }
+    }
+    if let Some(problem) = settings.preamble.iter().find_map(case::Turn::problem) {
+        return Err(Error::input(format!("in the preamble, {problem}")));
+    }
+    if settings.wake.as_ref().is_some_and(|wake| (wake.shown_by == WakeSign::Command) != wake.command.is_some()) {
+        return Err(Error::input("a wake `command` and `shown_by = \"command\"` go together"));
+    }
+    configure(Some(name), address, settings, folder.into())
+}
+
+/// Takes the options that every line has, so that a bare URL can set them too.
+fn configure(name: Option<&str>, mut address: Address, mut settings: Settings, folder: PathBuf) -> Result<Target> {
+    let waits = [
+        ("greeting_wait_ms", &mut settings.greeting_wait),
+        ("reply_timeout_ms", &mut settings.reply_timeout),
+        ("reply_pause_ms", &mut settings.reply_pause),
+        ("longest_reply_ms", &mut settings.longest_reply),
+    ];
+    for (option, setting) in waits {
+        *setting = address.options.time(option, 0..=600_000)?.or(*setting);
+    }
+    settings.telemetry_log = address.options.text("telemetry_log").map(PathBuf::from).or(settings.telemetry_log);
+    let wake_clip = settings.wake.as_mut().and_then(|wake| wake.audio.as_mut());
+    let preamble_clips = settings.preamble.iter_mut().flat_map(case::Turn::paths_mut);
+    for path in preamble_clips.chain(wake_clip).chain(&mut settings.telemetry_log) {
+        *path = case::resolve(&folder, path);
+    }
+    Ok(Target { name: name.map_or_else(|| address.to_string(), String::from), address, folder, settings })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::time::Millis;
+
+    fn resolved(name: &str, text: &str) -> Result<Target> {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(CONFIG_NAME);
+        std::fs::write(&path, text).unwrap();
+        resolve(name, Some(&path))
+    }
+
+    #[test]
+    fn options_come_from_the_url_and_from_the_table() {
+        let text = "[targets.a]\nurl = 'device:?input=mic&reply_pause_ms=700'\noptions = { output_channel = 2 }\npreamble = [{ wait_for = 'press one', keys = '1' }]";
+        let mut target = resolved("a", text).unwrap();
+        assert_eq!(target.settings.reply_pause, Some(Millis(700.0)));
+        assert_eq!(target.settings.preamble[0].keys.as_deref(), Some("1"));
+        assert_eq!(target.address.options.text("input").as_deref(), Some("mic"));
+        assert_eq!(target.address.options.number("output_channel", 1..=2), Ok(Some(2)));
+    }
+
+    #[test]
+    fn a_mistake_gets_its_place_and_a_suggestion() {
+        for (name, text, expected) in [
+            (
+                "a",
+                "[targets.a]\nurl = 'demo'\nglosary = []",
+                ".toml:3:1: unknown field `glosary`; did you mean `glossary`?",
+            ),
+            ("speakr", "[targets.speaker]\nurl = 'demo'", "did you mean `speaker`?"),
+            ("a", "\n[targets.a]\nshows = []", ".toml:2:2: the target needs a `url`"),
+            ("a", "version = 2", "upgrade"),
+        ] {
+            let message = resolved(name, text).err().unwrap().to_string();
+            assert!(message.contains(expected), "{message}");
+        }
+    }
+}
