@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub use expect::{ApologyExpectation, Expect, ReplyKind};
+pub use expect::{ApologyExpectation, ReplyKind};
 pub use load::{CaseFile, load_all, load_file};
 pub use turn::{StandingAnswer, Turn, Utterance};
 pub use values::Phrases;

@@ -47,6 +47,10 @@ pub enum Event {
         reason: String,
     },
     HungUp,
+    /// The bot is passing the call to a person, so the rig hangs up.
+    Handoff {
+        reason: String,
+    },
     /// The conversation left the script, so the turns from this one on were not played.
     Derailed {
         turn: usize,

@@ -7,7 +7,7 @@ mod header;
 mod reader;
 mod writer;
 
-pub use clock::{Clock, Dropout};
+pub use clock::Clock;
 pub use event::{Anchor, Cue, Entry, Event, Side};
 pub use header::{Header, LineInfo, LineKind, TargetInfo};
 pub use reader::Recording;

@@ -1,4 +1,12 @@
 //! Tests that use the built binary as a user would. They are one crate, so that it is linked once.
 
+#[cfg(unix)]
+mod rig;
+#[cfg(unix)]
+mod run;
+#[cfg(unix)]
+mod scripts;
+#[cfg(target_os = "linux")]
+mod sound_card;
 mod support;
 mod wer;

@@ -1,0 +1,110 @@
+//! A user's folder of cases, clips and runs.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::voice;
+use crate::support::{Finished, command, finish};
+
+pub struct Project(TempDir);
+
+impl Project {
+    /// It holds `caller.wav`, in which the caller asks "Where is my parcel?" and then leaves a long silence.
+    pub fn new() -> Self {
+        let project = Self(TempDir::with_prefix("我的 cases ").unwrap());
+        let clip = [vec![0; 4800], voice::speech("Where is my parcel?", 48_000), vec![0; 24_000]].concat();
+        voice::write_wav(&project.path("caller.wav"), &clip, 48_000);
+        project
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> &Self {
+        std::fs::write(self.path(name), text).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Writes `case.yaml`. Each turn is the inside of a YAML flow mapping; it plays `caller.wav` unless it says `user`.
+    pub fn case(&self, turns: &[&str]) -> &Self {
+        let clip = |turn: &str| {
+            if ["user:", "keys:", "silence_ms:"].iter().any(|own| turn.contains(own)) {
+                ""
+            } else {
+                "user: 'Where is my parcel?', audio: caller.wav, "
+            }
+        };
+        let turns: String = turns.iter().map(|turn| format!("  - {{{}{turn}}}\n", clip(turn))).collect();
+        self.write("case.yaml", &format!("id: case\nturns:\n{turns}"))
+    }
+
+    /// Writes `count` cases of one turn each into `many.yaml`.
+    pub fn many_cases(&self, count: usize) -> &Self {
+        let case = |number| format!("id: case-{number}\nlanguage: en\nturns: [{{audio: caller.wav}}]\n");
+        self.write("many.yaml", &(1..=count).map(case).collect::<Vec<_>>().join("---\n"))
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = command();
+        command.current_dir(self.0.path()).args(arguments);
+        command
+    }
+
+    pub fn voicerig(&self, arguments: &[&str]) -> Finished {
+        finish(&mut self.command(arguments))
+    }
+
+    /// The command that runs `cases` into the folder `run`.
+    pub fn run_command(&self, cases: &str, target: &str) -> Command {
+        self.command(&["run", cases, "--target", target, "--out", "run"])
+    }
+
+    /// Runs `case.yaml`.
+    pub fn run(&self, target: &str) -> Finished {
+        finish(&mut self.run_command("case.yaml", target))
+    }
+
+    pub fn results(&self) -> Value {
+        serde_json::from_str(&self.read("run/results.json")).unwrap()
+    }
+
+    pub fn turn(&self, index: usize) -> Value {
+        self.results()["calls"][0]["turns"][index].clone()
+    }
+
+    /// The first call's checks that did not pass, as "TURN name outcome", with turn 0 for the call's own.
+    pub fn not_passed(&self) -> Vec<String> {
+        let call = &self.results()["calls"][0];
+        let holders = std::iter::once(call).chain(call["turns"].as_array().unwrap());
+        let checks = holders
+            .enumerate()
+            .flat_map(|(turn, holder)| holder["checks"].as_array().unwrap().iter().map(move |check| (turn, check)));
+        let mut listed: Vec<String> = checks
+            .filter(|(_, check)| check["outcome"] != "pass")
+            .map(|(turn, check)| {
+                format!("{turn} {} {}", check["name"].as_str().unwrap(), check["outcome"].as_str().unwrap())
+            })
+            .collect();
+        listed.dedup();
+        listed
+    }
+
+    /// The first check of this name in a turn of the first call.
+    pub fn check(&self, turn: usize, name: &str) -> Value {
+        self.turn(turn)["checks"].as_array().unwrap().iter().find(|check| check["name"] == name).unwrap().clone()
+    }
+}
+
+#[track_caller]
+pub fn assert_near(found: &Value, truth: f64, tolerance: f64) {
+    let found = found.as_f64().unwrap_or_else(|| panic!("{found} is no number; expected {truth}"));
+    assert!((found - truth).abs() <= tolerance, "{found} is not within {tolerance} of {truth}");
+}

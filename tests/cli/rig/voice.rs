@@ -1,0 +1,72 @@
+//! Synthesised speech whose first and last samples are its edges, so that true times are exact.
+
+use std::path::Path;
+
+use crate::support::voicerig;
+
+pub fn speech(text: &str, rate: u32) -> Vec<i16> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("speech.wav");
+    voicerig(["say", text, "--out", path.to_str().unwrap()]).exits(0);
+    let mut reader = hound::WavReader::open(&path).unwrap();
+    let step = f64::from(reader.spec().sample_rate) / f64::from(rate);
+    let source: Vec<f64> = reader.samples::<i16>().map(|sample| f64::from(sample.unwrap())).collect();
+    let samples: Vec<f64> = (0..((source.len() - 1) as f64 / step) as usize)
+        .map(|n| {
+            let (index, part) = ((n as f64 * step) as usize, (n as f64 * step).fract());
+            source[index] * (1.0 - part) + source[index + 1] * part
+        })
+        .collect();
+    // Cut where the speech is loud, well inside any definition of where it starts and ends.
+    let peak = samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak));
+    let is_loud = |sample: &f64| sample.abs() > peak / 5.0;
+    let (first, last) = (samples.iter().position(is_loud).unwrap(), samples.iter().rposition(is_loud).unwrap());
+    samples[first..=last].iter().map(|sample| (sample * 16_000.0 / peak) as i16).collect()
+}
+
+pub fn tone(hertz: f32, milliseconds: usize, rate: u32) -> Vec<i16> {
+    let sample = |n: usize| (6000.0 * (std::f32::consts::TAU * hertz * n as f32 / rate as f32).sin()) as i16;
+    (0..milliseconds * rate as usize / 1000).map(sample).collect()
+}
+
+pub fn write_wav(path: &Path, samples: &[i16], rate: u32) {
+    let spec =
+        hound::WavSpec { channels: 1, sample_rate: rate, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let mut writer = hound::WavWriter::create(path, spec).unwrap();
+    samples.iter().for_each(|&sample| writer.write_sample(sample).unwrap());
+    writer.finalize().unwrap();
+}
+
+pub fn to_bytes(samples: &[i16]) -> Vec<u8> {
+    samples.iter().flat_map(|sample| sample.to_le_bytes()).collect()
+}
+
+pub fn from_bytes(bytes: &[u8]) -> Vec<i16> {
+    bytes.as_chunks::<2>().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect()
+}
+
+/// Counts samples to find where each of the caller's utterances ended.
+pub struct Endpointer {
+    pub position: usize,
+    last_loud: Option<usize>,
+    silence: usize,
+}
+
+impl Endpointer {
+    pub fn new(rate: u32) -> Self {
+        Self { position: 0, last_loud: None, silence: rate as usize * 35 / 100 }
+    }
+
+    /// The index just past an utterance's last loud sample, 350 ms after it.
+    pub fn push(&mut self, sample: i16) -> Option<usize> {
+        self.position += 1;
+        if sample.unsigned_abs() > 1500 {
+            self.last_loud = Some(self.position);
+        }
+        self.last_loud.take_if(|end| self.position - *end >= self.silence)
+    }
+
+    pub fn is_hearing(&self) -> bool {
+        self.last_loud.is_some()
+    }
+}
