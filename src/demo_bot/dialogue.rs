@@ -223,7 +223,7 @@ mod tests {
         let replies = talk(&settings(Language::English, &[]), &[&LATE_PARCEL[..], &["Bye.", "Any update?"]].concat());
         assert!(replies[0].contains("so sorry") && replies[0].ends_with("order number?"), "{replies:?}");
         assert!(replies[1].contains("ending in 5 8 2 6") && replies[2].contains("5 8 2 6 is due"), "{replies:?}");
-        assert_eq!(replies[3..], ["Thanks for calling. Goodbye!", "What's your order number?"]);
+        assert_eq!(replies[3..], ["Thanks for calling. Goodbye!", "What is the order number?"]);
 
         let replies =
             talk(&settings(Language::Mandarin, &[]), &["都十天了還沒收到貨,太過分了", "五八二六", "什么时候到?"]);
@@ -240,7 +240,7 @@ mod tests {
         assert!(rude[0].contains("calm down"));
         assert_eq!(rude.iter().map(|reply| reply.replace("Please calm down. ", "")).collect::<Vec<_>>(), healthy);
         let forgetful = talk(&settings(Language::English, &[Fault::Forget]), &LATE_PARCEL);
-        assert_eq!((&forgetful[..2], forgetful[2].as_str()), (&healthy[..2], "What's your order number?"));
+        assert_eq!((&forgetful[..2], forgetful[2].as_str()), (&healthy[..2], "What is the order number?"));
     }
 
     #[test]

@@ -85,6 +85,8 @@ fn sound_of(word: &str) -> Option<String> {
 /// The last run of digits that is long enough and not an amount.
 fn order_number(heard: &str, language: Language) -> Option<String> {
     let script = Script::of(language);
+    // Whisper puts these between spoken digits, as in "5.8.2 6".
+    let heard = &heard.replace(['.', '-'], " ");
     let tokens = text::searchable(heard, language);
     // A "one" that counts nothing has no role.
     let digit = |token: &Token| token.role.and(script.digits.iter().position(|name| *name == token.text));
@@ -139,6 +141,7 @@ mod tests {
             "order five eight two six",
             "Number 5, 8, 2, 6",
             "order 58-26",
+            "Order 5.8.2 6",
             "订单号是五八二六",
             "尾号5 8 2 6",
         ] {

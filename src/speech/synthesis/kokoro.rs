@@ -5,9 +5,9 @@ use std::path::Path;
 
 use rten_tensor::Tensor;
 
-use super::network::Network;
+use super::network::{Network, Pass};
 use super::{Delivery, espeak};
-use crate::audio::{Clip, mean_power};
+use crate::audio::Clip;
 use crate::error::{Error, Result};
 use crate::time::{Millis, Rate};
 
@@ -16,21 +16,20 @@ const RATE: Rate = Rate(24_000);
 /// A voice file holds one style of this many numbers for each length of sentence.
 const STYLE_LENGTH: usize = 256;
 
-/// Frames of 25 ms for each token.
+const DURATION_STEP: Millis = Millis(25.0);
+pub const PITCH_STEP: Millis = Millis(12.5);
+
+/// Each token's length, in steps.
 const DURATIONS: &str = "/encoder/Clip_output_0";
 /// The pitch curve, in hertz.
 const PITCH: &str = "/encoder/Reshape_output_0";
 /// All that the decoder needs from the encoder.
-const ENCODED: [&str; 3] = [PITCH, "/encoder/Reshape_1_output_0", "/encoder/MatMul_1_output_0"];
+const ENCODED: [&str; 4] = [DURATIONS, PITCH, "/encoder/Reshape_1_output_0", "/encoder/MatMul_1_output_0"];
 /// The tangent of the source's phase, which is 0/0 wherever the source is silent.
 const PHASE_TANGENT: &str = "/decoder/decoder/generator/Div_output_0";
 
 /// Lower values on the pitch curve stand for unvoiced sound.
 const LOWEST_PITCH_HZ: f32 = 50.0;
-
-/// A syllable that begins with the silence of closed lips.
-const CARRIER: &str = "pa→.";
-const CLOSURE: Millis = Millis(10.0);
 
 /// From espeak-ng's IPA to the spellings that Kokoro learnt, applied in order.
 const ENGLISH_SPELLINGS: [(&str, &str); 17] = [
@@ -68,33 +67,8 @@ impl Kokoro {
         Ok(Self { network: Network::load(&folder.join("model.onnx"))?, vocabulary: read_vocabulary(folder)? })
     }
 
-    /// Kokoro garbles a Mandarin syllable that stands alone. So it says a second one, which is cut off again.
-    pub fn speak_syllable(&self, phonemes: &str, voice_file: &Path, delivery: &Delivery) -> Result<Clip> {
-        let syllable = phonemes.trim_end_matches(|symbol: char| symbol.is_ascii_punctuation());
-        let carrier = std::env::var("K_C").unwrap_or(CARRIER.into());
-        let mut clip = self.speak(&format!("{syllable}{carrier}"), voice_file, delivery)?;
-        if std::env::var("K_WHOLE").is_ok() {
-            return Ok(clip);
-        }
-        let frame = RATE.samples_in(CLOSURE);
-        let powers: Vec<f32> = clip.samples.chunks(frame).map(mean_power).collect();
-        let loud = powers.iter().copied().fold(0.0, f32::max) / 30.0;
-        let (first, last) =
-            (powers.iter().position(|&power| power > loud), powers.iter().rposition(|&power| power > loud));
-        let (Some(first), Some(last)) = (first, last) else { return Ok(clip) };
-        let middle = first + (last - first) / 4..last - (last - first) / 5;
-        let closure = middle.min_by(|&left, &right| powers[left].total_cmp(&powers[right])).unwrap_or(last);
-        clip.samples.truncate((closure + 1) * frame);
-        clip.samples
-            .iter_mut()
-            .rev()
-            .take(frame)
-            .enumerate()
-            .for_each(|(left, sample)| *sample *= left as f32 / frame as f32);
-        Ok(clip)
-    }
-
-    pub fn speak(&self, phonemes: &str, voice_file: &Path, delivery: &Delivery) -> Result<Clip> {
+    /// Decides the timing and the melody, which is the quick part.
+    pub fn sketch(&self, phonemes: &str, voice_file: &Path, speed: f32) -> Result<Sketch<'_>> {
         let known = phonemes.chars().filter_map(|phoneme| self.vocabulary.get(&phoneme).copied());
         let tokens: Vec<i32> = [0].into_iter().chain(known).chain([0]).collect();
         let style = read_style(voice_file, tokens.len().saturating_sub(3))?;
@@ -102,20 +76,41 @@ impl Kokoro {
         let mut pass = self.network.pass();
         pass.set("input_ids", Tensor::from_data(&[1, tokens.len()], tokens))?;
         pass.set("style", Tensor::from_data(&[1, STYLE_LENGTH], style))?;
-        pass.set("speed", Tensor::from([delivery.speed]))?;
-        if let Ok(cap) = std::env::var("K_TAIL") {
-            let cap: f32 = cap.parse().unwrap();
-            pass.keep(&[DURATIONS, "/encoder/predictor/text_encoder/Concat_4_output_0"])?;
-            pass.edit(DURATIONS, |frames| {
-                frames.iter_mut().rev().take(3).for_each(|length| *length = length.min(cap))
-            })?;
-        }
+        pass.set("speed", Tensor::from([speed]))?;
         pass.keep(&ENCODED)?;
-        pass.edit(PITCH, |curve| bend(curve, delivery))?;
-        pass.edit(PHASE_TANGENT, |tangents| {
+        Ok(Sketch { pass })
+    }
+}
+
+pub struct Sketch<'a> {
+    pass: Pass<'a>,
+}
+
+impl Sketch<'_> {
+    /// When each phoneme begins, and then when the last one ends.
+    pub fn phoneme_starts(&mut self) -> Result<Vec<Millis>> {
+        let (mut starts, mut time) = (Vec::new(), Millis::ZERO);
+        self.pass.edit(DURATIONS, |durations| {
+            for &frames in durations.iter() {
+                time += DURATION_STEP * f64::from(frames);
+                starts.push(time);
+            }
+        })?;
+        Ok(starts)
+    }
+
+    /// The curve is in hertz, with a value for each [`PITCH_STEP`]. Moving the pitch before the sound is made leaves
+    /// none of the roughness of moving it afterwards.
+    pub fn edit_pitch(&mut self, change: impl FnOnce(&mut [f32])) -> Result<()> {
+        self.pass.edit(PITCH, change)
+    }
+
+    pub fn render(mut self, delivery: &Delivery) -> Result<Clip> {
+        self.edit_pitch(|curve| bend(curve, delivery))?;
+        self.pass.edit(PHASE_TANGENT, |tangents| {
             tangents.iter_mut().filter(|value| value.is_nan()).for_each(|value| *value = 0.0)
         })?;
-        Ok(Clip::new(RATE, pass.finish("waveform")?))
+        Ok(Clip::new(RATE, self.pass.finish("waveform")?))
     }
 }
 
@@ -135,13 +130,20 @@ fn read_style(path: &Path, row: usize) -> Result<Vec<f32>> {
     Ok(style.iter().map(|&number| f32::from_le_bytes(number)).collect())
 }
 
-/// Moves the pitch before the sound is made, which leaves none of the roughness of moving it afterwards.
-fn bend(curve: &mut [f32], delivery: &Delivery) {
-    let mut voiced: Vec<f32> = curve.iter().copied().filter(|&pitch| pitch > LOWEST_PITCH_HZ).collect();
+pub fn is_voiced(pitch: f32) -> bool {
+    pitch > LOWEST_PITCH_HZ
+}
+
+pub fn median_pitch(curve: &[f32]) -> Option<f32> {
+    let mut voiced: Vec<f32> = curve.iter().copied().filter(|&pitch| is_voiced(pitch)).collect();
     voiced.sort_by(f32::total_cmp);
-    let Some(&median) = voiced.get(voiced.len() / 2) else { return };
+    voiced.get(voiced.len() / 2).copied()
+}
+
+fn bend(curve: &mut [f32], delivery: &Delivery) {
+    let Some(median) = median_pitch(curve) else { return };
     let shift = (delivery.pitch_shift_semitones / 12.0).exp2();
-    for pitch in curve.iter_mut().filter(|pitch| **pitch > LOWEST_PITCH_HZ) {
+    for pitch in curve.iter_mut().filter(|pitch| is_voiced(**pitch)) {
         *pitch = median * shift * (*pitch / median).powf(delivery.pitch_range);
     }
 }

@@ -8,6 +8,7 @@ mod kokoro;
 mod mandarin;
 mod network;
 mod piper;
+mod syllable;
 mod voice;
 
 use std::collections::HashMap;
@@ -102,9 +103,9 @@ impl Engines {
             missing => missing.insert(Kokoro::load(&models::ensure("kokoro")?)?),
         };
         if mandarin::is_one_syllable(phonemes) {
-            return kokoro.speak_syllable(phonemes, &voice_file, delivery);
+            return syllable::speak(kokoro, phonemes, &voice_file, delivery);
         }
-        kokoro.speak(phonemes, &voice_file, delivery)
+        kokoro.sketch(phonemes, &voice_file, delivery.speed)?.render(delivery)
     }
 
     fn piper(&mut self, voice: Voice) -> Result<&Piper> {
