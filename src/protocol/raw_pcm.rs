@@ -23,7 +23,7 @@ impl Dialect for RawPcm {
     fn encode(&mut self, message: Outgoing) -> Vec<Frame> {
         match message {
             Outgoing::Audio(samples) => vec![Frame::Binary(pcm::encode(&samples))],
-            Outgoing::HangUp => Vec::new(),
+            _ => Vec::new(),
         }
     }
 

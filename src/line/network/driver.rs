@@ -73,6 +73,10 @@ impl Line for NetworkLine {
         self.command(Command::Play(clip.resampled(self.framing.caller_rate).samples));
     }
 
+    fn press(&mut self, keys: &str) {
+        self.command(Command::Press(keys.into()));
+    }
+
     fn cancel(&mut self) {
         self.command(Command::Cancel);
     }

@@ -5,9 +5,9 @@
 
 use std::collections::VecDeque;
 
+use super::outbox::Outbox;
 use super::playout::{JITTER_ALLOWANCE, Playout};
 use crate::line::LineEvent;
-use crate::line::playlist::Playlist;
 use crate::protocol::dialect::{Framing, Incoming, Outgoing};
 use crate::recording::{Entry, Event};
 use crate::time::Millis;
@@ -19,19 +19,25 @@ const DROPOUT: Millis = Millis(300.0);
 /// How long after a hold-up of the rig's the bot's stream is given to catch up.
 const RECOVERY: Millis = Millis(200.0);
 const LONGEST_BACKLOG: Millis = Millis(180_000.0);
+const MOST_WAITING_MARKS: usize = 20_000;
 const MOST_NOTES_PER_SECOND: usize = 500;
 
 pub enum Command {
     /// At the caller's rate.
     Play(Vec<f32>),
+    Press(String),
     Cancel,
 }
 
 pub struct Pacer {
-    framing: Framing,
-    waiting: VecDeque<f32>,
-    playlist: Playlist,
+    outbox: Outbox,
     playout: Playout,
+    /// Samples still to be left off the start of the bot track, to make up for the codecs' delay.
+    delay_left: usize,
+    /// The bot's marks, and when the audio before each will have been heard.
+    marks: VecDeque<(Millis, String)>,
+    /// What the next tick owes the bot.
+    answers: Vec<Outgoing>,
     /// When the rig was last held up, and for how long.
     held_up: (Millis, Millis),
     /// The current second, and the bot's notes in it.
@@ -44,10 +50,11 @@ pub struct Pacer {
 impl Pacer {
     pub fn new(framing: Framing) -> Self {
         Self {
-            framing,
-            waiting: VecDeque::new(),
-            playlist: Playlist::new(framing.caller_rate),
+            outbox: Outbox::new(framing),
             playout: Playout::new(framing.bot_rate),
+            delay_left: framing.bot_rate.samples_in(framing.codec_delay),
+            marks: VecDeque::new(),
+            answers: Vec::new(),
             held_up: Default::default(),
             notes: (0, 0),
             hung_up: false,
@@ -57,7 +64,7 @@ impl Pacer {
     }
 
     pub fn next_tick(&self) -> Millis {
-        self.framing.caller_rate.time_of(self.playlist.position())
+        self.outbox.time()
     }
 
     /// False once the bot has left, though its last words may still be playing.
@@ -75,40 +82,29 @@ impl Pacer {
 
     pub fn obey(&mut self, command: Command) {
         match command {
-            Command::Play(mut samples) => {
-                samples.resize(samples.len().max(1), 0.0);
-                self.playlist.add(samples.len());
-                self.waiting.extend(samples);
-            }
-            Command::Cancel => {
-                self.waiting.clear();
-                self.events.extend(self.playlist.cancel().map(LineEvent::Played));
-            }
+            Command::Play(samples) => self.outbox.play(samples),
+            Command::Press(keys) => self.outbox.press(&keys),
+            Command::Cancel => self.events.extend(self.outbox.cancel().map(LineEvent::Played)),
         }
     }
 
     /// What to send at [`Pacer::next_tick`], which `now` has reached.
     pub fn tick(&mut self, now: Millis) -> Vec<Outgoing> {
         self.note_lateness(now);
-        let mut finished = Vec::new();
-        let frame: Vec<f32> = (0..self.framing.caller_rate.samples_in(self.framing.frame))
-            .map(|_| {
-                let sample = self.waiting.pop_front();
-                finished.extend(self.playlist.advance(sample.is_some()).map(LineEvent::Played));
-                sample.unwrap_or(0.0)
-            })
-            .collect();
-        self.events.push(LineEvent::Sent(frame.clone()));
-        self.events.extend(finished);
+        let mut messages = std::mem::take(&mut self.answers);
+        while let Some((_, name)) = self.marks.pop_front_if(|(due, _)| *due <= now) {
+            messages.push(Outgoing::Mark(name));
+        }
+        messages.extend(self.outbox.next_frame(&mut self.events));
 
         let (held_at, held_for) = self.held_up;
         let grace = if now - held_at < RECOVERY { held_for } else { Millis::ZERO };
         if self.hung_up && now >= self.playout.busy_until() {
             self.end(now, Event::HungUp);
         } else {
-            self.events.push(LineEvent::Received(self.playout.take_until(now - JITTER_ALLOWANCE - grace)));
+            self.hear_until(now - JITTER_ALLOWANCE - grace);
         }
-        vec![Outgoing::Audio(frame)]
+        messages
     }
 
     pub fn receive(&mut self, now: Millis, message: Incoming) {
@@ -121,7 +117,17 @@ impl Pacer {
                     self.end(now, Event::PeerFault { reason });
                 }
             }
-            Incoming::Clear => self.playout.clear(now),
+            Incoming::Clear => {
+                let dropped = self.playout.busy_until() - now;
+                self.playout.clear(now);
+                self.answers.extend((dropped > Millis::ZERO).then_some(Outgoing::Cleared(dropped)));
+                self.answers.extend(self.marks.drain(..).map(|(_, name)| Outgoing::Mark(name)));
+            }
+            Incoming::Mark(_) if self.marks.len() == MOST_WAITING_MARKS => {
+                self.end(now, Event::PeerFault { reason: format!("it sent over {MOST_WAITING_MARKS} marks ahead") });
+            }
+            Incoming::Mark(name) => self.marks.push_back((self.playout.busy_until(), name)),
+            Incoming::Refused(reason) => self.end(now, Event::RigFault { reason }),
             Incoming::Telemetry(telemetry) => self.note_from_bot(now, Event::Telemetry { telemetry }),
             Incoming::Fault(reason) => self.note_from_bot(now, Event::PeerFault { reason }),
             // A bot may close the line as soon as it has sent its goodbye, which a listener still hears.
@@ -131,10 +137,16 @@ impl Pacer {
 
     /// Ends the call for this reason, keeping the audio so far.
     pub fn end(&mut self, now: Millis, reason: Event) {
-        self.events.push(LineEvent::Received(self.playout.take_until(now)));
+        self.hear_until(now);
         self.obey(Command::Cancel);
         self.note(now, reason);
         self.over = true;
+    }
+
+    fn hear_until(&mut self, time: Millis) {
+        let mut samples = self.playout.take_until(time);
+        self.delay_left -= samples.drain(..self.delay_left.min(samples.len())).len();
+        self.events.push(LineEvent::Received(samples));
     }
 
     fn note_lateness(&mut self, now: Millis) {
@@ -175,7 +187,7 @@ mod tests {
     use crate::time::{Rate, Span};
 
     fn pacer() -> Pacer {
-        Pacer::new(Framing { caller_rate: Rate(1000), bot_rate: Rate(1000), frame: Millis(20.0) })
+        Pacer::new(Framing::new(Rate(1000), Rate(1000), Millis(20.0)))
     }
 
     fn notes(pacer: &mut Pacer) -> Vec<Entry> {
@@ -188,10 +200,45 @@ mod tests {
         let mut pacer = pacer();
         pacer.tick(Millis::ZERO);
         pacer.obey(Command::Play(vec![0.5; 30]));
-        let sent: Vec<Outgoing> = (0..4).flat_map(|_| pacer.tick(pacer.next_tick())).collect();
+        let mut sent: Vec<Outgoing> = (0..4).flat_map(|_| pacer.tick(pacer.next_tick())).collect();
+        sent.retain(|message| matches!(message, Outgoing::Audio(_)));
         let frames = [vec![0.5; 20], [[0.5; 10], [0.0; 10]].concat(), vec![0.0; 20], vec![0.0; 20]];
         assert_eq!(sent, frames.map(Outgoing::Audio));
         assert!(pacer.take_events().contains(&LineEvent::Played(Span::new(Millis(20.0), Millis(50.0)))));
+    }
+
+    /// Ticks up to `until`. Gives all but the audio, with the times.
+    fn answers(pacer: &mut Pacer, until: f64) -> Vec<(f64, Outgoing)> {
+        let mut sent = Vec::new();
+        while pacer.next_tick().0 < until {
+            let now = pacer.next_tick();
+            sent.extend(pacer.tick(now).into_iter().map(|message| (now.0, message)));
+        }
+        sent.retain(|(_, message)| !matches!(message, Outgoing::Audio(_)));
+        sent
+    }
+
+    #[test]
+    fn a_mark_returns_once_its_audio_has_played_or_was_cleared() {
+        let (mut pacer, mark) = (pacer(), |name: &str| Outgoing::Mark(name.into()));
+        for (name, length) in [("idle", 0), ("first", 490), ("second", 1000)] {
+            pacer.receive(Millis::ZERO, Incoming::Audio(vec![0.5; length]));
+            pacer.receive(Millis::ZERO, Incoming::Mark(name.into()));
+        }
+        assert_eq!(answers(&mut pacer, 800.0), [(0.0, mark("idle")), (500.0, mark("first"))]);
+        pacer.receive(Millis(790.0), Incoming::Clear);
+        assert_eq!(answers(&mut pacer, 2000.0), [(800.0, Outgoing::Cleared(Millis(700.0))), (800.0, mark("second"))]);
+    }
+
+    #[test]
+    fn the_codecs_delay_is_not_the_bots() {
+        let plain = Framing::new(Rate(1000), Rate(1000), Millis(20.0));
+        let mut pacer = Pacer::new(Framing { codec_delay: Millis(33.0), ..plain });
+        answers(&mut pacer, 500.0);
+        pacer.receive(Millis(500.0), Incoming::Audio(vec![0.5; 100]));
+        answers(&mut pacer, 1000.0);
+        let heard = |event| if let LineEvent::Received(samples) = event { samples } else { Vec::new() };
+        assert_eq!(pacer.take_events().into_iter().flat_map(heard).position(|sample| sample > 0.0), Some(467));
     }
 
     #[test]

@@ -1,0 +1,138 @@
+//! The caller's side of a network call: cuts what is queued into frames, with silence where there is nothing.
+
+use std::collections::VecDeque;
+
+use crate::audio::dtmf;
+use crate::line::LineEvent;
+use crate::line::playlist::Playlist;
+use crate::protocol::dialect::{Framing, Outgoing};
+use crate::time::{Millis, Span};
+
+pub struct Outbox {
+    framing: Framing,
+    /// Each sample as it is recorded, and as it is sent. A key that travels as a message is recorded as its tone.
+    waiting: VecDeque<(f32, f32)>,
+    /// Messages that go out before the frame that holds this sample.
+    signals: VecDeque<(usize, Outgoing)>,
+    playlist: Playlist,
+}
+
+impl Outbox {
+    pub fn new(framing: Framing) -> Self {
+        let playlist = Playlist::new(framing.caller_rate);
+        Self { framing, waiting: VecDeque::new(), signals: VecDeque::new(), playlist }
+    }
+
+    /// When the next frame begins.
+    pub fn time(&self) -> Millis {
+        self.framing.caller_rate.time_of(self.playlist.position())
+    }
+
+    pub fn play(&mut self, samples: Vec<f32>) {
+        self.signal_around(0, samples.len(), Outgoing::ClipBegins, Outgoing::ClipEnded);
+        self.queue(samples, 1.0);
+    }
+
+    pub fn press(&mut self, keys: &str) {
+        let tones = dtmf::tones(keys).resampled(self.framing.caller_rate).samples;
+        if !self.framing.signals_keys {
+            return self.play(tones);
+        }
+        let held = self.framing.caller_rate.samples_in(dtmf::KEY_TIME);
+        for (index, key) in keys.chars().enumerate().filter(|(_, key)| dtmf::KEYS.contains(*key)) {
+            self.signal_around(2 * index * held, held, Outgoing::KeyDown(key), Outgoing::KeyUp(key));
+        }
+        self.queue(tones, 0.0);
+    }
+
+    /// Gives the span of the clip that was cut short. A key that is down comes up.
+    pub fn cancel(&mut self) -> Option<Span> {
+        self.waiting.clear();
+        let ending =
+            self.signals.pop_front_if(|(_, signal)| matches!(signal, Outgoing::KeyUp(_) | Outgoing::ClipEnded));
+        self.signals = ending.map(|(_, signal)| (0, signal)).into_iter().collect();
+        self.playlist.cancel()
+    }
+
+    /// The next frame's messages, with the audio last.
+    pub fn next_frame(&mut self, events: &mut Vec<LineEvent>) -> Vec<Outgoing> {
+        let mut finished = Vec::new();
+        let (recorded, sent) = (0..self.frame_length())
+            .map(|_| {
+                let sample = self.waiting.pop_front();
+                finished.extend(self.playlist.advance(sample.is_some()).map(LineEvent::Played));
+                sample.unwrap_or_default()
+            })
+            .unzip();
+        events.push(LineEvent::Sent(recorded));
+        events.extend(finished);
+        let due = self.signals.iter().take_while(|(sample, _)| *sample < self.playlist.position()).count();
+        self.signals.drain(..due).map(|(_, signal)| signal).chain([Outgoing::Audio(sent)]).collect()
+    }
+
+    /// `offset` counts from the end of the queue. The second signal follows the last frame of the stretch.
+    fn signal_around(&mut self, offset: usize, length: usize, before: Outgoing, after: Outgoing) {
+        let start = self.playlist.position() + self.waiting.len() + offset;
+        self.signals.extend([(start, before), ((start + length).next_multiple_of(self.frame_length()), after)]);
+    }
+
+    fn queue(&mut self, mut samples: Vec<f32>, gain_on_wire: f32) {
+        samples.resize(samples.len().max(1), 0.0);
+        self.playlist.add(samples.len());
+        self.waiting.extend(samples.into_iter().map(|sample| (sample, sample * gain_on_wire)));
+    }
+
+    fn frame_length(&self) -> usize {
+        self.framing.caller_rate.samples_in(self.framing.frame)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::time::Rate;
+
+    fn outbox(signals_keys: bool) -> Outbox {
+        Outbox::new(Framing { signals_keys, ..Framing::new(Rate(8000), Rate(8000), Millis(20.0)) })
+    }
+
+    /// The signals with their times, whether any sound was sent, and the events.
+    fn drain(outbox: &mut Outbox, frames: usize) -> (Vec<(f64, Outgoing)>, bool, Vec<LineEvent>) {
+        let (mut signals, mut sounded, mut events) = (Vec::new(), false, Vec::new());
+        for _ in 0..frames {
+            let time = outbox.time().0;
+            for message in outbox.next_frame(&mut events) {
+                match message {
+                    Outgoing::Audio(samples) => sounded |= samples.iter().any(|sample| *sample != 0.0),
+                    signal => signals.push((time, signal)),
+                }
+            }
+        }
+        (signals, sounded, events)
+    }
+
+    #[test]
+    fn a_key_is_a_message_or_a_tone_and_never_both() {
+        let played = LineEvent::Played(Span::new(Millis::ZERO, Millis(720.0)));
+        let (mut signalling, mut in_band) = (outbox(true), outbox(false));
+        signalling.press("1,#");
+        let (signals, sounded, events) = drain(&mut signalling, 40);
+        let (down, up) = (Outgoing::KeyDown, Outgoing::KeyUp);
+        assert_eq!(signals, [(0.0, down('1')), (120.0, up('1')), (480.0, down('#')), (600.0, up('#'))]);
+        assert!(!sounded && events.contains(&played));
+
+        in_band.press("1,#");
+        let (signals, sounded, same_events) = drain(&mut in_band, 40);
+        assert_eq!(signals, [(0.0, Outgoing::ClipBegins), (720.0, Outgoing::ClipEnded)]);
+        assert!(sounded && same_events == events);
+    }
+
+    #[test]
+    fn cancelling_lets_go_of_the_key_and_drops_the_rest() {
+        let mut outbox = outbox(true);
+        outbox.press("12");
+        drain(&mut outbox, 2);
+        outbox.cancel();
+        assert_eq!(drain(&mut outbox, 40).0, [(40.0, Outgoing::KeyUp('1'))]);
+    }
+}
