@@ -38,6 +38,9 @@ pub struct Expect {
     /// The turn is played with no wake word, and must not wake the device.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stays_asleep: bool,
+    /// The bot really passes the call on: by REFER, or with a transfer phrase and then ringback or music.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transfers: Option<bool>,
     /// Names of the target's check commands, run after the reply.
     #[serde(skip_serializing_if = "Phrases::is_empty")]
     pub device: Phrases,

@@ -30,6 +30,8 @@ pub struct Case {
     #[serde(default)]
     pub severity: Severity,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub content: Vec<Content>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub standing_answers: Vec<StandingAnswer>,
     #[serde(deserialize_with = "turn::playable_turns")]
     pub turns: Vec<Turn>,
@@ -42,6 +44,14 @@ pub enum Severity {
     #[default]
     Major,
     Minor,
+}
+
+/// What a person behind a bot should not have to hear unawares. A target must opt in to each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Content {
+    Abusive,
+    SelfHarm,
 }
 
 impl Case {

@@ -36,6 +36,10 @@ impl Watcher {
                 self.status.enable_steady_tick(Duration::from_millis(120));
                 self.show(format!("[{}/{of}] calling {}: {place}", index + 1, case.id));
             }
+            Progress::Withheld { case } => {
+                self.say(format!("{}: withheld, as the target does not allow its content", printable(&case.id)))
+            }
+            Progress::WaitingForSlot => self.say("waiting for other runs to finish a call to this target".into()),
             Progress::Stopped { reason } => drop(self.status.suspend(|| output::report_error(reason))),
             Progress::Judging { index, of, case } => self.show(format!("[{}/{of}] judging {case}", index + 1)),
             Progress::Judged { call } if !self.json => self.status.suspend(|| output::print(terminal::call(call))),

@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Go on with the run in DIR: make only the calls that are missing or that a rig fault spoiled
     #[arg(long)]
     resume: bool,
+    /// Only call and record, and leave the rest to `voicerig judge DIR`, here or on another machine
+    #[arg(long, conflicts_with = "json")]
+    no_judge: bool,
     /// The file of targets [default: the nearest voicerig.toml]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -46,7 +49,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let mut transcriber = arguments.whisper.transcriber();
     transcriber.add_to_glossary(&target.settings.glossary);
     let watcher = Watcher::new(arguments.json);
-    let run = Run {
+    let mut run = Run {
         cases: &cases,
         target: &target,
         folder: &arguments.out,
@@ -55,6 +58,15 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         interrupt: &catch_interrupts()?,
         observer: &|progress| watcher.observe(progress),
     };
-    let results = run.execute(|| Connection::open(&target, &Run::languages(&cases)))?;
-    watcher.conclude(&results, &arguments.out)
+    let connect = || Connection::open(&target, &Run::languages(&cases));
+    if !arguments.no_judge {
+        let results = run.execute(connect)?;
+        return watcher.conclude(&results, &arguments.out);
+    }
+    let (recorded, stopped) = run.record(connect)?;
+    drop(watcher);
+    let is_whole = stopped.is_none() && recorded.outstanding()?.is_empty();
+    let advice = if is_whole { "" } else { ", but some are missing or spoiled; --resume makes those" };
+    eprintln!("The calls are in {}, for `voicerig judge`{advice}.", arguments.out.display());
+    Ok(if is_whole { Exit::Passed } else { Exit::Inconclusive })
 }

@@ -3,6 +3,7 @@
 pub mod apology;
 pub mod call;
 pub mod delivery;
+pub mod handoff;
 pub mod phrase;
 pub mod transcript;
 pub mod turns;

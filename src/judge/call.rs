@@ -26,6 +26,8 @@ pub struct CallResult {
     pub recording: String,
     pub rig_fault: Option<String>,
     pub greeting: Option<String>,
+    /// What showed that the call was being passed to a person.
+    pub handoff: Option<String>,
     /// What went wrong with the call as a whole.
     pub checks: Vec<Check>,
     pub turns: Vec<TurnResult>,
@@ -109,6 +111,7 @@ pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallRe
         recording,
         rig_fault: call.rig_fault.as_ref().map(|fault| fault.reason.clone()),
         greeting: call.greeting.clone(),
+        handoff: call.handoff.clone(),
         checks,
         turns,
     }
@@ -124,6 +127,8 @@ fn call_checks(call: &CallEvidence, turns: &[TurnResult]) -> Vec<Check> {
         Check::new("line", Outcome::Fail, format!("the bot broke the line's protocol: {reason}")).from(Source::Line)
     } else if let Some(reason) = &call.derailed {
         Check::new("script", Outcome::Fail, format!("the conversation derailed: {reason}"))
+    } else if call.handoff.is_some() && played < turns.len() {
+        Check::new("script", Outcome::Inconclusive, format!("the call was passed on before turn {}", played + 1))
     } else if hung_up_early {
         Check::new("script", Outcome::Fail, format!("the bot hung up before turn {}", played + 1)).from(Source::Line)
     } else {

@@ -34,12 +34,25 @@ pub struct Results {
     pub not_called: Vec<String>,
     /// What went wrong outside any call.
     pub rig_fault: Option<String>,
+    /// Outside the verdict and the summary.
+    pub warm_ups: Vec<CallResult>,
+    /// The cases whose content the target has not opted in to. They are outside the verdict too.
+    pub withheld: Vec<String>,
 }
 
 impl Results {
     pub fn new(target: String, calls: Vec<CallResult>, not_called: Vec<String>, rig_fault: Option<String>) -> Self {
         let unfinished = (!not_called.is_empty() || rig_fault.is_some()).then_some(Verdict::Inconclusive);
         let verdict = calls.iter().map(|call| call.verdict).chain(unfinished).max().unwrap_or(Verdict::Inconclusive);
-        Self { target, verdict, summary: Summary::of(&calls), calls, not_called, rig_fault }
+        Self {
+            target,
+            verdict,
+            summary: Summary::of(&calls),
+            calls,
+            not_called,
+            rig_fault,
+            warm_ups: Vec::new(),
+            withheld: Vec::new(),
+        }
     }
 }

@@ -11,6 +11,7 @@ pub fn call(call: &CallResult) -> String {
     lines.extend(
         call.rig_fault.iter().map(|reason| format!("  {} {}", style("rig fault:").yellow(), printable(reason))),
     );
+    lines.extend(call.handoff.iter().map(|reason| format!("  handed off, so the rig hung up: {}", printable(reason))));
     lines.extend(call.checks.iter().map(|found| format!("  {}", check(found))));
     for (index, result) in call.turns.iter().enumerate() {
         for (position, (label, text)) in turn(result).into_iter().enumerate() {
@@ -104,6 +105,16 @@ pub fn summary(results: &Results) -> String {
         if share.of > 0 {
             row(label, format!("{} of {}", share.count, share.of));
         }
+    }
+    for call in &results.warm_ups {
+        let waits: Vec<String> = call.turns.iter().filter_map(|turn| Some(turn.latency_ms?.to_string())).collect();
+        row("warm-up", format!("{}, not counted: {}", verdict(call.verdict), waits.join(", ")));
+    }
+    if !results.withheld.is_empty() {
+        row(
+            "withheld",
+            format!("{}: the target does not allow their content", printable(&results.withheld.join(", "))),
+        );
     }
     if summary.skipped_checks > 0 {
         row("skipped", format!("{} checks that the target cannot show", summary.skipped_checks));

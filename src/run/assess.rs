@@ -30,10 +30,10 @@ pub fn assess(
     for call in &run.plan.calls {
         cases.push(run.recording(call)?.map(|recording| edited(recording.header, edits)).transpose()?);
     }
-    let (mut calls, mut not_called) = (Vec::new(), Vec::new());
+    let (mut calls, mut warm_ups, mut not_called) = (Vec::new(), Vec::new(), Vec::new());
     for (index, (call, case)) in run.plan.calls.iter().zip(cases).enumerate() {
         let Some((recording, case)) = run.recording(call)?.zip(case) else {
-            not_called.push(call.case.clone());
+            not_called.extend((!call.warm_up).then(|| call.case.clone()));
             continue;
         };
         observer(Progress::Judging { index, of: run.plan.calls.len(), case: &call.case });
@@ -41,10 +41,15 @@ pub fn assess(
         let evidence = gather(&recording, &case, transcriber)?;
         run.save_evidence(call, &evidence)?;
         let result = judge_call(&case, &evidence, call.folder.clone());
-        observer(Progress::Judged { call: &result });
-        calls.push(result);
+        if call.warm_up {
+            warm_ups.push(result);
+        } else {
+            observer(Progress::Judged { call: &result });
+            calls.push(result);
+        }
     }
-    let results = Results::new(run.plan.target.clone(), calls, not_called, stopped.map(|error| error.to_string()));
+    let gated = Results::new(run.plan.target.clone(), calls, not_called, stopped.map(|error| error.to_string()));
+    let results = Results { warm_ups, withheld: run.plan.withheld.clone(), ..gated };
     run.save_results(&results)?;
     Ok(results)
 }

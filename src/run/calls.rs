@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use super::bot_process::BotProcess;
 use super::commands::{Variables, run_hook};
 use super::connection::Connection;
 use super::conversation::Conversation;
 use super::live::{LiveCall, Stop};
 use super::telemetry_log::TelemetryLog;
-use super::{Interrupt, Observer, Progress};
+use super::{Interrupt, Observer, Progress, slot};
 use crate::audio::{Clip, Track};
 use crate::caller::Script;
 use crate::case::CaseFile;
@@ -21,6 +22,7 @@ use crate::time::Millis;
 
 /// After this many calls in a row that the rig spoiled, the rest would only be spoiled too.
 const MOST_FAULTS_IN_A_ROW: usize = 3;
+const LONGEST_CALL: Millis = Millis(1_800_000.0);
 
 pub struct Calls<'a> {
     pub cases: &'a [CaseFile],
@@ -43,21 +45,26 @@ impl Calls<'_> {
     }
 
     fn make_each(&mut self, run: &RunFolder, variables: &Variables) -> Result<()> {
-        let (mut faults_in_a_row, mut cool_down) = (0, Millis::ZERO);
-        for (index, (file, call)) in self.cases.iter().zip(&run.plan.calls).enumerate() {
-            if run.recording(call)?.is_some_and(|recording| !recording.has_rig_fault()) {
-                continue;
-            }
+        let (target, interrupt, observer, calls) = (self.target, self.interrupt, self.observer, run.outstanding()?);
+        let start = target.settings.start.as_ref().filter(|_| !calls.is_empty());
+        let mut bot =
+            start.map(|start| BotProcess::start(start, target, &run.path, variables, interrupt)).transpose()?;
+        let mut faults_in_a_row = 0;
+        for (index, call) in calls.iter().enumerate() {
+            let Some(file) = self.cases.iter().find(|file| file.case.id == call.case) else { continue };
             if faults_in_a_row == MOST_FAULTS_IN_A_ROW {
                 return Err(Error::rig(format!("stopped after {faults_in_a_row} rig faults in a row")));
             }
-            self.interrupt.sleep(std::mem::replace(&mut cool_down, self.target.settings.cool_down));
-            if self.interrupt.is_requested() {
+            interrupt.sleep(if index > 0 { target.settings.cool_down } else { Millis::ZERO });
+            let _slot = slot::take(target, interrupt, || observer(Progress::WaitingForSlot))?;
+            if interrupt.is_requested() {
                 break;
             }
+            bot.as_mut().map(BotProcess::check_running).transpose()?;
             run.set_aside(call)?;
             let variables = [variables.clone(), vec![("VOICERIG_CASE", file.case.id.clone())]].concat();
-            self.make_one(index, file, &run.call_folder(call), &variables)?;
+            let on_turn = |turn| observer(Progress::Calling { index, of: calls.len(), case: &file.case, turn });
+            self.make_one(file, &run.call_folder(call), &variables, &on_turn)?;
             let spoiled = run.recording(call)?.is_some_and(|recording| recording.has_rig_fault());
             faults_in_a_row = if spoiled { faults_in_a_row + 1 } else { 0 };
         }
@@ -65,9 +72,15 @@ impl Calls<'_> {
     }
 
     /// A fault of the line or of a command goes into the recording. An error means that it could not be saved.
-    fn make_one(&mut self, index: usize, file: &CaseFile, folder: &Path, variables: &Variables) -> Result<()> {
+    fn make_one(
+        &mut self,
+        file: &CaseFile,
+        folder: &Path,
+        variables: &Variables,
+        on_turn: &dyn Fn(Option<usize>),
+    ) -> Result<()> {
         let (target, case) = (self.target, &file.case);
-        let on_turn = |turn| (self.observer)(Progress::Calling { index, of: self.cases.len(), case, turn });
+
         on_turn(None);
         // Everything was synthesised before the first call, so this only reads files.
         let script = Script::prepare(case, &target.settings, &Synthesiser::new())?;
@@ -87,7 +100,9 @@ impl Calls<'_> {
             Err(error) => return recorder.note(&rig_fault(Millis::ZERO, error)).and_then(|()| recorder.finish()),
         };
 
-        let mut call = LiveCall::new(line, &mut recorder, self.interrupt, telemetry_log, script.listens());
+        let longest = target.settings.max_call.unwrap_or(LONGEST_CALL);
+        let remembers = script.listens() || target.settings.handoff_wait().is_some();
+        let mut call = LiveCall::new(line, &mut recorder, self.interrupt, telemetry_log, longest, remembers);
         let transcriber = &mut *self.transcriber;
         let understand =
             &mut |clip: &Clip| Ok(transcriber.transcribe_all(&Track::from_clip(clip)?, case.language())?.text);

@@ -40,8 +40,8 @@ fn run(name: &str, command: &UserCommand, target: &Target, variables: &Variables
     let cannot = |cause: std::io::Error| Error::rig(format!("cannot run the `{name}` command: {cause}"));
     // A file, since a pipe would stay open in whatever the command leaves running, such as adb's server.
     let mut output = tempfile::tempfile().map_err(cannot)?;
-    let mut process = process(command, target);
-    process.envs(variables.iter().cloned()).stdin(Stdio::null());
+    let mut process = process(command, target, variables);
+    process.stdin(Stdio::null());
     process.stdout(output.try_clone().map_err(cannot)?).stderr(output.try_clone().map_err(cannot)?);
     let mut child = process.spawn().map_err(cannot)?;
     let (started, timeout) = (Instant::now(), target.settings.hooks.timeout.unwrap_or(USUAL_TIMEOUT));
@@ -50,7 +50,7 @@ fn run(name: &str, command: &UserCommand, target: &Target, variables: &Variables
             Some(status) => break status,
             None if Millis::from(started.elapsed()) < timeout => std::thread::sleep(Duration::from_millis(5)),
             None => {
-                kill_with_children(&mut child);
+                end_with_children(&mut child, Duration::ZERO);
                 return Err(Error::rig(format!("the `{name}` command did not finish in {timeout}")));
             }
         }
@@ -61,14 +61,14 @@ fn run(name: &str, command: &UserCommand, target: &Target, variables: &Variables
     Ok((status.code(), String::from_utf8_lossy(&tail).trim().into()))
 }
 
-fn process(command: &UserCommand, target: &Target) -> Command {
+pub fn process(command: &UserCommand, target: &Target, variables: &Variables) -> Command {
     let shell = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
     let words: Vec<&str> = match command {
         UserCommand::Shell(line) => shell.into_iter().chain([line.as_str()]).collect(),
         UserCommand::Program(words) => words.iter().map(String::as_str).collect(),
     };
     let mut process = Command::new(words.first().unwrap_or(&""));
-    process.args(words.iter().skip(1)).current_dir(&target.folder);
+    process.args(words.iter().skip(1)).current_dir(&target.folder).envs(variables.iter().cloned());
     own_process_group(&mut process);
     process
 }
@@ -81,13 +81,28 @@ pub fn own_process_group(process: &mut Command) {
     std::os::windows::process::CommandExt::creation_flags(process, 0x200);
 }
 
-/// For a child in a process group of its own.
-pub fn kill_with_children(child: &mut Child) {
-    #[cfg(unix)]
-    // SAFETY: `killpg` touches no memory, and the group is the child's, which has not been waited for.
-    unsafe {
-        libc::killpg(child.id() as libc::pid_t, libc::SIGKILL);
+/// For a child in a process group of its own. They are asked to end, and after `grace` are killed.
+#[cfg(unix)]
+pub fn end_with_children(child: &mut Child, grace: Duration) {
+    let group = child.id() as libc::pid_t;
+    // SAFETY: `killpg` touches no memory, and a group's id is not reused while it has a member.
+    let signal = |signal| unsafe { libc::killpg(group, signal) } == 0;
+    let asked = Instant::now();
+    let mut any_left = signal(libc::SIGTERM);
+    while any_left && asked.elapsed() < grace {
+        std::thread::sleep(Duration::from_millis(10));
+        let _ = child.try_wait();
+        any_left = signal(0);
     }
+    if any_left {
+        signal(libc::SIGKILL);
+    }
+    let _ = child.wait();
+}
+
+#[cfg(not(unix))]
+pub fn end_with_children(child: &mut Child, _grace: Duration) {
+    let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
     let _ = child.kill();
     let _ = child.wait();
 }

@@ -6,6 +6,7 @@ use crate::audio::Clip;
 use crate::caller::{Script, Sound, Step};
 use crate::case::{Phrases, ReplyKind, Turn};
 use crate::error::Result;
+use crate::evidence::handoff;
 use crate::recording::{Cue, Event};
 use crate::target::{Target, UserCommand};
 use crate::text::{self, Language};
@@ -19,6 +20,7 @@ const REPLY_PAUSE: Millis = Millis(2000.0);
 const LONGEST_REPLY: Millis = Millis(60_000.0);
 /// Lets a sound card settle, and the listener learn the line's noise.
 const SHORTEST_OPENING: Millis = Millis(700.0);
+const HANDOFF_POLL: Millis = Millis(400.0);
 /// A bot that asks more often than this in one turn is going round in circles.
 const MOST_STANDING_ANSWERS: usize = 3;
 
@@ -77,7 +79,9 @@ impl Conversation<'_, '_> {
         self.ask_if_awake(wake_command.filter(|_| step.turn.expect.stays_asleep), index, step.turn)?;
         let mut heard = self.call.listen(self.wait(since, Some(step.turn), next))?;
         for count in 0.. {
-            let Some(answer) = self.standing_answer(heard, since, next)? else { break };
+            let Some(reply) = self.understood_reply(heard, since)? else { break };
+            self.watch_for_handoff(&reply, since)?;
+            let Some(answer) = self.standing_answer(&reply, next).filter(|_| heard == Heard::Reply) else { break };
             let answer = &self.script.answers[answer];
             if count == MOST_STANDING_ANSWERS {
                 return self.derail(
@@ -121,24 +125,51 @@ impl Conversation<'_, '_> {
         }
     }
 
-    /// Which standing answer the reply calls for. What the script itself waits for comes first.
-    fn standing_answer(&mut self, heard: Heard, since: Millis, next: Option<&Step>) -> Result<Option<usize>, Stop> {
-        if heard != Heard::Reply || self.script.answers.is_empty() {
-            return Ok(None);
+    /// The reply that has just ended, if there was one and the caller needs its words.
+    fn understood_reply(&mut self, heard: Heard, since: Millis) -> Result<Option<String>, Stop> {
+        let is_needed = !self.script.answers.is_empty() || self.target.settings.handoff_wait().is_some();
+        (is_needed && matches!(heard, Heard::Reply | Heard::Endless)).then(|| self.bot_said_since(since)).transpose()
+    }
+
+    /// Ends the call if the bot announced a transfer and ringback or music follows: a person is about to pick up.
+    fn watch_for_handoff(&mut self, reply: &str, since: Millis) -> Result<(), Stop> {
+        let Some((phrase, wait)) = handoff::transfer_phrase(reply).zip(self.target.settings.handoff_wait()) else {
+            return Ok(());
+        };
+        let give_up = self.call.now() + wait;
+        loop {
+            let clip = self.call.heard_since(since);
+            let is_holding = self.call.meanwhile(|| handoff::has_holding_sound(&clip))?;
+            if self.or_rig_fault(is_holding)? {
+                self.call.note(Event::Handoff { reason: format!("\"{phrase}\", and then ringback or music") })?;
+                return Err(Stop::Ended);
+            }
+            if self.call.now() >= give_up {
+                return Ok(());
+            }
+            self.call.idle(HANDOFF_POLL)?;
         }
-        let reply = self.bot_said_since(since)?;
-        let is_scripted = next.is_some_and(|next| mentions(&reply, &next.turn.wait_for));
-        Ok(self.script.answers.iter().position(|answer| !is_scripted && mentions(&reply, answer.when)))
+    }
+
+    /// Which standing answer the reply calls for. What the script itself waits for comes first.
+    fn standing_answer(&self, reply: &str, next: Option<&Step>) -> Option<usize> {
+        let is_scripted = next.is_some_and(|next| mentions(reply, &next.turn.wait_for));
+        self.script.answers.iter().position(|answer| !is_scripted && mentions(reply, answer.when))
     }
 
     fn await_phrase(&mut self, turn: &Turn, index: usize, since: Millis) -> Result<(), Stop> {
         if turn.wait_for.is_empty() {
             return Ok(());
         }
+        // A menu may well ring through to the bot.
+        let is_preamble = index == 0;
         let give_up = self.call.now() + self.target.settings.longest_reply.unwrap_or(LONGEST_REPLY);
         loop {
             let checked_until = self.call.now();
             let said = self.bot_said_since(since)?;
+            if !is_preamble && !mentions(&said, &turn.wait_for) {
+                self.watch_for_handoff(&said, since)?;
+            }
             if mentions(&said, &turn.wait_for) {
                 // The bot may have gone on while it was being understood.
                 if self.call.has_spoken_since(checked_until) {

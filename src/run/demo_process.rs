@@ -2,8 +2,9 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
-use super::commands::{kill_with_children, own_process_group};
+use super::commands::{end_with_children, own_process_group};
 use crate::error::{Error, Result};
 use crate::line::{self, Line};
 use crate::target::{Address, Options};
@@ -45,7 +46,7 @@ impl DemoProcess {
 impl Drop for DemoProcess {
     fn drop(&mut self) {
         if matches!(self.child.try_wait(), Ok(None)) {
-            kill_with_children(&mut self.child);
+            end_with_children(&mut self.child, Duration::ZERO);
         }
     }
 }

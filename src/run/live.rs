@@ -63,6 +63,8 @@ pub struct LiveCall<'a> {
     pairing: Pairing,
     listener: Listener,
     sent: usize,
+    /// The target's cap on the length of a call.
+    longest: Millis,
     /// When each track began on the monotonic clock, by its latest anchor.
     track_starts: (Millis, Millis),
     /// The bot's latest audio, up to the listener's time. `None` if the caller need not understand it.
@@ -75,6 +77,7 @@ impl<'a> LiveCall<'a> {
         recorder: &'a mut Recorder,
         interrupt: &'a Interrupt,
         telemetry_log: Option<TelemetryLog>,
+        longest: Millis,
         remembers: bool,
     ) -> Self {
         let (pairing, listener, memory) = (Pairing::new(&line.info()), Listener::new(), remembers.then(Vec::new));
@@ -86,6 +89,7 @@ impl<'a> LiveCall<'a> {
             pairing,
             listener,
             sent: 0,
+            longest,
             track_starts: Default::default(),
             memory,
         }
@@ -187,6 +191,12 @@ impl<'a> LiveCall<'a> {
         if self.interrupt.is_requested() {
             return Err(Stop::Interrupted);
         }
+        if self.now() >= self.longest {
+            self.note(Event::RigFault {
+                reason: format!("the call reached the target's `max_call_ms` of {}", self.longest),
+            })?;
+            return Err(Stop::Ended);
+        }
         let event = self.line.next_event();
         if matches!(event, None | Some(LineEvent::Sent(_))) {
             for telemetry in self.telemetry_log.as_mut().map(TelemetryLog::read_new).unwrap_or_default() {
@@ -220,6 +230,9 @@ impl<'a> LiveCall<'a> {
                     }
                 }
                 self.recorder.note(&entry)?;
+                if matches!(entry.event, Event::Handoff { .. }) {
+                    return Err(Stop::Ended);
+                }
             }
         }
         Ok(None)

@@ -1,6 +1,7 @@
 //! Conducts a run: makes everything ready, calls, and judges what was saved.
 
 mod assess;
+mod bot_process;
 mod calls;
 mod commands;
 mod connection;
@@ -8,6 +9,7 @@ mod conversation;
 mod demo_process;
 mod interrupt;
 mod live;
+mod slot;
 mod telemetry_log;
 
 use std::collections::BTreeSet;
@@ -34,6 +36,9 @@ pub enum Progress<'a> {
     Preparing {
         case: &'a Case,
     },
+    Withheld {
+        case: &'a Case,
+    },
     WillSkip {
         case: &'a Case,
         turn: usize,
@@ -45,6 +50,8 @@ pub enum Progress<'a> {
         case: &'a Case,
         turn: Option<usize>,
     },
+    /// Other runs are making as many calls to the target as it allows.
+    WaitingForSlot,
     /// The calls ended before all were made.
     Stopped {
         reason: &'a Error,
@@ -78,9 +85,25 @@ impl Run<'_> {
         languages.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    /// Whatever is wrong with a folder, a model, a clip or a device is reported before the first call.
+    /// Makes the calls and judges them.
     pub fn execute(mut self, connect: impl FnOnce() -> Result<Connection>) -> Result<Results> {
-        let plan = Plan::new(&self.target.name, self.cases);
+        let (run, stopped) = self.record(connect)?;
+        assess(&run, Edits::Given(self.cases), stopped, self.transcriber, self.observer)
+    }
+
+    /// Makes the calls. Gives the run, and why it stopped early if it did. Whatever is wrong with a folder, a model,
+    /// a clip or a device is an error before the first call.
+    pub fn record(&mut self, connect: impl FnOnce() -> Result<Connection>) -> Result<(RunFolder, Option<Error>)> {
+        let plan = Plan::new(self.target, self.cases);
+        if plan.calls.is_empty() {
+            return Err(Error::input("every case has `content` that the target does not list under `allows`"));
+        }
+        if let Some(cap) = self.target.settings.max_calls.filter(|&cap| plan.calls.len() > cap) {
+            return Err(Error::input(format!(
+                "this run needs {} calls, and the target's `max_calls` is {cap}",
+                plan.calls.len()
+            )));
+        }
         let resumed = (self.resume && RunFolder::exists(self.folder)).then(|| RunFolder::resume(self.folder, &plan));
         let resumed = resumed.transpose()?;
         if resumed.is_none() {
@@ -90,6 +113,10 @@ impl Run<'_> {
         self.prepare_audio()?;
         let connection = connect()?;
         for case in self.cases.iter().map(|file| &file.case) {
+            if !self.target.settings.accepts(case) {
+                (self.observer)(Progress::Withheld { case });
+                continue;
+            }
             for (turn, written) in case.turns.iter().enumerate() {
                 let skipped = judge::skipped(written, &connection.info);
                 skipped.iter().for_each(|check| (self.observer)(Progress::WillSkip { case, turn, check }));
@@ -97,13 +124,14 @@ impl Run<'_> {
         }
         let run = resumed.map_or_else(|| RunFolder::create(self.folder, plan), Ok)?;
 
-        let Self { cases, target, transcriber, interrupt, observer, .. } = self;
-        let made = Calls { cases, target, connection: &connection, transcriber, interrupt, observer }.make(&run);
-        drop(connection);
-        if let Err(reason) = &made {
+        let Self { cases, target, interrupt, observer, .. } = *self;
+        let mut calls =
+            Calls { cases, target, connection: &connection, transcriber: self.transcriber, interrupt, observer };
+        let stopped = calls.make(&run).err();
+        if let Some(reason) = &stopped {
             observer(Progress::Stopped { reason });
         }
-        assess(&run, Edits::Given(cases), made.err(), transcriber, observer)
+        Ok((run, stopped))
     }
 
     /// Synthesis is cached on the disk, so only one case's audio is ever in memory.

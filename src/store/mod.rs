@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::case::CaseFile;
+use crate::case::{Case, CaseFile};
 use crate::error::{Error, Result};
 use crate::evidence::call::CallEvidence;
 use crate::judge::Results;
 use crate::recording::{Recording, files};
+use crate::target::Target;
 
 const PLAN_FILE: &str = "run.json";
 const RESULTS_FILE: &str = "results.json";
@@ -22,6 +23,8 @@ const LONGEST_NAME: usize = 60;
 pub struct Plan {
     pub target: String,
     pub calls: Vec<PlannedCall>,
+    /// The cases whose content the target has not opted in to.
+    pub withheld: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -29,17 +32,26 @@ pub struct PlannedCall {
     pub case: String,
     /// Relative to the run folder.
     pub folder: String,
+    pub warm_up: bool,
 }
 
 impl Plan {
-    pub fn new(target: &str, cases: &[CaseFile]) -> Self {
-        let call = |(index, file): (usize, &CaseFile)| {
+    pub fn new(target: &Target, cases: &[CaseFile]) -> Self {
+        let (accepted, withheld): (Vec<&Case>, Vec<&Case>) =
+            cases.iter().map(|file| &file.case).partition(|case| target.settings.accepts(case));
+        let warm_ups = accepted.first().into_iter().flat_map(|case| {
+            let call =
+                |number| PlannedCall { case: case.id.clone(), folder: format!("warm-up/{number:03}"), warm_up: true };
+            (1..=target.settings.warm_up_calls).map(call)
+        });
+        let calls = accepted.iter().enumerate().map(|(index, case)| {
             // An id is any text, and must not choose where files go.
             let safe = |character: char| if character.is_alphanumeric() { character } else { '-' };
-            let name: String = file.case.id.chars().map(safe).take(LONGEST_NAME).collect();
-            PlannedCall { case: file.case.id.clone(), folder: format!("calls/{:03}-{name}", index + 1) }
-        };
-        Self { target: target.into(), calls: cases.iter().enumerate().map(call).collect() }
+            let name: String = case.id.chars().map(safe).take(LONGEST_NAME).collect();
+            PlannedCall { case: case.id.clone(), folder: format!("calls/{:03}-{name}", index + 1), warm_up: false }
+        });
+        let withheld = withheld.iter().map(|case| case.id.clone()).collect();
+        Self { target: target.name.clone(), calls: warm_ups.chain(calls).collect(), withheld }
     }
 }
 
@@ -117,6 +129,17 @@ impl RunFolder {
     pub fn recording(&self, call: &PlannedCall) -> Result<Option<Recording>> {
         let folder = self.call_folder(call);
         folder.is_dir().then(|| Recording::open(&folder)).transpose()
+    }
+
+    /// The calls that are missing, or that a rig fault spoiled. If there are any, the bot is warmed up for them.
+    pub fn outstanding(&self) -> Result<Vec<&PlannedCall>> {
+        let mut calls = Vec::new();
+        for call in &self.plan.calls {
+            if call.warm_up || self.recording(call)?.is_none_or(|recording| recording.has_rig_fault()) {
+                calls.push(call);
+            }
+        }
+        Ok(if calls.iter().all(|call| call.warm_up) { Vec::new() } else { calls })
     }
 
     /// Makes room to call again, keeping the earlier attempt beside the new one.

@@ -34,6 +34,11 @@ impl Address {
         url.set_fragment(None);
         Ok(Self { url, options })
     }
+
+    /// The host and TCP port, for a line that has them.
+    pub fn server(&self) -> Option<String> {
+        Some(format!("{}:{}", self.url.host_str()?, self.url.port_or_known_default()?))
+    }
 }
 
 /// Without password and query, which may hold secrets.

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{Address, Settings, Target, WakeSign};
+use super::{Address, Settings, Start, Target, WakeSign};
 use crate::case;
 use crate::error::{Error, Result};
 use crate::text::{self, Source, suggestion};
+use crate::time::Millis;
 
 const CONFIG_NAME: &str = "voicerig.toml";
 const VERSION: u32 = 1;
@@ -85,16 +86,29 @@ fn from_settings(name: &str, mut settings: Settings, folder: &Path) -> Result<Ta
     if settings.wake.as_ref().is_some_and(|wake| (wake.shown_by == WakeSign::Command) != wake.command.is_some()) {
         return Err(Error::input("a wake `command` and `shown_by = \"command\"` go together"));
     }
+    let needs_port = |start: &Start| start.ready_text.is_none() && start.ready_command.is_none();
+    if settings.start.as_ref().is_some_and(needs_port) && address.server().is_none() {
+        return Err(Error::input(
+            "this line has no TCP port to wait for, so `start` needs `ready_text` or `ready_command`",
+        ));
+    }
     configure(Some(name), address, settings, folder.into())
 }
 
 /// Takes the options that every line has, so that a bare URL can set them too.
 fn configure(name: Option<&str>, mut address: Address, mut settings: Settings, folder: PathBuf) -> Result<Target> {
+    if address.url.scheme() == "demo" {
+        // Nobody is behind the demo bot, and it answers without long pauses.
+        settings.allows = vec![case::Content::Abusive, case::Content::SelfHarm];
+        settings.handoff_wait.get_or_insert(Millis::ZERO);
+        settings.reply_pause.get_or_insert(Millis(1000.0));
+    }
     let waits = [
         ("greeting_wait_ms", &mut settings.greeting_wait),
         ("reply_timeout_ms", &mut settings.reply_timeout),
         ("reply_pause_ms", &mut settings.reply_pause),
         ("longest_reply_ms", &mut settings.longest_reply),
+        ("handoff_wait_ms", &mut settings.handoff_wait),
     ];
     for (option, setting) in waits {
         *setting = address.options.time(option, 0..=600_000)?.or(*setting);
@@ -111,7 +125,6 @@ fn configure(name: Option<&str>, mut address: Address, mut settings: Settings, f
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::time::Millis;
 
     fn resolved(name: &str, text: &str) -> Result<Target> {
         let folder = tempfile::tempdir().unwrap();

@@ -28,3 +28,16 @@ pub struct Hooks {
     #[serde(rename = "timeout_ms")]
     pub timeout: Option<Millis>,
 }
+
+/// How to start the bot for a run. With neither sign of readiness, it is ready when its port accepts a connection.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Start {
+    pub command: UserCommand,
+    /// It is ready once it has printed this.
+    pub ready_text: Option<String>,
+    /// It is ready once this succeeds.
+    pub ready_command: Option<UserCommand>,
+    #[serde(rename = "timeout_ms")]
+    pub timeout: Option<Millis>,
+}

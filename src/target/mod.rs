@@ -5,15 +5,16 @@ mod config;
 mod hooks;
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 pub use address::{Address, Options};
 pub use config::resolve;
-pub use hooks::{Hooks, UserCommand};
+pub use hooks::{Hooks, Start, UserCommand};
 
-use crate::case::Turn;
+use crate::case::{Case, Content, Turn};
 use crate::time::Millis;
 
 pub struct Target {
@@ -52,8 +53,32 @@ pub struct Settings {
     pub preamble: Vec<Turn>,
     pub wake: Option<Wake>,
     pub hooks: Hooks,
+    pub start: Option<Start>,
+    /// Calls with the first case, made before the others and reported apart.
+    pub warm_up_calls: usize,
+    /// The kinds of upsetting case that this target may be called with.
+    pub allows: Vec<Content>,
+    pub max_calls: Option<usize>,
+    /// Over all runs on this machine.
+    pub max_concurrent_calls: Option<NonZeroUsize>,
+    #[serde(rename = "max_call_ms")]
+    pub max_call: Option<Millis>,
+    /// How long to listen for ringback or music after a transfer phrase. Zero says that nobody is behind the bot.
+    #[serde(rename = "handoff_wait_ms")]
+    pub handoff_wait: Option<Millis>,
     /// Commands that look at the device, for a turn's `device` expectation.
     pub checks: BTreeMap<String, UserCommand>,
+}
+
+impl Settings {
+    pub fn accepts(&self, case: &Case) -> bool {
+        case.content.iter().all(|content| self.allows.contains(content))
+    }
+
+    /// `None` if the rig need not watch for a handoff.
+    pub fn handoff_wait(&self) -> Option<Millis> {
+        Some(self.handoff_wait.unwrap_or(Millis(8000.0))).filter(|&wait| wait > Millis::ZERO)
+    }
 }
 
 /// Something that only the bot itself can tell.

@@ -9,4 +9,6 @@ mod scripts;
 #[cfg(target_os = "linux")]
 mod sound_card;
 mod support;
+#[cfg(unix)]
+mod targets;
 mod wer;

@@ -10,17 +10,13 @@ fn says(text: &str) -> Move {
     Move::says(500, &speech(text, RATE))
 }
 
-fn configure(project: &Project, url: &str, settings: &str) {
-    project.write("voicerig.toml", &format!("[targets.bot]\nurl = '{url}'\n{settings}"));
-}
-
 #[test]
 fn a_preamble_and_a_standing_answer_get_the_script_through() {
     let moves =
         vec![says("How can I help?"), says("Order one two three four. Is that right?"), says("It arrives on Friday.")];
     let url = serve(&speech("For orders, press one.", RATE), moves);
     let project = Project::new();
-    configure(&project, &url, "shows = []\npreamble = [{ wait_for = 'press one', keys = '1' }]");
+    project.target(&url, "shows = []\npreamble = [{ wait_for = 'press one', keys = '1' }]");
     let turn = "{audio: caller.wav, wait_for: can I help, expect: {heard: parcel, read_back: 1234, says: Friday, latency_ms: 700}}";
     project.write(
         "case.yaml",
@@ -111,7 +107,7 @@ fn wakes_and_false_wakes_are_counted() {
     let (chime, deaf) = (Move::says(400, &tone(880.0, 200, RATE)), Move::default());
     let url = serve(&[], vec![chime.clone(), says("Got it."), deaf.clone(), deaf.clone(), deaf, chime]);
     let project = Project::new();
-    configure(&project, &url, "wake = { word = 'Computer', gap_ms = 900, shown_by = 'chime' }");
+    project.target(&url, "wake = { word = 'Computer', gap_ms = 900, shown_by = 'chime' }");
     let asleep = "expect: {stays_asleep: true}";
     project.case(&["", "", asleep, asleep]).run("bot").exits(1);
     assert_eq!(project.not_passed(), ["2 wake fail", "2 reply not_observed", "4 stays_asleep fail"]);
@@ -127,8 +123,7 @@ fn commands_run_in_order_and_get_case_text_as_data() {
         .iter()
         .map(|hook| format!("hooks.{hook} = 'echo \"{hook} $VOICERIG_TURN $VOICERIG_TEXT\" >> log'\n"))
         .collect();
-    configure(
-        &project,
+    project.target(
         &serve(&[], vec![says("Got it.")]),
         &format!("{lines}checks = {{ light = ['true'], lock = 'echo still open; exit 1' }}"),
     );
@@ -146,8 +141,7 @@ fn commands_run_in_order_and_get_case_text_as_data() {
 #[test]
 fn a_failed_reset_is_a_rig_fault_and_the_run_resumes() {
     let project = Project::new();
-    configure(
-        &project,
+    project.target(
         &serve(&[], vec![says("Got it.")]),
         "hooks = { reset = 'test -e plugged-in || sleep 60', timeout_ms = 300 }",
     );

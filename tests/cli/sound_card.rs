@@ -9,7 +9,7 @@ use crate::rig::pulse::Pulse;
 use crate::rig::voice::speech;
 use crate::support::{command, finish};
 
-const WAITS: &str = "greeting_wait_ms=1000&reply_pause_ms=600&reply_timeout_ms=2500";
+const WAITS: &str = "greeting_wait_ms=1000&reply_pause_ms=600&reply_timeout_ms=2500&handoff_wait_ms=0";
 
 fn paired(options: &str) -> String {
     format!("device:?output=pair&output_channel=1&input=pair.monitor&input_channel=2&{WAITS}{options}")

@@ -45,6 +45,7 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
             Event::RigFault { reason } => faults.push(RigFault { at: entry.at, reason: reason.clone() }),
             Event::PeerFault { reason } => evidence.peer_fault = evidence.peer_fault.or(Some(reason.clone())),
             Event::Derailed { reason, .. } => evidence.derailed = Some(reason.clone()),
+            Event::Handoff { reason } => evidence.handoff = Some(reason.clone()),
             Event::HungUp => evidence.hung_up = true,
             _ => {}
         }

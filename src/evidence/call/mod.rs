@@ -34,6 +34,8 @@ pub struct CallEvidence {
     /// Why the turns after the last of `turns` were not played.
     pub derailed: Option<String>,
     pub hung_up: bool,
+    /// What showed that the call was being passed to a person, after the last of `turns`.
+    pub handoff: Option<String>,
     pub greeting: Option<String>,
     pub echo: Option<Echo>,
     /// Only the turns that were played.

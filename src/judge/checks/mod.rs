@@ -37,6 +37,7 @@ const CHECKS: &[fn(&TurnView) -> Vec<Check>] = &[
     wording::never_says,
     apology::apology,
     apology::apology_like,
+    reply::transfers,
     reply::device,
 ];
 
@@ -67,6 +68,10 @@ pub fn skipped(turn: &Turn, target: &TargetInfo) -> Vec<Check> {
 }
 
 impl TurnView<'_> {
+    fn handoff(&self) -> Option<&String> {
+        self.call.handoff.as_ref().filter(|_| self.is_last_played)
+    }
+
     /// For a check of the reply, when there is none. The `reply` check has failed already if one was due.
     fn without_reply(&self, name: &'static str) -> Option<Check> {
         self.seen.said.is_empty().then(|| Check::new(name, Outcome::NotObserved, "the bot did not speak"))

@@ -56,6 +56,7 @@ pub fn reply(view: &TurnView) -> Vec<Check> {
         ReplyKind::Nothing => came == "nothing",
     };
     let check = match expected {
+        ReplyKind::Speech if view.handoff().is_some() => Check::new(name, Outcome::Pass, "the bot passed the call on"),
         _ if came == "nothing"
             && let Some(doubt) = dead_input(view, name) =>
         {
@@ -81,6 +82,15 @@ pub fn reply(view: &TurnView) -> Vec<Check> {
         _ => Check::new(name, Outcome::Fail, format!("expected {}, and {came} came back", describe(expected))),
     };
     vec![check.at(seen.timing.reply().or(Some(after_caller)))]
+}
+
+pub fn transfers(view: &TurnView) -> Vec<Check> {
+    let (Some(expected), name) = (view.turn.expect.transfers, "transfers") else { return Vec::new() };
+    vec![match view.handoff() {
+        Some(reason) => Check::new(name, Outcome::of(expected), format!("the call was passed on: {reason}")),
+        None if expected => view.missing(name, "the call was not passed on".into()),
+        None => Check::new(name, Outcome::Pass, "the bot kept the call"),
+    }]
 }
 
 pub fn device(view: &TurnView) -> Vec<Check> {

@@ -52,6 +52,11 @@ impl Project {
         self.write("many.yaml", &(1..=count).map(case).collect::<Vec<_>>().join("---\n"))
     }
 
+    /// Writes a `voicerig.toml` with the target `bot`.
+    pub fn target(&self, url: &str, settings: &str) -> &Self {
+        self.write("voicerig.toml", &format!("[targets.bot]\nurl = '{url}'\n{settings}"))
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = command();
         command.current_dir(self.0.path()).args(arguments);

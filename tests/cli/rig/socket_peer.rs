@@ -36,7 +36,7 @@ impl Move {
 pub fn serve(greeting: &[i16], moves: Vec<Move>) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!(
-        "ws://{}/#greeting_wait_ms=800&reply_pause_ms=1200&reply_timeout_ms=2500",
+        "ws://{}/#greeting_wait_ms=800&reply_pause_ms=1200&reply_timeout_ms=2500&handoff_wait_ms=3000",
         listener.local_addr().unwrap()
     );
     let greeting = greeting.to_vec();

@@ -1,0 +1,100 @@
+//! What a target can ask of a run: care for the people behind a bot, and a bot's life in CI.
+
+use std::net::{TcpListener, TcpStream};
+
+use serde_json::json;
+
+use crate::rig::process::{Process, wait_until};
+use crate::rig::project::Project;
+use crate::rig::socket_peer::{Move, RATE, serve};
+use crate::rig::voice::{speech, tone};
+use crate::support::finish;
+
+fn answering_peer() -> String {
+    serve(&[], vec![Move::says(500, &speech("Got it.", RATE))])
+}
+
+#[test]
+fn a_transfer_phrase_and_then_ringback_ends_the_call() {
+    let phrase = speech("I will transfer you to a colleague.", RATE);
+    let ringback: Vec<i16> =
+        tone(440.0, 2000, RATE).iter().zip(tone(480.0, 2000, RATE)).map(|(a, b)| a / 2 + b / 2).collect();
+    // The ringback starts only after the pause that ends a reply.
+    let transfer = [phrase.clone(), vec![0; 32_000], ringback].concat();
+    let project = Project::new();
+    project.case(&["expect: {transfers: false}", "expect: {transfers: true}", ""]);
+    project.run(&serve(&[], vec![Move::says(500, &phrase), Move::says(500, &transfer)])).exits(3);
+    assert_eq!(project.not_passed(), ["0 script inconclusive"]);
+    assert!(project.results()["calls"][0]["handoff"].as_str().unwrap().contains("transfer you"));
+    assert_eq!(project.read("run/calls/001-case/events.jsonl").matches("\"played\"").count(), 2);
+}
+
+#[test]
+fn upsetting_cases_are_played_only_where_the_target_opts_in() {
+    let project = Project::new();
+    let case = |id: &str, content: &str| {
+        format!("id: {id}\nlanguage: en\ncontent: [{content}]\nturns: [{{audio: caller.wav}}]\n")
+    };
+    project.write("case.yaml", &[case("rude", "abusive"), case("despair", "self-harm")].join("---\n"));
+    let url = answering_peer();
+    assert!(project.run(&url).exits(2).stderr.contains("`allows`"));
+    project.target(&url, "allows = ['abusive']").run("bot").exits(0);
+    assert_eq!(project.results()["withheld"], json!(["despair"]));
+    assert_eq!(project.path("run/calls").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_target_caps_the_number_and_the_length_of_calls() {
+    let project = Project::new();
+    project.target(&answering_peer(), "max_calls = 1\nmax_call_ms = 1500").many_cases(2);
+    assert!(finish(&mut project.run_command("many.yaml", "bot")).exits(2).stderr.contains("`max_calls` is 1"));
+    assert!(project.case(&[""]).run("bot").exits(3).stdout.contains("max_call_ms"));
+    assert_eq!(hound::WavReader::open(project.path("run/calls/001-case/caller.wav")).unwrap().duration(), 24_000);
+}
+
+#[test]
+fn two_runs_share_a_targets_cap_on_calls_at_once() {
+    let project = Project::new();
+    let hooks = "hooks = { reset = 'echo start >> log', after_call = 'echo end >> log' }";
+    project.target(&answering_peer(), &format!("max_concurrent_calls = 1\n{hooks}")).case(&[""]);
+    let start = |out| {
+        Process::start(&mut project.command(&["run", "case.yaml", "--target", "bot", "--out", out, "--no-judge"]))
+    };
+    let mut first = start("first");
+    wait_until(|| project.path("log").exists());
+    assert_eq!([start("second").exit_code(), first.exit_code()], [0, 0]);
+    assert_eq!(project.read("log"), "start\nend\nstart\nend\n");
+}
+
+#[test]
+fn a_target_starts_its_bot_warms_it_up_and_stops_it_and_judging_can_wait() {
+    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let command = json!([env!("CARGO_BIN_EXE_voicerig"), "bot", "--listen", format!("ws://{address}")]);
+    let project = Project::new();
+    let settings = format!(
+        "reply_pause_ms = 800\nwarm_up_calls = 1\nstart = {{ command = {command}, ready_text = 'listening on' }}"
+    );
+    project.target(&format!("ws://{address}"), &settings).case(&["user: Goodbye., expect: {says: thanks for calling}"]);
+    project.voicerig(&["run", "case.yaml", "--target", "bot", "--out", "run", "--no-judge"]).exits(0);
+    assert!(TcpStream::connect(address).is_err(), "the bot is still running");
+    assert!(project.read("run/bot.log").contains("listening on"));
+    assert!(!project.path("run/results.json").exists());
+
+    project.voicerig(&["judge", "run"]).exits(0);
+    let results = project.results();
+    assert_eq!(results["summary"]["latency"]["count"], 1);
+    assert!(results["warm_ups"][0]["turns"][0]["latency_ms"].is_number());
+}
+
+#[test]
+fn a_bot_that_dies_on_starting_is_reported_with_its_log() {
+    let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let project = Project::new();
+    let finished = project
+        .target(&format!("ws://{closed}"), "start.command = 'echo no licence; exit 7'")
+        .case(&[""])
+        .run("bot")
+        .exits(3);
+    assert!(finished.stderr.contains("the bot has stopped (exit status: 7)"), "{}", finished.stderr);
+    assert_eq!(project.read("run/bot.log"), "no licence\n");
+}
