@@ -108,11 +108,11 @@ pub fn distance(first: &[Sound], second: &[Sound]) -> f32 {
 
 fn difference(first: &Sound, second: &Sound) -> f32 {
     const CONFUSED: [&str; 10] = ["pb", "td", "kg", "ptk", "bdg", "fv", "fTs", "szS", "SCj", "mnN"];
+    let are_confused =
+        |first: char, second: char| CONFUSED.iter().any(|group| group.contains(first) && group.contains(second));
     match (first, second) {
         (Sound::Phone(first), Sound::Phone(second)) if first == second => 0.0,
-        (Sound::Phone(first), Sound::Phone(second)) => {
-            if CONFUSED.iter().any(|group| group.contains(*first) && group.contains(*second)) { 0.5 } else { 1.5 }
-        }
+        (Sound::Phone(first), Sound::Phone(second)) if are_confused(*first, *second) => 0.5,
         (Sound::Syllable(first), Sound::Syllable(second)) if first.iter().any(|reading| second.contains(reading)) => {
             0.0
         }
