@@ -172,3 +172,27 @@ fn mel_filters(count: u32) -> Vec<f32> {
     };
     (0..count).flat_map(filter).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mel_filters_are_those_that_whisper_was_trained_with() {
+        let filters = mel_filters(80);
+        // Peaks from openai/whisper-base's preprocessor_config.json.
+        for (filter, bin, weight) in [(0, 1, 0.024863), (25, 24, 0.020874), (50, 63, 0.009462), (79, 192, 0.003165)] {
+            assert!((filters[filter * 201 + bin] / weight - 1.0).abs() < 1e-3, "filter {filter}");
+        }
+    }
+
+    #[test]
+    fn weights_of_half_precision_are_read_too() {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(&[0x00, 0xBE, 0xC0, 0xBF, 0, 0]).unwrap();
+        file.rewind().unwrap();
+        assert_eq!(read_values(&mut file, Dtype::F16, 1).unwrap(), [-1.5]);
+        assert_eq!(read_values(&mut file, Dtype::BF16, 1).unwrap(), [-1.5]);
+        assert!(read_values(&mut file, Dtype::I16, 1).is_err());
+    }
+}

@@ -25,17 +25,17 @@ pub fn ensure(name: &str) -> Result<PathBuf> {
 pub fn ensure_whisper(name_or_path: &str) -> Result<PathBuf> {
     let path = Path::new(name_or_path);
     let named = CATALOGUE.iter().filter(|model| model.is_whisper());
-    let file = if let Some(model) = named.clone().find(|model| model.name == name_or_path) {
-        Cache::of_user()?.ensure(model)?
-    } else if path.is_dir() {
-        Cache::of_user()?.converted(path)?
-    } else if path.exists() {
-        path.into()
-    } else {
-        let names: Vec<&str> = named.map(|model| model.name).collect();
-        let names = names.join(", ");
+    if let Some(model) = named.clone().find(|model| model.name == name_or_path) {
+        let file = Cache::of_user()?.ensure(model)?;
+        let remedy = format!("run `voicerig models fetch {}`", model.name);
+        ggml::check(&file).map_err(|error| Error::rig(format!("the cached model is damaged ({error}); {remedy}")))?;
+        return Ok(file);
+    }
+    if !path.exists() {
+        let names = named.map(|model| model.name).collect::<Vec<_>>().join(", ");
         return Err(Error::input(format!("`{name_or_path}` is neither a file nor a whisper model ({names})")));
-    };
+    }
+    let file = if path.is_dir() { Cache::of_user()?.converted(path)? } else { path.into() };
     ggml::check(&file)?;
     Ok(file)
 }

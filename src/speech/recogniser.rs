@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
-use super::whisper::{self, LONGEST_SOUND, Network, Sound, Word, knob};
+use super::whisper::{self, LONGEST_SOUND, Network, Sound, Word};
 use crate::audio::{Clip, mean_power};
 use crate::error::{Error, Result};
 use crate::models;
@@ -32,8 +32,10 @@ pub struct Recognition {
 
 impl Recognition {
     pub fn of_words(words: Vec<Word>, language: Language) -> Self {
-        let doubt: f32 = words.iter().map(|word| word.confidence.max(1e-4).ln()).sum();
-        let confidence = (doubt / words.len().max(1) as f32).exp();
+        let doubt: f32 = words.iter().map(|word| word.confidence.max(0.001).ln()).sum();
+        // A number is as many words as it has digits.
+        let count: usize = words.iter().map(|word| word.text.chars().filter(char::is_ascii_digit).count().max(1)).sum();
+        let confidence = ((doubt / count.max(1) as f32).exp() * 1000.0).round() / 1000.0;
         Self { text: joined(&words), language, words, confidence }
     }
 }
@@ -125,13 +127,12 @@ impl Recogniser {
 
     /// What whisper is told was said before the clip. It carries on in the same script and spelling.
     fn prompt(&self, language: Language) -> String {
-        let _ = knob;
         match language {
-            Language::English if self.glossary.is_empty() => std::env::var("K_EN").unwrap_or_default(),
+            Language::English if self.glossary.is_empty() => String::new(),
             Language::English => format!(" {}.", self.glossary.join(", ")),
             Language::Mandarin => {
                 let terms: String = self.glossary.iter().map(|term| format!("{term}，")).collect();
-                format!("{terms}{}", std::env::var("K_ZH").unwrap_or("以下是普通话的句子。".into()))
+                format!("{terms}以下是普通话的句子。")
             }
         }
     }
@@ -167,6 +168,26 @@ fn write_as_mandarin(words: &mut [Word]) {
         };
         if word.text.starts_with(is_chinese_character) {
             word.text = word.text.replace(',', "，").replace('?', "？").replace('!', "！");
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_clip_is_cut_at_its_pause() {
+        let mut samples = vec![0.1; 40 * 16_000];
+        samples[18 * 16_000..18 * 16_000 + 3200].fill(0.0);
+        assert_eq!(parts(&samples), [0..289_600, 289_600..samples.len()]);
+    }
+
+    #[test]
+    fn silence_and_scraps_of_audio_at_any_rate_do_no_harm() {
+        let mut recogniser = Recogniser::load("base").unwrap();
+        for samples in [vec![], vec![0.0; 8000], vec![f32::NAN; 500], vec![0.5], vec![0.5; 300]] {
+            assert_eq!(recogniser.recognise(&Clip::new(Rate(11_025), samples), None).unwrap().text, "");
         }
     }
 }

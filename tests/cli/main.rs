@@ -1,5 +1,6 @@
 //! Tests that use the built binary as a user would. They are one crate, so that it is linked once.
 
+mod models;
 #[cfg(unix)]
 mod rig;
 #[cfg(unix)]
@@ -11,4 +12,5 @@ mod sound_card;
 mod support;
 #[cfg(unix)]
 mod targets;
+mod transcribe;
 mod wer;

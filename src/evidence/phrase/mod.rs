@@ -189,3 +189,6 @@ impl<'a> Listening<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -63,12 +63,10 @@ impl Network {
         language == Language::English || self.context.is_multilingual()
     }
 
-    /// Encodes the sound and a few seconds of silence, which takes a fraction of the time of the full window.
+    /// Encodes the sound and a margin of silence, which takes a fraction of the time of the full window.
     pub fn hear(&mut self, sound: &Sound) -> Result<()> {
-        self.encode(
-            sound,
-            (sound.frames() + knob("K_MARGIN", 128.0) as usize).max(knob("K_MIN", 0.0) as usize).next_multiple_of(32),
-        )
+        // ggml's matrix kernels are quickest on whole blocks.
+        self.encode(sound, (sound.frames() + knob("K_MARGIN", 48.0) as usize).next_multiple_of(32))
     }
 
     /// Encodes the full window, as in training.

@@ -26,7 +26,7 @@ impl Vocabulary {
     pub fn annotations(&self) -> Vec<Token> {
         let annotates = |spelling: &Vec<u8>| {
             let text = String::from_utf8_lossy(spelling);
-            text.contains(|character| "()[]{}<>*_=|\\^`~\"\n♩♪♫♬♭♮♯「」『』【】（）".contains(character))
+            text.contains(|character| "()[]{}<>*_=|\\^`~\"\n♩♪♫♬♭♮♯「」『』【】《》（）".contains(character))
                 || matches!(&spelling[..], b"" | b" -" | b" --" | b" '" | b"\xE2\x99" | b" \xE2\x99")
         };
         (0..self.spellings.len()).filter(|&token| annotates(&self.spellings[token])).collect()
@@ -51,5 +51,33 @@ impl Vocabulary {
             cuts.remove(cut);
         }
         cuts.windows(2).filter_map(|pair| token_between(pair[0], pair[1])).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn bytes_and(merges: &[&str]) -> Vocabulary {
+        let bytes = (0..=u8::MAX).map(|byte| vec![byte]);
+        Vocabulary::new(bytes.chain(merges.iter().map(|merge| merge.as_bytes().to_vec())).collect())
+    }
+
+    #[test]
+    fn the_earliest_merge_wins_and_not_the_longest_match() {
+        assert_eq!(bytes_and(&["bc", "ab"]).tokenise("abc"), [Token::from(b'a'), 256]);
+    }
+
+    #[test]
+    fn tokens_spell_the_text_that_they_came_from() {
+        let vocabulary = bytes_and(&[" a", "'s", "ab"]);
+        let mut random = fastrand::Rng::with_seed(4);
+        for _ in 0..300 {
+            let text: String =
+                (0..12).map(|_| random.choice("ab s'没货7，\n🙂".chars().collect::<Vec<_>>()).unwrap()).collect();
+            let spelled: Vec<&[u8]> =
+                vocabulary.tokenise(&text).into_iter().map(|token| vocabulary.spelling(token)).collect();
+            assert_eq!(spelled.concat(), text.as_bytes());
+        }
     }
 }

@@ -163,3 +163,6 @@ fn progress_bar(file: &HubFile) -> ProgressBar {
 fn explain(error: &(dyn std::error::Error + 'static)) -> String {
     error.source().map_or_else(|| error.to_string(), explain)
 }
+
+#[cfg(test)]
+mod tests;

@@ -5,9 +5,10 @@ use std::collections::hash_map::Entry;
 
 use serde::{Deserialize, Serialize};
 
-use crate::audio::{Clip, Track, TrackWriter};
+use crate::audio::{Clip, Decibels, Track, TrackWriter};
 use crate::error::Result;
-use crate::measure::activity::speech_spans;
+use crate::measure::activity::frames::Frames;
+use crate::measure::activity::{Activity, Speech};
 pub use crate::speech::Word;
 use crate::speech::{LONGEST_SOUND, Recogniser, Recognition};
 use crate::text::Language;
@@ -16,6 +17,11 @@ use crate::time::{Millis, Rate, Span};
 const DEFAULT_MODEL: &str = "base";
 /// Kept on both sides of speech, for the soft sounds that the detector leaves out.
 const MARGIN: Millis = Millis(250.0);
+/// Noise hides whole words from the detector, and whisper may still make them out.
+const MARGIN_IN_NOISE: Millis = Millis(800.0);
+const CLEAR_OVER_NOISE: Decibels = Decibels(30.0);
+/// Another sound beside speech may be speech too, unless it goes on for longer than this.
+const LONGEST_MISSED: Millis = Millis(3000.0);
 /// Shown to the detector on both sides of a span, so that it can learn the line's noise.
 const SURROUNDINGS: Millis = Millis(1000.0);
 
@@ -101,7 +107,7 @@ impl Transcriber {
     }
 }
 
-/// The speech within a span, with its margins.
+/// The speech within a span, with its margins. It errs on the wide side: a dropped word leaves no trace in the text.
 fn speech_in(track: &Track, span: Span) -> Result<Vec<Span>> {
     let whole = Span::new(Millis::ZERO, track.duration());
     let (Some(span), Some(shown)) = (span.overlap(whole), span.widened(SURROUNDINGS).overlap(whole)) else {
@@ -112,12 +118,23 @@ fn speech_in(track: &Track, span: Span) -> Result<Vec<Span>> {
     for start in range.clone().step_by(block) {
         excerpt.push(&track.samples(start..range.end.min(start + block))?)?;
     }
+    let excerpt = excerpt.finish()?;
+    let activity = Activity::find(&excerpt, &Frames::measure(&excerpt)?, &[])?;
+    let speech = activity.speech_within(span.shifted(-shown.start));
+    let margin = |speech: &Speech| if speech.over_noise > CLEAR_OVER_NOISE { MARGIN } else { MARGIN_IN_NOISE };
+    let mut wanted: Vec<Span> = speech.iter().map(|speech| speech.span.widened(margin(speech))).collect();
+    let is_beside_speech = |sound: &&Span| {
+        let next = speech.get(speech.partition_point(|speech| speech.span.end + MARGIN_IN_NOISE < sound.start));
+        sound.duration() < LONGEST_MISSED && next.is_some_and(|next| next.span.start < sound.end + MARGIN_IN_NOISE)
+    };
+    if crate::speech::knob("K_SOUNDS", 1.0) > 0.0 {
+        wanted.extend(activity.sounds.iter().filter(is_beside_speech).map(|sound| sound.widened(MARGIN)));
+    }
+    wanted.sort_by(|first, second| first.start.0.total_cmp(&second.start.0));
     let mut pieces: Vec<Span> = Vec::new();
-    for speech in speech_spans(&excerpt.finish()?)? {
-        let inside = speech.shifted(shown.start).overlap(span);
-        let Some(piece) = inside.and_then(|speech| speech.widened(MARGIN).overlap(span)) else { continue };
+    for piece in wanted.into_iter().filter_map(|piece| piece.shifted(shown.start).overlap(span)) {
         match pieces.last_mut() {
-            Some(last) if piece.start <= last.end => last.end = piece.end,
+            Some(last) if piece.start <= last.end => last.end = last.end.max(piece.end),
             _ => pieces.push(piece),
         }
     }
@@ -162,3 +179,6 @@ impl Passage {
         word
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,257 @@
+//! Speed and memory of the built binary: `cargo bench --bench speed [-- FOLDER] [transcribe] [analyze] [memory]`.
+//!
+//! `FOLDER` holds short clips and a `manifest.csv` with the columns `file`, `language` and `text`. Without one, the
+//! clips are synthesised. Whisper runs on `VOICERIG_THREADS` threads, or one; the rest is given as on one core.
+//! It needs `sox`.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::time::Instant;
+
+use serde_json::Value;
+use whisper_rs::{FullParams, SamplingStrategy, WhisperContext, WhisperContextParameters};
+
+const RATE: usize = 16_000;
+const BINARY: &str = env!("CARGO_BIN_EXE_voicerig");
+const PARTS: [&str; 3] = ["transcribe", "analyze", "memory"];
+/// Makes this program the baseline, so that both sides are timed as processes that load the model.
+const AS_BASELINE: &str = "--as-baseline";
+
+/// A voice and what it says.
+const REPLIES: [(&str, &str); 16] = [
+    ("ljspeech", "I am sorry that you had to wait."),
+    ("ljspeech", "Your refund is on its way."),
+    ("ljspeech", "Could you spell your last name?"),
+    ("ljspeech", "Let me check that for you."),
+    ("john", "That should never have happened."),
+    ("john", "I will put you through to a manager."),
+    ("john", "The driver is coming this afternoon."),
+    ("john", "Is there anything else I can do?"),
+    ("af_bella", "We have cancelled the second charge."),
+    ("af_bella", "Thanks for letting us know."),
+    ("am_fenrir", "I understand why you are upset."),
+    ("am_fenrir", "Which address should we use?"),
+    ("zf_xiaoxiao", "对不起，我马上帮您查询。"),
+    ("zf_xiaoxiao", "您的退款已经提交了。"),
+    ("zm_yunxi", "请问还有什么可以帮您？"),
+    ("zm_yunxi", "我们明天会给您回电话。"),
+];
+
+struct Clip {
+    path: PathBuf,
+    language: String,
+    text: String,
+}
+
+/// What a finished process used: seconds, and its peak memory.
+#[derive(Default)]
+struct Usage {
+    wall: f64,
+    cpu: f64,
+    megabytes: f64,
+}
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    if let [flag, model, language, files @ ..] = &arguments[..]
+        && flag == AS_BASELINE
+    {
+        transcribe_by_default(model, language, files);
+        return ExitCode::SUCCESS;
+    }
+    let (parts, folders): (Vec<&str>, Vec<&str>) =
+        arguments.iter().map(String::as_str).partition(|a| PARTS.contains(a));
+    let wanted = |part| parts.is_empty() || parts.contains(&part);
+    let scratch = tempfile::tempdir().expect("a temporary folder");
+    let clips = clips(folders.first().map(Path::new), scratch.path());
+    let mut holds = true;
+    if wanted("transcribe") {
+        holds &= transcription(&clips);
+    }
+    if wanted("analyze") {
+        holds &= measurement(&clips, scratch.path());
+    }
+    if wanted("memory") {
+        let (_, usage) =
+            run(voicerig(["analyze", "--json", "--no-transcribe"]).arg(call(&clips, 3600, scratch.path())));
+        let figure = format!("an hour-long call: {:.0} MB at its peak, {:.1} s CPU", usage.megabytes, usage.cpu);
+        holds &= report(usage.megabytes < 300.0, &figure, "under 300 MB");
+    }
+    if holds { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn report(holds: bool, figure: &str, bar: &str) -> bool {
+    println!("{} {figure} (bar: {bar})", if holds { "ok   " } else { "SHORT" });
+    holds
+}
+
+fn threads() -> String {
+    std::env::var("VOICERIG_THREADS").unwrap_or("1".into())
+}
+
+fn transcription(clips: &[Clip]) -> bool {
+    run(&mut voicerig(["models", "fetch", "base"]));
+    let models = json_lines(&run(&mut voicerig(["models", "list", "--json"])).0);
+    let model = models.iter().find(|model| model["name"] == "base").and_then(|model| model["path"].as_str());
+    let model = model.expect("base is in the cache");
+    // The usage, errors and length of the baseline, then of voicerig.
+    let mut totals = [(); 2].map(|()| (Usage::default(), 0.0, 0.0));
+    for language in ["en", "zh"] {
+        let clips: Vec<&Clip> = clips.iter().filter(|clip| clip.language == language).collect();
+        if clips.is_empty() {
+            continue;
+        }
+        let mut baseline = Command::new(std::env::current_exe().expect("this program's path"));
+        baseline.args([AS_BASELINE, model, language]);
+        let ours =
+            voicerig(["transcribe", "--json", "--model", model, "--language", language, "--threads", &threads()]);
+        for (mut command, (total, errors, length)) in [baseline, ours].into_iter().zip(&mut totals) {
+            let (output, usage) = run(command.args(clips.iter().map(|clip| &clip.path)));
+            total.wall += usage.wall;
+            total.cpu += usage.cpu;
+            for (clip, line) in clips.iter().zip(json_lines(&output)) {
+                let heard = line["text"].as_str().expect("a text");
+                let counts = &json_lines(
+                    &run(&mut voicerig(["wer", "--json", "--language", language, "--", &clip.text, heard])).0,
+                )[0];
+                *errors += counts["errors"].as_f64().expect("a count");
+                *length += counts["length"].as_f64().expect("a count");
+            }
+        }
+    }
+    let [(theirs, their_rate), (ours, our_rate)] =
+        totals.map(|(usage, errors, length)| (usage, 100.0 * errors / length));
+    println!("{} clips, base, {} thread(s)", clips.len(), threads());
+    for (name, usage, rate) in [("whisper.cpp's defaults", &theirs, their_rate), ("voicerig", &ours, our_rate)] {
+        println!("      {name:22} {:6.1} s wall {:6.1} s CPU {rate:5.1}% errors", usage.wall, usage.cpu);
+    }
+    let (by_wall, by_cpu) = (theirs.wall / ours.wall, theirs.cpu / ours.cpu);
+    report(by_cpu >= 4.0, &format!("transcribe: {by_cpu:.1}x faster by CPU time, {by_wall:.1}x by wall time"), "4x")
+        & report(our_rate <= their_rate + 1.0, &format!("error rate: {:+.1} points", our_rate - their_rate), "+1")
+}
+
+/// whisper.cpp as it comes: greedy, with the 30 s window. Its command line's beam search would be slower still.
+fn transcribe_by_default(model: &str, language: &str, files: &[String]) {
+    whisper_rs::install_logging_hooks();
+    let context = WhisperContext::new_with_params(model, WhisperContextParameters::default()).expect("a model");
+    let mut state = context.create_state().expect("memory for whisper");
+    for file in files {
+        let mut parameters = FullParams::new(SamplingStrategy::Greedy { best_of: 5 });
+        parameters.set_language(Some(language));
+        parameters.set_n_threads(threads().parse().expect("a number of threads"));
+        parameters.set_print_progress(false);
+        let samples: Vec<f32> =
+            samples(Path::new(file)).into_iter().map(|sample| f32::from(sample) / 32768.0).collect();
+        state.full(parameters, &samples).expect("a transcript");
+        let text: String =
+            state.as_iter().map(|segment| segment.to_str_lossy().expect("a text").into_owned()).collect();
+        println!("{}", serde_json::json!({ "text": text }));
+    }
+}
+
+/// CPU time counts every thread, so it gives the speed on one core.
+fn measurement(clips: &[Clip], scratch: &Path) -> bool {
+    const SECONDS: usize = 600;
+    let speech = scratch.join("speech.wav");
+    let all: Vec<i16> = clips.iter().flat_map(|clip| samples(&clip.path)).collect();
+    write(&speech, 1, all.into_iter().cycle().take(SECONDS * RATE));
+    let mut holds = true;
+    for (command, file) in [("analyze", call(clips, SECONDS, scratch)), ("prosody", speech)] {
+        let (_, usage) = run(voicerig([command, "--json", "--no-transcribe"]).arg(file));
+        let [by_cpu, by_wall] = [usage.cpu, usage.wall].map(|time| SECONDS as f64 / time);
+        let figure = format!("{command}: {by_cpu:.0}x real time by CPU time, {by_wall:.0}x by wall time");
+        holds &= report(by_cpu >= 200.0, &figure, "200x");
+    }
+    holds
+}
+
+/// A stereo call over faint hiss, in which the two sides take turns at the clips.
+fn call(clips: &[Clip], seconds: usize, scratch: &Path) -> PathBuf {
+    let turns: Vec<Vec<i16>> =
+        clips.iter().map(|clip| [samples(&clip.path), vec![0; RATE * 7 / 10]].concat()).collect();
+    let frames = turns.iter().cycle().enumerate().flat_map(|(turn, samples)| {
+        samples.iter().flat_map(move |&sample| if turn % 2 == 0 { [sample, 0] } else { [0, sample] })
+    });
+    let mut random = fastrand::Rng::with_seed(1);
+    let path = scratch.join("call.wav");
+    write(&path, 2, frames.take(2 * seconds * RATE).map(|sample| sample.saturating_add(random.i16(-20..=20))));
+    path
+}
+
+/// The clips as 16 kHz WAV files, which is all that the baseline reads.
+fn clips(folder: Option<&Path>, scratch: &Path) -> Vec<Clip> {
+    let synthesise = |(index, (voice, text)): (usize, (&str, &str))| {
+        let path = scratch.join(format!("said-{index}.wav"));
+        run(voicerig(["say", text, "--voice", voice, "--out"]).arg(&path));
+        Clip { path, language: if voice.starts_with('z') { "zh" } else { "en" }.into(), text: text.into() }
+    };
+    let mut clips = folder.map_or_else(|| REPLIES.into_iter().enumerate().map(synthesise).collect(), listed_clips);
+    for (index, clip) in clips.iter_mut().enumerate() {
+        let converted = scratch.join(format!("clip-{index}.wav"));
+        run(Command::new("sox").arg("-V1").arg(&clip.path).args(["-D", "-b16", "-c1", "-r16000"]).arg(&converted));
+        clip.path = converted;
+    }
+    clips
+}
+
+fn listed_clips(folder: &Path) -> Vec<Clip> {
+    let manifest = std::fs::read_to_string(folder.join("manifest.csv")).expect("the folder has a manifest.csv");
+    let cell = regex::Regex::new(r#",("(?:[^"]|"")*"|[^,]*)"#).expect("the pattern is valid");
+    let cells = |line| cell.captures_iter(&format!(",{line}")).map(|cell| cell[1].trim_matches('"').into()).collect();
+    let rows: Vec<Vec<String>> = manifest.lines().filter(|line| !line.is_empty()).map(cells).collect();
+    let column = |name| rows[0].iter().position(|cell| cell == name).expect("the columns file, language and text");
+    let [file, language, text] = ["file", "language", "text"].map(column);
+    let clip = |row: &Vec<String>| Clip {
+        path: folder.join(&row[file]),
+        language: row[language].clone(),
+        text: row[text].clone(),
+    };
+    rows[1..].iter().map(clip).collect()
+}
+
+fn samples(path: &Path) -> Vec<i16> {
+    hound::WavReader::open(path).and_then(|file| file.into_samples().collect()).expect("a 16-bit WAV file")
+}
+
+fn write(path: &Path, channels: u16, mut samples: impl Iterator<Item = i16>) {
+    let format = hound::SampleFormat::Int;
+    let spec = hound::WavSpec { channels, sample_rate: RATE as u32, bits_per_sample: 16, sample_format: format };
+    let mut file = hound::WavWriter::create(path, spec).expect("a temporary file");
+    samples.try_for_each(|sample| file.write_sample(sample)).and_then(|()| file.finalize()).expect("room on the disk");
+}
+
+fn voicerig<const COUNT: usize>(arguments: [&str; COUNT]) -> Command {
+    let mut command = Command::new(BINARY);
+    command.args(arguments);
+    command
+}
+
+fn json_lines(output: &str) -> Vec<Value> {
+    output.lines().map(|line| serde_json::from_str(line).expect("a line of JSON")).collect()
+}
+
+/// Runs a command that must succeed, and gives its output.
+#[cfg(unix)]
+#[expect(clippy::zombie_processes, reason = "wait4 reaps the child, and unlike `wait` reports what it used")]
+fn run(command: &mut Command) -> (String, Usage) {
+    let started = Instant::now();
+    let spawned = command.stdout(std::process::Stdio::piped()).spawn();
+    let mut child = spawned.unwrap_or_else(|cause| panic!("cannot run {:?}: {cause}", command.get_program()));
+    let output = std::io::read_to_string(child.stdout.take().expect("a pipe")).expect("text");
+    let mut status = 0;
+    // SAFETY: `rusage` is plain numbers, and both pointers outlive the call.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        assert_ne!(libc::wait4(child.id() as _, &mut status, 0, &mut usage), -1);
+        usage
+    };
+    assert_eq!(status, 0, "{command:?} failed");
+    let cpu = [usage.ru_utime, usage.ru_stime].iter().map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6).sum();
+    let bytes = usage.ru_maxrss as f64 * if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
+    (output, Usage { wall: started.elapsed().as_secs_f64(), cpu, megabytes: bytes / 1e6 })
+}
+
+#[cfg(not(unix))]
+fn run(_: &mut Command) -> (String, Usage) {
+    panic!("this benchmark reads CPU time and peak memory with wait4, which only Unix has")
+}

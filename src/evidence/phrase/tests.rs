@@ -1,0 +1,115 @@
+use super::*;
+use crate::evidence::transcript::Word;
+use crate::speech::{Delivery, Recognition, Synthesiser};
+use crate::time::Millis;
+
+/// A transcript of `text` with its words spread evenly over `duration`.
+fn written(text: &str, confidence: f32, duration: Millis) -> Transcript {
+    let language = Language::of_text(text);
+    let texts: Vec<String> = match language {
+        Language::English => text.split_whitespace().map(String::from).collect(),
+        Language::Mandarin => text.chars().map(String::from).collect(),
+    };
+    let at = |index: usize| duration * (index as f64 / texts.len() as f64);
+    let word = |(index, text): (usize, &String)| Word {
+        text: text.clone(),
+        span: Span::new(at(index), at(index + 1)),
+        confidence,
+    };
+    let Recognition { text, language, words, confidence } =
+        Recognition::of_words(texts.iter().enumerate().map(word).collect(), language);
+    Transcript { text, language, words, confidence }
+}
+
+/// Decides with made-up scores: sentences that hold `favoured` lead the others by `lead`.
+fn decided(phrase: &str, text: &str, confidence: f32, favoured: &str, lead: f32) -> PhraseEvidence {
+    let mut score = |_: Span, texts: &[String]| {
+        Ok(Some(texts.iter().map(|text| if text.contains(favoured) { 0.0 } else { -lead }).collect()))
+    };
+    Listening::new(phrase, &written(text, confidence, Millis(4000.0)), &mut score).decide().unwrap()
+}
+
+#[test]
+fn a_near_miss_is_decided_only_by_a_clear_lead() {
+    let finding = |favoured, lead| decided("Calm down!", "Please come down, sir.", 0.7, favoured, lead).finding;
+    assert_eq!(finding("Please calm down, sir.", 3.0), Finding::Said);
+    assert_eq!(finding("calm down", 0.5), Finding::Unsure);
+    assert_eq!(finding("come down", 3.0), Finding::Unsure);
+    assert_eq!(finding("come down", 12.0), Finding::NotSaid);
+}
+
+#[test]
+fn a_match_is_doubted_when_a_sound_alike_fits_as_well() {
+    let finding = |favoured, lead| decided("calm down", "Please calm down.", 0.6, favoured, lead).finding;
+    assert_eq!(finding("calm down", 3.0), Finding::Said);
+    assert_eq!(finding("calm down", 0.2), Finding::Unsure);
+}
+
+#[test]
+fn the_same_sounds_in_other_characters_are_the_phrase() {
+    let evidence = decided("没收到货", "我还每收到货呢", 0.8, "每", 9.0);
+    assert_eq!((evidence.finding, evidence.heard.as_deref()), (Finding::Said, Some("每收到货")));
+}
+
+#[test]
+fn unclear_speech_proves_nothing_and_silence_holds_no_phrase() {
+    assert_eq!(decided("refund", "Your refund is coming.", 0.1, "refund", 9.0).finding, Finding::Unsure);
+    assert_eq!(decided("refund", "Have a nice day.", 0.1, "day", 9.0).finding, Finding::Unsure);
+    assert_eq!(decided("refund", "Have a nice day.", 0.9, "day", 9.0).finding, Finding::NotSaid);
+    assert_eq!(decided("refund", "", 1.0, "day", 9.0).finding, Finding::NotSaid);
+}
+
+#[test]
+fn the_evidence_points_at_the_words_and_survives_saving() {
+    let evidence = decided("calm down", "Please come down, sir.", 0.7, "come down", 2.0);
+    assert_eq!(evidence.span, Some(Span::new(Millis(1000.0), Millis(3000.0))));
+    assert_eq!(evidence.scores[..2].iter().map(|score| score.log_odds).collect::<Vec<_>>(), [0.0, -2.0]);
+    assert_eq!(serde_json::from_str::<PhraseEvidence>(&serde_json::to_string(&evidence).unwrap()).unwrap(), evidence);
+}
+
+#[test]
+fn any_phrase_can_be_sought_in_any_transcript() {
+    let pieces =
+        ["calm", "come", "down.", "not", "can't", "$5", "I", "没", "每", "收到货", "É", "…", "36", "", "'", "。"];
+    let mut random = fastrand::Rng::with_seed(8);
+    for _ in 0..400 {
+        let mut some =
+            |most| (0..random.usize(..most)).map(|_| random.choice(pieces).unwrap()).collect::<Vec<_>>().join(" ");
+        let (phrase, text) = (some(4), some(9));
+        let evidence = decided(&phrase, &text, 0.35 + random.f32() * 0.6, "down", 8.0);
+        assert!(evidence.finding != Finding::Said || evidence.span.is_some(), "{phrase:?} in {text:?}");
+    }
+}
+
+fn spoken(text: &str) -> Track {
+    Track::from_clip(&Synthesiser::new().speak(text, &Delivery::bot(Language::of_text(text))).unwrap()).unwrap()
+}
+
+#[test]
+fn a_mishearing_by_the_rig_does_not_clear_a_bot() {
+    let mut transcriber = Transcriber::default();
+    for (said, misheard, phrase) in [
+        ("Sir, you need to calm down right now.", "Sir, you need to come down right now.", "calm down"),
+        ("I am afraid that is not our problem.", "I am afraid that is our problem.", "not our problem"),
+        ("都十天了还没收到货", "都十天了还收到货", "没收到货"),
+    ] {
+        let track = spoken(said);
+        let evidence = listen_for(phrase, &written(misheard, 0.8, track.duration()), &track, &mut transcriber).unwrap();
+        assert_eq!(evidence.finding, Finding::Said, "{evidence:?}");
+    }
+}
+
+#[test]
+fn a_sound_alike_does_not_convict_a_bot() {
+    let mut transcriber = Transcriber::default();
+    for (said, phrase) in [
+        ("A driver will come down to your house.", "calm down"),
+        ("This is our problem, and we will fix it.", "not our problem"),
+        ("我已经收到货了", "没收到货"),
+    ] {
+        let track = spoken(said);
+        let transcript = transcriber.transcribe_all(&track, None).unwrap();
+        let evidence = listen_for(phrase, &transcript, &track, &mut transcriber).unwrap();
+        assert_eq!(evidence.finding, Finding::NotSaid, "{evidence:?}");
+    }
+}

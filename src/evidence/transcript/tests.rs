@@ -1,0 +1,120 @@
+use std::f32::consts::TAU;
+
+use super::*;
+use crate::speech::{Delivery, Synthesiser};
+use crate::text;
+
+const SECOND: usize = Rate::ANALYSIS.0 as usize;
+
+fn speech(text: &str) -> Vec<f32> {
+    let clip = Synthesiser::new().speak(text, &Delivery::bot(Language::of_text(text))).unwrap();
+    clip.resampled(Rate::ANALYSIS).samples
+}
+
+fn pause(milliseconds: usize) -> Vec<f32> {
+    vec![0.0; milliseconds * SECOND / 1000]
+}
+
+/// Struck notes with overtones, half a second each.
+fn melody(notes: impl IntoIterator<Item = f32>) -> Vec<f32> {
+    let note = |hertz: f32| {
+        (0..SECOND / 2).map(move |sample| {
+            let time = sample as f32 / SECOND as f32;
+            let tone: f32 = [1.0, 2.0, 3.0, 4.0].iter().map(|order| (TAU * hertz * order * time).sin() / order).sum();
+            0.1 * tone * (-4.0 * time).exp()
+        })
+    };
+    notes.into_iter().flat_map(note).collect()
+}
+
+fn hold_music() -> Vec<f32> {
+    melody([262.0, 330.0, 392.0, 330.0, 294.0, 349.0, 440.0, 392.0].repeat(2))
+}
+
+fn track(parts: &[Vec<f32>]) -> Track {
+    Track::from_clip(&Clip::new(Rate::ANALYSIS, parts.concat())).unwrap()
+}
+
+fn transcribed(parts: &[Vec<f32>]) -> Transcript {
+    Transcriber::default().transcribe_all(&track(parts), None).unwrap()
+}
+
+#[track_caller]
+fn assert_reads(transcript: &Transcript, expected: &str) {
+    let words = |text| text::normalize(text, transcript.language);
+    assert_eq!(words(&transcript.text), words(expected), "{}", transcript.text);
+}
+
+#[test]
+fn silence_noise_a_chime_and_hold_music_have_no_text() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let noise = (0..3 * SECOND).map(|_| 0.2 * (random.f32() - 0.5)).collect();
+    let sounds = [Vec::new(), vec![0.5], pause(3000), noise, melody([880.0, 660.0]), hold_music()];
+    for (index, sound) in sounds.into_iter().enumerate() {
+        for parts in [vec![sound.clone()], vec![pause(500), sound, pause(500)]] {
+            assert_eq!(transcribed(&parts).text, "", "sound {index}");
+        }
+    }
+}
+
+#[test]
+fn a_real_repeat_is_kept() {
+    let plea = speech("Please hold the line.");
+    let transcript = transcribed(&[plea.clone(), pause(400), plea.clone(), pause(400), plea]);
+    assert_reads(&transcript, &"Please hold the line. ".repeat(3));
+}
+
+#[test]
+fn a_reply_longer_than_whispers_window_comes_whole_and_once() {
+    let sentences = [
+        "Thank you for calling, and I am sorry that your package has not arrived.",
+        "I have looked at the tracking page, and the box left our building on Monday morning.",
+        "The driver could not find your street, so he took it back to the city.",
+        "We can send it again tomorrow, or you can pick it up at the post office.",
+        "If you would rather have your money back, that takes about five working days.",
+        "You will get a message on your phone as soon as anything changes.",
+        "My manager has also been told, because this should never have happened.",
+        "Is there anything else that I can help you with this afternoon?",
+    ];
+    let parts: Vec<Vec<f32>> = sentences.iter().flat_map(|sentence| [speech(sentence), pause(300)]).collect();
+    assert!(track(&parts).duration() > Millis(30_000.0));
+    let transcript = transcribed(&parts);
+    let [said, heard] = [&sentences.join(" "), &transcript.text].map(|text| text::normalize(text, Language::English));
+    assert!(strsim::generic_levenshtein(&said, &heard) <= 4, "{}", transcript.text);
+    assert!(transcript.words.is_sorted_by(|first, second| first.span.end <= second.span.start));
+}
+
+#[test]
+fn words_are_timed_on_the_track_across_a_wait_and_a_span_keeps_to_itself() {
+    let parts = [
+        pause(2000),
+        speech("One moment, please."),
+        pause(500),
+        hold_music(),
+        pause(500),
+        speech("Thank you for waiting."),
+    ];
+    let (call, resumed) = (track(&parts), track(&parts[..5]).duration());
+    let mut transcriber = Transcriber::default();
+    let whole = transcriber.transcribe_all(&call, None).unwrap();
+    assert_reads(&whole, "One moment, please. Thank you for waiting.");
+    for (word, start) in [(&whole.words[0], Millis(2000.0)), (&whole.words[3], resumed)] {
+        assert!((word.span.start - start).abs() < Millis(150.0), "{word:?}");
+    }
+    let rest = Span::new(resumed - Millis(200.0), Millis(1e9));
+    assert_reads(&transcriber.transcribe(&call, rest, None).unwrap(), "Thank you for waiting.");
+}
+
+#[test]
+fn mandarin_is_detected_and_written_in_simplified_script() {
+    let transcript = transcribed(&[speech("我们会马上为您处理这个问题。")]);
+    assert_eq!(transcript.language, Language::Mandarin);
+    assert!(transcript.text.starts_with("我们会马上为您处理这个问题"), "{}", transcript.text);
+    assert_eq!(serde_json::from_str::<Transcript>(&serde_json::to_string(&transcript).unwrap()).unwrap(), transcript);
+}
+
+#[test]
+fn a_very_quiet_reply_reads_like_a_loud_one() {
+    let quiet = speech("Thank you for waiting.").iter().map(|sample| sample * 0.02).collect();
+    assert_reads(&transcribed(&[pause(300), quiet]), "Thank you for waiting.");
+}

@@ -1,0 +1,176 @@
+//! Fetches a two-file model from a mock hub on loopback.
+
+use std::io::{BufRead, BufReader};
+use std::net::TcpListener;
+use std::sync::{Arc, Mutex};
+
+use super::*;
+use crate::models::Cache;
+use crate::models::catalogue::Kind;
+
+const WEIGHTS: &[u8] = b"0123456789abcdefghij";
+const SETTINGS: &[u8] = b"{}";
+
+fn model() -> Model {
+    let file = |path, body: &[u8]| HubFile { path, bytes: body.len() as u64, sha256: checksum::of_bytes(body).leak() };
+    let files = vec![file("settings.json", SETTINGS), file("onnx/weights.bin", WEIGHTS)].leak();
+    Model {
+        name: "mock",
+        kind: Kind::Files,
+        purpose: "",
+        licence: "",
+        default: false,
+        repository: "maker/mock",
+        revision: "abc",
+        files,
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Answer {
+    Right,
+    Status(u16),
+    /// The connection closes after this many bytes of the body.
+    Cut(usize),
+    IgnoringRange,
+    Wrong,
+}
+
+struct Fixture {
+    hub: Hub,
+    cache: Cache,
+    /// The head of each request for the weights, in lower case.
+    requests: Arc<Mutex<Vec<String>>>,
+    _folder: tempfile::TempDir,
+}
+
+impl Fixture {
+    /// The hub answers requests for the weights as scripted, and keeps to the last answer.
+    fn new(script: &'static [Answer]) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let endpoint = format!("http://{}/mirror/", listener.local_addr().unwrap()).parse().unwrap();
+        let requests = Arc::new(Mutex::new(Vec::new()));
+        let log = requests.clone();
+        std::thread::spawn(move || {
+            for mut stream in listener.incoming().flatten() {
+                let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+                let head = lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n").to_lowercase();
+                let response = if head.contains("settings.json") {
+                    respond(&head, SETTINGS, Answer::Right)
+                } else {
+                    let mut log = log.lock().unwrap();
+                    log.push(head.clone());
+                    respond(&head, WEIGHTS, script[log.len().min(script.len()) - 1])
+                };
+                let _ = stream.write_all(&response);
+            }
+        });
+        let folder = tempfile::tempdir().unwrap();
+        let hub = Hub { endpoint, token: Some("secret-token".into()), first_pause: Duration::from_millis(1) };
+        Self { hub, cache: Cache { root: folder.path().into() }, requests, _folder: folder }
+    }
+
+    fn fetch(&self) -> Result<()> {
+        self.cache.fetch_from(&model(), &self.hub)
+    }
+
+    fn weights(&self) -> Vec<u8> {
+        fs::read(self.cache.path_of(&model()).join("weights.bin")).unwrap()
+    }
+
+    fn requests(&self) -> Vec<String> {
+        self.requests.lock().unwrap().clone()
+    }
+}
+
+fn respond(head: &str, file: &[u8], answer: Answer) -> Vec<u8> {
+    let from = head.split_once("range: bytes=").map(|(_, rest)| rest.split('-').next().unwrap().parse().unwrap());
+    let (status, body) = match (answer, from) {
+        (Answer::Status(status), _) => (status, Vec::new()),
+        (Answer::Wrong, _) => (200, vec![b'?'; file.len()]),
+        (Answer::IgnoringRange, _) | (_, None) => (200, file.to_vec()),
+        (_, Some(from)) => (206, file[from..].to_vec()),
+    };
+    let head = format!("HTTP/1.1 {status} Mock\r\ncontent-length: {}\r\nconnection: close\r\n\r\n", body.len());
+    let sent = if let Answer::Cut(sent) = answer { sent } else { body.len() };
+    [head.as_bytes(), &body[..sent]].concat()
+}
+
+#[test]
+fn a_model_comes_from_its_pinned_revision_with_the_token() {
+    let fixture = Fixture::new(&[Answer::Right]);
+    fixture.fetch().unwrap();
+    assert_eq!(fixture.weights(), WEIGHTS);
+    let request = &fixture.requests()[0];
+    assert!(request.starts_with("get /mirror/maker/mock/resolve/abc/onnx/weights.bin "), "{request}");
+    assert!(request.contains("authorization: bearer secret-token"), "{request}");
+}
+
+#[test]
+fn a_mirror_without_the_revision_serves_its_main_branch() {
+    let fixture = Fixture::new(&[Answer::Status(404), Answer::Right]);
+    fixture.fetch().unwrap();
+    assert!(fixture.requests()[1].contains("/resolve/main/"));
+}
+
+#[test]
+fn a_broken_download_resumes_where_it_stopped() {
+    let fixture = Fixture::new(&[Answer::Cut(7), Answer::Status(503), Answer::Cut(5), Answer::Right]);
+    fixture.fetch().unwrap();
+    assert_eq!(fixture.weights(), WEIGHTS);
+    assert!(fixture.requests()[3].contains("range: bytes=12-"));
+}
+
+#[test]
+fn a_hub_that_cannot_resume_starts_over() {
+    let fixture = Fixture::new(&[Answer::Cut(7), Answer::IgnoringRange]);
+    fixture.fetch().unwrap();
+    assert_eq!((fixture.weights(), fixture.requests().len()), (WEIGHTS.to_vec(), 2));
+}
+
+#[test]
+fn an_interrupted_fetch_leaves_no_model_and_the_next_one_finishes_it() {
+    use Answer::{Cut, Right};
+    let fixture = Fixture::new(&[Cut(7), Cut(0), Cut(0), Cut(0), Cut(0), Right]);
+    let message = fixture.fetch().unwrap_err().to_string();
+    assert!(message.contains("voicerig models fetch mock --from") && !message.contains("secret"), "{message}");
+    assert!(!fixture.cache.holds(&model()) && !fixture.cache.path_of(&model()).exists());
+    fixture.fetch().unwrap();
+    assert_eq!(fixture.weights(), WEIGHTS);
+    assert!(fixture.requests()[5].contains("range: bytes=7-"));
+}
+
+#[test]
+fn other_contents_than_the_pinned_ones_are_refused() {
+    let fixture = Fixture::new(&[Answer::Wrong]);
+    assert!(fixture.fetch().unwrap_err().to_string().contains("SHA-256"));
+    assert!(!fixture.cache.holds(&model()));
+}
+
+#[test]
+fn concurrent_fetches_download_once() {
+    let fixture = Fixture::new(&[Answer::Right]);
+    std::thread::scope(|scope| {
+        for _ in 0..6 {
+            scope.spawn(|| fixture.fetch().unwrap());
+        }
+    });
+    assert_eq!((fixture.weights(), fixture.requests().len()), (WEIGHTS.to_vec(), 1));
+}
+
+#[test]
+fn a_damaged_model_is_found_and_fetched_again() {
+    let fixture = Fixture::new(&[Answer::Right]);
+    fixture.fetch().unwrap();
+    fs::write(fixture.cache.path_of(&model()).join("weights.bin"), b"0123456789abcdefghiX").unwrap();
+    assert_eq!(fixture.cache.faults(&model()), ["weights.bin does not match its checksum"]);
+    fixture.fetch().unwrap();
+    assert_eq!(fixture.weights(), WEIGHTS);
+}
+
+#[tokio::test]
+async fn a_fetch_may_start_inside_an_async_runtime() {
+    let fixture = Fixture::new(&[Answer::Right]);
+    fixture.fetch().unwrap();
+    assert_eq!(fixture.weights(), WEIGHTS);
+}

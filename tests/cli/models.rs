@@ -1,0 +1,91 @@
+use std::fs;
+use std::io::{Read, Write};
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+
+use crate::support::{Finished, command, finish, voicerig};
+
+/// The base model's ggml file in the user's cache, fetched if need be.
+pub fn base_model() -> PathBuf {
+    voicerig(["models", "fetch", "base"]).exits(0);
+    let models = voicerig(["models", "list", "--json"]).exits(0).json_lines();
+    models.iter().find(|model| model["name"] == "base").unwrap()["path"].as_str().unwrap().into()
+}
+
+/// Runs with a cache of its own, and a hub on loopback that has nothing.
+fn apart(cache: &Path, arguments: &[&str]) -> Finished {
+    let hub = TcpListener::bind("127.0.0.1:0").unwrap();
+    let endpoint = format!("http://user:hidden-password@{}", hub.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in hub.incoming().flatten() {
+            let _ = stream.read(&mut [0; 4096]);
+            let _ = stream.write_all(b"HTTP/1.1 404 Not Found\r\ncontent-length: 0\r\nconnection: close\r\n\r\n");
+        }
+    });
+    let settings = [("HF_ENDPOINT", endpoint.as_str()), ("HF_TOKEN", "hidden-token"), ("NO_PROXY", "127.0.0.1")];
+    finish(command().args(arguments).env("VOICERIG_CACHE", cache).envs(settings))
+}
+
+#[test]
+fn a_model_that_cannot_be_fetched_comes_with_the_remedy_and_no_secret() {
+    let cache = tempfile::tempdir().unwrap();
+    for arguments in [&["models", "fetch", "base"][..], &["transcribe", "Cargo.toml"]] {
+        let said = apart(cache.path(), arguments).exits(3).stderr;
+        assert!(said.contains("Fetching the model base") && said.contains("404"), "{said}");
+        assert!(said.contains("voicerig models fetch base --from") && !said.contains("hidden"), "{said}");
+    }
+    let models = apart(cache.path(), &["models", "list", "--json"]).exits(0).json_lines();
+    assert!(models.len() >= 3 && models.iter().all(|model| model["cached"] == false));
+}
+
+#[test]
+fn a_ggml_file_is_installed_and_later_damage_is_found() {
+    let cache = tempfile::tempdir().unwrap();
+    assert!(apart(cache.path(), &["models", "verify", "base"]).exits(3).stderr.contains("not in the cache"));
+    apart(cache.path(), &["models", "fetch", "base", "--from", base_model().to_str().unwrap()]).exits(0);
+    assert!(apart(cache.path(), &["models", "verify"]).exits(0).stdout.starts_with("base"));
+
+    let installed = cache.path().join("models/base/ggml-model.bin");
+    fs::File::options().write(true).open(installed).unwrap().set_len(1 << 20).unwrap();
+    for arguments in [&["models", "verify"][..], &["transcribe", "Cargo.toml"]] {
+        let said = apart(cache.path(), arguments).exits(3).stderr;
+        assert!(said.contains("damaged") && said.contains("voicerig models fetch base"), "{said}");
+    }
+}
+
+#[test]
+fn what_is_not_a_whisper_model_is_an_error_and_not_an_abort() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, model) = (folder.path().join("model.bin"), fs::read(base_model()).unwrap());
+    let refuses = |bytes: &[u8]| {
+        fs::write(&path, bytes).unwrap();
+        let said = voicerig(["transcribe", "--model", path.to_str().unwrap(), "Cargo.toml"]).exits(2).stderr;
+        assert!(said.contains("model.bin: not a whisper model") && said.lines().count() == 1, "{said}");
+    };
+    refuses(b"<html>Sign in to download</html>");
+    for length in [0, 4, 48, 100_000, 2_000_000, model.len() - 1] {
+        refuses(&model[..length]);
+    }
+    let mut random = fastrand::Rng::with_seed(1);
+    for field in 0..14 {
+        let mut damaged = model[..2_000_000].to_vec();
+        damaged[4 * field..4 * field + 4].copy_from_slice(&random.u32(..).to_le_bytes());
+        refuses(&damaged);
+    }
+}
+
+#[test]
+fn a_wrong_name_or_folder_is_bad_input() {
+    let cache = tempfile::tempdir().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let from = folder.path().to_str().unwrap();
+    let refusal = |arguments: &[&str]| apart(cache.path(), arguments).exits(2).stderr;
+    assert!(refusal(&["models", "fetch", "bass"]).contains("tiny, base, small"));
+    assert!(refusal(&["transcribe", "--model", "kokoro", "Cargo.toml"]).contains("tiny, base, small"));
+    assert!(refusal(&["transcribe", "--model", from, "Cargo.toml"]).contains("model.safetensors"));
+    assert!(refusal(&["models", "fetch", "--from", from]).contains("exactly one model"));
+    assert!(refusal(&["models", "fetch", "base", "--from", from]).contains("config.json"));
+    assert!(refusal(&["models", "fetch", "kokoro", "--from", from]).contains("model.onnx"));
+    fs::write(folder.path().join("model.onnx"), "not the model").unwrap();
+    assert!(refusal(&["models", "fetch", "kokoro", "--from", from]).contains("SHA-256"));
+}
