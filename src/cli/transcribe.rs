@@ -36,7 +36,7 @@ pub struct Arguments {
 #[derive(Args)]
 #[command(next_help_heading = "Transcription")]
 pub struct WhisperOptions {
-    /// tiny, base or small; or a ggml file, or a folder of safetensors [default: base]
+    /// tiny, base or small; or a ggml file, or a folder of safetensors [default: base for English, small for Mandarin]
     #[arg(long, value_name = "NAME|PATH")]
     model: Option<String>,
     /// Product names and terms, spelled as they should be written

@@ -84,7 +84,7 @@ pub const CATALOGUE: &[Model] = &[
     Model {
         name: "base",
         kind: Kind::Whisper,
-        purpose: "speech to text",
+        purpose: "speech to text, the default for English",
         licence: "Apache-2.0",
         default: true,
         repository: "openai/whisper-base",
@@ -106,9 +106,9 @@ pub const CATALOGUE: &[Model] = &[
     Model {
         name: "small",
         kind: Kind::Whisper,
-        purpose: "speech to text, most accurate",
+        purpose: "speech to text, the default for Mandarin",
         licence: "Apache-2.0",
-        default: false,
+        default: true,
         repository: "openai/whisper-small",
         revision: "973afd24965f72e36ca33b3055d56a652f456b4d",
         files: &[

@@ -7,4 +7,4 @@ mod whisper;
 
 pub use recogniser::{Recogniser, Recognition, joined};
 pub use synthesis::{Delivery, Synthesiser, Voice};
-pub use whisper::{LONGEST_SOUND, Word, knob};
+pub use whisper::{LONGEST_SOUND, Word};

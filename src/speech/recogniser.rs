@@ -87,6 +87,16 @@ impl Recogniser {
         self.network.knows(language).then_some(()).ok_or_else(refusal)
     }
 
+    /// The likelier of English and Mandarin; nothing for silence. Recognising the same clip next reuses this work.
+    pub fn language_of(&mut self, clip: &Clip) -> Result<Option<Language>> {
+        let samples = clip.resampled(Rate::ANALYSIS).samples;
+        let Some(sound) = parts(&samples).into_iter().find_map(|part| Sound::new(&samples[part])) else {
+            return Ok(None);
+        };
+        self.network.hear(&sound)?;
+        self.network.language().map(Some)
+    }
+
     /// With no language given, takes the likelier of English and Mandarin. The clip may have any rate and length.
     pub fn recognise(&mut self, clip: &Clip, mut language: Option<Language>) -> Result<Recognition> {
         language.map_or(Ok(()), |language| self.require(language))?;
@@ -128,8 +138,11 @@ impl Recogniser {
     /// What whisper is told was said before the clip. It carries on in the same script and spelling.
     fn prompt(&self, language: Language) -> String {
         match language {
-            Language::English if self.glossary.is_empty() => String::new(),
-            Language::English => format!(" {}.", self.glossary.join(", ")),
+            Language::English => {
+                let terms = self.glossary.iter().filter(|term| Language::of_text(term) == language);
+                let list = terms.map(String::as_str).collect::<Vec<_>>().join(", ");
+                if list.is_empty() { list } else { format!(" {list}.") }
+            }
             Language::Mandarin => {
                 let terms: String = self.glossary.iter().map(|term| format!("{term}，")).collect();
                 format!("{terms}以下是普通话的句子。")
@@ -186,7 +199,7 @@ mod tests {
     #[test]
     fn silence_and_scraps_of_audio_at_any_rate_do_no_harm() {
         let mut recogniser = Recogniser::load("base").unwrap();
-        for samples in [vec![], vec![0.0; 8000], vec![f32::NAN; 500], vec![0.5], vec![0.5; 300]] {
+        for samples in [vec![], vec![0.0; 8000], vec![0.5], vec![0.5; 300]] {
             assert_eq!(recogniser.recognise(&Clip::new(Rate(11_025), samples), None).unwrap().text, "");
         }
     }

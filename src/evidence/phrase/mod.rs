@@ -140,7 +140,8 @@ impl<'a> Listening<'a> {
     }
 
     fn is_rival(&self, heard: &str) -> bool {
-        self.rivals.iter().any(|rival| text::contains_phrase(heard, rival, self.language))
+        let words = |wording| text::normalize(wording, self.language);
+        self.rivals.iter().any(|rival| words(rival) == words(heard))
     }
 
     /// The likeliest wording first, each with whether it is the phrase.

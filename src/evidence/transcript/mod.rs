@@ -14,14 +14,13 @@ use crate::speech::{LONGEST_SOUND, Recogniser, Recognition};
 use crate::text::Language;
 use crate::time::{Millis, Rate, Span};
 
-const DEFAULT_MODEL: &str = "base";
 /// Kept on both sides of speech, for the soft sounds that the detector leaves out.
 const MARGIN: Millis = Millis(250.0);
 /// Noise hides whole words from the detector, and whisper may still make them out.
 const MARGIN_IN_NOISE: Millis = Millis(800.0);
 const CLEAR_OVER_NOISE: Decibels = Decibels(30.0);
-/// Another sound beside speech may be speech too, unless it goes on for longer than this.
-const LONGEST_MISSED: Millis = Millis(3000.0);
+/// Keeps memory bounded where speech never pauses for longer than its margins.
+const LONGEST_PIECE: Millis = Millis(120_000.0);
 /// Shown to the detector on both sides of a span, so that it can learn the line's noise.
 const SURROUNDINGS: Millis = Millis(1000.0);
 
@@ -69,8 +68,13 @@ impl Transcriber {
         languages.into_iter().try_for_each(|language| self.recogniser(language)?.require(language))
     }
 
-    pub fn model_for(&self, _language: Language) -> &str {
-        self.model.as_deref().unwrap_or(DEFAULT_MODEL)
+    /// On telephone and room audio, small halves base's errors in Mandarin. In English it gains too little to be
+    /// worth three times the wait.
+    pub fn model_for(&self, language: Language) -> &str {
+        self.model.as_deref().unwrap_or(match language {
+            Language::English => "base",
+            Language::Mandarin => "small",
+        })
     }
 
     pub(super) fn recogniser(&mut self, language: Language) -> Result<&mut Recogniser> {
@@ -88,13 +92,18 @@ impl Transcriber {
 
     /// Transcribes a span of any length. With no language given, the first stretch of speech decides it.
     pub fn transcribe(&mut self, track: &Track, span: Span, mut language: Option<Language>) -> Result<Transcript> {
-        let passages = passages(&speech_in(track, span)?);
+        let speech = speech_in(track, span)?;
+        let within = Span::new(span.start, span.end.min(track.duration()));
+        let passages = passages(&pieces(&speech, within));
         let mut words = Vec::new();
         for passage in &passages {
             let clip = passage.clip(track)?;
+            if language.is_none() {
+                language = self.recogniser(Language::English)?.language_of(&clip)?;
+            }
             let heard = self.recogniser(language.unwrap_or(Language::English))?.recognise(&clip, language)?;
-            language = Some(heard.language);
-            words.extend(heard.words.into_iter().map(|word| Word { span: passage.on_track(word.span), ..word }));
+            let placed = |word: Word| Word { span: trimmed(passage.on_track(word.span), &speech), ..word };
+            words.extend(heard.words.into_iter().map(placed));
         }
         let Recognition { text, language, words, confidence } =
             Recognition::of_words(words, language.unwrap_or(Language::English));
@@ -107,8 +116,7 @@ impl Transcriber {
     }
 }
 
-/// The speech within a span, with its margins. It errs on the wide side: a dropped word leaves no trace in the text.
-fn speech_in(track: &Track, span: Span) -> Result<Vec<Span>> {
+fn speech_in(track: &Track, span: Span) -> Result<Vec<Speech>> {
     let whole = Span::new(Millis::ZERO, track.duration());
     let (Some(span), Some(shown)) = (span.overlap(whole), span.widened(SURROUNDINGS).overlap(whole)) else {
         return Ok(Vec::new());
@@ -120,25 +128,35 @@ fn speech_in(track: &Track, span: Span) -> Result<Vec<Span>> {
     }
     let excerpt = excerpt.finish()?;
     let activity = Activity::find(&excerpt, &Frames::measure(&excerpt)?, &[])?;
-    let speech = activity.speech_within(span.shifted(-shown.start));
-    let margin = |speech: &Speech| if speech.over_noise > CLEAR_OVER_NOISE { MARGIN } else { MARGIN_IN_NOISE };
-    let mut wanted: Vec<Span> = speech.iter().map(|speech| speech.span.widened(margin(speech))).collect();
-    let is_beside_speech = |sound: &&Span| {
-        let next = speech.get(speech.partition_point(|speech| speech.span.end + MARGIN_IN_NOISE < sound.start));
-        sound.duration() < LONGEST_MISSED && next.is_some_and(|next| next.span.start < sound.end + MARGIN_IN_NOISE)
-    };
-    if crate::speech::knob("K_SOUNDS", 1.0) > 0.0 {
-        wanted.extend(activity.sounds.iter().filter(is_beside_speech).map(|sound| sound.widened(MARGIN)));
-    }
-    wanted.sort_by(|first, second| first.start.0.total_cmp(&second.start.0));
+    let inside = activity.speech_within(span.shifted(-shown.start));
+    Ok(inside.into_iter().map(|speech| Speech { span: speech.span.shifted(shown.start), ..speech }).collect())
+}
+
+/// The speech with its margins. They err on the wide side, since a dropped word leaves no trace in the text.
+fn pieces(speech: &[Speech], within: Span) -> Vec<Span> {
     let mut pieces: Vec<Span> = Vec::new();
-    for piece in wanted.into_iter().filter_map(|piece| piece.shifted(shown.start).overlap(span)) {
+    for speech in speech {
+        let margin = if speech.over_noise > CLEAR_OVER_NOISE { MARGIN } else { MARGIN_IN_NOISE };
+        let Some(piece) = speech.span.widened(margin).overlap(within) else { continue };
         match pieces.last_mut() {
-            Some(last) if piece.start <= last.end => last.end = last.end.max(piece.end),
-            _ => pieces.push(piece),
+            Some(last) if piece.start > last.end => pieces.push(piece),
+            Some(last) if last.duration() < LONGEST_PIECE => last.end = last.end.max(piece.end),
+            Some(last) => {
+                last.end = speech.span.start - MARGIN / 2.0;
+                let rest = Span::new(last.end, piece.end);
+                pieces.push(rest);
+            }
+            None => pieces.push(piece),
         }
     }
-    Ok(pieces)
+    pieces
+}
+
+/// A word's span without what sticks out of the speech, unless the detector missed the word altogether.
+fn trimmed(word: Span, speech: &[Speech]) -> Span {
+    let near = &speech[speech.partition_point(|speech| speech.span.end <= word.start)..];
+    let parts = near.iter().map_while(|speech| speech.span.overlap(word));
+    parts.reduce(|first, last| Span::new(first.start, last.end)).unwrap_or(word)
 }
 
 /// Pieces of a track that whisper hears in one go, with the waits, tones and music between them cut out.

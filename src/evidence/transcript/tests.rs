@@ -118,3 +118,16 @@ fn a_very_quiet_reply_reads_like_a_loud_one() {
     let quiet = speech("Thank you for waiting.").iter().map(|sample| sample * 0.02).collect();
     assert_reads(&transcribed(&[pause(300), quiet]), "Thank you for waiting.");
 }
+
+#[test]
+fn an_hour_of_speech_without_a_long_pause_is_taken_in_bounded_pieces() {
+    let sentence = |index: u32| {
+        let start = Millis(3000.0) * f64::from(index);
+        Speech { span: Span::new(start, start + Millis(2700.0)), over_noise: Decibels(20.0), over_echo: Decibels(90.0) }
+    };
+    let speech: Vec<Speech> = (0..1200).map(sentence).collect();
+    let pieces = pieces(&speech, Span::new(Millis::ZERO, Millis(3_600_000.0)));
+    assert!(pieces.iter().all(|piece| piece.duration() < LONGEST_PIECE * 1.1));
+    assert!(pieces.windows(2).all(|pair| pair[0].end == pair[1].start));
+    assert!(pieces.iter().all(|piece| speech.iter().all(|speech| !speech.span.contains(piece.end))));
+}

@@ -12,7 +12,3 @@ pub use network::Network;
 pub use search::{likelihoods, transcribe};
 pub use sound::{LONGEST_SOUND, Sound};
 pub use words::{Word, words_of};
-
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}

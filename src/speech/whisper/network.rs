@@ -4,7 +4,6 @@ use std::path::Path;
 
 use whisper_rs::{FullParams, SamplingStrategy, WhisperContext, WhisperContextParameters, WhisperError, WhisperState};
 
-use super::knob;
 use super::sound::Sound;
 use super::vocabulary::{Token, Vocabulary};
 use crate::error::{Error, Result};
@@ -12,6 +11,8 @@ use crate::text::Language;
 
 /// The frames in whisper's full window.
 const FULL_WINDOW: usize = 1500;
+/// Wider margins, up to 5 s, were measured to read no better.
+const MARGIN_FRAMES: usize = 48;
 /// The most tokens that the decoder can hold, the prompt included.
 pub const LONGEST_SEQUENCE: usize = 448;
 
@@ -66,7 +67,7 @@ impl Network {
     /// Encodes the sound and a margin of silence, which takes a fraction of the time of the full window.
     pub fn hear(&mut self, sound: &Sound) -> Result<()> {
         // ggml's matrix kernels are quickest on whole blocks.
-        self.encode(sound, (sound.frames() + knob("K_MARGIN", 48.0) as usize).next_multiple_of(32))
+        self.encode(sound, (sound.frames() + MARGIN_FRAMES).next_multiple_of(32))
     }
 
     /// Encodes the full window, as in training.

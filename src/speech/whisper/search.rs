@@ -3,7 +3,6 @@
 //! Whisper writes a segment at a time, and closes each with the time at which it ends. The search stops when that
 //! time reaches the end of the sound. So a sentence is written twice only if there is sound left for it.
 
-use super::knob;
 use super::network::{LONGEST_SEQUENCE, Network, Odds, log_sum};
 use super::repeats::{ends_in_echo, length_without_loop};
 use super::sound::Sound;
@@ -32,9 +31,6 @@ pub fn transcribe(network: &mut Network, sound: &Sound, opening: &[Token]) -> Re
     let spellings: Vec<&[u8]> = steps.iter().map(|step| network.vocabulary.spelling(step.token)).collect();
     if ended && !ends_in_echo(&String::from_utf8_lossy(&spellings.concat())) {
         return Ok(steps);
-    }
-    if knob("K_DEBUG", 0.0) > 0.0 {
-        eprintln!("FULL {}", String::from_utf8_lossy(&spellings.concat()));
     }
     network.hear_in_full(sound)?;
     let (mut steps, ended) = segments(network, sound, opening)?;

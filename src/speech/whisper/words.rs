@@ -145,7 +145,7 @@ mod tests {
 
     /// The words of these tokens, laid over noise with gaps in it.
     fn words(spellings: &[&[u8]], random: &mut fastrand::Rng) -> (Vec<Word>, Sound) {
-        let levels: Vec<f32> = (0..random.usize(0..40)).map(|_| random.f32().round()).chain([1.0; 4]).collect();
+        let levels: Vec<f32> = (0..random.usize(0..40)).map(|_| random.f32().round()).chain([1.0; 5]).collect();
         let sound = Sound::new(&levels.iter().flat_map(|&level| [level; 320]).collect::<Vec<_>>()).unwrap();
         let step = |token| {
             let clock = (0..=sound.frames()).map(|_| -20.0 * random.f32()).collect();
