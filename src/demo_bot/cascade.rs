@@ -169,7 +169,7 @@ impl Cascade {
     }
 
     fn report(&self, at: Millis, report: Report) {
-        self.send(Outcome::Event(BotEvent { at: Some(at), report }));
+        self.send(Outcome::Event(BotEvent { at: Some(at), call: None, report }));
     }
 
     fn send(&self, outcome: Outcome) {

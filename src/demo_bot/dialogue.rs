@@ -98,6 +98,7 @@ impl Dialogue {
         Report::Understood {
             intent: intent.and_then(|intent| name(intent).as_str().map(String::from)),
             anger: Some(understood.anger),
+            emotion: None,
             slots: slots
                 .into_iter()
                 .filter_map(|(slot, value)| Some((slot.into(), value?)))

@@ -1,43 +1,93 @@
-//! What a bot may tell the rig about itself: one JSON object per event.
+//! What a bot may tell the rig about itself: one JSON object per event. `docs/telemetry.md` is the reference.
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
 use crate::time::{Millis, Span};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct BotEvent {
-    /// When it happened, on any steady clock of the bot's.
+    /// When it happened, on any steady clock of the bot's. Without it, the event is timed by its arrival.
     #[serde(rename = "at_ms", default, skip_serializing_if = "Option::is_none")]
     pub at: Option<Millis>,
+    /// The bot's name for the call, which keeps other calls' events out.
+    #[serde(default, deserialize_with = "text_or_number", skip_serializing_if = "Option::is_none")]
+    pub call: Option<String>,
     #[serde(flatten)]
     pub report: Report,
+}
+
+impl From<Report> for BotEvent {
+    /// An event that is timed by its arrival.
+    fn from(report: Report) -> Self {
+        Self { at: None, call: None, report }
+    }
+}
+
+fn text_or_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let value = Option::<Value>::deserialize(deserializer)?;
+    Ok(value.map(|value| value.as_str().map_or_else(|| value.to_string(), String::from)))
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Report {
     /// The final transcript of one utterance of the caller's.
-    Heard { text: String },
+    Heard {
+        text: String,
+    },
     /// What the bot made of it. `slots` holds all that it remembers so far.
     Understood {
         #[serde(default)]
         intent: Option<String>,
         #[serde(default)]
         anger: Option<u8>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        emotion: Option<String>,
         #[serde(default)]
-        slots: BTreeMap<String, serde_json::Value>,
+        slots: BTreeMap<String, Value>,
     },
-    /// The text that the bot means to say.
-    Reply { text: String },
+    ToolCall(ToolCall),
+    /// The text that the bot means to say. A turn's pieces are joined.
+    Reply {
+        text: String,
+    },
     /// When a stage ran, on the clock of `at_ms`.
     Stage {
         stage: Stage,
         #[serde(flatten)]
         span: Span,
     },
+    /// How long a stage took, where the bot does not say when.
+    StageTook {
+        stage: Stage,
+        #[serde(rename = "duration_ms")]
+        duration: Millis,
+    },
+    StageStarted {
+        stage: Stage,
+    },
+    /// The stage gave the next one something to work on. With no start, it began where the stage before it ended.
+    StageEnded {
+        stage: Stage,
+    },
+    /// A stage failed, by the bot's own account.
+    StageFailed {
+        stage: Stage,
+        message: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ToolCall {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub arguments: Value,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
 }
 
 /// The parts of a cascaded bot, in the order that a turn passes through them.
@@ -48,9 +98,13 @@ pub enum Stage {
     Mic,
     Asr,
     Nlu,
+    /// Until the first words of the reply are ready. A language model and its tools count here.
     Policy,
     /// Until the first audio of the reply is ready.
     Tts,
+    /// From then until the caller hears it.
+    #[value(skip)]
+    Playback,
 }
 
 impl Display for Stage {
@@ -61,6 +115,7 @@ impl Display for Stage {
             Self::Nlu => "NLU",
             Self::Policy => "policy",
             Self::Tts => "TTS",
+            Self::Playback => "playback",
         })
     }
 }

@@ -32,6 +32,7 @@ impl Telemetry {
                 Report::Reply { text } => append(&mut telemetry.meant_to_say, text),
                 Report::Understood { intent, .. } => telemetry.intent = intent.clone(),
                 Report::Stage { stage, span } => drop(telemetry.stages.insert(*stage, span.duration())),
+                _ => {}
             }
         }
         telemetry
