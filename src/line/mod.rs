@@ -4,6 +4,8 @@ pub mod card;
 mod network;
 mod pairing;
 mod playlist;
+mod secrets;
+mod tls;
 
 pub use pairing::Pairing;
 

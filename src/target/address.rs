@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use url::Url;
 
@@ -62,6 +63,8 @@ impl Display for Address {
 pub struct Options {
     values: BTreeMap<String, Vec<String>>,
     known: Vec<&'static str>,
+    /// What paths are relative to.
+    pub(super) folder: PathBuf,
 }
 
 impl Options {
@@ -81,6 +84,22 @@ impl Options {
 
     pub fn text(&mut self, name: &'static str) -> Option<String> {
         self.all(name).pop()
+    }
+
+    pub fn path(&mut self, name: &'static str) -> Option<PathBuf> {
+        self.text(name).map(|typed| crate::case::resolve(&self.folder, typed.as_ref()))
+    }
+
+    /// The meaning of one of a few words.
+    pub fn choice<T: Copy>(&mut self, name: &'static str, choices: &[(&'static str, T)]) -> Result<Option<T>> {
+        let Some(value) = self.text(name) else { return Ok(None) };
+        let words = || choices.iter().map(|(word, _)| format!("`{word}`")).collect::<Vec<_>>().join(" or ");
+        let chosen = choices.iter().find(|(word, _)| *word == value).map(|(_, meaning)| Some(*meaning));
+        chosen.ok_or_else(|| Error::input(format!("option `{name}` is `{value}`; it takes {}", words())))
+    }
+
+    pub fn flag(&mut self, name: &'static str) -> Result<Option<bool>> {
+        self.choice(name, &[("true", true), ("false", false)])
     }
 
     pub fn number(&mut self, name: &'static str, allowed: RangeInclusive<u32>) -> Result<Option<u32>> {

@@ -103,6 +103,7 @@ fn configure(name: Option<&str>, mut address: Address, mut settings: Settings, f
         settings.handoff_wait.get_or_insert(Millis::ZERO);
         settings.reply_pause.get_or_insert(Millis(1000.0));
     }
+    address.options.folder.clone_from(&folder);
     let waits = [
         ("greeting_wait_ms", &mut settings.greeting_wait),
         ("reply_timeout_ms", &mut settings.reply_timeout),

@@ -1,0 +1,119 @@
+//! Secrets come only from environment variables that options name. A bot may repeat one, in an error or in its
+//! telemetry, so all text from it is passed through [`Secrets::hide`].
+
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::target::Options;
+
+/// Anything shorter would be found in ordinary text.
+const SHORTEST_HIDDEN: usize = 4;
+
+/// The secrets that one line has read.
+#[derive(Clone, Default)]
+pub struct Secrets(Vec<String>);
+
+impl Secrets {
+    /// The value of the environment variable that `option` names.
+    pub fn read(&mut self, option: &str, variable: &str) -> Result<String> {
+        let value = std::env::var(variable).unwrap_or_default().trim().to_owned();
+        if value.is_empty() {
+            // What does not look like a name may be the secret itself.
+            let is_name = variable.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
+            let named = if is_name { format!("`{variable}`") } else { "that".into() };
+            return Err(Error::input(format!(
+                "option `{option}` takes the name of an environment variable, and {named} is not set"
+            )));
+        }
+        let in_query = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
+        // Of "Bearer TOKEN", a server repeats the token.
+        let last_word = value.rsplit(' ').next().unwrap_or_default().to_owned();
+        self.0.extend([value.clone(), in_query, last_word].into_iter().filter(|form| form.len() >= SHORTEST_HIDDEN));
+        Ok(value)
+    }
+
+    /// The pairs of two repeatable options: `plain` is `NAME: VALUE`, and `secret` is `NAME: VARIABLE`.
+    pub fn pairs(
+        &mut self,
+        options: &mut Options,
+        plain: &'static str,
+        secret: &'static str,
+    ) -> Result<Vec<(String, String)>> {
+        let mut pairs = Vec::new();
+        for (option, form) in [(plain, "NAME: VALUE"), (secret, "NAME: VARIABLE")] {
+            for typed in options.all(option) {
+                let pair = typed.split_once(':').map(|(name, value)| (name.trim(), value.trim()));
+                let (name, value) = (pair.filter(|(name, _)| !name.is_empty()))
+                    .ok_or_else(|| Error::input(format!("option `{option}` takes `{form}`")))?;
+                pairs.push((name.into(), if option == secret { self.read(option, value)? } else { value.into() }));
+            }
+        }
+        Ok(pairs)
+    }
+
+    /// HTTP headers, from the options `header`, `header_env` and `bearer_env`.
+    pub fn headers(&mut self, options: &mut Options) -> Result<reqwest::header::HeaderMap> {
+        use reqwest::header::{HeaderName, HeaderValue};
+        let mut pairs = self.pairs(options, "header", "header_env")?;
+        if let Some(variable) = options.text("bearer_env") {
+            pairs.push(("Authorization".into(), format!("Bearer {}", self.read("bearer_env", &variable)?)));
+        }
+        let check = |(name, value): (String, String)| {
+            let name = HeaderName::try_from(name)
+                .map_err(|_| Error::input("a header's name may hold only letters, digits and dashes"))?;
+            let value = HeaderValue::try_from(value).ok().filter(|value| value.as_bytes().is_ascii());
+            let refusal = || Error::input(format!("the header `{name}` may hold only printable ASCII, on one line"));
+            Ok((name.clone(), value.ok_or_else(refusal)?))
+        };
+        pairs.into_iter().map(check).collect()
+    }
+
+    pub fn hide(&self, text: &str) -> String {
+        self.0.iter().fold(text.into(), |text: String, secret| text.replace(secret, "[secret]"))
+    }
+
+    pub fn hide_within(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => *text = self.hide(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.hide_within(item)),
+            Value::Object(fields) => fields.values_mut().for_each(|field| self.hide_within(field)),
+            _ => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::target::Address;
+
+    fn headers(options: &str) -> Result<(reqwest::header::HeaderMap, Secrets)> {
+        let (mut address, mut secrets) = (Address::parse(&format!("ws://bot/#{options}"))?, Secrets::default());
+        Ok((secrets.headers(&mut address.options)?, secrets))
+    }
+
+    #[test]
+    fn a_secret_is_sent_and_then_hidden_wherever_it_comes_back() {
+        let secret = std::env::var("PATH").unwrap();
+        let (headers, secrets) = headers("bearer_env=PATH&header=X-Team: a: $(b)").unwrap();
+        assert_eq!(headers["authorization"], format!("Bearer {secret}"));
+        assert_eq!(headers["x-team"], "a: $(b)");
+        let mut echoed = serde_json::json!({ "slots": [{ "key": format!("bad key {secret}.") }] });
+        secrets.hide_within(&mut echoed);
+        assert_eq!(echoed["slots"][0]["key"], "bad key [secret].");
+    }
+
+    #[test]
+    fn a_bad_header_is_refused_without_being_shown() {
+        for (options, complaint) in [
+            ("header=X-A: hunter2%0D%0AX-B: c", "on one line"),
+            ("header=hunter2", "takes `NAME: VALUE`"),
+            ("header=Bearer hunter2: a", "a header's name"),
+            ("bearer_env=sk-hunter2", "that is not set"),
+            ("header_env=X-Key: VOICERIG_NO_SUCH_KEY", "`VOICERIG_NO_SUCH_KEY` is not set"),
+        ] {
+            let message = headers(options).err().unwrap().to_string();
+            assert!(message.contains(complaint) && !message.contains("hunter2"), "{message}");
+        }
+    }
+}
