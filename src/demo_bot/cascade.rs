@@ -83,15 +83,9 @@ impl Cascade {
         let mic = self.end_stage(Stage::Mic, utterance.speech.end);
         let words = self.recognise(utterance.clip)?;
         let asr = self.end_stage(Stage::Asr, mic.end);
-        self.unanswered.push(words);
-        if self.utterances_begun.load(Ordering::Acquire) > utterance.number {
-            return Ok(());
-        }
-        let heard = std::mem::take(&mut self.unanswered).join(" ").trim().to_owned();
-
-        let request = match self.dialogue.attend(&heard) {
+        let request = match self.dialogue.attend(&words) {
             Attention::Asleep => return Ok(()),
-            Attention::Awake => heard.clone(),
+            Attention::Awake => words,
             Attention::Woken(rest) => {
                 self.send(Outcome::Chime);
                 if rest.is_empty() {
@@ -100,9 +94,15 @@ impl Cascade {
                 rest
             }
         };
-        let understood = self.dialogue.understand(&request);
+        self.unanswered.push(request);
+        if self.utterances_begun.load(Ordering::Acquire) > utterance.number {
+            return Ok(());
+        }
+        let heard = std::mem::take(&mut self.unanswered).join(" ").trim().to_owned();
+
+        let understood = self.dialogue.understand(&heard);
         let is_noise =
-            is_backchannel(&request, language) && (!request.is_empty() || utterance.speech.duration() < LONGEST_NOISE);
+            is_backchannel(&heard, language) && (!heard.is_empty() || utterance.speech.duration() < LONGEST_NOISE);
         let may_ignore = match utterance.overlap {
             Overlap::None => is_noise,
             Overlap::Unheeded => true,

@@ -12,9 +12,10 @@ use crate::speech::{Delivery, Synthesiser};
 use crate::time::{Millis, Rate};
 
 const PHRASE_PAUSE: Millis = Millis(150.0);
-const DIGIT_PAUSE: Millis = Millis(30.0);
+const DIGIT_PAUSE: Millis = Millis(60.0);
 /// An apology gets more melody than the rest.
 const APOLOGY_PITCH_RANGE: f32 = 1.3;
+/// Only apologies are flattened: Mandarin without its tones would be misheard too, which is another fault.
 const FLAT: Shape = Shape { pitch_range: 0.05, pitch_shift_st: 0.0, energy_range: 0.7, pace: 1.0 };
 
 const CHIME_NOTES_HZ: [f32; 2] = [880.0, 1320.0];
@@ -93,7 +94,7 @@ impl Voice {
         let pitch_range = if is_apology { APOLOGY_PITCH_RANGE } else { 1.0 };
         let delivery = Delivery { pitch_range, ..Delivery::bot(self.settings.language) };
         let clip = self.synthesiser.speak(text, &delivery)?.resampled(Rate::ANALYSIS);
-        Ok(if self.settings.has(Fault::FlatVoice) { reshape(&clip, &FLAT) } else { clip }.samples)
+        Ok(if is_apology && self.settings.has(Fault::FlatVoice) { reshape(&clip, &FLAT) } else { clip }.samples)
     }
 }
 

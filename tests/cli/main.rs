@@ -1,10 +1,12 @@
 //! Tests that use the built binary as a user would. They are one crate, so that it is linked once.
 
+mod bot;
 mod models;
 #[cfg(unix)]
 mod rig;
 #[cfg(unix)]
 mod run;
+mod say;
 #[cfg(unix)]
 mod scripts;
 #[cfg(target_os = "linux")]

@@ -14,19 +14,21 @@ const CARRIER: &str = "pa→.";
 /// The start, middle and end of each tone, in semitones from the high level.
 const TONES: [(char, [f32; 3]); 4] =
     [('→', [0.0, 0.0, 0.0]), ('↗', [-6.0, -6.0, 0.0]), ('↓', [-6.0, -9.0, -9.0]), ('↘', [1.0, -2.0, -8.0])];
-/// A syllable on its own is said with more care.
-const SPEED: f32 = 0.85;
+/// Any slower, and a stray vowel comes before the syllable.
+const SLOWEST: f32 = 1.1;
 
 /// How much earlier a sound comes than its token.
 const LEAD: Millis = Millis(38.0);
 const CLOSURE_SEARCH: Millis = Millis(45.0);
-const FADE: Millis = Millis(10.0);
+const CLOSURE: Millis = Millis(10.0);
+/// Long enough to hide the lips closing for the carrier.
+const FADE: Millis = Millis(50.0);
 
 pub fn speak(kokoro: &Kokoro, phonemes: &str, voice_file: &Path, delivery: &Delivery) -> Result<Clip> {
     // Without its glide, 五 is a hum.
     let glide = if phonemes.starts_with('u') { "w" } else { "" };
     let syllable = format!("{glide}{}", phonemes.trim_end_matches(|symbol: char| symbol.is_ascii_punctuation()));
-    let mut sketch = kokoro.sketch(&format!("{syllable}{CARRIER}"), voice_file, delivery.speed * SPEED)?;
+    let mut sketch = kokoro.sketch(&format!("{syllable}{CARRIER}"), voice_file, delivery.speed.max(SLOWEST))?;
     let starts = sketch.phoneme_starts()?;
     let voiceless = syllable.chars().take_while(|&symbol| "ptkfsxʂɕʦʨꭧʰ".contains(symbol)).count();
     let [start, end] = [voiceless, syllable.chars().count()].map(|phoneme| starts[phoneme] - LEAD * 2.0);
@@ -37,10 +39,10 @@ pub fn speak(kokoro: &Kokoro, phonemes: &str, voice_file: &Path, delivery: &Deli
     }
     let mut clip = sketch.render(delivery)?;
 
-    let fade = clip.rate.samples_in(FADE);
-    let power_before = |cut: &usize| mean_power(&clip.samples[cut - fade..*cut]);
-    let cuts = clip.rate.range_of(Span::new(closure, closure).widened(CLOSURE_SEARCH)).step_by(fade / 2);
-    let cuts = cuts.filter(|cut| (fade..clip.samples.len()).contains(cut));
+    let [window, fade] = [CLOSURE, FADE].map(|time| clip.rate.samples_in(time));
+    let power_before = |cut: &usize| mean_power(&clip.samples[cut - window..*cut]);
+    let cuts = clip.rate.range_of(Span::new(closure, closure).widened(CLOSURE_SEARCH)).step_by(window / 2);
+    let cuts = cuts.filter(|cut| (window..clip.samples.len()).contains(cut));
     let cut = cuts.min_by(|left, right| power_before(left).total_cmp(&power_before(right)));
     clip.samples.truncate(cut.unwrap_or(usize::MAX));
     for (from_end, sample) in clip.samples.iter_mut().rev().take(fade).enumerate() {
