@@ -2,6 +2,7 @@
 
 mod bot;
 mod models;
+mod prosody;
 #[cfg(unix)]
 mod rig;
 #[cfg(unix)]

@@ -16,6 +16,9 @@ use crate::text::{Language, is_chinese_character};
 /// An apology runs on for at most this many words; whisper may leave out all punctuation.
 const LONGEST_CLAUSE: usize = 12;
 
+/// How many words that are on no list may stand between the speaker's "I" and the apology.
+const MOST_UNLISTED: usize = 2;
+
 static PHRASES: LazyLock<HashMap<Language, Phrases>> =
     LazyLock::new(|| toml::from_str(include_str!("phrases.toml")).expect("the bundled phrases are valid"));
 
@@ -27,6 +30,7 @@ struct Phrases {
     look_alikes: Vec<Phrase>,
     intensifiers: Vec<Phrase>,
     lead_ins: Vec<Phrase>,
+    speakers: Vec<Phrase>,
     links: Vec<Phrase>,
     faults: Vec<Phrase>,
     sequels: Vec<Phrase>,
@@ -105,7 +109,7 @@ pub fn locate(words: &[Word], language: Language) -> Vec<Range<usize>> {
         if apologies.last().is_none_or(|last| last.end <= start)
             && let Some(phrase) = reply.phrase_at(start).filter(|phrase| !reply.rules_out(phrase))
         {
-            apologies.push(reply.start_of_lead_in(phrase.start)..reply.end_of_sequel(phrase.end));
+            apologies.push(reply.start_of(&phrase)..reply.end_of(&phrase));
         }
     }
     apologies
@@ -133,9 +137,13 @@ impl Reply<'_> {
         }
         let stressed = self.intensifier_ending_at(start).is_some();
         let fault = self.clause_holds(end, &self.phrases.faults);
-        let sequel = self.phrases.sequels.iter().any(|sequel| sequel.sounds_in(&self.tokens[end..]));
-        let other_word = self.phrases.look_alikes.iter().any(|word| word.is_written_in(tokens));
-        if phrase.sounds_in(tokens) {
+        let sequel = self.phrases.sequels.iter().any(|sequel| sequel.distance_in(&self.tokens[end..]) == 0);
+        let other_word = self
+            .phrases
+            .look_alikes
+            .iter()
+            .any(|word| word.is_written_in(tokens) || word.is_written_in(&self.tokens[start.saturating_sub(1)..]));
+        if phrase.sounds_in(tokens) && !other_word {
             stressed || fault || sequel || (self.is_break(start) && self.is_break(end))
         } else if phrase.nearly_sounds_in(tokens) && !other_word {
             (stressed || self.is_break(start)) && (fault || sequel) || stressed && self.is_break(end)
@@ -154,6 +162,12 @@ impl Reply<'_> {
         self.phrases.not_after.is_match(&before) || self.phrases.not_before.is_match(after)
     }
 
+    fn start_of(&self, phrase: &Range<usize>) -> usize {
+        let start = self.start_of_lead_in(phrase.start);
+        let mut ends = (start.saturating_sub(MOST_UNLISTED)..=start).rev().take_while(|&end| !self.is_parted(end));
+        ends.find_map(|end| self.ending_at(end, &self.phrases.speakers, Phrase::is_written_in)).unwrap_or(start)
+    }
+
     fn start_of_lead_in(&self, mut start: usize) -> usize {
         loop {
             let lead_in = || self.ending_at(start, &self.phrases.lead_ins, Phrase::sounds_in);
@@ -165,9 +179,10 @@ impl Reply<'_> {
         }
     }
 
-    fn end_of_sequel(&self, phrase_end: usize) -> usize {
-        let linked = self.phrases.links.iter().any(|link| link.sounds_in(&self.tokens[phrase_end..]));
-        let end = if linked && !self.is_break(phrase_end) { self.end_of_clause(phrase_end) } else { phrase_end };
+    fn end_of(&self, phrase: &Range<usize>) -> usize {
+        let linked = self.intensifier_ending_at(phrase.start).is_some()
+            || self.phrases.links.iter().any(|link| link.sounds_in(&self.tokens[phrase.end..]));
+        let end = if linked && !self.is_break(phrase.end) { self.end_of_clause(phrase.end) } else { phrase.end };
         let names_fault = self.clause_holds(end, &self.phrases.faults) || self.clause_holds(end, &self.phrases.sequels);
         if names_fault && !ends_sentence(&self.words[end - 1]) { self.end_of_clause(end) } else { end }
     }
@@ -179,7 +194,7 @@ impl Reply<'_> {
 
     fn clause_holds(&self, start: usize, phrases: &[Phrase]) -> bool {
         let clause = &self.tokens[start..self.end_of_clause(start)];
-        (0..clause.len()).any(|start| phrases.iter().any(|phrase| phrase.sounds_in(&clause[start..])))
+        (0..clause.len()).any(|start| phrases.iter().any(|phrase| phrase.distance_in(&clause[start..]) == 0))
     }
 
     fn intensifier_ending_at(&self, end: usize) -> Option<usize> {
@@ -246,7 +261,10 @@ mod tests {
             ("i'm sorry for the wait | your parcel ships today", "i'm sorry for the wait"),
             ("I'm sorry, that was our mistake. It ships today.", "I'm sorry, that was our mistake."),
             ("No, I'm sorry. It is not here.", "I'm sorry."),
-            ("I can't apologize enough.", "apologize enough."),
+            ("I can't apologize enough.", "I can't apologize enough."),
+            ("很抱歉耽误了您的时间。", "很抱歉耽误了您的时间。"),
+            ("抱歉，没能帮您解决问题。", "抱歉，没能帮您解决问题。"),
+            ("我们向您诚恳道歉，明天就送到。", "我们向您诚恳道歉，"),
             ("Thank you sorry for the wait", "sorry for the wait"),
             ("Please accept our sincere apologies.", "Please accept our sincere apologies."),
             ("非常抱歉给您带来不便。我们会退款。", "非常抱歉给您带来不便。"),
@@ -267,6 +285,7 @@ mod tests {
             "真的很对不齐,让你就等了",
             "非常包间给您带来不便",
             "报欠。",
+            "我们向您成肯到钱。",
             "食材冒险这是我们的食物。",
         ] {
             assert_eq!(found_in(reply), [reply]);
@@ -293,7 +312,7 @@ mod tests {
             "不好意思，请您再说一遍。",
             "抱歉？",
             "请确保签收。",
-            "红包钱已经退回。",
+            "红包钱没能退回。",
             "这样做非常保险。",
             "保险给您带来保障。",
             "请到前台办理。",

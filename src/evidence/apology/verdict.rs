@@ -5,6 +5,7 @@ use crate::audio::Decibels;
 use crate::measure::pitch::Semitones;
 use crate::measure::prosody::Prosody;
 use crate::text::Language;
+use crate::time::Millis;
 
 /// Ordinary speech spreads over 2 to 4 semitones, and listeners hear about 1 as a monotone.
 struct Norms {
@@ -25,6 +26,8 @@ fn norms(language: Language) -> Norms {
 
 /// A word or two has less room to move, so it is called flat only below this share of the norm.
 const SHORT_ALLOWANCE: f32 = 0.7;
+/// Even that takes this much voice: an echo can hold one note for the length of a quick word.
+const LEAST_VOICED_IF_FLAT: Millis = Millis(300.0);
 /// Noise and echo hide a moving pitch before a steady one, so a pitch heard for less of the time proves no monotone.
 const LEAST_VOICED_SHARE: f64 = 0.35;
 /// Syllables and consonants give ordinary speech 15 to 25 dB.
@@ -81,7 +84,7 @@ fn monotone(apology: &Prosody, rest: Option<Rest>, norms: &Norms) -> (Option<boo
 
     if spread >= lively {
         (Some(false), format!("{moves}, and its energy range is {energy}"))
-    } else if voiced < apology.speaking_ms * LEAST_VOICED_SHARE {
+    } else if voiced < LEAST_VOICED_IF_FLAT.max(apology.speaking_ms * LEAST_VOICED_SHARE) {
         (None, format!("a pitch was heard in only {voiced} of its {}, too little to call it flat", apology.speaking_ms))
     } else if spread < limit {
         (Some(true), format!("monotone: {moves}; under {:.2} st is flat", limit.0))
@@ -118,4 +121,71 @@ fn rushed(apology: &Prosody, rest: Option<Rest>, norms: &Norms) -> Option<String
 /// The speaking rate, if there are enough syllables for the edges of the words not to decide it.
 pub fn telling_rate(apology: &Prosody) -> Option<f64> {
     apology.syllables_per_second.filter(|rate| rate * apology.speaking_ms.seconds() >= FEWEST_SYLLABLES_FOR_A_RATE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A second and a half of speech at an ordinary level and pace.
+    fn spoken(spread: f32, voiced_ms: f64) -> Prosody {
+        Prosody {
+            loudness_lufs: Some(Decibels(-20.0)),
+            energy_range_db: Some(Decibels(18.0)),
+            effort_db: Some(Decibels(-3.0)),
+            pitch_spread_st: Some(Semitones(spread)),
+            syllables_per_second: Some(5.0),
+            speaking_ms: Millis(1500.0),
+            voiced_ms: Millis(voiced_ms),
+            ..Prosody::default()
+        }
+    }
+
+    fn in_english(apology: &Prosody, other: Option<Prosody>) -> Option<bool> {
+        reach(apology, Rest::of(other.as_slice()), Language::English).flat
+    }
+
+    #[test]
+    fn mandarin_needs_more_movement_than_english() {
+        let flat = |spread, language| reach(&spoken(spread, 1000.0), None, language).flat;
+        assert_eq!([0.9, 1.2, 1.5].map(|spread| flat(spread, Language::English)), [Some(true), None, Some(false)]);
+        assert_eq!([1.2, 1.5, 1.8].map(|spread| flat(spread, Language::Mandarin)), [Some(true), None, Some(false)]);
+    }
+
+    #[test]
+    fn too_little_voice_is_inconclusive() {
+        assert_eq!(in_english(&Prosody::default(), None), None);
+        assert_eq!(in_english(&spoken(3.0, 150.0), None), None);
+        assert_eq!(in_english(&spoken(0.3, 480.0), None), None, "most of its pitch was not heard");
+        assert_eq!(in_english(&spoken(3.0, 480.0), None), Some(false));
+        assert_eq!(in_english(&Prosody { speaking_ms: Millis(280.0), ..spoken(0.3, 280.0) }, None), None);
+    }
+
+    #[test]
+    fn a_single_word_is_flat_only_when_it_barely_moves() {
+        let word = |spread| Prosody { speaking_ms: Millis(450.0), ..spoken(spread, 300.0) };
+        assert_eq!([0.5, 0.9].map(|spread| in_english(&word(spread), Some(spoken(4.0, 1000.0)))), [Some(true), None]);
+    }
+
+    #[test]
+    fn even_energy_or_a_far_livelier_reply_decides_a_narrow_melody() {
+        let even = Prosody { energy_range_db: Some(Decibels(6.0)), ..spoken(1.2, 1000.0) };
+        assert_eq!(in_english(&even, None), Some(true));
+        assert_eq!(in_english(&spoken(1.5, 1000.0), Some(spoken(4.2, 1000.0))), Some(true));
+        assert_eq!(in_english(&spoken(1.5, 1000.0), Some(spoken(2.5, 1000.0))), Some(false));
+    }
+
+    #[test]
+    fn a_softer_voice_is_mumbled_only_if_it_is_duller_too() {
+        let softer = Prosody { loudness_lufs: Some(Decibels(-26.0)), ..spoken(3.0, 1000.0) };
+        assert_eq!(in_english(&softer, Some(spoken(3.0, 1000.0))), Some(false));
+        let duller = Prosody { effort_db: Some(Decibels(-11.0)), ..softer };
+        assert_eq!(reach(&duller, Rest::of(&[spoken(3.0, 1000.0)]), Language::English).flaws, [Flaw::Mumbled]);
+    }
+
+    #[test]
+    fn a_quick_apology_is_rushed_only_beside_a_much_slower_reply() {
+        let at = |rate| Prosody { syllables_per_second: Some(rate), ..spoken(3.0, 1000.0) };
+        assert_eq!([4.0, 6.0].map(|rate| in_english(&at(7.0), Some(at(rate)))), [Some(true), Some(false)]);
+    }
 }

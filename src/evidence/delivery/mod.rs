@@ -105,3 +105,6 @@ impl Reply<'_> {
 fn syllables(words: &[Word]) -> usize {
     words.iter().map(|word| words::syllables(&word.text)).sum()
 }
+
+#[cfg(test)]
+mod tests;

@@ -31,7 +31,7 @@ const FEWEST_VOICED: usize = 5;
 const SAMPLES_PER_READ: usize = 1000 * HOP;
 
 /// A figure is `None` where the span has too little speech for it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Prosody {
     /// Integrated loudness by ITU-R BS.1770.
     pub loudness_lufs: Option<Decibels>,
