@@ -6,6 +6,7 @@
 use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
 
+use super::percentiles::quantile;
 use super::pitch::{self, Contour, FRAME_STEP, Hertz, Semitones};
 use crate::audio::{Clip, Decibels, mean_power};
 use crate::time::{Millis, Rate};
@@ -63,7 +64,7 @@ struct Grain {
 
 fn grains(clip: &Clip, contour: &Contour, shape: &Shape, pace: f64) -> Vec<Grain> {
     let sample_rate = f64::from(clip.rate.0);
-    let usual = median(contour.iter().flatten().map(|pitch| pitch.0).collect()).map(Hertz);
+    let usual = quantile(contour.iter().flatten().map(|pitch| pitch.0), 0.5).map(Hertz);
     let pulses = pulses(clip, contour);
     let unvoiced_step = UNVOICED_STEP.seconds() * sample_rate;
     let mut random = fastrand::Rng::with_seed(0);
@@ -164,7 +165,7 @@ fn levels(samples: &[f32], rate: Rate) -> Vec<f32> {
 fn wanted_levels(clip: &Clip, contour: &Contour, energy_range: f32) -> Vec<f32> {
     let levels = levels(&clip.samples, clip.rate);
     let voiced = levels.iter().zip(contour).filter_map(|(level, pitch)| pitch.map(|_| *level));
-    let Some(usual) = median(voiced.collect()) else { return levels };
+    let Some(usual) = quantile(voiced, 0.5) else { return levels };
     let wanted = |level: f32| {
         // Quiet sounds move less and less towards the background, so that pauses do not fill with hiss.
         let movable = (level - usual).max((usual - level - BACKGROUND_DECIBELS).min(0.0));
@@ -192,11 +193,6 @@ fn follow_levels(samples: &mut [f32], rate: Rate, wanted: &[f32], pace: f64) {
         let (before, after) = (gains[frame as usize], gains[frame as usize + 1]);
         *sample *= before + (after - before) * frame.fract() as f32;
     }
-}
-
-fn median(mut values: Vec<f32>) -> Option<f32> {
-    values.sort_by(f32::total_cmp);
-    values.get(values.len() / 2).copied()
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ mod verdict;
 use serde::{Deserialize, Serialize};
 
 use crate::audio::Decibels;
+use crate::measure::percentiles::quantile;
 use crate::measure::pitch::Semitones;
 use crate::measure::prosody::{Channel, Prosody};
 use crate::text::Language;
@@ -57,17 +58,15 @@ pub struct Rest {
 
 impl Rest {
     fn of(others: &[Prosody]) -> Option<Self> {
-        let median = |figure: fn(&Prosody) -> Option<f64>| {
-            let ample = others.iter().filter(|other| other.voiced_ms >= AMPLY_VOICED);
-            let mut values: Vec<f64> = ample.filter_map(figure).collect();
-            values.sort_by(f64::total_cmp);
-            values.get(values.len() / 2).copied()
+        let median = |figure: fn(&Prosody) -> Option<f32>| {
+            quantile(others.iter().filter(|other| other.voiced_ms >= AMPLY_VOICED).filter_map(figure), 0.5)
         };
+        let rate = median(|other| Some(other.syllables_per_second? as f32))?;
         Some(Self {
-            pitch_spread_st: Semitones(median(|other| Some(other.pitch_spread_st?.0.into()))? as f32),
-            loudness_lufs: Decibels(median(|other| Some(other.loudness_lufs?.0.into()))? as f32),
-            effort_db: Decibels(median(|other| Some(other.effort_db?.0.into()))? as f32),
-            syllables_per_second: median(|other| other.syllables_per_second)?,
+            pitch_spread_st: Semitones(median(|other| Some(other.pitch_spread_st?.0))?),
+            loudness_lufs: Decibels(median(|other| Some(other.loudness_lufs?.0))?),
+            effort_db: Decibels(median(|other| Some(other.effort_db?.0))?),
+            syllables_per_second: (f64::from(rate) * 1000.0).round() / 1000.0,
         })
     }
 }

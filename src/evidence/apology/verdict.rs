@@ -85,7 +85,7 @@ fn monotone(apology: &Prosody, rest: Option<Rest>, norms: &Norms) -> (Option<boo
     if spread >= lively {
         (Some(false), format!("{moves}, and its energy range is {energy}"))
     } else if voiced < LEAST_VOICED_IF_FLAT.max(apology.speaking_ms * LEAST_VOICED_SHARE) {
-        (None, format!("a pitch was heard in only {voiced} of its {}, too little to call it flat", apology.speaking_ms))
+        (None, format!("{moves}, but {voiced} of voice in {} is too little to call it flat", apology.speaking_ms))
     } else if spread < limit {
         (Some(true), format!("monotone: {moves}; under {:.2} st is flat", limit.0))
     } else if drops {

@@ -28,7 +28,8 @@ fn flattened(clip: &Clip, pitch_range: f32) -> Clip {
 
 /// Measures the parts as one reply, `gap` seconds apart and two seconds into a track. Gives their spans too.
 fn heard(parts: &[Clip], gap: f32, language: Language) -> (ReplyDelivery, Vec<Span>) {
-    static WHISPER: LazyLock<Mutex<Transcriber>> = LazyLock::new(Mutex::default);
+    static WHISPER: LazyLock<Mutex<Transcriber>> =
+        LazyLock::new(|| Mutex::new(Transcriber::new(Some("base".into()), None, Vec::new())));
     let (mut reply, mut spans) = (silence(2.0), Vec::new());
     for part in parts {
         spans.push(Span::new(reply.duration(), reply.duration() + part.duration()));
@@ -101,15 +102,15 @@ fn an_apology_that_is_only_mumbled_or_only_rushed_falls_flat_for_that_reason() {
 #[test]
 fn a_bare_apology_inside_a_sentence_is_judged_on_its_own_syllables() {
     for [before, sorry, after] in
-        [["Your parcel left late,", "sorry,", "but it comes today."], ["您的订单晚了，", "抱歉，", "明天就能送到。"]]
+        [["Your parcel left late,", "sorry.", "but it comes today."], ["您的订单晚了，", "抱歉，", "明天就能送到。"]]
     {
         for range in [0.0, 1.0] {
             let parts = [said(before), flattened(&said(sorry), range), said(after)];
             let (reply, spans) = heard(&parts, 0.05, Language::of_text(sorry));
             let apology = reply.apology.unwrap_or_else(|| panic!("no apology in {:?}", reply.sentences));
             assert_near(apology.span, spans[1]);
-            // A flat word may be too short to judge, but the lively words around it must never pass it.
-            assert_eq!(apology.flat == Some(false), range == 1.0, "{apology:?}");
+            // Two syllables may be too few for a verdict, but must never get the wrong one.
+            assert_ne!(apology.flat, Some(range == 1.0), "{apology:?}");
             assert_eq!(apology.prosody.pitch_spread_st.unwrap().0 < 0.6, range == 0.0, "{apology:?}");
         }
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::candidates::{Candidate, Frame, MOST_CANDIDATES};
 use super::{Contour, Hertz};
+use crate::measure::percentiles::quantile;
 
 const UNVOICED: usize = MOST_CANDIDATES;
 const STATES: usize = MOST_CANDIDATES + 1;
@@ -27,11 +28,7 @@ const NEARBY: usize = 150;
 pub fn likeliest(frames: &[Frame]) -> Contour {
     let loudest = by_block(frames, |nearby| nearby.iter().map(|frame| frame.level.0).fold(f32::MIN, f32::max));
     let first = search(frames, &loudest, &vec![None; loudest.len()]);
-    let usual = by_block(&first, |nearby| {
-        let mut voiced: Vec<f32> = nearby.iter().flatten().copied().collect();
-        let middle = voiced.len() / 2;
-        (middle > 0).then(|| *voiced.select_nth_unstable_by(middle, f32::total_cmp).1)
-    });
+    let usual = by_block(&first, |nearby| quantile(nearby.iter().flatten().copied(), 0.5));
     search(frames, &loudest, &usual).into_iter().map(|octaves| octaves.map(|octaves| Hertz(octaves.exp2()))).collect()
 }
 

@@ -3,8 +3,9 @@
 //!
 //! Voices and lines differ in all three, so the score ranks clips of one speaker on one kind of line.
 
-use super::{Distribution, Frame, rounded};
+use super::{Frame, rounded};
 use crate::audio::Decibels;
+use crate::measure::percentiles::quantile;
 use crate::measure::pitch::{FRAME_STEP, Hertz};
 
 /// A voice in ordinary conversation, which scores about a third.
@@ -15,7 +16,7 @@ const CALM_LOG_ODDS: f32 = -0.7;
 
 pub fn score(frames: &[Frame], effort: Decibels, pitch: Hertz) -> Option<f64> {
     let moves = frames.array_windows().filter_map(|[before, after]| Some(after.pitch?.above(before.pitch?).0.abs()));
-    let semitones_per_second = Distribution::of(moves)?.at(0.5) / FRAME_STEP.seconds() as f32;
+    let semitones_per_second = quantile(moves, 0.5)? / FRAME_STEP.seconds() as f32;
     let log_odds = CALM_LOG_ODDS
         + (effort.0 - CALM_EFFORT.0) / 6.0
         + (semitones_per_second - CALM_SEMITONES_PER_SECOND) / 20.0

@@ -4,7 +4,8 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Distribution, Frame};
+use super::Frame;
+use crate::measure::percentiles::quantile;
 
 /// Even speech without a hiss in it has treble within this many decibels of the band below.
 const FAINTEST_TREBLE: f32 = 30.0;
@@ -26,9 +27,7 @@ impl Display for Channel {
 }
 
 pub fn of(frames: &[Frame]) -> Option<Channel> {
-    let loud = |band: fn(&Frame) -> f32| {
-        Distribution::of(frames.iter().filter(|frame| frame.sounding).map(band)).map(|levels| levels.at(0.9))
-    };
+    let loud = |band: fn(&Frame) -> f32| quantile(frames.iter().filter(|frame| frame.sounding).map(band), 0.9);
     let missing = loud(|frame| frame.presence.0)? - loud(|frame| frame.treble.0)?;
     Some(if missing > FAINTEST_TREBLE { Channel::PhoneBand } else { Channel::WideBand })
 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use realfft::RealFftPlanner;
 
-use super::{Distribution, SAMPLES_PER_READ};
+use super::SAMPLES_PER_READ;
 use crate::audio::{Decibels, Track};
 use crate::error::Result;
+use crate::measure::percentiles::quantile;
 use crate::measure::pitch::{self, Contour, HOP, Hertz};
 use crate::time::{Rate, Span};
 
@@ -38,11 +39,10 @@ pub struct Frame {
 
 /// `speech` is timed from the first frame.
 pub fn mark_speech(frames: &mut [Frame], contour: &Contour, speech: impl Iterator<Item = Span>) {
-    let background = Distribution::of(frames.iter().map(|frame| frame.level.0)).map_or(0.0, |levels| levels.at(0.1));
+    let background = quantile(frames.iter().map(|frame| frame.level.0), 0.1).unwrap_or_default();
     for span in speech {
         let range = pitch::frames_in(span, frames.len());
-        let Some(levels) = Distribution::of(frames[range.clone()].iter().map(|frame| frame.level.0)) else { continue };
-        let loud = levels.at(0.95);
+        let Some(loud) = quantile(frames[range.clone()].iter().map(|frame| frame.level.0), 0.95) else { continue };
         let quietest = (background + ABOVE_BACKGROUND).clamp(loud - SPEECH_RANGE, loud - SURELY_SPEECH);
         for (frame, pitch) in frames[range.clone()].iter_mut().zip(&contour[range]) {
             frame.pitch = *pitch;

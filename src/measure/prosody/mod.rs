@@ -16,6 +16,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::activity::speech_spans;
+use super::percentiles::quantile;
 use super::pitch::{self, Contour, FRAME_STEP, HOP, Hertz, Semitones, Tracker};
 use crate::audio::{Decibels, Track, TrackWriter};
 use crate::error::Result;
@@ -167,18 +168,18 @@ impl<'a> Survey<'a> {
         let stretches = self.stretches(span, SHORTEST_PAUSE);
         let spoken = stretches.first().zip(stretches.last()).map(|(first, last)| Span::new(first.start, last.end));
         let sounding: Vec<&Frame> = frames.iter().filter(|frame| frame.sounding).collect();
-        let levels = Distribution::of(sounding.iter().map(|frame| frame.level.0));
+        let level_at = |share: f32| quantile(sounding.iter().map(|frame| frame.level.0), share);
         let effort = mean(sounding.iter().map(|frame| frame.effort.0)).map(Decibels);
         let voiced = || frames.iter().filter_map(|frame| frame.pitch);
-        let pitches = Distribution::of(voiced().map(|pitch| pitch.0)).filter(|_| voiced().count() >= FEWEST_VOICED);
-        let pitch_at = |share: f32| pitches.as_ref().map(|pitches| Hertz(pitches.at(share)));
-        let stops = match spoken.zip(levels.as_ref()) {
-            Some((spoken, levels)) => stops::find(self.track, spoken, Decibels(levels.at(0.75)))?,
+        let enough_voiced = voiced().count() >= FEWEST_VOICED;
+        let pitch_at = |share: f32| quantile(voiced().map(|pitch| pitch.0), share).filter(|_| enough_voiced).map(Hertz);
+        let stops = match spoken.zip(level_at(0.75)) {
+            Some((spoken, usual)) => stops::find(self.track, spoken, Decibels(usual))?,
             None => stops::Stops::default(),
         };
         let prosody = Prosody {
             loudness_lufs: loudness::integrated(self.track, span)?,
-            energy_range_db: levels.as_ref().map(|levels| Decibels(levels.at(0.9) - levels.at(0.1))),
+            energy_range_db: level_at(0.9).zip(level_at(0.1)).map(|(high, low)| Decibels(high - low)),
             energy_contour_db: energy::contour(&sounding),
             effort_db: effort,
             pitch_median_hz: pitch_at(0.5),
@@ -208,22 +209,6 @@ fn read_span(track: &Track, span: Span, mut take: impl FnMut(&[f32]) -> Result<(
         take(&track.samples(start..(start + SAMPLES_PER_READ).min(range.end))?)?;
     }
     Ok(())
-}
-
-/// At least one value, sorted.
-struct Distribution(Vec<f32>);
-
-impl Distribution {
-    fn of(values: impl IntoIterator<Item = f32>) -> Option<Self> {
-        let mut values: Vec<f32> = values.into_iter().collect();
-        values.sort_unstable_by(f32::total_cmp);
-        (!values.is_empty()).then_some(Self(values))
-    }
-
-    /// The value that has this share of the others below it.
-    fn at(&self, share: f32) -> f32 {
-        self.0[(share * (self.0.len() - 1) as f32).round() as usize]
-    }
 }
 
 fn mean(values: impl Iterator<Item = f32>) -> Option<f32> {
