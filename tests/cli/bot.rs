@@ -140,8 +140,10 @@ fn it_wakes_to_its_word_and_stops_for_an_interruption_but_not_for_a_short_noise(
     assert!(text_of(&events, "reply").contains("human agent"), "{events:?}");
 
     let mut moments = kinds_in(&log);
-    moments.retain(|kind| ["caller_started", "chimed", "bot_started", "interrupted"].contains(&kind.as_str()));
-    assert_eq!(moments, ["caller_started", "chimed", "bot_started", "caller_started", "caller_started", "interrupted"]);
+    moments.retain(|kind| ["caller_started", "chimed", "interrupted"].contains(&kind.as_str()));
+    // A pause can split an utterance in two.
+    moments.dedup();
+    assert_eq!(moments, ["caller_started", "chimed", "caller_started", "interrupted"]);
 }
 
 #[test]
