@@ -1,5 +1,6 @@
 //! Tests that use the built binary as a user would. They are one crate, so that it is linked once.
 
+mod analyze;
 mod bot;
 mod models;
 mod prosody;

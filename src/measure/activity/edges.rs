@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::Scene;
 use super::frames::{BANDS, TICKS_PER_FRAME, joined, runs, widened};
-use super::knob;
+use super::scene::Scene;
 use crate::audio::Decibels;
 
 /// Speech is what lies within this much of the utterance's loudest 5 ms.
@@ -16,6 +15,14 @@ const CLOSURE: usize = 150;
 const LONGEST_CONSONANT: usize = 260;
 /// How far from its outermost vowel an utterance can reach.
 pub const REACH: usize = 500;
+/// A piece with this many times the power of the noise cannot be part of it.
+const CLEAR: f32 = 20.0;
+/// How far outside the audible part a step from silence is looked for.
+const CUT_REACH: usize = 150;
+/// How many times under the threshold the sound at such a step may be: 9 dB.
+const CUT_RANGE: f32 = 8.0;
+/// How far the window of a frame spreads a sound.
+const SMEAR: usize = 16;
 
 pub struct Edges<'a> {
     scene: &'a Scene<'a>,
@@ -29,11 +36,6 @@ impl<'a> Edges<'a> {
     /// For a sound whose loudest 5 ms have the power `peak`, on a background whose own contrast reaches `flicker`.
     pub fn new(scene: &'a Scene, tones: &'a [Range<usize>], peak: f32, flicker: f32) -> Self {
         Self { scene, tones, flicker, threshold: peak * SPEECH_RANGE.amplitude().powi(2) }
-    }
-
-    /// The stretches of `within` that are loud enough to count.
-    pub fn audible(&self, within: Range<usize>) -> Vec<Range<usize>> {
-        self.above(within, self.threshold)
     }
 
     /// The speech around the vowels of one utterance: what is audible and joined to a vowel as a consonant would be.
@@ -67,15 +69,15 @@ impl<'a> Edges<'a> {
     fn longest_gap(&self, piece: &Range<usize>) -> usize {
         let frames = piece.start / TICKS_PER_FRAME..piece.end.div_ceil(TICKS_PER_FRAME);
         let contrast = self.scene.prominence[frames.clone()].iter().map(|frame| frame.contrast).fold(0.0, f32::max);
-        let clear = frames.clone().any(|frame| {
-            self.scene.prominence[frame].excess > knob("CLEAR", 20.0) * self.scene.background.at(frame).power()
-        });
+        let clear = frames
+            .clone()
+            .any(|frame| self.scene.prominence[frame].excess > CLEAR * self.scene.background.at(frame).power());
         if clear {
             CLOSURE
-        } else if contrast > knob("SURE", 5.0) + knob("SUREF", 2.0) * self.flicker {
-            knob("GAP2", 50.0) as usize
+        } else if contrast > 5.0 + 2.0 * self.flicker {
+            50
         } else {
-            knob("GAP3", 15.0) as usize
+            15
         }
     }
 
@@ -83,22 +85,24 @@ impl<'a> Edges<'a> {
     /// the audible part, at nearly its level, the step is the edge: a codec that takes a few decibels off a soft
     /// consonant then does not move the time.
     fn cuts(&self, audible: &Range<usize>, within: &Range<usize>) -> (Option<usize>, Option<usize>) {
-        let near = widened(audible, knob("CUTREACH", 150.0) as usize, within.end);
+        /// An editor or a codec rounds a step off over this long.
+        const FADE: usize = 2;
+        let near = widened(audible, CUT_REACH, within.end);
         let near = near.start.max(within.start)..near.end;
-        let faint = self.threshold / knob("CUT", 8.0);
-        let length = self.scene.frames.ticks.len();
+        let faint = self.threshold / CUT_RANGE;
+        // In noise, a drip or a clink would pass for a step.
+        let near = if faint > 2.0 * self.scene.noise_at(audible.start) { near } else { audible.clone() };
+
         let is_step = |inside: Range<usize>, outside: Range<usize>| {
             let beyond = self.scene.power(outside.clone());
             let noise = self.scene.noise_at(inside.start);
-            beyond < 2.0 * noise + faint / 1000.0
-                && self.scene.power(inside) > faint.max(knob("STEP", 8.0) * beyond.max(noise))
+            beyond < 2.0 * noise + faint / 100.0 && self.scene.power(inside) > faint.max(8.0 * beyond.max(noise))
         };
-        let start = (near.start..audible.start)
-            .rev()
-            .filter(|&tick| !self.is_tone(tick) && is_step(tick..tick + 3, tick.saturating_sub(15)..tick))
-            .next();
-        let end = (audible.end + 1..=near.end).find(|&tick| {
-            !self.is_tone(tick - 1) && is_step(tick.saturating_sub(3)..tick, tick..(tick + 15).min(length))
+        let start = (near.start..=audible.start).rfind(|&tick| {
+            !self.is_tone(tick) && is_step(tick..tick + 3, tick.saturating_sub(FADE + 15)..tick.saturating_sub(FADE))
+        });
+        let end = (audible.end..=near.end).find(|&tick| {
+            !self.is_tone(tick - 1) && is_step(tick.saturating_sub(3)..tick, tick + FADE..tick + FADE + 15)
         });
         (start, end)
     }
@@ -113,13 +117,13 @@ impl<'a> Edges<'a> {
             (band..BANDS).map(|band| (power[band] - mask[band]).max(0.0)).sum::<f32>()
         };
         let frames = audible.start / TICKS_PER_FRAME..audible.end.div_ceil(TICKS_PER_FRAME);
-        if frames.clone().any(|frame| excess_from(frame, FROM_4700_HZ) > self.threshold / knob("NARROW", 300.0)) {
+        if frames.clone().any(|frame| excess_from(frame, FROM_4700_HZ) > self.threshold / 300.0) {
             return (None, None);
         }
         let is_hiss = |frame: usize| {
             let high = excess_from(frame, FROM_1500_HZ);
-            self.scene.prominence[frame].contrast > self.flicker.max(knob("HC", 0.4))
-                && high > self.threshold / knob("HISS", 1000.0)
+            self.scene.prominence[frame].contrast > self.flicker.max(0.4)
+                && high > self.threshold / 1000.0
                 && 2.0 * high > self.scene.prominence[frame].excess
         };
         let reach = LONGEST_CONSONANT / TICKS_PER_FRAME;
@@ -130,7 +134,7 @@ impl<'a> Edges<'a> {
         (
             before
                 .filter(|hiss| is_consonant(hiss) && hiss.end + 3 >= frames.start)
-                .map(|hiss| hiss.start * TICKS_PER_FRAME + knob("HOFF", 3.0) as usize),
+                .map(|hiss| hiss.start * TICKS_PER_FRAME + 3),
             after
                 .filter(|hiss| is_consonant(hiss) && hiss.start <= frames.end + 3)
                 .map(|hiss| hiss.end * TICKS_PER_FRAME),
@@ -142,24 +146,27 @@ impl<'a> Edges<'a> {
         prominence.is_sound() && (prominence.contrast > self.flicker || self.scene.is_loud(frame))
     }
 
-    fn above(&self, within: Range<usize>, threshold: f32) -> Vec<Range<usize>> {
+    /// The stretches of `within` that are loud enough to count.
+    pub fn audible(&self, within: Range<usize>) -> Vec<Range<usize>> {
+        let threshold = self.threshold;
         let window = |tick: usize| self.scene.power(tick.saturating_sub(WINDOW / 2)..tick + WINDOW.div_ceil(2));
         let counts = |tick: usize| {
             let prominence = self.scene.prominence[tick / TICKS_PER_FRAME];
             self.stands_out(tick / TICKS_PER_FRAME)
-                && prominence.excess > threshold / knob("EXCESS", 10.0)
+                && prominence.excess > threshold / 10.0
                 && window(tick) >= threshold
                 && !self.is_tone(tick)
         };
-        let tightened = runs(within, 0, counts).into_iter().map(|piece| self.tightened(piece, threshold));
+        let tightened = runs(within, 0, counts).into_iter().map(|piece| self.tightened(piece));
         joined(tightened, 10)
     }
 
     /// Windows smear a sound outwards, and where noise hides the threshold, only the long windows of the frames found
     /// it. So each edge moves in to the first tick that is itself loud, if there is one within half such a window.
-    fn tightened(&self, piece: Range<usize>, threshold: f32) -> Range<usize> {
-        let reach = piece.len().min(knob("TIGHT", 16.0) as usize);
-        let is_loud = |&tick: &usize| self.scene.frames.ticks[tick] >= threshold.max(4.0 * self.scene.noise_at(tick));
+    fn tightened(&self, piece: Range<usize>) -> Range<usize> {
+        let reach = piece.len().min(SMEAR);
+        let is_loud =
+            |&tick: &usize| self.scene.frames.ticks[tick] >= self.threshold.max(4.0 * self.scene.noise_at(tick));
         let start = (piece.start..piece.start + reach).find(is_loud).unwrap_or(piece.start);
         let end = (piece.end - reach..piece.end).rfind(is_loud).map_or(piece.end, |tick| tick + 1);
         start..end.max(start + 1)

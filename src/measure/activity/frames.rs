@@ -90,10 +90,6 @@ pub fn span_of_ticks(ticks: Range<usize>) -> Span {
     Span::new(Millis(ticks.start as f64), Millis(ticks.end as f64))
 }
 
-pub fn frame_at(time: Millis) -> usize {
-    time.0 as usize / TICKS_PER_FRAME
-}
-
 /// The stretches of `within` where `holds`, joined across gaps of at most `bridge`.
 pub fn runs(within: Range<usize>, bridge: usize, holds: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
     joined(within.filter(|&index| holds(index)).map(|index| index..index + 1), bridge)

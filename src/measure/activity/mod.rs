@@ -8,6 +8,12 @@ mod edges;
 pub mod frames;
 pub mod neural;
 pub mod noise;
+mod scene;
+mod speaker;
+#[cfg(test)]
+pub mod synthetic;
+#[cfg(test)]
+mod tests;
 pub mod texture;
 mod voice;
 
@@ -19,20 +25,14 @@ use crate::measure::percentiles::quantile;
 use crate::time::Span;
 use edges::Edges;
 use frames::{Bands, Frames, TICKS_PER_FRAME, joined, runs, span_of_ticks, widened};
-use noise::{Background, Prominence};
+use scene::Scene;
+use speaker::Speaker;
 use voice::Voicing;
-
-pub fn knob(name: &'static str, default: f32) -> f32 {
-    static KNOBS: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_string(), v.parse().ok()?))).collect()
-    });
-    KNOBS.iter().find(|(k, _)| k == name).map_or(default, |(_, v)| *v)
-}
 
 /// A silence of more milliseconds than this parts two spans of speech.
 const SHORTEST_PAUSE: usize = 250;
-/// Vowels up to this many frames apart belong to one utterance, and so share its level.
-const VOWEL_GAP: usize = 45;
+/// Idle frames on each side of an utterance that show how its background flickers.
+const FLICKER_FRAMES: usize = 500;
 
 /// The spans of a track in which somebody speaks, in order. Noise, tones and music are not speech.
 pub fn speech_spans(track: &Track) -> Result<Vec<Span>> {
@@ -53,14 +53,18 @@ pub struct Activity {
     pub speech: Vec<Speech>,
     /// Everything that clearly stands out from the background, speech included.
     pub sounds: Vec<Span>,
+    /// Loud sounds that were not counted as speech, but might be.
+    pub unsure: Vec<Span>,
 }
 
 impl Activity {
     /// `echo` is, frame by frame, the most that is left of an echo on the track; it is empty where there is none.
     pub fn find(track: &Track, frames: &Frames, echo: &[Bands]) -> Result<Self> {
         let scene = Scene::new(frames, echo);
-        let speech = speech(&scene, &Voicing::find(track, &scene)?);
-        Ok(Self { sounds: sounds(&scene), speech })
+        let Voicing { vowels, tones } = Voicing::find(track, &scene)?;
+        let Speaker { utterances, unsure } = Speaker::find(&scene, &vowels);
+        let unsure = unsure.into_iter().map(span_of_ticks).collect();
+        Ok(Self { speech: speech(&scene, &utterances, &tones), sounds: sounds(&scene), unsure })
     }
 
     pub fn speech_spans(&self) -> Vec<Span> {
@@ -73,60 +77,8 @@ impl Activity {
     }
 }
 
-/// A track's power beside what masks it.
-struct Scene<'a> {
-    frames: &'a Frames,
-    echo: &'a [Bands],
-    background: Background,
-    prominence: Vec<Prominence>,
-}
-
-impl<'a> Scene<'a> {
-    fn new(frames: &'a Frames, echo: &'a [Bands]) -> Self {
-        let mut scene = Self { frames, echo, background: Background::learn(&frames.bands), prominence: Vec::new() };
-        scene.prominence =
-            frames.bands.iter().enumerate().map(|(frame, power)| Prominence::of(power, &scene.mask(frame))).collect();
-        scene
-    }
-
-    fn mask(&self, frame: usize) -> Bands {
-        let noise = self.background.at(frame).ceiling;
-        self.echo.get(frame).map_or(noise, |echo| std::array::from_fn(|band| noise[band] + echo[band]))
-    }
-
-    /// Whether a frame stands out by more than any background does by itself.
-    fn is_loud(&self, frame: usize) -> bool {
-        self.prominence[frame].excess > knob("LOUD", 10.0) * self.background.at(frame).power()
-    }
-
-    fn noise_at(&self, tick: usize) -> f32 {
-        self.background.at(tick / TICKS_PER_FRAME).power()
-    }
-
-    fn echo_at(&self, tick: usize) -> f32 {
-        self.echo.get(tick / TICKS_PER_FRAME).map_or(0.0, |echo| echo.iter().sum())
-    }
-
-    /// The mean over these ticks, with silence beyond the track.
-    fn power(&self, ticks: Range<usize>) -> f32 {
-        self.frames.ticks[widened(&ticks, 0, self.frames.ticks.len())].iter().sum::<f32>() / ticks.len().max(1) as f32
-    }
-
-    /// The power of the loudest 5 ms that start in these ticks.
-    fn peak(&self, ticks: &Range<usize>) -> f32 {
-        ticks.clone().map(|tick| self.power(tick..tick + 5)).fold(0.0, f32::max)
-    }
-
-    fn ticks_of(&self, frames: &Range<usize>) -> Range<usize> {
-        widened(&(frames.start * TICKS_PER_FRAME..frames.end * TICKS_PER_FRAME), 0, self.frames.ticks.len())
-    }
-}
-
-fn speech(scene: &Scene, voicing: &Voicing) -> Vec<Speech> {
-    let vowels = foreground(scene, &voicing.vowels);
-    let utterances: Vec<&[Range<usize>]> =
-        vowels.chunk_by(|earlier, later| later.start <= earlier.end + VOWEL_GAP * TICKS_PER_FRAME).collect();
-    let idle = idle_frames(scene, &vowels);
+fn speech(scene: &Scene, utterances: &[Vec<Range<usize>>], tones: &[Range<usize>]) -> Vec<Speech> {
+    let idle = idle_frames(scene, &utterances.concat());
     let mut speech: Vec<Speech> = Vec::new();
     let mut taken = 0;
     for (index, vowels) in utterances.iter().enumerate() {
@@ -134,7 +86,7 @@ fn speech(scene: &Scene, voicing: &Voicing) -> Vec<Speech> {
         let next = utterances.get(index + 1).map_or(scene.frames.ticks.len(), |next| next[0].start);
         let within = widened(&voiced, edges::REACH, next);
         let peak = scene.peak(&voiced);
-        let pieces = Edges::new(scene, &voicing.tones, peak, flicker(scene, &idle, &voiced))
+        let pieces = Edges::new(scene, tones, peak, flicker(scene, &idle, &voiced))
             .speech(vowels, within.start.max(taken)..within.end);
         for ticks in joined(pieces, SHORTEST_PAUSE) {
             let span = span_of_ticks(ticks.clone());
@@ -168,28 +120,8 @@ fn idle_frames(scene: &Scene, vowels: &[Range<usize>]) -> Vec<usize> {
 /// more than hiss does.
 fn flicker(scene: &Scene, idle: &[usize], ticks: &Range<usize>) -> f32 {
     let place = idle.partition_point(|frame| frame * TICKS_PER_FRAME < ticks.start);
-    let near = &idle[widened(&(place..place), knob("FLN", 500.0) as usize, idle.len())];
-    knob("FLM", 1.2)
-        * quantile(near.iter().map(|&frame| scene.prominence[frame].contrast), knob("FLQ", 0.98)).unwrap_or(0.0)
-}
-
-/// The ticks of the vowels that belong to the track's own speaker, not to voices in the background or to crosstalk.
-fn foreground(scene: &Scene, vowels: &[Range<usize>]) -> Vec<Range<usize>> {
-    let loudest =
-        |frames: &Range<usize>| scene.prominence[frames.clone()].iter().map(|frame| frame.excess).fold(0.0, f32::max);
-    let over_noise =
-        |vowel: &Range<usize>| Decibels::of_power(loudest(vowel) / scene.background.at(vowel.start).power()).0;
-    let clear: Vec<&Range<usize>> = vowels.iter().filter(|vowel| over_noise(vowel) > knob("MINSNR", 3.0)).collect();
-    let levels = clear.iter().flat_map(|vowel| std::iter::repeat_n(Decibels::of_power(loudest(vowel)).0, vowel.len()));
-    let Some(speaker) = quantile(levels, 0.85) else { return Vec::new() };
-    let is_own = |vowel: &&Range<usize>| {
-        let under_speaker = speaker - Decibels::of_power(loudest(vowel)).0;
-        if std::env::var("DUMP").is_ok() {
-            eprintln!("V {vowel:?} under {under_speaker} over {}", over_noise(vowel));
-        }
-        under_speaker < over_noise(vowel) + knob("OWN", 0.0) && under_speaker < 35.0
-    };
-    clear.into_iter().filter(is_own).map(|vowel| scene.ticks_of(vowel)).collect()
+    let near = &idle[widened(&(place..place), FLICKER_FRAMES, idle.len())];
+    1.2 * quantile(near.iter().map(|&frame| scene.prominence[frame].contrast), 0.92).unwrap_or(0.0)
 }
 
 fn sounds(scene: &Scene) -> Vec<Span> {

@@ -12,6 +12,8 @@ const FRAMES_WANTED: usize = 200;
 const FRAMES_NEEDED: usize = 12;
 /// How far over the lowest level nearby a frame may be and still be quiet.
 const QUIET_MARGIN: Decibels = Decibels(6.0);
+/// What a frame must have to be more than a flutter of the noise.
+const LEAST_CONTRAST: f32 = 1.0;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Noise {
@@ -57,7 +59,7 @@ pub struct Background {
 
 impl Background {
     pub fn learn(frames: &[Bands]) -> Self {
-        let levels = smoothed_levels(frames);
+        let levels = without_dropouts(smoothed_levels(frames));
         let lows = lasting_lows(&levels);
         let is_low = |frame: usize| levels[frame] < lows[frame / CELL_FRAMES] + QUIET_MARGIN.0;
         let quiet: Vec<usize> =
@@ -93,6 +95,32 @@ fn smoothed_levels(frames: &[Bands]) -> Vec<f32> {
         Decibels::of_power(near.iter().sum::<f32>() / near.len() as f32).0
     };
     (0..powers.len()).map(around).collect()
+}
+
+/// Blanks short holes in a steady background, such as lost packets leave: they say nothing of its level.
+fn without_dropouts(mut levels: Vec<f32>) -> Vec<f32> {
+    const LONGEST: usize = 40;
+    const FLANK: usize = 40;
+    /// Frames over which smoothing spreads the hole's edge.
+    const SLOPE: usize = 7;
+    let range = |levels: &[f32]| {
+        levels.iter().fold((f32::INFINITY, f32::NEG_INFINITY), |(low, high), &level| (low.min(level), high.max(level)))
+    };
+    let mut frame = FLANK + SLOPE;
+    while frame < levels.len() {
+        if levels[frame] < levels[frame - SLOPE] - QUIET_MARGIN.0 {
+            let (low, high) = range(&levels[frame - SLOPE - FLANK..frame - SLOPE]);
+            let is_sunk = |level: &&f32| **level < low - QUIET_MARGIN.0 / 2.0;
+            let length = levels[frame..].iter().take(LONGEST).take_while(is_sunk).count();
+            if high - low < 1.5 * QUIET_MARGIN.0 && (1..LONGEST).contains(&length) && frame + length < levels.len() {
+                // Level with the flank, so that the next hole is found too, but never quiet itself.
+                levels[frame - SLOPE / 2..frame + length].fill(low + 1.25 * QUIET_MARGIN.0);
+                frame += length;
+            }
+        }
+        frame += 1;
+    }
+    levels
 }
 
 /// For each cell, the highest level that some long stretch around it never falls below. Unlike a plain running
@@ -140,6 +168,6 @@ impl Prominence {
     }
 
     pub fn is_sound(self) -> bool {
-        self.contrast > crate::measure::activity::knob("CONTRAST", 1.0)
+        self.contrast > LEAST_CONTRAST
     }
 }

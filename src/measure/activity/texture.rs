@@ -18,9 +18,13 @@ const MOST_PARTIALS: usize = 12;
 /// The bands under 1.25 kHz, and under 3.75 kHz.
 const LOW_BANDS: usize = 7;
 const TELEPHONE_BANDS: usize = 12;
+/// A held partial keeps its level beside the others to within this natural logarithm: 1.3 dB.
+const BALANCE: f32 = 0.15;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Texture {
+    /// The power over the mask.
+    pub excess: f32,
     /// From 0 for noise to 1 for an exact repetition.
     pub periodicity: f32,
     /// In samples at 8 kHz.
@@ -43,12 +47,12 @@ pub struct Texture {
 
 impl Texture {
     pub fn is_periodic(&self) -> bool {
-        self.periodicity > super::knob("PERIODIC", 0.45)
+        self.periodicity > 0.45
     }
 
     /// Whether this could be a vowel too creaky, hoarse or reverberant to show its period.
     pub fn is_rough_vowel(&self) -> bool {
-        self.voice > super::knob("ROUGH", 0.7) && self.low_share > super::knob("LOWS", 0.25)
+        self.voice > 0.7 && self.low_share > 0.25
     }
 
     /// A beep, a chime or a dialling tone. A hummed "m" has as few partials, but its strongest lies low.
@@ -123,6 +127,7 @@ impl TextureMeter {
         let excess = |bands: Range<usize>| bands.map(|band| (power[band] - mask[band]).max(0.0)).sum::<f32>();
         let recent = self.earlier.get(1);
         let texture = Texture {
+            excess: excess(0..BANDS),
             periodicity,
             period,
             held: recent.map_or(0.0, |earlier| held_share(&now.partials, &earlier.partials)),
@@ -167,13 +172,13 @@ fn partials(amplitudes: &[f32; BINS], spectrum: &[Complex]) -> Vec<Partial> {
 fn held_share(partials: &[Partial], earlier: &[Partial]) -> f32 {
     let weight = |partial: &Partial| (partial.level / 2.0).exp();
     let change = |partial: &Partial| {
-        let tolerance = super::knob("HZ", 1.0) + super::knob("REL", 0.001) * partial.hertz;
+        let tolerance = 1.0 + 0.001 * partial.hertz;
         let same = earlier.iter().find(|other| (other.hertz - partial.hertz).abs() < tolerance)?;
         Some((weight(partial), partial.level - same.level))
     };
     let changes: Vec<(f32, f32)> = partials.iter().filter_map(change).collect();
     let Some(common) = quantile(changes.iter().map(|&(_, change)| change), 0.5) else { return 0.0 };
-    let held = changes.iter().filter(|(_, change)| (change - common).abs() < super::knob("BAL", 0.15));
+    let held = changes.iter().filter(|(_, change)| (change - common).abs() < BALANCE);
     held.map(|(weight, _)| weight).sum::<f32>() / partials.iter().map(weight).sum::<f32>()
 }
 
@@ -204,18 +209,32 @@ fn change(now: &Bands, earlier: &Bands) -> f32 {
     changes.take(TELEPHONE_BANDS).sum::<f32>() / TELEPHONE_BANDS as f32
 }
 
-/// Speech scores under this, and nearly all music and chimes over it.
-pub const MUSICAL: f32 = 0.58;
+/// Whether an unbroken sound is a few exact notes. Quick ones change enough to win fair odds as a voice.
+pub fn is_chime(textures: &[Texture]) -> bool {
+    let exact = textures.iter().filter(|texture| texture.held > 0.85).count();
+    exact >= 3 && exact * 4 >= textures.len() && voice_odds(textures) < 1.5
+}
 
-/// How much a stretch of sound, given as the textures of its louder moments, is like music. Music keeps its partials
-/// and its timbre. A monotone voice keeps only its partials, and a voice in a hall only its timbre.
-pub fn musicality<'a>(textures: impl IntoIterator<Item = &'a Texture>) -> f32 {
-    let textures: Vec<&Texture> = textures.into_iter().filter(|texture| texture.likeness != 0.0).collect();
+/// The natural logarithm of the odds that a stretch of sound is a voice, not music, a chime or a clatter.
+///
+/// No one feature tells: a monotone voice holds its partials, and a voice in a hall its timbre. The weights come from
+/// a logistic regression on speech, chimes, noises and hold music, each dry, by telephone, in rooms and in noise.
+pub fn voice_odds<'a>(textures: impl IntoIterator<Item = &'a Texture>) -> f32 {
+    let mut textures: Vec<&Texture> = textures.into_iter().filter(|texture| texture.likeness != 0.0).collect();
+    let loudest = textures.iter().map(|texture| texture.excess).fold(0.0, f32::max);
+    textures.retain(|texture| texture.excess > loudest / 50.0);
     let at = |share: f32, feature: fn(&Texture) -> f32| {
         quantile(textures.iter().map(|texture| feature(texture)), share).unwrap_or(0.0)
     };
-    let voice = at(0.7, |texture| texture.voice);
-    let doubt = (2.5 * (0.94 - voice)).clamp(-0.1, 0.1) + (super::knob("VGATE", 0.7) - voice).max(0.0);
-    let steadiness = at(0.5, |texture| texture.likeness) - 0.04 * at(0.5, |texture| texture.change);
-    (steadiness + doubt).max(at(0.5, |texture| texture.held) + doubt - super::knob("HELDOFF", 0.15))
+    let weighted = [
+        (-6.5, at(0.5, |texture| texture.likeness)),
+        (-7.8, at(0.5, |texture| texture.held)),
+        (-9.4, at(0.8, |texture| texture.held)),
+        (0.37, at(0.5, |texture| texture.change).min(12.0)),
+        (5.95, at(0.9, |texture| texture.low_share) - at(0.1, |texture| texture.low_share)),
+        (0.61, at(0.5, |texture| texture.partials as f32)),
+        (17.9, at(0.7, |texture| texture.periodicity)),
+        (3.03, -(1.02 - at(0.7, |texture| texture.voice)).ln()),
+    ];
+    weighted.iter().map(|(weight, feature)| weight * feature).sum::<f32>() - 20.2
 }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::Scene;
 use super::frames::{FRAME_SAMPLES, joined, padded, runs, split, widened};
-use super::knob;
+use super::scene::Scene;
+
 use super::neural::NeuralDetector;
-use super::texture::{MUSICAL, Texture, TextureMeter, musicality};
+use super::texture::{Texture, TextureMeter, is_chime, voice_odds};
 use crate::audio::Track;
 use crate::error::Result;
 
@@ -14,17 +14,24 @@ use crate::error::Result;
 const STEP: usize = 2;
 /// Textures in a row that make a vowel.
 const SHORTEST_VOWEL: usize = 3;
-/// Textures on each side of a vowel that decide whether it is a note of music instead.
+/// A vowel is judged with this many textures on each side; beside music, with only the near ones.
+const CONTEXT: usize = 75;
 const NEAR: usize = 8;
-const CONTEXT: usize = 50;
-const FAR: usize = 200;
-/// Amid music, a sound must score this far under [`MUSICAL`] to be a voice.
-const AMID_MUSIC: f32 = 0.2;
+/// Odds beyond which, either way, a sound is plainly a voice or plainly not.
+pub const PLAIN_ODDS: f32 = 2.0;
 
-/// Ranges of frames, in order.
+/// A sound that could be a vowel.
+pub struct Vowel {
+    pub frames: Range<usize>,
+    /// That it is one: see [`voice_odds`].
+    pub odds: f32,
+}
+
+/// Both in order of time.
 #[derive(Default)]
 pub struct Voicing {
-    pub vowels: Vec<Range<usize>>,
+    pub vowels: Vec<Vowel>,
+    /// Ranges of frames.
     pub tones: Vec<Range<usize>>,
 }
 
@@ -37,7 +44,7 @@ impl Voicing {
             if frames.len() >= STEP * SHORTEST_VOWEL && frames.clone().any(is_clear) {
                 let burst = Burst::measure(track, scene, frames, &mut meter)?;
                 let tones = burst.tones();
-                voicing.vowels.extend(burst.vowels(&tones).iter().map(|vowel| burst.frames_of(vowel)));
+                voicing.vowels.extend(burst.vowels(&tones));
                 voicing.tones.extend(tones.iter().map(|tone| burst.frames_of(tone)));
             }
         }
@@ -49,8 +56,6 @@ impl Voicing {
 struct Burst {
     frames: Range<usize>,
     textures: Vec<Texture>,
-    /// The power over the mask at each texture.
-    excess: Vec<f32>,
 }
 
 impl Burst {
@@ -60,7 +65,6 @@ impl Burst {
         const MARGIN: usize = (TextureMeter::WINDOW - FRAME_SAMPLES) / 2;
         /// Samples before the burst from which the neural detector learns the background.
         const RUN_UP: usize = 2048;
-        let excess: Vec<f32> = frames.clone().step_by(STEP).map(|frame| scene.prominence[frame].excess).collect();
         let mut neural = NeuralDetector::new();
         let mut textures = Vec::new();
         meter.forget();
@@ -88,35 +92,12 @@ impl Burst {
                 });
             }
         }
-        if std::env::var("DUMP").is_ok() {
-            for (i, t) in textures.iter().enumerate() {
-                eprintln!(
-                    "T {} {} {} {} {} {} {}",
-                    frames.start + i * STEP,
-                    t.periodicity,
-                    t.voice * 134.0,
-                    t.held,
-                    t.likeness * 12.0,
-                    t.strongest,
-                    excess[i]
-                );
-            }
-        }
-        Ok(Self { frames, textures, excess })
+        Ok(Self { frames, textures })
     }
 
     fn frames_of(&self, textures: &Range<usize>) -> Range<usize> {
         let frame_of = |index: usize| (self.frames.start + index * STEP).min(self.frames.end);
         frame_of(textures.start)..frame_of(textures.end)
-    }
-
-    fn loudest(&self, within: Range<usize>) -> f32 {
-        self.excess[within].iter().copied().fold(0.0, f32::max)
-    }
-
-    /// Of the moments that come within 17 dB of `loudest`.
-    fn musicality(&self, within: Range<usize>, loudest: f32) -> f32 {
-        musicality(within.filter(|&index| self.excess[index] > loudest / 50.0).map(|index| &self.textures[index]))
     }
 
     /// Pure tones, even where they touch speech, and chimes that a moment of silence sets apart.
@@ -126,50 +107,41 @@ impl Burst {
         // A texture is held against the one 40 ms before it, which is thus part of the same tone.
         let mut tones: Vec<Range<usize>> =
             pure.map(|tone| tone.start.saturating_sub(3)..(tone.end + 1).min(count)).collect();
-        let is_chime = |sound: &Range<usize>| {
-            sound.len() >= 6
-                && self.musicality(sound.clone(), self.loudest(sound.clone())) > MUSICAL + knob("CHIME", 0.15)
-        };
+        let is_chime = |sound: &Range<usize>| is_chime(&self.textures[sound.clone()]);
         tones.extend(runs(0..count, 0, |index| self.textures[index].partials > 0).into_iter().filter(is_chime));
         tones.sort_by_key(|tone| tone.start);
         joined(tones, 0)
     }
 
-    fn vowels(&self, tones: &[Range<usize>]) -> Vec<Range<usize>> {
-        let count = self.textures.len();
-        let mut is_tone = vec![false; count];
-        tones.iter().for_each(|tone| is_tone[tone.clone()].fill(true));
+    fn vowels(&self, tones: &[Range<usize>]) -> Vec<Vowel> {
+        let mut textures = self.textures.clone();
+        tones.iter().for_each(|tone| textures[tone.clone()].fill(Texture::default()));
         let is_voiced = |index: usize| {
-            let texture = &self.textures[index];
+            let texture = &textures[index];
             // A breath is rough too, but far softer than the speech around it.
-            let is_loud = || {
-                self.excess[index] > self.loudest(widened(&(index..index + 1), CONTEXT, count)) / knob("RLOUD", 60.0)
-            };
-            let is_periodic =
-                index > 0 && texture.continues(&self.textures[index - 1]) && texture.voice > knob("PVOICE", 0.4);
-            !is_tone[index] && texture.partials >= 2 && (is_periodic || texture.is_rough_vowel() && is_loud())
+            let around = &textures[widened(&(index..index + 1), CONTEXT, textures.len())];
+            let is_loud = || around.iter().all(|other| texture.excess > other.excess / 60.0);
+            let is_periodic = index > 0 && texture.continues(&textures[index - 1]);
+            texture.partials >= 2 && (is_periodic || texture.is_rough_vowel() && is_loud())
         };
+        let voiced = runs(0..textures.len(), 0, is_voiced).into_iter().filter(|run| run.len() >= SHORTEST_VOWEL);
         // Long runs are judged piece by piece, since music may run straight into speech.
-        let voiced = runs(0..count, 0, is_voiced).into_iter().filter(|run| run.len() >= SHORTEST_VOWEL);
         let pieces = voiced.flat_map(|run| split(&run, NEAR));
-        joined(pieces.filter(|piece| !self.is_music(piece, &is_tone)), 0)
+        pieces.map(|piece| Vowel { frames: self.frames_of(&piece), odds: odds_in_context(&textures, &piece) }).collect()
     }
+}
 
-    fn is_music(&self, vowel: &Range<usize>, is_tone: &[bool]) -> bool {
-        let loudest = self.loudest(vowel.clone());
-        let score = |within: Range<usize>| {
-            let counts = |&index: &usize| !is_tone[index] && self.excess[index] > loudest / 50.0;
-            musicality(within.filter(counts).map(|index| &self.textures[index]))
-        };
-        let around = |reach: usize| widened(vowel, reach, self.textures.len());
-        let (context, far) = (around(CONTEXT), around(FAR));
-        let sides = [far.start..vowel.start, vowel.end..far.end];
-        let amid_music = sides.into_iter().any(|side| side.len() > CONTEXT && score(side) > knob("AMID", MUSICAL));
-        if amid_music {
-            let calmer_side = score(context.start..vowel.end).min(score(vowel.start..context.end));
-            calmer_side.max(score(around(NEAR / 2))) > MUSICAL - knob("AMIDM", AMID_MUSIC)
-        } else {
-            score(context) > knob("MUSICAL", MUSICAL)
-        }
+fn odds_in_context(textures: &[Texture], vowel: &Range<usize>) -> f32 {
+    let odds = |within: Range<usize>| voice_odds(&textures[within]);
+    let context = widened(vowel, CONTEXT, textures.len());
+    let is_music = |side: Range<usize>| {
+        let held = textures[side.clone()].iter().filter(|texture| texture.held > 0.3).count();
+        held > CONTEXT / 6 && odds(side) < -PLAIN_ODDS
+    };
+    if is_music(context.start..vowel.start) || is_music(vowel.end..context.end) {
+        let other_side = odds(context.start..vowel.end).max(odds(vowel.start..context.end));
+        other_side.min(odds(widened(vowel, NEAR / 2, textures.len()))) - PLAIN_ODDS
+    } else {
+        odds(context)
     }
 }

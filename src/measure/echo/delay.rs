@@ -3,7 +3,6 @@
 use std::f64::consts::TAU;
 
 use crate::audio::{Complex, Fourier, hann, mean_power};
-use crate::measure::activity::knob;
 
 /// Lags are pooled in slots of 4 ms, within which drift does not matter.
 pub const SLOT: usize = 64;
@@ -77,10 +76,8 @@ impl Delay {
         let pooled =
             |slot: usize| strengths.iter().map(|probe| probe[slot].max(probe[slot + 1]).sqrt()).sum::<f32>() / count;
         let slot = (0..strengths.first()?.len() - 1).max_by(|&a, &b| pooled(a).total_cmp(&pooled(b)))?;
-        if std::env::var("DUMP").is_ok() {
-            eprintln!("E n {count} slot {slot} pooled {}", pooled(slot));
-        }
-        if pooled(slot) < knob("Z0", 3.5) + knob("Z1", 4.0) / count.sqrt() {
+        // Chance reaches about 3 on average, and far more for a single probe.
+        if pooled(slot) < 3.6 + 6.0 / count.sqrt() {
             return None;
         }
         let strength = |lag: &usize| probes.iter().map(|probe| probe.correlation[*lag].powi(2)).sum::<f32>();

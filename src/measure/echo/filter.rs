@@ -10,7 +10,6 @@ use super::delay::Delay;
 use crate::audio::{Complex, Fourier, Track, mean_power};
 use crate::error::Result;
 use crate::measure::activity::frames::{padded, widened};
-use crate::measure::activity::knob;
 use crate::measure::percentiles::quantile;
 
 /// 640 ms, by when the reverberation of an ordinary room has fallen under its noise.
@@ -22,6 +21,8 @@ const SIZE: usize = 32_768;
 pub const BLOCK: usize = SIZE - TAPS;
 /// Samples that share a weight.
 const STRIDE: usize = 256;
+/// Steps of descent after each weighing.
+const ROUNDS: [usize; 3] = [3, 4, 10];
 
 pub struct Block {
     pub start: usize,
@@ -50,9 +51,9 @@ impl Fit {
             blocks.push(Block { start: range.start, residual, played, arriving, weights: Vec::new() });
         }
         let mut fit = Self { fourier, blocks, taps: vec![0.0; TAPS] };
-        for steps in [knob("S1", 3.0), knob("S2", 4.0), knob("S3", 6.0)] {
+        for steps in ROUNDS {
             fit.reweigh();
-            fit.descend(steps as usize);
+            fit.descend(steps);
         }
         Ok(fit)
     }
@@ -75,7 +76,7 @@ impl Fit {
         let arriving = || self.blocks.iter().flat_map(|block| block.arriving.iter().copied());
         let loud = quantile(arriving(), 0.95).unwrap_or(0.0) / 100.0;
         let under_echo = powers.iter().flatten().zip(arriving()).filter(|(_, arriving)| *arriving >= loud);
-        let usual = quantile(under_echo.map(|(power, _)| *power), knob("USUAL", 0.4)).unwrap_or(0.0).max(1e-12);
+        let usual = quantile(under_echo.map(|(power, _)| *power), 0.3).unwrap_or(0.0).max(1e-12);
         for (block, powers) in self.blocks.iter_mut().zip(&powers) {
             let around = |stride: usize| {
                 let near = &powers[widened(&(stride..stride + 1), 2, powers.len())];
@@ -151,10 +152,10 @@ impl Fit {
         for block in &self.blocks {
             powers.iter_mut().zip(&block.played).for_each(|(power, bin)| *power += bin.norm_sqr());
         }
-        let least = knob("REG", 1e-3) * powers.iter().sum::<f32>() / powers.len() as f32 + 1e-20;
-        let smooth = knob("SMOOTH", 4.0) as usize;
+        let least = 1e-3 * powers.iter().sum::<f32>() / powers.len() as f32 + 1e-20;
+
         let around = |bin: usize| {
-            let near = &powers[widened(&(bin..bin + 1), smooth, powers.len())];
+            let near = &powers[widened(&(bin..bin + 1), 4, powers.len())];
             near.iter().sum::<f32>() / near.len() as f32
         };
         (0..powers.len()).map(|bin| 1.0 / (around(bin) + least)).collect()
@@ -171,7 +172,7 @@ impl Fit {
             }
         }
         let most = powers.iter().copied().fold(0.0, f32::max);
-        let weights: Vec<f32> = powers.iter().map(|power| (power / most).powf(knob("EMPH", 0.2))).collect();
+        let weights: Vec<f32> = powers.iter().map(|power| (power / most).powf(0.15)).collect();
         let between = |tap: usize| {
             let place = (tap as f32 / STRETCH as f32 - 0.5).max(0.0);
             let (below, share) = (place as usize, place.fract());

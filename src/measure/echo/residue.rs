@@ -4,13 +4,16 @@
 use std::ops::Range;
 
 use crate::measure::activity::frames::{BANDS, Bands, widened};
-use crate::measure::activity::knob;
 use crate::measure::percentiles::quantile;
 
 /// The fall in power per frame of a room that rings for a second.
 const DECAY: f32 = 0.87;
 /// Frames by which the echo may come earlier or later than its delay says.
 const SLACK: usize = 2;
+/// The residue at its worst, over its usual power.
+const MARGIN: f32 = 10.0;
+/// No filter is trusted to leave less than this share of the echo.
+const LEAST_LEAK: f32 = 0.001;
 
 /// The shape that an echo of the played audio could have, band by band.
 #[derive(Default)]
@@ -47,14 +50,10 @@ pub fn estimate(played: &[Bands], heard: &[Bands], frames: Range<usize>, lag: is
                 .then(|| (heard[frame][band] - noise).max(0.0) / envelope[band])
         });
         // A low quantile, since the far side may speak through much of the echo.
-        quantile(ratios, knob("RQ", 0.3))
+        quantile(ratios, 0.3)
     };
-    let leak: Bands = std::array::from_fn(|band| {
-        (knob("RM", 10.0) * leak_in(band).unwrap_or(0.0)).clamp(gain * knob("RMIN", 0.001), gain * 10.0)
-    });
-    if std::env::var("DUMP").is_ok() {
-        eprintln!("L gain {:.0} {:.0?}", 10.0 * gain.log10(), leak.map(|l| 10.0 * (l / gain).log10()));
-    }
+    let leak: Bands =
+        std::array::from_fn(|band| (MARGIN * leak_in(band).unwrap_or(0.0)).clamp(gain * LEAST_LEAK, gain * 10.0));
     for (residue, envelope) in residue[frames].iter_mut().zip(&envelopes) {
         for band in 0..BANDS {
             residue[band] = residue[band].max(leak[band] * envelope[band]);

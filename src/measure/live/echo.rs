@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use crate::audio::mean_power;
 use crate::measure::activity::frames::{BANDS, Bands, FRAME_SAMPLES};
-use crate::measure::activity::knob;
 use crate::measure::echo::delay::{Correlator, SLOT, slot_strengths};
 use crate::measure::echo::residue::Envelope;
 use crate::measure::percentiles::quantile;
@@ -21,6 +20,12 @@ const PROBES_TO_CLEAR: f32 = 3.0;
 const RATIOS_KEPT: usize = 100;
 /// Played power under which no echo is expected: -60 dB relative to full scale.
 const SILENT: f32 = 1e-6;
+/// The share of earlier matches that each probe keeps.
+const MEMORY: f32 = 0.93;
+/// The power of an echo over that of what was played, until it has been measured.
+const UNKNOWN_GAIN: f32 = 30.0;
+/// An echo at its loudest, over its usual power.
+const MARGIN: f32 = 10.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Path {
@@ -60,11 +65,9 @@ impl EchoGuard {
             played: vec![[0.0; BANDS]; LONGEST_LAG + 4].into(),
             envelope: Envelope::default(),
             ratios: Default::default(),
-            gains: [Self::UNKNOWN_GAIN; BANDS],
+            gains: [UNKNOWN_GAIN; BANDS],
         }
     }
-
-    const UNKNOWN_GAIN: f32 = 30.0;
 
     /// Looks for the echo's delay now and then, while something is heard that could be an echo.
     pub fn probe(&mut self, played: &[f32], heard: &[f32], hears_sound: bool) {
@@ -83,13 +86,15 @@ impl EchoGuard {
         }
         self.frames_to_probe = FRAMES_PER_PROBE;
         let strengths = slot_strengths(&self.correlator.correlate(heard, played));
-        let keep = knob("KEEP", 0.93);
-        self.matches.iter_mut().zip(strengths).for_each(|(sum, strength)| *sum = *sum * keep + strength.sqrt());
-        self.probes = self.probes * keep + 1.0;
+
+        self.matches.iter_mut().zip(strengths).for_each(|(sum, strength)| *sum = *sum * MEMORY + strength.sqrt());
+        self.probes = self.probes * MEMORY + 1.0;
         let (slot, best) = self.matches.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1)).expect("there are slots");
-        if best / self.probes > knob("LZ0", 3.0) + knob("LZ1", 3.5) / self.probes.sqrt() {
+        // One probe can match by chance, which must not overturn a line that was seen to be free of echo.
+        let (by_chance, fewest) = if self.path == Path::Absent { (4.0, PROBES_TO_CLEAR) } else { (3.0, 0.0) };
+        if self.probes > fewest && best / self.probes > by_chance + 3.5 / self.probes.sqrt() {
             self.found((PLAYED_KEPT - HEARD_KEPT - slot * SLOT) / FRAME_SAMPLES);
-        } else if self.path == Path::Unknown && self.probes > knob("CLEARP", PROBES_TO_CLEAR) {
+        } else if self.path == Path::Unknown && self.probes > PROBES_TO_CLEAR {
             self.path = Path::Absent;
         }
     }
@@ -97,20 +102,19 @@ impl EchoGuard {
     fn found(&mut self, lag: usize) {
         if !matches!(self.path, Path::Found(known) if known.abs_diff(lag) <= 5) {
             self.ratios = Default::default();
-            self.gains = [Self::UNKNOWN_GAIN; BANDS];
+            self.gains = [UNKNOWN_GAIN; BANDS];
         }
         self.path = Path::Found(lag);
     }
 
-    /// Takes the next frame of each signal, and gives the most echo that the heard one can hold.
-    pub fn advance(&mut self, played: Bands, heard: &Bands) -> Bands {
+    /// Takes the next frame of each signal, and gives the most echo that the heard one can hold. While the path is
+    /// unknown, speech that was under way before anything was played is given the benefit of the doubt.
+    pub fn advance(&mut self, played: Bands, heard: &Bands, speaking: bool) -> Bands {
         self.played.pop_back();
         self.played.push_front(played);
         match self.path {
-            Path::Absent => {
-                self.envelope.advance([&played]);
-                return [0.0; BANDS];
-            }
+            Path::Absent => return [0.0; BANDS],
+            Path::Unknown if speaking => return [0.0; BANDS],
             Path::Unknown => self.envelope.advance(&self.played),
             Path::Found(lag) => {
                 self.envelope.advance(self.played.range(lag.saturating_sub(3)..=lag + 3));
@@ -130,8 +134,7 @@ impl EchoGuard {
                 }
                 ratios.push_back(heard[band] / envelope);
                 if ratios.len() >= 15 {
-                    self.gains[band] =
-                        knob("LM", 10.0) * quantile(ratios.iter().copied(), knob("LQ", 0.5)).unwrap_or(0.0);
+                    self.gains[band] = MARGIN * quantile(ratios.iter().copied(), 0.5).unwrap_or(0.0);
                 }
             }
         }

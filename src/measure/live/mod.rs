@@ -3,26 +3,27 @@
 
 mod echo;
 mod noise;
-
-use std::collections::VecDeque;
+#[cfg(test)]
+mod tests;
+mod voice;
 
 use crate::measure::activity::frames::{BandMeter, Bands, FRAME_SAMPLES};
-use crate::measure::activity::knob;
-use crate::measure::activity::neural::NeuralDetector;
 use crate::measure::activity::noise::Prominence;
-use crate::measure::activity::texture::{MUSICAL, Texture, TextureMeter, musicality};
 use crate::time::{Millis, Rate};
 use echo::{EchoGuard, HEARD_KEPT, PLAYED_KEPT};
 use noise::NoiseTracker;
+use voice::VoiceTracker;
 
 /// Frames of silence after which speech has ended: longer than the closure of a stop consonant.
 const HANGOVER: usize = 20;
 /// Frames by which voiceless sound may lead or trail a vowel and still be speech.
 const CONSONANT: usize = 30;
-/// Textures, 20 ms apart, that make a vowel when they continue each other.
-const VOWEL: usize = 4;
-/// Textures that decide whether a vowel is a note of music instead.
-const CONTEXT: usize = 40;
+/// Frames of silence after which a sound is a new one.
+const BREAK: usize = 4;
+/// The most frames by which the start of speech is dated back.
+const LONGEST_ONSET: usize = 50;
+/// What a frame must have over noise and echo to be sound.
+const LEAST_CONTRAST: f32 = 1.5;
 
 /// Follows a call at 16 kHz. Speech is noticed about 100 ms after its first vowel begins, and its end 200 ms after
 /// its last sound; the times that it gives are dated back to the sound itself.
@@ -33,15 +34,9 @@ pub struct Listener {
     pending: usize,
     frames: usize,
     bands: BandMeter,
-    texture: TextureMeter,
-    neural: NeuralDetector,
-    /// The power of the loudest frame heard lately, speech or not.
-    level: f32,
-    floor: f32,
+    voice: VoiceTracker,
     noise: NoiseTracker,
     echo: EchoGuard,
-    /// Of the current sound, oldest first.
-    textures: VecDeque<Texture>,
     /// A fading memory of the far side's loudest speech.
     loudest: f32,
     /// The rest are frame numbers.
@@ -68,13 +63,10 @@ impl Listener {
             pending: 0,
             frames: 0,
             bands: BandMeter::new(),
-            texture: TextureMeter::new(),
-            neural: NeuralDetector::new(),
-            level: 0.0,
-            floor: 0.0,
+            voice: VoiceTracker::new(),
             noise: NoiseTracker::new(),
             echo: EchoGuard::new(),
-            textures: VecDeque::new(),
+
             loudest: 0.0,
             sound_start: 0,
             sound_end: None,
@@ -125,27 +117,27 @@ impl Listener {
         let played = self.bands.measure(last(&self.played, BandMeter::WINDOW));
         let heard = self.bands.measure(last(&self.heard, BandMeter::WINDOW));
         let noise = self.noise.advance(&heard);
-        self.floor = noise.iter().sum();
+
         let hears_sound = Prominence::of(&heard, &noise).contrast > 3.0;
         self.echo.probe(last(&self.played, PLAYED_KEPT), last(&self.heard, HEARD_KEPT), hears_sound);
-        let echo = self.echo.advance(played, &heard);
+        let echo = self.echo.advance(played, &heard, self.speaking);
         let mask: Bands = std::array::from_fn(|band| noise[band] + echo[band]);
         let prominence = Prominence::of(&heard, &mask);
         self.loudest *= 0.998;
-        let is_sound = prominence.contrast > knob("LC", 1.5) && prominence.excess > self.loudest / 1000.0;
+        let is_sound = prominence.contrast > LEAST_CONTRAST && prominence.excess > self.loudest / 1000.0;
         if is_sound {
-            if self.sound_end.is_none_or(|end| self.frames > end + 8) {
+            if self.sound_end.is_none_or(|end| self.frames > end + BREAK) {
                 self.sound_start = self.frames;
-                self.textures.clear();
+                self.voice.begin_sound();
             }
             self.sound_end = Some(self.frames + 1);
         }
-        self.level = (self.level * 0.99).max(heard.iter().sum());
         if self.frames.is_multiple_of(2) {
-            let is_clear = is_sound
-                && prominence.excess > knob("LSNR", 1.0) * noise.iter().sum::<f32>()
-                && prominence.excess > knob("LE", 0.1) * heard.iter().sum::<f32>();
-            self.listen_for_vowel(is_clear.then_some((&heard, &mask)), prominence.excess);
+            let least = noise.iter().sum::<f32>().max(heard.iter().sum::<f32>() / 10.0);
+            let clear = (is_sound && prominence.excess > least).then_some((&heard, &mask));
+            if self.voice.hears_vowel(&self.heard, clear, self.speaking) {
+                self.vowel(prominence.excess);
+            }
         }
         self.frames += 1;
         if self.speaking && is_sound && self.frames <= self.vowel_end + CONSONANT {
@@ -162,38 +154,12 @@ impl Listener {
         }
     }
 
-    /// `sound` is the frame's power and mask, if it is clear enough to be a vowel.
-    fn listen_for_vowel(&mut self, sound: Option<(&Bands, &Bands)>, excess: f32) {
-        if self.textures.len() == CONTEXT {
-            self.textures.pop_front();
-        }
-        let Some((power, mask)) = sound else {
-            if knob("NALL", 1.0) > 0.0 {
-                self.neural
-                    .push(last(&self.heard, 2 * FRAME_SAMPLES), self.level.max(knob("NMIN", 100.0) * self.floor));
-            }
-            self.texture.forget();
-            self.textures.push_back(Texture::default());
-            return;
-        };
-        let voice = self.neural.push(last(&self.heard, 2 * FRAME_SAMPLES), self.level);
-        self.textures.push_back(self.texture.measure(last(&self.heard, TextureMeter::WINDOW), power, mask, voice));
-        let textures = self.textures.make_contiguous();
-        let Some(latest) = textures.last_chunk::<VOWEL>() else { return };
-        let is_periodic =
-            latest.windows(2).all(|pair| pair[1].continues(&pair[0])) && latest[VOWEL - 1].voice > knob("LPV", 0.6);
-        let is_vowel = (is_periodic || latest.iter().all(Texture::is_rough_vowel))
-            && latest.iter().filter(|texture| texture.partials >= 3).count() >= 3
-            && !latest.iter().any(Texture::is_tone)
-            && musicality(&*textures) < MUSICAL - if self.speaking { 0.0 } else { knob("LMUS", 0.1) };
-        if !is_vowel {
-            return;
-        }
+    fn vowel(&mut self, power: f32) {
         self.vowel_end = self.frames;
         self.speech_end = self.frames;
-        self.loudest = self.loudest.max(excess);
+        self.loudest = self.loudest.max(power);
         if !self.speaking {
-            let earliest = self.frames.saturating_sub(2 * VOWEL + CONSONANT).max(self.ended.unwrap_or(0));
+            let earliest = self.frames.saturating_sub(LONGEST_ONSET).max(self.ended.unwrap_or(0));
             self.speech_start = Some(self.sound_start.max(earliest));
             self.speaking = true;
         }

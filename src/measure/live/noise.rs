@@ -3,12 +3,16 @@
 use std::collections::VecDeque;
 
 use crate::measure::activity::frames::{BANDS, Bands};
-use crate::measure::activity::knob;
 
 const CELL_FRAMES: usize = 25;
 const CELLS: usize = 16;
 /// Frames before the smoothed power means anything.
 const SETTLING: usize = 8;
+/// The far side may speak from the first sample, so for these frames the line is taken to be quiet.
+const OPENING: usize = 60;
+const QUIET_LINE: f32 = 1e-8;
+/// The noise at its loudest, over its lowest smoothed power.
+const MARGIN: f32 = 6.0;
 
 pub struct NoiseTracker {
     smoothed: Bands,
@@ -27,8 +31,9 @@ impl NoiseTracker {
         self.frames += 1;
         let share = 1.0 / self.frames.min(SETTLING) as f32;
         self.smoothed = std::array::from_fn(|band| self.smoothed[band] + share * (power[band] - self.smoothed[band]));
+
         if self.frames < SETTLING {
-            return power.map(|power| 2.0 * power);
+            return [QUIET_LINE; BANDS];
         }
         if (self.frames - SETTLING).is_multiple_of(CELL_FRAMES) {
             if self.lows.len() == CELLS {
@@ -39,7 +44,8 @@ impl NoiseTracker {
         if let Some(low) = self.lows.back_mut() {
             *low = lesser(low, &self.smoothed);
         }
-        self.lows.iter().fold(self.smoothed, |least, low| lesser(&least, low)).map(|power| knob("LN", 6.0) * power)
+        let assumed = if self.frames < OPENING { [QUIET_LINE; BANDS] } else { self.smoothed };
+        self.lows.iter().fold(assumed, |least, low| lesser(&least, low)).map(|power| MARGIN * power)
     }
 }
 

@@ -1,6 +1,8 @@
 //! Who spoke when in a finished call, and how long each reply took. `docs/timing.md` defines every figure.
 
 mod floor;
+#[cfg(test)]
+mod tests;
 mod turn;
 
 use crate::audio::{Decibels, Track};
@@ -114,7 +116,7 @@ impl<'a> Timeline<'a> {
 
     fn timed(&self, prompts: &[Prompt]) -> Vec<TurnTiming> {
         let next_starts = prompts.iter().skip(1).map(|next| next.span.start).chain([NEVER]);
-        let timing = |(prompt, next)| TurnTiming::of(prompt, next, &self.bot.speech, &self.bot.sounds);
+        let timing = |(prompt, next)| TurnTiming::of(prompt, next, &self.bot);
         prompts.iter().zip(next_starts).map(timing).collect()
     }
 }

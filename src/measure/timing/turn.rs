@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 
 use crate::audio::Decibels;
-use crate::measure::activity::Speech;
+use crate::measure::activity::{Activity, Speech};
 use crate::time::{Millis, Span};
 
 /// A pause this long inside a reply is dead air. The bot's speech on both sides of a shorter one is one remark.
@@ -67,6 +67,7 @@ pub enum Doubt {
     FaintCaller,
     FaintReply,
     EchoRemains,
+    UnclearSound,
 }
 
 impl Display for Doubt {
@@ -75,6 +76,7 @@ impl Display for Doubt {
             Self::FaintCaller => "the caller's speech is barely above the noise",
             Self::FaintReply => "the bot's speech is barely above the noise",
             Self::EchoRemains => "the reply starts under an echo that could not be removed",
+            Self::UnclearSound => "while the caller waited, the bot made a sound that may have been speech",
         })
     }
 }
@@ -109,7 +111,8 @@ pub fn starting_within(speech: &[Speech], span: Span) -> &[Speech] {
 
 impl TurnTiming {
     /// `next_turn` is when the caller's next turn starts.
-    pub(super) fn of(prompt: &Prompt, next_turn: Millis, bot: &[Speech], bot_sounds: &[Span]) -> Self {
+    pub(super) fn of(prompt: &Prompt, next_turn: Millis, activity: &Activity) -> Self {
+        let bot = &activity.speech[..];
         let caller = prompt.span;
         let stopped = interrupted_until(caller, bot);
         let fresh = starting_within(bot, Span::new(stopped.unwrap_or(caller.start), next_turn));
@@ -123,9 +126,14 @@ impl TurnTiming {
         let first = outlasting.or_else(|| remarks.iter().rfind(|(_, remark)| !is_aside(remark)));
         let reply = first.map_or(&[][..], |(span, _)| starting_within(fresh, Span::new(span.start, next_turn)));
         let whole = extent(reply);
-        let sound =
-            bot_sounds.iter().map(|sound| sound.start).find(|&start| Span::new(caller.end, next_turn).contains(start));
+        let sound = activity
+            .sounds
+            .iter()
+            .map(|sound| sound.start)
+            .find(|&start| Span::new(caller.end, next_turn).contains(start));
         let pauses = reply.windows(2).map(|pair| Span::new(pair[0].span.end, pair[1].span.start));
+        let wait = Span::new(caller.end, whole.map_or(next_turn, |reply| reply.start));
+        let is_unsure = activity.unsure.iter().any(|sound| wait.contains(sound.start));
         let caller_spoke = !prompt.speech.is_empty();
         Self {
             caller_start: caller.start,
@@ -143,7 +151,7 @@ impl TurnTiming {
                     .iter()
                     .any(|(span, remark)| span.start < caller.end - TOLERATED_OVERLAP && !is_aside(remark)),
             barge_in: stopped.map(|end| BargeIn { stop: end - caller.start, yielded: end < caller.end }),
-            doubt: doubt(prompt.speech.last(), reply.first()),
+            doubt: doubt(prompt.speech.last(), reply.first()).or(is_unsure.then_some(Doubt::UnclearSound)),
         }
     }
 
