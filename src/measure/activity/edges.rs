@@ -124,7 +124,7 @@ impl<'a> Edges<'a> {
             let high = excess_from(frame, FROM_1500_HZ);
             self.scene.prominence[frame].contrast > self.flicker.max(0.4)
                 && high > self.threshold / 1000.0
-                && 2.0 * high > self.scene.prominence[frame].excess
+                && 2.0 * high > self.scene.prominence[frame].excess.max(self.scene.echo_at(frame * TICKS_PER_FRAME))
         };
         let reach = LONGEST_CONSONANT / TICKS_PER_FRAME;
         let (first, end) = (within.start.div_ceil(TICKS_PER_FRAME), within.end / TICKS_PER_FRAME);
@@ -143,7 +143,9 @@ impl<'a> Edges<'a> {
 
     fn stands_out(&self, frame: usize) -> bool {
         let prominence = self.scene.prominence[frame];
-        prominence.is_sound() && (prominence.contrast > self.flicker || self.scene.is_loud(frame))
+        // What is left of an echo pokes through its mask in a band here and there.
+        let is_over_echo = prominence.excess > self.scene.echo_at(frame * TICKS_PER_FRAME) / 2.0;
+        prominence.is_sound() && is_over_echo && (prominence.contrast > self.flicker || self.scene.is_loud(frame))
     }
 
     /// The stretches of `within` that are loud enough to count.

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::frames::{BANDS, Bands, LEAST_POWER, widened};
+use super::frames::{BANDS, Bands, LEAST_POWER, runs, widened};
 use crate::audio::Decibels;
 
 const CELL_FRAMES: usize = 50;
 /// A level that lasts this long is background: nobody speaks for six seconds without a dip.
 const LASTING_CELLS: usize = 12;
+const SHORTEST_LULL: usize = 15;
 const FRAMES_WANTED: usize = 200;
 const FRAMES_NEEDED: usize = 12;
 /// How far over the lowest level nearby a frame may be and still be quiet.
@@ -62,8 +63,9 @@ impl Background {
         let levels = without_dropouts(smoothed_levels(frames));
         let lows = lasting_lows(&levels);
         let is_low = |frame: usize| levels[frame] < lows[frame / CELL_FRAMES] + QUIET_MARGIN.0;
-        let quiet: Vec<usize> =
-            (0..frames.len()).filter(|&frame| widened(&(frame..frame + 1), 3, frames.len()).all(is_low)).collect();
+        // The ends of a lull belong to the sound around it, and a short lull is only a dip between syllables.
+        let lulls = runs(0..frames.len(), 0, is_low).into_iter().filter(|lull| lull.len() >= SHORTEST_LULL);
+        let quiet: Vec<usize> = lulls.flat_map(|lull| lull.start + 3..lull.end - 3).collect();
         let logarithms: Vec<Bands> = quiet.iter().map(|&frame| frames[frame].map(f32::ln)).collect();
         let noise_of = |cell: usize| {
             let own = cell * CELL_FRAMES..(cell + 1) * CELL_FRAMES;

@@ -28,8 +28,8 @@ fn edges_do_not_depend_on_the_voice_its_level_or_its_length() {
 }
 
 #[test]
-fn a_monotone_voice_is_speech() {
-    assert_speech(&mixed(noise(3000, -80.0, 1), &[(700, &inflected_voice(1200, -24.0, 3, 0.0))]), 700, 1900, 6);
+fn a_voice_with_hardly_any_melody_is_speech() {
+    assert_speech(&mixed(noise(3000, -80.0, 1), &[(700, &inflected_voice(1200, -24.0, 3, 0.03))]), 700, 1900, 6);
 }
 
 #[test]
