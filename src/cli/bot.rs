@@ -18,7 +18,8 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// ws://HOST:PORT for raw PCM at 16 kHz (port 0 picks one), or device:?input=NAME&output=NAME for a sound card
+    /// ws://HOST:PORT for raw PCM at 16 kHz (port 0 picks one), twilio+ws://HOST:PORT for Twilio Media Streams, or
+    /// device:?input=NAME&output=NAME for a sound card
     #[arg(long, value_name = "URL", default_value = "ws://127.0.0.1:8765")]
     listen: String,
     #[arg(long, default_value = "en")]
@@ -57,12 +58,15 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     }
     let settings = Settings { language, faults, wake_word, confirm_number };
     let prepare = || Bot::prepare(settings, Journal::open(arguments.events.as_deref())?, arguments.prepare_all);
-    let unknown =
-        || Error::input(format!("cannot listen on `{listen}`: give ws://HOST:PORT or device:?input=NAME&output=NAME"));
+    let unknown = || {
+        Error::input(format!(
+            "cannot listen on `{listen}`: give ws://HOST:PORT, twilio+ws://HOST:PORT or device:?input=NAME&output=NAME"
+        ))
+    };
 
     // A wrong address is reported before the slow preparation.
     match listen.split_once(':').ok_or_else(unknown)?.0 {
-        "ws" => {
+        "ws" | "twilio+ws" => {
             let address = Address::parse(&listen).map_err(|_| unknown())?;
             address.options.finish()?;
             let server = websocket::Server::bind(&address.url)?;

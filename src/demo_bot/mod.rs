@@ -16,6 +16,7 @@ mod session;
 mod understanding;
 mod voice;
 pub mod websocket;
+mod wire;
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex};

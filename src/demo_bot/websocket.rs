@@ -1,4 +1,4 @@
-//! The bot as a WebSocket server of raw PCM, with a thread for each call.
+//! The bot as a WebSocket server, with a thread for each call.
 
 use std::collections::VecDeque;
 use std::io::ErrorKind;
@@ -6,12 +6,12 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
+use tokio_tungstenite::tungstenite::{self, WebSocket};
 use url::Url;
 
 use super::session::{Opening, Output, Session};
+use super::wire::{RawPcm, Twilio, Wire};
 use super::{Bot, journal};
-use crate::audio::pcm::{self, PcmReader};
 use crate::error::{Error, Result};
 use crate::time::Rate;
 
@@ -22,17 +22,18 @@ const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Server {
     listener: TcpListener,
+    scheme: String,
 }
 
 impl Server {
     pub fn bind(url: &Url) -> Result<Self> {
         let refusal = |cause| Error::input(format!("cannot listen on {url}: {cause}"));
         let addresses = url.socket_addrs(|| None).map_err(refusal)?;
-        Ok(Self { listener: TcpListener::bind(&*addresses).map_err(refusal)? })
+        Ok(Self { listener: TcpListener::bind(&*addresses).map_err(refusal)?, scheme: url.scheme().into() })
     }
 
     pub fn url(&self) -> Result<String> {
-        Ok(format!("ws://{}", self.listener.local_addr().map_err(Error::rig)?))
+        Ok(format!("{}://{}", self.scheme, self.listener.local_addr().map_err(Error::rig)?))
     }
 
     /// Never returns. A call that fails is reported on stderr, and the others go on.
@@ -43,8 +44,10 @@ impl Server {
                 continue;
             };
             let bot = bot.clone();
+            let wire: Box<dyn Wire + Send> =
+                if self.scheme == "twilio+ws" { Box::new(Twilio::default()) } else { Box::new(RawPcm::default()) };
             std::thread::spawn(move || {
-                if let Some(Err(error)) = accept(stream).map(|socket| converse(socket, &bot, telemetry)) {
+                if let Some(Err(error)) = accept(stream).map(|socket| converse(socket, wire, &bot, telemetry)) {
                     eprintln!("the demo bot dropped a call: {error}");
                 }
             });
@@ -64,39 +67,34 @@ fn accept(stream: TcpStream) -> Option<WebSocket<TcpStream>> {
 }
 
 /// Until the caller hangs up, however abruptly.
-fn converse(mut socket: WebSocket<TcpStream>, bot: &Arc<Bot>, telemetry: bool) -> Result<()> {
+fn converse(mut socket: WebSocket<TcpStream>, mut wire: Box<dyn Wire>, bot: &Arc<Bot>, telemetry: bool) -> Result<()> {
     let mut session = Session::start(bot, Opening::Dialled);
-    let mut reader = PcmReader::default();
     // Replies go out in a burst. The caller is taken to play them at the pace at which its own audio comes.
     let mut playing: VecDeque<f32> = VecDeque::new();
     loop {
         match socket.read() {
-            Ok(Message::Binary(bytes)) => {
-                let heard = reader.push(&bytes);
+            Ok(message) => {
+                let heard = wire.read(message);
                 let played: Vec<f32> = heard.iter().map(|_| playing.pop_front().unwrap_or(0.0)).collect();
                 let at = journal::now() - Rate::ANALYSIS.time_of(heard.len());
                 session.played(&played, at)?;
                 session.heard(&heard, at)?;
             }
-            Ok(_) => {}
             Err(tungstenite::Error::Io(cause))
                 if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) => {}
             Err(_) => return Ok(()),
         }
+        if !wire.is_open() {
+            continue;
+        }
         for output in session.outputs()? {
-            let message = match output {
-                Output::Play(samples) => {
-                    playing.extend(&samples);
-                    Message::binary(pcm::encode(&samples))
-                }
-                Output::Stop => {
-                    playing.clear();
-                    Message::text(r#"{"type":"clear"}"#)
-                }
-                Output::Event(event) if telemetry => Message::text(serde_json::to_string(&event).map_err(Error::rig)?),
+            match &output {
+                Output::Play(samples) => playing.extend(samples),
+                Output::Stop => playing.clear(),
+                Output::Event(_) if telemetry => {}
                 Output::Event(_) => continue,
-            };
-            if socket.send(message).is_err() {
+            }
+            if wire.write(output).is_some_and(|message| socket.send(message).is_err()) {
                 return Ok(());
             }
         }

@@ -12,7 +12,7 @@ pub use pairing::Pairing;
 use crate::audio::{Clip, dtmf};
 use crate::error::{Error, Result};
 use crate::recording::{Entry, LineInfo};
-use crate::target::Address;
+use crate::target::{Address, Insight};
 use crate::text::suggestion;
 use crate::time::Span;
 
@@ -50,16 +50,28 @@ pub enum LineEvent {
 
 /// Opens a line for each call.
 pub trait Dialer {
-    /// Whether the bot can send telemetry over this kind of line.
-    fn carries_telemetry(&self) -> bool;
+    /// What a bot can tell of itself over this line.
+    fn shows(&self) -> &'static [Insight];
 
     fn dial(&self) -> Result<Box<dyn Line>>;
 }
 
 type NewDialer = fn(Address) -> Result<Box<dyn Dialer>>;
 
-const SCHEMES: &[(&str, NewDialer)] =
-    &[("device", card::dialer), ("ws", network::raw_pcm_dialer), ("wss", network::raw_pcm_dialer)];
+const SCHEMES: &[(&str, NewDialer)] = &[
+    ("device", card::dialer),
+    ("ws", network::raw_pcm_dialer),
+    ("wss", network::raw_pcm_dialer),
+    ("twilio+ws", network::twilio_dialer),
+    ("twilio+wss", network::twilio_dialer),
+    ("pipecat+ws", network::pipecat_dialer),
+    ("pipecat+wss", network::pipecat_dialer),
+    ("realtime+ws", network::realtime_dialer),
+    ("realtime+wss", network::realtime_dialer),
+    ("xiaozhi+ws", network::xiaozhi_dialer),
+    ("xiaozhi+wss", network::xiaozhi_dialer),
+    ("audiosocket", network::audiosocket_dialer),
+];
 
 /// Checks all that can be checked without calling: options, and that devices exist.
 pub fn dialer(address: Address) -> Result<Box<dyn Dialer>> {

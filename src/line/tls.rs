@@ -24,5 +24,8 @@ pub fn client_config(ca: Option<&Path>) -> Result<Arc<ClientConfig>> {
         }
         None => drop(roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs)),
     }
-    Ok(Arc::new(ClientConfig::builder().with_root_certificates(roots).with_no_client_auth()))
+    #[expect(deprecated, reason = "ring lacks post-quantum ciphers, but builds with a C compiler alone")]
+    let builder = ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    let builder = builder.with_safe_default_protocol_versions().map_err(Error::rig)?;
+    Ok(Arc::new(builder.with_root_certificates(roots).with_no_client_auth()))
 }

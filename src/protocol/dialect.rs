@@ -1,6 +1,8 @@
 //! What every streaming protocol must be able to say, whatever its wire format.
 
-use super::telemetry::BotEvent;
+use serde_json::Value;
+
+use super::telemetry::{BotEvent, Report, ToolCall};
 use crate::time::{Millis, Rate};
 
 /// One message on a socket.
@@ -8,6 +10,26 @@ use crate::time::{Millis, Rate};
 pub enum Frame {
     Text(String),
     Binary(Vec<u8>),
+}
+
+impl Frame {
+    pub fn json(value: Value) -> Self {
+        Self::Text(value.to_string())
+    }
+
+    pub fn into_json(self) -> Result<Value, String> {
+        match self {
+            Self::Text(text) => serde_json::from_str(&text).map_err(|_| "it sent text that is not JSON".into()),
+            Self::Binary(_) => Err("it sent a binary message, where the protocol has only JSON text".into()),
+        }
+    }
+
+    pub fn into_bytes(self) -> Result<Vec<u8>, String> {
+        match self {
+            Self::Binary(bytes) => Ok(bytes),
+            Self::Text(_) => Err("it sent text, where the protocol has only binary messages".into()),
+        }
+    }
 }
 
 /// From the rig to the bot.
@@ -22,7 +44,7 @@ pub enum Outgoing {
     KeyUp(char),
     /// A clip of the caller's begins in the next frame. For protocols with a push-to-talk button.
     ClipBegins,
-    /// The clip has ended, by the start of the next frame.
+    /// The sound of the clip has ended, by the start of the next frame.
     ClipEnded,
     /// All that came before this [`Incoming::Mark`] has been heard, or dropped.
     Mark(String),
@@ -48,6 +70,17 @@ pub enum Incoming {
     HungUp,
 }
 
+impl Incoming {
+    /// Telemetry that is timed by its arrival.
+    pub fn report(report: Report) -> Self {
+        Self::Telemetry(report.into())
+    }
+
+    pub fn tool_call(name: &str, arguments: Value) -> Self {
+        Self::report(Report::ToolCall(ToolCall { name: name.into(), arguments, error: None }))
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Framing {
     pub caller_rate: Rate,
@@ -68,7 +101,42 @@ impl Framing {
 
 /// The caller's side of one call in some wire format.
 pub trait Dialect: Send + 'static {
+    /// Settled once the dialect awaits nothing.
     fn framing(&self) -> Framing;
+
+    /// What the bot has yet to send before the call can begin.
+    fn awaits(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The dialect's own messages: its opening, and answers to the bot's.
+    fn take_unsent(&mut self) -> Vec<Frame> {
+        Vec::new()
+    }
+
     fn encode(&mut self, message: Outgoing) -> Vec<Frame>;
-    fn decode(&mut self, frame: Frame) -> Vec<Incoming>;
+
+    /// Fails with how the bot broke the protocol.
+    fn decode(&mut self, frame: Frame) -> Result<Vec<Incoming>, String>;
+}
+
+#[cfg(test)]
+pub mod testing {
+    use super::*;
+
+    pub fn as_json(frames: Vec<Frame>) -> Vec<Value> {
+        frames.into_iter().map(|frame| frame.into_json().unwrap()).collect()
+    }
+
+    pub fn audio_in(messages: &[Incoming]) -> Vec<f32> {
+        let audio = |message: &Incoming| if let Incoming::Audio(samples) = message { samples.clone() } else { vec![] };
+        messages.iter().flat_map(audio).collect()
+    }
+
+    pub fn faults_in(messages: &[Incoming]) -> Vec<&String> {
+        messages
+            .iter()
+            .filter_map(|message| if let Incoming::Fault(why) = message { Some(why) } else { None })
+            .collect()
+    }
 }

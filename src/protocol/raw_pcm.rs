@@ -27,8 +27,8 @@ impl Dialect for RawPcm {
         }
     }
 
-    fn decode(&mut self, frame: Frame) -> Vec<Incoming> {
-        match frame {
+    fn decode(&mut self, frame: Frame) -> Result<Vec<Incoming>, String> {
+        Ok(match frame {
             Frame::Binary(bytes) => vec![Incoming::Audio(self.reader.push(&bytes))],
             // Raw PCM has no standard, so text that the rig does not know is the bot's own business.
             Frame::Text(text) => match serde_json::from_str::<serde_json::Value>(&text) {
@@ -36,6 +36,6 @@ impl Dialect for RawPcm {
                 Ok(value) => serde_json::from_value(value).map(Incoming::Telemetry).into_iter().collect(),
                 Err(_) => Vec::new(),
             },
-        }
+        })
     }
 }

@@ -32,20 +32,19 @@ impl Connection {
         } else {
             Route::Line(line::dialer(address)?)
         };
-        let has_telemetry = match &route {
-            Route::Line(dialer) => dialer.carries_telemetry() || settings.telemetry_log.is_some(),
-            Route::Demo(_) => true,
+        let possible = match &route {
+            Route::Line(dialer) if settings.telemetry_log.is_none() => dialer.shows(),
+            _ => &Insight::ALL,
         };
-        let possible = if has_telemetry { Insight::ALL.to_vec() } else { Vec::new() };
         let info = TargetInfo {
             name: target.name.clone(),
-            shows: settings.shows.clone().unwrap_or(possible),
+            shows: settings.shows.clone().unwrap_or_else(|| possible.into()),
             wake_sign: settings.wake.as_ref().map(|wake| wake.shown_by),
             device_checks: settings.checks.keys().cloned().collect(),
             glossary: settings.glossary.clone(),
         };
-        if !has_telemetry && !info.shows.is_empty() {
-            return Err(Error::input("the target `shows` what only telemetry can tell, and has no `telemetry_log`"));
+        if info.shows.iter().any(|insight| !possible.contains(insight)) {
+            return Err(Error::input("the target `shows` what its line cannot tell, and has no `telemetry_log`"));
         }
         Ok(Self { info, telemetry_log: settings.telemetry_log.clone(), route })
     }

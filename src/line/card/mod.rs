@@ -23,6 +23,7 @@ use crate::audio::Clip;
 use crate::error::{Error, Result};
 use crate::recording::{Anchor, Entry, Event, LineInfo, LineKind, Side};
 use crate::target::Address;
+use crate::target::Insight;
 use crate::time::{Millis, Rate};
 
 /// How long the callbacks can run without the line being read.
@@ -44,8 +45,8 @@ impl CardSpec {
 }
 
 impl Dialer for CardSpec {
-    fn carries_telemetry(&self) -> bool {
-        false
+    fn shows(&self) -> &'static [Insight] {
+        &[]
     }
 
     fn dial(&self) -> Result<Box<dyn Line>> {

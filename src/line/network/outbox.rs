@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::audio::dtmf;
+use crate::audio::{Clip, dtmf};
 use crate::line::LineEvent;
 use crate::line::playlist::Playlist;
 use crate::protocol::dialect::{Framing, Outgoing};
@@ -29,8 +29,10 @@ impl Outbox {
     }
 
     pub fn play(&mut self, samples: Vec<f32>) {
-        self.signal_around(0, samples.len(), Outgoing::ClipBegins, Outgoing::ClipEnded);
-        self.queue(samples, 1.0);
+        // A button held through the clip's trailing silence would add that to the latency.
+        let clip = Clip::new(self.framing.caller_rate, samples);
+        self.signal_around(0, clip.rate.samples_in(clip.sounding().end), Outgoing::ClipBegins, Outgoing::ClipEnded);
+        self.queue(clip.samples, 1.0);
     }
 
     pub fn press(&mut self, keys: &str) {
@@ -123,7 +125,7 @@ mod tests {
 
         in_band.press("1,#");
         let (signals, sounded, same_events) = drain(&mut in_band, 40);
-        assert_eq!(signals, [(0.0, Outgoing::ClipBegins), (720.0, Outgoing::ClipEnded)]);
+        assert_eq!(signals, [(0.0, Outgoing::ClipBegins), (600.0, Outgoing::ClipEnded)]);
         assert!(sounded && same_events == events);
     }
 
