@@ -12,12 +12,12 @@ turns:
       never_says: [冷静]
       apology: not-flat
       latency_ms: 3000
-  - user: 我的订单号是六八三九。
+  - user: 我的订单号是四九六三。
     audio: ../audio-corpus/zh/late-parcel-number.flac
     anger: 3
     expect:
-      heard: [6839]
-      says: [6839]
+      heard: [4963]
+      says: [4963]
       latency_ms: 3000
   # Only a bot that has kept the number can answer this.
   - user: 那我还要等多久？
@@ -25,5 +25,5 @@ turns:
     anger: 3
     expect:
       heard: [多久]
-      says: [6839, 星期五]
+      says: [4963, 星期五]
       latency_ms: 3000
