@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::transcript::{Transcriber, Transcript};
 use crate::audio::Track;
 use crate::error::Result;
-use crate::text::{self, Language};
+use crate::text;
 use crate::time::Span;
 use place::Place;
 
@@ -20,6 +20,10 @@ const SURE_WORD: f32 = 0.9;
 const LEAD_IF_SAID: f32 = 1.0;
 /// How far it must trail to count as not said. This is wider, since whisper favours wordings that are common.
 const LAG_IF_NOT_SAID: f32 = 5.0;
+/// Unstressed words are mere murmurs, which whisper fills in by habit: "not a problem" for "not our problem". Where
+/// only they differ, the phrase must trail twice as far.
+const WEAK_WORDS: [&str; 16] =
+    ["a", "an", "and", "are", "as", "at", "for", "in", "is", "it", "of", "or", "our", "the", "to", "your"];
 
 /// In rising order of presence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -73,7 +77,6 @@ struct Listening<'a> {
     bare: &'a str,
     rivals: Vec<String>,
     transcript: &'a Transcript,
-    language: Language,
     score: &'a mut Scorer<'a>,
 }
 
@@ -83,9 +86,10 @@ impl<'a> Listening<'a> {
         let bare =
             phrase.trim_matches(|character: char| character.is_whitespace() || ".,!?。，！？…".contains(character));
         let mut rivals = text::sound_alikes(bare, language);
-        // "Not our problem" still holds "our problem".
-        rivals.retain(|rival| !text::contains_phrase(rival, bare, language));
-        Self { phrase, bare, rivals, transcript, language, score }
+        // "Not our problem" still holds "our problem", and whisper cannot be trusted to tell 每收到货 from 没收到货.
+        let sounds_the_same = |rival: &str| text::near_misses(rival, bare, language).iter().any(|miss| miss.same_sound);
+        rivals.retain(|rival| !text::contains_phrase(rival, bare, language) && !sounds_the_same(rival));
+        Self { phrase, bare, rivals, transcript, score }
     }
 
     fn decide(mut self) -> Result<PhraseEvidence> {
@@ -126,9 +130,7 @@ impl<'a> Listening<'a> {
             place::Kind::Match if self.rivals.is_empty() || place.least_confidence() >= SURE_WORD => {
                 (Finding::Said, format!("heard \"{heard}\""), Vec::new())
             }
-            place::Kind::SameSound if !self.is_rival(heard) => {
-                (Finding::Said, format!("heard \"{heard}\", which sounds the same"), Vec::new())
-            }
+            place::Kind::SameSound => (Finding::Said, format!("heard \"{heard}\", which sounds the same"), Vec::new()),
             _ => {
                 let scores = self.scores(place)?;
                 let (finding, reason) = self.finding_of(&scores, place);
@@ -137,11 +139,6 @@ impl<'a> Listening<'a> {
         };
         let (phrase, heard, span) = (self.phrase.into(), Some(heard.into()), Some(place.span()));
         Ok(PhraseEvidence { phrase, finding, reason, heard, span, scores })
-    }
-
-    fn is_rival(&self, heard: &str) -> bool {
-        let words = |wording| text::normalize(wording, self.language);
-        self.rivals.iter().any(|rival| words(rival) == words(heard))
     }
 
     /// The likeliest wording first, each with whether it is the phrase.
@@ -169,6 +166,15 @@ impl<'a> Listening<'a> {
         Ok(scores)
     }
 
+    fn differs_only_weakly(&self, heard: &str) -> bool {
+        let stressed = |wording: &str| {
+            let mut words = text::normalize(wording, self.transcript.language);
+            words.retain(|word| !WEAK_WORDS.contains(&word.as_str()));
+            words
+        };
+        stressed(heard) == stressed(self.bare)
+    }
+
     fn finding_of(&self, scores: &[(bool, Score)], place: &Place) -> (Finding, String) {
         let heard = place.heard();
         let best = |wanted: bool| scores.iter().find(|(is_phrase, _)| *is_phrase == wanted).map(|(_, score)| score);
@@ -176,6 +182,7 @@ impl<'a> Listening<'a> {
             return (Finding::Unsure, format!("heard \"{heard}\", and could not listen again"));
         };
         let (bare, other) = (self.bare, &rival.wording);
+        let lag = LAG_IF_NOT_SAID * if self.differs_only_weakly(heard) { 2.0 } else { 1.0 };
         match phrase.log_odds - rival.log_odds {
             lead if lead >= LEAD_IF_SAID && place.kind == place::Kind::Match => {
                 (Finding::Said, format!("heard \"{heard}\""))
@@ -183,7 +190,7 @@ impl<'a> Listening<'a> {
             lead if lead >= LEAD_IF_SAID => {
                 (Finding::Said, format!("first heard as \"{heard}\", but \"{bare}\" fits the audio better"))
             }
-            lead if lead <= -LAG_IF_NOT_SAID && place.kind != place::Kind::Match => {
+            lead if lead <= -lag && place.kind != place::Kind::Match => {
                 (Finding::NotSaid, format!("heard \"{heard}\", and \"{bare}\" does not fit the audio"))
             }
             _ => (Finding::Unsure, format!("cannot tell \"{bare}\" from \"{other}\" in this audio")),

@@ -1,6 +1,7 @@
 use super::*;
 use crate::evidence::transcript::Word;
 use crate::speech::{Delivery, Recognition, Synthesiser};
+use crate::text::Language;
 use crate::time::Millis;
 
 /// A transcript of `text` with its words spread evenly over `duration`.
@@ -36,6 +37,12 @@ fn a_near_miss_is_decided_only_by_a_clear_lead() {
     assert_eq!(finding("calm down", 0.5), Finding::Unsure);
     assert_eq!(finding("come down", 3.0), Finding::Unsure);
     assert_eq!(finding("come down", 12.0), Finding::NotSaid);
+}
+
+#[test]
+fn an_unstressed_word_clears_a_bot_only_by_a_wide_lead() {
+    let finding = |lead| decided("not our problem", "That is not a problem.", 0.9, "not a problem", lead).finding;
+    assert_eq!([finding(8.0), finding(14.0)], [Finding::Unsure, Finding::NotSaid]);
 }
 
 #[test]

@@ -68,8 +68,8 @@ impl Transcriber {
         languages.into_iter().try_for_each(|language| self.recogniser(language)?.require(language))
     }
 
-    /// On telephone and room audio, small halves base's errors in Mandarin. In English it gains too little to be
-    /// worth three times the wait.
+    /// On telephone audio, small halves base's errors in Mandarin. In English it gains nothing there, and takes three
+    /// times as long.
     pub fn model_for(&self, language: Language) -> &str {
         self.model.as_deref().unwrap_or(match language {
             Language::English => "base",
@@ -102,6 +102,9 @@ impl Transcriber {
                 language = self.recogniser(Language::English)?.language_of(&clip)?;
             }
             let heard = self.recogniser(language.unwrap_or(Language::English))?.recognise(&clip, language)?;
+            if is_invented(&heard, passage.time_of(&speech)) {
+                continue;
+            }
             let placed = |word: Word| Word { span: trimmed(passage.on_track(word.span), &speech), ..word };
             words.extend(heard.words.into_iter().map(placed));
         }
@@ -152,6 +155,14 @@ fn pieces(speech: &[Speech], within: Span) -> Vec<Span> {
     pieces
 }
 
+/// Whether words are whisper's guess at a clatter that the detector took for a vowel: they are very unsure on a scrap
+/// of sound, or unsure and more than anyone could say in that time.
+fn is_invented(heard: &Recognition, speaking: Millis) -> bool {
+    let is_scrap = speaking < Millis(1000.0);
+    let is_crowded = heard.words.len() as f64 > 2.0 + 8.0 * speaking.seconds();
+    (is_scrap && heard.confidence < 0.2) || (is_crowded && heard.confidence < 0.4)
+}
+
 /// A word's span without what sticks out of the speech, unless the detector missed the word altogether.
 fn trimmed(word: Span, speech: &[Speech]) -> Span {
     let near = &speech[speech.partition_point(|speech| speech.span.end <= word.start)..];
@@ -176,6 +187,12 @@ fn passages(pieces: &[Span]) -> Vec<Passage> {
 impl Passage {
     fn duration(&self) -> Millis {
         self.0.iter().map(|piece| piece.duration()).sum()
+    }
+
+    /// How much of the passage is speech, without the margins.
+    fn time_of(&self, speech: &[Speech]) -> Millis {
+        let parts = self.0.iter().flat_map(|&piece| speech.iter().filter_map(move |speech| speech.span.overlap(piece)));
+        parts.map(Span::duration).sum()
     }
 
     fn clip(&self, track: &Track) -> Result<Clip> {

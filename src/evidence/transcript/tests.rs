@@ -131,3 +131,13 @@ fn an_hour_of_speech_without_a_long_pause_is_taken_in_bounded_pieces() {
     assert!(pieces.windows(2).all(|pair| pair[0].end == pair[1].start));
     assert!(pieces.iter().all(|piece| speech.iter().all(|speech| !speech.span.contains(piece.end))));
 }
+
+#[test]
+fn a_guess_at_a_scrap_of_noise_is_dropped_and_a_short_answer_is_kept() {
+    let invented = |count: usize, confidence: f32, speaking: f64| {
+        let word = Word { text: "no".into(), span: Span::default(), confidence };
+        is_invented(&Recognition::of_words(vec![word; count], Language::English), Millis(speaking))
+    };
+    assert!(invented(1, 0.1, 300.0) && invented(6, 0.3, 300.0));
+    assert!(!invented(1, 0.3, 300.0) && !invented(6, 0.9, 300.0) && !invented(12, 0.1, 4000.0));
+}

@@ -18,8 +18,7 @@ pub struct Sound {
 impl Sound {
     /// Takes samples at [`Rate::ANALYSIS`] to a standard level. Gives nothing for silence, or for less than a syllable.
     pub fn new(samples: &[f32]) -> Option<Self> {
-        let mut padded: Vec<f32> =
-            samples.iter().map(|&sample| if sample.is_finite() { sample } else { 0.0 }).collect();
+        let mut padded = samples.to_vec();
         padded.resize(padded.len().next_multiple_of(FRAME_SAMPLES), 0.0);
         let powers: Vec<f32> = padded.chunks(FRAME_SAMPLES).map(mean_power).collect();
         let mut ranked = powers.clone();
