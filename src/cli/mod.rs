@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bot;
+mod demo;
 mod devices;
 mod exit;
 mod judge;
@@ -31,6 +32,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Demo(demo::Arguments),
     Run(run::Arguments),
     Judge(judge::Arguments),
     Analyze(analyze::Arguments),
@@ -46,6 +48,7 @@ enum Command {
 impl Command {
     fn execute(self) -> Result<Exit> {
         match self {
+            Self::Demo(arguments) => demo::execute(arguments),
             Self::Run(arguments) => run::execute(arguments),
             Self::Judge(arguments) => judge::execute(arguments),
             Self::Analyze(arguments) => analyze::execute(arguments),

@@ -11,8 +11,8 @@ const SETTLING: Millis = Millis(400.0);
 const WINDOW: Millis = Millis(1000.0);
 /// A smaller step cannot be told from the drivers' own unsteadiness.
 const SMALLEST_DROPOUT: Millis = Millis(8.0);
-/// Over a shorter time, noise in the anchors would pass for drift.
-const SHORTEST_FOR_DRIFT: Millis = Millis(30_000.0);
+/// With fewer windows, drift cannot be told from a step.
+const FEWEST_FOR_DRIFT: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Clock {
@@ -50,22 +50,28 @@ impl Clock {
                 (rate.time_of(window[window.len() / 2].sample).0, median(starts).unwrap_or(0.0))
             })
             .collect();
-        let step = (1..points.len()).find_map(|index| Some((index, lasting_step(&points, index)?)));
+        let creep = slope(&points, 1);
+        let level: Vec<f64> = points.iter().map(|(time, start)| start - creep * time).collect();
+        let step = (1..level.len()).find_map(|index| Some((index, lasting_step(&level, index)?)));
         let dropout = step.map(|(index, lost)| Dropout { after: Millis(points[index - 1].0), lost });
         points.truncate(step.map_or(points.len(), |(index, _)| index));
 
-        let long_enough = points.last()?.0 >= SHORTEST_FOR_DRIFT.0;
-        let slopes = points.iter().zip(&points[points.len() / 2..]).map(|(a, b)| (b.1 - a.1) / (b.0 - a.0));
-        let drift = median(slopes.filter(|slope| long_enough && slope.is_finite())).unwrap_or(0.0);
+        let drift = slope(&points, points.len() / 2);
         let start = median(points.iter().map(|(time, start)| start - drift * time))?;
         Some(Self { start: Millis(start), pace: 1.0 + drift, dropout })
     }
 }
 
+/// The median slope between points that are `apart` places apart.
+fn slope(points: &[(f64, f64)], apart: usize) -> f64 {
+    let slopes = points.iter().zip(points.iter().skip(apart)).map(|(a, b)| (b.1 - a.1) / (b.0 - a.0));
+    median(slopes.filter(|_| points.len() >= FEWEST_FOR_DRIFT)).unwrap_or(0.0)
+}
+
 /// A step at `index` that the next windows keep. One that falls inside a window shows in full only in the next.
-fn lasting_step(points: &[(f64, f64)], index: usize) -> Option<Millis> {
-    let before = median(points[index.saturating_sub(3)..index].iter().map(|point| point.1))?;
-    let steps: Vec<f64> = points[index..].iter().take(3).map(|point| point.1 - before).collect();
+fn lasting_step(starts: &[f64], index: usize) -> Option<Millis> {
+    let before = median(starts[index.saturating_sub(3)..index].iter().copied())?;
+    let steps: Vec<f64> = starts[index..].iter().take(3).map(|start| start - before).collect();
     let least = steps.iter().map(|step| step * steps[0].signum()).fold(f64::INFINITY, f64::min);
     (least >= SMALLEST_DROPOUT.0).then_some(Millis(least))
 }
@@ -113,6 +119,14 @@ mod tests {
             assert!((at - 1600.0..=at + 20.0).contains(&dropout.after.0), "{at}: {dropout:?}");
             assert!((clock.start.0 - 250.0).abs() < 1.0, "{clock:?}");
         }
+    }
+
+    /// A virtual cable at 44.1 kHz runs this far off.
+    #[test]
+    fn a_steep_drift_in_a_short_call_is_followed_and_is_no_dropout() {
+        let clock = Clock::fit(&anchors(1, 8, -1750.0, None), Rate(48_000)).unwrap();
+        assert_eq!(clock.dropout, None);
+        assert!((clock.start.0 + clock.pace * 8000.0 - 8236.0).abs() < 1.0, "{clock:?}");
     }
 
     #[test]

@@ -49,6 +49,14 @@ impl Connection {
         Ok(Self { info, telemetry_log: settings.telemetry_log.clone(), route })
     }
 
+    /// The demo bot takes a while to load its models.
+    pub fn wait_until_ready(&mut self) -> Result<()> {
+        match &mut self.route {
+            Route::Demo(bots) => bots.values_mut().try_for_each(DemoProcess::wait_until_ready),
+            _ => Ok(()),
+        }
+    }
+
     pub fn dial(&self, language: Option<Language>) -> Result<Box<dyn Line>> {
         match &self.route {
             Route::Line(dialer) => dialer.dial(),

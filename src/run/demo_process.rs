@@ -16,7 +16,6 @@ pub struct DemoProcess {
 }
 
 impl DemoProcess {
-    /// Returns once the bot is ready.
     pub fn start(language: Language, mut options: Options) -> Result<Self> {
         let cannot = |cause: std::io::Error| Error::rig(format!("cannot start the demo bot: {cause}"));
         let mut command = Command::new(std::env::current_exe().map_err(cannot)?);
@@ -24,18 +23,19 @@ impl DemoProcess {
         command.args(options.all("fault").iter().map(|fault| format!("--fault={fault}")));
         options.finish()?;
         own_process_group(command.stdin(Stdio::piped()).stdout(Stdio::piped()));
-        let mut bot = Self { child: command.spawn().map_err(cannot)?, url: String::new() };
-        let lines = bot.child.stdout.as_mut().into_iter().flat_map(|stdout| BufReader::new(stdout).lines());
-        match lines.map_while(std::io::Result::ok).find_map(|line| line.strip_prefix("listening on ").map(String::from))
-        {
-            Some(url) => bot.url = url,
-            // It has said why on stderr.
-            None if bot.child.wait().map_err(cannot)?.code() == Some(2) => {
-                return Err(Error::input("the demo bot did not start"));
-            }
-            None => return Err(Error::rig("the demo bot did not start")),
-        }
-        Ok(bot)
+        Ok(Self { child: command.spawn().map_err(cannot)?, url: String::new() })
+    }
+
+    pub fn wait_until_ready(&mut self) -> Result<()> {
+        let lines = self.child.stdout.as_mut().into_iter().flat_map(|stdout| BufReader::new(stdout).lines());
+        let url =
+            lines.map_while(std::io::Result::ok).find_map(|line| line.strip_prefix("listening on ").map(String::from));
+        // It has said why on stderr.
+        self.url = url.ok_or_else(|| match self.child.wait().ok().and_then(|status| status.code()) {
+            Some(2) => Error::input("the demo bot did not start"),
+            _ => Error::rig("the demo bot did not start"),
+        })?;
+        Ok(())
     }
 
     pub fn dial(&self) -> Result<Box<dyn Line>> {

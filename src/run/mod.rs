@@ -111,7 +111,8 @@ impl Run<'_> {
         }
         self.transcriber.prepare(Self::languages(self.cases))?;
         self.prepare_audio()?;
-        let connection = connect()?;
+        let mut connection = connect()?;
+        connection.wait_until_ready()?;
         for case in self.cases.iter().map(|file| &file.case) {
             if !self.target.settings.accepts(case) {
                 (self.observer)(Progress::Withheld { case });

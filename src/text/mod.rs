@@ -25,7 +25,7 @@ pub use align::{Pair, align};
 pub use file::read_file;
 pub use fold::simplified;
 pub use language::{Language, is_chinese_character};
-pub use phrase::{NearMiss, contains_phrase, find_phrase, near_misses, sound_alikes};
+pub use phrase::{contains_phrase, find_phrase, near_misses, sound_alikes};
 pub use place::Source;
 pub use respace::respace;
 pub use sound::same_sound;

@@ -4,6 +4,9 @@ mod analyze;
 mod bot;
 mod models;
 mod prosody;
+mod layers;
+#[cfg(target_os = "linux")]
+mod main_job;
 #[cfg(unix)]
 mod rig;
 #[cfg(unix)]

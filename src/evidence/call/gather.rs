@@ -172,6 +172,17 @@ impl Call<'_> {
             found.phrases.extend(self.listen_for(wanted, &found.said, bot_alone)?);
         }
         let apology = found.delivery.as_ref().and_then(|delivery| delivery.apology.as_ref());
+        if apology.is_none() && (turn.expect.apology.is_some() || turn.expect.apology_like.is_some()) {
+            let mut nearest = Vec::new();
+            for word in found.said.first().map_or(&[][..], |said| apology_words(said.language)) {
+                nearest.extend(self.listen_for(word, &found.said, bot_alone)?);
+            }
+            // A word that was plainly heard is known to be no apology: "Sorry?" asks the caller to repeat.
+            found.near_apology = nearest
+                .into_iter()
+                .filter(|evidence| !evidence.scores.is_empty())
+                .max_by_key(|evidence| evidence.finding);
+        }
         if let Some((path, apology)) = turn.expect.apology_like.as_ref().zip(apology) {
             found.reference =
                 Some(apology::compare(apology, &approved_apology(path, self.case.language(), self.transcriber)?));
@@ -263,6 +274,13 @@ pub fn approved_apology(path: &Path, language: Option<Language>, transcriber: &m
     let transcript = transcriber.transcribe_all(&track, language)?;
     let delivery = delivery::measure(&track, Span::new(Millis::ZERO, track.duration()), Some(&transcript))?;
     delivery.apology.ok_or_else(|| Error::bad_file(path, "no apology was heard in this reference"))
+}
+
+fn apology_words(language: Language) -> &'static [&'static str] {
+    match language {
+        Language::English => &["sorry", "apologize"],
+        Language::Mandarin => &["抱歉", "对不起", "不好意思"],
+    }
 }
 
 fn is_all_zeros(track: &Track, span: Span) -> Result<bool> {

@@ -68,6 +68,8 @@ pub struct TurnEvidence {
     /// One for each phrase that the turn expects or forbids.
     pub phrases: Vec<PhraseEvidence>,
     pub delivery: Option<ReplyDelivery>,
+    /// Where an apology is expected and the transcript has none: the nearest that the audio comes to one.
+    pub near_apology: Option<PhraseEvidence>,
     /// The apology against the turn's `apology_like`.
     pub reference: Option<Comparison>,
     /// The bot's sounds that are not speech, from the caller's start on.

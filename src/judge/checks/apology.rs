@@ -3,6 +3,7 @@
 use super::TurnView;
 use crate::case::ApologyExpectation;
 use crate::evidence::apology::Apology;
+use crate::evidence::phrase::Finding;
 use crate::judge::check::{Check, Outcome};
 
 /// Below this, a transcript cannot show that an apology is absent.
@@ -54,7 +55,8 @@ fn absent(view: &TurnView, name: &'static str) -> Check {
 }
 
 fn unobserved(view: &TurnView, name: &'static str) -> Option<Check> {
-    let is_unsure = view.seen.said.iter().any(|said| said.confidence < SURE_TRANSCRIPT);
+    let is_unsure = view.seen.said.iter().any(|said| said.confidence < SURE_TRANSCRIPT)
+        || view.seen.near_apology.as_ref().is_some_and(|evidence| evidence.finding != Finding::NotSaid);
     let unsure = is_unsure.then(|| {
         Check::new(name, Outcome::Inconclusive, "the transcript is too unsure to show whether there was an apology")
     });

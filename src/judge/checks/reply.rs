@@ -62,6 +62,12 @@ pub fn reply(view: &TurnView) -> Vec<Check> {
         {
             doubt
         }
+        _ if !spoke
+            && let Some(doubt) =
+                seen.timing.doubt.filter(|_| matches!(expected, ReplyKind::Speech | ReplyKind::Nothing)) =>
+        {
+            Check::new(name, Outcome::Inconclusive, format!("no speech was found, but {doubt}"))
+        }
         ReplyKind::Speech if seen.overran => {
             Check::new(name, Outcome::Fail, "the bot was still speaking at `longest_reply_ms`")
         }

@@ -81,7 +81,10 @@ pub fn find(host: &cpal::Host, direction: Direction, name: Option<&str>) -> Resu
         [only] => Ok(devices.swap_remove(only)),
         [] => {
             let hint = suggestion(name, devices.iter().map(|found| found.info.name.as_str()));
-            Err(Error::input(format!("no {kind} device is called `{name}`; {hint} (see `voicerig devices`)")))
+            Err(Error::input(format!(
+                "{} has no {kind} device called `{name}`; {hint} (see `voicerig devices`)",
+                host.id().name()
+            )))
         }
         ref several => {
             let names: Vec<&str> = several.iter().map(|&index| devices[index].info.name.as_str()).collect();

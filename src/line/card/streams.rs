@@ -38,6 +38,8 @@ macro_rules! for_format {
 pub struct Clockwork {
     pub origin: Instant,
     pub frames: usize,
+    /// The frames from one anchor to the next, at least. PulseAudio may call back two thousand times a second.
+    pub spacing: usize,
     pub anchors: Producer<Anchor>,
     /// Set when the line has stopped emptying the queues.
     pub overflowed: Arc<AtomicBool>,
@@ -48,8 +50,9 @@ impl Clockwork {
     fn anchor(&mut self, callback: StreamInstant, first_frame: StreamInstant, frames: usize, overflowed: bool) {
         let ahead = Millis::from(first_frame - callback) - Millis::from(callback - first_frame);
         let anchor = Anchor { sample: self.frames, clock: Millis::from(self.origin.elapsed()) + ahead };
+        let is_due = self.frames.next_multiple_of(self.spacing) < self.frames + frames;
         self.frames += frames;
-        if self.anchors.push(anchor).is_err() || overflowed {
+        if (is_due && self.anchors.push(anchor).is_err()) || overflowed {
             self.overflowed.store(true, Ordering::Relaxed);
         }
     }
