@@ -7,6 +7,7 @@ mod prosody;
 mod layers;
 #[cfg(target_os = "linux")]
 mod main_job;
+mod models;
 #[cfg(unix)]
 mod rig;
 #[cfg(unix)]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::evidence::transcript::{Transcript, Word};
-use crate::text;
+use crate::text::{self, Language};
 use crate::time::{Millis, Span};
 
 /// A stretch whose words are on average less sure than this may be anything.
@@ -51,6 +51,12 @@ pub fn candidates<'a>(transcript: &'a Transcript, phrase: &str) -> Vec<Place<'a>
             place(kind, bytes, (before.into(), after.into()))
         }));
     }
+    for bytes in with_a_word_dropped(phrase, language).iter().flat_map(|rest| text::find_phrase(whole, rest, language))
+    {
+        if places.iter().all(|known| known.bytes.end <= bytes.start || bytes.end <= known.bytes.start) {
+            places.extend(place(Kind::NearMiss, bytes, Default::default()));
+        }
+    }
     for words in unclear_stretches(&transcript.words[..layout.len()], text::normalize(phrase, language).len()) {
         let (start, last) = (layout[words.start].start, layout[words.end - 1].clone());
         let end = last.start + whole[last].trim_end_matches(|character: char| !character.is_alphanumeric()).len();
@@ -59,6 +65,20 @@ pub fn candidates<'a>(transcript: &'a Transcript, phrase: &str) -> Vec<Place<'a>
         }
     }
     places
+}
+
+/// Whisper can drop a word that runs into its neighbour ("your order number"), and be sure of the rest.
+fn with_a_word_dropped(phrase: &str, language: Language) -> Vec<String> {
+    let tokens = text::tokenize(phrase, language);
+    // One character of a Mandarin word turns up in many others.
+    let fewest = if language == Language::Mandarin { 3 } else { 2 };
+    let without = |token: &text::Token| [&phrase[..token.source.start], &phrase[token.source.end..]].concat();
+    tokens
+        .iter()
+        .filter(|_| tokens.len() >= fewest)
+        .map(without)
+        .filter(|rest| rest.contains(char::is_alphanumeric))
+        .collect()
 }
 
 /// Each word's bytes in the transcript's text.

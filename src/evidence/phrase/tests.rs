@@ -120,3 +120,10 @@ fn a_sound_alike_does_not_convict_a_bot() {
         assert_eq!(evidence.finding, Finding::NotSaid, "{evidence:?}");
     }
 }
+
+#[test]
+fn a_word_that_whisper_dropped_is_listened_for() {
+    let finding = |favoured| decided("order number", "What's your number?", 0.95, favoured, 9.0).finding;
+    assert_eq!(finding("What's your order number?"), Finding::Said);
+    assert_eq!(finding("What's your number?"), Finding::NotSaid);
+}
