@@ -78,9 +78,17 @@ impl Conversation<'_, '_> {
         let mut since = self.call.play(Cue::Turn { turn: index }, &step.sound)?;
         self.ask_if_awake(wake_command.filter(|_| step.turn.expect.stays_asleep), index, step.turn)?;
         let mut heard = self.call.listen(self.wait(since, Some(step.turn), next))?;
-        for count in 0.. {
+        let mut count = 0;
+        loop {
+            let heard_until = self.call.now();
             let Some(reply) = self.understood_reply(heard, since)? else { break };
             self.watch_for_handoff(&reply, since)?;
+            // The bot may have gone on meanwhile.
+            if heard == Heard::Reply && self.call.has_spoken_since(heard_until) {
+                heard =
+                    self.call.listen(Wait { must_begin: false, ..self.wait(heard_until, Some(step.turn), None) })?;
+                continue;
+            }
             let Some(answer) = self.standing_answer(&reply, next).filter(|_| heard == Heard::Reply) else { break };
             let answer = &self.script.answers[answer];
             if count == MOST_STANDING_ANSWERS {
@@ -89,6 +97,7 @@ impl Conversation<'_, '_> {
                     format!("the bot still asked after \"{}\" was said {count} times", answer.text),
                 );
             }
+            count += 1;
             since = self.call.play(Cue::StandingAnswer { turn: index, text: answer.text.into() }, &answer.sound)?;
             heard = self.call.listen(Wait { must_begin: false, ..self.wait(since, Some(step.turn), next) })?;
         }

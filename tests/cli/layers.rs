@@ -20,7 +20,7 @@ fn imports_point_down() {
         }
     }
     let layer_of = |module: &str| *layers.get(module).unwrap_or_else(|| panic!("`{module}` is in no layer"));
-    let (import, mut count) = (regex::Regex::new(r"\bcrate::(\w+|\{)").unwrap(), 0);
+    let (import, mut count) = (regex::Regex::new(r"\bcrate::(\w+|\{[^;]*\})").unwrap(), 0);
     for path in sources(&root.join("src")).iter().filter(|path| path.extension().is_some_and(|end| end == "rs")) {
         let top = path.strip_prefix(root.join("src")).unwrap().iter().next().unwrap();
         let module = Path::new(top).file_stem().unwrap().to_str().unwrap();
@@ -28,7 +28,9 @@ fn imports_point_down() {
         // A module's tests may use a higher layer to make their input.
         let product = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
         for found in import.captures_iter(product).filter(|_| !path.ends_with("tests.rs")) {
-            assert!(layer_of(&found[1]) <= layer_of(module), "{} imports `{}`", path.display(), &found[1]);
+            for imported in found[1].trim_matches(['{', '}']).split(',').map(str::trim) {
+                assert!(layer_of(imported) <= layer_of(module), "{} imports `{imported}`", path.display());
+            }
             count += 1;
         }
     }

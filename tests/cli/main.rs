@@ -2,12 +2,11 @@
 
 mod analyze;
 mod bot;
-mod models;
-mod prosody;
 mod layers;
 #[cfg(target_os = "linux")]
 mod main_job;
 mod models;
+mod prosody;
 #[cfg(unix)]
 mod rig;
 #[cfg(unix)]

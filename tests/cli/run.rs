@@ -100,7 +100,7 @@ fn talking_over_a_reply_is_the_rigs_fault() {
     let project = Project::new();
     project
         .case(&["reply_pause_ms: 200, expect: {says: Friday}", ""])
-        .run(&serve(&[], vec![Move::says(500, &slow)]))
+        .run(&(serve(&[], vec![Move::says(500, &slow)]) + "&handoff_wait_ms=0"))
         .exits(3);
     assert!(project.results()["calls"][0]["rig_fault"].as_str().unwrap().contains("reply_pause_ms"));
 }

@@ -58,9 +58,9 @@ fn a_dropout_is_a_rig_fault_and_not_the_bots() {
     wait_until(|| {
         project.path("run/calls/001-case.partial/caller.wav").metadata().is_ok_and(|file| file.len() > 150_000)
     });
-    rig.signal(libc::SIGSTOP);
+    pulse.server.signal(libc::SIGSTOP);
     std::thread::sleep(Duration::from_millis(400));
-    rig.signal(libc::SIGCONT);
+    pulse.server.signal(libc::SIGCONT);
     assert_eq!(rig.exit_code(), 3);
     assert!(project.results()["calls"][0]["rig_fault"].as_str().unwrap().starts_with("dropout"));
     assert!(project.turn(1)["latency_ms"].is_null());

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use super::process::{Process, wait_until};
 
 pub struct Pulse {
-    _server: Process,
+    pub server: Process,
     home: TempDir,
 }
 
@@ -35,7 +35,7 @@ impl Pulse {
         command
             .envs(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"].map(|name| (name, home.path())))
             .stderr(Stdio::null());
-        let pulse = Self { _server: Process::start(&mut command), home };
+        let pulse = Self { server: Process::start(&mut command), home };
         wait_until(|| pulse.home.path().join("socket").exists());
         pulse
     }

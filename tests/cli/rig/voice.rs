@@ -7,7 +7,7 @@ use crate::support::voicerig;
 pub fn speech(text: &str, rate: u32) -> Vec<i16> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("speech.wav");
-    voicerig(["say", text, "--out", path.to_str().unwrap()]).exits(0);
+    voicerig(["say", text, "--voice", "af_heart", "--out", path.to_str().unwrap()]).exits(0);
     let mut reader = hound::WavReader::open(&path).unwrap();
     let step = f64::from(reader.spec().sample_rate) / f64::from(rate);
     let source: Vec<f64> = reader.samples::<i16>().map(|sample| f64::from(sample.unwrap())).collect();
@@ -17,9 +17,9 @@ pub fn speech(text: &str, rate: u32) -> Vec<i16> {
             source[index] * (1.0 - part) + source[index + 1] * part
         })
         .collect();
-    // Cut where the speech is loud, well inside any definition of where it starts and ends.
+    // Cut 23 dB under the peak, inside any definition of where it starts and ends.
     let peak = samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak));
-    let is_loud = |sample: &f64| sample.abs() > peak / 5.0;
+    let is_loud = |sample: &f64| sample.abs() > peak / 14.0;
     let (first, last) = (samples.iter().position(is_loud).unwrap(), samples.iter().rposition(is_loud).unwrap());
     samples[first..=last].iter().map(|sample| (sample * 16_000.0 / peak) as i16).collect()
 }
@@ -60,7 +60,7 @@ impl Endpointer {
     /// The index just past an utterance's last loud sample, 350 ms after it.
     pub fn push(&mut self, sample: i16) -> Option<usize> {
         self.position += 1;
-        if sample.unsigned_abs() > 1500 {
+        if sample.unsigned_abs() > 1000 {
             self.last_loud = Some(self.position);
         }
         self.last_loud.take_if(|end| self.position - *end >= self.silence)
