@@ -65,7 +65,9 @@ pub fn said_in(
     span: Span,
     language: Option<Language>,
 ) -> Result<Transcript> {
-    transcriber.transcribe(track, span.widened(MARGIN), language)
+    let transcript = transcriber.transcribe(track, span.widened(MARGIN), language)?;
+    // The timeline heard speech here, so finding no words is a failure to understand it, and no proof of silence.
+    Ok(if transcript.words.is_empty() { Transcript { confidence: 0.0, ..transcript } } else { transcript })
 }
 
 /// The filler that a reply opens with, and where the answer starts.

@@ -148,7 +148,7 @@ fn near_misses_are_found_by_sound_spelling_and_negation() {
         ("已经收到货了", "没收到货", "收到货", "已经没收到货了", false),
         ("请您来心等待", "请您耐心", "请您来心", "请您耐心等待", false),
     ] {
-        let expected = NearMiss { heard: heard.into(), rewritten: rewritten.into(), same_sound };
+        let expected = phrase::NearMiss { heard: heard.into(), rewritten: rewritten.into(), same_sound };
         assert_eq!(near_misses(text, phrase, Language::of_text(text)), [expected]);
     }
 }
