@@ -4,22 +4,25 @@ use std::path::PathBuf;
 
 use super::exit::Exit;
 use super::output;
-use crate::demo_bot::{Bot, Fault, Journal, Settings, card, websocket};
+use crate::demo_bot::{Bot, Fault, Journal, Settings, card, sip, websocket};
 use crate::error::{Error, Result};
 use crate::line::card::{Card, CardSpec};
+use crate::line::sip::Phone;
 use crate::target::Address;
 use crate::text::Language;
 
+const USUAL_SIP_ADDRESS: &str = "sip:bot@127.0.0.1:5060";
 const EXAMPLES: &str = "Examples:
   voicerig bot --listen ws://127.0.0.1:8765 --language zh --fault delay=asr:2000
+  voicerig bot --listen sip:bot@127.0.0.1:5060 --events bot.jsonl
   voicerig bot --listen 'device:?input=USB&output=USB' --wake-word 'hey Marvin' --events bot.jsonl";
 
 /// Run the demo bot, a shop's support line with faults to switch on
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// ws://HOST:PORT for raw PCM at 16 kHz (port 0 picks one), twilio+ws://HOST:PORT for Twilio Media Streams, or
-    /// device:?input=NAME&output=NAME for a sound card
+    /// ws://HOST:PORT for raw PCM at 16 kHz (port 0 picks one), twilio+ws://HOST:PORT for Twilio Media Streams,
+    /// sip:USER@HOST:PORT, or device:?input=NAME&output=NAME for a sound card
     #[arg(long, value_name = "URL", default_value = "ws://127.0.0.1:8765")]
     listen: String,
     #[arg(long, default_value = "en")]
@@ -60,7 +63,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let prepare = || Bot::prepare(settings, Journal::open(arguments.events.as_deref())?, arguments.prepare_all);
     let unknown = || {
         Error::input(format!(
-            "cannot listen on `{listen}`: give ws://HOST:PORT, twilio+ws://HOST:PORT or device:?input=NAME&output=NAME"
+            "cannot listen on `{listen}`: give ws://HOST:PORT, twilio+ws://HOST:PORT, sip:USER@HOST:PORT or \
+             device:?input=NAME&output=NAME"
         ))
     };
 
@@ -73,6 +77,12 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
             let bot = prepare()?;
             output::print(format!("listening on {}", server.url()?));
             server.serve(&bot, !arguments.no_telemetry)?;
+        }
+        "sip" | "sips" => {
+            let phone = Phone::listen(Address::parse(if listen == "sip:" { USUAL_SIP_ADDRESS } else { &listen })?)?;
+            let bot = prepare()?;
+            output::print(format!("listening on {}", phone.url()));
+            sip::serve(&phone, &bot)?;
         }
         "device" => {
             let spec = CardSpec::parse(&listen)?;

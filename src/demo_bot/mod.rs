@@ -1,6 +1,6 @@
 //! The bundled bot: a shop's support line, built as a cascade that knows only the audio it hears.
 //!
-//! A transport ([`websocket`], [`card`]) moves audio to and from a [`session::Session`], which finds utterances and
+//! A transport ([`websocket`], [`sip`], [`card`]) moves audio to and from a [`session::Session`], which finds utterances and
 //! hands them to a [`cascade::Cascade`]. [`dialogue::Dialogue`] is the part that works on text alone.
 
 pub mod card;
@@ -13,6 +13,7 @@ mod microphone;
 mod monitor;
 mod script;
 mod session;
+pub mod sip;
 mod understanding;
 mod voice;
 pub mod websocket;

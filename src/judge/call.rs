@@ -9,9 +9,10 @@ use super::checks::{self, TurnView};
 use super::{Verdict, stage};
 use crate::case::{Case, Severity, Turn};
 use crate::evidence::apology::Apology;
-use crate::evidence::call::{CallEvidence, TurnEvidence};
+use crate::evidence::call::{CallEvidence, Network, TurnEvidence};
 use crate::measure::mishearing::Mishearings;
 use crate::protocol::telemetry::Stage;
+use crate::recording::NotConnected;
 use crate::text::Language;
 use crate::time::{Millis, Span};
 
@@ -25,6 +26,9 @@ pub struct CallResult {
     /// The call's folder, relative to the run's.
     pub recording: String,
     pub rig_fault: Option<String>,
+    pub not_connected: Option<NotConnected>,
+    /// On a line with RTP, whose latencies include the network.
+    pub network: Option<Network>,
     pub greeting: Option<String>,
     /// What showed that the call was being passed to a person.
     pub handoff: Option<String>,
@@ -110,6 +114,8 @@ pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallRe
         severity: case.severity,
         recording,
         rig_fault: call.rig_fault.as_ref().map(|fault| fault.reason.clone()),
+        not_connected: call.not_connected.clone(),
+        network: call.network.clone(),
         greeting: call.greeting.clone(),
         handoff: call.handoff.clone(),
         checks,

@@ -5,6 +5,7 @@ mod network;
 mod pairing;
 mod playlist;
 mod secrets;
+pub mod sip;
 mod tls;
 
 pub use pairing::Pairing;
@@ -30,6 +31,11 @@ pub trait Line {
 
     /// Drops all that is queued.
     fn cancel(&mut self);
+
+    /// False while the call rings or is on hold, when the bot would not hear the caller.
+    fn is_through(&self) -> bool {
+        true
+    }
 
     /// Waits for the next event, which is never long in coming. `None` once the call is over.
     fn next_event(&mut self) -> Option<LineEvent>;
@@ -60,6 +66,8 @@ type NewDialer = fn(Address) -> Result<Box<dyn Dialer>>;
 
 const SCHEMES: &[(&str, NewDialer)] = &[
     ("device", card::dialer),
+    ("sip", sip::dialer),
+    ("sips", sip::dialer),
     ("ws", network::raw_pcm_dialer),
     ("wss", network::raw_pcm_dialer),
     ("twilio+ws", network::twilio_dialer),

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::telemetry::{BotEvent, Report, ToolCall};
+use crate::recording::Event;
 use crate::time::{Millis, Rate};
 
 /// One message on a socket.
@@ -58,6 +59,7 @@ pub enum Outgoing {
 pub enum Incoming {
     /// At [`Framing::bot_rate`], to be heard after what is queued.
     Audio(Vec<f32>),
+    Packet(AudioPacket),
     /// Drop the queued audio.
     Clear,
     /// Asks for an [`Outgoing::Mark`] once the queued audio has been heard.
@@ -67,6 +69,10 @@ pub enum Incoming {
     Fault(String),
     /// The other end turned down something that the rig asked for, which says nothing about the bot.
     Refused(String),
+    /// Something for the recording.
+    Note(Event),
+    /// The call is over, for this reason.
+    End(Event),
     HungUp,
 }
 
@@ -79,6 +85,24 @@ impl Incoming {
     pub fn tool_call(name: &str, arguments: Value) -> Self {
         Self::report(Report::ToolCall(ToolCall { name: name.into(), arguments, error: None }))
     }
+}
+
+/// Audio that has a timestamp, at [`Framing::bot_rate`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct AudioPacket {
+    pub samples: Vec<f32>,
+    /// How long ago it would have arrived, but for the codecs' delay and the wait for packets before it.
+    pub age: Millis,
+    pub join: Join,
+}
+
+/// What lies between a packet and the one before, by their timestamps.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Join {
+    Continues,
+    AfterLoss(Millis),
+    /// The sender was silent, or its timestamps jumped. Zero where they tell nothing.
+    AfterPause(Millis),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -8,6 +8,8 @@ pub mod ids;
 pub mod pipecat;
 pub mod raw_pcm;
 pub mod realtime;
+pub mod rtp;
+pub mod sdp;
 pub mod telemetry;
 pub mod twilio;
 mod wav_header;

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::NotConnected;
+use crate::protocol::rtp::Quality;
 use crate::protocol::telemetry::BotEvent;
 use crate::time::{Millis, Span};
 
@@ -46,6 +48,18 @@ pub enum Event {
     PeerFault {
         reason: String,
     },
+    /// A telephone call was picked up.
+    Answered,
+    NotConnected(NotConnected),
+    /// The bot put the call on hold.
+    Held,
+    Resumed,
+    /// The bot pressed a telephone key.
+    Key {
+        key: char,
+    },
+    /// Totals for the call so far.
+    Network(Quality),
     HungUp,
     /// The bot is passing the call to a person, so the rig hangs up.
     Handoff {

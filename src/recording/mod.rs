@@ -5,10 +5,12 @@ mod event;
 pub mod files;
 mod header;
 mod reader;
+mod refusal;
 mod writer;
 
 pub use clock::Clock;
 pub use event::{Anchor, Cue, Entry, Event, Side};
 pub use header::{Header, LineInfo, LineKind, TargetInfo};
 pub use reader::Recording;
+pub use refusal::{Cause, NotConnected};
 pub use writer::{Recorder, TrackName};

@@ -44,9 +44,9 @@ impl Recording {
         Track::read_mono(&self.folder.join(name.file()))
     }
 
-    /// Whether the rig or its devices let this call down, so that it is worth making again.
+    /// Whether the rig, its devices or the telephone network let this call down, so that it is worth making again.
     pub fn has_rig_fault(&self) -> bool {
-        self.entries.iter().any(|entry| matches!(entry.event, Event::RigFault { .. }))
+        self.entries.iter().any(|entry| matches!(entry.event, Event::RigFault { .. } | Event::NotConnected(_)))
             || [&self.caller_clock, &self.bot_clock].into_iter().flatten().any(|clock| clock.dropout.is_some())
     }
 }

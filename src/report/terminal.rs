@@ -2,6 +2,7 @@
 
 use console::{StyledObject, style};
 
+use crate::evidence::call::Network;
 use crate::judge::{CallResult, Check, Outcome, Results, TurnResult, Verdict};
 use crate::text::Language;
 
@@ -11,6 +12,9 @@ pub fn call(call: &CallResult) -> String {
     lines.extend(
         call.rig_fault.iter().map(|reason| format!("  {} {}", style("rig fault:").yellow(), printable(reason))),
     );
+    let not_connected = call.not_connected.iter().map(|refusal| printable(&refusal.reason));
+    lines.extend(not_connected.map(|reason| format!("  {} {reason}", style("not connected:").yellow())));
+    lines.extend(call.network.iter().map(|found| format!("  {}", style(network(found)).dim())));
     lines.extend(call.handoff.iter().map(|reason| format!("  handed off, so the rig hung up: {}", printable(reason))));
     lines.extend(call.checks.iter().map(|found| format!("  {}", check(found))));
     for (index, result) in call.turns.iter().enumerate() {
@@ -20,6 +24,18 @@ pub fn call(call: &CallResult) -> String {
         }
     }
     lines.join("\n") + "\n"
+}
+
+fn network(network: &Network) -> String {
+    let quality = &network.quality;
+    let mut notes = vec![format!("{}{}", quality.codec.name(), if quality.encrypted { " over SRTP" } else { "" })];
+    let sent_loss = quality.sent_loss().map_or(String::new(), |loss| format!(" in, {:.1}% out", 100.0 * loss));
+    notes.push(format!("loss {:.1}%{sent_loss}", 100.0 * quality.loss()));
+    notes.extend(quality.jitter_ms.map(|jitter| format!("jitter {:.1} ms", jitter.0)));
+    notes.push(quality.round_trip_ms.map_or("round trip not reported".into(), |time| format!("round trip {time}")));
+    notes.extend(network.holds.iter().map(|hold| format!("on hold for {}", hold.duration())));
+    notes.extend((!network.keys_received.is_empty()).then(|| format!("the bot pressed {}", network.keys_received)));
+    format!("waits include the network: {}", notes.join(", "))
 }
 
 fn turn(turn: &TurnResult) -> Vec<(&'static str, String)> {

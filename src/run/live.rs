@@ -147,9 +147,14 @@ impl<'a> LiveCall<'a> {
     }
 
     pub fn listen(&mut self, wait: Wait) -> Result<Heard, Stop> {
-        let deadline = self.now() + wait.timeout;
+        let (mut deadline, mut put_through) = (self.now() + wait.timeout, Millis::ZERO);
         let mut reply_start = None;
         loop {
+            // Waiting starts anew once a call is answered, or taken off hold.
+            while !self.line.is_through() {
+                self.step()?;
+                (deadline, put_through) = (self.now() + wait.timeout, self.now());
+            }
             let heard_until = self.on_caller_track(self.listener.now());
             let started = self.listener.speech_started().map(|time| self.on_caller_track(time));
             let speaking = self.listener.is_speaking();
@@ -161,8 +166,8 @@ impl<'a> LiveCall<'a> {
                 Some(start) if speaking && wait.barge_in.is_some_and(|delay| self.now() >= start + delay) => {
                     return Ok(Heard::Speaking);
                 }
-                Some(start) if heard_until - start > wait.longest => return Ok(Heard::Endless),
-                Some(_) if heard_until - last_speech >= wait.pause => return Ok(Heard::Reply),
+                Some(start) if heard_until - start.max(put_through) > wait.longest => return Ok(Heard::Endless),
+                Some(_) if heard_until - last_speech.max(put_through) >= wait.pause => return Ok(Heard::Reply),
                 // A bot that talked through an interruption has the floor until it has finished.
                 None if speaking && heard_until - deadline > wait.longest => return Ok(Heard::Endless),
                 None if heard_until >= deadline && !speaking => return Ok(Heard::Nothing),

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::alignment::Alignment;
+use super::network::{self, Network};
 use super::{CallEvidence, Control, DeviceCheck, RigFault, Telemetry, TurnEvidence};
 use crate::audio::Track;
 use crate::case::{Case, ReplyKind, Turn};
@@ -46,11 +47,14 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
             Event::PeerFault { reason } => evidence.peer_fault = evidence.peer_fault.or(Some(reason.clone())),
             Event::Derailed { reason, .. } => evidence.derailed = Some(reason.clone()),
             Event::Handoff { reason } => evidence.handoff = Some(reason.clone()),
+            Event::NotConnected(refusal) => evidence.not_connected = Some(refusal.clone()),
             Event::HungUp => evidence.hung_up = true,
             _ => {}
         }
     }
-    if evidence.line.is_some() {
+    if evidence.line.is_some() && evidence.not_connected.is_none() {
+        evidence.network = Network::of(&recording.entries);
+        faults.extend(network::fault(&recording.entries));
         let caller = recording.track(TrackName::Caller)?;
         let (alignment, bot) = Alignment::of(recording, &caller, &played)?;
         let timeline = Timeline::survey(&caller, &bot)?;

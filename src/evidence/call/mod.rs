@@ -2,11 +2,13 @@
 
 mod alignment;
 mod gather;
+mod network;
 mod telemetry;
 
 use serde::Serialize;
 
 pub use gather::{approved_apology, gather};
+pub use network::Network;
 pub use telemetry::Telemetry;
 
 use super::apology::Comparison;
@@ -17,7 +19,7 @@ use crate::measure::echo::Echo;
 use crate::measure::mishearing::Mishearings;
 use crate::measure::path::PathProbe;
 use crate::measure::timing::TurnTiming;
-use crate::recording::{LineKind, TargetInfo};
+use crate::recording::{LineKind, NotConnected, TargetInfo};
 use crate::time::{Millis, Span};
 
 /// Times are on the caller track.
@@ -34,6 +36,8 @@ pub struct CallEvidence {
     /// Why the turns after the last of `turns` were not played.
     pub derailed: Option<String>,
     pub hung_up: bool,
+    pub not_connected: Option<NotConnected>,
+    pub network: Option<Network>,
     /// What showed that the call was being passed to a person, after the last of `turns`.
     pub handoff: Option<String>,
     pub greeting: Option<String>,

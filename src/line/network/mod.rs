@@ -5,9 +5,13 @@ mod driver;
 mod outbox;
 mod pacer;
 mod playout;
+#[cfg(test)]
+mod rtp_tests;
 mod spoken;
 mod tcp;
+mod timekeeper;
 mod websocket;
 
 pub use dialers::{pipecat_dialer, raw_pcm_dialer, realtime_dialer, twilio_dialer, xiaozhi_dialer};
+pub use driver::{NetworkLine, Transport, runtime};
 pub use tcp::audiosocket_dialer;

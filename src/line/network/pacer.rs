@@ -112,11 +112,14 @@ impl Pacer {
             _ if self.over => {}
             Incoming::Audio(samples) => {
                 self.playout.push(now, &samples);
-                if self.playout.busy_until() - now > LONGEST_BACKLOG {
-                    let reason = format!("it sent over {} s of audio ahead of time", LONGEST_BACKLOG.seconds());
-                    self.end(now, Event::PeerFault { reason });
-                }
+                self.limit_backlog(now);
             }
+            Incoming::Packet(packet) => {
+                self.playout.push_packet(now, &packet);
+                self.limit_backlog(now);
+            }
+            Incoming::Note(event) => self.note_from_bot(now, event),
+            Incoming::End(reason) => self.end(now, reason),
             Incoming::Clear => {
                 let dropped = self.playout.busy_until() - now;
                 self.playout.clear(now);
@@ -141,6 +144,13 @@ impl Pacer {
         self.obey(Command::Cancel);
         self.note(now, reason);
         self.over = true;
+    }
+
+    fn limit_backlog(&mut self, now: Millis) {
+        if self.playout.busy_until() - now > LONGEST_BACKLOG {
+            let reason = format!("it sent over {} s of audio ahead of time", LONGEST_BACKLOG.seconds());
+            self.end(now, Event::PeerFault { reason });
+        }
     }
 
     fn hear_until(&mut self, time: Millis) {

@@ -3,7 +3,9 @@
 
 use std::collections::VecDeque;
 
+use super::timekeeper::Timekeeper;
 use crate::audio::{Decibels, mean_power};
+use crate::protocol::dialect::{AudioPacket, Join};
 use crate::time::{Millis, Rate};
 
 /// A stream may run this late and still play without a gap, as it would through a phone's jitter buffer.
@@ -12,6 +14,12 @@ pub const JITTER_ALLOWANCE: Millis = Millis(60.0);
 const LATENESS_WINDOW: Millis = Millis(100.0);
 /// Below this, a gap can be put into the stream unheard.
 const QUIET: Decibels = Decibels(-50.0);
+/// A shorter wait before a packet whose timestamp jumped is jitter.
+const SHORTEST_PAUSE: Millis = Millis(10.0);
+/// Within a burst only timestamps tell of a pause. A longer one is a jump of theirs.
+const LONGEST_PAUSE_IN_BURST: Millis = Millis(2000.0);
+/// A stream that resumes within this was held up on the way, and will catch up.
+const LONGEST_STALL: Millis = Millis(500.0);
 
 pub struct Playout {
     rate: Rate,
@@ -22,11 +30,22 @@ pub struct Playout {
     streaming: bool,
     /// Since when every frame has been late, and by how many samples at least.
     late: Option<(Millis, usize)>,
+    /// Where the latest packet ended.
+    packets_end: usize,
+    timekeeper: Timekeeper,
 }
 
 impl Playout {
     pub fn new(rate: Rate) -> Self {
-        Self { rate, taken: 0, queue: VecDeque::new(), streaming: false, late: None }
+        Self {
+            rate,
+            taken: 0,
+            queue: VecDeque::new(),
+            streaming: false,
+            late: None,
+            packets_end: 0,
+            timekeeper: Timekeeper::default(),
+        }
     }
 
     pub fn push(&mut self, now: Millis, samples: &[f32]) {
@@ -38,6 +57,35 @@ impl Playout {
         self.queue.extend(std::iter::repeat_n(0.0, gap));
         self.queue.extend(samples);
         self.streaming = true;
+    }
+
+    /// Speech is heard from when its first packet arrives. From there on, timestamps say where each packet goes.
+    pub fn push_packet(&mut self, now: Millis, packet: &AudioPacket) {
+        let (rate, arrival, mut samples) = (self.rate, now - packet.age, &packet.samples[..]);
+        let lateness = arrival - rate.time_of(self.packets_end);
+        let is_in_burst = lateness < -JITTER_ALLOWANCE;
+        let gap = match packet.join {
+            Join::Continues => Some(Millis::ZERO),
+            Join::AfterLoss(gap) | Join::AfterPause(gap) if is_in_burst && gap <= LONGEST_PAUSE_IN_BURST => Some(gap),
+            Join::AfterLoss(gap) if gap <= lateness + JITTER_ALLOWANCE => Some(gap),
+            _ => (lateness < SHORTEST_PAUSE).then_some(Millis::ZERO),
+        };
+        let mut start = None;
+        if let Some(gap) = gap {
+            let shift = self.timekeeper.shift(arrival, lateness - gap, samples, rate.time_of(samples.len()));
+            samples = &samples[rate.samples_in(-shift).min(samples.len())..];
+            let is_missable = lateness < LONGEST_STALL && Decibels::of_power(mean_power(&packet.samples)) < QUIET;
+            let place = self.packets_end + rate.samples_in(gap) + rate.samples_in(shift);
+            start = (place >= self.end() || is_missable).then_some(place);
+        }
+        let start = start.unwrap_or_else(|| {
+            self.timekeeper.restart();
+            rate.samples_in(arrival).max(self.end())
+        });
+        self.packets_end = start + samples.len();
+        let missed = self.end().saturating_sub(start);
+        self.queue.extend(std::iter::repeat_n(0.0, start.saturating_sub(self.end())));
+        self.queue.extend(samples.iter().skip(missed));
     }
 
     /// The gap that puts a steadily slow stream back on time.

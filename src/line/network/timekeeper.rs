@@ -1,0 +1,68 @@
+//! Keeps a stream of packets on time, as a phone's adaptive jitter buffer does.
+//!
+//! A stream plays on from its first packet. It falls behind if that packet was late or the network stalled, and it
+//! drifts with the sender's clock. Either would count towards every latency, so it is put right where nobody hears it.
+
+use crate::audio::{Decibels, mean_power};
+use crate::time::Millis;
+
+const WINDOW: Millis = Millis(200.0);
+/// A stream whose lead changes by more than this in a window is sent faster than it plays, and is left alone.
+const STEADY: Millis = Millis(20.0);
+/// A pause in speech is never cut shorter than this.
+const SHORTEST_PAUSE: Millis = Millis(300.0);
+const ALWAYS_QUIET: Decibels = Decibels(-50.0);
+const NEVER_QUIET: Decibels = Decibels(-30.0);
+/// Between the two, a packet is quiet if it is this near the stream's background.
+const NEAR_BACKGROUND: f32 = 6.0;
+/// In dB a second.
+const BACKGROUND_RISE: f32 = 5.0;
+
+#[derive(Default)]
+pub struct Timekeeper {
+    /// When the window began, and the least and most by which its packets were late.
+    window: Option<(Millis, Millis, Millis)>,
+    /// The most in the window before.
+    former_most: Option<Millis>,
+    /// By how much the stream has yet to be moved: later, or if negative earlier.
+    owed: Millis,
+    background: Decibels,
+    quiet_for: Millis,
+}
+
+impl Timekeeper {
+    /// The stream has begun afresh, on time.
+    pub fn restart(&mut self) {
+        (self.window, self.former_most, self.owed) = (None, None, Millis::ZERO);
+    }
+
+    /// How much later to play this packet than the stream has it. If negative, how much of it to leave out.
+    pub fn shift(&mut self, arrival: Millis, lateness: Millis, samples: &[f32], length: Millis) -> Millis {
+        self.listen(samples, length);
+        let (start, least, most) = self.window.unwrap_or((arrival, lateness, lateness));
+        let (least, most) = (least.min(lateness), most.max(lateness));
+        self.window = Some((start, least, most));
+        if arrival - start >= WINDOW {
+            // It is moved only as far as every packet in the window agrees, so jitter moves nothing.
+            let is_steady = self.former_most.replace(most).is_some_and(|former| (most - former).abs() < STEADY);
+            self.owed = if most < Millis::ZERO && is_steady { most } else { least.max(Millis::ZERO) };
+            self.window = None;
+        }
+        let shift = match self.owed {
+            owed if owed > Millis::ZERO && self.quiet_for > Millis::ZERO => owed,
+            owed if owed < Millis::ZERO && self.quiet_for > SHORTEST_PAUSE => owed.max(-length),
+            _ => return Millis::ZERO,
+        };
+        (self.owed, self.window) = (self.owed - shift, None);
+        self.former_most = self.former_most.map(|most| most - shift);
+        shift
+    }
+
+    fn listen(&mut self, samples: &[f32], length: Millis) {
+        let level = Decibels::of_power(mean_power(samples)).0;
+        let risen = self.background.0 + BACKGROUND_RISE * length.seconds() as f32;
+        self.background = Decibels(level.min(risen).max(ALWAYS_QUIET.0 - NEAR_BACKGROUND));
+        let is_quiet = level < (self.background.0 + NEAR_BACKGROUND).min(NEVER_QUIET.0);
+        self.quiet_for = if is_quiet { self.quiet_for + length } else { Millis::ZERO };
+    }
+}
