@@ -15,6 +15,8 @@ mod say;
 #[cfg(unix)]
 mod scripts;
 #[cfg(target_os = "linux")]
+mod sip;
+#[cfg(target_os = "linux")]
 mod sound_card;
 mod support;
 #[cfg(unix)]

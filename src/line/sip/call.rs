@@ -90,7 +90,15 @@ impl Call {
         match ending.unwrap_or(Ending::ByTheRig) {
             Ending::ByTheRig => {}
             Ending::ByTheBot => call.tell(Incoming::HungUp).await,
-            Ending::With(event) => call.tell(Incoming::End(event)).await,
+            Ending::With(mut event) => {
+                if let Event::Handoff { reason }
+                | Event::PeerFault { reason }
+                | Event::NotConnected(NotConnected { reason, .. }) = &mut event
+                {
+                    *reason = call.agent.spec.secrets.hide(reason);
+                }
+                call.tell(Incoming::End(event)).await;
+            }
         }
         if let Some(dialog) = call.dialog {
             let _ = timeout(GOODBYE_TIMEOUT, dialog.hangup()).await;

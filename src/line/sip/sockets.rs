@@ -13,15 +13,15 @@ use rsipstack::transport::udp::UdpConnection;
 use rsipstack::transport::{
     SipAddr, SipConnection, TcpListenerConnection, TlsConfig, TlsListenerConnection, TransportLayer,
 };
-use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName};
-use rustls::{ClientConfig, RootCertStore};
+use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use tokio::net::TcpSocket;
 use tokio_rustls::TlsConnector;
 
 use super::spec::Spec;
 use crate::error::{Error, Result};
+use crate::line::tls;
 
 const TRIES_FOR_A_PAIR: usize = 100;
 
@@ -106,7 +106,7 @@ pub async fn listen(layer: &TransportLayer, address: SocketAddr, spec: &Spec) ->
     Ok(local)
 }
 
-/// Checks the other end's certificate against the system's authorities, or only those of `ca_file`.
+/// Checks the other end's certificate against the system's authorities, or only those of `ca`.
 #[derive(Clone)]
 pub struct Tls {
     connector: TlsConnector,
@@ -115,26 +115,14 @@ pub struct Tls {
 
 impl Tls {
     pub fn new(spec: &Spec, host: &Host) -> Result<Self> {
-        let certificates = |pem: &[u8]| CertificateDer::pem_slice_iter(pem).flatten().collect::<Vec<_>>();
-        let mut roots = RootCertStore::empty();
-        roots.add_parsable_certificates(
-            spec.authorities.as_deref().map_or_else(|| rustls_native_certs::load_native_certs().certs, certificates),
-        );
-        if roots.is_empty() {
-            return Err(Error::input("there is no certificate to trust; `ca_file` takes a file of them in PEM"));
+        let mut config = Arc::unwrap_or_clone(tls::client_config(spec.authorities.as_deref())?);
+        if let Some((certificate, key)) = &spec.certificate_and_key {
+            let chain = CertificateDer::pem_slice_iter(certificate).flatten().collect();
+            let identity = (PrivateKeyDer::from_pem_slice(key).ok())
+                .and_then(|key| CertifiedKey::from_der(chain, key, config.crypto_provider()).ok())
+                .ok_or_else(|| Error::input("`cert` and `key` are not a certificate and its key in PEM"))?;
+            config.client_auth_cert_resolver = Arc::new(SingleCertAndKey::from(identity));
         }
-        let provider = CryptoProvider::get_default().ok_or_else(|| Error::rig("TLS has not been set up"))?;
-        let builder = ClientConfig::builder_with_provider(provider.clone())
-            .with_safe_default_protocol_versions()
-            .map_err(Error::rig)?
-            .with_root_certificates(roots);
-        let config = match &spec.certificate_and_key {
-            None => builder.with_no_client_auth(),
-            Some((certificate, key)) => PrivateKeyDer::from_pem_slice(key)
-                .ok()
-                .and_then(|key| builder.with_client_auth_cert(certificates(certificate), key).ok())
-                .ok_or_else(|| Error::input("`cert_file` and `key_file` are not a certificate and its key in PEM"))?,
-        };
         let name = match host {
             Host::IpAddr(ip) => ServerName::from(*ip),
             Host::Domain(name) => ServerName::try_from(name.0.clone()).map_err(Error::input)?,

@@ -2,13 +2,14 @@
 
 use std::net::{IpAddr, SocketAddr};
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::PathBuf;
 
 use rsipstack::dialog::authenticate::Credential;
 use rsipstack::sip::uri::ParamsExt;
 use rsipstack::sip::{Auth, Header, HostWithPort, Param, Scheme, Transport, Uri};
 
 use crate::error::{Error, Result};
+use crate::line::secrets::Secrets;
 use crate::protocol::rtp::Codec;
 use crate::protocol::sdp::Preferences;
 use crate::target::{Address, Options};
@@ -19,6 +20,7 @@ const OWN_NAME: &str = "voicerig";
 const RING_TIMEOUT: Millis = Millis(30_000.0);
 const WAIT_FOR_CALL: Millis = Millis(120_000.0);
 const LONGEST_HOLD: Millis = Millis(60_000.0);
+const TRANSPORTS: [(&str, Transport); 3] = [("udp", Transport::Udp), ("tcp", Transport::Tcp), ("tls", Transport::Tls)];
 /// Headers that the rig writes itself, with their compact forms.
 const RESERVED_HEADERS: &str =
     "via v from f to t call-id i cseq contact m content-length l content-type c authorization proxy-authorization";
@@ -41,8 +43,9 @@ pub struct Spec {
     pub advertise: Option<SocketAddr>,
     pub rtp_ports: Option<RangeInclusive<u16>>,
     pub media: Preferences,
+    pub secrets: Secrets,
+    pub authorities: Option<PathBuf>,
     /// In PEM.
-    pub authorities: Option<Vec<u8>>,
     pub certificate_and_key: Option<(Vec<u8>, Vec<u8>)>,
     /// How long to wait for an answer, or for a call.
     pub ring_timeout: Millis,
@@ -53,11 +56,11 @@ impl Spec {
     pub fn new(address: Address) -> Result<Self> {
         let Address { url, mut options } = address;
         let mut uri = parse_uri(url.as_str())?;
-        let transport = transport(&uri, choice(&mut options, "transport", &["udp", "tcp", "tls"])?)?;
+        let transport = transport(&uri, options.choice("transport", &TRANSPORTS)?)?;
         if transport != Transport::Udp && uri.scheme != Some(Scheme::Sips) && uri.transport().is_none() {
             uri.params.push(Param::Transport(transport));
         }
-        let (answers, registers) = (switch(&mut options, "answer")?, switch(&mut options, "register")?);
+        let (answers, registers) = (options.flag("answer")? == Some(true), options.flag("register")? == Some(true));
         let account = uri.user().filter(|_| answers).map(String::from);
         let user = options.text("user").map(|user| user_part("user", user)).transpose()?.or(account);
         if registers && user.is_none() {
@@ -65,30 +68,29 @@ impl Spec {
         }
         let user = user.unwrap_or(OWN_NAME.into());
         let auth_username = options.text("auth_user").map(auth_name).transpose()?;
-        let credential = password(&mut options)?.map(|password| Credential {
-            username: user.clone(),
-            password,
-            realm: None,
-            auth_username,
-        });
+        let mut secrets = Secrets::default();
+        let password = options.text("password_env").map(|name| secrets.read("password_env", &name)).transpose()?;
+        let credential =
+            password.map(|password| Credential { username: user.clone(), password, realm: None, auth_username });
+        let headers = secrets.pairs(&mut options, "header", "header_env")?;
         let caller_ids = options.all("caller_id").into_iter().map(|id| user_part("caller_id", id));
         let spec = Self {
             caller_ids: caller_ids.collect::<Result<_>>()?,
-            headers: options.all("header").iter().map(|text| header(text)).collect::<Result<_>>()?,
+            headers: headers.into_iter().map(header).collect::<Result<_>>()?,
             proxy: options.text("proxy").map(|proxy| parse_proxy(&proxy)).transpose()?,
             bind: socket_address(&mut options, "bind")?,
             advertise: socket_address(&mut options, "advertise")?,
             rtp_ports: options.text("rtp_ports").map(|range| port_range(&range)).transpose()?,
             media: Preferences {
                 codecs: codecs(&mut options)?,
-                requires_srtp: switch(&mut options, "srtp")?,
-                signals_keys: choice(&mut options, "dtmf", &["events", "tones"])? != Some("tones"),
+                requires_srtp: options.flag("srtp")? == Some(true),
+                signals_keys: options.choice("dtmf", &[("events", true), ("tones", false)])? != Some(false),
             },
-            authorities: file(&mut options, "ca_file")?,
-            certificate_and_key: match (file(&mut options, "cert_file")?, file(&mut options, "key_file")?) {
+            authorities: options.path("ca"),
+            certificate_and_key: match (file(&mut options, "cert")?, file(&mut options, "key")?) {
                 (Some(certificate), Some(key)) => Some((certificate, key)),
                 (None, None) => None,
-                _ => return Err(Error::input("options `cert_file` and `key_file` go together")),
+                _ => return Err(Error::input("options `cert` and `key` go together")),
             },
             ring_timeout: (options.time("ring_timeout_ms", 100..=3_600_000)?).unwrap_or(if answers {
                 WAIT_FOR_CALL
@@ -102,6 +104,7 @@ impl Spec {
             registers,
             user,
             credential,
+            secrets,
         };
         options.finish()?;
         spec.problem().map_or(Ok(spec), |problem| Err(Error::input(problem)))
@@ -123,9 +126,9 @@ impl Spec {
         if !is_tls && (self.authorities.is_some() || self.certificate_and_key.is_some()) {
             Some("certificates are for TLS: use `sips:` or `transport=tls`")
         } else if is_tls && self.listens() && self.certificate_and_key.is_none() {
-            Some("answering over TLS needs `cert_file` and `key_file`")
+            Some("answering over TLS needs `cert` and `key`")
         } else if self.listens() && (self.bind.is_some() || self.proxy.is_some() || self.authorities.is_some()) {
-            Some("when answering without `register`, the URL says where to listen; drop `bind`, `proxy` and `ca_file`")
+            Some("when answering without `register`, the URL says where to listen; drop `bind`, `proxy` and `ca`")
         } else if self.answers && !self.caller_ids.is_empty() {
             Some("option `caller_id` is for calling out")
         } else if self.advertise.is_some_and(|address| address.ip().is_unspecified()) {
@@ -157,8 +160,7 @@ fn is_host(address: &HostWithPort) -> bool {
     !host.is_empty() && host.chars().all(|character| character.is_ascii_alphanumeric() || "-._:[]".contains(character))
 }
 
-fn transport(uri: &Uri, option: Option<&str>) -> Result<Transport> {
-    let chosen = option.and_then(|name| name.parse().ok());
+fn transport(uri: &Uri, chosen: Option<Transport>) -> Result<Transport> {
     match (uri.scheme == Some(Scheme::Sips), uri.transport().copied().or(chosen)) {
         (_, named) if chosen.is_some() && named != chosen => Err(Error::input("the target names two transports")),
         (true, None | Some(Transport::Tcp | Transport::Tls)) => Ok(Transport::Tls),
@@ -167,17 +169,6 @@ fn transport(uri: &Uri, option: Option<&str>) -> Result<Transport> {
         (false, Some(known @ (Transport::Udp | Transport::Tcp | Transport::Tls))) => Ok(known),
         (false, Some(other)) => Err(Error::input(format!("the rig has no SIP over {other}; use udp, tcp or tls"))),
     }
-}
-
-fn choice(options: &mut Options, name: &'static str, allowed: &[&'static str]) -> Result<Option<&'static str>> {
-    let Some(value) = options.text(name) else { return Ok(None) };
-    let known = allowed.iter().find(|known| known.eq_ignore_ascii_case(&value));
-    let refusal = || Error::input(format!("option `{name}` is `{value}`; it takes {}", allowed.join(" or ")));
-    known.map(|known| Some(*known)).ok_or_else(refusal)
-}
-
-fn switch(options: &mut Options, name: &'static str) -> Result<bool> {
-    Ok(choice(options, name, &["true", "false"])? == Some("true"))
 }
 
 fn codecs(options: &mut Options) -> Result<Vec<Codec>> {
@@ -191,12 +182,6 @@ fn codecs(options: &mut Options) -> Result<Vec<Codec>> {
         }
     }
     Ok(if codecs.is_empty() { Codec::ALL.into() } else { codecs })
-}
-
-fn password(options: &mut Options) -> Result<Option<String>> {
-    // The name is not quoted, in case it is the password itself.
-    let unset = |_| Error::input("the environment variable that `password_env` names is not set");
-    options.text("password_env").map(|name| std::env::var(name).map_err(unset)).transpose()
 }
 
 fn user_part(option: &str, text: String) -> Result<String> {
@@ -214,20 +199,17 @@ fn auth_name(text: String) -> Result<String> {
     is_quotable.then_some(text).ok_or_else(|| Error::input("option `auth_user` takes no space, quote or backslash"))
 }
 
-fn header(text: &str) -> Result<Header> {
-    let is_token = |name: &str| {
-        !name.is_empty() && name.chars().all(|character| character.is_ascii_alphanumeric() || "-_.".contains(character))
-    };
-    let parts = text.split_once(':').map(|(name, value)| (name.trim_matches(' '), value.trim_matches(' ')));
-    let (name, value) =
-        parts.filter(|(name, _)| is_token(name)).ok_or_else(|| Error::input("option `header` takes `Name: value`"))?;
+fn header((name, value): (String, String)) -> Result<Header> {
+    if !name.chars().all(|character| character.is_ascii_alphanumeric() || "-_.".contains(character)) {
+        return Err(Error::input("a header's name may hold only letters, digits and dashes"));
+    }
     if value.contains(char::is_control) {
         return Err(Error::input(format!("header `{name}` holds a line break or another control character")));
     }
-    if RESERVED_HEADERS.split(' ').any(|reserved| reserved.eq_ignore_ascii_case(name)) {
+    if RESERVED_HEADERS.split(' ').any(|reserved| reserved.eq_ignore_ascii_case(&name)) {
         return Err(Error::input(format!("header `{name}` is the rig's to write")));
     }
-    Ok(Header::Other(name.into(), value.into()))
+    Ok(Header::Other(name, value))
 }
 
 fn socket_address(options: &mut Options, name: &'static str) -> Result<Option<SocketAddr>> {
@@ -249,8 +231,8 @@ fn port_range(text: &str) -> Result<RangeInclusive<u16>> {
 }
 
 fn file(options: &mut Options, name: &'static str) -> Result<Option<Vec<u8>>> {
-    let read = |path: String| std::fs::read(&path).map_err(|cause| Error::bad_file(Path::new(&path), cause));
-    options.text(name).map(read).transpose().map_err(|error| error.within(format!("option `{name}`")))
+    let read = |path: PathBuf| std::fs::read(&path).map_err(|cause| Error::bad_file(&path, cause));
+    options.path(name).map(read).transpose()
 }
 
 #[cfg(test)]
@@ -287,21 +269,21 @@ mod tests {
             ("sip:bot@pbx.example#password_env=s3cret", "is not set"),
             ("sip:bot@pbx.example#password=s3cret", "unknown option `password`"),
             ("sip:bot@pbx.example#header=X-Key: s3cret%0D%0AVia: x", "line break"),
-            ("sip:bot@pbx.example#header=X-A%0A: s3cret", "Name: value"),
-            ("sip:bot@pbx.example#header=s3cret", "Name: value"),
+            ("sip:bot@pbx.example#header=X-A%0AB: s3cret", "a header's name"),
+            ("sip:bot@pbx.example#header=s3cret", "NAME: VALUE"),
             ("sip:bot@pbx.example#header=from: me", "the rig's to write"),
             ("sip:bot@pbx.example#caller_id=a%0D%0Ab", "plain user name"),
             ("sip:bot@pbx.example#user=a>b", "plain user name"),
             ("sip:bot@pbx.example#auth_user=a%22b", "no space"),
             ("sip:bot@pbx.example#codec=pcmu,g723", "did you mean `g722`"),
-            ("sip:bot@pbx.example#srtp=maybe", "true or false"),
+            ("sip:bot@pbx.example#srtp=maybe", "`true` or `false`"),
             ("sip:bot@pbx.example#register=true", "needs a `user`"),
             ("sip:bot@pbx.example#rtp_ports=11-12", "a range"),
             ("sip:bot@pbx.example#advertise=pbx.example", "an IP address"),
             ("sip:bot@pbx.example;transport=tcp#transport=udp", "two transports"),
             ("sip:bot@pbx.example;transport=ws", "no SIP over"),
-            ("sips:bot@127.0.0.1#answer=true", "cert_file"),
-            ("sips:bot@pbx.example#ca_file=missing.pem", "option `ca_file`: missing.pem"),
+            ("sips:bot@127.0.0.1#answer=true", "cert"),
+            ("sips:bot@pbx.example#cert=missing.pem", "missing.pem"),
             ("sip:bot@pbx.example?codec=pcmu", "after `#`"),
             ("sip://bot@pbx.example", "looks like"),
             ("sip:", "looks like"),

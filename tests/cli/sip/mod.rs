@@ -1,0 +1,79 @@
+//! Calls over SIP, all on loopback: to baresip, to SIPp with scripted media, and to the demo bot.
+
+mod baresip;
+mod rtp_peer;
+mod sipp;
+mod with_baresip;
+mod with_sipp;
+
+use std::net::{TcpListener, UdpSocket};
+use std::sync::atomic::{AtomicU16, Ordering};
+
+use serde_json::Value;
+
+use crate::rig::process::Process;
+use crate::rig::project::Project;
+use crate::support::finish;
+
+const WAITS: &str = "greeting_wait_ms=700&reply_pause_ms=700&reply_timeout_ms=3000";
+
+/// The first of eight ports that are free for UDP and TCP, below those that the system hands out.
+fn free_ports() -> u16 {
+    static NEXT: AtomicU16 = AtomicU16::new(0);
+    let is_free = |port| UdpSocket::bind(("127.0.0.1", port)).is_ok() && TcpListener::bind(("127.0.0.1", port)).is_ok();
+    let base = 20_000 + (std::process::id() % 20) as u16 * 600;
+    let mut candidates = std::iter::repeat_with(|| base + NEXT.fetch_add(8, Ordering::Relaxed));
+    candidates.find(|&first| (first..first + 8).all(is_free)).unwrap()
+}
+
+fn call(project: &Project) -> Value {
+    project.results()["calls"][0].clone()
+}
+
+#[test]
+fn the_late_parcel_case_passes_against_the_demo_bot() {
+    let project = Project::new();
+    let listen = ["--listen", "sip:bot@127.0.0.1:0", "--events", "bot.jsonl"];
+    let (_bot, url) = Process::bot(&mut project.command(&[]), &listen);
+    let case = concat!(env!("CARGO_MANIFEST_DIR"), "/cases/late-parcel-en.yaml");
+    let target = format!("{url}#telemetry_log=bot.jsonl&reply_pause_ms=1000");
+    let finished = finish(&mut project.run_command(case, &target)).exits(0);
+    assert!(finished.stdout.contains("waits include the network: PCMU, loss 0.0%"), "{}", finished.stdout);
+    assert!(project.turn(1)["heard"].is_string() && call(&project)["greeting"].is_string());
+}
+
+#[test]
+fn a_port_that_is_taken_or_a_password_in_the_url_is_bad_input() {
+    let project = Project::new();
+    let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let address = taken.local_addr().unwrap();
+    assert!(
+        project.case(&[""]).run(&format!("sip:rig@{address}#answer=true")).exits(2).stderr.contains("cannot listen")
+    );
+    let finished = project.run(&format!("sip:rig:s3cret@{address}")).exits(2);
+    assert!(finished.stderr.contains("password_env") && !finished.stderr.contains("s3cret"), "{}", finished.stderr);
+}
+
+#[test]
+fn silence_garbage_and_nobody_calling_are_inconclusive() {
+    let babbler = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let (babbling, port) = (babbler.local_addr().unwrap(), free_ports());
+    std::thread::spawn(move || {
+        let (_, rig) = babbler.recv_from(&mut [0; 2000]).unwrap();
+        let mut random = fastrand::Rng::with_seed(1);
+        for start in ["", "SIP/2.0 200 OK\r\n", "INVITE sip:a SIP/2.0\r\nVia: ", "SIP/2.0 \u{1b}"].repeat(500) {
+            let noise: Vec<u8> = (0..random.usize(..300)).map(|_| random.u8(..)).collect();
+            babbler.send_to(&[start.as_bytes(), &noise, b"\r\n\r\n"].concat(), rig).unwrap();
+        }
+    });
+    for (target, cause, reason) in [
+        (format!("sip:bot@{babbling}#ring_timeout_ms=500"), "unreachable", "no SIP response"),
+        (format!("sip:bot@127.0.0.1:{port}#transport=tcp"), "unreachable", "refused"),
+        (format!("sip:rig@127.0.0.1:{port}#answer=true&ring_timeout_ms=300"), "unanswered", "nobody called"),
+    ] {
+        let project = Project::new();
+        let finished = project.case(&[""]).run(&target).exits(3);
+        assert_eq!(call(&project)["not_connected"]["cause"], cause);
+        assert!(finished.stdout.contains(reason), "{}", finished.stdout);
+    }
+}

@@ -1,0 +1,172 @@
+//! Signalling against SIPp, with media whose times are exact.
+
+use std::sync::atomic::Ordering;
+
+use serde_json::Value;
+
+use super::rtp_peer::{self, RATE, RtpPeer, intact};
+use super::sipp::{
+    Sipp, pause, receive, receive_authorized, receive_invite, request, respond, response, sdp, take_bye,
+};
+use super::{WAITS, call, free_ports};
+use crate::rig::project::{Project, assert_near};
+use crate::rig::voice::speech;
+use crate::support::finish;
+
+fn replying(damage: fn(usize, Vec<u8>) -> Vec<Vec<u8>>) -> RtpPeer {
+    rtp_peer::serve(&[], 640, &speech("It arrives on Friday.", RATE), damage)
+}
+
+fn answer(media: &RtpPeer) -> String {
+    respond("200 OK", &sdp(media.port, "sendrecv")) + &receive("ACK")
+}
+
+fn assert_exact_latency(project: &Project) {
+    let turn = project.turn(0);
+    assert_near(&turn["latency_ms"], 640.0, 10.0 + turn["latency_uncertainty_ms"].as_f64().unwrap());
+}
+
+#[test]
+fn a_greeting_in_early_media_a_move_to_a_new_port_and_media_from_another_lose_nothing() {
+    let project = Project::new();
+    let greeting = speech("Welcome to the shop, how can I help?", RATE);
+    let (early, moved) = (rtp_peer::serve(&greeting, 400, &[], intact), replying(intact));
+    let steps = [
+        receive_invite(),
+        respond("183 Session Progress", &sdp(early.port, "sendrecv")),
+        pause(greeting.len() / 8 + 1200),
+        respond("200 OK", "") + &receive("ACK"),
+        request("INVITE", 1, "", &sdp(moved.port, "sendrecv")) + &response(200) + &request("ACK", 1, "", ""),
+        take_bye(),
+    ];
+    let sipp = Sipp::start(&project, 1, &steps);
+    project.case(&["expect: {says: on Friday}"]).run(&format!("sip:bot@{}#{WAITS}", sipp.address)).exits(0);
+    sipp.passed(&project);
+    let greeting = call(&project)["greeting"].as_str().unwrap().to_lowercase();
+    assert!(greeting.starts_with("welcome") && greeting.contains("help"), "{greeting}");
+    assert_eq!(call(&project)["network"]["packets_lost"], 0);
+    assert_exact_latency(&project);
+}
+
+#[test]
+fn after_hold_with_sendonly_a_reinvite_with_no_sdp_resumes_both_ways() {
+    let project = Project::new();
+    let (held, media) = (replying(intact), replying(intact));
+    let steps = [
+        receive_invite(),
+        answer(&media),
+        request("INVITE", 1, "", &sdp(held.port, "sendonly")) + &response(200) + &request("ACK", 1, "", ""),
+        pause(1500),
+        request("INVITE", 2, "", "") + &response(200) + &request("ACK", 2, "", &sdp(media.port, "sendrecv")),
+        request("INFO", 3, "Content-Type: application/dtmf-relay", "Signal=11\nDuration=100\n") + &response(200),
+        take_bye(),
+    ];
+    let sipp = Sipp::start(&project, 1, &steps);
+    project.case(&["expect: {says: on Friday}"]).run(&format!("sip:bot@{}#{WAITS}", sipp.address)).exits(0);
+    assert!(sipp.passed(&project).contains("a=recvonly"));
+    assert_eq!(held.packets.load(Ordering::Relaxed), 0);
+    let network = &call(&project)["network"];
+    assert_near(&network["holds"][0]["end_ms"], network["holds"][0]["start_ms"].as_f64().unwrap() + 1500.0, 300.0);
+    assert_eq!(network["keys_received"], "#");
+    assert_exact_latency(&project);
+}
+
+#[test]
+fn refusals_are_inconclusive_and_each_call_has_its_caller_id_headers_and_address() {
+    for (status, cause) in [("486 Busy Here", "busy"), ("503 Service Unavailable", "server_error")] {
+        let project = Project::new();
+        let sipp = Sipp::start(&project, 3, &[receive("INVITE"), respond(status, ""), receive("ACK")]);
+        let ports = free_ports();
+        let options = format!(
+            "caller_id=+15550101&caller_id=102&header=X-Case: $(a) <b>&advertise=127.0.0.7&rtp_ports={ports}-{}",
+            ports + 1
+        );
+        finish(&mut project.many_cases(3).run_command("many.yaml", &format!("sip:bot@{}#{options}", sipp.address)))
+            .exits(3);
+        let messages = sipp.passed(&project);
+        for call in project.results()["calls"].as_array().unwrap() {
+            assert_eq!((&call["verdict"], &call["not_connected"]["cause"]), (&"inconclusive".into(), &cause.into()));
+            assert_eq!(call["not_connected"]["status"].to_string(), status[..3]);
+        }
+        let mut callers: Vec<&str> =
+            messages.lines().filter_map(|line| Some(line.strip_prefix("From: <sip:")?.split_once('@')?.0)).collect();
+        callers.dedup();
+        assert_eq!(callers, ["+15550101", "102", "+15550101"]);
+        let media = format!("m=audio {ports} ");
+        for line in ["X-Case: $(a) <b>", "c=IN IP4 127.0.0.7", "Contact: <sip:voicerig@127.0.0.7:", &media] {
+            assert!(messages.contains(line), "no {line} in {messages}");
+        }
+    }
+}
+
+#[test]
+fn the_rig_registers_and_calls_with_a_password_that_it_keeps_to_itself() {
+    let challenge = "401 Unauthorized\nWWW-Authenticate: Digest realm=\"shop\", nonce=\"abc\", qop=\"auth,auth-int\"";
+    for (password, calls, cause) in [("s3cret word", 2, Value::Null), ("wrong", 1, "not_registered".into())] {
+        let (project, media) = (Project::new(), replying(intact));
+        let steps = [
+            "<recv request=\"REGISTER\" optional=\"true\" next=\"registering\"/>".into(),
+            receive("INVITE") + &respond(challenge, "") + &receive("ACK"),
+            receive_authorized("INVITE", "s3cret word") + &answer(&media),
+            take_bye().replace("<send>", "<send next=\"end\">"),
+            "<label id=\"registering\"/>".to_owned() + &respond(challenge, ""),
+            receive_authorized("REGISTER", "s3cret word") + &respond("200 OK\nExpires: 60", ""),
+            receive("REGISTER") + &respond("200 OK", ""),
+            "<label id=\"end\"/><nop/>".into(),
+        ];
+        let sipp = Sipp::start(&project, calls, &steps);
+        let target = format!("sip:bot@{}#register=true&user=alice&password_env=SIP_PASSWORD&{WAITS}", sipp.address);
+        let finished = finish(project.case(&[""]).run_command("case.yaml", &target).env("SIP_PASSWORD", password));
+        let messages = sipp.passed(&project);
+        assert_eq!(call(&project)["not_connected"]["cause"], cause, "{}", finished.stdout);
+        assert_eq!((finished.code == 0, messages.contains("Expires: 0")), (cause.is_null(), cause.is_null()));
+        let saved = ["results.json", "calls/001-case/call.json", "calls/001-case/events.jsonl"];
+        let written = saved.map(|name| project.read(&format!("run/{name}"))).concat();
+        assert!(![messages, written, finished.stdout, finished.stderr].concat().contains(password));
+    }
+}
+
+#[test]
+fn a_refer_is_declined_and_ends_the_call_and_so_does_a_bye() {
+    let refer =
+        request("REFER", 1, "Refer-To: \"Desk\" <sip:agent:s3cret@127.0.0.1:9?X=y>", "") + &response(603) + &take_bye();
+    for (ending, handoff) in [
+        (refer, Value::from("the bot sent a REFER to agent@127.0.0.1:9")),
+        (request("BYE", 1, "", "") + &response(200), Value::Null),
+    ] {
+        let (project, media) = (Project::new(), rtp_peer::serve(&[], 400, &[], intact));
+        let sipp = Sipp::start(&project, 1, &[receive_invite(), answer(&media), pause(3000), ending]);
+        let finished = project.case(&["", ""]).run(&format!("sip:bot@{}#{WAITS}", sipp.address));
+        sipp.passed(&project);
+        assert_eq!((&call(&project)["handoff"], &project.turn(1)["reached"]), (&handoff, &false.into()));
+        assert_eq!(finished.stdout.contains("the bot hung up"), handoff.is_null(), "{}", finished.stdout);
+    }
+}
+
+#[test]
+fn media_that_stalls_is_lost_floods_or_is_garbage_gives_a_clear_result_and_a_recording() {
+    type Damage = fn(usize, Vec<u8>) -> Vec<Vec<u8>>;
+    let flood: Damage = |count, packet| {
+        let number = |extra: usize| ((count * 100 + extra) as u16).to_be_bytes();
+        (0..100).map(|extra| [&packet[..2], &number(extra), &packet[4..12], &[0x55; 1200]].concat()).collect()
+    };
+    let troubles: [(Damage, i32, &str); 5] = [
+        (|count, packet| if count < 20 { vec![packet] } else { Vec::new() }, 1, "FAIL reply"),
+        (|_, _| Vec::new(), 3, "no RTP or RTCP arrived"),
+        (|count, packet| if count % 4 == 1 { Vec::new() } else { vec![packet] }, 3, "the network lost 25%"),
+        (|_, _| vec![b"certainly not a media packet".to_vec()], 1, "are not RTP"),
+        (flood, 1, "ahead of time"),
+    ];
+    std::thread::scope(|scope| {
+        for (damage, code, message) in troubles {
+            scope.spawn(move || {
+                let (project, media) = (Project::new(), replying(damage));
+                let sipp = Sipp::start(&project, 1, &[receive("INVITE"), answer(&media), take_bye()]);
+                let finished = project.case(&[""]).run(&format!("sip:bot@{}#{WAITS}", sipp.address)).exits(code);
+                sipp.passed(&project);
+                assert!(finished.stdout.contains(message), "{}", finished.stdout);
+                assert!(hound::WavReader::open(project.path("run/calls/001-case/bot.wav")).unwrap().duration() > 0);
+            });
+        }
+    });
+}
