@@ -122,6 +122,13 @@ fn old_and_new_streams_that_overlap_are_not_both_heard() {
 }
 
 #[test]
+fn a_stray_packet_from_another_source_costs_no_more_than_its_length() {
+    let mut packets = reply();
+    packets.push((1005, write_packet(9, 9, 9, (AUDIO, false), &[0xff; 160])));
+    assert_heard(packets, &[(2000, 3000)], 0, 2);
+}
+
+#[test]
 fn silence_may_be_comfort_noise_or_no_packets_at_all() {
     for (comfort_noise, timestamps_run_on) in [(true, true), (false, true), (false, false)] {
         let mut packets = Arrivals::new();

@@ -13,7 +13,7 @@ use crate::time::Millis;
 /// How long a packet waits for one that it overtook. With the codecs' delay, it must fit the jitter allowance.
 const REORDER_WAIT: Millis = Millis(30.0);
 const MOST_WAITING: usize = 64;
-/// A source that has been silent for this long may start its numbers afresh, or be replaced by a former one.
+/// A source that has been silent for this long may start its numbers afresh.
 const ABSENCE: Millis = Millis(200.0);
 /// Sequence numbers this far back are a new count, not stragglers (RFC 3550, A.1).
 const FARTHEST_BACK: i16 = -100;
@@ -26,6 +26,7 @@ struct Waiting {
     arrival: Millis,
     sequence: u16,
     timestamp: u32,
+    begins_speech: bool,
     /// `None` for keys and comfort noise, which only use up a sequence number.
     audio: Option<(Codec, Vec<u8>)>,
 }
@@ -67,6 +68,8 @@ pub struct Receiver {
     pub counts: Counts,
     source: Option<Source>,
     former_ssrc: Option<u32>,
+    /// Whether the latest audio came from the former source.
+    was_latest_former: bool,
     /// The source and timestamp of the latest keys.
     keys: VecDeque<(u32, u32)>,
     has_failed_to_decode: bool,
@@ -103,8 +106,9 @@ impl Receiver {
                 });
                 (FARTHEST_BACK..0).contains(&ahead) && (!is_absent || is_recent || audio.is_none())
             } else {
-                // Old and new streams overlap for a moment when media moves.
-                audio.is_none() || (self.former_ssrc == Some(ssrc) && !is_absent)
+                // Old and new streams overlap when media moves, so the old one is back only with two packets in a row.
+                audio.is_none()
+                    || (self.former_ssrc == Some(ssrc) && !std::mem::replace(&mut self.was_latest_former, true))
             };
             if is_stray || (ssrc == source.ssrc && source.waiting.iter().any(|other| other.sequence == sequence)) {
                 return Ok(messages);
@@ -137,7 +141,8 @@ impl Receiver {
             }
         }
         self.counts.received += 1;
-        source.waiting.push(Waiting { arrival, sequence, timestamp, audio });
+        self.was_latest_former = false;
+        source.waiting.push(Waiting { arrival, sequence, timestamp, begins_speech: packet.marker_bit(), audio });
         source.waiting.sort_by_key(|packet| packet.sequence.wrapping_sub(source.next_sequence));
         Ok(messages)
     }
@@ -162,7 +167,7 @@ impl Receiver {
             if missing > 0 && now < deadline && source.waiting.len() < MOST_WAITING && !everything {
                 break;
             }
-            let Waiting { arrival, sequence, timestamp, audio } = source.waiting.remove(0);
+            let Waiting { arrival, sequence, timestamp, begins_speech, audio } = source.waiting.remove(0);
             // More than could have been sent in the time is a jump in the numbering.
             if missing > 0 && SHORTEST_PACKET * f64::from(missing) <= arrival - source.last_arrival + ABSENCE {
                 self.counts.lost += u32::from(missing);
@@ -172,7 +177,7 @@ impl Receiver {
             source.wraps = source.wraps.wrapping_add(u16::from(next_sequence < source.next_sequence));
             (source.next_sequence, source.last_arrival) = (next_sequence, arrival);
             let Some((codec, payload)) = audio else { continue };
-            match source.decode(codec, timestamp, &payload) {
+            match source.decode(codec, timestamp, begins_speech, &payload) {
                 Some((samples, join)) => {
                     let age = now - arrival + codec.delay() * 2.0;
                     messages.push(Incoming::Packet(AudioPacket { samples, age, join }));
@@ -195,7 +200,13 @@ impl Receiver {
 }
 
 impl Source {
-    fn decode(&mut self, codec: Codec, timestamp: u32, payload: &[u8]) -> Option<(Vec<f32>, Join)> {
+    fn decode(
+        &mut self,
+        codec: Codec,
+        timestamp: u32,
+        begins_speech: bool,
+        payload: &[u8],
+    ) -> Option<(Vec<f32>, Join)> {
         let (gap, mut decoder) = match self.stream.take() {
             Some((end, former, decoder)) if former == codec => (timestamp.wrapping_sub(end) as i32, decoder),
             _ => (-1, Decoder::new(codec)),
@@ -205,6 +216,7 @@ impl Source {
         self.stream = Some((timestamp.wrapping_add(length as u32), codec, decoder));
         let pause = codec.clock().time_of(gap.max(0) as usize);
         let join = match (gap, std::mem::take(&mut self.has_lost_since_audio)) {
+            _ if begins_speech => Join::AfterPause(pause),
             (0, _) => Join::Continues,
             (1.., true) => Join::AfterLoss(pause),
             _ => Join::AfterPause(pause),
