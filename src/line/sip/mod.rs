@@ -19,7 +19,7 @@ use super::{Dialer, Line, LineEvent};
 use crate::audio::Clip;
 use crate::error::{Error, Result};
 use crate::recording::{Event, LineInfo};
-use crate::target::Address;
+use crate::target::{Address, Insight};
 use agent::Agent;
 use call::Opening;
 use media::Media;
@@ -73,8 +73,8 @@ impl Phone {
 }
 
 impl Dialer for Phone {
-    fn carries_telemetry(&self) -> bool {
-        false
+    fn shows(&self) -> &'static [Insight] {
+        &[]
     }
 
     fn dial(&self) -> Result<Box<dyn Line>> {

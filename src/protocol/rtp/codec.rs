@@ -1,13 +1,11 @@
 //! The audio codecs of a telephone call. All take and give mono samples at [`RATE`], so that a call can change codec.
 
-use std::f32::consts::PI;
-
 use audio_codec::g722::{G722Decoder, G722Encoder};
-use audio_codec::pcma::{PcmaDecoder, PcmaEncoder};
-use audio_codec::pcmu::{PcmuDecoder, PcmuEncoder};
+use audio_codec::{Decoder as _, Encoder as _};
 use serde::{Deserialize, Serialize};
 
-use crate::audio::pcm;
+use crate::audio::g711::{self, Law};
+use crate::audio::{LiveResampler, pcm};
 use crate::time::{Millis, Rate};
 
 pub const RATE: Rate = Rate(16_000);
@@ -49,7 +47,7 @@ impl Codec {
     /// From the encoder's input to the decoder's output.
     pub fn delay(self) -> Millis {
         match self {
-            Self::Pcmu | Self::Pcma => RATE.time_of(LowPass::DELAY),
+            Self::Pcmu | Self::Pcma => LiveResampler::DELAY,
             Self::G722 => RATE.time_of(22),
             Self::Opus => Millis(6.5),
         }
@@ -57,17 +55,17 @@ impl Codec {
 }
 
 pub enum Encoder {
-    /// With the filter that goes before G.711's halved rate.
-    Telephone(Box<dyn audio_codec::Encoder>, Option<LowPass>),
+    G711(Law, LiveResampler),
+    G722(Box<G722Encoder>),
     Opus(opus::Encoder),
 }
 
 impl Encoder {
     pub fn new(codec: Codec) -> Self {
         match codec {
-            Codec::Pcmu => Self::Telephone(Box::new(PcmuEncoder::new()), Some(LowPass::new())),
-            Codec::Pcma => Self::Telephone(Box::new(PcmaEncoder::new()), Some(LowPass::new())),
-            Codec::G722 => Self::Telephone(Box::new(G722Encoder::new()), None),
+            Codec::Pcmu => Self::G711(Law::Mu, LiveResampler::new(g711::RATE)),
+            Codec::Pcma => Self::G711(Law::A, LiveResampler::new(g711::RATE)),
+            Codec::G722 => Self::G722(Box::default()),
             Codec::Opus => {
                 let mut encoder = opus::Encoder::new(RATE.0, opus::Channels::Mono, opus::Application::Voip)
                     .expect("Opus takes this rate");
@@ -80,30 +78,25 @@ impl Encoder {
     /// `frame` must be of a length that Opus takes, such as 20 ms.
     pub fn encode(&mut self, frame: &[f32]) -> Vec<u8> {
         match self {
-            Self::Telephone(encoder, filter) => {
-                let samples: Vec<i16> = match filter {
-                    Some(filter) => filter.apply(frame).into_iter().step_by(2).map(pcm::to_i16).collect(),
-                    None => frame.iter().copied().map(pcm::to_i16).collect(),
-                };
-                encoder.encode(&samples)
-            }
+            Self::G711(law, resampler) => law.encode(&resampler.push(RATE, frame)),
+            Self::G722(encoder) => encoder.encode(&frame.iter().copied().map(pcm::to_i16).collect::<Vec<_>>()),
             Self::Opus(encoder) => encoder.encode_vec_float(frame, MOST_OPUS_BYTES).expect("Opus takes this frame"),
         }
     }
 }
 
 pub enum Decoder {
-    /// With the filter that follows the doubling of G.711's rate.
-    Telephone(Box<dyn audio_codec::Decoder>, Option<LowPass>),
+    G711(Law, LiveResampler),
+    G722(Box<G722Decoder>),
     Opus(opus::Decoder),
 }
 
 impl Decoder {
     pub fn new(codec: Codec) -> Self {
         match codec {
-            Codec::Pcmu => Self::Telephone(Box::new(PcmuDecoder::new()), Some(LowPass::new())),
-            Codec::Pcma => Self::Telephone(Box::new(PcmaDecoder::new()), Some(LowPass::new())),
-            Codec::G722 => Self::Telephone(Box::new(G722Decoder::new()), None),
+            Codec::Pcmu => Self::G711(Law::Mu, LiveResampler::new(RATE)),
+            Codec::Pcma => Self::G711(Law::A, LiveResampler::new(RATE)),
+            Codec::G722 => Self::G722(Box::default()),
             Codec::Opus => Self::Opus(opus::Decoder::new(RATE.0, opus::Channels::Mono).expect("Opus takes this rate")),
         }
     }
@@ -111,12 +104,9 @@ impl Decoder {
     /// `None` if the payload is not of this codec.
     pub fn decode(&mut self, payload: &[u8]) -> Option<Vec<f32>> {
         match self {
-            Self::Telephone(decoder, filter) => {
-                let samples = decoder.decode(payload).into_iter().map(|sample| f32::from(sample) / 32768.0);
-                Some(match filter {
-                    Some(filter) => filter.apply(&samples.flat_map(|sample| [2.0 * sample, 0.0]).collect::<Vec<_>>()),
-                    None => samples.collect(),
-                })
+            Self::G711(law, resampler) => Some(resampler.push(g711::RATE, &law.decode(payload))),
+            Self::G722(decoder) => {
+                Some(decoder.decode(payload).into_iter().map(|sample| f32::from(sample) / 32768.0).collect())
             }
             Self::Opus(decoder) => {
                 let mut samples = vec![0.0; RATE.samples_in(LONGEST_OPUS_PACKET)];
@@ -128,38 +118,10 @@ impl Decoder {
     }
 }
 
-/// Keeps the telephone band. Unlike the crate's resampler, which works in blocks, it answers each frame with a frame.
-pub struct LowPass {
-    taps: Vec<f32>,
-    history: Vec<f32>,
-}
-
-impl LowPass {
-    /// In samples.
-    const DELAY: usize = 32;
-    const CUT_OFF_HZ: f32 = 3750.0;
-
-    fn new() -> Self {
-        let band = 2.0 * Self::CUT_OFF_HZ / RATE.0 as f32;
-        let tap = |index: usize| {
-            let offset = index as f32 - Self::DELAY as f32;
-            let hamming = 0.54 + 0.46 * (PI * offset / Self::DELAY as f32).cos();
-            if index == Self::DELAY { band } else { hamming * (PI * band * offset).sin() / (PI * offset) }
-        };
-        Self { taps: (0..=2 * Self::DELAY).map(tap).collect(), history: vec![0.0; 2 * Self::DELAY] }
-    }
-
-    fn apply(&mut self, samples: &[f32]) -> Vec<f32> {
-        self.history.extend(samples);
-        let weighted = |window: &[f32]| window.iter().zip(&self.taps).map(|(sample, tap)| sample * tap).sum();
-        let output = self.history.windows(self.taps.len()).map(weighted).collect();
-        self.history.drain(..samples.len());
-        output
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::f32::consts::PI;
+
     use super::*;
     use crate::audio::mean_power;
 
@@ -179,7 +141,7 @@ mod tests {
             assert!((mean_power(&output) / mean_power(&sweep) - 1.0).abs() < 0.2, "{codec:?}");
             let likeness = |lag: &usize| sweep.iter().zip(&output[*lag..]).map(|(a, b)| a * b).sum::<f32>();
             let lag = (0..200).max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap();
-            // The pair of filters around G.711 is the rig's, one each way.
+            // The resamplers around G.711 are both the rig's, one each way.
             let expected = codec.delay() * if matches!(codec, Codec::Pcmu | Codec::Pcma) { 2.0 } else { 1.0 };
             assert!((RATE.time_of(lag) - expected).abs().0 < 0.2, "{codec:?}: {lag} samples");
         }
