@@ -5,7 +5,11 @@ mod bot;
 mod layers;
 #[cfg(target_os = "linux")]
 mod main_job;
+#[cfg(unix)]
+mod lines;
 mod models;
+#[cfg(unix)]
+mod pipecat;
 mod prosody;
 #[cfg(unix)]
 mod rig;
@@ -21,5 +25,7 @@ mod sound_card;
 mod support;
 #[cfg(unix)]
 mod targets;
+#[cfg(unix)]
+mod tls;
 mod transcribe;
 mod wer;

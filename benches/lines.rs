@@ -1,0 +1,81 @@
+//! Latency against the truth on every network line: `cargo bench --bench lines [-- PART_OF_A_ROW...]`.
+//!
+//! Each peer counts the caller's samples, and starts its synthesised reply a set number of them after the caller's
+//! last loud one. It streams, or sends the reply in one burst. To add a line, add its rows to [`rows`].
+
+#[expect(dead_code, reason = "the tests use the rest")]
+#[path = "../tests/cli/rig"]
+mod rig {
+    pub mod line_peer;
+    pub mod project;
+    pub mod voice;
+}
+#[expect(dead_code, reason = "the tests use the rest")]
+#[path = "../tests/cli/support.rs"]
+mod support;
+
+use std::process::ExitCode;
+
+use rig::line_peer::Protocol;
+use rig::project::Project;
+use rig::voice::speech;
+
+const BAR_MS: f64 = 10.0;
+/// The true latency of each turn. They fall at different places in a frame.
+const WAITS_MS: [usize; 5] = [451, 604, 737, 913, 1209];
+const REPLY: &str = "Got it.";
+
+/// Starts a peer that replies after each of [`WAITS_MS`], and gives its URL.
+type Serve = Box<dyn FnOnce() -> String>;
+
+fn rows() -> Vec<(String, Serve)> {
+    use Protocol::*;
+    let mut rows: Vec<(String, Serve)> = Vec::new();
+    for protocol in [Raw, Twilio, Pipecat, Realtime, Xiaozhi, AudioSocket] {
+        for (manner, in_a_burst) in [("stream", false), ("burst", true)] {
+            let serve = move || {
+                let reply = speech(REPLY, protocol.rate());
+                protocol.serve(move |peer| {
+                    WAITS_MS.iter().try_for_each(|wait| peer.reply(*wait, &reply, in_a_burst).map(drop))?;
+                    peer.listen(60_000)
+                })
+            };
+            rows.push((format!("{protocol:?} {manner}").to_lowercase(), Box::new(serve)));
+        }
+    }
+    rows
+}
+
+/// Each turn's reported latency less the true one, or what the rig printed instead.
+fn errors(url: &str) -> Result<Vec<f64>, String> {
+    let project = Project::new();
+    let finished = project.case(&WAITS_MS.map(|_| "")).run(url);
+    let error = |(turn, wait): (usize, &usize)| Some(project.turn(turn)["latency_ms"].as_f64()? - *wait as f64);
+    let errors = (finished.code == 0).then(|| WAITS_MS.iter().enumerate().map(error).collect());
+    errors.flatten().ok_or(finished.stdout + &finished.stderr)
+}
+
+fn main() -> ExitCode {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let mut all_pass = true;
+    println!("{:20} {:>8} {:>8}   error of each turn, in ms (bar: {BAR_MS})", "line", "mean", "worst");
+    for (name, serve) in rows() {
+        if !wanted.is_empty() && !wanted.iter().any(|part| name.contains(part)) {
+            continue;
+        }
+        match errors(&serve()) {
+            Ok(errors) => {
+                let mean = errors.iter().sum::<f64>() / errors.len() as f64;
+                let worst = errors.iter().fold(0.0, |worst, error| error.abs().max(worst));
+                let remark = if worst <= BAR_MS { "" } else { "  over the bar" };
+                println!("{name:20} {mean:+8.1} {worst:8.1}   {errors:+.1?}{remark}");
+                all_pass &= worst <= BAR_MS;
+            }
+            Err(output) => {
+                println!("{name:20} gave no latency:\n{output}");
+                all_pass = false;
+            }
+        }
+    }
+    if all_pass { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
