@@ -3,10 +3,10 @@
 mod analyze;
 mod bot;
 mod layers;
-#[cfg(target_os = "linux")]
-mod main_job;
 #[cfg(unix)]
 mod lines;
+#[cfg(target_os = "linux")]
+mod main_job;
 mod models;
 #[cfg(unix)]
 mod pipecat;

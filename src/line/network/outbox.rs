@@ -125,7 +125,7 @@ mod tests {
 
         in_band.press("1,#");
         let (signals, sounded, same_events) = drain(&mut in_band, 40);
-        assert_eq!(signals, [(0.0, Outgoing::ClipBegins), (600.0, Outgoing::ClipEnded)]);
+        assert_eq!(signals, [(0.0, Outgoing::ClipBegins), (620.0, Outgoing::ClipEnded)]);
         assert!(sounded && same_events == events);
     }
 

@@ -121,8 +121,9 @@ fn took(stage: Stage, duration: Millis) -> Incoming {
 /// A service is known by its class's name.
 fn stage_named_in(text: &str) -> Option<Stage> {
     let kinds = [("STT", Stage::Asr), ("LLM", Stage::Policy), ("TTS", Stage::Tts)];
-    let class = text.split([' ', '#']).find(|word| kinds.iter().any(|(kind, _)| word.contains(kind)))?;
-    // The last match, since "AWSTTS" holds "STT".
+    // "STTService" holds "TTS", and "AWSTTS" holds "STT": the last match before "Service" counts.
+    let mut names = text.split([' ', '#']).flat_map(|word| word.split("Service"));
+    let class = names.find(|name| kinds.iter().any(|(kind, _)| name.contains(kind)))?;
     kinds.into_iter().filter_map(|(kind, stage)| Some((class.rfind(kind)?, stage))).max().map(|(_, stage)| stage)
 }
 
