@@ -1,6 +1,7 @@
 //! A test rig for speech bots. The command line is the interface; `docs/architecture.md` describes the modules.
 
 mod audio;
+mod bench;
 mod caller;
 mod case;
 mod cli;

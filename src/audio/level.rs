@@ -1,6 +1,7 @@
 //! Levels and gains.
 
 use std::fmt::{self, Display};
+use std::ops::{Add, Sub};
 
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -18,6 +19,20 @@ impl Decibels {
 
     pub fn amplitude(self) -> f32 {
         10f32.powf(self.0 / 20.0)
+    }
+}
+
+impl Add for Decibels {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl Sub for Decibels {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
     }
 }
 

@@ -58,6 +58,15 @@ impl<'a> Script<'a> {
         Ok(Self { preamble, turns, answers, wake_word: wake_word.transpose()?.map(|clip| clip.slice(clip.sounding())) })
     }
 
+    /// All that the caller may say.
+    pub fn clips_mut(&mut self) -> impl Iterator<Item = &mut Clip> {
+        let steps = self.preamble.iter_mut().chain(&mut self.turns).map(|step| &mut step.sound);
+        let sounds = steps.chain(self.answers.iter_mut().map(|answer| &mut answer.sound));
+        sounds
+            .filter_map(|sound| if let Sound::Clip(clip) = sound { Some(clip) } else { None })
+            .chain(&mut self.wake_word)
+    }
+
     /// Whether the caller must understand the bot during the call.
     pub fn listens(&self) -> bool {
         !self.answers.is_empty() || self.preamble.iter().chain(&self.turns).any(|step| !step.turn.wait_for.is_empty())

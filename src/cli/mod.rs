@@ -3,9 +3,12 @@
 mod analyze;
 mod bot;
 mod demo;
+mod calibrate;
 mod devices;
+mod doctor;
 mod exit;
 mod judge;
+mod meter;
 mod models;
 mod output;
 mod progress;
@@ -37,7 +40,9 @@ enum Command {
     Judge(judge::Arguments),
     Analyze(analyze::Arguments),
     Bot(bot::Arguments),
+    Calibrate(calibrate::Arguments),
     Devices(devices::Arguments),
+    Doctor(doctor::Arguments),
     Models(models::Arguments),
     Prosody(prosody::Arguments),
     Say(say::Arguments),
@@ -53,7 +58,9 @@ impl Command {
             Self::Judge(arguments) => judge::execute(arguments),
             Self::Analyze(arguments) => analyze::execute(arguments),
             Self::Bot(arguments) => bot::execute(arguments),
+            Self::Calibrate(arguments) => calibrate::execute(arguments),
             Self::Devices(arguments) => devices::execute(arguments),
+            Self::Doctor(arguments) => doctor::execute(arguments),
             Self::Models(arguments) => models::execute(arguments),
             Self::Prosody(arguments) => prosody::execute(arguments),
             Self::Say(arguments) => say::execute(arguments),

@@ -29,6 +29,8 @@ pub struct CallResult {
     pub not_connected: Option<NotConnected>,
     /// On a line with RTP, whose latencies include the network.
     pub network: Option<Network>,
+    /// How the bench differed from its profile, short of a rig fault.
+    pub bench_notes: Vec<String>,
     pub greeting: Option<String>,
     /// What showed that the call was being passed to a person.
     pub handoff: Option<String>,
@@ -116,6 +118,7 @@ pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallRe
         rig_fault: call.rig_fault.as_ref().map(|fault| fault.reason.clone()),
         not_connected: call.not_connected.clone(),
         network: call.network.clone(),
+        bench_notes: call.bench_notes.clone(),
         greeting: call.greeting.clone(),
         handoff: call.handoff.clone(),
         checks,

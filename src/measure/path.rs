@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::echo::delay::Correlator;
+use super::level::band_power;
+use super::percentiles::quantile;
 use crate::audio::{Decibels, Track, mean_power};
 use crate::error::Result;
 use crate::time::{Millis, Rate, Span};
@@ -18,7 +20,7 @@ const REFLECTION_LAG: Millis = Millis(20.0);
 pub struct PathProbe {
     #[serde(rename = "delay_ms")]
     pub delay: Millis,
-    /// All that was recorded meanwhile, against what was played.
+    /// What was recorded against what was played, in the telephone band.
     #[serde(rename = "gain_db")]
     pub gain: Decibels,
 }
@@ -42,8 +44,19 @@ pub fn probe(played: &Track, span: Span, recorded: &Track) -> Result<Option<Path
     let mut earlier = peak.saturating_sub(rate.samples_in(REFLECTION_LAG))..peak;
     let first = earlier.find(|&lag| strength(lag) >= CONVINCING.max(strength(peak) / 2.0)).unwrap_or(peak);
     let direct = strongest(first..(first + rate.samples_in(Millis(0.5))).min(correlation.len())).unwrap_or(peak);
-    let gain = Decibels::of_power(mean_power(&whole[direct..][..part.len()]) / mean_power(&part));
+    let gain = gain(&part, &whole[direct..]);
     Ok(Some(PathProbe { delay: DELAYS.start + rate.time_of(direct), gain }))
+}
+
+/// The median over the loud frames, which neither noise nor a few words from the other side move.
+fn gain(played: &[f32], recorded: &[f32]) -> Decibels {
+    const FRAME: usize = 1600;
+    const BAND_HZ: std::ops::Range<f32> = 300.0..3400.0;
+    let power = |frame| band_power(frame, Rate::ANALYSIS, &BAND_HZ);
+    let powers: Vec<(f32, f32)> = played.chunks(FRAME).map(power).zip(recorded.chunks(FRAME).map(power)).collect();
+    let loud = powers.iter().fold(0.0, |most, (played, _)| played.max(most)) / 5.0;
+    let ratios = powers.iter().filter(|(played, _)| *played > loud).map(|(played, recorded)| recorded / played);
+    quantile(ratios, 0.5).map_or(Decibels::SILENCE, Decibels::of_power)
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::BenchInfo;
 use crate::case::Case;
 use crate::target::{Insight, WakeSign};
 use crate::time::Rate;
@@ -27,6 +28,7 @@ pub struct TargetInfo {
     pub wake_sign: Option<WakeSign>,
     pub device_checks: Vec<String>,
     pub glossary: Vec<String>,
+    pub bench: Option<BenchInfo>,
 }
 
 /// What a line declares about itself.

@@ -1,5 +1,6 @@
 //! A call as saved: a caller track, a bot track and events, in a folder of its own.
 
+mod bench;
 mod clock;
 mod event;
 pub mod files;
@@ -8,6 +9,7 @@ mod reader;
 mod refusal;
 mod writer;
 
+pub use bench::{BenchInfo, Departure, RoundTrip};
 pub use clock::Clock;
 pub use event::{Anchor, Cue, Entry, Event, Side};
 pub use header::{Header, LineInfo, LineKind, TargetInfo};

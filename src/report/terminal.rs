@@ -15,6 +15,7 @@ pub fn call(call: &CallResult) -> String {
     let not_connected = call.not_connected.iter().map(|refusal| printable(&refusal.reason));
     lines.extend(not_connected.map(|reason| format!("  {} {reason}", style("not connected:").yellow())));
     lines.extend(call.network.iter().map(|found| format!("  {}", style(network(found)).dim())));
+    lines.extend(call.bench_notes.iter().map(|note| format!("  {} {note}", style("bench:").yellow())));
     lines.extend(call.handoff.iter().map(|reason| format!("  handed off, so the rig hung up: {}", printable(reason))));
     lines.extend(call.checks.iter().map(|found| format!("  {}", check(found))));
     for (index, result) in call.turns.iter().enumerate() {

@@ -83,8 +83,10 @@ impl Calls<'_> {
 
         on_turn(None);
         // Everything was synthesised before the first call, so this only reads files.
-        let script = Script::prepare(case, &target.settings, &Synthesiser::new())?;
-        let reset = run_hook("reset", target.settings.hooks.reset.as_ref(), target, variables);
+        let mut script = Script::prepare(case, &target.settings, &Synthesiser::new())?;
+        self.connection.set_level(&mut script)?;
+        let reset = run_hook("reset", target.settings.hooks.reset.as_ref(), target, variables)
+            .and_then(|()| self.connection.await_quiet(self.interrupt));
         let telemetry_log = self.connection.telemetry_log.as_deref().map(TelemetryLog::follow);
         let line = reset.and_then(|()| self.connection.dial(case.language()));
         let header = Header {

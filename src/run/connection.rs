@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::Interrupt;
 use super::demo_process::DemoProcess;
+use crate::bench::Bench;
+use crate::caller::Script;
 use crate::error::{Error, Result};
 use crate::line::{self, Dialer, Line};
 use crate::recording::TargetInfo;
@@ -13,6 +16,7 @@ use crate::text::Language;
 pub struct Connection {
     pub info: TargetInfo,
     pub telemetry_log: Option<PathBuf>,
+    pub bench: Option<Bench>,
     route: Route,
 }
 
@@ -26,7 +30,10 @@ impl Connection {
     /// Finds what can be found wrong before a call. The demo bot is started for `languages`.
     pub fn open(target: &Target, languages: &[Language]) -> Result<Self> {
         let (address, settings) = (target.address.clone(), &target.settings);
-        let route = if address.url.scheme() == "demo" {
+        let bench = Bench::open(target)?;
+        let route = if let Some(bench) = &bench {
+            Route::Line(bench.dialer()?)
+        } else if address.url.scheme() == "demo" {
             let start = |&language| Ok((language, DemoProcess::start(language, address.options.clone())?));
             Route::Demo(languages.iter().map(start).collect::<Result<_>>()?)
         } else {
@@ -42,11 +49,21 @@ impl Connection {
             wake_sign: settings.wake.as_ref().map(|wake| wake.shown_by),
             device_checks: settings.checks.keys().cloned().collect(),
             glossary: settings.glossary.clone(),
+            bench: bench.as_ref().and_then(Bench::info),
         };
         if info.shows.iter().any(|insight| !possible.contains(insight)) {
             return Err(Error::input("the target `shows` what its line cannot tell, and has no `telemetry_log`"));
         }
-        Ok(Self { info, telemetry_log: settings.telemetry_log.clone(), route })
+        Ok(Self { info, telemetry_log: settings.telemetry_log.clone(), bench, route })
+    }
+
+    /// Brings the caller to the bench's stated level.
+    pub fn set_level(&self, script: &mut Script) -> Result<()> {
+        self.bench.iter().try_for_each(|bench| script.clips_mut().try_for_each(|clip| bench.set_level(clip)))
+    }
+
+    pub fn await_quiet(&self, interrupt: &Interrupt) -> Result<()> {
+        self.bench.iter().try_for_each(|bench| bench.await_quiet(|| interrupt.is_requested()))
     }
 
     /// The demo bot takes a while to load its models.

@@ -118,6 +118,10 @@ impl Run<'_> {
                 (self.observer)(Progress::Withheld { case });
                 continue;
             }
+            if connection.bench.is_some() {
+                let mut script = Script::prepare(case, &self.target.settings, &Synthesiser::new())?;
+                connection.set_level(&mut script).map_err(|error| error.within(format!("case `{}`", case.id)))?;
+            }
             for (turn, written) in case.turns.iter().enumerate() {
                 let skipped = judge::skipped(written, &connection.info);
                 skipped.iter().for_each(|check| (self.observer)(Progress::WillSkip { case, turn, check }));

@@ -6,5 +6,5 @@ mod threads;
 mod whisper;
 
 pub use recogniser::{Recogniser, Recognition, joined};
-pub use synthesis::{Delivery, Synthesiser, Voice};
+pub use synthesis::{Delivery, Synthesiser, Voice, require_espeak};
 pub use whisper::{LONGEST_SOUND, Word};

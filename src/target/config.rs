@@ -86,6 +86,9 @@ fn from_settings(name: &str, mut settings: Settings, folder: &Path) -> Result<Ta
     if settings.wake.as_ref().is_some_and(|wake| (wake.shown_by == WakeSign::Command) != wake.command.is_some()) {
         return Err(Error::input("a wake `command` and `shown_by = \"command\"` go together"));
     }
+    if let Some(problem) = settings.bench.problem() {
+        return Err(Error::input(format!("in `bench`, {problem}")));
+    }
     let needs_port = |start: &Start| start.ready_text.is_none() && start.ready_command.is_none();
     if settings.start.as_ref().is_some_and(needs_port) && address.server().is_none() {
         return Err(Error::input(
@@ -115,9 +118,11 @@ fn configure(name: Option<&str>, mut address: Address, mut settings: Settings, f
         *setting = address.options.time(option, 0..=600_000)?.or(*setting);
     }
     settings.telemetry_log = address.options.text("telemetry_log").map(PathBuf::from).or(settings.telemetry_log);
+    settings.bench.profile = address.options.text("profile").map(PathBuf::from).or(settings.bench.profile);
+    let bench_files = settings.bench.profile.iter_mut().chain(&mut settings.bench.noise_audio);
     let wake_clip = settings.wake.as_mut().and_then(|wake| wake.audio.as_mut());
     let preamble_clips = settings.preamble.iter_mut().flat_map(case::Turn::paths_mut);
-    for path in preamble_clips.chain(wake_clip).chain(&mut settings.telemetry_log) {
+    for path in preamble_clips.chain(wake_clip).chain(&mut settings.telemetry_log).chain(bench_files) {
         *path = case::resolve(&folder, path);
     }
     Ok(Target { name: name.map_or_else(|| address.to_string(), String::from), address, folder, settings })

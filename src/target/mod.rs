@@ -1,6 +1,7 @@
 //! A bot under test: where it is, and how to treat it. `docs/targets.md` is the reference.
 
 mod address;
+mod bench;
 mod config;
 mod hooks;
 
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use address::{Address, Options};
+pub use bench::BenchSettings;
 pub use config::resolve;
 pub use hooks::{Hooks, Start, UserCommand};
 
@@ -52,6 +54,7 @@ pub struct Settings {
     /// Played at the start of every call, and not judged.
     pub preamble: Vec<Turn>,
     pub wake: Option<Wake>,
+    pub bench: BenchSettings,
     pub hooks: Hooks,
     pub start: Option<Start>,
     /// Calls with the first case, made before the others and reported apart.

@@ -1,12 +1,16 @@
 //! Tests that use the built binary as a user would. They are one crate, so that it is linked once.
 
 mod analyze;
+#[cfg(target_os = "linux")]
+mod bench;
 mod bot;
 mod layers;
 #[cfg(unix)]
 mod lines;
 #[cfg(target_os = "linux")]
 mod main_job;
+#[cfg(target_os = "linux")]
+mod doctor;
 mod models;
 #[cfg(unix)]
 mod pipecat;

@@ -4,10 +4,11 @@
 //! then adds to a time is known, and is taken out of each measurement.
 
 use super::{Delay, RigFault};
-use crate::audio::Track;
+use crate::audio::{Decibels, Track};
 use crate::error::Result;
 use crate::measure::path::{self, PathProbe};
-use crate::recording::{Event, LineKind, Recording, TrackName};
+use crate::measure::percentiles::quantile;
+use crate::recording::{Departure, Event, LineKind, Recording, RoundTrip, TrackName};
 use crate::time::{Millis, Span};
 
 /// The part of a clip that is looked for on the loopback: its end, which is nearest to the reply.
@@ -28,6 +29,8 @@ pub struct Alignment<'a> {
     drift: f64,
     /// For each clip with sound in it: its span, and how the loopback heard it beyond what timestamps explain.
     probes: Vec<(Span, Option<PathProbe>)>,
+    /// The profile's, for a call with no loopback of its own.
+    calibrated: Option<RoundTrip>,
 }
 
 impl<'a> Alignment<'a> {
@@ -38,8 +41,10 @@ impl<'a> Alignment<'a> {
             _ => (Millis::ZERO, 0.0),
         };
         let mut probes = Vec::new();
-        let mut earliest = (caller.duration() * drift).min(Millis::ZERO);
-        if recording.header.line.is_some_and(|line| line.loopback) {
+        let has_loopback = recording.header.line.is_some_and(|line| line.loopback);
+        let calibrated = recording.header.target.bench.filter(|_| !has_loopback).map(|bench| bench.path);
+        let mut shortest = None;
+        if has_loopback {
             let loopback = recording.track(TrackName::Loopback)?.delayed(offset);
             for &span in played {
                 let clip = caller.clip(span)?;
@@ -49,13 +54,18 @@ impl<'a> Alignment<'a> {
                 let sound = clip.sounding().shifted(span.start);
                 let part = Span::new(sound.start.max(sound.end - PROBE_LENGTH), sound.end);
                 let probe = path::probe(caller, part, &loopback)?;
-                earliest = probe.map_or(earliest, |probe| probe.delay.min(earliest));
+                shortest = probe.map(|probe| probe.delay).into_iter().chain(shortest).reduce(Millis::min);
                 probes.push((span, probe.map(|probe| PathProbe { delay: probe.delay - part.end * drift, ..probe })));
             }
         }
-        // An echo must never lie before the sound that caused it.
-        let margin = -earliest;
-        Ok((Self { recording, margin, drift, probes }, recording.track(TrackName::Bot)?.delayed(offset + margin)))
+        // The rig's own delay is taken out of the track, so that overlaps are as the bot met them, but no more than the
+        // least of it: an echo must never lie before the sound that caused it.
+        let stored = calibrated.map_or(Millis::ZERO, |path| (path.delay - path.uncertainty).max(Millis::ZERO));
+        let margin = -shortest.unwrap_or(stored + (caller.duration() * drift).min(Millis::ZERO));
+        Ok((
+            Self { recording, margin, drift, probes, calibrated },
+            recording.track(TrackName::Bot)?.delayed(offset + margin),
+        ))
     }
 
     /// From a moment on the caller track to one on the aligned bot track, as the caller would have lived it.
@@ -63,10 +73,14 @@ impl<'a> Alignment<'a> {
         let raw = to - from - self.margin - to * self.drift;
         let distance = |span: &Span| (span.end - from).abs().0;
         let nearest = self.found().min_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0)));
-        let path_delay = nearest.map(|(_, probe)| probe.delay);
+        let path_delay = nearest.map(|(_, probe)| probe.delay).or(self.calibrated.map(|path| path.delay));
         let uncertainty = match self.recording.header.line.map(|line| line.kind) {
             Some(LineKind::Network) => {
                 Some(NETWORK_UNCERTAINTY + self.lateness_around(from) + self.lateness_around(to))
+            }
+            // Drift that the calibration met, and that this call's timestamps do not show, may be there all the same.
+            _ if let Some(path) = self.calibrated => {
+                Some(path.uncertainty + to * (path.drift_ppm / 1e6 - self.drift).abs())
             }
             _ => nearest.map(|(span, _)| PROBE_UNCERTAINTY + (to - span.end).abs() * GREATEST_DRIFT),
         };
@@ -102,7 +116,29 @@ impl<'a> Alignment<'a> {
                      the microphone's permission"
                 .into(),
         });
-        dropouts.chain(slips).chain(dead).collect()
+        let moved = self.departures().into_iter().filter(|departure| departure.is_large).map(|departure| RigFault {
+            at: Millis::ZERO,
+            reason: format!("{}; put the bench back as it was, or run `voicerig calibrate` again", departure.reason),
+        });
+        dropouts.chain(slips).chain(dead).chain(moved).collect()
+    }
+
+    /// How the bench differed from its profile, short of a rig fault.
+    pub fn notes(&self) -> Vec<String> {
+        self.departures()
+            .into_iter()
+            .filter(|departure| !departure.is_large)
+            .map(|departure| departure.reason)
+            .collect()
+    }
+
+    /// By the first probe's delay, which drift has yet to move, and the usual gain, which no one clip decides.
+    fn departures(&self) -> Vec<Departure> {
+        let gain = quantile(self.found().map(|(_, probe)| probe.gain.0), 0.5);
+        match (self.recording.header.target.bench, self.found().next(), gain) {
+            (Some(bench), Some((_, first)), Some(gain)) => bench.departures(first.delay, Decibels(gain)),
+            _ => Vec::new(),
+        }
     }
 
     fn found(&self) -> impl Iterator<Item = (Span, PathProbe)> {

@@ -92,6 +92,7 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
             evidence.turns.push(found);
         }
         faults.extend(alignment.faults());
+        evidence.bench_notes = alignment.notes();
         evidence.echo = timeline.echo();
     }
     evidence.rig_fault = faults.into_iter().min_by(|a, b| a.at.0.total_cmp(&b.at.0));

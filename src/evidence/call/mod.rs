@@ -31,6 +31,8 @@ pub struct CallEvidence {
     pub model: String,
     /// The first one.
     pub rig_fault: Option<RigFault>,
+    /// How the bench differed from its profile, short of a rig fault.
+    pub bench_notes: Vec<String>,
     /// The first way in which the other end broke the line's protocol.
     pub peer_fault: Option<String>,
     /// Why the turns after the last of `turns` were not played.

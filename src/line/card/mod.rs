@@ -40,7 +40,7 @@ pub fn dialer(address: Address) -> Result<Box<dyn Dialer>> {
 
 impl CardSpec {
     pub fn into_dialer(self) -> Result<Box<dyn Dialer>> {
-        self.find_devices(&devices::open_host(self.host.as_deref())?)?;
+        self.devices()?;
         Ok(Box::new(self))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::devices::{self, Direction, Found};
+use super::devices::{self, DeviceInfo, Direction, Found};
 use crate::audio::Clip;
 use crate::error::{Error, Result};
 use crate::target::{Address, Options};
@@ -49,6 +49,12 @@ impl CardSpec {
         };
         options.finish()?;
         Ok(spec)
+    }
+
+    /// The output and the input that it names now.
+    pub fn devices(&self) -> Result<(DeviceInfo, DeviceInfo)> {
+        let (output, input) = self.find_devices(&devices::open_host(self.host.as_deref())?)?;
+        Ok((output.info, input.info))
     }
 
     /// The output and the input device, checked for the channels asked of them.

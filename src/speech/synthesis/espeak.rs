@@ -8,6 +8,10 @@ use crate::error::{Error, Result};
 /// Joins the letters of one sound, as in `a^ɪ`.
 pub const TIE: char = '^';
 
+pub fn require_espeak() -> Result<()> {
+    phonemes("a", "en-us").map(drop)
+}
+
 /// The IPA of `text` in an accent such as `en-us`, with a space between words.
 pub fn phonemes(text: &str, accent: &str) -> Result<String> {
     // espeak-ng takes "[[" and control characters as commands.

@@ -16,6 +16,7 @@ use std::collections::hash_map::Entry;
 use std::sync::{Mutex, PoisonError};
 
 pub use delivery::Delivery;
+pub use espeak::require_espeak;
 pub use voice::Voice;
 
 use crate::audio::Clip;

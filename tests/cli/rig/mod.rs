@@ -5,5 +5,6 @@ pub mod line_peer;
 pub mod process;
 pub mod project;
 pub mod pulse;
+pub mod room;
 pub mod socket_peer;
 pub mod voice;

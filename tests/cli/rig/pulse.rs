@@ -40,10 +40,22 @@ impl Pulse {
         pulse
     }
 
+    pub fn address(&self) -> String {
+        format!("unix:{}/socket", self.home.path().display())
+    }
+
     /// Points a command at this server.
     pub fn client(&self, mut command: Command) -> Command {
-        command.env("PULSE_SERVER", format!("unix:{}/socket", self.home.path().display()));
+        command.env("PULSE_SERVER", self.address());
         command
+    }
+
+    /// Plays a file into a cable until the result is dropped.
+    pub fn play(&self, file: &std::path::Path, cable: &str) -> Process {
+        let player = Process::start(self.client(Command::new("paplay")).args(["-d", cable]).arg(file));
+        let listed = || self.client(Command::new("pactl")).args(["list", "short", "sink-inputs"]).output().unwrap();
+        wait_until(|| !listed().stdout.is_empty());
+        player
     }
 
     pub fn control(&self, arguments: &[&str]) {

@@ -1,0 +1,99 @@
+//! Reads the level of a sound card's input as it comes in.
+
+use std::ops::Range;
+
+use crate::audio::Decibels;
+use crate::error::{Error, Result};
+use crate::line::card::{Card, CardSpec};
+use crate::line::{Line, LineEvent};
+use crate::measure::level;
+use crate::recording::{Entry, Event};
+use crate::time::{Millis, Rate};
+
+/// Rumble and a converter's offset say nothing about a call.
+pub const AUDIBLE_HZ: Range<f32> = 100.0..7000.0;
+
+/// What a measurement tells as it goes.
+pub enum Progress {
+    Step(String),
+    Input(Reading),
+    Loopback(Reading),
+}
+
+pub type Observer<'a> = dyn Fn(Progress) + 'a;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Reading {
+    pub level: Decibels,
+    pub peak: Decibels,
+}
+
+impl Reading {
+    /// A sound level meter's "fast".
+    pub const LENGTH: Millis = Millis(125.0);
+
+    pub(super) fn of(samples: &[f32], rate: Rate) -> Self {
+        Self { level: Decibels::of_power(level::band_power(samples, rate, &AUDIBLE_HZ)), peak: level::peak(samples) }
+    }
+
+    pub fn clips(&self) -> bool {
+        self.peak > Decibels(-0.2)
+    }
+}
+
+/// An open card whose levels go to an observer.
+pub(super) struct Gauge<'a> {
+    pub card: Card,
+    /// Each dropout or failure so far.
+    pub faults: Vec<String>,
+    observer: &'a Observer<'a>,
+    has_own_loopback: bool,
+    pending: [Vec<f32>; 2],
+}
+
+impl<'a> Gauge<'a> {
+    pub fn open(spec: &CardSpec, observer: &'a Observer<'a>) -> Result<Self> {
+        let has_own_loopback = spec.loopback_channel.is_some_and(|channel| channel != spec.input_channel);
+        Ok(Self {
+            card: Card::open(spec)?,
+            faults: Vec::new(),
+            observer,
+            has_own_loopback,
+            pending: Default::default(),
+        })
+    }
+
+    /// The card's next event, and the readings of the input that it completed.
+    pub fn step(&mut self) -> Result<(LineEvent, Vec<Reading>)> {
+        let Some(event) = self.card.next_event() else {
+            return Err(Error::rig(self.faults.pop().unwrap_or_else(|| "the sound device has stopped".into())));
+        };
+        let mut readings = Vec::new();
+        match &event {
+            LineEvent::Received(samples) => readings = self.read(0, samples),
+            LineEvent::Loopback(samples) if self.has_own_loopback => {
+                self.read(1, samples).into_iter().map(Progress::Loopback).for_each(self.observer);
+            }
+            LineEvent::Note(Entry { event: Event::RigFault { reason }, .. }) => self.faults.push(reason.clone()),
+            _ => {}
+        }
+        readings.iter().copied().map(Progress::Input).for_each(self.observer);
+        Ok((event, readings))
+    }
+
+    fn read(&mut self, channel: usize, samples: &[f32]) -> Vec<Reading> {
+        let (rate, pending) = (self.card.info().bot_rate, &mut self.pending[channel]);
+        let length = rate.samples_in(Reading::LENGTH);
+        pending.extend(samples);
+        let readings: Vec<Reading> = pending.chunks_exact(length).map(|frame| Reading::of(frame, rate)).collect();
+        pending.drain(..readings.len() * length);
+        readings
+    }
+}
+
+/// Listens for as long as `goes_on` says so of each reading of the input.
+pub fn watch(card: &CardSpec, observer: &Observer, mut goes_on: impl FnMut(Reading) -> bool) -> Result<()> {
+    let mut gauge = Gauge::open(card, observer)?;
+    while gauge.step()?.1.into_iter().all(&mut goes_on) {}
+    Ok(())
+}

@@ -1,0 +1,215 @@
+//! A simulated room between the rig and a device, on virtual cables. It shares no code with the rig: it records through
+//! `parec` and plays through `pacat`.
+//!
+//! ```text
+//! loudspeakers ─▶ (delay) ─▶ air, channel 1 ─▶ the device ─▶ air, channel 2
+//!                              └─▶ reverberation ─▶ + ◀─ reverberation ◀─┘
+//!                                                   └─▶ noise, drift, (delay) ─▶ microphone
+//! ```
+//!
+//! The two delays stand for the rig's own playback and capture, and the caller's leak passes through both. The device
+//! hears the direct sound, as from behind a beamformer, so that reverberation does not blur its own record.
+
+use std::collections::VecDeque;
+use std::io::{Read, Write};
+use std::process::{Command, Stdio};
+
+use super::process::{Process, wait_until};
+
+/// The line of a rig that stands in the room. Its microphone is its loopback.
+pub const RIG: &str = "device:?output=loudspeakers&output_channel=1&input=microphone.monitor&loopback_channel=1";
+/// The arguments of a demo bot that stands in the room, as a black box.
+pub const BOT: [&str; 6] = [
+    "--listen",
+    "device:?input=air.monitor&input_channel=1&output=air&output_channel=2",
+    "--wake-word",
+    "Hey Marvin",
+    "--confirm-number",
+    "--no-telemetry",
+];
+
+/// The microphone's clock runs this much fast.
+pub const DRIFT_PPM: f64 = 100.0;
+/// The second loudspeaker, against the first.
+pub const SECOND_LOUDSPEAKER_DB: f32 = -6.0;
+pub const NOISE_DB: f32 = -62.0;
+
+const RATE: usize = 16_000;
+const BLOCK: usize = RATE / 100;
+/// What each player has in hand, which is most of each delay.
+const RESERVE_MS: usize = 180;
+/// The time in which reverberation falls by 60 dB.
+const REVERBERATION_S: f32 = 0.3;
+const DIRECT_TO_REVERBERANT_DB: f32 = 6.0;
+/// The bot speaks 3 dB over a calm caller, so at these gains the two reach the microphone equally loud.
+pub const LEAK_DB: f32 = -6.0;
+const BOT_DB: f32 = -9.0;
+
+pub struct Room {
+    server: String,
+    tools: Vec<Process>,
+}
+
+impl Room {
+    /// `server` is the address of a running PulseAudio or PipeWire server.
+    pub fn start(server: &str) -> Self {
+        let mut room = Self::bare(server);
+        let mut hiss = Hiss::new(1);
+        room.connect("loudspeakers.monitor", "air", 2, move |[caller, noise], output| {
+            output.extend([caller + noise * amplitude(SECOND_LOUDSPEAKER_DB) + hiss.next() / 4.0, 0.0]);
+        });
+        let (mut leak, mut voice) = (Reverberation::new(2, LEAK_DB), Reverberation::new(3, BOT_DB));
+        let (mut hiss, mut clock) = (Hiss::new(4), FastClock::default());
+        room.connect("air.monitor", "microphone", 1, move |[caller, bot], output| {
+            clock.push(leak.push(caller) + voice.push(bot) + hiss.next(), output);
+        });
+        room
+    }
+
+    /// Instead of a room, a phone whose noise suppressor mutes whatever keeps a steady level.
+    pub fn phone(server: &str) -> Self {
+        let (mut room, mut frame, mut last_peak) = (Self::bare(server), Vec::new(), 0.0);
+        room.connect("loudspeakers.monitor", "microphone", 1, move |[caller, _], output| {
+            frame.push(caller);
+            if frame.len() == 2 * BLOCK {
+                let peak = frame.iter().fold(0.0, |peak: f32, sample| sample.abs().max(peak));
+                let gain =
+                    if (peak - std::mem::replace(&mut last_peak, peak)).abs() < peak / 50.0 { 0.01 } else { 0.5 };
+                output.extend(frame.drain(..).map(|sample| sample * gain));
+            }
+        });
+        room
+    }
+
+    fn bare(server: &str) -> Self {
+        let room = Self { server: server.into(), tools: Vec::new() };
+        for cable in ["loudspeakers channels=2", "air channels=2", "microphone channels=1"] {
+            room.control(&["load-module", "module-null-sink", &format!("sink_name={cable} rate=48000 norewinds=1")]);
+        }
+        room
+    }
+
+    /// Points a command at the room's server.
+    pub fn client(&self, mut command: Command) -> Command {
+        command.env("PULSE_SERVER", &self.server);
+        command
+    }
+
+    fn control(&self, arguments: &[&str]) -> String {
+        let output = self.client(Command::new("pactl")).args(arguments).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Passes each frame of a stereo cable through `filter` into a cable of `channels`.
+    fn connect(
+        &mut self,
+        from: &str,
+        to: &str,
+        channels: usize,
+        mut filter: impl FnMut([f32; 2], &mut Vec<f32>) + Send + 'static,
+    ) {
+        let tool = |name: &str, device: &str, channels: usize, latency_ms: usize| {
+            let options = format!("--raw --format=float32le --rate={RATE} --channels={channels} -d {device}");
+            let mut command = self.client(Command::new(name));
+            command.args(options.split(' ')).arg(format!("--latency-msec={latency_ms}"));
+            Process::start(command.stdin(Stdio::piped()).stdout(Stdio::piped()))
+        };
+        // A player that came up after its recorder would add the wait to the delay.
+        let players = || self.control(&["list", "short", "sink-inputs"]).lines().count();
+        let (before, mut player) = (players(), tool("pacat", to, channels, RESERVE_MS));
+        wait_until(|| players() > before);
+        let mut recorder = tool("parec", from, 2, 20);
+        let (mut input, mut output) = (recorder.0.stdout.take().unwrap(), player.0.stdin.take().unwrap());
+        std::thread::spawn(move || {
+            let (mut block, mut samples) = ([0; BLOCK * 8], vec![0.0; RESERVE_MS * RATE / 1000 * channels]);
+            while input.read_exact(&mut block).is_ok() {
+                for frame in block.as_chunks::<4>().0.as_chunks::<2>().0 {
+                    filter(frame.map(f32::from_le_bytes), &mut samples);
+                }
+                let bytes: Vec<u8> = samples.drain(..).flat_map(f32::to_le_bytes).collect();
+                if output.write_all(&bytes).is_err() {
+                    break;
+                }
+            }
+        });
+        self.tools.extend([player, recorder]);
+    }
+}
+
+fn amplitude(decibels: f32) -> f32 {
+    10f32.powf(decibels / 20.0)
+}
+
+/// Steady noise at [`NOISE_DB`], falling towards the treble as a room's does.
+struct Hiss(fastrand::Rng, f32);
+
+impl Hiss {
+    fn new(seed: u64) -> Self {
+        Self(fastrand::Rng::with_seed(seed), 0.0)
+    }
+
+    fn next(&mut self) -> f32 {
+        // This keeps the power at one: 0.8² + 0.6² = 1.
+        self.1 = 0.8 * self.1 + 0.6 * 12f32.sqrt() * (self.0.f32() - 0.5);
+        self.1 * amplitude(NOISE_DB)
+    }
+}
+
+/// The direct sound, and a reflection of random sign in every millisecond after it.
+struct Reverberation {
+    taps: Vec<(usize, f32)>,
+    history: Vec<f32>,
+    position: usize,
+}
+
+impl Reverberation {
+    const LENGTH: usize = 8192;
+
+    fn new(seed: u64, gain_db: f32) -> Self {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let reflection = |millisecond: usize| {
+            let size = amplitude(-60.0 * millisecond as f32 / 1000.0 / REVERBERATION_S);
+            (millisecond * RATE / 1000 + random.usize(..RATE / 1000), if random.bool() { size } else { -size })
+        };
+        let mut taps: Vec<(usize, f32)> = (3..(REVERBERATION_S * 1000.0) as usize).map(reflection).collect();
+        let norm = |taps: &[(usize, f32)]| taps.iter().map(|(_, size)| size * size).sum::<f32>().sqrt();
+        taps.push((0, norm(&taps) * amplitude(DIRECT_TO_REVERBERANT_DB)));
+        let scale = amplitude(gain_db) / norm(&taps);
+        taps.iter_mut().for_each(|(_, size)| *size *= scale);
+        Self { taps, history: vec![0.0; Self::LENGTH], position: Self::LENGTH }
+    }
+
+    fn push(&mut self, sample: f32) -> f32 {
+        self.position += 1;
+        self.history[self.position % Self::LENGTH] = sample;
+        self.taps.iter().map(|(lag, size)| size * self.history[(self.position - lag) % Self::LENGTH]).sum()
+    }
+}
+
+/// Takes [`DRIFT_PPM`] more samples than it is given, by windowed-sinc interpolation.
+#[derive(Default)]
+struct FastClock {
+    latest: VecDeque<f32>,
+    /// Where the next sample falls, past the middle of `latest`.
+    phase: f64,
+}
+
+impl FastClock {
+    const HALF: usize = 16;
+
+    fn push(&mut self, sample: f32, output: &mut Vec<f32>) {
+        self.latest.push_front(sample);
+        self.latest.resize(2 * Self::HALF, 0.0);
+        while self.phase < 1.0 {
+            let weighted = self.latest.iter().enumerate().map(|(age, sample)| {
+                let angle = std::f32::consts::PI * (age as f32 - Self::HALF as f32 + self.phase as f32);
+                let sinc = if angle == 0.0 { 1.0 } else { angle.sin() / angle };
+                sample * sinc * (angle / (2 * Self::HALF) as f32).cos().powi(2)
+            });
+            output.push(weighted.sum());
+            self.phase += 1.0 / (1.0 + DRIFT_PPM / 1e6);
+        }
+        self.phase -= 1.0;
+    }
+}
