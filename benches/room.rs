@@ -70,7 +70,8 @@ fn main() -> ExitCode {
     };
     let _bot = Process::bot(&mut voicerig(), &[&BOT[..], &["--prepare-all", "--events", "bot.jsonl"]].concat());
     let wake = "wake = { word = 'Hey Marvin', before = 'first-turn' }";
-    let target = format!("[targets.room]\nurl = '{RIG}'\nreply_pause_ms = 1200\nreply_timeout_ms = 20000\n{wake}");
+    let waits = "reply_pause_ms = 1200\nreply_timeout_ms = 15000\nhandoff_wait_ms = 0";
+    let target = format!("[targets.room]\nurl = '{RIG}'\n{waits}\n{wake}");
     std::fs::write(folder.join("voicerig.toml"), target).unwrap();
     std::fs::write(folder.join("case.yaml"), long_case(minutes)).unwrap();
     voicerig().args(["run", "case.yaml", "--target", "room", "--out", "run"]).stdout(Stdio::null()).status().unwrap();

@@ -44,7 +44,8 @@ impl Serialize for Decibels {
 
 impl Display for Decibels {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&format!("{:.1} dB", self.0))
+        // Adding zero turns -0 into 0.
+        formatter.pad(&format!("{:.1} dB", (self.0 * 10.0).round() / 10.0 + 0.0))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use console::style;
+use console::{Term, measure_text_width, style};
 
 use super::exit::Exit;
 use super::meter::Meter;
@@ -12,6 +12,9 @@ use crate::bench::{self, Progress};
 use crate::error::{Error, Result};
 use crate::report::terminal::printable;
 use crate::target::{self, Target};
+
+/// The status and the name of the check come first.
+const INDENT: usize = 20;
 
 /// Say what is wrong with this machine or a bench, and how to fix it
 #[derive(clap::Args)]
@@ -77,6 +80,19 @@ fn describe(finding: &Finding) -> String {
         Status::Warning => style("warning").yellow(),
         Status::Problem => style("PROBLEM").red().bold(),
     };
-    let fix = finding.fix.as_ref().map(|fix| format!("\n{:20}{} {}", "", style("fix:").dim(), printable(fix)));
-    format!("{status}  {:9}  {}{}", finding.check, printable(&finding.found), fix.unwrap_or_default())
+    let fix = finding.fix.as_ref().map(|fix| format!("\n{:INDENT$}{}", "", wrapped(&format!("fix: {fix}"))));
+    format!("{status}  {:9}  {}{}", finding.check, wrapped(&finding.found), fix.unwrap_or_default())
+}
+
+/// Broken between words to fit the terminal, if there is one.
+fn wrapped(text: &str) -> String {
+    let width = Term::stdout().size_checked().map_or(usize::MAX, |(_, columns)| columns.into()).saturating_sub(INDENT);
+    let mut lines: Vec<String> = Vec::new();
+    for word in printable(text).split(' ') {
+        match lines.last_mut().filter(|line| measure_text_width(line) + measure_text_width(word) < width) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(word.into()),
+        }
+    }
+    lines.join(&format!("\n{:INDENT$}", ""))
 }

@@ -2,8 +2,8 @@
 
 mod analyze;
 mod bot;
-mod demo;
 mod calibrate;
+mod demo;
 mod devices;
 mod doctor;
 mod exit;

@@ -8,21 +8,37 @@ use crate::audio::{Clip, Resampler};
 use crate::error::{Error, Result};
 use crate::line::card::Card;
 use crate::line::{Line, LineEvent};
-use crate::recording::{Event, Side};
+use crate::recording::{Anchor, Clock, Event, Side};
 use crate::time::{Millis, Rate};
+
+/// Long enough to outlast a busy spell, which makes anchors late.
+const ANCHORS_KEPT: Millis = Millis(3000.0);
 
 /// One direction of the card, at the session's rate and on the bot's clock.
 struct Stream {
     rate: Rate,
     resampler: Resampler,
     samples_given: usize,
-    /// When the first sample sounded, by the driver's latest account.
+    /// When the first sample sounded, by the latest of `anchors`.
     start: Millis,
+    anchors: Vec<Anchor>,
 }
 
 impl Stream {
     fn new(rate: Rate) -> Self {
-        Self { rate, resampler: Resampler::new(rate, Rate::ANALYSIS), samples_given: 0, start: journal::now() }
+        Self {
+            rate,
+            resampler: Resampler::new(rate, Rate::ANALYSIS),
+            samples_given: 0,
+            start: journal::now(),
+            anchors: Vec::new(),
+        }
+    }
+
+    fn anchor(&mut self, anchor: Anchor) {
+        self.anchors.retain(|kept| anchor.clock - kept.clock < ANCHORS_KEPT);
+        self.anchors.push(anchor);
+        self.start = Clock::start_by(&self.anchors, self.rate);
     }
 
     fn push(&mut self, samples: &[f32]) -> (Vec<f32>, Millis) {
@@ -52,7 +68,7 @@ pub fn serve(mut card: Card, bot: &Arc<Bot>) -> Result<()> {
             LineEvent::Note(entry) => match entry.event {
                 Event::Anchor { side, anchor } => {
                     let stream = if side == Side::Caller { &mut output } else { &mut input };
-                    stream.start = origin + anchor.clock - stream.rate.time_of(anchor.sample);
+                    stream.anchor(Anchor { clock: origin + anchor.clock, ..anchor });
                 }
                 Event::RigFault { reason } => {
                     eprintln!("the demo bot's sound card: {reason}");

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::audio::Clip;
+use crate::audio::{Clip, Decibels, mean_power};
 use crate::measure::live::Listener;
 use crate::time::{Millis, Rate, Span};
 
@@ -17,6 +17,10 @@ const LOOK_BACK: Millis = Millis(1500.0);
 /// How far the output may run ahead of the input, which drifts on a sound card.
 const LONGEST_LEAD: Millis = Millis(250.0);
 const STEP: Millis = Millis(10.0);
+/// For the bot's record, speech is what comes within this much of its loudest 5 ms.
+const AUDIBLE: Decibels = Decibels(-28.0);
+/// How far the listener's edges may lie from those.
+const SLACK: Millis = Millis(120.0);
 
 /// Times are on the bot's clock.
 pub enum Hearing {
@@ -63,7 +67,7 @@ impl Ears {
             keep_latest(&mut self.history, LOOK_BACK);
             let start = self.listener.speech_started().filter(|_| self.listener.is_speaking())?.max(self.last_cut);
             self.utterance_start = Some(start);
-            return Some(Hearing::Began(start + offset));
+            return Some(Hearing::Began(self.audible(Span::new(start, now)).start + offset));
         };
         let end = match self.listener.speech_ended().filter(|_| !self.listener.is_speaking()) {
             Some(end) if now - end >= END_OF_TURN => end.max(start),
@@ -74,7 +78,24 @@ impl Ears {
         let history = Clip::new(Rate::ANALYSIS, self.history.iter().copied().collect());
         let speech = Span::new(start, end);
         let clip = history.slice(speech.shifted(history.duration() - now).widened(MARGIN));
-        Some(Hearing::Ended { clip, speech: speech.shifted(offset) })
+        Some(Hearing::Ended { clip, speech: self.audible(speech).shifted(offset) })
+    }
+
+    /// The listener's edges follow the noise floor, in steps of 10 ms. These follow the voice, to the millisecond.
+    fn audible(&mut self, rough: Span) -> Span {
+        let (rate, history) = (Rate::ANALYSIS, &*self.history.make_contiguous());
+        let first = self.listener.now() - rate.time_of(history.len());
+        let within = rate.range_of(rough.shifted(-first).widened(SLACK));
+        let (window, step) = (rate.samples_in(Millis(5.0)), rate.samples_in(Millis(1.0)));
+        let near = history.get(within.start..within.end.min(history.len())).unwrap_or_default();
+        let powers: Vec<f32> = near.windows(window).step_by(step).map(mean_power).collect();
+        let least = powers.iter().copied().fold(0.0, f32::max) * AUDIBLE.amplitude().powi(2);
+        let middle = |index: usize| first + rate.time_of(within.start + index * step + window / 2);
+        let is_audible = |power: &f32| *power > least;
+        let edges = powers.iter().position(is_audible).zip(powers.iter().rposition(is_audible));
+        // Where the very edge is audible, the noise is too, and the listener knows better.
+        let edges = edges.filter(|&(start, _)| start > 0);
+        edges.map_or(rough, |(start, end)| Span::new(middle(start), middle(end)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Works out a sound-card stream's clock from its anchors, and finds where it lost samples.
 //!
 //! Each anchor gives the time at which the stream's first sample must have passed, had none been lost. That time is
-//! noisy from one anchor to the next, creeps with the card's drift, and steps for good at a dropout.
+//! late while the machine is busy, creeps with the card's drift, and steps up for good at a dropout.
 
 use super::Anchor;
 use crate::time::{Millis, Rate};
@@ -11,6 +11,8 @@ const SETTLING: Millis = Millis(400.0);
 const WINDOW: Millis = Millis(1000.0);
 /// A smaller step cannot be told from the drivers' own unsteadiness.
 const SMALLEST_DROPOUT: Millis = Millis(8.0);
+/// Windows for which a step must last. A busy machine can keep anchors late for many seconds.
+const LASTING: usize = 20;
 /// With fewer windows, drift cannot be told from a step.
 const FEWEST_FOR_DRIFT: usize = 4;
 
@@ -45,20 +47,25 @@ impl Clock {
         // (track time, start implied), for each window.
         let mut points: Vec<(f64, f64)> = windows
             .iter()
-            .map(|window| {
-                let starts = window.iter().map(|anchor| (anchor.clock - rate.time_of(anchor.sample)).0);
-                (rate.time_of(window[window.len() / 2].sample).0, median(starts).unwrap_or(0.0))
-            })
+            .map(|window| (rate.time_of(window[window.len() / 2].sample).0, Self::start_by(window, rate).0))
             .collect();
         let creep = slope(&points, 1);
         let level: Vec<f64> = points.iter().map(|(time, start)| start - creep * time).collect();
-        let step = (1..level.len()).find_map(|index| Some((index, lasting_step(&level, index)?)));
+        // The last window alone cannot show that a step lasts.
+        let step = (1..level.len().saturating_sub(1)).find_map(|index| Some((index, lasting_step(&level, index)?)));
         let dropout = step.map(|(index, lost)| Dropout { after: Millis(points[index - 1].0), lost });
         points.truncate(step.map_or(points.len(), |(index, _)| index));
 
         let drift = slope(&points, points.len() / 2);
         let start = median(points.iter().map(|(time, start)| start - drift * time))?;
         Some(Self { start: Millis(start), pace: 1.0 + drift, dropout })
+    }
+
+    /// When the first sample passed, by about a second of anchors. It goes by the early ones, as a callback can only be
+    /// held up.
+    pub fn start_by(anchors: &[Anchor], rate: Rate) -> Millis {
+        let starts = anchors.iter().map(|anchor| (anchor.clock - rate.time_of(anchor.sample)).0);
+        Millis(ranked(starts, 5).unwrap_or(0.0))
     }
 }
 
@@ -71,15 +78,19 @@ fn slope(points: &[(f64, f64)], apart: usize) -> f64 {
 /// A step at `index` that the next windows keep. One that falls inside a window shows in full only in the next.
 fn lasting_step(starts: &[f64], index: usize) -> Option<Millis> {
     let before = median(starts[index.saturating_sub(3)..index].iter().copied())?;
-    let steps: Vec<f64> = starts[index..].iter().take(3).map(|start| start - before).collect();
-    let least = steps.iter().map(|step| step * steps[0].signum()).fold(f64::INFINITY, f64::min);
+    let least = starts[index..].iter().take(LASTING).map(|start| start - before).fold(f64::INFINITY, f64::min);
     (least >= SMALLEST_DROPOUT.0).then_some(Millis(least))
 }
 
 fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    ranked(values, 2)
+}
+
+/// The value that one in `parts` of them lie below.
+fn ranked(values: impl Iterator<Item = f64>, parts: usize) -> Option<f64> {
     let mut values: Vec<f64> = values.collect();
     values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied()
+    values.get(values.len() / parts).copied()
 }
 
 #[cfg(test)]
@@ -93,7 +104,7 @@ mod tests {
             .map(|n| {
                 let time = n as f64 * 20.0;
                 let lost = dropout.filter(|(at, _)| time >= *at).map_or(0.0, |(_, lost)| lost);
-                let noise = random.f64() * 2.0 - 1.0 + if random.u8(..) < 25 { random.f64() * 60.0 } else { 0.0 };
+                let noise = random.f64() * 2.0 - 0.5 + if random.u8(..) < 25 { random.f64() * 60.0 } else { 0.0 };
                 Anchor { sample: n * 960, clock: Millis(250.0 + time * (1.0 + drift_ppm / 1e6) + lost + noise) }
             })
             .collect()
@@ -127,6 +138,15 @@ mod tests {
         let clock = Clock::fit(&anchors(1, 8, -1750.0, None), Rate(48_000)).unwrap();
         assert_eq!(clock.dropout, None);
         assert!((clock.start.0 + clock.pace * 8000.0 - 8236.0).abs() < 1.0, "{clock:?}");
+    }
+
+    #[test]
+    fn a_busy_spell_is_no_dropout() {
+        let mut anchors = anchors(1, 60, 0.0, None);
+        anchors[1000..1500].iter_mut().for_each(|anchor| anchor.clock += Millis(25.0));
+        let clock = Clock::fit(&anchors, Rate(48_000)).unwrap();
+        assert_eq!(clock.dropout, None);
+        assert!((clock.start.0 - 250.0).abs() < 0.5, "{clock:?}");
     }
 
     #[test]

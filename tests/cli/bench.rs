@@ -49,7 +49,7 @@ fn a_black_box_in_a_room_gets_the_right_verdicts() {
     let room = Room::start(&pulse.address());
     let _bot = Process::bot(&mut room.client(command()), &room::BOT);
     let wake = "wake = { word = 'Hey Marvin', before = 'first-turn' }";
-    let waits = "greeting_wait_ms = 0\nreply_timeout_ms = 30000\nreply_pause_ms = 1200";
+    let waits = "greeting_wait_ms = 0\nreply_timeout_ms = 30000\nreply_pause_ms = 1200\nhandoff_wait_ms = 0";
     project.write("voicerig.toml", &format!("[targets.room]\nurl = '{}'\n{waits}\n{wake}", room::RIG));
     // How soon the bot stops is the benchmark's business: here, a busy machine must not decide.
     let case = include_str!("../../cases/smart-speaker-en.yaml").replace("within_ms: 1500", "within_ms: 2500");

@@ -4,13 +4,13 @@ mod analyze;
 #[cfg(target_os = "linux")]
 mod bench;
 mod bot;
+#[cfg(target_os = "linux")]
+mod doctor;
 mod layers;
 #[cfg(unix)]
 mod lines;
 #[cfg(target_os = "linux")]
 mod main_job;
-#[cfg(target_os = "linux")]
-mod doctor;
 mod models;
 #[cfg(unix)]
 mod pipecat;

@@ -12,9 +12,10 @@ use crate::evidence::apology::{self, Apology};
 use crate::evidence::phrase::{self, Finding, PhraseEvidence};
 use crate::evidence::transcript::{Transcriber, Transcript};
 use crate::evidence::{delivery, turns};
+use crate::measure::echo::ring;
 use crate::measure::mishearing;
 use crate::measure::timing::{Timeline, TurnTiming};
-use crate::recording::{Cue, Event, Recording, TrackName};
+use crate::recording::{Cue, Event, LineKind, Recording, TrackName};
 use crate::target::WakeSign;
 use crate::text::{self, Language};
 use crate::time::{Millis, Rate, Span};
@@ -148,9 +149,8 @@ impl Call<'_> {
         };
         // With a wake word, it is the wake word that interrupts.
         let opening = &exchanges[0].timing;
-        found.stop = opening
-            .barge_in
-            .map(|barge_in| self.alignment.delay(opening.caller_start, opening.caller_start + barge_in.stop));
+        let silent_at = opening.barge_in.map(|barge_in| self.without_ringing(opening.caller_start + barge_in.stop));
+        found.stop = silent_at.transpose()?.map(|time| self.alignment.delay(opening.caller_start, time));
         found.timing.barge_in = opening.barge_in;
 
         let interjection = self.timeline.speech_before_reply(timing);
@@ -198,6 +198,13 @@ impl Call<'_> {
         }
         self.add_hearing(turn, &mut found)?;
         Ok(found)
+    }
+
+    /// The rig's own room rings on after the bot has stopped, and the caller's echo tells for how long.
+    fn without_ringing(&self, end: Millis) -> Result<Millis> {
+        let is_on_bench = self.recording.header.line.is_some_and(|line| line.kind == LineKind::SoundCard);
+        let reverberation = self.timeline.echo().filter(|_| is_on_bench).and_then(|echo| echo.reverberation);
+        reverberation.map_or(Ok(end), |reverberation| ring::source_end(self.timeline.bot_alone(), end, reverberation))
     }
 
     /// The strongest finding in any of the transcripts.

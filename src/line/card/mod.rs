@@ -28,7 +28,6 @@ use crate::time::{Millis, Rate};
 
 /// How long the callbacks can run without the line being read.
 const QUEUE_LENGTH: Millis = Millis(10_000.0);
-const ANCHOR_SPACING: Millis = Millis(50.0);
 const POLL: Duration = Duration::from_millis(4);
 /// A stream that delivers nothing for this long has died. PulseAudio can take 2 s to wake an idle device.
 const LONGEST_STALL: Duration = Duration::from_secs(4);
@@ -85,21 +84,14 @@ impl Card {
         let [caller_rate, bot_rate] = [&output, &input].map(|found| spec.rate.unwrap_or(Rate(found.info.rate)));
         let origin = Instant::now();
         let (cancel, overflowed) = (Arc::<AtomicBool>::default(), Arc::<AtomicBool>::default());
-        let clockwork = |rate: Rate| {
+        let clockwork = || {
             let (anchors, reader) = RingBuffer::new(4096);
             (
-                Clockwork {
-                    origin,
-                    frames: 0,
-                    spacing: rate.samples_in(ANCHOR_SPACING),
-                    anchors,
-                    overflowed: overflowed.clone(),
-                },
+                Clockwork { origin, frames: 0, last_anchor: Millis::ZERO, anchors, overflowed: overflowed.clone() },
                 reader,
             )
         };
-        let ((output_clock, output_anchors), (input_clock, input_anchors)) =
-            (clockwork(caller_rate), clockwork(bot_rate));
+        let ((output_clock, output_anchors), (input_clock, input_anchors)) = (clockwork(), clockwork());
         let (queued, queued_reader) = RingBuffer::new(caller_rate.samples_in(QUEUE_LENGTH));
         let (played_writer, played) = RingBuffer::new(caller_rate.samples_in(QUEUE_LENGTH));
         let (captured_writer, captured) = RingBuffer::new(bot_rate.samples_in(QUEUE_LENGTH));

@@ -15,6 +15,9 @@ use crate::recording::Anchor;
 use crate::time::{Millis, Rate};
 
 const OPEN_TIMEOUT: Duration = Duration::from_secs(5);
+/// PulseAudio may call back two thousand times a second. It also hands over one buffer in several calls, and gives them
+/// all the time of the first.
+const ANCHOR_SPACING: Millis = Millis(20.0);
 
 /// Calls a generic function with the sample type that a device uses.
 macro_rules! for_format {
@@ -38,8 +41,7 @@ macro_rules! for_format {
 pub struct Clockwork {
     pub origin: Instant,
     pub frames: usize,
-    /// The frames from one anchor to the next, at least. PulseAudio may call back two thousand times a second.
-    pub spacing: usize,
+    pub last_anchor: Millis,
     pub anchors: Producer<Anchor>,
     /// Set when the line has stopped emptying the queues.
     pub overflowed: Arc<AtomicBool>,
@@ -49,9 +51,13 @@ impl Clockwork {
     /// Each stream counts time from an origin of its own, so only the difference of two instants is used.
     fn anchor(&mut self, callback: StreamInstant, first_frame: StreamInstant, frames: usize, overflowed: bool) {
         let ahead = Millis::from(first_frame - callback) - Millis::from(callback - first_frame);
-        let anchor = Anchor { sample: self.frames, clock: Millis::from(self.origin.elapsed()) + ahead };
-        let is_due = self.frames.next_multiple_of(self.spacing) < self.frames + frames;
+        let now = Millis::from(self.origin.elapsed());
+        let anchor = Anchor { sample: self.frames, clock: now + ahead };
         self.frames += frames;
+        let is_due = now - self.last_anchor >= ANCHOR_SPACING;
+        if is_due {
+            self.last_anchor = now;
+        }
         if (is_due && self.anchors.push(anchor).is_err()) || overflowed {
             self.overflowed.store(true, Ordering::Relaxed);
         }

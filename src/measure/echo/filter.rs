@@ -7,10 +7,12 @@ use std::f64::consts::PI;
 use std::ops::Range;
 
 use super::delay::Delay;
+use super::ring;
 use crate::audio::{Complex, Fourier, Track, mean_power};
 use crate::error::Result;
 use crate::measure::activity::frames::{padded, widened};
 use crate::measure::percentiles::quantile;
+use crate::time::Millis;
 
 /// 640 ms, by when the reverberation of an ordinary room has fallen under its noise.
 pub const TAPS: usize = 10_240;
@@ -67,6 +69,11 @@ impl Fit {
             played += bin.norm_sqr();
         }
         echo / played
+    }
+
+    pub fn reverberation(&self) -> Option<Millis> {
+        // A drifting or fractional delay spreads the strongest arrival over a few taps.
+        ring::reverberation(&self.taps[LEAD - 16..])
     }
 
     /// Weighs each stride by the inverse of its residual, which is taken to be no less than is usual under echo.

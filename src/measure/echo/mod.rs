@@ -6,6 +6,7 @@
 pub mod delay;
 mod filter;
 pub mod residue;
+pub mod ring;
 
 use std::ops::Range;
 
@@ -34,6 +35,9 @@ pub struct Echo {
     /// Relative to what was played.
     #[serde(rename = "level_db")]
     pub level: Decibels,
+    /// The time in which it falls by 60 dB. `None` where it came through no room.
+    #[serde(rename = "reverberation_ms")]
+    pub reverberation: Option<Millis>,
 }
 
 /// A track with an echo taken out.
@@ -57,6 +61,7 @@ struct Path {
     heard: Range<usize>,
     lag: f64,
     gain: f32,
+    reverberation: Option<Millis>,
 }
 
 /// `heard` without the echo of `played`, or `None` if it holds none.
@@ -89,7 +94,12 @@ pub fn cancel(played: &Source, heard: &Track) -> Result<Option<Cancelled>> {
             writer.push(&block.residual)?;
             written = block.start + block.residual.len();
         }
-        paths.push(Path { heard: start..written, lag: delay.lag, gain: fit.gain() });
+        paths.push(Path {
+            heard: start..written,
+            lag: delay.lag,
+            gain: fit.gain(),
+            reverberation: fit.reverberation(),
+        });
     }
     copy(heard, written..heard.sample_count(), &mut writer)?;
     // So faint an echo is a chance match, or too faint to be taken for speech.
@@ -151,5 +161,8 @@ fn copy(from: &Track, range: Range<usize>, to: &mut TrackWriter) -> Result<()> {
 fn typical(paths: &[Path]) -> Option<Echo> {
     let lag = quantile(paths.iter().map(|path| path.lag as f32), 0.5)?;
     let gain = quantile(paths.iter().map(|path| path.gain), 0.5)?;
-    Some(Echo { delay: Rate::ANALYSIS.time_of(1) * f64::from(lag), level: Decibels::of_power(gain) })
+    // A dry stretch counts as no time at all, so that most of them must ring.
+    let rings = quantile(paths.iter().map(|path| path.reverberation.unwrap_or_default().0 as f32), 0.5)?;
+    let reverberation = (rings > 0.0).then_some(Millis(rings.into()));
+    Some(Echo { delay: Rate::ANALYSIS.time_of(1) * f64::from(lag), level: Decibels::of_power(gain), reverberation })
 }

@@ -37,7 +37,7 @@ pub const NOISE_DB: f32 = -62.0;
 const RATE: usize = 16_000;
 const BLOCK: usize = RATE / 100;
 /// What each player has in hand, which is most of each delay.
-const RESERVE_MS: usize = 180;
+const RESERVE_MS: usize = 240;
 /// The time in which reverberation falls by 60 dB.
 const REVERBERATION_S: f32 = 0.3;
 const DIRECT_TO_REVERBERANT_DB: f32 = 6.0;
@@ -83,8 +83,9 @@ impl Room {
 
     fn bare(server: &str) -> Self {
         let room = Self { server: server.into(), tools: Vec::new() };
+        // A null sink rounds each block down to whole microseconds, and so runs fast unless a frame is a whole number.
         for cable in ["loudspeakers channels=2", "air channels=2", "microphone channels=1"] {
-            room.control(&["load-module", "module-null-sink", &format!("sink_name={cable} rate=48000 norewinds=1")]);
+            room.control(&["load-module", "module-null-sink", &format!("sink_name={cable} rate=40000 norewinds=1")]);
         }
         room
     }
