@@ -151,7 +151,7 @@ fn music_is_not_quiet_and_never_getting_quiet_is_a_rig_fault() {
     // Its rests are shorter than the quiet that is asked for.
     let bar = [tone(523.0, 400, RATE), tone(659.0, 400, RATE), vec![0; RATE as usize / 2]].concat();
     write_wav(&project.path("music.wav"), &bar.repeat(100), RATE);
-    let url = "device:?output=pair&input=pair.monitor&loopback_channel=1&greeting_wait_ms=0";
+    let url = "device:?output_channel=1&input_channel=2&loopback_channel=1&greeting_wait_ms=0";
     project.write("voicerig.toml", &format!("[targets.a]\nurl = '{url}'\nbench = {{ quiet_timeout_ms = 2000 }}"));
     let run = || finish(pulse.client(project.case(&[NO_REPLY]).run_command("case.yaml", "a")).arg("--resume"));
     let music = pulse.play(&project.path("music.wav"), "pair");

@@ -157,35 +157,58 @@ impl Hiss {
     }
 }
 
-/// The direct sound, and a reflection of random sign in every millisecond after it.
+/// The direct sound, and about one reflection of random sign in every millisecond after it. They come from three
+/// delay loops with a dozen taps each, which is cheap enough for an unoptimised build.
 struct Reverberation {
-    taps: Vec<(usize, f32)>,
-    history: Vec<f32>,
+    direct: f32,
+    loops: [DelayLoop; 3],
     position: usize,
 }
 
+struct DelayLoop {
+    history: Vec<f32>,
+    length: usize,
+    taps: Vec<(usize, f32)>,
+}
+
 impl Reverberation {
-    const LENGTH: usize = 8192;
+    const KEPT: usize = 1024;
+    const FIRST_REFLECTION: usize = 3 * RATE / 1000;
 
     fn new(seed: u64, gain_db: f32) -> Self {
         let mut random = fastrand::Rng::with_seed(seed);
-        let reflection = |millisecond: usize| {
-            let size = amplitude(-60.0 * millisecond as f32 / 1000.0 / REVERBERATION_S);
-            (millisecond * RATE / 1000 + random.usize(..RATE / 1000), if random.bool() { size } else { -size })
+        let mut loops = [467, 593, 691].map(|length| {
+            let tap = |index: usize| {
+                let lag = Self::FIRST_REFLECTION + index * length / 12 + random.usize(..length / 12);
+                (lag, if random.bool() { decay(lag) } else { -decay(lag) })
+            };
+            DelayLoop { history: vec![0.0; Self::KEPT], length, taps: (0..12).map(tap).collect() }
+        });
+        let energy = |it: &DelayLoop| {
+            it.taps.iter().map(|(_, size)| size * size).sum::<f32>() / (1.0 - decay(it.length).powi(2))
         };
-        let mut taps: Vec<(usize, f32)> = (3..(REVERBERATION_S * 1000.0) as usize).map(reflection).collect();
-        let norm = |taps: &[(usize, f32)]| taps.iter().map(|(_, size)| size * size).sum::<f32>().sqrt();
-        taps.push((0, norm(&taps) * amplitude(DIRECT_TO_REVERBERANT_DB)));
-        let scale = amplitude(gain_db) / norm(&taps);
-        taps.iter_mut().for_each(|(_, size)| *size *= scale);
-        Self { taps, history: vec![0.0; Self::LENGTH], position: Self::LENGTH }
+        let reverberant = loops.iter().map(energy).sum::<f32>().sqrt();
+        let direct = reverberant * amplitude(DIRECT_TO_REVERBERANT_DB);
+        let scale = amplitude(gain_db) / direct.hypot(reverberant);
+        loops.iter_mut().flat_map(|it| &mut it.taps).for_each(|(_, size)| *size *= scale);
+        Self { direct: direct * scale, loops, position: Self::KEPT }
     }
 
     fn push(&mut self, sample: f32) -> f32 {
         self.position += 1;
-        self.history[self.position % Self::LENGTH] = sample;
-        self.taps.iter().map(|(lag, size)| size * self.history[(self.position - lag) % Self::LENGTH]).sum()
+        let mut sum = self.direct * sample;
+        for DelayLoop { history, length, taps } in &mut self.loops {
+            history[self.position % Self::KEPT] =
+                sample + decay(*length) * history[(self.position - *length) % Self::KEPT];
+            sum += taps.iter().map(|(lag, size)| size * history[(self.position - lag) % Self::KEPT]).sum::<f32>();
+        }
+        sum
     }
+}
+
+/// What is left of a sound's amplitude in the room after this many samples.
+fn decay(samples: usize) -> f32 {
+    amplitude(-60.0 * samples as f32 / RATE as f32 / REVERBERATION_S)
 }
 
 /// Takes [`DRIFT_PPM`] more samples than it is given, by windowed-sinc interpolation.
@@ -194,6 +217,8 @@ struct FastClock {
     latest: VecDeque<f32>,
     /// Where the next sample falls, past the middle of `latest`.
     phase: f64,
+    /// The weights, and the phase that they were made for.
+    kernel: Option<(Vec<f32>, f64)>,
 }
 
 impl FastClock {
@@ -203,12 +228,15 @@ impl FastClock {
         self.latest.push_front(sample);
         self.latest.resize(2 * Self::HALF, 0.0);
         while self.phase < 1.0 {
-            let weighted = self.latest.iter().enumerate().map(|(age, sample)| {
+            let weight = |age: usize| {
                 let angle = std::f32::consts::PI * (age as f32 - Self::HALF as f32 + self.phase as f32);
                 let sinc = if angle == 0.0 { 1.0 } else { angle.sin() / angle };
-                sample * sinc * (angle / (2 * Self::HALF) as f32).cos().powi(2)
-            });
-            output.push(weighted.sum());
+                sinc * (angle / (2 * Self::HALF) as f32).cos().powi(2)
+            };
+            self.kernel.take_if(|(_, phase)| (*phase - self.phase).abs() > 0.002);
+            let (weights, _) =
+                self.kernel.get_or_insert_with(|| ((0..2 * Self::HALF).map(weight).collect(), self.phase));
+            output.push(self.latest.iter().zip(weights).map(|(sample, weight)| sample * *weight).sum());
             self.phase += 1.0 / (1.0 + DRIFT_PPM / 1e6);
         }
         self.phase -= 1.0;
