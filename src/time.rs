@@ -45,7 +45,8 @@ impl From<Duration> for Millis {
 /// Written to a hundredth of a millisecond, which is finer than a sample at 48 kHz.
 impl Serialize for Millis {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_f64((self.0 * 100.0).round() / 100.0)
+        // JSON has no infinity, which a bot's absurd time would be rounded to.
+        serializer.serialize_f64(((self.0 * 100.0).round() / 100.0).clamp(f64::MIN, f64::MAX))
     }
 }
 

@@ -95,6 +95,17 @@ impl Turn {
         self.user.as_ref().map(|first| second.map_or(first.clone(), |second| format!("{first} {second}")))
     }
 
+    /// What a bot that takes text is sent. `None` unless the case gives all the words.
+    pub fn as_text(&self) -> Option<String> {
+        let is_whole = self.then.as_ref().is_none_or(|then| then.user.is_some());
+        self.text().filter(|text| is_whole && !text.trim().is_empty()).or(self.keys.clone())
+    }
+
+    /// Whether the turn tests silence, waking or talking on, which a bot that takes text has none of.
+    pub fn is_voice_only(&self) -> bool {
+        self.silence.is_some() || self.expect.stays_asleep || self.expect.keeps_talking
+    }
+
     /// `None` where any reply, or none, will do.
     pub fn expected_reply(&self) -> Option<ReplyKind> {
         let silent = self.expect.stays_asleep.then_some(ReplyKind::Nothing);

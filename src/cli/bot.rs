@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::exit::Exit;
 use super::output;
-use crate::demo_bot::{Bot, Fault, Journal, Settings, card, sip, websocket};
+use crate::demo_bot::{Bot, Fault, Journal, Settings, card, chat, sip, websocket};
 use crate::error::{Error, Result};
 use crate::line::card::{Card, CardSpec};
+use crate::line::http_server::HttpServer;
 use crate::line::sip::Phone;
 use crate::target::Address;
 use crate::text::Language;
@@ -22,7 +23,8 @@ const EXAMPLES: &str = "Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// ws://HOST:PORT for raw PCM at 16 kHz (port 0 picks one), twilio+ws://HOST:PORT for Twilio Media Streams,
-    /// sip:USER@HOST:PORT, or device:?input=NAME&output=NAME for a sound card
+    /// sip:USER@HOST:PORT, http://HOST:PORT for text as an OpenAI-compatible endpoint, or
+    /// device:?input=NAME&output=NAME for a sound card
     #[arg(long, value_name = "URL", default_value = "ws://127.0.0.1:8765")]
     listen: String,
     #[arg(long, default_value = "en")]
@@ -60,11 +62,11 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         });
     }
     let settings = Settings { language, faults, wake_word, confirm_number };
-    let prepare = || Bot::prepare(settings, Journal::open(arguments.events.as_deref())?, arguments.prepare_all);
+    let prepare = || Bot::prepare(settings.clone(), Journal::open(arguments.events.as_deref())?, arguments.prepare_all);
     let unknown = || {
         Error::input(format!(
-            "cannot listen on `{listen}`: give ws://HOST:PORT, twilio+ws://HOST:PORT, sip:USER@HOST:PORT or \
-             device:?input=NAME&output=NAME"
+            "cannot listen on `{listen}`: give ws://HOST:PORT, twilio+ws://HOST:PORT, sip:USER@HOST:PORT, \
+             http://HOST:PORT or device:?input=NAME&output=NAME"
         ))
     };
 
@@ -83,6 +85,14 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
             let bot = prepare()?;
             output::print(format!("listening on {}", phone.url()));
             sip::serve(&phone, &bot)?;
+        }
+        "http" => {
+            let address = Address::parse(&listen).map_err(|_| unknown())?;
+            let server = HttpServer::bind(address.server().ok_or_else(unknown)?)
+                .map_err(|cause| Error::input(format!("cannot listen on {address}: {cause}")))?;
+            address.options.finish()?;
+            output::print(format!("listening on http://{}/v1", server.address));
+            server.serve(move |request| chat::answer(&settings, &request));
         }
         "device" => {
             let spec = CardSpec::parse(&listen)?;

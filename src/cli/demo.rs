@@ -97,6 +97,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
             cases: &cases,
             target: &target,
             folder: &home.join(scene.folder),
+            text_run: &Default::default(),
             resume: false,
             transcriber: &mut transcriber,
             interrupt: &interrupt,

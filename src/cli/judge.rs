@@ -7,7 +7,7 @@ use super::progress::Watcher;
 use super::transcribe::WhisperOptions;
 use crate::case;
 use crate::error::{Error, Result};
-use crate::run::{Edits, assess};
+use crate::run::{Edits, TextRun, assess};
 use crate::store::RunFolder;
 
 /// Judge a run's recordings again, with its cases as they are now, without calling
@@ -25,6 +25,9 @@ pub struct Arguments {
     /// Use the cases as they stood when they were played
     #[arg(long, conflicts_with = "cases")]
     as_recorded: bool,
+    /// A run of the same cases against the bot's text target, to tell faults of speech from faults of dialogue
+    #[arg(long, value_name = "DIR")]
+    text_run: Option<PathBuf>,
     /// Print results.json, on one line
     #[arg(long)]
     json: bool,
@@ -42,8 +45,10 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         ));
     }
     let edits = if cases.is_empty() && !arguments.as_recorded { Edits::InPlace } else { Edits::Given(&cases) };
+    let text_run = TextRun::open(arguments.text_run.as_deref(), run.plan.calls.iter().map(|call| &call.case))?;
     let watcher = Watcher::new(arguments.json);
-    let results =
-        assess(&run, edits, None, &mut arguments.whisper.transcriber(), &|progress| watcher.observe(progress))?;
+    let results = assess(&run, edits, None, &text_run, &mut arguments.whisper.transcriber(), &|progress| {
+        watcher.observe(progress)
+    })?;
     watcher.conclude(&results, &arguments.folder)
 }

@@ -6,7 +6,7 @@ use super::exit::Exit;
 use super::progress::{Watcher, catch_interrupts};
 use super::transcribe::WhisperOptions;
 use crate::error::Result;
-use crate::run::{Connection, Run};
+use crate::run::{Connection, Run, TextRun};
 use crate::{case, target};
 
 /// Call a bot with each case, record the calls, and judge them
@@ -16,6 +16,7 @@ Examples:
   voicerig run cases --target demo --out runs/first
   voicerig run cases/late-parcel-en.yaml --target 'demo:?fault=flat-voice' --out runs/flat
   voicerig run cases --target ws://localhost:8765 --out runs/socket
+  voicerig run cases --target http://localhost:8000/v1 --out runs/text
   voicerig run cases --target 'device:?output=USB&input=USB&loopback_channel=2' --out runs/bench")]
 pub struct Arguments {
     /// Case files, or folders of them
@@ -36,6 +37,9 @@ pub struct Arguments {
     /// The file of targets [default: the nearest voicerig.toml]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// A run of the same cases against the bot's text target, to tell faults of speech from faults of dialogue
+    #[arg(long, value_name = "DIR", conflicts_with = "no_judge")]
+    text_run: Option<PathBuf>,
     /// Print results.json, on one line
     #[arg(long)]
     json: bool,
@@ -54,6 +58,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         target: &target,
         folder: &arguments.out,
         resume: arguments.resume,
+        text_run: &TextRun::open(arguments.text_run.as_deref(), cases.iter().map(|file| &file.case.id))?,
         transcriber: &mut transcriber,
         interrupt: &catch_interrupts()?,
         observer: &|progress| watcher.observe(progress),

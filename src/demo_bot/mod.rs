@@ -5,6 +5,7 @@
 
 pub mod card;
 mod cascade;
+pub mod chat;
 mod dialogue;
 mod ears;
 mod fault;

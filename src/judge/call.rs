@@ -1,17 +1,17 @@
 //! One call's verdict.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
 use super::check::{Check, Outcome, Source};
 use super::checks::{self, TurnView};
-use super::{Verdict, stage};
+use super::{Blame, Verdict};
 use crate::case::{Case, Severity, Turn};
 use crate::evidence::apology::Apology;
-use crate::evidence::call::{CallEvidence, Network, TurnEvidence};
-use crate::measure::mishearing::Mishearings;
-use crate::protocol::telemetry::Stage;
+use crate::evidence::call::{CallEvidence, Network, TurnEvidence, Understood};
+use crate::measure::mishearing::{Mishearings, Slip};
+use crate::protocol::telemetry::{Stage, ToolCall};
 use crate::recording::NotConnected;
 use crate::text::Language;
 use crate::time::{Millis, Span};
@@ -34,6 +34,8 @@ pub struct CallResult {
     pub greeting: Option<String>,
     /// What showed that the call was being passed to a person.
     pub handoff: Option<String>,
+    /// Telemetry came from several calls that fit this one equally well, and was left out.
+    pub telemetry_is_ambiguous: bool,
     /// What went wrong with the call as a whole.
     pub checks: Vec<Check>,
     pub turns: Vec<TurnResult>,
@@ -59,12 +61,23 @@ pub struct TurnResult {
     pub standing_answers: Vec<String>,
     /// From the bot's telemetry.
     pub heard: Option<String>,
+    pub understood: Option<Understood>,
+    pub tool_calls: Vec<ToolCall>,
+    pub meant_to_say: Option<String>,
+    /// Where the reply differs from that.
+    pub misspoken: Vec<Slip>,
     pub mishearings: Option<Mishearings>,
     /// The rig's own transcript of the caller, made where the bot's differs from the case.
     pub control_text: Option<String>,
     pub caller_arousal: Option<f64>,
     pub apology: Option<Apology>,
+    /// With `unexplained_ms`, they add up to `latency_ms`.
     pub stages_ms: BTreeMap<Stage, Millis>,
+    /// Those of them that the bot did not time itself.
+    pub inferred_stages: BTreeSet<Stage>,
+    pub unexplained_ms: Option<Millis>,
+    /// For a failed turn, the first stage that went wrong.
+    pub blame: Option<Blame>,
     pub checks: Vec<Check>,
 }
 
@@ -99,8 +112,6 @@ pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallRe
         for check in checks.iter_mut().filter(|check| matches!(check.outcome, Outcome::Pass | Outcome::Fail)) {
             if is_spoiled {
                 (check.outcome, check.reason) = (Outcome::NotObserved, "a rig fault spoiled this turn".into());
-            } else if check.outcome == Outcome::Fail {
-                check.stage = stage::blame(check, seen, language);
             }
         }
         turns.push(turn_result(turn, seen, checks, is_spoiled));
@@ -121,6 +132,7 @@ pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallRe
         bench_notes: call.bench_notes.clone(),
         greeting: call.greeting.clone(),
         handoff: call.handoff.clone(),
+        telemetry_is_ambiguous: call.telemetry_is_ambiguous,
         checks,
         turns,
     }
@@ -154,6 +166,9 @@ fn turn_result(turn: &Turn, seen: &TurnEvidence, checks: Vec<Check>, is_spoiled:
         reply_text: seen.reply_text(),
         standing_answers: seen.standing_answers.clone(),
         heard: seen.telemetry.heard.clone(),
+        understood: seen.telemetry.understood.clone(),
+        tool_calls: seen.telemetry.tool_calls.clone(),
+        meant_to_say: seen.telemetry.meant_to_say.clone(),
         control_text: seen.control.as_ref().map(|control| control.text.clone()),
         caller_arousal: seen.caller_arousal,
         checks,
@@ -162,6 +177,7 @@ fn turn_result(turn: &Turn, seen: &TurnEvidence, checks: Vec<Check>, is_spoiled:
     if is_spoiled {
         return words;
     }
+    let waterfall = seen.telemetry.waterfall.as_ref();
     TurnResult {
         latency_ms: seen.latency.map(|latency| latency.value),
         raw_latency_ms: seen.latency.map(|latency| latency.raw),
@@ -175,7 +191,10 @@ fn turn_result(turn: &Turn, seen: &TurnEvidence, checks: Vec<Check>, is_spoiled:
         cut_off: seen.timing.cut_off,
         mishearings: seen.mishearings.clone(),
         apology: seen.delivery.as_ref().and_then(|delivery| delivery.apology.clone()),
-        stages_ms: seen.telemetry.stages.clone(),
+        misspoken: seen.misspoken.clone(),
+        stages_ms: waterfall.map(|waterfall| waterfall.stages.clone()).unwrap_or_default(),
+        inferred_stages: waterfall.map(|waterfall| waterfall.inferred.clone()).unwrap_or_default(),
+        unexplained_ms: waterfall.map(|waterfall| waterfall.unexplained),
         ..words
     }
 }

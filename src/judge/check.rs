@@ -23,6 +23,8 @@ pub enum Outcome {
 #[serde(rename_all = "snake_case")]
 pub enum Source {
     Audio,
+    /// The reply of a bot that takes text.
+    Text,
     Telemetry,
     Inference,
     Command,

@@ -11,6 +11,7 @@ use serde::Serialize;
 pub use call::{CallResult, TurnResult, judge_call};
 pub use check::{Check, Outcome};
 pub use checks::skipped;
+pub use stage::{Blame, Controls, assign_blame};
 pub use summary::Summary;
 
 /// In rising precedence.

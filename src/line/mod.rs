@@ -1,11 +1,14 @@
 //! Lines carry a call's audio both ways. To add one, write its file and give it a scheme in [`dialer`].
 
 pub mod card;
+pub mod http;
+pub mod http_server;
 mod network;
 mod pairing;
 mod playlist;
-mod secrets;
+pub mod secrets;
 pub mod sip;
+pub mod text;
 mod tls;
 
 pub use pairing::Pairing;

@@ -1,11 +1,14 @@
 //! Wire formats, with no sockets or clocks inside.
 
 pub mod audiosocket;
+pub mod chat;
 pub mod dialect;
 #[cfg(test)]
 mod garbage_tests;
 pub mod ids;
+pub mod otlp;
 pub mod pipecat;
+mod protobuf;
 pub mod raw_pcm;
 pub mod realtime;
 pub mod rtp;

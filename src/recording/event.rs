@@ -35,6 +35,27 @@ pub enum Event {
     Telemetry {
         telemetry: BotEvent,
     },
+    /// The same from an exporter, which sends it in a batch some time after it happened.
+    Exported {
+        telemetry: BotEvent,
+    },
+    /// What the caller sent to a bot that takes text.
+    Wrote {
+        cue: Cue,
+        text: String,
+    },
+    /// Its reply, which may be empty.
+    Replied {
+        text: String,
+        #[serde(rename = "took_ms")]
+        took: Millis,
+    },
+    /// The rig stopped waiting for that.
+    TimedOut,
+    /// The turn makes no sense as text, so it was not sent.
+    LeftOut {
+        turn: usize,
+    },
     /// The rig was held up until now, so audio went out, and was taken in, this much late.
     Late {
         #[serde(rename = "by_ms")]

@@ -15,7 +15,7 @@ pub struct Header {
     pub case: Case,
     pub case_file: PathBuf,
     pub target: TargetInfo,
-    /// `None` if the line never opened.
+    /// `None` if the line never opened, or carried text.
     pub line: Option<LineInfo>,
 }
 
@@ -24,6 +24,7 @@ pub struct Header {
 #[serde(default)]
 pub struct TargetInfo {
     pub name: String,
+    pub is_text: bool,
     pub shows: Vec<Insight>,
     pub wake_sign: Option<WakeSign>,
     pub device_checks: Vec<String>,

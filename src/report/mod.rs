@@ -1,3 +1,4 @@
 //! Results, for people.
 
+mod stages;
 pub mod terminal;

@@ -2,6 +2,7 @@
 
 use console::{StyledObject, style};
 
+use super::stages;
 use crate::evidence::call::Network;
 use crate::judge::{CallResult, Check, Outcome, Results, TurnResult, Verdict};
 use crate::text::Language;
@@ -17,6 +18,10 @@ pub fn call(call: &CallResult) -> String {
     lines.extend(call.network.iter().map(|found| format!("  {}", style(network(found)).dim())));
     lines.extend(call.bench_notes.iter().map(|note| format!("  {} {note}", style("bench:").yellow())));
     lines.extend(call.handoff.iter().map(|reason| format!("  handed off, so the rig hung up: {}", printable(reason))));
+    lines.extend(
+        call.telemetry_is_ambiguous
+            .then(|| "  telemetry was left out: it came from several calls that fit this one".into()),
+    );
     lines.extend(call.checks.iter().map(|found| format!("  {}", check(found))));
     for (index, result) in call.turns.iter().enumerate() {
         for (position, (label, text)) in turn(result).into_iter().enumerate() {
@@ -50,13 +55,14 @@ fn turn(turn: &TurnResult) -> Vec<(&'static str, String)> {
         let note = errors.map(|found| format!("  ({} of {} wrong)", found.errors, units(found.length, found.language)));
         rows.push(("heard", format!("{}{}", printable(heard), style(note.unwrap_or_default()).dim())));
     }
-    rows.push(("bot", turn.reply_text.as_deref().map_or("(no speech)".into(), printable)));
+    rows.extend(stages::thinking(turn));
+    rows.push(("bot", turn.reply_text.as_deref().map_or("(nothing)".into(), printable)));
+    rows.extend(stages::misspoken(turn));
     rows.extend(
         turn.standing_answers.iter().map(|answer| ("caller", format!("{} (standing answer)", printable(answer)))),
     );
     if let Some(latency) = turn.latency_ms {
-        let mut notes: Vec<String> =
-            turn.stages_ms.iter().map(|(stage, time)| format!("{stage} {:.0}", time.0)).collect();
+        let mut notes = Vec::new();
         notes.extend(turn.path_delay_ms.map(|delay| format!("the rig's own {delay} taken out")));
         notes.extend(turn.answer_latency_ms.map(|wait| format!("a filler; the answer after {wait}")));
         notes.extend(turn.dead_air.iter().map(|pause| format!("{} of dead air", pause.duration())));
@@ -64,6 +70,7 @@ fn turn(turn: &TurnResult) -> Vec<(&'static str, String)> {
         let notes = if notes.is_empty() { String::new() } else { format!("  ({})", notes.join(", ")) };
         rows.push(("waited", format!("{latency}{}", style(notes).dim())));
     }
+    rows.extend(stages::times(turn));
     rows.extend(turn.stop_ms.map(|stop| ("stopped", format!("{stop} after the caller broke in"))));
     if let Some(apology) = &turn.apology {
         let sound = apology.flat.map_or("inconclusive", |flat| if flat { "flat" } else { "not flat" });
@@ -76,6 +83,7 @@ fn turn(turn: &TurnResult) -> Vec<(&'static str, String)> {
     let passed = (!names.is_empty()).then(|| format!("{} {}", style("pass").green(), names.join(", ")));
     let checks = passed.into_iter().chain(others.into_iter().map(check));
     rows.extend(checks.enumerate().map(|(position, text)| (if position == 0 { "checks" } else { "" }, text)));
+    rows.extend(stages::blame(turn));
     rows
 }
 

@@ -1,11 +1,11 @@
 //! Judges the calls that a run folder holds, and rebuilds its `results.json`.
 
-use super::{Observer, Progress};
+use super::{Observer, Progress, TextRun};
 use crate::case::{self, Case, CaseFile};
 use crate::error::{Error, Result};
 use crate::evidence::call::gather;
 use crate::evidence::transcript::Transcriber;
-use crate::judge::{Results, judge_call};
+use crate::judge::{Controls, Results, assign_blame, judge_call};
 use crate::recording::Header;
 use crate::store::RunFolder;
 
@@ -22,6 +22,7 @@ pub fn assess(
     run: &RunFolder,
     edits: Edits,
     stopped: Option<Error>,
+    text_run: &TextRun,
     transcriber: &mut Transcriber,
     observer: &Observer,
 ) -> Result<Results> {
@@ -40,7 +41,10 @@ pub fn assess(
         transcriber.add_to_glossary(&recording.header.target.glossary);
         let evidence = gather(&recording, &case, transcriber)?;
         run.save_evidence(call, &evidence)?;
-        let result = judge_call(&case, &evidence, call.folder.clone());
+        let as_text = text_run.judge(&case);
+        let mut result = judge_call(&case, &evidence, call.folder.clone());
+        let controls = Controls { earlier: &calls, as_text: as_text.as_ref() };
+        assign_blame(&mut result, &case, &evidence, controls);
         if call.warm_up {
             warm_ups.push(result);
         } else {

@@ -1,13 +1,14 @@
 //! Makes a run's calls, one after another.
 
 use std::path::Path;
+use std::time::Instant;
 
 use super::bot_process::BotProcess;
 use super::commands::{Variables, run_hook};
 use super::connection::Connection;
 use super::conversation::Conversation;
 use super::live::{LiveCall, Stop};
-use super::telemetry_log::TelemetryLog;
+use super::text::TextCall;
 use super::{Interrupt, Observer, Progress, slot};
 use crate::audio::{Clip, Track};
 use crate::caller::Script;
@@ -22,7 +23,7 @@ use crate::time::Millis;
 
 /// After this many calls in a row that the rig spoiled, the rest would only be spoiled too.
 const MOST_FAULTS_IN_A_ROW: usize = 3;
-const LONGEST_CALL: Millis = Millis(1_800_000.0);
+pub const LONGEST_CALL: Millis = Millis(1_800_000.0);
 
 pub struct Calls<'a> {
     pub cases: &'a [CaseFile],
@@ -80,6 +81,10 @@ impl Calls<'_> {
         on_turn: &dyn Fn(Option<usize>),
     ) -> Result<()> {
         let (target, case) = (self.target, &file.case);
+        if let Some(line) = self.connection.text_line() {
+            let (connection, interrupt) = (self.connection, self.interrupt);
+            return TextCall { line, connection, target, variables, interrupt, on_turn }.make(file, folder);
+        }
 
         on_turn(None);
         // Everything was synthesised before the first call, so this only reads files.
@@ -87,7 +92,7 @@ impl Calls<'_> {
         self.connection.set_level(&mut script)?;
         let reset = run_hook("reset", target.settings.hooks.reset.as_ref(), target, variables)
             .and_then(|()| self.connection.await_quiet(self.interrupt));
-        let telemetry_log = self.connection.telemetry_log.as_deref().map(TelemetryLog::follow);
+        let mut feed = self.connection.telemetry.feed();
         let line = reset.and_then(|()| self.connection.dial(case.language()));
         let header = Header {
             case: case.clone(),
@@ -104,19 +109,20 @@ impl Calls<'_> {
 
         let longest = target.settings.max_call.unwrap_or(LONGEST_CALL);
         let remembers = script.listens() || target.settings.handoff_wait().is_some();
-        let mut call = LiveCall::new(line, &mut recorder, self.interrupt, telemetry_log, longest, remembers);
+        let mut call = LiveCall::new(line, &mut recorder, self.interrupt, &mut feed, longest, remembers);
         let transcriber = &mut *self.transcriber;
         let understand =
             &mut |clip: &Clip| Ok(transcriber.transcribe_all(&Track::from_clip(clip)?, case.language())?.text);
         let on_turn = &|turn| on_turn(Some(turn));
         let ending =
             Conversation { call: &mut call, script: &script, target, variables, understand, on_turn }.conduct();
-        let end = call.now();
+        let (end, ended) = (call.now(), Instant::now());
         drop(call);
         // Whatever happened, a phone that was dialled must be hung up.
         let after = run_hook("after_call", target.settings.hooks.after_call.as_ref(), target, variables);
         match ending {
             Ok(()) | Err(Stop::Ended) => {
+                feed.linger(&mut recorder, end, ended, self.interrupt)?;
                 after.or_else(|error| recorder.note(&rig_fault(end, error))).and_then(|()| recorder.finish())
             }
             Err(Stop::Interrupted) => Ok(()),

@@ -4,6 +4,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use crate::case::Turn;
 use crate::error::{Error, Result};
 use crate::target::{Target, UserCommand};
 use crate::time::Millis;
@@ -13,6 +14,14 @@ const KEPT_OUTPUT: i64 = 400;
 
 /// Environment variables that tell a command where the run stands.
 pub type Variables = Vec<(&'static str, String)>;
+
+/// With those of the turn, if the call is at one.
+pub fn variables_at(variables: &Variables, place: Option<(usize, &Turn)>) -> Variables {
+    let of_turn = place.map(|(index, turn)| {
+        [("VOICERIG_TURN", (index + 1).to_string()), ("VOICERIG_TEXT", turn.text().unwrap_or_default())]
+    });
+    variables.iter().cloned().chain(of_turn.into_iter().flatten()).collect()
+}
 
 /// Runs a command that must succeed, if the target has it.
 pub fn run_hook(name: &str, command: Option<&UserCommand>, target: &Target, variables: &Variables) -> Result<()> {

@@ -22,7 +22,7 @@ const LONGEST_REPLY: Millis = Millis(60_000.0);
 const SHORTEST_OPENING: Millis = Millis(700.0);
 const HANDOFF_POLL: Millis = Millis(400.0);
 /// A bot that asks more often than this in one turn is going round in circles.
-const MOST_STANDING_ANSWERS: usize = 3;
+pub const MOST_STANDING_ANSWERS: usize = 3;
 
 /// Turns a stretch of the bot's audio into text while the call goes on.
 pub type Understand<'a> = dyn FnMut(&Clip) -> Result<String> + Send + 'a;
@@ -214,7 +214,7 @@ impl Conversation<'_, '_> {
     }
 
     fn ask(&mut self, name: &str, command: &UserCommand, index: usize, turn: &Turn) -> Result<(bool, String), Stop> {
-        let (target, variables) = (self.target, self.variables_at(Some((index, turn))));
+        let (target, variables) = (self.target, commands::variables_at(self.variables, Some((index, turn))));
         let answer = self.call.meanwhile(|| commands::ask(name, command, target, &variables))?;
         self.or_rig_fault(answer)
     }
@@ -223,16 +223,9 @@ impl Conversation<'_, '_> {
         if command.is_none() {
             return Ok(());
         }
-        let (target, variables) = (self.target, self.variables_at(place));
+        let (target, variables) = (self.target, commands::variables_at(self.variables, place));
         let result = self.call.meanwhile(|| commands::run_hook(name, command, target, &variables))?;
         self.or_rig_fault(result)
-    }
-
-    fn variables_at(&self, place: Option<(usize, &Turn)>) -> Variables {
-        let of_turn = place.map(|(index, turn)| {
-            [("VOICERIG_TURN", (index + 1).to_string()), ("VOICERIG_TEXT", turn.text().unwrap_or_default())]
-        });
-        self.variables.iter().cloned().chain(of_turn.into_iter().flatten()).collect()
     }
 
     fn or_rig_fault<T>(&mut self, result: Result<T>) -> Result<T, Stop> {

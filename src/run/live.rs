@@ -2,7 +2,7 @@
 //! All times are on the caller track.
 
 use super::Interrupt;
-use super::telemetry_log::TelemetryLog;
+use super::telemetry::TelemetryFeed;
 use crate::audio::Clip;
 use crate::caller::Sound;
 use crate::error::Error;
@@ -59,7 +59,7 @@ pub struct LiveCall<'a> {
     line: Box<dyn Line>,
     recorder: &'a mut Recorder,
     interrupt: &'a Interrupt,
-    telemetry_log: Option<TelemetryLog>,
+    feed: &'a mut TelemetryFeed,
     pairing: Pairing,
     listener: Listener,
     sent: usize,
@@ -76,7 +76,7 @@ impl<'a> LiveCall<'a> {
         line: Box<dyn Line>,
         recorder: &'a mut Recorder,
         interrupt: &'a Interrupt,
-        telemetry_log: Option<TelemetryLog>,
+        feed: &'a mut TelemetryFeed,
         longest: Millis,
         remembers: bool,
     ) -> Self {
@@ -85,7 +85,7 @@ impl<'a> LiveCall<'a> {
             line,
             recorder,
             interrupt,
-            telemetry_log,
+            feed,
             pairing,
             listener,
             sent: 0,
@@ -204,9 +204,7 @@ impl<'a> LiveCall<'a> {
         }
         let event = self.line.next_event();
         if matches!(event, None | Some(LineEvent::Sent(_))) {
-            for telemetry in self.telemetry_log.as_mut().map(TelemetryLog::read_new).unwrap_or_default() {
-                self.note(Event::Telemetry { telemetry })?;
-            }
+            self.feed.read_new().into_iter().try_for_each(|event| self.note(event))?;
         }
         let event = event.ok_or(Stop::Ended)?;
         let (played, heard) = self.pairing.push(&event);

@@ -10,7 +10,9 @@ mod demo_process;
 mod interrupt;
 mod live;
 mod slot;
-mod telemetry_log;
+mod telemetry;
+mod text;
+mod text_run;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -18,6 +20,7 @@ use std::path::Path;
 pub use assess::{Edits, assess};
 pub use connection::Connection;
 pub use interrupt::Interrupt;
+pub use text_run::TextRun;
 
 use crate::caller::Script;
 use crate::case::{Case, CaseFile};
@@ -73,6 +76,7 @@ pub struct Run<'a> {
     pub target: &'a Target,
     pub folder: &'a Path,
     pub resume: bool,
+    pub text_run: &'a TextRun,
     pub transcriber: &'a mut Transcriber,
     pub interrupt: &'a Interrupt,
     pub observer: &'a Observer<'a>,
@@ -88,7 +92,7 @@ impl Run<'_> {
     /// Makes the calls and judges them.
     pub fn execute(mut self, connect: impl FnOnce() -> Result<Connection>) -> Result<Results> {
         let (run, stopped) = self.record(connect)?;
-        assess(&run, Edits::Given(self.cases), stopped, self.transcriber, self.observer)
+        assess(&run, Edits::Given(self.cases), stopped, self.text_run, self.transcriber, self.observer)
     }
 
     /// Makes the calls. Gives the run, and why it stopped early if it did. Whatever is wrong with a folder, a model,
@@ -109,8 +113,12 @@ impl Run<'_> {
         if resumed.is_none() {
             RunFolder::check_free(self.folder)?;
         }
-        self.transcriber.prepare(Self::languages(self.cases))?;
-        self.prepare_audio()?;
+        if self.target.is_text() {
+            text::check_cases(self.cases, self.target)?;
+        } else {
+            self.transcriber.prepare(Self::languages(self.cases))?;
+            self.prepare_audio()?;
+        }
         let mut connection = connect()?;
         connection.wait_until_ready()?;
         for case in self.cases.iter().map(|file| &file.case) {

@@ -12,7 +12,7 @@ use crate::text::suggestion;
 use crate::time::Millis;
 
 /// A URL with the rig's options split off. Those follow `#`, since a server's query string is its own, or follow `?`
-/// where there is no server (`device:`, `demo:`).
+/// where there is no server (`device:`, `demo:`, `command:`).
 #[derive(Debug, Clone)]
 pub struct Address {
     pub url: Url,
@@ -23,7 +23,7 @@ impl Address {
     pub fn parse(text: &str) -> Result<Self> {
         let mut url = Url::parse(text).map_err(|cause| Error::input(format!("the target is not a URL: {cause}")))?;
         let mut options = Options::default();
-        if matches!(url.scheme(), "device" | "demo") {
+        if matches!(url.scheme(), "device" | "demo" | "command") {
             if !url.path().is_empty() || url.has_host() {
                 return Err(Error::input(format!("options follow a question mark: `{}:?name=value`", url.scheme())));
             }

@@ -112,12 +112,14 @@ fn configure(name: Option<&str>, mut address: Address, mut settings: Settings, f
         ("reply_timeout_ms", &mut settings.reply_timeout),
         ("reply_pause_ms", &mut settings.reply_pause),
         ("longest_reply_ms", &mut settings.longest_reply),
+        ("telemetry_wait_ms", &mut settings.telemetry_wait),
         ("handoff_wait_ms", &mut settings.handoff_wait),
     ];
     for (option, setting) in waits {
         *setting = address.options.time(option, 0..=600_000)?.or(*setting);
     }
     settings.telemetry_log = address.options.text("telemetry_log").map(PathBuf::from).or(settings.telemetry_log);
+    settings.telemetry_listen = address.options.text("telemetry_listen").or(settings.telemetry_listen);
     settings.bench.profile = address.options.text("profile").map(PathBuf::from).or(settings.bench.profile);
     let bench_files = settings.bench.profile.iter_mut().chain(&mut settings.bench.noise_audio);
     let wake_clip = settings.wake.as_mut().and_then(|wake| wake.audio.as_mut());

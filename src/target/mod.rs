@@ -19,6 +19,7 @@ pub use hooks::{Hooks, Start, UserCommand};
 use crate::case::{Case, Content, Turn};
 use crate::time::Millis;
 
+#[derive(Clone)]
 pub struct Target {
     /// Safe to show and to store.
     pub name: String,
@@ -26,6 +27,13 @@ pub struct Target {
     /// Where its commands run, and what its paths are relative to.
     pub folder: PathBuf,
     pub settings: Settings,
+}
+
+impl Target {
+    /// Whether the bot takes text in place of audio.
+    pub fn is_text(&self) -> bool {
+        matches!(self.address.url.scheme(), "http" | "https" | "command")
+    }
 }
 
 /// One `[targets.NAME]` table of `voicerig.toml`.
@@ -39,6 +47,11 @@ pub struct Settings {
     pub shows: Option<Vec<Insight>>,
     /// A file to which the bot appends telemetry.
     pub telemetry_log: Option<PathBuf>,
+    /// Where the rig takes telemetry over HTTP: a port on the loopback interface, or `HOST:PORT`.
+    pub telemetry_listen: Option<String>,
+    /// How long telemetry may still come after a call.
+    #[serde(rename = "telemetry_wait_ms")]
+    pub telemetry_wait: Option<Millis>,
     #[serde(rename = "greeting_wait_ms")]
     pub greeting_wait: Option<Millis>,
     #[serde(rename = "reply_timeout_ms")]

@@ -26,9 +26,13 @@ mod scripts;
 mod sip;
 #[cfg(target_os = "linux")]
 mod sound_card;
+#[cfg(unix)]
+mod stages;
 mod support;
 #[cfg(unix)]
 mod targets;
+#[cfg(unix)]
+mod text;
 #[cfg(unix)]
 mod tls;
 mod transcribe;

@@ -4,10 +4,12 @@ Usage: server.py REPLY.wav
 
 It serves Pipecat's protobuf frames at /pipecat and Twilio Media Streams at /twilio. Whatever the caller says, it
 hears HEARD and plays REPLY.wav. It prints its address once it listens, and then each key that a caller presses.
+With OTEL_EXPORTER_OTLP_ENDPOINT set, it exports Pipecat's own traces.
 """
 
 import array
 import asyncio
+import os
 import socket
 import sys
 import wave
@@ -16,22 +18,26 @@ from collections.abc import AsyncGenerator
 import uvicorn
 from fastapi import FastAPI, WebSocket
 from loguru import logger
+from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
 from pipecat.audio.vad.vad_analyzer import VADAnalyzer, VADParams
 from pipecat.frames import frames
 from pipecat.pipeline.pipeline import Pipeline
 from pipecat.pipeline.worker import PipelineParams, PipelineWorker
 from pipecat.processors.audio.vad_processor import VADProcessor
-from pipecat.processors.frame_processor import FrameDirection, FrameProcessor
+from pipecat.processors.frame_processor import FrameDirection
 from pipecat.processors.frameworks.rtvi import RTVIFunctionCallReportLevel, RTVIObserverParams
 from pipecat.runner.utils import parse_telephony_websocket
 from pipecat.serializers.base_serializer import FrameSerializer
 from pipecat.serializers.protobuf import ProtobufFrameSerializer
 from pipecat.serializers.twilio import TwilioFrameSerializer
-from pipecat.services.settings import STTSettings, TTSSettings
+from pipecat.services.ai_service import AIService
+from pipecat.services.settings import ServiceSettings, STTSettings, TTSSettings
 from pipecat.services.stt_service import SegmentedSTTService
 from pipecat.services.tts_service import TTSService
 from pipecat.transports.websocket.fastapi import FastAPIWebsocketParams, FastAPIWebsocketTransport
 from pipecat.utils.time import time_now_iso8601
+from pipecat.utils.tracing.service_decorators import traced_llm, traced_stt, traced_tts
+from pipecat.utils.tracing.setup import setup_tracing
 from pipecat.workers.runner import WorkerRunner
 
 HEARD = "Where is my parcel?"
@@ -40,6 +46,7 @@ ENDPOINTING_SECONDS = 0.4
 ASR_SECONDS = 0.1
 POLICY_SECONDS = 0.3
 TTS_SECONDS = 0.2
+TRACES = "OTEL_EXPORTER_OTLP_ENDPOINT" in os.environ
 
 with wave.open(sys.argv[1]) as reply_file:
     REPLY_RATE = reply_file.getframerate()
@@ -58,6 +65,7 @@ class FixedSTTService(SegmentedSTTService):
     def can_generate_metrics(self) -> bool:
         return True
 
+    @traced_stt
     async def run_stt(self, audio: bytes) -> AsyncGenerator[frames.Frame, None]:
         await self.start_processing_metrics()
         await asyncio.sleep(ASR_SECONDS)
@@ -65,14 +73,14 @@ class FixedSTTService(SegmentedSTTService):
         yield frames.TranscriptionFrame(HEARD, "", time_now_iso8601())
 
 
-class FixedLLM(FrameProcessor):
+class FixedLLM(AIService):
     def can_generate_metrics(self) -> bool:
         return True
 
     async def process_frame(self, frame: frames.Frame, direction: FrameDirection) -> None:
         await super().process_frame(frame, direction)
         if isinstance(frame, frames.TranscriptionFrame):
-            await self.answer()
+            await self.answer(context=None)
             return
         if isinstance(frame, frames.VADUserStartedSpeakingFrame) and direction == FrameDirection.DOWNSTREAM:
             await self.broadcast_interruption()
@@ -80,7 +88,8 @@ class FixedLLM(FrameProcessor):
             print("key", frame.button.value, flush=True)
         await self.push_frame(frame, direction)
 
-    async def answer(self) -> None:
+    @traced_llm
+    async def answer(self, context: None) -> None:
         await self.push_frame(frames.LLMFullResponseStartFrame())
         await self.start_ttfb_metrics()
         await self.push_frame(frames.FunctionCallInProgressFrame("track_parcel", "call-1", {"order": 5826}))
@@ -94,6 +103,7 @@ class FixedTTSService(TTSService):
     def can_generate_metrics(self) -> bool:
         return True
 
+    @traced_tts
     async def run_tts(self, text: str, context_id: str) -> AsyncGenerator[frames.Frame, None]:
         await asyncio.sleep(TTS_SECONDS)
         await self.stop_ttfb_metrics()
@@ -109,7 +119,7 @@ async def converse(websocket: WebSocket, serializer: FrameSerializer) -> None:
         transport.input(),
         VADProcessor(vad_analyzer=detector),
         FixedSTTService(settings=STTSettings(model=None, language=None)),
-        FixedLLM(),
+        FixedLLM(settings=ServiceSettings(model=None)),
         FixedTTSService(
             push_start_frame=True, push_stop_frames=True, settings=TTSSettings(model=None, voice=None, language=None)
         ),
@@ -118,6 +128,7 @@ async def converse(websocket: WebSocket, serializer: FrameSerializer) -> None:
     worker = PipelineWorker(
         Pipeline(pipeline),
         params=PipelineParams(audio_out_sample_rate=REPLY_RATE, enable_metrics=True),
+        enable_tracing=TRACES,
         rtvi_observer_params=RTVIObserverParams(function_call_report_level={"*": RTVIFunctionCallReportLevel.FULL}),
     )
 
@@ -152,6 +163,8 @@ async def twilio_call(websocket: WebSocket) -> None:
 def main() -> None:
     logger.remove()
     logger.add(sys.stderr, level="WARNING")
+    if TRACES:
+        setup_tracing(exporter=OTLPSpanExporter())
     listener = socket.create_server(("127.0.0.1", 0))
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     print(f"127.0.0.1:{listener.getsockname()[1]}", flush=True)

@@ -115,6 +115,31 @@ pub fn locate(words: &[Word], language: Language) -> Vec<Range<usize>> {
     apologies
 }
 
+/// The first apology in a reply that was written, where nothing can have been misheard.
+pub fn in_text(text: &str, language: Language) -> Option<String> {
+    let mut words: Vec<Word> = Vec::new();
+    for run in text.split_whitespace() {
+        let first = words.len();
+        for character in run.chars() {
+            let starts_word = |word: &Word| {
+                is_chinese_character(character)
+                    || (character.is_alphanumeric() && word.text.contains(is_chinese_character))
+            };
+            match words[first..].last_mut().filter(|word| !starts_word(word)) {
+                Some(word) => word.text.push(character),
+                None => words.push(Word { text: character.into(), span: Default::default(), confidence: 1.0 }),
+            }
+        }
+    }
+    words.iter_mut().for_each(|word| word.text = crate::text::simplified(&word.text));
+    let is_written = |range: &Range<usize>| {
+        let tokens: Vec<Token> = words[range.clone()].iter().map(|word| Token::new(&word.text)).collect();
+        (0..tokens.len())
+            .any(|at| PHRASES[&language].apologies.iter().any(|phrase| phrase.is_written_in(&tokens[at..])))
+    };
+    locate(&words, language).into_iter().find(is_written).map(|range| joined(&words[range]))
+}
+
 /// Positions count words; position `n` lies just before word `n`.
 struct Reply<'a> {
     words: &'a [Word],

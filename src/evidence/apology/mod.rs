@@ -12,7 +12,7 @@ use crate::measure::pitch::Semitones;
 use crate::measure::prosody::{Channel, Prosody};
 use crate::text::Language;
 use crate::time::{Millis, Span};
-pub use locate::{ends_sentence, locate};
+pub use locate::{ends_sentence, in_text, locate};
 pub use reference::{Comparison, compare};
 
 /// Less voiced speech than about one long syllable says nothing about melody.

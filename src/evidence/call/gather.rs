@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::alignment::Alignment;
 use super::network::{self, Network};
-use super::{CallEvidence, Control, DeviceCheck, RigFault, Telemetry, TurnEvidence};
+use super::telemetry::{CallTelemetry, Prompt, spoken};
+use super::{CallEvidence, Control, DeviceCheck, RigFault, TurnEvidence, gather_text};
 use crate::audio::Track;
 use crate::case::{Case, ReplyKind, Turn};
 use crate::error::{Error, Result};
@@ -29,8 +30,23 @@ struct Exchange<'a> {
     until: Millis,
 }
 
+impl Exchange<'_> {
+    fn prompt(&self) -> Prompt {
+        let TurnTiming { caller_end, reply_start, barge_in, .. } = self.timing;
+        Prompt {
+            window: Span::new(self.played.start, self.until),
+            caller_end,
+            reply_start,
+            barges_in: barge_in.is_some(),
+        }
+    }
+}
+
 /// `case` says what to listen for. It must play like the one that was recorded.
 pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber) -> Result<CallEvidence> {
+    if recording.header.target.is_text {
+        return Ok(gather_text(recording, case));
+    }
     let mut evidence = CallEvidence {
         target: recording.header.target.clone(),
         line: recording.header.line.map(|line| line.kind),
@@ -72,7 +88,10 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
                 until: played.get(index + 1).map_or(end, |next| next.start),
             })
             .collect();
+        let telemetry = CallTelemetry::place(&recording.entries, exchanges.iter().map(Exchange::prompt).collect());
+        evidence.telemetry_is_ambiguous = telemetry.is_ambiguous();
         let mut call = Call {
+            telemetry,
             recording,
             case,
             caller: &caller,
@@ -120,6 +139,7 @@ fn talked_over(case: &Case, earlier: &[TurnEvidence], first: &Exchange) -> Optio
 }
 
 struct Call<'a> {
+    telemetry: CallTelemetry,
     recording: &'a Recording,
     case: &'a Case,
     caller: &'a Track,
@@ -144,9 +164,10 @@ impl Call<'_> {
             line_was_dead: is_all_zeros(self.bot, Span::new(timing.caller_end, exchange.until))?,
             probe: self.alignment.probe(exchange.played),
             wake_word_played: main > 0,
-            telemetry: Telemetry::within(&self.recording.entries, Span::new(exchange.played.start, exchange.until)),
             ..TurnEvidence::default()
         };
+        let latency = found.latency.map(|latency| latency.value);
+        found.telemetry = self.telemetry.of_turn(Span::new(exchange.played.start, found.window.end), latency);
         // With a wake word, it is the wake word that interrupts.
         let opening = &exchanges[0].timing;
         let silent_at = opening.barge_in.map(|barge_in| self.without_ringing(opening.caller_start + barge_in.stop));
@@ -197,6 +218,7 @@ impl Call<'_> {
             found.woke = self.woke(&found, exchanges[0]);
         }
         self.add_hearing(turn, &mut found)?;
+        self.add_misspoken(exchanges[exchanges.len() - 1], &mut found)?;
         Ok(found)
     }
 
@@ -211,6 +233,17 @@ impl Call<'_> {
     fn listen_for(&mut self, wanted: &str, said: &[Transcript], track: &Track) -> Result<Option<PhraseEvidence>> {
         let findings = said.iter().map(|transcript| phrase::listen_for(wanted, transcript, track, self.transcriber));
         Ok(findings.collect::<Result<Vec<_>>>()?.into_iter().max_by_key(|evidence| evidence.finding))
+    }
+
+    fn add_misspoken(&mut self, last: &Exchange, found: &mut TurnEvidence) -> Result<()> {
+        let Some((meant, came)) = found.telemetry.meant_to_say.as_ref().zip(found.reply_text()) else { return Ok(()) };
+        let was_interrupted = last.timing.reply_end.is_some_and(|end| end > last.until - Millis(300.0));
+        let (language, track) = (found.said[0].language, self.timeline.bot_alone());
+        let mut listen_for = |phrase: &str| {
+            Ok(self.listen_for(phrase, &found.said, track)?.map_or(Finding::Unsure, |evidence| evidence.finding))
+        };
+        found.misspoken = spoken::differences(meant, &came, language, was_interrupted, &mut listen_for)?;
+        Ok(())
     }
 
     fn add_commands(&self, index: usize, found: &mut TurnEvidence) {

@@ -4,19 +4,21 @@ mod alignment;
 mod gather;
 mod network;
 mod telemetry;
+mod written;
 
 use serde::Serialize;
 
 pub use gather::{approved_apology, gather};
 pub use network::Network;
-pub use telemetry::Telemetry;
+pub use telemetry::{Telemetry, Understood};
+pub use written::gather_text;
 
 use super::apology::Comparison;
 use super::delivery::ReplyDelivery;
 use super::phrase::PhraseEvidence;
 use super::transcript::Transcript;
 use crate::measure::echo::Echo;
-use crate::measure::mishearing::Mishearings;
+use crate::measure::mishearing::{Mishearings, Slip};
 use crate::measure::path::PathProbe;
 use crate::measure::timing::TurnTiming;
 use crate::recording::{LineKind, NotConnected, TargetInfo};
@@ -44,6 +46,8 @@ pub struct CallEvidence {
     pub handoff: Option<String>,
     pub greeting: Option<String>,
     pub echo: Option<Echo>,
+    /// Telemetry came from several calls that fit this one equally well, and was left out.
+    pub telemetry_is_ambiguous: bool,
     /// Only the turns that were played.
     pub turns: Vec<TurnEvidence>,
 }
@@ -90,6 +94,10 @@ pub struct TurnEvidence {
     pub woke: Option<bool>,
     pub device_checks: Vec<DeviceCheck>,
     pub telemetry: Telemetry,
+    /// Where the reply differs from the text that the bot meant to say.
+    pub misspoken: Vec<Slip>,
+    /// The turn was not sent to a bot that takes text.
+    pub was_left_out: bool,
     /// The bot's transcript against the case's text.
     pub mishearings: Option<Mishearings>,
     pub control: Option<Control>,

@@ -37,6 +37,13 @@ pub struct Transcript {
     pub confidence: f32,
 }
 
+impl Transcript {
+    /// Of a reply that came as text, and so has no times.
+    pub fn written(text: &str, language: Language) -> Self {
+        Self { text: text.into(), language, words: Vec::new(), confidence: 1.0 }
+    }
+}
+
 /// Loads each model when it is first needed.
 #[derive(Default)]
 pub struct Transcriber {

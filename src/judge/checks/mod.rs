@@ -5,6 +5,7 @@ mod hearing;
 mod reply;
 mod timing;
 mod wording;
+mod written;
 
 use super::check::{Check, Outcome, Source};
 use crate::case::Turn;
@@ -44,7 +45,7 @@ const CHECKS: &[fn(&TurnView) -> Vec<Check>] = &[
 pub fn check_turn(view: &TurnView) -> Vec<Check> {
     let mut checks: Vec<Check> = CHECKS.iter().flat_map(|check| check(view)).collect();
     checks.extend(skipped(view.turn, &view.call.target));
-    checks
+    if view.call.target.is_text { written::adapt(view, checks) } else { checks }
 }
 
 /// Whether the bot's transcript lacks something that the turn needs it to hear.
@@ -64,6 +65,7 @@ pub fn skipped(turn: &Turn, target: &TargetInfo) -> Vec<Check> {
         .chain(
             unknown.map(|name| skip("device", name, "the target has no check command of this name", Source::Command)),
         )
+        .chain(if target.is_text { written::skipped(turn) } else { Vec::new() })
         .collect()
 }
 

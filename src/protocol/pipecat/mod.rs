@@ -1,10 +1,9 @@
 //! Pipecat's own serializer: each binary message is a protobuf `Frame`, which holds audio, an interruption, or an
 //! RTVI message in JSON.
 
-mod protobuf;
 mod rtvi;
 
-use protobuf::{Message, bytes_field, number_field};
+use super::protobuf::{Message, bytes_field, number_field};
 use rtvi::Rtvi;
 use serde_json::Value;
 
@@ -15,15 +14,15 @@ use crate::audio::pcm::{self, PcmReader};
 use crate::time::Rate;
 
 /// The fields of `Frame`.
-const AUDIO: usize = 2;
-const MESSAGE: usize = 4;
-const INTERRUPTION: usize = 5;
+const AUDIO: u64 = 2;
+const MESSAGE: u64 = 4;
+const INTERRUPTION: u64 = 5;
 /// The fields of `AudioRawFrame`.
-const SAMPLES: usize = 3;
-const SAMPLE_RATE: usize = 4;
-const CHANNELS: usize = 5;
+const SAMPLES: u64 = 3;
+const SAMPLE_RATE: u64 = 4;
+const CHANNELS: u64 = 5;
 /// The field of `MessageFrame`.
-const JSON: usize = 1;
+const JSON: u64 = 1;
 
 const NOT_A_FRAME: &str = "it sent a binary message that is not a Pipecat frame";
 
@@ -44,11 +43,11 @@ impl Pipecat {
     }
 
     fn audio(&mut self, frame: &Message) -> Result<Incoming, String> {
-        let (rate, channels) = (frame.numbers[SAMPLE_RATE], frame.numbers[CHANNELS].max(1));
+        let (rate, channels) = (frame.number(SAMPLE_RATE).unwrap_or(0), frame.number(CHANNELS).unwrap_or(0).max(1));
         if !(4000..=192_000).contains(&rate) || channels > 8 {
             return Err(format!("it sent audio at {rate} Hz with {channels} channels"));
         }
-        let mut bytes = frame.bytes[SAMPLES].unwrap_or_default();
+        let mut bytes = frame.bytes(SAMPLES).unwrap_or_default();
         // The transport's `add_wav_header` makes a file of every frame.
         if let Found::Header(header) = wav_header::find(bytes) {
             bytes = &bytes[header.length..];
@@ -60,20 +59,17 @@ impl Pipecat {
     }
 }
 
-fn frame(kind: usize, fields: &[u8]) -> Frame {
-    Frame::Binary(bytes_field(kind as u64, fields))
+fn frame(kind: u64, fields: &[u8]) -> Frame {
+    Frame::Binary(bytes_field(kind, fields))
 }
 
 fn message(json: &Value) -> Frame {
-    frame(MESSAGE, &bytes_field(JSON as u64, json.to_string().as_bytes()))
+    frame(MESSAGE, &bytes_field(JSON, json.to_string().as_bytes()))
 }
 
 fn audio_frame(bytes: &[u8], rate: Rate, channels: u64) -> Frame {
-    let fields = [
-        bytes_field(SAMPLES as u64, bytes),
-        number_field(SAMPLE_RATE as u64, rate.0.into()),
-        number_field(CHANNELS as u64, channels),
-    ];
+    let fields =
+        [bytes_field(SAMPLES, bytes), number_field(SAMPLE_RATE, rate.0.into()), number_field(CHANNELS, channels)];
     frame(AUDIO, &fields.concat())
 }
 
@@ -101,15 +97,15 @@ impl Dialect for Pipecat {
     fn decode(&mut self, frame: Frame) -> Result<Vec<Incoming>, String> {
         let bytes = frame.into_bytes()?;
         let frame = Message::parse(&bytes).ok_or(NOT_A_FRAME)?;
-        let inside = |kind: usize| frame.bytes[kind].map(|bytes| Message::parse(bytes).ok_or(NOT_A_FRAME)).transpose();
+        let inside = |kind: u64| frame.bytes(kind).map(|bytes| Message::parse(bytes).ok_or(NOT_A_FRAME)).transpose();
         if let Some(audio) = inside(AUDIO)? {
             return Ok(vec![self.audio(&audio)?]);
         }
         if let Some(message) = inside(MESSAGE)? {
-            let json = serde_json::from_slice(message.bytes[JSON].unwrap_or_default());
+            let json = serde_json::from_slice(message.bytes(JSON).unwrap_or_default());
             return Ok(self.rtvi.read(&json.map_err(|_| "it sent a message frame that is not JSON")?));
         }
-        Ok(frame.bytes[INTERRUPTION].map(|_| Incoming::Clear).into_iter().collect())
+        Ok(frame.bytes(INTERRUPTION).map(|_| Incoming::Clear).into_iter().collect())
     }
 }
 

@@ -1,4 +1,4 @@
-//! As much of the protobuf wire format as Pipecat's frames use.
+//! The protobuf wire format, without schemas.
 
 const NUMBER: u64 = 0;
 const FIXED_64: u64 = 1;
@@ -23,11 +23,11 @@ fn varint(mut number: u64) -> Vec<u8> {
     bytes
 }
 
-/// The fields with the tags that Pipecat uses; the rest are skipped.
+/// The fields of one message, by tag, in the order in which they came.
 #[derive(Default)]
 pub struct Message<'a> {
-    pub numbers: [u64; 8],
-    pub bytes: [Option<&'a [u8]>; 8],
+    numbers: Vec<(u64, u64)>,
+    bytes: Vec<(u64, &'a [u8])>,
 }
 
 impl<'a> Message<'a> {
@@ -35,22 +35,32 @@ impl<'a> Message<'a> {
         let mut message = Self::default();
         while !rest.is_empty() {
             let key = take_varint(&mut rest)?;
-            let (tag, mut number, mut bytes) = (usize::try_from(key >> 3).ok().filter(|tag| *tag > 0)?, 0, None);
+            let tag = Some(key >> 3).filter(|&tag| tag > 0)?;
             match key & 7 {
-                NUMBER => number = take_varint(&mut rest)?,
+                NUMBER => message.numbers.push((tag, take_varint(&mut rest)?)),
+                FIXED_64 => message.numbers.push((tag, u64::from_le_bytes(rest.split_off(..8)?.try_into().ok()?))),
+                FIXED_32 => rest = rest.get(4..)?,
                 BYTES => {
                     let length = usize::try_from(take_varint(&mut rest)?).ok()?;
-                    bytes = Some(rest.split_off(..length)?);
+                    message.bytes.push((tag, rest.split_off(..length)?));
                 }
-                FIXED_64 => rest = rest.get(8..)?,
-                FIXED_32 => rest = rest.get(4..)?,
                 _ => return None,
-            }
-            if tag < message.numbers.len() {
-                (message.numbers[tag], message.bytes[tag]) = (number, bytes);
             }
         }
         Some(message)
+    }
+
+    /// A varint, or the bits of a 64-bit field.
+    pub fn number(&self, tag: u64) -> Option<u64> {
+        self.numbers.iter().rfind(|field| field.0 == tag).map(|field| field.1)
+    }
+
+    pub fn bytes(&self, tag: u64) -> Option<&'a [u8]> {
+        self.repeated(tag).last()
+    }
+
+    pub fn repeated(&self, tag: u64) -> impl Iterator<Item = &'a [u8]> {
+        self.bytes.iter().filter(move |field| field.0 == tag).map(|field| field.1)
     }
 }
 
@@ -71,7 +81,7 @@ mod tests {
             let (number, bytes) = (random.u64(..) >> random.u32(..64), vec![random.u8(..); random.usize(1..400)]);
             let wire = [number_field(4, number), number_field(900, 1), bytes_field(3, &bytes)].concat();
             let message = Message::parse(&wire).unwrap();
-            assert_eq!((message.numbers[4], message.bytes[3]), (number, Some(&bytes[..])));
+            assert_eq!((message.number(4), message.bytes(3)), (Some(number), Some(&bytes[..])));
             assert!(Message::parse(&wire[..wire.len() - 1]).is_none());
         }
     }

@@ -1,0 +1,114 @@
+//! The evidence of a call that was made in text. It needs no model.
+
+use super::telemetry::{CallTelemetry, Prompt};
+use super::{CallEvidence, Delay, DeviceCheck, RigFault, TurnEvidence};
+use crate::case::{Case, Turn};
+use crate::evidence::phrase::{Finding, PhraseEvidence};
+use crate::evidence::transcript::Transcript;
+use crate::recording::{Cue, Entry, Event, Recording};
+use crate::text::{self, Language};
+use crate::time::{Millis, Span};
+
+/// `case` says what to look for. It must play like the one that was recorded.
+pub fn gather_text(recording: &Recording, case: &Case) -> CallEvidence {
+    let mut evidence = CallEvidence { target: recording.header.target.clone(), ..CallEvidence::default() };
+    let language = case.language().unwrap_or(Language::English);
+    // The turn of the caller's latest message, and whether that was the turn's own.
+    let (mut current, mut is_own) = (None, false);
+    for Entry { at, event } in &recording.entries {
+        let (at, turns) = (*at, &mut evidence.turns);
+        match event {
+            Event::Wrote { cue: Cue::Turn { .. }, .. } | Event::LeftOut { .. } => {
+                let was_left_out = matches!(event, Event::LeftOut { .. });
+                let mut turn = TurnEvidence { window: Span::new(at, at), was_left_out, ..TurnEvidence::default() };
+                (turn.timing.caller_start, turn.timing.caller_end) = (at, at);
+                (current, is_own) = (Some(turns.len()), true);
+                turns.push(turn);
+            }
+            Event::RigFault { reason } => {
+                evidence.rig_fault = evidence.rig_fault.take().or(Some(RigFault { at, reason: reason.clone() }))
+            }
+            Event::PeerFault { reason } => evidence.peer_fault = Some(reason.clone()),
+            Event::Derailed { reason, .. } => evidence.derailed = Some(reason.clone()),
+            _ => {}
+        }
+        let Some(turn) = current.and_then(|index| evidence.turns.get_mut(index)) else { continue };
+        match event {
+            Event::Wrote { cue: Cue::StandingAnswer { text, .. }, .. } => {
+                turn.standing_answers.push(text.clone());
+                is_own = false;
+            }
+            Event::Replied { text, took } if !text.is_empty() => {
+                if is_own {
+                    let uncertainty = Some(Millis::ZERO);
+                    turn.latency = Some(Delay { value: *took, raw: *took, path_delay: None, uncertainty });
+                    turn.timing.reply_start = Some(turn.timing.caller_end + *took);
+                }
+                turn.said.push(Transcript::written(text, language.max(Language::of_text(text))));
+            }
+            Event::Checked { name, passed, output, .. } => {
+                turn.device_checks.push(DeviceCheck { name: name.clone(), passed: *passed, output: output.clone() });
+            }
+            _ => {}
+        }
+        // A hook that fails after the answer does not spoil it.
+        let is_unanswered_fault =
+            matches!(event, Event::RigFault { .. }) && (turn.said.len() <= turn.standing_answers.len());
+        if is_unanswered_fault || matches!(event, Event::Replied { .. } | Event::TimedOut | Event::PeerFault { .. }) {
+            turn.window.end = at;
+        }
+    }
+    if evidence.rig_fault.is_none()
+        && evidence.turns.len() == case.turns.len()
+        && evidence.turns.iter().all(|turn| turn.was_left_out)
+    {
+        evidence.rig_fault =
+            Some(RigFault { at: Millis::ZERO, reason: "no turn of this case can be sent as text".into() });
+    }
+
+    let is_sent = |entry: &&Entry| matches!(entry.event, Event::Wrote { .. });
+    let sent: Vec<Millis> =
+        recording.entries.iter().filter(is_sent).map(|entry| entry.at).chain([Millis(f64::MAX)]).collect();
+    let prompt = |pair: &[Millis]| Prompt {
+        window: Span::new(pair[0], pair[1]),
+        caller_end: pair[0],
+        reply_start: evidence
+            .turns
+            .iter()
+            .find(|turn| turn.window.start == pair[0])
+            .and_then(|turn| turn.timing.reply_start),
+        barges_in: false,
+    };
+    let telemetry = CallTelemetry::place(&recording.entries, sent.windows(2).map(prompt).collect());
+    evidence.telemetry_is_ambiguous = telemetry.is_ambiguous();
+    let ends: Vec<Millis> =
+        evidence.turns.iter().skip(1).map(|turn| turn.window.start).chain([Millis(f64::MAX)]).collect();
+    for ((seen, turn), end) in
+        evidence.turns.iter_mut().zip(&case.turns).zip(ends).filter(|((seen, _), _)| !seen.was_left_out)
+    {
+        seen.telemetry =
+            telemetry.of_turn(Span::new(seen.window.start, end), seen.latency.map(|latency| latency.value));
+        seen.phrases = phrases(turn, &seen.said);
+    }
+    evidence
+}
+
+fn phrases(turn: &Turn, replies: &[Transcript]) -> Vec<PhraseEvidence> {
+    let look_for = |phrase: &String| {
+        let written = replies.iter().find_map(|reply| {
+            let language = reply.language.max(Language::of_text(phrase));
+            Some(reply.text[text::find_phrase(&reply.text, phrase, language).into_iter().next()?].to_owned())
+        });
+        PhraseEvidence {
+            phrase: phrase.clone(),
+            finding: if written.is_some() { Finding::Said } else { Finding::NotSaid },
+            reason: written
+                .as_ref()
+                .map_or("the reply does not have it".into(), |text| format!("the bot wrote \"{text}\"")),
+            heard: written,
+            span: None,
+            scores: Vec::new(),
+        }
+    };
+    turn.expect.reply_phrases().filter(|_| !replies.is_empty()).map(look_for).collect()
+}

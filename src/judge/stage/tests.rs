@@ -1,0 +1,114 @@
+use serde_json::json;
+
+use super::*;
+use crate::evidence::call::{Control, TurnEvidence, Understood};
+use crate::measure::mishearing;
+use crate::protocol::telemetry::ToolCall;
+use crate::time::Millis;
+
+const CALLER: &str = "My order is 5826";
+
+fn hear(turn: &mut TurnEvidence, heard: &str, rigs_own: &str) {
+    let compare = |text| Some(mishearing::compare(CALLER, text, Language::English, &[]));
+    (turn.telemetry.heard, turn.mishearings) = (Some(heard.into()), compare(heard));
+    turn.control = Some(Control { text: rigs_own.into(), mishearings: compare(rigs_own), phrases: Vec::new() });
+}
+
+/// A turn in which the bot did all as it should, until it chose its words.
+fn sound_turn() -> TurnEvidence {
+    let mut turn = TurnEvidence::default();
+    hear(&mut turn, CALLER, CALLER);
+    turn.timing.reply_start = Some(Millis(1000.0));
+    let slots = [("order".into(), json!("5826"))].into();
+    turn.telemetry.understood = Some(Understood { intent: Some("order".into()), slots, ..Understood::default() });
+    turn.telemetry.meant_to_say = Some("Please calm down.".into());
+    turn.telemetry.finished = [Stage::Mic, Stage::Asr, Stage::Nlu, Stage::Policy, Stage::Tts].into();
+    turn
+}
+
+/// For a check that failed in the second of these turns.
+fn suspects(
+    turns: [TurnEvidence; 2],
+    name: &'static str,
+    subject: &str,
+    passes_as_text: Option<bool>,
+) -> Option<Vec<Stage>> {
+    let case =
+        serde_json::from_value(json!({ "id": "case", "turns": [{ "user": CALLER }, { "user": CALLER }] })).unwrap();
+    let (evidence, check) = (
+        CallEvidence { turns: turns.into(), ..CallEvidence::default() },
+        Check::new(name, Outcome::Fail, "").about(subject),
+    );
+    let inquiry = wrong::Inquiry {
+        case: &case,
+        evidence: &evidence,
+        index: 1,
+        language: Language::English,
+        check: &check,
+        passes_as_text,
+    };
+    inquiry.blame().map(|blame| blame.suspects)
+}
+
+fn after(change: impl Fn(&mut TurnEvidence), name: &'static str, subject: &str) -> Vec<Stage> {
+    let mut turn = sound_turn();
+    change(&mut turn);
+    suspects([sound_turn(), turn], name, subject, None).unwrap()
+}
+
+#[test]
+fn a_missing_phrase_is_put_down_to_the_first_stage_that_lost_it() {
+    let lost = |change: fn(&mut TurnEvidence)| after(change, "says", "5826");
+    assert_eq!(lost(|turn| hear(turn, "My order is 5896", CALLER)), [Stage::Asr]);
+    assert_eq!(lost(|turn| hear(turn, "My order is 5896", "My order is 5896")), [], "the clip may be to blame");
+    assert_eq!(lost(|turn| turn.telemetry.understood.as_mut().unwrap().slots.clear()), [Stage::Nlu]);
+    assert_eq!(lost(|turn| turn.telemetry.understood.as_mut().unwrap().intent = None), [Stage::Nlu]);
+    assert_eq!(lost(|turn| turn.telemetry.understood = None), [Stage::Nlu, Stage::Policy]);
+    assert_eq!(lost(|turn| hear(turn, "The order is 5826", CALLER)), [Stage::Policy], "a harmless slip");
+    assert_eq!(lost(|turn| turn.telemetry.meant_to_say = Some("Order 5826.".into())), [Stage::Tts]);
+    let cut_off = |turn: &mut TurnEvidence| {
+        hear(turn, "My order is", CALLER);
+        turn.timing.cut_off = true;
+    };
+    assert_eq!(lost(cut_off), [Stage::Mic]);
+    let failed_tool = |turn: &mut TurnEvidence| {
+        turn.telemetry.understood = None;
+        turn.telemetry.tool_calls.push(ToolCall {
+            name: "track".into(),
+            arguments: json!(null),
+            error: Some("503".into()),
+        });
+    };
+    assert_eq!(lost(failed_tool), [Stage::Policy]);
+
+    let mut earlier = sound_turn();
+    hear(&mut earlier, "My order is 5896", CALLER);
+    assert_eq!(suspects([earlier, sound_turn()], "says", "5826", None).unwrap(), [Stage::Asr]);
+}
+
+#[test]
+fn a_forbidden_phrase_is_the_policys_only_if_it_was_meant() {
+    assert_eq!(after(|_| {}, "never_says", "calm down"), [Stage::Policy]);
+    assert_eq!(after(|_| {}, "never_says", "come down"), [Stage::Tts]);
+}
+
+#[test]
+fn silence_is_put_down_to_the_stage_after_the_last_that_reported() {
+    let stages = [Stage::Mic, Stage::Asr, Stage::Nlu, Stage::Policy, Stage::Tts, Stage::Playback];
+    for (count, broken) in stages.into_iter().enumerate() {
+        let stop = |turn: &mut TurnEvidence| {
+            turn.timing.reply_start = None;
+            turn.telemetry.finished = stages[..count].iter().copied().collect();
+            turn.telemetry.meant_to_say.take_if(|_| broken <= Stage::Policy);
+        };
+        assert_eq!(after(stop, "reply", ""), [broken]);
+    }
+}
+
+#[test]
+fn a_black_box_is_unknown_but_for_a_text_run() {
+    let black_box = |passes_as_text| suspects(Default::default(), "says", "5826", passes_as_text);
+    assert_eq!(black_box(None), None);
+    assert_eq!(black_box(Some(true)).unwrap(), SPEECH_STAGES);
+    assert_eq!(black_box(Some(false)).unwrap(), TEXT_STAGES);
+}

@@ -1,0 +1,140 @@
+//! A bot that takes text. It has no sample clock: a turn is one request and its answer.
+
+use serde_json::Value;
+
+use super::secrets::Secrets;
+use crate::error::{Error, Result};
+use crate::protocol::chat::{Answer, Chat, Paths, Template};
+use crate::protocol::ids;
+use crate::target::Options;
+use crate::text::Language;
+use crate::time::Millis;
+
+pub const LONGEST_ANSWER: u64 = 1 << 20;
+/// In characters, of an answer that an error quotes.
+const EXCERPT: usize = 200;
+
+/// Called every few milliseconds while the bot is at work. False gives the turn up.
+pub type Patience<'a> = dyn FnMut() -> bool + 'a;
+
+/// Carries a request to the bot.
+pub trait Courier {
+    /// Gives the answer's bytes, and how long they took.
+    fn deliver(&self, request: Vec<u8>, chat: &Chat, patience: &mut Patience) -> Result<(Vec<u8>, Millis), Setback>;
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Setback {
+    GivenUp,
+    /// The bot could not be reached, or the target's settings are wrong: why, and what came back.
+    Rig(String, Vec<u8>),
+    /// The bot failed: how, and what came back.
+    Bot(String, Vec<u8>),
+}
+
+pub enum Outcome {
+    Answered(Answer, Millis),
+    GivenUp,
+    RigFault(String),
+    PeerFault(String),
+}
+
+pub struct TextLine {
+    courier: Box<dyn Courier>,
+    secrets: Secrets,
+    /// Without them, the request and the answer are plain text.
+    template: Option<Template>,
+    paths: Option<Paths>,
+    /// The paths are OpenAI's, so an answer that lacks them is no mistake of the user's.
+    is_standard: bool,
+    system: Option<String>,
+}
+
+impl TextLine {
+    /// Takes the rest of the options. Without a `request`, the bot is given OpenAI's if `speaks_json`, or else the text.
+    pub fn new(courier: Box<dyn Courier>, secrets: Secrets, mut options: Options, speaks_json: bool) -> Result<Self> {
+        let (request, reply) = (options.text("request"), options.text("reply_path"));
+        let (model, system) = (options.text("model"), options.text("system"));
+        let is_standard = speaks_json && request.is_none() && reply.is_none();
+        let standard = |path: &str| is_standard.then(|| format!("choices.0.message.{path}"));
+        let reply = reply.or(standard("content"));
+        let paths = Paths {
+            reply: reply.clone().unwrap_or_default(),
+            intent: options.text("intent_path"),
+            emotion: options.text("emotion_path"),
+            slots: options.text("slots_path"),
+            tool_calls: options.text("tool_calls_path").or(standard("tool_calls.*.function")),
+            conversation: options.text("conversation_path"),
+        };
+        options.finish()?;
+        let others = [&paths.intent, &paths.emotion, &paths.slots, &paths.tool_calls, &paths.conversation];
+        if reply.is_none() && (speaks_json || others.iter().any(|path| path.is_some())) {
+            return Err(Error::input(
+                "option `reply_path` must say where the reply is in the answer, such as `messages.*.text`",
+            ));
+        }
+        if model.is_some() && (request.is_some() || !speaks_json) {
+            return Err(Error::input("option `model` is for OpenAI's request; in your own `request`, write it there"));
+        }
+        let template = request.as_deref().map(Template::parse).transpose()?;
+        let template = template.or_else(|| speaks_json.then(|| Template::openai(model.as_deref())));
+        Ok(Self { courier, secrets, template, paths: reply.map(|_| paths), is_standard, system })
+    }
+
+    pub fn begin(&self, language: Language) -> Chat {
+        // A bot that names its conversations takes an empty name for a new one.
+        let is_named_by_bot = self.paths.as_ref().is_some_and(|paths| paths.conversation.is_some());
+        let id = if is_named_by_bot { String::new() } else { ids::uuid_text(ids::uuid()) };
+        Chat::new(id, language, self.system.as_deref())
+    }
+
+    pub fn ask(&self, chat: &mut Chat, text: &str, patience: &mut Patience) -> Outcome {
+        chat.caller_wrote(text);
+        let request = self.template.as_ref().map_or(text.into(), |template| template.fill(chat).to_string());
+        let answered = self.courier.deliver((request + "\n").into_bytes(), chat, patience);
+        match answered.and_then(|(bytes, took)| Ok((self.read(bytes, chat)?, took))) {
+            Ok((answer, took)) => {
+                chat.id = answer.conversation.clone().unwrap_or(std::mem::take(&mut chat.id));
+                if !answer.reply.is_empty() {
+                    chat.bot_wrote(&answer.reply);
+                }
+                Outcome::Answered(answer, took)
+            }
+            Err(Setback::GivenUp) => Outcome::GivenUp,
+            Err(Setback::Rig(reason, bytes)) => Outcome::RigFault(self.quote(&reason, &bytes)),
+            Err(Setback::Bot(reason, bytes)) => Outcome::PeerFault(self.quote(&reason, &bytes)),
+        }
+    }
+
+    fn read(&self, bytes: Vec<u8>, chat: &Chat) -> Result<Answer, Setback> {
+        if bytes.len() as u64 > LONGEST_ANSWER {
+            return Err(Setback::Bot(format!("the answer is over {} MiB", LONGEST_ANSWER >> 20), Vec::new()));
+        }
+        let Ok(text) = str::from_utf8(&bytes) else {
+            return Err(Setback::Bot("the answer is not UTF-8 text".into(), Vec::new()));
+        };
+        let Some(paths) = &self.paths else {
+            return Answer::of(&self.secrets.hide(text)).map_err(|reason| Setback::Bot(reason, Vec::new()));
+        };
+        let Ok(mut answer) = serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}')) else {
+            return Err(Setback::Bot("the answer is not JSON".into(), bytes));
+        };
+        self.secrets.hide_within(&mut answer);
+        paths.read(&answer).map_err(|reason| {
+            // Until a path of the user's has worked once, it is the likelier to be wrong.
+            let setback = if self.is_standard || chat.has_reply() { Setback::Bot } else { Setback::Rig };
+            setback(reason, answer.to_string().into_bytes())
+        })
+    }
+
+    /// Secrets are hidden before the answer is cut short, which could leave half of one.
+    fn quote(&self, reason: &str, answer: &[u8]) -> String {
+        let mut json = serde_json::from_slice::<Value>(answer).ok();
+        json.iter_mut().for_each(|json| self.secrets.hide_within(json));
+        let text =
+            self.secrets.hide(&json.map_or_else(|| String::from_utf8_lossy(answer).into(), |json| json.to_string()));
+        let excerpt: String = text.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(EXCERPT).collect();
+        let reason = self.secrets.hide(reason);
+        if excerpt.is_empty() { reason } else { format!("{reason}: {excerpt}") }
+    }
+}

@@ -1,0 +1,99 @@
+//! A bot that is a command, run once for each turn. The text is on its standard input and in its environment.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, Result};
+use crate::line::secrets::Secrets;
+use crate::line::text::{Courier, LONGEST_ANSWER, Patience, Setback, TextLine};
+use crate::protocol::chat::Chat;
+use crate::run::commands::{end_with_children, process};
+use crate::target::{Target, UserCommand};
+use crate::time::Millis;
+
+const POLL: Duration = Duration::from_millis(2);
+/// What a shell exits with when it cannot run or find a program.
+const NOT_RUN: [i32; 2] = [126, 127];
+
+struct Program {
+    command: UserCommand,
+    target: Target,
+}
+
+pub fn open(target: &Target) -> Result<TextLine> {
+    let (mut options, mut secrets) = (target.address.options.clone(), Secrets::default());
+    let line = options.text("run").filter(|line| !line.trim().is_empty());
+    let line = line.ok_or_else(|| Error::input("the target needs its command: `command:?run=./bot.sh`"))?;
+    for variable in options.all("secret_env") {
+        secrets.read("secret_env", &variable)?;
+    }
+    TextLine::new(
+        Box::new(Program { command: UserCommand::Shell(line), target: target.clone() }),
+        secrets,
+        options,
+        false,
+    )
+}
+
+impl Courier for Program {
+    fn deliver(&self, request: Vec<u8>, chat: &Chat, patience: &mut Patience) -> Result<(Vec<u8>, Millis), Setback> {
+        self.run(&request, chat, patience)
+            .unwrap_or_else(|cause| Err(Setback::Rig(format!("cannot run the bot's command: {cause}"), Vec::new())))
+    }
+}
+
+impl Program {
+    fn run(
+        &self,
+        request: &[u8],
+        chat: &Chat,
+        patience: &mut Patience,
+    ) -> io::Result<Result<(Vec<u8>, Millis), Setback>> {
+        // Files, since a pipe fills up, and stays open in whatever the command leaves running.
+        let (mut input, output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+        input.write_all(request)?;
+        input.rewind()?;
+        let variables = vec![
+            ("VOICERIG_TEXT", chat.text().into()),
+            ("VOICERIG_CONVERSATION", chat.id.clone()),
+            ("VOICERIG_LANGUAGE", chat.language.code().into()),
+        ];
+        let mut command = process(&self.command, &self.target, &variables);
+        let started = Instant::now();
+        let mut child = command.stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?;
+        let status = loop {
+            if let Some(status) = child.try_wait()? {
+                break status;
+            }
+            let is_flood = output.metadata()?.len() > LONGEST_ANSWER || errors.metadata()?.len() > 16 * LONGEST_ANSWER;
+            if is_flood || !patience() {
+                end_with_children(&mut child, Duration::ZERO);
+                let flood = Setback::Bot("the command printed over 1 MiB and went on".into(), Vec::new());
+                return Ok(Err(if is_flood { flood } else { Setback::GivenUp }));
+            }
+            std::thread::sleep(POLL);
+        };
+        let took = started.elapsed().into();
+        Ok(match status.code() {
+            Some(0) => Ok((contents(output)?, took)),
+            Some(code) if NOT_RUN.contains(&code) => {
+                Err(Setback::Rig("cannot run the bot's command".into(), last_line(errors)?))
+            }
+            Some(code) => Err(Setback::Bot(format!("the command exited with {code}"), last_line(errors)?)),
+            None => Err(Setback::Bot("the command was killed".into(), last_line(errors)?)),
+        })
+    }
+}
+
+/// Its end, if it is too long for an answer.
+fn contents(mut file: File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(LONGEST_ANSWER + 1)))?;
+    file.take(LONGEST_ANSWER + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn last_line(file: File) -> io::Result<Vec<u8>> {
+    Ok(contents(file)?.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default().into())
+}
