@@ -9,6 +9,9 @@ use crate::time::{Millis, Rate};
 /// rates.
 const PHASES: usize = 480;
 
+/// A stream that falls this far behind a listener has stopped.
+const PAUSE: Millis = Millis(100.0);
+
 pub struct LiveResampler {
     from: Rate,
     to: Rate,
@@ -17,13 +20,22 @@ pub struct LiveResampler {
     history: Vec<f32>,
     /// When the next output sample is due, after the next input sample, in units of `1 / (from * to)` seconds.
     due: usize,
+    /// How far the stream is ahead of a listener.
+    lead: Millis,
 }
 
 impl LiveResampler {
     pub const DELAY: Millis = Millis(2.0);
 
     pub fn new(to: Rate) -> Self {
-        Self { from: to, to, filters: vec![vec![1.0]], history: vec![0.0; to.samples_in(Self::DELAY)], due: 0 }
+        Self {
+            from: to,
+            to,
+            filters: vec![vec![1.0]],
+            history: vec![0.0; to.samples_in(Self::DELAY)],
+            due: 0,
+            lead: Millis::ZERO,
+        }
     }
 
     /// `from` is above zero, and may change between calls.
@@ -41,7 +53,22 @@ impl LiveResampler {
         }
         self.due -= samples.len() * period;
         self.history.drain(..samples.len());
+        self.lead = self.lead.max(Millis::ZERO) + from.time_of(samples.len());
         output
+    }
+
+    /// A listener has heard this much more. Once the stream has stopped, what is held back is forgotten.
+    pub fn elapse(&mut self, time: Millis) {
+        self.lead = self.lead - time;
+        if self.lead < -PAUSE {
+            self.forget();
+        }
+    }
+
+    /// Drops what is held back, which would otherwise be a click before the next sound.
+    pub fn forget(&mut self) {
+        self.history.fill(0.0);
+        self.lead = Millis::ZERO;
     }
 
     /// A sinc under a Hann window.
@@ -55,13 +82,23 @@ impl LiveResampler {
         let filter = |phase: usize| {
             (0..=2 * reach).map(|tap| weight(tap as f64 - reach as f64 - phase as f64 / PHASES as f64)).collect()
         };
-        Self { from, to, filters: (0..PHASES).map(filter).collect(), history: vec![0.0; 2 * reach], due: 0 }
+        Self { from, to, filters: (0..PHASES).map(filter).collect(), history: vec![0.0; 2 * reach], ..Self::new(to) }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_end_of_one_sound_joins_the_next_only_if_there_was_no_pause() {
+        for (elapsed, joins) in [(1050.0, true), (1150.0, false)] {
+            let mut resampler = LiveResampler::new(Rate(8000));
+            resampler.push(Rate(8000), &[0.5; 8000]);
+            resampler.elapse(Millis(elapsed));
+            assert_eq!(resampler.push(Rate(8000), &[0.0; 100])[0] != 0.0, joins);
+        }
+    }
 
     #[test]
     fn a_tone_comes_out_whole_and_just_as_late_as_stated_however_it_is_fed() {

@@ -52,7 +52,10 @@ impl Dialect for AudioSocket {
 
     fn encode(&mut self, outgoing: Outgoing) -> Vec<Frame> {
         match outgoing {
-            Outgoing::Audio(samples) => vec![message(self.audio_kind, &pcm::encode(&samples))],
+            Outgoing::Audio(samples) => {
+                self.resampler.elapse(self.rate.time_of(samples.len()));
+                vec![message(self.audio_kind, &pcm::encode(&samples))]
+            }
             Outgoing::KeyUp(key) => vec![message(KEY, &[key as u8])],
             Outgoing::HangUp => vec![message(HANG_UP, &[])],
             _ => Vec::new(),

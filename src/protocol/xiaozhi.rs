@@ -141,7 +141,10 @@ impl Xiaozhi {
             }
             ("tts", "sentence_start") if !text.is_empty() => vec![Incoming::report(Report::Reply { text })],
             ("tts", "start") => {
-                self.voice = Voice::Speaking;
+                // As on a device. The end of the last reply would otherwise ring on before this one.
+                if std::mem::replace(&mut self.voice, Voice::Speaking) != Voice::Speaking {
+                    self.decoder.reset_state().map_err(|cause| cause.to_string())?;
+                }
                 self.is_listening &= self.settings.mode != Mode::Auto;
                 Vec::new()
             }

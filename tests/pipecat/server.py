@@ -118,7 +118,7 @@ async def converse(websocket: WebSocket, serializer: FrameSerializer) -> None:
     pipeline = [
         transport.input(),
         VADProcessor(vad_analyzer=detector),
-        FixedSTTService(settings=STTSettings(model=None, language=None)),
+        FixedSTTService(settings=STTSettings(model=None, language=None), ttfs_p99_latency=ENDPOINTING_SECONDS),
         FixedLLM(settings=ServiceSettings(model=None)),
         FixedTTSService(
             push_start_frame=True, push_stop_frames=True, settings=TTSSettings(model=None, voice=None, language=None)

@@ -88,7 +88,10 @@ impl Dialect for Pipecat {
 
     fn encode(&mut self, outgoing: Outgoing) -> Vec<Frame> {
         match outgoing {
-            Outgoing::Audio(samples) => vec![audio_frame(&pcm::encode(&samples), self.framing.caller_rate, 1)],
+            Outgoing::Audio(samples) => {
+                self.resampler.elapse(self.framing.frame);
+                vec![audio_frame(&pcm::encode(&samples), self.framing.caller_rate, 1)]
+            }
             Outgoing::KeyUp(key) => vec![message(&rtvi::key(key))],
             _ => Vec::new(),
         }
@@ -101,11 +104,16 @@ impl Dialect for Pipecat {
         if let Some(audio) = inside(AUDIO)? {
             return Ok(vec![self.audio(&audio)?]);
         }
-        if let Some(message) = inside(MESSAGE)? {
+        let messages = if let Some(message) = inside(MESSAGE)? {
             let json = serde_json::from_slice(message.bytes(JSON).unwrap_or_default());
-            return Ok(self.rtvi.read(&json.map_err(|_| "it sent a message frame that is not JSON")?));
+            self.rtvi.read(&json.map_err(|_| "it sent a message frame that is not JSON")?)
+        } else {
+            frame.bytes(INTERRUPTION).map(|_| Incoming::Clear).into_iter().collect()
+        };
+        if messages.contains(&Incoming::Clear) {
+            self.resampler.forget();
         }
-        Ok(frame.bytes(INTERRUPTION).map(|_| Incoming::Clear).into_iter().collect())
+        Ok(messages)
     }
 }
 
@@ -150,6 +158,9 @@ mod tests {
 
     #[test]
     fn an_interruption_frame_clears_the_queue() {
-        assert_eq!(pipecat(false).decode(frame(INTERRUPTION, &[])), Ok(vec![Incoming::Clear]));
+        let (mut pipecat, level) = (pipecat(false), |level| audio_frame(&pcm::encode(&[level; 320]), Rate(16_000), 1));
+        pipecat.decode(level(0.5)).unwrap();
+        assert_eq!(pipecat.decode(frame(INTERRUPTION, &[])), Ok(vec![Incoming::Clear]));
+        assert_eq!(audio_in(&pipecat.decode(level(0.0)).unwrap()), [0.0; 480]);
     }
 }

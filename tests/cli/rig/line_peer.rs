@@ -179,7 +179,9 @@ impl Peer {
             if lead < frame.len() || !in_a_burst {
                 let count = if in_a_burst { unsent.len() } else { unsent.len().min(frame.len() - lead) };
                 let mut samples: Vec<i16> = std::iter::repeat_n(0, lead).chain(unsent.drain(..count)).collect();
-                samples.resize(samples.len().max(frame.len()), 0);
+                // Silence after a burst flushes the Opus encoder.
+                let flush = if in_a_burst && self.protocol == Protocol::Xiaozhi { self.samples_in(300) } else { 0 };
+                samples.resize(samples.len().max(frame.len()) + flush, 0);
                 self.say(&samples)?;
             }
         }
