@@ -62,19 +62,24 @@ fn main() -> ExitCode {
         }
     }
     let server = pulse.as_ref().map_or(format!("unix:{}/pulse/native", folder.display()), |pulse| pulse.address());
-    let room = Room::start(&server);
-    let voicerig = || {
+    let room = Room::bare(&server);
+    let voicerig = |room: &Room| {
         let mut command = room.client(Command::new(env!("CARGO_BIN_EXE_voicerig")));
         command.current_dir(folder);
         command
     };
-    let _bot = Process::bot(&mut voicerig(), &[&BOT[..], &["--prepare-all", "--events", "bot.jsonl"]].concat());
+    let _bot = Process::bot(&mut voicerig(&room), &[&BOT[..], &["--prepare-all", "--events", "bot.jsonl"]].concat());
+    let room = room.with_air();
     let wake = "wake = { word = 'Hey Marvin', before = 'first-turn' }";
-    let waits = "reply_pause_ms = 1200\nreply_timeout_ms = 15000\nhandoff_wait_ms = 0";
+    let waits = "reply_pause_ms = 1200\nreply_timeout_ms = 40000\nhandoff_wait_ms = 0";
     let target = format!("[targets.room]\nurl = '{RIG}'\n{waits}\n{wake}");
     std::fs::write(folder.join("voicerig.toml"), target).unwrap();
     std::fs::write(folder.join("case.yaml"), long_case(minutes)).unwrap();
-    voicerig().args(["run", "case.yaml", "--target", "room", "--out", "run"]).stdout(Stdio::null()).status().unwrap();
+    voicerig(&room)
+        .args(["run", "case.yaml", "--target", "room", "--out", "run"])
+        .stdout(Stdio::null())
+        .status()
+        .unwrap();
     if has_flag("--keep") {
         println!("The call is in {}", folder.display());
     }

@@ -77,7 +77,7 @@ fn slope(points: &[(f64, f64)], apart: usize) -> f64 {
 
 /// A step at `index` that the next windows keep. One that falls inside a window shows in full only in the next.
 fn lasting_step(starts: &[f64], index: usize) -> Option<Millis> {
-    let before = median(starts[index.saturating_sub(3)..index].iter().copied())?;
+    let before = median(starts[index.saturating_sub(LASTING)..index].iter().copied())?;
     let least = starts[index..].iter().take(LASTING).map(|start| start - before).fold(f64::INFINITY, f64::min);
     (least >= SMALLEST_DROPOUT.0).then_some(Millis(least))
 }
@@ -144,6 +144,8 @@ mod tests {
     fn a_busy_spell_is_no_dropout() {
         let mut anchors = anchors(1, 60, 0.0, None);
         anchors[1000..1500].iter_mut().for_each(|anchor| anchor.clock += Millis(25.0));
+        // Held-up callbacks can also split a burst, whose later calls are dated early.
+        anchors[1500..1650].iter_mut().step_by(3).for_each(|anchor| anchor.clock += Millis(-20.0));
         let clock = Clock::fit(&anchors, Rate(48_000)).unwrap();
         assert_eq!(clock.dropout, None);
         assert!((clock.start.0 - 250.0).abs() < 0.5, "{clock:?}");

@@ -135,7 +135,10 @@ impl RunFolder {
     pub fn outstanding(&self) -> Result<Vec<&PlannedCall>> {
         let mut calls = Vec::new();
         for call in &self.plan.calls {
-            if call.warm_up || self.recording(call)?.is_none_or(|recording| recording.has_rig_fault()) {
+            // Some faults, such as a bench that has moved, show only once the call is judged.
+            let evidence = files::read_json::<serde_json::Value>(&self.call_folder(call).join(EVIDENCE_FILE));
+            let was_spoiled = evidence.is_ok_and(|evidence| evidence["rig_fault"].is_object());
+            if call.warm_up || was_spoiled || self.recording(call)?.is_none_or(|recording| recording.has_rig_fault()) {
                 calls.push(call);
             }
         }

@@ -32,7 +32,7 @@ pub fn write_profile(project: &Project, changes: Value) {
 
 fn run_on_cable(pulse: &Pulse, project: &Project, options: &str) -> Finished {
     let target = format!("{CABLE}&greeting_wait_ms=0&reply_pause_ms=600{options}");
-    finish(&mut pulse.client(project.run_command("case.yaml", &target)))
+    finish(pulse.client(project.run_command("case.yaml", &target)).arg("--resume"))
 }
 
 /// Of a stretch of a WAV file, in dB.
@@ -46,8 +46,9 @@ fn level(project: &Project, file: &str, from_ms: f64, to_ms: f64) -> f64 {
 #[test]
 fn a_black_box_in_a_room_gets_the_right_verdicts() {
     let (pulse, project) = (Pulse::start(&[]), Project::new());
-    let room = Room::start(&pulse.address());
+    let room = Room::bare(&pulse.address());
     let _bot = Process::bot(&mut room.client(command()), &room::BOT);
+    let room = room.with_air();
     let wake = "wake = { word = 'Hey Marvin', before = 'first-turn' }";
     let waits = "greeting_wait_ms = 0\nreply_timeout_ms = 30000\nreply_pause_ms = 1200\nhandoff_wait_ms = 0";
     project.write("voicerig.toml", &format!("[targets.room]\nurl = '{}'\n{waits}\n{wake}", room::RIG));
@@ -70,7 +71,7 @@ fn a_black_box_in_a_room_gets_the_right_verdicts() {
 #[test]
 fn a_calibrated_room_plays_the_caller_and_the_noise_at_their_stated_levels() {
     let (pulse, project) = (Pulse::start(&[]), Project::new());
-    let room = Room::start(&pulse.address());
+    let room = Room::bare(&pulse.address()).with_air();
     let configure = |spl: u32| {
         let bench = format!("profile = 'bench.json', caller_db_spl = {spl}, noise_channel = 2, noise_snr_db = 12");
         let target = format!("url = '{}'\ngreeting_wait_ms = 2000\nbench = {{ {bench} }}", room::RIG);
@@ -107,7 +108,7 @@ fn a_calibrated_room_plays_the_caller_and_the_noise_at_their_stated_levels() {
 #[test]
 fn a_phone_that_suppresses_sweeps_is_calibrated_by_speech() {
     let (pulse, project) = (Pulse::start(&[]), Project::new());
-    let phone = Room::phone(&pulse.address());
+    let phone = Room::bare(&pulse.address()).with_phone();
     let calibrate = project.command(&["calibrate", "--target", room::RIG, "--openings", "2", "--out", "phone.json"]);
     assert!(finish(&mut phone.client(calibrate)).exits(0).stdout.contains("by speech"));
     let profile: Value = serde_json::from_str(&project.read("phone.json")).unwrap();
@@ -142,7 +143,21 @@ fn a_bench_that_has_moved_is_reported_and_is_a_rig_fault_if_it_moved_far() {
         write_profile(project.case(&[NO_REPLY]), changes);
         let finished = run_on_cable(&pulse, &project, "&loopback_channel=1").exits(code);
         assert!(finished.stdout.contains(expected), "{}", finished.stdout);
+        if code == 3 {
+            write_profile(&project, json!({}));
+            run_on_cable(&pulse, &project, "&loopback_channel=1").exits(0);
+        }
     }
+}
+
+#[test]
+fn an_echo_too_late_to_tell_from_a_reply_is_a_rig_fault() {
+    let (pulse, project) = (Pulse::start(&[]), Project::new());
+    let room = Room::bare(&pulse.address()).with_cable_of(900);
+    let target = format!("{}&greeting_wait_ms=0&handoff_wait_ms=0", room::RIG);
+    let finished =
+        finish(&mut room.client(project.case(&["reply_timeout_ms: 2500"]).run_command("case.yaml", &target)));
+    assert!(finished.exits(3).stdout.contains("the caller comes back on the input after"));
 }
 
 #[test]

@@ -6,6 +6,8 @@
 use super::{Delay, RigFault};
 use crate::audio::{Decibels, Track};
 use crate::error::Result;
+use crate::measure::echo::Echo;
+use crate::measure::live::LATEST_ECHO;
 use crate::measure::path::{self, PathProbe};
 use crate::measure::percentiles::quantile;
 use crate::recording::{Departure, Event, LineKind, Recording, RoundTrip, TrackName};
@@ -18,6 +20,8 @@ const PROBE_UNCERTAINTY: Millis = Millis(2.0);
 /// Two probes differ by more than this, and the most that clocks drift, only if samples were lost between them.
 const SMALLEST_SLIP: Millis = Millis(6.0);
 const GREATEST_DRIFT: f64 = 500e-6;
+/// Too faint for the quick detector to take for speech.
+const FAINT_ECHO: Decibels = Decibels(-40.0);
 /// A timer's grain, at each end of a wait.
 const NETWORK_UNCERTAINTY: Millis = Millis(2.0);
 
@@ -25,7 +29,9 @@ pub struct Alignment<'a> {
     recording: &'a Recording,
     /// How much later the bot track lies than the drivers' timestamps would have it, at time zero.
     margin: Millis,
-    /// What that grows by per unit of time.
+    /// All that the bot track was moved by.
+    shift: Millis,
+    /// What the margin grows by per unit of time.
     drift: f64,
     /// For each clip with sound in it: its span, and how the loopback heard it beyond what timestamps explain.
     probes: Vec<(Span, Option<PathProbe>)>,
@@ -63,7 +69,7 @@ impl<'a> Alignment<'a> {
         let stored = calibrated.map_or(Millis::ZERO, |path| (path.delay - path.uncertainty).max(Millis::ZERO));
         let margin = -shortest.unwrap_or(stored + (caller.duration() * drift).min(Millis::ZERO));
         Ok((
-            Self { recording, margin, drift, probes, calibrated },
+            Self { recording, margin, shift: offset + margin, drift, probes, calibrated },
             recording.track(TrackName::Bot)?.delayed(offset + margin),
         ))
     }
@@ -97,7 +103,8 @@ impl<'a> Alignment<'a> {
         self.probes.contains(&(span, None))
     }
 
-    pub fn faults(&self) -> Vec<RigFault> {
+    /// `echo` is the caller's, on the aligned bot track.
+    pub fn faults(&self, echo: Option<Echo>) -> Vec<RigFault> {
         let clocks = [("output", self.recording.caller_clock), ("input", self.recording.bot_clock)];
         let dropouts = clocks.into_iter().filter_map(|(side, clock)| {
             let dropout = clock?.dropout?;
@@ -120,7 +127,16 @@ impl<'a> Alignment<'a> {
             at: Millis::ZERO,
             reason: format!("{}; put the bench back as it was, or run `voicerig calibrate` again", departure.reason),
         });
-        dropouts.chain(slips).chain(dead).chain(moved).collect()
+        let is_on_bench = self.recording.header.line.is_some_and(|line| line.kind == LineKind::SoundCard);
+        let lag = echo.filter(|echo| is_on_bench && echo.level > FAINT_ECHO).map(|echo| echo.delay - self.shift);
+        let late_echo = lag.filter(|&lag| lag > LATEST_ECHO).map(|lag| RigFault {
+            at: Millis::ZERO,
+            reason: format!(
+                "the caller comes back on the input after {lag}, and beyond {LATEST_ECHO} the rig takes that for a \
+                 reply; use a wired loudspeaker, or lower `buffer_ms`"
+            ),
+        });
+        dropouts.chain(slips).chain(dead).chain(late_echo).chain(moved).collect()
     }
 
     /// How the bench differed from its profile, short of a rig fault.

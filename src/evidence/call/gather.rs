@@ -111,7 +111,7 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
             }
             evidence.turns.push(found);
         }
-        faults.extend(alignment.faults());
+        faults.extend(alignment.faults(timeline.echo()));
         evidence.bench_notes = alignment.notes();
         evidence.echo = timeline.echo();
     }

@@ -14,6 +14,9 @@ use echo::{EchoGuard, HEARD_KEPT, PLAYED_KEPT};
 use noise::NoiseTracker;
 use voice::VoiceTracker;
 
+/// An echo that comes later than this, counted in the samples pushed, passes for the far side's speech.
+pub const LATEST_ECHO: Millis = Millis(750.0);
+
 /// Frames of silence after which speech has ended: longer than the closure of a stop consonant.
 const HANGOVER: usize = 20;
 /// Frames by which voiceless sound may lead or trail a vowel and still be speech.

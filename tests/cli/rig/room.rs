@@ -37,7 +37,7 @@ pub const NOISE_DB: f32 = -62.0;
 const RATE: usize = 16_000;
 const BLOCK: usize = RATE / 100;
 /// What each player has in hand, which is most of each delay.
-const RESERVE_MS: usize = 240;
+const RESERVE_MS: usize = 200;
 /// The time in which reverberation falls by 60 dB.
 const REVERBERATION_S: f32 = 0.3;
 const DIRECT_TO_REVERBERANT_DB: f32 = 6.0;
@@ -51,25 +51,24 @@ pub struct Room {
 }
 
 impl Room {
-    /// `server` is the address of a running PulseAudio or PipeWire server.
-    pub fn start(server: &str) -> Self {
-        let mut room = Self::bare(server);
+    /// Every hold-up from now on adds to the delay for good, so start a bot first.
+    pub fn with_air(mut self) -> Self {
         let mut hiss = Hiss::new(1);
-        room.connect("loudspeakers.monitor", "air", 2, move |[caller, noise], output| {
+        self.connect("loudspeakers.monitor", "air", 2, move |[caller, noise], output| {
             output.extend([caller + noise * amplitude(SECOND_LOUDSPEAKER_DB) + hiss.next() / 4.0, 0.0]);
         });
         let (mut leak, mut voice) = (Reverberation::new(2, LEAK_DB), Reverberation::new(3, BOT_DB));
         let (mut hiss, mut clock) = (Hiss::new(4), FastClock::default());
-        room.connect("air.monitor", "microphone", 1, move |[caller, bot], output| {
+        self.connect("air.monitor", "microphone", 1, move |[caller, bot], output| {
             clock.push(leak.push(caller) + voice.push(bot) + hiss.next(), output);
         });
-        room
+        self
     }
 
     /// Instead of a room, a phone whose noise suppressor mutes whatever keeps a steady level.
-    pub fn phone(server: &str) -> Self {
-        let (mut room, mut frame, mut last_peak) = (Self::bare(server), Vec::new(), 0.0);
-        room.connect("loudspeakers.monitor", "microphone", 1, move |[caller, _], output| {
+    pub fn with_phone(mut self) -> Self {
+        let (mut frame, mut last_peak) = (Vec::new(), 0.0);
+        self.connect("loudspeakers.monitor", "microphone", 1, move |[caller, _], output| {
             frame.push(caller);
             if frame.len() == 2 * BLOCK {
                 let peak = frame.iter().fold(0.0, |peak: f32, sample| sample.abs().max(peak));
@@ -78,10 +77,21 @@ impl Room {
                 output.extend(frame.drain(..).map(|sample| sample * gain));
             }
         });
-        room
+        self
     }
 
-    fn bare(server: &str) -> Self {
+    /// Instead of a room, a cable that takes this much longer than the players do.
+    pub fn with_cable_of(mut self, milliseconds: usize) -> Self {
+        let mut under_way = VecDeque::from(vec![0.0; milliseconds * RATE / 1000]);
+        self.connect("loudspeakers.monitor", "microphone", 1, move |[caller, _], output| {
+            under_way.push_back(caller);
+            output.extend(under_way.pop_front());
+        });
+        self
+    }
+
+    /// Only the cables. `server` is the address of a running PulseAudio or PipeWire server.
+    pub fn bare(server: &str) -> Self {
         let room = Self { server: server.into(), tools: Vec::new() };
         // A null sink rounds each block down to whole microseconds, and so runs fast unless a frame is a whole number.
         for cable in ["loudspeakers channels=2", "air channels=2", "microphone channels=1"] {
