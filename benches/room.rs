@@ -1,7 +1,8 @@
 //! Latency and stop time over a long call through a simulated room, against the bot's own record.
 //!
 //! `cargo bench --bench room -- [MINUTES] [--pipewire] [--keep]`. It needs the PulseAudio tools, and for `--pipewire`
-//! also pipewire, pipewire-pulse and wireplumber. `--keep` leaves the recording on the disk.
+//! also pipewire, pipewire-pulse, wireplumber and dbus-daemon.
+//! `--keep` leaves the recording on the disk.
 
 #![cfg_attr(not(target_os = "linux"), allow(unused))]
 
@@ -55,9 +56,21 @@ fn main() -> ExitCode {
 
     let (pulse, mut pipewire) = ((!has_flag("--pipewire")).then(|| rig::pulse::Pulse::start(&[])), Vec::new());
     if pulse.is_none() {
-        for (program, socket) in [("pipewire", "pipewire-0"), ("wireplumber", ""), ("pipewire-pulse", "pulse/native")] {
+        // PipeWire's usual 21 ms cycle needs real-time priority on a busy machine.
+        std::fs::create_dir_all(folder.join("pipewire/pipewire.conf.d")).unwrap();
+        let slow_cycle = "context.properties = { default.clock.quantum = 2048, default.clock.min-quantum = 2048 }";
+        std::fs::write(folder.join("pipewire/pipewire.conf.d/room.conf"), slow_cycle).unwrap();
+        let bus = format!("unix:path={}/bus", folder.display());
+        for (program, arguments, socket) in [
+            ("dbus-daemon", &["--session", "--address", &bus][..], "bus"),
+            ("pipewire", &[], "pipewire-0"),
+            ("wireplumber", &[], ""),
+            ("pipewire-pulse", &[], "pulse/native"),
+        ] {
             let private = ["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "XDG_STATE_HOME"].map(|name| (name, folder));
-            pipewire.push(Process::start(Command::new(program).envs(private).stderr(Stdio::null())));
+            let mut command = Command::new(program);
+            command.args(arguments).envs(private).env("DBUS_SESSION_BUS_ADDRESS", &bus).stderr(Stdio::null());
+            pipewire.push(Process::start(&mut command));
             wait_until(|| folder.join(socket).exists());
         }
     }

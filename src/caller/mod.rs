@@ -9,6 +9,7 @@ use crate::text::Language;
 use crate::time::{Millis, Rate, Span};
 
 const USUAL_PAUSE: Millis = Millis(400.0);
+const FADE_IN: Millis = Millis(10.0);
 const CALM: u8 = 1;
 
 pub enum Sound {
@@ -97,6 +98,9 @@ impl Voice<'_> {
         }
         if turn.barge_in.is_some() {
             clip = clip.slice(Span::new(clip.sounding().start, clip.duration()));
+            // An abrupt cut would be timed as the start of the speech, however faint what follows it.
+            let fade = clip.rate.samples_in(FADE_IN);
+            clip.samples.iter_mut().take(fade).enumerate().for_each(|(n, sample)| *sample *= n as f32 / fade as f32);
         }
         Ok(Sound::Clip(clip))
     }
