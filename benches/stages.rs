@@ -1,8 +1,10 @@
 //! Live stage times against the demo bot's own log: `cargo bench --bench stages [-- line log otlp]`.
 //!
 //! The bot's telemetry reaches the rig over the line, in the log itself, or as OTLP. For the last, this program turns
-//! the log into spans on a clock that is an hour off, and posts them every five seconds. The figure to compare is each
-//! stage's length in the log; for playback, from the end of TTS to the first audible sample that the bot sent.
+//! the log into spans on a clock that is an hour off, and posts them every five seconds.
+//!
+//! The bot times five stages, and those are held to the bar. It cannot time playback on a socket, where it sends a reply
+//! in a burst. The last column is against its guess, which it makes from the caller's next frames.
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Write};
@@ -43,8 +45,12 @@ fn main() -> ExitCode {
             worst.iter_mut().zip(errors).for_each(|(worst, error)| *worst = worst.max(error.abs()));
         }
     }
-    println!("{:10} {}   (the bar is {BAR_MS})", "worst", worst.map(|error| format!("{error:>9.1}")).concat());
-    if worst.iter().all(|&error| error <= BAR_MS) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    println!(
+        "{:10} {}   (the bar is {BAR_MS}, for the stages that the bot times)",
+        "worst",
+        worst.map(|error| format!("{error:>9.1}")).concat()
+    );
+    if worst[..STAGES.len() - 1].iter().all(|&error| error <= BAR_MS) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 /// Gives the turns of `results.json`, and the bot's log.
@@ -68,7 +74,10 @@ fn call(route: &str, slowed: [&str; 2]) -> (Vec<Value>, Vec<Value>) {
         "otlp" => format!("&telemetry_listen={port}"),
         _ => String::new(),
     };
-    let target = format!("{}#reply_pause_ms=1200&handoff_wait_ms=0{source}", ready.trim_start_matches("listening on "));
+    let target = format!(
+        "{}#reply_timeout_ms=60000&reply_pause_ms=1200&handoff_wait_ms=0{source}",
+        ready.trim_start_matches("listening on ")
+    );
     let mut rig = Command::new(BINARY);
     rig.current_dir(scratch.path()).args(["run", CASE, "--target", &target, "--out", "run"]);
     let mut rig = rig.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("the rig starts");

@@ -1,6 +1,8 @@
 //! Secrets come only from environment variables that options name. A bot may repeat one, in an error or in its
 //! telemetry, so all text from it is passed through [`Secrets::hide`].
 
+use std::sync::{Mutex, PoisonError};
+
 use serde_json::Value;
 
 use crate::error::{Error, Result};
@@ -9,11 +11,18 @@ use crate::target::Options;
 /// Anything shorter would be found in ordinary text.
 const SHORTEST_HIDDEN: usize = 4;
 
+static ALL: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
 /// The secrets that one line has read.
 #[derive(Clone, Default)]
 pub struct Secrets(Vec<String>);
 
 impl Secrets {
+    /// Those of every line, for what a bot says beside its line.
+    pub fn all() -> Self {
+        Self(ALL.lock().unwrap_or_else(PoisonError::into_inner).clone())
+    }
+
     /// The value of the environment variable that `option` names.
     pub fn read(&mut self, option: &str, variable: &str) -> Result<String> {
         let value = std::env::var(variable).unwrap_or_default().trim().to_owned();
@@ -29,6 +38,7 @@ impl Secrets {
         // Of "Bearer TOKEN", a server repeats the token.
         let last_word = value.rsplit(' ').next().unwrap_or_default().to_owned();
         self.0.extend([value.clone(), in_query, last_word].into_iter().filter(|form| form.len() >= SHORTEST_HIDDEN));
+        ALL.lock().unwrap_or_else(PoisonError::into_inner).extend(self.0.iter().cloned());
         Ok(value)
     }
 

@@ -189,6 +189,30 @@ fn a_command_gets_the_text_as_data() {
 }
 
 #[test]
+fn a_text_bots_log_is_read_too_and_a_failing_hook_spares_the_turns_before_it() {
+    let project = Project::new();
+    let event = r#"{\"type\":\"tool_call\",\"name\":\"track\",\"error\":\"bad key $BOT_KEY\"}"#;
+    project.write("bot.sh", &format!("echo \"{event}\" >> bot.log"));
+    let settings = "telemetry_log = 'bot.log'\nhooks.before_turn = '[ $VOICERIG_TURN = 1 ]'";
+    project.target("command:?run=sh bot.sh&secret_env=BOT_KEY", settings).case(&["user: Hi", "user: Bye"]);
+    run(&project, "case.yaml", "bot").exits(1);
+    assert_eq!(project.not_passed(), ["1 reply fail"]);
+    assert_eq!(project.turn(0)["blame"]["reason"], "its tool `track` failed: bad key [secret]");
+}
+
+#[test]
+fn a_written_apology_is_one_only_as_written() {
+    let project = Project::new();
+    project.case(&[
+        "user: '**So sorry** about that!', expect: {apology: any}",
+        "user: I am not sorry., expect: {apology: none}",
+        "user: 非常抱歉，让您久等了。, expect: {apology: any}",
+        "user: 非常報歉，給您帶來不便。, expect: {apology: none}",
+    ]);
+    run(&project, "case.yaml", "command:?run=cat").exits(0);
+}
+
+#[test]
 fn what_cannot_run_as_text_is_reported_before_any_call() {
     let project = Project::new();
     for (turns, target, complaint) in [

@@ -116,7 +116,8 @@ pub fn locate(words: &[Word], language: Language) -> Vec<Range<usize>> {
 }
 
 /// The first apology in a reply that was written, where nothing can have been misheard.
-pub fn in_text(text: &str, language: Language) -> Option<String> {
+pub fn in_text(text: &str) -> Option<String> {
+    let language = Language::of_text(text);
     let mut words: Vec<Word> = Vec::new();
     for run in text.split_whitespace() {
         let first = words.len();

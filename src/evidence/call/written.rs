@@ -15,6 +15,7 @@ pub fn gather_text(recording: &Recording, case: &Case) -> CallEvidence {
     let language = case.language().unwrap_or(Language::English);
     // The turn of the caller's latest message, and whether that was the turn's own.
     let (mut current, mut is_own) = (None, false);
+    let mut is_waiting = false;
     for Entry { at, event } in &recording.entries {
         let (at, turns) = (*at, &mut evidence.turns);
         match event {
@@ -51,12 +52,13 @@ pub fn gather_text(recording: &Recording, case: &Case) -> CallEvidence {
             }
             _ => {}
         }
-        // A hook that fails after the answer does not spoil it.
-        let is_unanswered_fault =
-            matches!(event, Event::RigFault { .. }) && (turn.said.len() <= turn.standing_answers.len());
-        if is_unanswered_fault || matches!(event, Event::Replied { .. } | Event::TimedOut | Event::PeerFault { .. }) {
+        // A turn ends with its answer, so a hook that fails later does not spoil it.
+        if is_waiting {
             turn.window.end = at;
         }
+        let is_outcome =
+            matches!(event, Event::Replied { .. } | Event::TimedOut | Event::PeerFault { .. } | Event::RigFault { .. });
+        is_waiting = matches!(event, Event::Wrote { .. }) || (is_waiting && !is_outcome);
     }
     if evidence.rig_fault.is_none()
         && evidence.turns.len() == case.turns.len()

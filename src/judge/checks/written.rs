@@ -64,7 +64,7 @@ fn expects_sound(turn: &Turn) -> bool {
 /// Whether there is one, however it would sound.
 fn apology(view: &TurnView) -> Option<Check> {
     let (is_wanted, name) = (view.turn.expect.apology? != ApologyExpectation::None, "apology");
-    let found = view.seen.said.iter().find_map(|reply| apology::in_text(&reply.text, reply.language));
+    let found = view.seen.said.iter().find_map(|reply| apology::in_text(&reply.text));
     Some(view.without_reply(name).unwrap_or_else(|| match found {
         Some(words) => Check::new(name, Outcome::of(is_wanted), format!("the bot wrote \"{words}\"")),
         None if is_wanted => Check::new(name, Outcome::Fail, "no apology came"),

@@ -26,7 +26,7 @@ pub struct Inquiry<'a> {
 impl Inquiry<'_> {
     pub fn blame(&self) -> Option<Blame> {
         let has_telemetry = self.evidence.turns.iter().any(|turn| !turn.telemetry.is_empty());
-        let by_telemetry = has_telemetry.then(|| self.by_telemetry()).flatten();
+        let by_telemetry = (has_telemetry || self.passes_as_text.is_some()).then(|| self.by_telemetry()).flatten();
         let (stages, finding) = match self.passes_as_text {
             None => return by_telemetry,
             Some(true) => (&SPEECH_STAGES[..], "the same check passes as text"),
@@ -93,7 +93,7 @@ impl Inquiry<'_> {
     }
 
     fn meant_apology(&self) -> Option<(bool, String)> {
-        self.meant(|text| apology::in_text(text, self.language).is_some())
+        self.meant(|text| apology::in_text(text).is_some())
     }
 
     fn unheard(&self) -> Blame {

@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use super::Interrupt;
 use crate::error::Result;
+use crate::line::secrets::Secrets;
 use crate::recording::{Entry, Event, Recorder};
 use crate::target::Settings;
 use crate::time::Millis;
@@ -55,7 +56,8 @@ impl TelemetryFeed {
     pub fn read_new(&mut self) -> Vec<Event> {
         let logged =
             self.log.iter_mut().flat_map(TelemetryLog::read_new).map(|telemetry| Event::Telemetry { telemetry });
-        logged.chain(self.receiver.iter().flat_map(|receiver| std::mem::take(&mut receiver.inbox().events))).collect()
+        let received = self.receiver.iter().flat_map(|receiver| std::mem::take(&mut receiver.inbox().events));
+        logged.chain(received).filter_map(without_secrets).collect()
     }
 
     /// Records what is still on its way when the call has ended, which was at `ended` and at `end` on its clock.
@@ -90,4 +92,10 @@ impl TelemetryFeed {
             },
         }
     }
+}
+
+fn without_secrets(event: Event) -> Option<Event> {
+    let mut json = serde_json::to_value(event).ok()?;
+    Secrets::all().hide_within(&mut json["telemetry"]);
+    serde_json::from_value(json).ok()
 }
