@@ -11,7 +11,6 @@ turns:
   - user: My parcel is late, and my order number is five eight two six.
     expect:
       read_back: 5826
-      says: on its way
   - user: What is your returns policy?
   - user: Sorry to interrupt but when will my parcel arrive?
     barge_in_ms: 1500

@@ -78,7 +78,7 @@ fn a_calibrated_room_plays_the_caller_and_the_noise_at_their_stated_levels() {
         project.write("voicerig.toml", &format!("[targets.room]\n{target}"));
     };
     let run = || finish(&mut room.client(project.case(&[NO_REPLY]).run_command("case.yaml", "room")));
-    configure(95);
+    configure(86);
     assert!(run().exits(2).stderr.contains("no such profile yet; run `voicerig calibrate`"));
 
     let typed = std::fs::File::open(project.write("typed", "loud\n70\n").path("typed")).unwrap();
@@ -91,7 +91,7 @@ fn a_calibrated_room_plays_the_caller_and_the_noise_at_their_stated_levels() {
     assert_near(&profile["gain_db"], room::LEAK_DB.into(), 2.0);
     assert_near(&profile["response"][4]["gain_db"], room::LEAK_DB.into(), 1.5);
 
-    assert!(run().exits(2).stderr.contains("the caller would clip at 95.0 dB SPL"));
+    assert!(run().exits(2).stderr.contains("the caller would clip at 86.0 dB SPL"));
     assert!(!project.path("run").exists());
     configure(73);
     run().exits(0);

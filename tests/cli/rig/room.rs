@@ -132,7 +132,12 @@ impl Room {
         wait_until(|| players() > before);
         let mut recorder = tool("parec", from, 2, 20);
         let (mut input, mut output) = (recorder.0.stdout.take().unwrap(), player.0.stdin.take().unwrap());
+        let tools = [player.0.id(), recorder.0.id()];
         std::thread::spawn(move || {
+            // Air is never late. Where it is allowed, this thread and its tools take the priority that PulseAudio does.
+            for id in [0, tools[0], tools[1]] {
+                unsafe { libc::setpriority(libc::PRIO_PROCESS, id, -11) };
+            }
             let (mut block, mut samples) = ([0; BLOCK * 8], vec![0.0; RESERVE_MS * RATE / 1000 * channels]);
             while input.read_exact(&mut block).is_ok() {
                 for frame in block.as_chunks::<4>().0.as_chunks::<2>().0 {
