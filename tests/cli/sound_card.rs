@@ -120,3 +120,13 @@ fn devices_are_listed_and_a_wrong_one_is_refused_before_any_call() {
         assert!(!project.path("run").exists());
     }
 }
+
+#[test]
+fn a_long_run_does_not_use_up_the_servers_connections() {
+    let (pulse, project) = (Pulse::with_paired_cables(), Project::new());
+    let case = |id| format!("id: {id}\nturns: [{{silence_ms: 10, reply_timeout_ms: 10}}]\n");
+    project.write("case.yaml", &["a", "b", "c"].map(case).join("---\n"));
+    project.target(&paired(""), "hooks.before_call = 'pactl list short clients | grep -c -v pactl >> log'");
+    finish(pulse.client(project.run_command("case.yaml", "bot")).arg("--no-judge")).exits(0);
+    assert_eq!(project.read("log"), "2\n2\n2\n");
+}

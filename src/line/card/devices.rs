@@ -1,5 +1,7 @@
 //! Lists sound devices and finds one by name.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use cpal::traits::{DeviceTrait, HostTrait};
 use serde::Serialize;
 
@@ -42,7 +44,29 @@ pub struct Found {
 }
 
 /// The named audio system, or the one that the machine prefers.
-pub fn open_host(name: Option<&str>) -> Result<cpal::Host> {
+pub fn open_host(name: Option<&str>) -> Result<Arc<cpal::Host>> {
+    host_for(name, Direction::Output)
+}
+
+/// Each direction has a connection of its own, so that the input's batching does not hold up the output. They are
+/// kept for the next call: cpal never closes one to PulseAudio, which refuses clients beyond 64.
+pub fn host_for(name: Option<&str>, direction: Direction) -> Result<Arc<cpal::Host>> {
+    static KEPT: Mutex<[Option<Arc<cpal::Host>>; 2]> = Mutex::new([None, None]);
+    let kept = &mut KEPT.lock().unwrap_or_else(PoisonError::into_inner)[direction as usize];
+    let fits = |host: &&Arc<cpal::Host>| name.is_none_or(|name| host.id().name().eq_ignore_ascii_case(name));
+    if let Some(host) = kept.as_ref().filter(fits).filter(|host| host.devices().is_ok()) {
+        return Ok(host.clone());
+    }
+    let host = Arc::new(connect(name)?);
+    *kept = is_pulseaudio(&host).then(|| host.clone());
+    Ok(host)
+}
+
+pub fn is_pulseaudio(host: &cpal::Host) -> bool {
+    host.id().name() == "PulseAudio"
+}
+
+fn connect(name: Option<&str>) -> Result<cpal::Host> {
     let Some(name) = name else { return Ok(cpal::default_host()) };
     let hosts = cpal::available_hosts();
     let Some(&id) = hosts.iter().find(|id| id.name().eq_ignore_ascii_case(name)) else {

@@ -14,8 +14,9 @@ use std::time::{Duration, Instant};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use rtrb::{Consumer, Producer, RingBuffer};
 
+use devices::is_pulseaudio;
 pub use spec::CardSpec;
-use streams::{Clockwork, Microphone, Opening, Speaker};
+use streams::{Batching, Clockwork, Microphone, Opening, Speaker};
 
 use super::playlist::Playlist;
 use super::{Dialer, Line, LineEvent};
@@ -28,7 +29,7 @@ use crate::time::{Millis, Rate};
 
 /// How long the callbacks can run without the line being read.
 const QUEUE_LENGTH: Millis = Millis(10_000.0);
-const POLL: Duration = Duration::from_millis(4);
+const POLL: Duration = Duration::from_millis(5);
 /// A stream that delivers nothing for this long has died. PulseAudio can take 2 s to wake an idle device.
 const LONGEST_STALL: Duration = Duration::from_secs(4);
 const PRESENCE_CHECK: Duration = Duration::from_millis(500);
@@ -58,7 +59,7 @@ impl Dialer for CardSpec {
 /// An open output and input. Use it through [`Line`].
 pub struct Card {
     _streams: [cpal::Stream; 2],
-    host: cpal::Host,
+    host: Arc<cpal::Host>,
     devices: [cpal::Device; 2],
     info: LineInfo,
     backlog: VecDeque<f32>,
@@ -80,7 +81,7 @@ pub struct Card {
 impl Card {
     pub fn open(spec: &CardSpec) -> Result<Self> {
         let host = devices::open_host(spec.host.as_deref())?;
-        let (output, input) = spec.find_devices(&host)?;
+        let (output, input) = spec.find_devices()?;
         let [caller_rate, bot_rate] = [&output, &input].map(|found| spec.rate.unwrap_or(Rate(found.info.rate)));
         let origin = Instant::now();
         let (cancel, overflowed) = (Arc::<AtomicBool>::default(), Arc::<AtomicBool>::default());
@@ -110,6 +111,7 @@ impl Card {
         let input_stream = opening(&input, bot_rate).input(Microphone {
             clockwork: input_clock,
             captured: captured_writer,
+            batching: is_pulseaudio(&host).then(|| Batching::new(bot_rate)),
             channels: [spec.input_channel, spec.loopback_channel.unwrap_or(spec.input_channel)],
         })?;
         // Input first: an echo then never comes earlier on its track than the sound that caused it.
@@ -219,7 +221,7 @@ impl Card {
             return self.die(format!("the sound device `{}` has stopped", self.devices[index]));
         }
         // PulseAudio moves the streams of an unplugged device to another one without a word.
-        if self.host.id().name() == "PulseAudio" && self.presence_checked.elapsed() > PRESENCE_CHECK {
+        if is_pulseaudio(&self.host) && self.presence_checked.elapsed() > PRESENCE_CHECK {
             self.presence_checked = Instant::now();
             let is_gone =
                 |device: &&cpal::Device| device.id().ok().and_then(|id| self.host.device_by_id(&id)).is_none();

@@ -53,14 +53,16 @@ impl CardSpec {
 
     /// The output and the input that it names now.
     pub fn devices(&self) -> Result<(DeviceInfo, DeviceInfo)> {
-        let (output, input) = self.find_devices(&devices::open_host(self.host.as_deref())?)?;
+        let (output, input) = self.find_devices()?;
         Ok((output.info, input.info))
     }
 
     /// The output and the input device, checked for the channels asked of them.
-    pub(super) fn find_devices(&self, host: &cpal::Host) -> Result<(Found, Found)> {
-        let output = devices::find(host, Direction::Output, self.output.as_deref())?;
-        let input = devices::find(host, Direction::Input, self.input.as_deref())?;
+    pub(super) fn find_devices(&self) -> Result<(Found, Found)> {
+        let find = |direction, name: &Option<String>| {
+            devices::find(&*devices::host_for(self.host.as_deref(), direction)?, direction, name.as_deref())
+        };
+        let (output, input) = (find(Direction::Output, &self.output)?, find(Direction::Input, &self.input)?);
         let noise_channel = self.noise.as_ref().map(|(channel, _)| *channel);
         let wanted = [
             (&output, self.output_channel),

@@ -51,10 +51,15 @@ impl Clockwork {
     /// Each stream counts time from an origin of its own, so only the difference of two instants is used.
     fn anchor(&mut self, callback: StreamInstant, first_frame: StreamInstant, frames: usize, overflowed: bool) {
         let ahead = Millis::from(first_frame - callback) - Millis::from(callback - first_frame);
+        self.advance(Some(ahead), frames, overflowed);
+    }
+
+    /// `ahead` is how long after now the block's first frame passes, if that is known.
+    fn advance(&mut self, ahead: Option<Millis>, frames: usize, overflowed: bool) {
         let now = Millis::from(self.origin.elapsed());
-        let anchor = Anchor { sample: self.frames, clock: now + ahead };
+        let anchor = Anchor { sample: self.frames, clock: now + ahead.unwrap_or_default() };
         self.frames += frames;
-        let is_due = now - self.last_anchor >= ANCHOR_SPACING;
+        let is_due = ahead.is_some() && now - self.last_anchor >= ANCHOR_SPACING;
         if is_due {
             self.last_anchor = now;
         }
@@ -79,6 +84,47 @@ pub struct Microphone {
     /// The bot's channel and the loopback's.
     pub captured: Producer<[f32; 2]>,
     pub channels: [usize; 2],
+    pub batching: Option<Batching>,
+}
+
+/// cpal's playback makes PulseAudio run a virtual cable in blocks of half a millisecond, and cpal asks the server for
+/// the time after every block, which together take most of a core. This callback runs on an ordinary thread that reads
+/// a socket, so it can rest and let the blocks come in batches.
+pub struct Batching {
+    rate: Rate,
+    /// The least that the stream has lately trailed the clock by. A block that trails by more waited in the socket.
+    least_lag: Millis,
+}
+
+impl Batching {
+    const TINY_BLOCK: Millis = Millis(2.0);
+    const REST: Duration = Duration::from_millis(10);
+    const FRESH: Millis = Millis(0.7);
+    /// More than any clock drifts.
+    const FORGETTING: f64 = 0.005;
+    /// After a dropout no block seems fresh, and the anchors must show it.
+    const LONGEST_UNANCHORED: Millis = Millis(100.0);
+
+    pub fn new(rate: Rate) -> Self {
+        Self { rate, least_lag: Millis(f64::INFINITY) }
+    }
+
+    /// Whether it dealt with the block. A fresh block tells the time better than cpal's estimate, which is stale.
+    fn take(&mut self, clockwork: &mut Clockwork, frames: usize, overflowed: bool) -> bool {
+        let (length, now) = (self.rate.time_of(frames), Millis::from(clockwork.origin.elapsed()));
+        if length >= Self::TINY_BLOCK {
+            return false;
+        }
+        let lag = now - self.rate.time_of(clockwork.frames);
+        self.least_lag = lag.min(self.least_lag + length * Self::FORGETTING);
+        let is_fresh = lag - self.least_lag < Self::FRESH;
+        let tells_time = is_fresh || now - clockwork.last_anchor > Self::LONGEST_UNANCHORED;
+        clockwork.advance(tells_time.then_some(-length), frames, overflowed);
+        if is_fresh {
+            std::thread::sleep(Self::REST);
+        }
+        true
+    }
 }
 
 pub struct Opening<'a> {
@@ -161,7 +207,10 @@ where
             overflowed |= microphone.captured.push(pair).is_err();
         }
         let times = info.timestamp();
-        microphone.clockwork.anchor(times.callback, times.capture, data.len() / channels, overflowed);
+        let (clockwork, frames) = (&mut microphone.clockwork, data.len() / channels);
+        if !microphone.batching.as_mut().is_some_and(|batching| batching.take(clockwork, frames, overflowed)) {
+            clockwork.anchor(times.callback, times.capture, frames, overflowed);
+        }
     };
     opening.found.device.build_input_stream(opening.config(), callback, opening.on_error(), Some(OPEN_TIMEOUT))
 }
