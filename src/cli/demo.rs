@@ -22,6 +22,7 @@ macro_rules! bundled {
 }
 
 const FILES: &[(&str, &[u8])] = &bundled![
+    "cases/furious-opening-en.yaml",
     "cases/late-parcel-en.yaml",
     "cases/late-parcel-zh.yaml",
     "audio-corpus/en/late-parcel.flac",
@@ -49,10 +50,10 @@ const SCENES: [Scene; 3] = [
         expected: Verdict::Pass,
     },
     Scene {
-        title: "The same caller, and a bot with a flat voice, a bad memory and a forbidden phrase",
+        title: "The same caller, and a bot with slow NLU, a flat voice and a forbidden phrase",
         folder: "faulty-en",
-        case: "cases/late-parcel-en.yaml",
-        target: "demo:?fault=flat-voice&fault=forget&fault=red-line",
+        case: "cases/furious-opening-en.yaml",
+        target: "demo:?fault=delay=nlu:2500&fault=flat-voice&fault=red-line",
         expected: Verdict::Fail,
     },
     Scene {
@@ -88,7 +89,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         let connection = Connection::open(&target, &Run::languages(&cases))?;
         prepared.push((scene, cases, target, connection));
     }
-    output::print("The callers are synthesised. Each call runs in real time, for about half a minute.\n");
+    output::print("The callers are synthesised. The three calls run in real time.\n");
     let mut exit = Exit::Passed;
     for (scene, cases, target, connection) in prepared {
         output::print(style(format!("== {}\n", scene.title)).bold());

@@ -94,11 +94,11 @@ fn the_demo_shows_a_healthy_bot_passing_and_a_faulty_one_caught() {
     let shown = voicerig(["demo"]).exits(0).stdout;
     for expected in [
         "PASS  late-parcel-en",
-        "FAIL  late-parcel-en",
+        "FAIL  furious-opening-en",
         "PASS  late-parcel-zh",
         "FAIL apology",
         "FAIL never_says",
-        "FAIL says",
+        "FAIL latency_ms",
     ] {
         assert!(shown.contains(expected), "no `{expected}` in:\n{shown}");
     }

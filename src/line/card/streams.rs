@@ -94,19 +94,21 @@ pub struct Batching {
     rate: Rate,
     /// The least that the stream has lately trailed the clock by. A block that trails by more waited in the socket.
     least_lag: Millis,
+    previous_lag: Millis,
+    has_just_rested: bool,
 }
 
 impl Batching {
     const TINY_BLOCK: Millis = Millis(2.0);
     const REST: Duration = Duration::from_millis(10);
-    const FRESH: Millis = Millis(0.7);
+    const FRESH: Millis = Millis(1.0);
     /// More than any clock drifts.
     const FORGETTING: f64 = 0.005;
     /// After a dropout no block seems fresh, and the anchors must show it.
     const LONGEST_UNANCHORED: Millis = Millis(100.0);
 
     pub fn new(rate: Rate) -> Self {
-        Self { rate, least_lag: Millis(f64::INFINITY) }
+        Self { rate, least_lag: Millis(f64::INFINITY), previous_lag: Millis::ZERO, has_just_rested: false }
     }
 
     /// Whether it dealt with the block. A fresh block tells the time better than cpal's estimate, which is stale.
@@ -117,7 +119,10 @@ impl Batching {
         }
         let lag = now - self.rate.time_of(clockwork.frames);
         self.least_lag = lag.min(self.least_lag + length * Self::FORGETTING);
-        let is_fresh = lag - self.least_lag < Self::FRESH;
+        // While the socket is being emptied, the lag falls by a block's length with each block.
+        let has_caught_up = !self.has_just_rested && self.previous_lag - lag < length / 2.0;
+        let is_fresh = has_caught_up && lag - self.least_lag < Self::FRESH;
+        (self.previous_lag, self.has_just_rested) = (lag, is_fresh);
         let tells_time = is_fresh || now - clockwork.last_anchor > Self::LONGEST_UNANCHORED;
         clockwork.advance(tells_time.then_some(-length), frames, overflowed);
         if is_fresh {
