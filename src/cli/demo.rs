@@ -41,26 +41,27 @@ struct Scene {
     expected: Verdict,
 }
 
+/// These cases need only the common phrases, which keeps the first run short.
 const SCENES: [Scene; 3] = [
     Scene {
         title: "A furious caller, and a healthy bot",
         folder: "healthy-en",
         case: "cases/late-parcel-en.yaml",
-        target: "demo",
+        target: "demo:?prepare_all=false",
         expected: Verdict::Pass,
     },
     Scene {
         title: "The same caller, and a bot with slow NLU, a flat voice and a forbidden phrase",
         folder: "faulty-en",
         case: "cases/furious-opening-en.yaml",
-        target: "demo:?fault=delay=nlu:2500&fault=flat-voice&fault=red-line",
+        target: "demo:?prepare_all=false&fault=delay=nlu:2500&fault=flat-voice&fault=red-line",
         expected: Verdict::Fail,
     },
     Scene {
         title: "In Mandarin, with a healthy bot",
         folder: "healthy-zh",
         case: "cases/late-parcel-zh.yaml",
-        target: "demo",
+        target: "demo:?prepare_all=false",
         expected: Verdict::Pass,
     },
 ];

@@ -21,6 +21,8 @@ impl DemoProcess {
         let mut command = Command::new(std::env::current_exe().map_err(cannot)?);
         command.args(["bot", "--listen", "ws://127.0.0.1:0", "--exit-with-stdin", "--language", language.code()]);
         command.args(options.all("fault").iter().map(|fault| format!("--fault={fault}")));
+        // A phrase that is synthesised on first use makes a healthy bot slow.
+        command.args(options.flag("prepare_all")?.unwrap_or(true).then_some("--prepare-all"));
         options.finish()?;
         own_process_group(command.stdin(Stdio::piped()).stdout(Stdio::piped()));
         Ok(Self { child: command.spawn().map_err(cannot)?, url: String::new() })

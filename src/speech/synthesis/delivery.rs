@@ -57,8 +57,7 @@ impl Delivery {
 
     /// A brisk, friendly service voice.
     pub fn bot(language: Language) -> Self {
-        let speed = if language == Language::English { 1.25 } else { 1.1 };
-        Self { speed, level: Decibels(-21.0), ..Self::plain(Voice::bot(language)) }
+        Self { speed: 1.1, level: Decibels(-21.0), ..Self::plain(Voice::bot(language)) }
     }
 
     /// Gives a model's output its effort and level, and cuts the silence around it.
