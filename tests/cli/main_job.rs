@@ -13,7 +13,9 @@ fn case(language: &str) -> String {
 fn call(pulse: &Pulse, bot_line: &str, rig_line: &str, language: &str, faults: &[&str], code: i32) -> Project {
     let project = Project::new();
     let events = project.path("events.jsonl");
-    let mut arguments = vec!["--listen", bot_line, "--language", language, "--events", events.to_str().unwrap()];
+    // Buffers that ride out the other tests' load.
+    let [bot_line, rig_line] = [bot_line, rig_line].map(|line| format!("{line}&buffer_ms=200"));
+    let mut arguments = vec!["--listen", &bot_line, "--language", language, "--events", events.to_str().unwrap()];
     arguments.extend(faults.iter().flat_map(|fault| ["--fault", fault]));
     let _bot = Process::bot(&mut pulse.client(command()), &arguments);
     let waits = "greeting_wait_ms=700&reply_pause_ms=1000&reply_timeout_ms=7000&handoff_wait_ms=0";

@@ -12,7 +12,7 @@ use crate::support::{command, finish};
 const WAITS: &str = "greeting_wait_ms=1000&reply_pause_ms=600&reply_timeout_ms=2500&handoff_wait_ms=0";
 
 fn paired(options: &str) -> String {
-    format!("device:?output=pair&output_channel=1&input=pair.monitor&input_channel=2&{WAITS}{options}")
+    format!("device:?output=pair&output_channel=1&input=pair.monitor&input_channel=2&buffer_ms=200&{WAITS}{options}")
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn a_dropout_is_a_rig_fault_and_not_the_bots() {
         project.path("run/calls/001-case.partial/caller.wav").metadata().is_ok_and(|file| file.len() > 150_000)
     });
     pulse.server.signal(libc::SIGSTOP);
-    std::thread::sleep(Duration::from_millis(400));
+    std::thread::sleep(Duration::from_millis(800));
     pulse.server.signal(libc::SIGCONT);
     assert_eq!(rig.exit_code(), 3);
     assert!(project.results()["calls"][0]["rig_fault"].as_str().unwrap().starts_with("dropout"));
