@@ -6,5 +6,7 @@ pub mod process;
 pub mod project;
 pub mod pulse;
 pub mod room;
+#[cfg(target_os = "linux")]
+pub mod rtp_peer;
 pub mod socket_peer;
 pub mod voice;

@@ -1,7 +1,6 @@
 //! Calls over SIP, all on loopback: to baresip, to SIPp with scripted media, and to the demo bot.
 
 mod baresip;
-mod rtp_peer;
 mod sipp;
 mod with_baresip;
 mod with_sipp;

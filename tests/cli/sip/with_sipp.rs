@@ -4,17 +4,21 @@ use std::sync::atomic::Ordering;
 
 use serde_json::Value;
 
-use super::rtp_peer::{self, RATE, RtpPeer, intact};
 use super::sipp::{
     Sipp, pause, receive, receive_authorized, receive_invite, request, respond, response, sdp, take_bye,
 };
 use super::{WAITS, call, free_ports};
 use crate::rig::project::{Project, assert_near};
+use crate::rig::rtp_peer::{Codec, Damage, RtpPeer, Script};
 use crate::rig::voice::speech;
 use crate::support::finish;
 
-fn replying(damage: fn(usize, Vec<u8>) -> Vec<Vec<u8>>) -> RtpPeer {
-    rtp_peer::serve(&[], 640, &speech("It arrives on Friday.", RATE), damage)
+fn reply_script(codec: Codec) -> Script {
+    Script::says(codec, &[640], "It arrives on Friday.")
+}
+
+fn replying() -> RtpPeer {
+    reply_script(Codec::Pcmu).serve()
 }
 
 fn answer(media: &RtpPeer) -> String {
@@ -27,10 +31,23 @@ fn assert_exact_latency(project: &Project) {
 }
 
 #[test]
+fn no_codec_adds_its_delay_to_the_latency() {
+    std::thread::scope(|scope| {
+        for codec in [Codec::Pcma, Codec::G722, Codec::Opus] {
+            scope.spawn(move || {
+                let project = Project::new();
+                project.case(&[""]).run(&reply_script(codec).serve().answer_calls()).exits(0);
+                assert_exact_latency(&project);
+            });
+        }
+    });
+}
+
+#[test]
 fn a_greeting_in_early_media_a_move_to_a_new_port_and_media_from_another_lose_nothing() {
     let project = Project::new();
-    let greeting = speech("Welcome to the shop, how can I help?", RATE);
-    let (early, moved) = (rtp_peer::serve(&greeting, 400, &[], intact), replying(intact));
+    let greeting = speech("Welcome to the shop, how can I help?", 8000);
+    let (early, moved) = (Script { greeting: greeting.clone(), ..Script::silent() }.serve(), replying());
     let steps = [
         receive_invite(),
         respond("183 Session Progress", &sdp(early.port, "sendrecv")),
@@ -51,7 +68,7 @@ fn a_greeting_in_early_media_a_move_to_a_new_port_and_media_from_another_lose_no
 #[test]
 fn after_hold_with_sendonly_a_reinvite_with_no_sdp_resumes_both_ways() {
     let project = Project::new();
-    let (held, media) = (replying(intact), replying(intact));
+    let (held, media) = (replying(), replying());
     let steps = [
         receive_invite(),
         answer(&media),
@@ -103,7 +120,7 @@ fn refusals_are_inconclusive_and_each_call_has_its_caller_id_headers_and_address
 fn the_rig_registers_and_calls_with_a_password_that_it_keeps_to_itself() {
     let challenge = "401 Unauthorized\nWWW-Authenticate: Digest realm=\"shop\", nonce=\"abc\", qop=\"auth,auth-int\"";
     for (password, calls, cause) in [("s3cret word", 2, Value::Null), ("wrong", 1, "not_registered".into())] {
-        let (project, media) = (Project::new(), replying(intact));
+        let (project, media) = (Project::new(), replying());
         let steps = [
             "<recv request=\"REGISTER\" optional=\"true\" next=\"registering\"/>".into(),
             receive("INVITE") + &respond(challenge, "") + &receive("ACK"),
@@ -134,7 +151,7 @@ fn a_refer_is_declined_and_ends_the_call_and_so_does_a_bye() {
         (refer, Value::from("the bot sent a REFER to agent@127.0.0.1:9")),
         (request("BYE", 1, "", "") + &response(200), Value::Null),
     ] {
-        let (project, media) = (Project::new(), rtp_peer::serve(&[], 400, &[], intact));
+        let (project, media) = (Project::new(), Script::silent().serve());
         let sipp = Sipp::start(&project, 1, &[receive_invite(), answer(&media), pause(3000), ending]);
         let finished = project.case(&["", ""]).run(&format!("sip:bot@{}#{WAITS}", sipp.address));
         sipp.passed(&project);
@@ -145,7 +162,6 @@ fn a_refer_is_declined_and_ends_the_call_and_so_does_a_bye() {
 
 #[test]
 fn media_that_stalls_is_lost_floods_or_is_garbage_gives_a_clear_result_and_a_recording() {
-    type Damage = fn(usize, Vec<u8>) -> Vec<Vec<u8>>;
     let flood: Damage = |count, packet| {
         let number = |extra: usize| ((count * 100 + extra) as u16).to_be_bytes();
         (0..100).map(|extra| [&packet[..2], &number(extra), &packet[4..12], &[0x55; 1200]].concat()).collect()
@@ -160,7 +176,7 @@ fn media_that_stalls_is_lost_floods_or_is_garbage_gives_a_clear_result_and_a_rec
     std::thread::scope(|scope| {
         for (damage, code, message) in troubles {
             scope.spawn(move || {
-                let (project, media) = (Project::new(), replying(damage));
+                let (project, media) = (Project::new(), Script { damage, ..reply_script(Codec::Pcmu) }.serve());
                 let sipp = Sipp::start(&project, 1, &[receive("INVITE"), answer(&media), take_bye()]);
                 let finished = project.case(&[""]).run(&format!("sip:bot@{}#{WAITS}", sipp.address)).exits(code);
                 sipp.passed(&project);
