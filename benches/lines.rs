@@ -8,6 +8,7 @@
 mod rig {
     pub mod line_peer;
     pub mod project;
+    pub mod rtp_peer;
     pub mod voice;
 }
 #[expect(dead_code, reason = "the tests use the rest")]
@@ -18,6 +19,7 @@ use std::process::ExitCode;
 
 use rig::line_peer::Protocol;
 use rig::project::Project;
+use rig::rtp_peer::{Codec, Script};
 use rig::voice::speech;
 
 const BAR_MS: f64 = 10.0;
@@ -42,6 +44,10 @@ fn rows() -> Vec<(String, Serve)> {
             };
             rows.push((format!("{protocol:?} {manner}").to_lowercase(), Box::new(serve)));
         }
+    }
+    for codec in [Codec::Pcmu, Codec::Pcma, Codec::G722, Codec::Opus] {
+        let serve = move || Script::says(codec, &WAITS_MS, REPLY).serve().answer_calls();
+        rows.push((format!("sip {codec:?}").to_lowercase(), Box::new(serve)));
     }
     rows
 }

@@ -114,9 +114,11 @@ pub fn summary(results: &Results) -> String {
     let mut lines = vec![format!("{}  {counts}", verdict(results.verdict))];
     let mut row = |label: &str, text: String| lines.push(format!("  {}  {text}", style(format!("{label:11}")).dim()));
     if let Some(latency) = &summary.latency {
+        let network =
+            if results.calls.iter().any(|call| call.network.is_some()) { ", including the network" } else { "" };
         row(
             "latency",
-            format!("p50 {}, p95 {}, p99 {} (n = {})", latency.p50, latency.p95, latency.p99, latency.count),
+            format!("p50 {}, p95 {}, p99 {} (n = {}){network}", latency.p50, latency.p95, latency.p99, latency.count),
         );
     }
     for (&language, share) in summary.mishearings.iter().filter(|(_, share)| share.of > 0) {

@@ -45,8 +45,11 @@ impl Network {
 
 /// What keeps the call from saying anything about the bot.
 pub fn fault(entries: &[Entry]) -> Option<RigFault> {
-    let is_explained =
-        |entry: &Entry| matches!(entry.event, Event::HungUp | Event::Handoff { .. } | Event::PeerFault { .. });
+    // A flood overflows the rig's socket, and garbage is not counted as media.
+    if entries.iter().any(|entry| matches!(entry.event, Event::PeerFault { .. })) {
+        return None;
+    }
+    let is_explained = |entry: &Entry| matches!(entry.event, Event::HungUp | Event::Handoff { .. });
     let (_, last) = qualities(entries).last()?;
     if last.packets_received == 0 && last.reports_received == 0 && !entries.iter().any(is_explained) {
         let reason =

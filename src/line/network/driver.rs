@@ -109,7 +109,8 @@ async fn drive(mut transport: impl Transport, mut commands: mpsc::Receiver<Comma
                     }
                 }
             }
-            messages = transport.receive(), if pacer.is_connected() => {
+            // A timer fires only once the runtime gets a turn, which a socket that is always ready would put off.
+            messages = transport.receive(), if pacer.is_connected() && now() < pacer.next_tick() => {
                 let arrival = now();
                 messages.into_iter().for_each(|message| pacer.receive(arrival, message));
             }

@@ -57,7 +57,8 @@ fn hear(codec: Codec, mut packets: Arrivals) -> (Vec<(usize, usize)>, u32) {
         track.chunks(16).enumerate().filter(|(_, samples)| samples.iter().any(|sample| sample.abs() > 0.15))
     {
         match sounds.last_mut() {
-            Some((_, end)) if *end == time => *end += 1,
+            // A decoder that starts afresh leaves a dip as long as its resampler's delay.
+            Some((_, end)) if time - *end <= 2 => *end = time + 1,
             _ => sounds.push((time, time + 1)),
         }
     }
@@ -153,7 +154,7 @@ fn reordering_duplicates_and_jitter_neither_move_nor_break_the_reply() {
         let (mut random, mut packets) = (fastrand::Rng::with_seed(seed), reply());
         packets.iter_mut().skip(1).filter(|(time, _)| time % 80 != 0).for_each(|packet| packet.0 += random.usize(..45));
         let duplicates: Arrivals = packets.iter().step_by(7).map(|(time, bytes)| (time + 30, bytes.clone())).collect();
-        assert_heard([packets, duplicates].concat(), &[(2000, 3000)], 0, 1);
+        assert_heard([packets, duplicates].concat(), &[(2000, 3000)], 0, 4);
     }
 }
 

@@ -53,6 +53,7 @@ impl Agent {
             (Some(_), Some(bind)) => bind,
             (Some(peer), None) => SocketAddr::new(sockets::route_to(peer).map_err(unreachable)?, 0),
         };
+        sockets::identity(&spec)?;
         let is_tls_client = spec.transport == Transport::Tls && peer.is_some();
         let tls = is_tls_client.then(|| Tls::new(&spec, &hop.host)).transpose()?;
 

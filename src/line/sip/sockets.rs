@@ -13,6 +13,7 @@ use rsipstack::transport::udp::UdpConnection;
 use rsipstack::transport::{
     SipAddr, SipConnection, TcpListenerConnection, TlsConfig, TlsListenerConnection, TransportLayer,
 };
+use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName};
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
@@ -106,6 +107,15 @@ pub async fn listen(layer: &TransportLayer, address: SocketAddr, spec: &Spec) ->
     Ok(local)
 }
 
+/// The rig's own certificate, if it has one.
+pub fn identity(spec: &Spec) -> Result<Option<CertifiedKey>> {
+    let Some((certificate, key)) = &spec.certificate_and_key else { return Ok(None) };
+    let chain = CertificateDer::pem_slice_iter(certificate).flatten().collect();
+    let identity = (PrivateKeyDer::from_pem_slice(key).ok().zip(CryptoProvider::get_default()))
+        .and_then(|(key, provider)| CertifiedKey::from_der(chain, key, provider).ok());
+    identity.map(Some).ok_or_else(|| Error::input("`cert` and `key` are not a certificate and its key in PEM"))
+}
+
 /// Checks the other end's certificate against the system's authorities, or only those of `ca`.
 #[derive(Clone)]
 pub struct Tls {
@@ -116,11 +126,7 @@ pub struct Tls {
 impl Tls {
     pub fn new(spec: &Spec, host: &Host) -> Result<Self> {
         let mut config = Arc::unwrap_or_clone(tls::client_config(spec.authorities.as_deref())?);
-        if let Some((certificate, key)) = &spec.certificate_and_key {
-            let chain = CertificateDer::pem_slice_iter(certificate).flatten().collect();
-            let identity = (PrivateKeyDer::from_pem_slice(key).ok())
-                .and_then(|key| CertifiedKey::from_der(chain, key, config.crypto_provider()).ok())
-                .ok_or_else(|| Error::input("`cert` and `key` are not a certificate and its key in PEM"))?;
+        if let Some(identity) = identity(spec)? {
             config.client_auth_cert_resolver = Arc::new(SingleCertAndKey::from(identity));
         }
         let name = match host {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use rsipstack::dialog::authenticate::Credential;
 use rsipstack::sip::uri::ParamsExt;
-use rsipstack::sip::{Auth, Header, HostWithPort, Param, Scheme, Transport, Uri};
+use rsipstack::sip::{Auth, Header, Host, HostWithPort, Param, Scheme, Transport, Uri};
 
 use crate::error::{Error, Result};
 use crate::line::secrets::Secrets;
@@ -156,8 +156,10 @@ fn parse_proxy(text: &str) -> Result<HostWithPort> {
 }
 
 fn is_host(address: &HostWithPort) -> bool {
-    let host = address.host.to_string();
-    !host.is_empty() && host.chars().all(|character| character.is_ascii_alphanumeric() || "-._:[]".contains(character))
+    let is_name = |name: &str| {
+        !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-._".contains(letter))
+    };
+    !matches!(&address.host, Host::Domain(name) if !is_name(&name.0))
 }
 
 fn transport(uri: &Uri, chosen: Option<Transport>) -> Result<Transport> {

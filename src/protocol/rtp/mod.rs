@@ -20,6 +20,7 @@ pub use secure::{MasterKey, Suite};
 pub use sender::Encoding;
 
 use super::dialect::Incoming;
+use crate::recording::Event;
 use crate::time::{Millis, Rate};
 use control::{Control, is_control};
 use receiver::Receiver;
@@ -35,6 +36,10 @@ const HEAD_START: Millis = Millis(600.0);
 const MOST_EARLY_PACKETS: usize = 100;
 /// This many unusable packets in a row are no accident.
 const MOST_UNUSABLE: usize = 25;
+/// Media beyond some ten times G.711's rate, after a burst of two minutes' worth, is a flood.
+const FLOOD_BYTES_PER_SECOND: f64 = 100_000.0;
+const FLOOD_BURST_BYTES: f64 = 1_200_000.0;
+const LEAST_BYTES_COUNTED: usize = 200;
 /// Packets from an unknown host count only once the known ones have been silent for this long.
 const TAKEOVER: Millis = Millis(500.0);
 
@@ -125,6 +130,8 @@ pub struct Session {
     early: VecDeque<(Millis, SocketAddr, Vec<u8>)>,
     next_report: Millis,
     unusable_in_a_row: usize,
+    /// When the latest packet came, and how many bytes had then come beyond the allowed rate.
+    excess: (Millis, f64),
 }
 
 impl Session {
@@ -141,6 +148,7 @@ impl Session {
             early: VecDeque::new(),
             next_report: Millis::ZERO,
             unusable_in_a_row: 0,
+            excess: Default::default(),
         }
     }
 
@@ -253,6 +261,15 @@ impl Session {
             || (!is_known && self.last_from_known_host.is_some_and(|last| arrival - last < TAKEOVER))
         {
             return Vec::new();
+        }
+        if is_known {
+            let left = (self.excess.1 - (arrival - self.excess.0).seconds() * FLOOD_BYTES_PER_SECOND).max(0.0);
+            self.excess = (arrival, left + bytes.len().max(LEAST_BYTES_COUNTED) as f64);
+            if self.excess.1 > FLOOD_BURST_BYTES {
+                return vec![Incoming::End(Event::PeerFault {
+                    reason: "it flooded the rig with media packets".into(),
+                })];
+            }
         }
         let is_control = is_control(bytes);
         let plain = match decryption {

@@ -2,7 +2,6 @@
 
 pub use super::sender::write_packet;
 use super::*;
-use crate::recording::Event;
 
 pub const BOT: SocketAddr = SocketAddr::new(IpAddr::V4(std::net::Ipv4Addr::LOCALHOST), 5000);
 pub const AUDIO: u8 = 96;
@@ -172,6 +171,27 @@ fn a_stream_of_garbage_is_one_fault_and_keep_alives_are_none() {
             ([Incoming::Fault(reason)], Some(flaw)) => assert!(reason.contains(flaw), "{reason}"),
             (messages, flaw) => assert!(messages.is_empty() && flaw.is_none(), "{flaw:?}: {messages:?}"),
         }
+    }
+}
+
+#[test]
+fn a_flood_ends_the_call_and_a_minute_in_one_burst_does_not() {
+    let (mut rig, noise) = (session(Codec::Pcmu, 1), write_packet(1, 1, 1, (13, false), &[70; 160]));
+    let mut is_over = |now| matches!(rig.receive(Millis(now), BOT, &noise)[..], [Incoming::End(_)]);
+    assert!(![0.0, 60_000.0, 120_000.0].into_iter().any(|now| (0..3000).any(|_| is_over(now))));
+    assert!((0..4000).any(|_| is_over(120_001.0)));
+}
+
+#[test]
+fn a_call_can_change_codec_and_key() {
+    let (mut bot, mut rig) = (session(Codec::Pcmu, 1), session(Codec::Pcmu, 2));
+    for codec in [Codec::Opus, Codec::G722, Codec::Pcma] {
+        let key = MasterKey::random(Suite::ShortTag).unwrap();
+        for end in [&mut bot, &mut rig] {
+            end.agree(Millis::ZERO, Agreement { keys: Some((key, key)), ..agreement(codec) }, BOT.ip());
+        }
+        let is_frame = |message: &&Incoming| matches!(message, Incoming::Packet(packet) if packet.samples.len() == 320);
+        assert_eq!(deliver(&mut rig, &media(&mut bot, 5)).iter().filter(is_frame).count(), 5, "{codec:?}");
     }
 }
 

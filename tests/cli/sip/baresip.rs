@@ -69,7 +69,7 @@ impl Baresip {
             control.is_some()
         });
         let control = control.unwrap();
-        control.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+        control.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
         Self { port, control: BufReader::new(control), _process }
     }
 

@@ -6,11 +6,12 @@ mod with_baresip;
 mod with_sipp;
 
 use std::net::{TcpListener, UdpSocket};
+use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicU16, Ordering};
 
 use serde_json::Value;
 
-use crate::rig::process::Process;
+use crate::rig::process::{Process, wait_until};
 use crate::rig::project::Project;
 use crate::support::finish;
 
@@ -51,6 +52,21 @@ fn a_port_that_is_taken_or_a_password_in_the_url_is_bad_input() {
     );
     let finished = project.run(&format!("sip:rig:s3cret@{address}")).exits(2);
     assert!(finished.stderr.contains("password_env") && !finished.stderr.contains("s3cret"), "{}", finished.stderr);
+}
+
+#[test]
+fn the_rig_shows_its_certificate_to_a_server_that_asks() {
+    let (project, port) = (Project::new(), free_ports());
+    baresip::make_certificates(&project);
+    let arguments = format!("s_server -accept 127.0.0.1:{port} -cert both.pem -CAfile ca.pem -Verify 1");
+    let mut command = Command::new("openssl");
+    command.args(arguments.split(' ')).current_dir(project.path("")).stdin(Stdio::piped()).stderr(Stdio::null());
+    let _server = Process::start(command.stdout(std::fs::File::create(project.path("server.log")).unwrap()));
+    wait_until(|| project.read("server.log").contains("ACCEPT"));
+    let target = format!("sips:bot@127.0.0.1:{port}#ca=ca.pem&cert=cert.pem&ring_timeout_ms=300");
+    assert!(project.case(&[""]).run(&format!("{target}&key=ca.key")).exits(2).stderr.contains("and its key"));
+    project.run(&format!("{target}&key=key.pem")).exits(3);
+    wait_until(|| project.read("server.log").contains("INVITE sips:bot@"));
 }
 
 #[test]

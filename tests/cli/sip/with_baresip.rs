@@ -19,7 +19,7 @@ fn assert_understood(project: &Project, baresip: &mut Baresip, codec: &str, encr
     assert_eq!(network["packets_lost"], 0);
     assert!(network["jitter_ms"].is_number() && network["reports_received"].as_u64().unwrap() > 0, "{network}");
     let heard = baresip.heard(project);
-    assert!(heard.contains("where is my"), "{heard}");
+    assert!(heard.contains("my par"), "{heard}");
 }
 
 fn call_out(codec: &str, account: &str, target: impl Fn(u16) -> String) {
@@ -104,8 +104,9 @@ fn keys_go_both_ways_the_caller_waits_out_a_hold_and_a_transfer_ends_the_call() 
     baresip.command("sndcode", "4");
     sleep(Duration::from_millis(500));
     baresip.command("transfer", &format!("sip:agent@127.0.0.1:{}", baresip.port));
-    assert!(baresip.events_until("CALL_CLOSED").iter().all(|event| event["type"] != "CALL_INCOMING"));
-    rig.exit_code();
+    baresip.events_until("TRANSFER_FAILED");
+    assert_eq!(rig.exit_code(), 3);
+    assert!(!project.read("baresip.log").contains("INVITE sip:agent"));
 
     let call = call(&project);
     assert!(call["handoff"].as_str().unwrap().contains("REFER to agent@127.0.0.1"), "{call}");

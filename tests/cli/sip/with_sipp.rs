@@ -132,7 +132,8 @@ fn the_rig_registers_and_calls_with_a_password_that_it_keeps_to_itself() {
             "<label id=\"end\"/><nop/>".into(),
         ];
         let sipp = Sipp::start(&project, calls, &steps);
-        let target = format!("sip:bot@{}#register=true&user=alice&password_env=SIP_PASSWORD&{WAITS}", sipp.address);
+        let account = "auth_user=alice&password_env=SIP_PASSWORD";
+        let target = format!("sip:bot@127.0.0.8#proxy={}&register=true&user=101&{account}&{WAITS}", sipp.address);
         let finished = finish(project.case(&[""]).run_command("case.yaml", &target).env("SIP_PASSWORD", password));
         let messages = sipp.passed(&project);
         assert_eq!(call(&project)["not_connected"]["cause"], cause, "{}", finished.stdout);
@@ -141,6 +142,43 @@ fn the_rig_registers_and_calls_with_a_password_that_it_keeps_to_itself() {
         let written = saved.map(|name| project.read(&format!("run/{name}"))).concat();
         assert!(![messages, written, finished.stdout, finished.stderr].concat().contains(password));
     }
+}
+
+#[test]
+fn a_registered_rig_takes_a_call_that_makes_no_offer() {
+    let (project, media) = (Project::new(), replying());
+    let in_dialog =
+        |step: String| step.replace("To:[$From]", "[last_To:]").replace("From:[$To]", "From: <sip:bot@shop>");
+    let steps = [
+        "<recv request=\"REGISTER\" rrs=\"true\"/>".to_owned() + &respond("200 OK", ""),
+        in_dialog(request("INVITE", 1, "", "")).replace("[last_To:]", "To: <sip:rig@shop>"),
+        "<recv response=\"100\" optional=\"true\"/><recv response=\"180\" optional=\"true\"/>".to_owned()
+            + &response(200),
+        in_dialog(request("ACK", 1, "", &sdp(media.port, "sendrecv"))),
+        take_bye(),
+        receive("REGISTER") + &respond("200 OK", ""),
+    ];
+    let sipp = Sipp::start(&project, 1, &steps);
+    project.case(&[""]).run(&format!("sip:rig@{}#answer=true&register=true&{WAITS}", sipp.address)).exits(0);
+    sipp.passed(&project);
+    assert_exact_latency(&project);
+}
+
+#[test]
+fn an_offer_of_fax_is_refused_and_an_endless_hold_fails_the_call() {
+    let (project, media) = (Project::new(), Script::silent().serve());
+    let fax = sdp(media.port, "sendrecv").replace("audio", "image").replace("RTP/AVP 0", "udptl t38");
+    let steps = [
+        receive_invite(),
+        answer(&media),
+        request("INVITE", 1, "", &fax) + &response(488) + &request("ACK", 1, "", "").replace("[branch]", "[branch-3]"),
+        request("INVITE", 2, "", &sdp(media.port, "inactive")) + &response(200) + &request("ACK", 2, "", ""),
+        take_bye(),
+    ];
+    let sipp = Sipp::start(&project, 1, &steps);
+    let finished = project.case(&[""]).run(&format!("sip:bot@{}#longest_hold_ms=1000", sipp.address)).exits(1);
+    sipp.passed(&project);
+    assert!(finished.stdout.contains("on hold for over 1000 ms"), "{}", finished.stdout);
 }
 
 #[test]
@@ -162,16 +200,12 @@ fn a_refer_is_declined_and_ends_the_call_and_so_does_a_bye() {
 
 #[test]
 fn media_that_stalls_is_lost_floods_or_is_garbage_gives_a_clear_result_and_a_recording() {
-    let flood: Damage = |count, packet| {
-        let number = |extra: usize| ((count * 100 + extra) as u16).to_be_bytes();
-        (0..100).map(|extra| [&packet[..2], &number(extra), &packet[4..12], &[0x55; 1200]].concat()).collect()
-    };
     let troubles: [(Damage, i32, &str); 5] = [
         (|count, packet| if count < 20 { vec![packet] } else { Vec::new() }, 1, "FAIL reply"),
         (|_, _| Vec::new(), 3, "no RTP or RTCP arrived"),
         (|count, packet| if count % 4 == 1 { Vec::new() } else { vec![packet] }, 3, "the network lost 25%"),
         (|_, _| vec![b"certainly not a media packet".to_vec()], 1, "are not RTP"),
-        (flood, 1, "ahead of time"),
+        (|_, packet| vec![[packet, vec![0x55; 1200]].concat(); 60], 1, "flooded"),
     ];
     std::thread::scope(|scope| {
         for (damage, code, message) in troubles {
