@@ -184,10 +184,45 @@ fn a_late_start_or_a_stall_does_not_count_towards_later_replies() {
 }
 
 #[test]
+fn a_late_first_packet_is_made_up_for_through_jitter() {
+    let (mut random, mut packets) = (fastrand::Rng::with_seed(2), reply());
+    packets.iter_mut().for_each(|packet| packet.0 += if packet.0 % 60 == 20 { 100 } else { 100 + random.usize(..15) });
+    packets[0].0 = 114;
+    assert_heard(packets, &[(2100, 3100)], 0, 2);
+}
+
+#[test]
+fn a_stream_that_comes_in_bunches_is_heard_from_the_first_of_each() {
+    for bunch in [40, 100, 500] {
+        let mut packets = reply();
+        packets.iter_mut().for_each(|packet| packet.0 = 100 + packet.0 / bunch * bunch);
+        assert_heard(packets, &[(2100, 3100)], 0, 2);
+    }
+}
+
+#[test]
 fn a_senders_clock_may_be_slow_or_fast() {
     for per_thousand in [995, 1005] {
         let mut packets = stream(Codec::Pcmu, 550, |frame| (500..510).contains(&frame));
         packets.iter_mut().for_each(|packet| packet.0 = packet.0 * per_thousand / 1000);
         assert_heard(packets, &[(10 * per_thousand, 10 * per_thousand + 200)], 0, 3);
+    }
+}
+
+#[test]
+fn whatever_the_stalls_no_reply_is_heard_before_it_was_sent() {
+    let sent = stream(Codec::Pcmu, 400, |frame| frame % 100 >= 80);
+    for seed in 0..12 {
+        let (mut random, mut packets, mut last) = (fastrand::Rng::with_seed(seed), sent.clone(), 0);
+        for packet in &mut packets {
+            last = last.max(packet.0 + if random.u8(..25) == 0 { random.usize(..350) } else { random.usize(..8) });
+            packet.0 = last;
+        }
+        let mut heard = 0;
+        for (start, end) in hear(Codec::Pcmu, packets).0 {
+            assert!(start + 2 >= 1600 + (heard + 20) / 400 * 2000, "seed {seed}: at {start}");
+            heard += end - start;
+        }
+        assert!(heard.abs_diff(1600) < 40, "seed {seed}: {heard} ms were heard");
     }
 }

@@ -20,10 +20,11 @@ const BACKGROUND_RISE: f32 = 5.0;
 
 #[derive(Default)]
 pub struct Timekeeper {
-    /// When the window began, and the least and most by which its packets were late.
-    window: Option<(Millis, Millis, Millis)>,
-    /// The most in the window before.
-    former_most: Option<Millis>,
+    /// When the window began, and the least by which its packets were late.
+    window: Option<(Millis, Millis)>,
+    /// The least in the window before.
+    former_least: Option<Millis>,
+    last_arrival: Millis,
     /// By how much the stream has yet to be moved: later, or if negative earlier.
     owed: Millis,
     background: Decibels,
@@ -33,20 +34,15 @@ pub struct Timekeeper {
 impl Timekeeper {
     /// The stream has begun afresh, on time.
     pub fn restart(&mut self) {
-        (self.window, self.former_most, self.owed) = (None, None, Millis::ZERO);
+        (self.window, self.former_least, self.owed) = (None, None, Millis::ZERO);
     }
 
     /// How much later to play this packet than the stream has it. If negative, how much of it to leave out.
     pub fn shift(&mut self, arrival: Millis, lateness: Millis, samples: &[f32], length: Millis) -> Millis {
         self.listen(samples, length);
-        let (start, least, most) = self.window.unwrap_or((arrival, lateness, lateness));
-        let (least, most) = (least.min(lateness), most.max(lateness));
-        self.window = Some((start, least, most));
-        if arrival - start >= WINDOW {
-            // It is moved only as far as every packet in the window agrees, so jitter moves nothing.
-            let is_steady = self.former_most.replace(most).is_some_and(|former| (most - former).abs() < STEADY);
-            self.owed = if most < Millis::ZERO && is_steady { most } else { least.max(Millis::ZERO) };
-            self.window = None;
+        // Packets that come in a bunch were sent ahead, so only the first says when the sender had them.
+        if arrival - std::mem::replace(&mut self.last_arrival, arrival) > length * 0.75 {
+            self.note(arrival, lateness);
         }
         let shift = match self.owed {
             owed if owed > Millis::ZERO && self.quiet_for > Millis::ZERO => owed,
@@ -54,8 +50,18 @@ impl Timekeeper {
             _ => return Millis::ZERO,
         };
         (self.owed, self.window) = (self.owed - shift, None);
-        self.former_most = self.former_most.map(|most| most - shift);
+        self.former_least = self.former_least.map(|least| least - shift);
         shift
+    }
+
+    /// The packet that was delayed least is the one to be on time, so jitter moves nothing.
+    fn note(&mut self, arrival: Millis, lateness: Millis) {
+        let (start, least) = self.window.map_or((arrival, lateness), |(start, least)| (start, least.min(lateness)));
+        self.window = Some((start, least));
+        if arrival - start >= WINDOW {
+            let is_steady = self.former_least.replace(least).is_some_and(|former| (least - former).abs() < STEADY);
+            (self.owed, self.window) = (if is_steady { least } else { least.max(Millis::ZERO) }, None);
+        }
     }
 
     fn listen(&mut self, samples: &[f32], length: Millis) {

@@ -102,7 +102,7 @@ fn keys_go_both_ways_the_caller_waits_out_a_hold_and_a_transfer_ends_the_call() 
     let key = |_| baresip.events_until("CALL_DTMF_START").pop().unwrap()["param"].as_str().unwrap().to_owned();
     assert_eq!((0..3).map(key).collect::<String>(), "11#");
     baresip.command("sndcode", "4");
-    sleep(Duration::from_millis(500));
+    sleep(Duration::from_millis(1200));
     baresip.command("transfer", &format!("sip:agent@127.0.0.1:{}", baresip.port));
     baresip.events_until("TRANSFER_FAILED");
     assert_eq!(rig.exit_code(), 3);

@@ -32,15 +32,11 @@ fn assert_exact_latency(project: &Project) {
 
 #[test]
 fn no_codec_adds_its_delay_to_the_latency() {
-    std::thread::scope(|scope| {
-        for codec in [Codec::Pcma, Codec::G722, Codec::Opus] {
-            scope.spawn(move || {
-                let project = Project::new();
-                project.case(&[""]).run(&reply_script(codec).serve().answer_calls()).exits(0);
-                assert_exact_latency(&project);
-            });
-        }
-    });
+    for codec in [Codec::Pcma, Codec::G722, Codec::Opus] {
+        let project = Project::new();
+        project.case(&[""]).run(&reply_script(codec).serve().answer_calls()).exits(0);
+        assert_exact_latency(&project);
+    }
 }
 
 #[test]
@@ -207,16 +203,12 @@ fn media_that_stalls_is_lost_floods_or_is_garbage_gives_a_clear_result_and_a_rec
         (|_, _| vec![b"certainly not a media packet".to_vec()], 1, "are not RTP"),
         (|_, packet| vec![[packet, vec![0x55; 1200]].concat(); 60], 1, "flooded"),
     ];
-    std::thread::scope(|scope| {
-        for (damage, code, message) in troubles {
-            scope.spawn(move || {
-                let (project, media) = (Project::new(), Script { damage, ..reply_script(Codec::Pcmu) }.serve());
-                let sipp = Sipp::start(&project, 1, &[receive("INVITE"), answer(&media), take_bye()]);
-                let finished = project.case(&[""]).run(&format!("sip:bot@{}#{WAITS}", sipp.address)).exits(code);
-                sipp.passed(&project);
-                assert!(finished.stdout.contains(message), "{}", finished.stdout);
-                assert!(hound::WavReader::open(project.path("run/calls/001-case/bot.wav")).unwrap().duration() > 0);
-            });
-        }
-    });
+    for (damage, code, message) in troubles {
+        let (project, media) = (Project::new(), Script { damage, ..reply_script(Codec::Pcmu) }.serve());
+        let sipp = Sipp::start(&project, 1, &[receive("INVITE"), answer(&media), take_bye()]);
+        let finished = project.case(&[""]).run(&format!("sip:bot@{}#{WAITS}", sipp.address)).exits(code);
+        sipp.passed(&project);
+        assert!(finished.stdout.contains(message), "{}", finished.stdout);
+        assert!(hound::WavReader::open(project.path("run/calls/001-case/bot.wav")).unwrap().duration() > 0);
+    }
 }
