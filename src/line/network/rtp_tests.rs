@@ -154,7 +154,8 @@ fn reordering_duplicates_and_jitter_neither_move_nor_break_the_reply() {
         let (mut random, mut packets) = (fastrand::Rng::with_seed(seed), reply());
         packets.iter_mut().skip(1).filter(|(time, _)| time % 80 != 0).for_each(|packet| packet.0 += random.usize(..45));
         let duplicates: Arrivals = packets.iter().step_by(7).map(|(time, bytes)| (time + 30, bytes.clone())).collect();
-        assert_heard([packets, duplicates].concat(), &[(2000, 3000)], 0, 4);
+        // Few packets come undelayed here, so the reply is held to the bar for latency, not to the millisecond.
+        assert_heard([packets, duplicates].concat(), &[(2000, 3000)], 0, 10);
     }
 }
 

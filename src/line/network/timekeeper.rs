@@ -41,7 +41,7 @@ impl Timekeeper {
     pub fn shift(&mut self, arrival: Millis, lateness: Millis, samples: &[f32], length: Millis) -> Millis {
         self.listen(samples, length);
         // Packets that come in a bunch were sent ahead, so only the first says when the sender had them.
-        if arrival - std::mem::replace(&mut self.last_arrival, arrival) > length * 0.75 {
+        if arrival - std::mem::replace(&mut self.last_arrival, arrival) > length / 4.0 {
             self.note(arrival, lateness);
         }
         let shift = match self.owed {
