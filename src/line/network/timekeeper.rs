@@ -9,6 +9,8 @@ use crate::time::Millis;
 const WINDOW: Millis = Millis(200.0);
 /// A stream whose lead changes by more than this in a window is sent faster than it plays, and is left alone.
 const STEADY: Millis = Millis(20.0);
+/// Packets that arrive this close together were sent together.
+const BUNCHED: Millis = Millis(2.0);
 /// A pause in speech is never cut shorter than this.
 const SHORTEST_PAUSE: Millis = Millis(300.0);
 const ALWAYS_QUIET: Decibels = Decibels(-50.0);
@@ -41,7 +43,7 @@ impl Timekeeper {
     pub fn shift(&mut self, arrival: Millis, lateness: Millis, samples: &[f32], length: Millis) -> Millis {
         self.listen(samples, length);
         // Packets that come in a bunch were sent ahead, so only the first says when the sender had them.
-        if arrival - std::mem::replace(&mut self.last_arrival, arrival) > length / 4.0 {
+        if (arrival - std::mem::replace(&mut self.last_arrival, arrival)).abs() > BUNCHED {
             self.note(arrival, lateness);
         }
         let shift = match self.owed {

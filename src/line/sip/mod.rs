@@ -43,11 +43,14 @@ impl Phone {
         Ok(Self { agent: runtime.block_on(Agent::start(spec))?, runtime, calls: AtomicUsize::new(0) })
     }
 
-    /// For answering every call, with [`Phone::pick_up`].
+    /// For the demo bot, which answers every call with [`Phone::pick_up`].
     pub fn listen(mut address: Address) -> Result<Self> {
         if address.options.text("register").is_some() {
             return Err(Error::input("the demo bot does not register"));
         }
+        // Wideband first, since the demo bot's small recogniser mishears digits in the telephone band.
+        let codecs = address.options.all("codec").join(",");
+        address.options.add("codec", if codecs.is_empty() { "g722,opus,pcmu,pcma".into() } else { codecs });
         address.options.add("answer", "true".into());
         Self::open(address)
     }

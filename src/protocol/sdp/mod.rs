@@ -84,7 +84,14 @@ impl Negotiator {
 
     /// A refused offer changes nothing. An error completes the phrase "its SDP …".
     pub fn answer(&mut self, offer: &[u8]) -> Result<(String, Agreement), String> {
-        let offer = Description::parse(offer)?;
+        let mut offer = Description::parse(offer)?;
+        // The end that answers a call chooses its codec. A later offer is followed, so that the codec stays.
+        if self.version == 0 {
+            let rank = |format: &Format| {
+                self.preferences.codecs.iter().position(|&codec| format.payload == Payload::Audio(codec))
+            };
+            offer.formats.sort_by_key(rank);
+        }
         let mut keys = None;
         if offer.is_secure() || self.preferences.requires_srtp {
             let &(tag, other) = offer.keys.first().ok_or(NO_KEY)?;

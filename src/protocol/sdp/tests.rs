@@ -25,6 +25,13 @@ fn two_ends_agree_on_every_codec_with_and_without_srtp() {
 }
 
 #[test]
+fn the_end_that_answers_a_call_chooses_the_codec_and_then_follows_offers() {
+    let mut rig = negotiator(&[Codec::G722, Codec::Pcmu], false);
+    let chosen = [(); 2].map(|()| rig.answer(&sdp("m=audio 5000 RTP/AVP 8 0 9")).unwrap().1.encoding.codec);
+    assert_eq!(chosen, [Codec::G722, Codec::Pcmu]);
+}
+
+#[test]
 fn after_hold_with_sendonly_an_offer_that_is_asked_for_resumes_both_ways() {
     let mut rig = negotiator(&Codec::ALL, false);
     rig.offer();

@@ -38,7 +38,7 @@ fn the_late_parcel_case_passes_against_the_demo_bot() {
     let case = concat!(env!("CARGO_MANIFEST_DIR"), "/cases/late-parcel-en.yaml");
     let target = format!("{url}#telemetry_log=bot.jsonl&reply_pause_ms=1000");
     let finished = finish(&mut project.run_command(case, &target)).exits(0);
-    assert!(finished.stdout.contains("waits include the network: PCMU, loss 0.0%"), "{}", finished.stdout);
+    assert!(finished.stdout.contains("waits include the network: G722, loss 0.0%"), "{}", finished.stdout);
     assert!(project.turn(1)["heard"].is_string() && call(&project)["greeting"].is_string());
 }
 
