@@ -20,6 +20,11 @@ const SHORTEST_PAUSE: Millis = Millis(10.0);
 const LONGEST_PAUSE_IN_BURST: Millis = Millis(2000.0);
 /// A stream that resumes within this was held up on the way, and will catch up.
 const LONGEST_STALL: Millis = Millis(500.0);
+/// A bot that has sent this much silence in real time keeps its stream flowing, so a gap in it is a stall.
+const IDLE_STREAM: Millis = Millis(1000.0);
+/// Silence is skipped only beyond this much, which leaves the pauses between words alone.
+const SHORTEST_SKIPPED: Millis = Millis(300.0);
+const LONGEST_MADE_UP: Millis = Millis(3000.0);
 
 pub struct Playout {
     rate: Rate,
@@ -30,6 +35,12 @@ pub struct Playout {
     streaming: bool,
     /// Since when every frame has been late, and by how many samples at least.
     late: Option<(Millis, usize)>,
+    /// When the latest run of quiet frames began to arrive, and its length in samples.
+    quiet: Option<(Millis, usize)>,
+    /// Samples by which stalls have put the stream behind. `None` until it is known to flow all the time.
+    behind: Option<usize>,
+    /// Where the latest frame ended.
+    frames_end: usize,
     /// Where the latest packet ended.
     packets_end: usize,
     timekeeper: Timekeeper,
@@ -43,6 +54,9 @@ impl Playout {
             queue: VecDeque::new(),
             streaming: false,
             late: None,
+            quiet: None,
+            behind: None,
+            frames_end: 0,
             packets_end: 0,
             timekeeper: Timekeeper::default(),
         }
@@ -55,8 +69,33 @@ impl Playout {
         let lateness = self.rate.samples_in(now).saturating_sub(self.end());
         let gap = if self.streaming { self.slip(now, lateness, samples) } else { lateness };
         self.queue.extend(std::iter::repeat_n(0.0, gap));
-        self.queue.extend(samples);
-        self.streaming = true;
+        if !self.streaming
+            && let Some(behind) = &mut self.behind
+        {
+            let stall = self.taken + self.queue.len() - self.frames_end.min(self.taken + self.queue.len());
+            *behind += if self.rate.time_of(stall) < LONGEST_MADE_UP { stall } else { 0 };
+        }
+        let skipped = self.make_up(now, samples);
+        self.queue.extend(&samples[skipped..]);
+        (self.streaming, self.frames_end) = (true, self.end());
+    }
+
+    /// How much of a quiet frame to skip, so that one stall does not make every later reply late.
+    fn make_up(&mut self, now: Millis, samples: &[f32]) -> usize {
+        let (since, length) = self.quiet.take().unwrap_or((now, 0));
+        if Decibels::of_power(mean_power(samples)) >= QUIET {
+            return 0;
+        }
+        self.quiet = Some((since, length + samples.len()));
+        let length = self.rate.time_of(length);
+        if length >= IDLE_STREAM && now - since >= length * 0.9 {
+            self.behind.get_or_insert(0);
+        }
+        let ahead = self.end().saturating_sub(self.rate.samples_in(now));
+        let Some(behind) = self.behind.as_mut().filter(|_| length >= SHORTEST_SKIPPED) else { return 0 };
+        let skipped = samples.len().min(ahead).min(*behind);
+        *behind -= skipped;
+        skipped
     }
 
     /// Speech is heard from when its first packet arrives. From there on, timestamps say where each packet goes.
@@ -167,6 +206,17 @@ mod tests {
             (last, vec![if (100..150).contains(&n) { 0.5 } else { 0.0 }; 20])
         }));
         assert_eq!(sounding(&track), (2000, 3000, 1000));
+    }
+
+    #[test]
+    fn a_stall_does_not_make_later_replies_late() {
+        for stall in [80.0, 400.0, 900.0] {
+            let track = play((0..300).map(|n| {
+                let due = f64::from(n * 20);
+                (if due >= 2000.0 { due.max(2000.0 + stall) } else { due }, vec![if n >= 250 { 0.5 } else { 0.0 }; 20])
+            }));
+            assert_eq!(sounding(&track), (5000, 6000, 1000), "after a stall of {stall} ms");
+        }
     }
 
     #[test]
