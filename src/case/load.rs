@@ -63,6 +63,10 @@ fn parse(source: &Source) -> Result<Vec<Case>> {
     let cases: Vec<Case> = serde_saphyr::from_multiple_with_options(source.text, options).map_err(|error| {
         let (line, column) = error.location().map_or((1, 1), |place| (place.line() as usize, place.column() as usize));
         let (line, column) = (line.max(1), column.max(1));
+        // The parser blames a tab on the value before it.
+        let tabbed = source.text.lines().enumerate().skip(line - 1).find(|(_, text)| is_indented_with_tab(text));
+        let (line, column) =
+            tabbed.filter(|_| error.to_string().contains(" tab")).map_or((line, column), |(index, _)| (index + 1, 1));
         source.error_at(line, column, explain(&error, source.text.lines().nth(line - 1).unwrap_or("")))
     })?;
     if cases.is_empty() {
@@ -91,7 +95,7 @@ fn explain(error: &YamlError, line: &str) -> String {
 /// The slips that people make most in YAML.
 fn syntax_hint(line: &str) -> Option<&'static str> {
     let value = line.split_once(": ").map(|(_, value)| value.trim());
-    if line.trim_start_matches(' ').starts_with('\t') {
+    if is_indented_with_tab(line) {
         Some("indent with spaces, not tabs")
     } else if value.is_none() && line.contains('：') {
         Some("use an ASCII colon and a space (`: `) after a field's name, not `：`")
@@ -100,6 +104,10 @@ fn syntax_hint(line: &str) -> Option<&'static str> {
     } else {
         None
     }
+}
+
+fn is_indented_with_tab(line: &str) -> bool {
+    line.trim_start_matches(' ').starts_with('\t')
 }
 
 fn missing_clip(typed: &str, path: &Path) -> String {

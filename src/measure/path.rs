@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::echo::delay::Correlator;
 use super::level::band_power;
 use super::percentiles::quantile;
+use super::percentiles::quantile;
 use crate::audio::{Decibels, Track, mean_power};
 use crate::error::Result;
 use crate::time::{Millis, Rate, Span};
@@ -13,6 +14,7 @@ use crate::time::{Millis, Rate, Span};
 const DELAYS: Span = Span { start: Millis(-300.0), end: Millis(1500.0) };
 /// In standard deviations of chance. Unrelated speech reaches about six.
 const CONVINCING: f32 = 9.0;
+const NEARBY: Millis = Millis(150.0);
 /// A reflection can outweigh the direct sound, but comes soon after it.
 const REFLECTION_LAG: Millis = Millis(20.0);
 
@@ -37,12 +39,19 @@ pub fn probe(played: &Track, span: Span, recorded: &Track) -> Result<Option<Path
     }
     let correlation = Correlator::new(whole.len().next_power_of_two()).correlate(&part, &whole);
     let strength = |lag: usize| correlation[lag].abs();
+    // Where most of the recording is silent, chance is greater at the lags that lay sound on sound.
+    let convincing_at = |peak: usize| {
+        let nearby =
+            peak.saturating_sub(rate.samples_in(NEARBY))..(peak + rate.samples_in(NEARBY)).min(correlation.len());
+        CONVINCING * quantile(nearby.map(strength), 0.5).map_or(1.0, |median| (median / 0.6745).max(1.0))
+    };
     let strongest = |lags: std::ops::Range<usize>| lags.max_by(|&a, &b| strength(a).total_cmp(&strength(b)));
-    let Some(peak) = strongest(0..correlation.len()).filter(|&peak| strength(peak) >= CONVINCING) else {
+    let Some(peak) = strongest(0..correlation.len()).filter(|&peak| strength(peak) >= convincing_at(peak)) else {
         return Ok(None);
     };
+    let least = convincing_at(peak).max(strength(peak) / 2.0);
     let mut earlier = peak.saturating_sub(rate.samples_in(REFLECTION_LAG))..peak;
-    let first = earlier.find(|&lag| strength(lag) >= CONVINCING.max(strength(peak) / 2.0)).unwrap_or(peak);
+    let first = earlier.find(|&lag| strength(lag) >= least).unwrap_or(peak);
     let direct = strongest(first..(first + rate.samples_in(Millis(0.5))).min(correlation.len())).unwrap_or(peak);
     let gain = gain(&part, &whole[direct..]);
     Ok(Some(PathProbe { delay: DELAYS.start + rate.time_of(direct), gain }))
@@ -92,7 +101,7 @@ mod tests {
 
     #[test]
     fn other_sound_or_silence_is_no_path() {
-        for recorded in [hiss(2), Clip::silence(Rate::ANALYSIS, Millis(3000.0))] {
+        for recorded in (1..20).map(|n| hiss(n << 40)).chain([Clip::silence(Rate::ANALYSIS, Millis(3000.0))]) {
             assert_eq!(probe(&track(&hiss(1), 250.0), SPAN, &track(&recorded, 300.0)).unwrap(), None);
         }
     }

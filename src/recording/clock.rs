@@ -53,7 +53,7 @@ impl Clock {
         let level: Vec<f64> = points.iter().map(|(time, start)| start - creep * time).collect();
         // The last window alone cannot show that a step lasts.
         let step = (1..level.len().saturating_sub(1)).find_map(|index| Some((index, lasting_step(&level, index)?)));
-        let dropout = step.map(|(index, lost)| Dropout { after: Millis(points[index - 1].0), lost });
+        let dropout = step.map(|(index, lost)| Dropout { after: Millis(points[index - 1].0) - WINDOW / 2.0, lost });
         points.truncate(step.map_or(points.len(), |(index, _)| index));
 
         let drift = slope(&points, points.len() / 2);
