@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::echo::delay::Correlator;
 use super::level::band_power;
 use super::percentiles::quantile;
-use super::percentiles::quantile;
 use crate::audio::{Decibels, Track, mean_power};
 use crate::error::Result;
 use crate::time::{Millis, Rate, Span};

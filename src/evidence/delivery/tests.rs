@@ -131,7 +131,7 @@ fn a_reference_shows_a_loss_of_melody_but_only_on_the_same_kind_of_line() {
 fn whisper_understands_a_voice_that_was_reshaped_in_every_way() {
     let shape = Shape { pitch_range: 1.3, pitch_shift_st: 4.0, energy_range: 0.7, pace: 0.85 };
     let brisk = Synthesiser::new().speak(NEWS, &Delivery { speed: 1.25, ..Delivery::bot(Language::English) }).unwrap();
-    let (reply, _) = heard(&[reshape(&brisk.resampled(Rate::ANALYSIS), &shape)], 0.3, Language::English);
+    let (reply, _) = heard(&[reshape(&brisk, &shape)], 0.3, Language::English);
     let words = |text: &str| normalize(text, Language::English);
     assert_eq!(words(reply.sentences[0].text.as_ref().unwrap()), words(NEWS));
     assert_eq!(reply.apology, None);
