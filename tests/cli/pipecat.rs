@@ -33,9 +33,9 @@ fn a_pipecat_server_answers_yields_and_takes_keys_over_its_own_serializer_and_tw
     project.run(&format!("pipecat+ws://{address}/pipecat#{waits}")).exits(0);
     let turn = project.turn(1);
     assert_eq!(turn["heard"], "Where is my parcel?");
-    // The server sleeps this long in each stage; a busy machine adds to it.
+    // The server sleeps this long in each stage; a busy machine adds to it. Stage times are good to 20 ms.
     for (stage, least) in [("mic", 400.0), ("asr", 100.0), ("policy", 300.0), ("tts", 200.0)] {
-        assert_near(&turn["stages_ms"][stage], least + 95.0, 100.0);
+        assert_near(&turn["stages_ms"][stage], least + 80.0, 100.0);
     }
     let events = project.read("run/calls/001-case/events.jsonl");
     assert!(events.contains(r#""name":"track_parcel","arguments":{"order":5826}"#), "{events}");

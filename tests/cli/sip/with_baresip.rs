@@ -11,6 +11,8 @@ use crate::rig::project::Project;
 const ANSWERS: &str = "answermode=auto";
 /// A second or so after the caller's question.
 const REPLY_AT_MS: usize = 3000;
+/// The long pause keeps the call open until baresip sends its first RTCP report, after five seconds.
+const TURN: &str = "reply_pause_ms: 2500, expect: {says: on Friday}";
 
 /// Each side must have understood the other.
 fn assert_understood(project: &Project, baresip: &mut Baresip, codec: &str, encrypted: bool) {
@@ -25,7 +27,7 @@ fn assert_understood(project: &Project, baresip: &mut Baresip, codec: &str, encr
 fn call_out(codec: &str, account: &str, target: impl Fn(u16) -> String) {
     let project = Project::new();
     let mut baresip = Baresip::start(&project, codec, &format!("{ANSWERS};{account}"), REPLY_AT_MS);
-    project.case(&["expect: {says: on Friday}"]).run(&format!("{}&{WAITS}", target(baresip.port))).exits(0);
+    project.case(&[TURN]).run(&format!("{}&{WAITS}", target(baresip.port))).exits(0);
     assert_understood(&project, &mut baresip, codec, account.contains("srtp"));
 }
 
@@ -57,7 +59,7 @@ fn the_rig_answers_on_every_transport() {
         let mut baresip = Baresip::start(&project, codec, account, REPLY_AT_MS);
         let url = format!("sip:rig@127.0.0.1:{port};transport={transport}");
         let identity = if transport == "tls" { "cert=cert.pem&key=key.pem" } else { "" };
-        project.case(&["expect: {says: on Friday}"]);
+        project.case(&[TURN]);
         let mut command = project.run_command("case.yaml", &format!("{url}#answer=true&{identity}&{WAITS}"));
         let mut rig = Process::start(command.stderr(std::fs::File::create(project.path("rig.log")).unwrap()));
         wait_until(|| project.read("rig.log").contains("waiting for a call") || rig.0.try_wait().unwrap().is_some());
