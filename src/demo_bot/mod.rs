@@ -66,8 +66,11 @@ impl Bot {
         }
         // On a thread of its own, since the models' threads inherit the priority of the one that starts them.
         let preparing = std::thread::spawn(move || {
+            // Twice, so that a bot that is getting ready also yields to one that is in a call.
             yield_to_audio();
-            let recogniser = Mutex::new(Recogniser::load(WHISPER_MODEL)?);
+            yield_to_audio();
+            // Whisper's threads spin while they wait for each other, so several are far slower on a busy machine.
+            let recogniser = Mutex::new(Recogniser::load(WHISPER_MODEL)?.with_threads(1));
             let voice = Voice::new(&settings);
             let fragments = voice.fragments_to_prepare(every_phrase);
             let style = ProgressStyle::with_template("preparing the demo bot's voice {bar:24} {pos}/{len}")
