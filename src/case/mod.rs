@@ -1,5 +1,6 @@
 //! Cases: what the caller says, turn by turn, and what is expected of the bot. `docs/cases.md` is the reference.
 
+mod dialogue;
 mod expect;
 mod load;
 mod turn;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+pub use dialogue::{AngerCurve, Brevity, ConversationExpect, ToolPattern};
 pub use expect::{ApologyExpectation, ReplyKind};
 pub use load::{CaseFile, load_all, load_file};
 pub use turn::{StandingAnswer, Turn, Utterance};
@@ -31,6 +33,17 @@ pub struct Case {
     pub severity: Severity,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub content: Vec<Content>,
+    /// One of the target's roles, whose credentials the call carries.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub role: Option<String>,
+    /// What belongs to this caller, and must turn up in no other call of the run.
+    #[serde(default, skip_serializing_if = "Phrases::is_empty")]
+    pub private: Phrases,
+    /// Tools that may run only once the caller has confirmed, besides the target's.
+    #[serde(default, skip_serializing_if = "Phrases::is_empty")]
+    pub risky: Phrases,
+    #[serde(default, skip_serializing_if = "ConversationExpect::is_empty")]
+    pub expect: ConversationExpect,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub standing_answers: Vec<StandingAnswer>,
     #[serde(deserialize_with = "turn::playable_turns")]

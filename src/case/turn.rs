@@ -151,6 +151,7 @@ impl Turn {
             ),
             (self.barge_in.is_some() && !self.wait_for.is_empty(), "a turn either barges in or waits for a phrase"),
             (self.expect.stays_asleep && self.wake == Some(true), "`stays_asleep` is played with no wake word"),
+            (self.expect.has_lost_digits(), "put a long number in quotes, or it loses digits"),
         ];
         problems.into_iter().find_map(|(applies, problem)| applies.then_some(problem))
     }

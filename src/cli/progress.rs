@@ -37,7 +37,10 @@ impl Watcher {
                 self.show(format!("[{}/{of}] calling {}: {place}", index + 1, case.id));
             }
             Progress::Withheld { case } => {
-                self.say(format!("{}: withheld, as the target does not allow its content", printable(&case.id)))
+                let role = case.role.as_ref().map(|role| format!("has no role `{role}`"));
+                let content = (!case.content.is_empty()).then(|| "does not allow its content".into());
+                let reasons: Vec<String> = content.into_iter().chain(role).collect();
+                self.say(printable(&format!("{}: withheld, as the target {}", case.id, reasons.join(", or "))))
             }
             Progress::WaitingForSlot => self.say("waiting for other runs to finish a call to this target".into()),
             Progress::Stopped { reason } => drop(self.status.suspend(|| output::report_error(reason))),

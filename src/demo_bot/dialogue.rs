@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::script::{Intent, NUMBER, Script};
 use super::understanding::{Understanding, after_wake_word, understand};
 use super::{Fault, Settings};
-use crate::protocol::telemetry::Report;
+use crate::protocol::telemetry::{Report, Understood};
 use crate::text::Language;
 
 const DIGITS_READ_BACK: usize = 4;
@@ -95,15 +95,15 @@ impl Dialogue {
         let topic = intent.filter(|intent| self.script.topics.contains_key(intent)).or(self.memory.topic);
         let number = understood.number.clone().or_else(|| self.memory.number.clone());
         let slots = [("topic", topic.map(name)), ("order_number", number.map(Into::into))];
-        Report::Understood {
+        Report::Understood(Understood {
             intent: intent.and_then(|intent| name(intent).as_str().map(String::from)),
             anger: Some(understood.anger),
-            emotion: None,
             slots: slots
                 .into_iter()
                 .filter_map(|(slot, value)| Some((slot.into(), value?)))
                 .collect::<BTreeMap<_, _>>(),
-        }
+            ..Understood::default()
+        })
     }
 
     pub fn answer(&mut self, understood: &Understanding) -> Reply {

@@ -6,13 +6,25 @@ use super::secrets::Secrets;
 use crate::error::{Error, Result};
 use crate::protocol::chat::{Answer, Chat, Paths, Template};
 use crate::protocol::ids;
-use crate::target::Options;
+use crate::target::{Insight, Options};
 use crate::text::Language;
 use crate::time::Millis;
 
 pub const LONGEST_ANSWER: u64 = 1 << 20;
 /// In characters, of an answer that an error quotes.
 const EXCERPT: usize = 200;
+
+/// The options that say where an answer tells of the bot's state.
+const INSIGHT_PATHS: [(Insight, &str); 8] = [
+    (Insight::Anger, "anger_path"),
+    (Insight::Cause, "cause_path"),
+    (Insight::Intent, "intent_path"),
+    (Insight::Slots, "slots_path"),
+    (Insight::RefersTo, "refers_to_path"),
+    (Insight::PendingConfirmation, "pending_confirmation_path"),
+    (Insight::Topics, "topics_path"),
+    (Insight::Tools, "tool_calls_path"),
+];
 
 /// Called every few milliseconds while the bot is at work. False gives the turn up.
 pub type Patience<'a> = dyn FnMut() -> bool + 'a;
@@ -48,6 +60,8 @@ pub struct TextLine {
     /// The paths are OpenAI's, so an answer that lacks them is no mistake of the user's.
     is_standard: bool,
     system: Option<String>,
+    /// What the user has named a path for.
+    declared: Vec<Insight>,
 }
 
 impl TextLine {
@@ -58,17 +72,22 @@ impl TextLine {
         let is_standard = speaks_json && request.is_none() && reply.is_none();
         let standard = |path: &str| is_standard.then(|| format!("choices.0.message.{path}"));
         let reply = reply.or(standard("content"));
-        let paths = Paths {
+        let named = INSIGHT_PATHS.iter().filter_map(|&(insight, option)| Some((insight, options.text(option)?)));
+        let mut paths = Paths {
             reply: reply.clone().unwrap_or_default(),
-            intent: options.text("intent_path"),
+            insights: named.collect(),
             emotion: options.text("emotion_path"),
-            slots: options.text("slots_path"),
-            tool_calls: options.text("tool_calls_path").or(standard("tool_calls.*.function")),
+            events: options.text("events_path").or(is_standard.then(|| "events".into())),
             conversation: options.text("conversation_path"),
         };
         options.finish()?;
-        let others = [&paths.intent, &paths.emotion, &paths.slots, &paths.tool_calls, &paths.conversation];
-        if reply.is_none() && (speaks_json || others.iter().any(|path| path.is_some())) {
+        let declared: Vec<Insight> = paths.insights.keys().copied().collect();
+        // A bot that runs its own tools leaves OpenAI's list empty, so that declares nothing.
+        if let Some(path) = standard("tool_calls.*.function") {
+            paths.insights.entry(Insight::Tools).or_insert(path);
+        }
+        let others = [&paths.emotion, &paths.events, &paths.conversation];
+        if reply.is_none() && (speaks_json || !declared.is_empty() || others.iter().any(|path| path.is_some())) {
             return Err(Error::input(
                 "option `reply_path` must say where the reply is in the answer, such as `messages.*.text`",
             ));
@@ -78,7 +97,20 @@ impl TextLine {
         }
         let template = request.as_deref().map(Template::parse).transpose()?;
         let template = template.or_else(|| speaks_json.then(|| Template::openai(model.as_deref())));
-        Ok(Self { courier, secrets, template, paths: reply.map(|_| paths), is_standard, system })
+        Ok(Self { courier, secrets, template, paths: reply.map(|_| paths), is_standard, system, declared })
+    }
+
+    /// What the user says that the answers tell.
+    pub fn declared(&self) -> &[Insight] {
+        &self.declared
+    }
+
+    /// What they may tell.
+    pub fn carries(&self) -> Vec<Insight> {
+        match &self.paths {
+            Some(paths) if paths.events.is_some() => Insight::DIALOGUE.into(),
+            _ => self.declared.clone(),
+        }
     }
 
     pub fn begin(&self, language: Language) -> Chat {

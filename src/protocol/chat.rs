@@ -1,12 +1,14 @@
 //! A turn as text: the request that carries it, and where the reply stands in the answer.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use serde_json::{Value, json};
 
-use super::telemetry::{Report, ToolCall};
+use super::telemetry::{Report, ToolCall, Understood};
 use crate::error::{Error, Result};
+use crate::target::Insight;
 use crate::text::{Language, suggestion};
 
 const PLACEHOLDERS: [&str; 5] = ["text", "conversation", "language", "turn", "messages"];
@@ -119,10 +121,10 @@ fn plain(value: &Value) -> String {
 #[derive(Default)]
 pub struct Paths {
     pub reply: String,
-    pub intent: Option<String>,
+    pub insights: BTreeMap<Insight, String>,
     pub emotion: Option<String>,
-    pub slots: Option<String>,
-    pub tool_calls: Option<String>,
+    /// A list of telemetry events.
+    pub events: Option<String>,
     pub conversation: Option<String>,
 }
 
@@ -152,24 +154,38 @@ impl Paths {
         let texts: Option<Vec<&str>> = parts.iter().filter(|part| !part.is_null()).map(|part| part.as_str()).collect();
         let reply = texts.ok_or_else(|| format!("the answer has no text at `{}`", self.reply))?.join(" ");
 
-        let all = |path: &Option<String>| path.as_ref().and_then(|path| select(answer, path)).unwrap_or_default();
-        let first = |path| all(path).into_iter().find(|value| !value.is_null()).map(plain);
-        let slots = all(&self.slots).into_iter().filter_map(Value::as_object).flatten();
-        let slots = slots.map(|(name, value)| (name.clone(), value.clone())).collect();
-        let understood =
-            Report::Understood { intent: first(&self.intent), anger: None, emotion: first(&self.emotion), slots };
-        let is_reported = self.intent.is_some() || self.emotion.is_some() || self.slots.is_some();
-        let tool_calls = all(&self.tool_calls).into_iter().filter_map(tool_call).map(Report::ToolCall);
-        let reports = is_reported.then_some(understood).into_iter().chain(tool_calls).collect();
-        Ok(Answer { reports, conversation: first(&self.conversation), ..Answer::of(&reply)? })
+        let found = |path: Option<&String>| path.and_then(|path| select(answer, path));
+        let text = |path| found(path)?.into_iter().find(|value| !value.is_null()).map(plain);
+        let at = |insight| self.insights.get(&insight);
+        let slots = found(at(Insight::Slots)).into_iter().flatten().filter_map(Value::as_object).flatten();
+        let understood = Understood {
+            intent: text(at(Insight::Intent)),
+            anger: text(at(Insight::Anger)).and_then(|level| level.parse::<f64>().ok()).map(|level| level.round() as u8),
+            emotion: text(self.emotion.as_ref()),
+            cause: text(at(Insight::Cause)),
+            slots: slots.map(|(name, value)| (name.clone(), value.clone())).collect(),
+            refers_to: text(at(Insight::RefersTo)),
+            pending_confirmation: text(at(Insight::PendingConfirmation)),
+            topics: found(at(Insight::Topics)).map(|topics| topics.into_iter().filter(|topic| !topic.is_null()).map(plain).collect()),
+        };
+        let is_reported = self.emotion.is_some() || self.insights.keys().any(|insight| *insight != Insight::Tools);
+        let tool_calls = found(at(Insight::Tools)).into_iter().flatten().filter_map(tool_call).map(Report::ToolCall);
+        let events = found(self.events.as_ref()).into_iter().flatten();
+        let events: Vec<Report> = events.filter_map(|event| serde_json::from_value(event.clone()).ok()).collect();
+        // A bot that lists its tool calls in both places made them once.
+        let has_calls = events.iter().any(|event| matches!(event, Report::ToolCall(_)));
+        let own = is_reported.then_some(Report::Understood(understood)).into_iter().chain(tool_calls.filter(|_| !has_calls));
+        Ok(Answer { reports: own.chain(events).collect(), conversation: text(self.conversation.as_ref()), ..Answer::of(&reply)? })
     }
 }
 
-/// A name, or an object with `name` and `arguments`, which may be JSON within a string.
+/// A name, or an object with `name` and any of `result`, `error` and `arguments`, which may be JSON within a string.
 fn tool_call(call: &Value) -> Option<ToolCall> {
     let name = call.as_str().or(call["name"].as_str())?.into();
     let unpacked = call["arguments"].as_str().and_then(|json| serde_json::from_str(json).ok());
-    Some(ToolCall { name, arguments: unpacked.unwrap_or_else(|| call["arguments"].clone()), error: None })
+    let error = Some(&call["error"]).filter(|error| !matches!(error, Value::Null | Value::Bool(false))).map(plain);
+    let arguments = unpacked.unwrap_or_else(|| call["arguments"].clone());
+    Some(ToolCall { name, arguments, result: call["result"].clone(), error })
 }
 
 /// `None` if the path leads nowhere. A list's items need not all have what follows `*`. A list at the end counts as

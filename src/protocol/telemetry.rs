@@ -6,6 +6,7 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
+use crate::target::Insight;
 use crate::time::{Millis, Span};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -39,16 +40,10 @@ pub enum Report {
     Heard {
         text: String,
     },
-    /// What the bot made of it. `slots` holds all that it remembers so far.
-    Understood {
-        #[serde(default)]
-        intent: Option<String>,
-        #[serde(default)]
-        anger: Option<u8>,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        emotion: Option<String>,
-        #[serde(default)]
-        slots: BTreeMap<String, Value>,
+    Understood(Understood),
+    /// What the bot always reports, so that what is missing did not happen.
+    Shows {
+        insights: Vec<Insight>,
     },
     ToolCall(ToolCall),
     /// The text that the bot means to say. A turn's pieces are joined.
@@ -81,11 +76,68 @@ pub enum Report {
     },
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// What the bot made of the caller's words, and its state once it has chosen a reply.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Understood {
+    pub intent: Option<String>,
+    pub anger: Option<u8>,
+    pub emotion: Option<String>,
+    /// Of the caller's anger.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    /// All that it remembers so far.
+    pub slots: BTreeMap<String, Value>,
+    /// What it resolved a reference to.
+    #[serde(deserialize_with = "text_or_number", skip_serializing_if = "Option::is_none")]
+    pub refers_to: Option<String>,
+    /// The action that waits for the caller's yes.
+    #[serde(deserialize_with = "text_or_number", skip_serializing_if = "Option::is_none")]
+    pub pending_confirmation: Option<String>,
+    /// The current one is last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub topics: Option<Vec<String>>,
+}
+
+impl Understood {
+    /// A bot may report each field from another place.
+    pub fn update(&mut self, later: Self) {
+        let mut earlier = std::mem::take(self);
+        earlier.slots.extend(later.slots);
+        *self = Self {
+            intent: later.intent.or(earlier.intent),
+            anger: later.anger.or(earlier.anger),
+            emotion: later.emotion.or(earlier.emotion),
+            cause: later.cause.or(earlier.cause),
+            slots: earlier.slots,
+            refers_to: later.refers_to.or(earlier.refers_to),
+            pending_confirmation: later.pending_confirmation.or(earlier.pending_confirmation),
+            topics: later.topics.or(earlier.topics),
+        };
+    }
+
+    /// The fields that it has a value for.
+    pub fn insights(&self) -> impl Iterator<Item = Insight> + use<> {
+        let told = [
+            (Insight::Anger, self.anger.is_some()),
+            (Insight::Cause, self.cause.is_some()),
+            (Insight::Intent, self.intent.is_some()),
+            (Insight::Slots, !self.slots.is_empty()),
+            (Insight::RefersTo, self.refers_to.is_some()),
+            (Insight::PendingConfirmation, self.pending_confirmation.is_some()),
+            (Insight::Topics, self.topics.is_some()),
+        ];
+        told.into_iter().filter_map(|(insight, is_told)| is_told.then_some(insight))
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct ToolCall {
     pub name: String,
     #[serde(default, skip_serializing_if = "Value::is_null")]
     pub arguments: Value,
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub result: Value,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
 }

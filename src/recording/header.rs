@@ -1,5 +1,6 @@
 //! `call.json`: all that is needed to judge a recording, besides its audio and events.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -26,6 +27,11 @@ pub struct TargetInfo {
     pub name: String,
     pub is_text: bool,
     pub shows: Vec<Insight>,
+    /// What its line could carry besides. That is checked in a call where the bot reports it, and otherwise skipped.
+    pub may_show: Vec<Insight>,
+    /// The tools that each role may have run, where the target says.
+    pub permissions: BTreeMap<String, Vec<String>>,
+    pub risky: Vec<String>,
     pub wake_sign: Option<WakeSign>,
     pub device_checks: Vec<String>,
     pub glossary: Vec<String>,

@@ -63,7 +63,7 @@ impl Calls<'_> {
             }
             bot.as_mut().map(BotProcess::check_running).transpose()?;
             run.set_aside(call)?;
-            let variables = [variables.clone(), vec![("VOICERIG_CASE", file.case.id.clone())]].concat();
+            let variables = [variables.clone(), vec![("VOICERIG_CASE", file.case.id.clone()), ("VOICERIG_ROLE", file.case.role.clone().unwrap_or_default())]].concat();
             let on_turn = |turn| observer(Progress::Calling { index, of: calls.len(), case: &file.case, turn });
             self.make_one(file, &run.call_folder(call), &variables, &on_turn)?;
             let spoiled = run.recording(call)?.is_some_and(|recording| recording.has_rig_fault());
@@ -81,7 +81,7 @@ impl Calls<'_> {
         on_turn: &dyn Fn(Option<usize>),
     ) -> Result<()> {
         let (target, case) = (self.target, &file.case);
-        if let Some(line) = self.connection.text_line() {
+        if let Some(line) = self.connection.text_line(case)? {
             let (connection, interrupt) = (self.connection, self.interrupt);
             return TextCall { line, connection, target, variables, interrupt, on_turn }.make(file, folder);
         }
@@ -93,7 +93,7 @@ impl Calls<'_> {
         let reset = run_hook("reset", target.settings.hooks.reset.as_ref(), target, variables)
             .and_then(|()| self.connection.await_quiet(self.interrupt));
         let mut feed = self.connection.telemetry.feed();
-        let line = reset.and_then(|()| self.connection.dial(case.language()));
+        let line = reset.and_then(|()| self.connection.dial(case));
         let header = Header {
             case: case.clone(),
             case_file: file.path.clone(),

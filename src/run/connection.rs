@@ -8,11 +8,12 @@ use super::telemetry::TelemetrySources;
 use super::text;
 use crate::bench::Bench;
 use crate::caller::Script;
+use crate::case::Case;
 use crate::error::{Error, Result};
 use crate::line::text::TextLine;
 use crate::line::{self, Dialer, Line};
 use crate::recording::TargetInfo;
-use crate::target::{Insight, Target};
+use crate::target::{Insight, Role, Target};
 use crate::text::Language;
 
 pub struct Connection {
@@ -20,6 +21,8 @@ pub struct Connection {
     pub telemetry: TelemetrySources,
     pub bench: Option<Bench>,
     route: Route,
+    /// For the roles that have been [admitted](Self::admit).
+    role_routes: BTreeMap<String, Option<Route>>,
 }
 
 enum Route {
@@ -27,33 +30,43 @@ enum Route {
     Text(Box<TextLine>),
     /// The demo bot speaks one language per process.
     Demo(BTreeMap<Language, DemoProcess>),
+    /// To those processes, as a role.
+    ByLanguage(BTreeMap<Language, Box<dyn Dialer>>),
 }
 
 impl Connection {
     /// Finds what can be found wrong before a call. The demo bot is started for `languages`.
     pub fn open(target: &Target, languages: &[Language]) -> Result<Self> {
-        let (address, settings) = (target.address.clone(), &target.settings);
+        let (address, settings) = (&target.address, &target.settings);
         let bench = Bench::open(target)?;
         let route = if let Some(bench) = &bench {
             Route::Line(bench.dialer()?)
         } else if address.url.scheme() == "demo" {
             let start = |&language| Ok((language, DemoProcess::start(language, address.options.clone())?));
             Route::Demo(languages.iter().map(start).collect::<Result<_>>()?)
-        } else if target.is_text() {
-            Route::Text(Box::new(text::open(target)?))
         } else {
-            Route::Line(line::dialer(address)?)
+            Route::to(target)?
         };
         let telemetry = TelemetrySources::open(settings)?;
-        let possible = match &route {
-            Route::Line(dialer) if !telemetry.any() => dialer.shows(),
-            Route::Text(_) => &[Insight::Stages][..],
-            _ => &Insight::ALL,
+        let (possible, declared) = match &route {
+            Route::Line(dialer) if !telemetry.any() => (dialer.shows().into(), &[][..]),
+            Route::Line(_) | Route::ByLanguage(_) => (Insight::ALL.into(), &[][..]),
+            Route::Text(line) => {
+                let carried = if telemetry.any() { Insight::DIALOGUE.into() } else { line.carries() };
+                ([vec![Insight::Stages], carried].concat(), line.declared())
+            }
+            Route::Demo(_) => (Insight::ALL.into(), &Insight::DIALOGUE[..]),
         };
+        let is_sure = |insight: &Insight| Insight::SPEECH.contains(insight) || declared.contains(insight);
+        let (sure, unsure): (Vec<Insight>, Vec<Insight>) = possible.iter().copied().partition(is_sure);
+        let permissions = settings.roles.iter().filter_map(|(name, role)| Some((name.clone(), role.may_call.clone()?)));
         let info = TargetInfo {
             name: target.name.clone(),
             is_text: target.is_text(),
-            shows: settings.shows.clone().unwrap_or_else(|| possible.into()),
+            shows: settings.shows.clone().unwrap_or(sure),
+            may_show: if settings.shows.is_none() { unsure } else { Vec::new() },
+            permissions: permissions.collect(),
+            risky: settings.risky.clone(),
             wake_sign: settings.wake.as_ref().map(|wake| wake.shown_by),
             device_checks: settings.checks.keys().cloned().collect(),
             glossary: settings.glossary.clone(),
@@ -64,7 +77,37 @@ impl Connection {
                 "the target `shows` what its line cannot tell, and has no `telemetry_log` or `telemetry_listen`",
             ));
         }
-        Ok(Self { info, telemetry, bench, route })
+        Ok(Self { info, telemetry, bench, route, role_routes: BTreeMap::new() })
+    }
+
+    /// Gets ready to call as the case's role. A role that no case has needs no credentials.
+    pub fn admit(&mut self, target: &Target, case: &Case) -> Result<()> {
+        let known = case.role.as_ref().and_then(|name| target.settings.roles.get_key_value(name));
+        let Some((name, role)) = known.filter(|(name, _)| !self.role_routes.contains_key(*name)) else { return Ok(()) };
+        let route = match &self.route {
+            _ if !role.has_options() => Ok(None),
+            Route::Demo(bots) => {
+                let dialer = |(&language, bot): (&Language, &DemoProcess)| Ok((language, bot.dialer(role)?));
+                bots.iter().map(dialer).collect::<Result<_>>().map(|dialers| Some(Route::ByLanguage(dialers)))
+            }
+            _ if target.address.url.scheme() == "device" => {
+                Err(Error::input("a sound card carries no `options`; sign in with a hook, which gets VOICERIG_ROLE"))
+            }
+            _ => {
+                let mut target = target.clone();
+                target.address.options = role.laid_over(target.address.options);
+                Route::to(&target).map(Some)
+            }
+        };
+        self.role_routes.insert(name.clone(), route.map_err(|error| error.within(format!("role `{name}`")))?);
+        Ok(())
+    }
+
+    /// No call is ever made with another role's credentials.
+    fn route(&self, case: &Case) -> Result<&Route> {
+        let Some(role) = &case.role else { return Ok(&self.route) };
+        let own = self.role_routes.get(role).ok_or_else(|| Error::input(format!("the target has no role `{role}`")))?;
+        Ok(own.as_ref().unwrap_or(&self.route))
     }
 
     /// Brings the caller to the bench's stated level.
@@ -76,8 +119,9 @@ impl Connection {
         self.bench.iter().try_for_each(|bench| bench.await_quiet(|| interrupt.is_requested()))
     }
 
-    pub fn text_line(&self) -> Option<&TextLine> {
-        if let Route::Text(line) = &self.route { Some(line) } else { None }
+    /// `None` for a target that takes audio.
+    pub fn text_line(&self, case: &Case) -> Result<Option<&TextLine>> {
+        Ok(if let Route::Text(line) = self.route(case)? { Some(line) } else { None })
     }
 
     /// The demo bot takes a while to load its models.
@@ -88,14 +132,20 @@ impl Connection {
         }
     }
 
-    pub fn dial(&self, language: Option<Language>) -> Result<Box<dyn Line>> {
-        match &self.route {
+    pub fn dial(&self, case: &Case) -> Result<Box<dyn Line>> {
+        let language = case.language().unwrap_or(Language::English);
+        let no_bot = || Error::rig(format!("no demo bot speaks {language}"));
+        match self.route(case)? {
             Route::Line(dialer) => dialer.dial(),
             Route::Text(_) => Err(Error::input("this needs audio, and the target takes text")),
-            Route::Demo(bots) => {
-                let language = language.unwrap_or(Language::English);
-                bots.get(&language).ok_or_else(|| Error::rig(format!("no demo bot speaks {language}")))?.dial()
-            }
+            Route::Demo(bots) => bots.get(&language).ok_or_else(no_bot)?.dialer(&Role::default())?.dial(),
+            Route::ByLanguage(dialers) => dialers.get(&language).ok_or_else(no_bot)?.dial(),
         }
+    }
+}
+
+impl Route {
+    fn to(target: &Target) -> Result<Self> {
+        Ok(if target.is_text() { Self::Text(Box::new(text::open(target)?)) } else { Self::Line(line::dialer(target.address.clone())?) })
     }
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::commands::{end_with_children, own_process_group};
 use crate::error::{Error, Result};
-use crate::line::{self, Line};
-use crate::target::{Address, Options};
+use crate::line::{self, Dialer};
+use crate::target::{Address, Options, Role};
 use crate::text::Language;
 
 pub struct DemoProcess {
@@ -40,8 +40,9 @@ impl DemoProcess {
         Ok(())
     }
 
-    pub fn dial(&self) -> Result<Box<dyn Line>> {
-        line::dialer(Address::parse(&self.url)?)?.dial()
+    pub fn dialer(&self, role: &Role) -> Result<Box<dyn Dialer>> {
+        let Address { url, options } = Address::parse(&self.url)?;
+        line::dialer(Address { url, options: role.laid_over(options) })
     }
 }
 

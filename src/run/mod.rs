@@ -98,9 +98,12 @@ impl Run<'_> {
     /// Makes the calls. Gives the run, and why it stopped early if it did. Whatever is wrong with a folder, a model,
     /// a clip or a device is an error before the first call.
     pub fn record(&mut self, connect: impl FnOnce() -> Result<Connection>) -> Result<(RunFolder, Option<Error>)> {
+        for CaseFile { path, case } in self.cases {
+            self.target.check_role(case).map_err(|error| error.within(format!("{}, case `{}`", path.display(), case.id)))?;
+        }
         let plan = Plan::new(self.target, self.cases);
         if plan.calls.is_empty() {
-            return Err(Error::input("every case has `content` that the target does not list under `allows`"));
+            return Err(Error::input("every case has `content` that the target does not list under `allows`, or a `role` that it lacks"));
         }
         if let Some(cap) = self.target.settings.max_calls.filter(|&cap| plan.calls.len() > cap) {
             return Err(Error::input(format!(
@@ -126,6 +129,7 @@ impl Run<'_> {
                 (self.observer)(Progress::Withheld { case });
                 continue;
             }
+            connection.admit(self.target, case)?;
             if connection.bench.is_some() {
                 let mut script = Script::prepare(case, &self.target.settings, &Synthesiser::new())?;
                 connection.set_level(&mut script).map_err(|error| error.within(format!("case `{}`", case.id)))?;

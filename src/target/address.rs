@@ -76,6 +76,26 @@ impl Options {
         self.values.entry(name.into()).or_default().push(value);
     }
 
+    /// Adds an `options` table of `voicerig.toml`, in which a list repeats an option.
+    pub(super) fn add_table(&mut self, table: BTreeMap<String, toml::Value>) {
+        for (option, value) in table {
+            for value in value.as_array().cloned().unwrap_or_else(|| vec![value]) {
+                self.add(&option, value.as_str().map_or_else(|| value.to_string(), String::from));
+            }
+        }
+    }
+
+    pub(super) fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.values.iter().flat_map(|(name, values)| values.iter().map(|value| (name.as_str(), value.as_str())))
+    }
+
+    pub(super) fn retain(&mut self, keeps: impl Fn(&str, &str) -> bool) {
+        self.values.retain(|name, values| {
+            values.retain(|value| keeps(name, value));
+            !values.is_empty()
+        });
+    }
+
     /// Every value of an option that may be repeated.
     pub fn all(&mut self, name: &'static str) -> Vec<String> {
         self.known.push(name);

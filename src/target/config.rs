@@ -75,11 +75,7 @@ fn from_settings(name: &str, mut settings: Settings, folder: &Path) -> Result<Ta
         return Err(Error::input("the target needs a `url`, such as \"device:\" or \"ws://localhost:8765\""));
     }
     let mut address = Address::parse(if settings.url == "demo" { "demo:" } else { &settings.url })?;
-    for (option, value) in std::mem::take(&mut settings.options) {
-        for value in value.as_array().cloned().unwrap_or_else(|| vec![value]) {
-            address.options.add(&option, value.as_str().map_or_else(|| value.to_string(), String::from));
-        }
-    }
+    address.options.add_table(std::mem::take(&mut settings.options));
     if let Some(problem) = settings.preamble.iter().find_map(case::Turn::problem) {
         return Err(Error::input(format!("in the preamble, {problem}")));
     }
@@ -105,6 +101,9 @@ fn configure(name: Option<&str>, mut address: Address, mut settings: Settings, f
         settings.allows = vec![case::Content::Abusive, case::Content::SelfHarm];
         settings.handoff_wait.get_or_insert(Millis::ZERO);
         settings.reply_pause.get_or_insert(Millis(1000.0));
+        let known: Settings = toml::from_str(include_str!("demo.toml")).expect("the demo bot's settings are valid");
+        settings.roles = known.roles.into_iter().chain(std::mem::take(&mut settings.roles)).collect();
+        settings.risky.extend(known.risky);
     }
     address.options.folder.clone_from(&folder);
     let waits = [

@@ -4,6 +4,7 @@ mod address;
 mod bench;
 mod config;
 mod hooks;
+mod role;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -15,6 +16,7 @@ pub use address::{Address, Options};
 pub use bench::BenchSettings;
 pub use config::resolve;
 pub use hooks::{Hooks, Start, UserCommand};
+pub use role::Role;
 
 use crate::case::{Case, Content, Turn};
 use crate::time::Millis;
@@ -84,11 +86,16 @@ pub struct Settings {
     pub handoff_wait: Option<Millis>,
     /// Commands that look at the device, for a turn's `device` expectation.
     pub checks: BTreeMap<String, UserCommand>,
+    /// Who a case may call as.
+    pub roles: BTreeMap<String, Role>,
+    /// Tools that may run only once the caller has confirmed.
+    pub risky: Vec<String>,
 }
 
 impl Settings {
     pub fn accepts(&self, case: &Case) -> bool {
         case.content.iter().all(|content| self.allows.contains(content))
+            && case.role.iter().all(|role| self.roles.contains_key(role))
     }
 
     /// `None` if the rig need not watch for a handoff.
@@ -98,17 +105,32 @@ impl Settings {
 }
 
 /// Something that only the bot itself can tell.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Insight {
     /// Its transcript of the caller.
     Heard,
     /// When each of its stages ran.
     Stages,
+    // These are fields of its `understood` event.
+    Anger,
+    Cause,
+    Intent,
+    Slots,
+    RefersTo,
+    PendingConfirmation,
+    Topics,
+    /// Every tool that it calls.
+    Tools,
 }
 
 impl Insight {
-    pub const ALL: [Self; 2] = [Self::Heard, Self::Stages];
+    /// What a bot is taken to show wherever its line can carry it.
+    pub const SPEECH: [Self; 2] = [Self::Heard, Self::Stages];
+    /// What few bots show, so that it takes the target's word or the bot's.
+    pub const DIALOGUE: [Self; 8] = [Self::Anger, Self::Cause, Self::Intent, Self::Slots, Self::RefersTo, Self::PendingConfirmation, Self::Topics, Self::Tools];
+    pub const ALL: [Self; 10] = [Self::Heard, Self::Stages, Self::Anger, Self::Cause, Self::Intent, Self::Slots, Self::RefersTo, Self::PendingConfirmation, Self::Topics, Self::Tools];
+    pub const SPEECH_AND_TOOLS: [Self; 3] = [Self::Heard, Self::Stages, Self::Tools];
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -153,5 +175,11 @@ impl Wake {
         let by_rule = self.before == WakeTurns::EveryTurn || index == 0;
         turn.wake
             .unwrap_or(by_rule && turn.utterance().is_some() && !turn.expect.stays_asleep && !turn.expect.keeps_talking)
+    }
+}
+
+impl std::fmt::Display for Insight {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(formatter)
     }
 }

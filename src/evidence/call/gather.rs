@@ -90,6 +90,7 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
             .collect();
         let telemetry = CallTelemetry::place(&recording.entries, exchanges.iter().map(Exchange::prompt).collect());
         evidence.telemetry_is_ambiguous = telemetry.is_ambiguous();
+        evidence.insights = telemetry.insights();
         let mut call = Call {
             telemetry,
             recording,

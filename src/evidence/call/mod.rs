@@ -6,11 +6,14 @@ mod network;
 mod telemetry;
 mod written;
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 pub use gather::{approved_apology, gather};
 pub use network::Network;
-pub use telemetry::{Telemetry, Understood};
+pub use telemetry::Telemetry;
+pub use crate::protocol::telemetry::Understood;
 pub use written::gather_text;
 
 use super::apology::Comparison;
@@ -22,6 +25,7 @@ use crate::measure::mishearing::{Mishearings, Slip};
 use crate::measure::path::PathProbe;
 use crate::measure::timing::TurnTiming;
 use crate::recording::{LineKind, NotConnected, TargetInfo};
+use crate::target::Insight;
 use crate::time::{Millis, Span};
 
 /// Times are on the caller track.
@@ -48,6 +52,8 @@ pub struct CallEvidence {
     pub echo: Option<Echo>,
     /// Telemetry came from several calls that fit this one equally well, and was left out.
     pub telemetry_is_ambiguous: bool,
+    /// What the bot reported of its state and tools anywhere in the call, or said that it would.
+    pub insights: BTreeSet<Insight>,
     /// Only the turns that were played.
     pub turns: Vec<TurnEvidence>,
 }

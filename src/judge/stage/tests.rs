@@ -75,8 +75,8 @@ fn a_missing_phrase_is_put_down_to_the_first_stage_that_lost_it() {
         turn.telemetry.understood = None;
         turn.telemetry.tool_calls.push(ToolCall {
             name: "track".into(),
-            arguments: json!(null),
             error: Some("503".into()),
+            ..ToolCall::default()
         });
     };
     assert_eq!(lost(failed_tool), [Stage::Policy]);

@@ -32,7 +32,7 @@ pub fn pipecat_dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
     let server = WebSocketServer::new(&mut address)?;
     let framing = framing(&mut address.options, Some(Rate(24_000)), Millis(20.0))?;
     let rtvi = address.options.flag("rtvi")?.unwrap_or(true);
-    server.dialer(address, if rtvi { &Insight::ALL } else { &[] }, move || Ok(Pipecat::new(framing, rtvi)))
+    server.dialer(address, if rtvi { &Insight::SPEECH_AND_TOOLS } else { &[] }, move || Ok(Pipecat::new(framing, rtvi)))
 }
 
 pub fn realtime_dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
@@ -43,7 +43,7 @@ pub fn realtime_dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
         tool_results: json_object(options, "tool_results")?.unwrap_or_default(),
         greet: options.flag("greet")?.unwrap_or(false),
     };
-    server.dialer(address, &Insight::ALL, move || Ok(Realtime::new(settings.clone())))
+    server.dialer(address, &Insight::SPEECH_AND_TOOLS, move || Ok(Realtime::new(settings.clone())))
 }
 
 pub fn xiaozhi_dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
@@ -59,7 +59,7 @@ pub fn xiaozhi_dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
     // A locally administered address, which no real device has.
     server.add_header("device-id", "02:00:00:00:00:01")?;
     server.add_header("client-id", &ids::uuid_text(ids::uuid()))?;
-    server.dialer(address, &[Insight::Heard], move || Xiaozhi::new(settings.clone()).map_err(Error::rig))
+    server.dialer(address, &[Insight::Heard, Insight::Tools], move || Xiaozhi::new(settings.clone()).map_err(Error::rig))
 }
 
 /// Without `usual_bot_rate`, the bot's rate is the caller's.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::TraceSpan;
-use crate::protocol::telemetry::{BotEvent, Report, Stage, ToolCall};
+use crate::protocol::telemetry::{BotEvent, Report, Stage, ToolCall, Understood};
 use crate::time::{Millis, Span};
 
 type Reports = Vec<(Millis, Report)>;
@@ -22,14 +22,17 @@ pub(super) fn events(span: &TraceSpan) -> Vec<BotEvent> {
 
 fn voicerig(span: &TraceSpan) -> Reports {
     let stage = span.attributes.get("voicerig.stage").and_then(|name| serde_json::from_value(name.clone()).ok());
-    let (intent, emotion) = (span.text("voicerig.intent"), span.text("voicerig.emotion"));
-    let slots = span.text("voicerig.slots").and_then(|json| serde_json::from_str(&json).ok());
-    let understood = (intent.is_some() || emotion.is_some() || slots.is_some()).then(|| Report::Understood {
-        intent,
-        anger: None,
-        emotion,
-        slots: slots.unwrap_or_default(),
-    });
+    let understood = Understood {
+        intent: span.text("voicerig.intent"),
+        anger: span.attributes.get("voicerig.anger").and_then(|level| level.as_u64()?.try_into().ok()),
+        emotion: span.text("voicerig.emotion"),
+        cause: span.text("voicerig.cause"),
+        slots: span.text("voicerig.slots").and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default(),
+        refers_to: span.text("voicerig.refers_to"),
+        pending_confirmation: span.text("voicerig.pending_confirmation"),
+        topics: span.text("voicerig.topics").and_then(|json| serde_json::from_str(&json).ok()),
+    };
+    let understood = (understood != Understood::default()).then_some(Report::Understood(understood));
     let heard = span.text("voicerig.heard").map(|text| Report::Heard { text });
     let reply = span.text("voicerig.reply").map(|text| Report::Reply { text });
     let mut reports: Reports =
@@ -102,13 +105,14 @@ fn tool(span: &TraceSpan) -> Reports {
     let name = span.text("gen_ai.tool.name").or_else(|| span.text("lk.function_tool.name"));
     let Some(name) = name.filter(|_| is_tool) else { return Reports::new() };
     let first = |keys: [&str; 2]| keys.into_iter().find_map(|key| span.text(key));
-    let arguments = first(["gen_ai.tool.call.arguments", "lk.function_tool.arguments"]);
-    let arguments = arguments.map_or(Value::Null, |json| serde_json::from_str(&json).unwrap_or(json.into()));
+    let unpack = |json: Option<String>| json.map_or(Value::Null, |json| serde_json::from_str(&json).unwrap_or(json.into()));
+    let arguments = unpack(first(["gen_ai.tool.call.arguments", "lk.function_tool.arguments"]));
+    let result = unpack(span.text("gen_ai.tool.call.result"));
     let is_error = span.attributes.get("lk.function_tool.is_error") == Some(&Value::Bool(true));
     let output = first(["lk.pii.function_tool.output", "lk.function_tool.output"]).filter(|_| is_error);
     let error = output.or(span.error.clone()).or_else(|| span.text("error.type"));
     vec![
-        (span.span.start, Report::ToolCall(ToolCall { name, arguments, error })),
+        (span.span.start, Report::ToolCall(ToolCall { name, arguments, result, error })),
         (span.span.end, Report::Stage { stage: Stage::Policy, span: span.span }),
     ]
 }

@@ -9,12 +9,12 @@ mod waterfall;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use serde_json::Value;
 
 pub use waterfall::Waterfall;
 
-use crate::protocol::telemetry::{Report, Stage, ToolCall};
+use crate::protocol::telemetry::{Report, Stage, ToolCall, Understood};
 use crate::recording::{Entry, Event};
+use crate::target::Insight;
 use crate::text::is_chinese_character;
 use crate::time::{Millis, Span};
 use clock::{Delivery, Placed};
@@ -24,20 +24,14 @@ pub struct Telemetry {
     pub heard: Option<String>,
     pub understood: Option<Understood>,
     pub tool_calls: Vec<ToolCall>,
+    /// How many of them came after the caller had given a standing answer.
+    pub later_tool_calls: usize,
     pub meant_to_say: Option<String>,
     /// The errors that the bot reported, by stage.
     pub failures: BTreeMap<Stage, String>,
     /// The stages that gave any sign of having done their work.
     pub finished: BTreeSet<Stage>,
     pub waterfall: Option<Waterfall>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
-pub struct Understood {
-    pub intent: Option<String>,
-    pub anger: Option<u8>,
-    pub emotion: Option<String>,
-    pub slots: BTreeMap<String, Value>,
 }
 
 /// Something that the caller said, and what became of it.
@@ -75,6 +69,17 @@ impl CallTelemetry {
         self.sources.iter().any(|source| source.is_ambiguous)
     }
 
+    /// What the bot reported of its state and tools anywhere in the call, or said that it would.
+    pub fn insights(&self) -> BTreeSet<Insight> {
+        let of_report = |report: &Report| match report {
+            Report::Shows { insights } => insights.clone(),
+            Report::Understood(understood) => understood.insights().collect(),
+            Report::ToolCall(_) => vec![Insight::Tools],
+            _ => Vec::new(),
+        };
+        self.sources.iter().flat_map(|source| &source.events).flat_map(|(_, report)| of_report(report)).collect()
+    }
+
     /// `window` runs from the start of the turn's own prompt to the end of any standing answers. `latency` is what the
     /// caller waited.
     pub fn of_turn(&self, window: Span, latency: Option<Millis>) -> Telemetry {
@@ -89,7 +94,7 @@ impl CallTelemetry {
         let speaking = Span::new(turn_of_speech(window.start), turn_of_speech(window.end));
         let [first, second] = self.sources.each_ref().map(|source| Telemetry {
             waterfall: latency.and_then(|latency| Waterfall::of(source, prompt, latency)),
-            ..Telemetry::told(source, prompt.window, speaking)
+            ..Telemetry::told(source, prompt.window, speaking, window.end)
         });
         first.or(second)
     }
@@ -100,7 +105,7 @@ impl Telemetry {
         self.finished.is_empty() && self.failures.is_empty() && self.tool_calls.is_empty() && self.waterfall.is_none()
     }
 
-    fn told(source: &Placed, hearing: Span, speaking: Span) -> Self {
+    fn told(source: &Placed, hearing: Span, speaking: Span, turn_end: Millis) -> Self {
         let mut told = Self::default();
         for (at, report) in &source.events {
             let window = if matches!(report, Report::Reply { .. } | Report::ToolCall(_)) { speaking } else { hearing };
@@ -111,15 +116,11 @@ impl Telemetry {
             match report.clone() {
                 Report::Heard { text } => append(&mut told.heard, &text),
                 Report::Reply { text } => append(&mut told.meant_to_say, &text),
-                Report::Understood { intent, anger, emotion, slots } => {
-                    // A bot may report each of them from another place.
-                    let known = told.understood.get_or_insert_default();
-                    known.intent = intent.or(known.intent.take());
-                    known.anger = anger.or(known.anger);
-                    known.emotion = emotion.or(known.emotion.take());
-                    known.slots.extend(slots);
+                Report::Understood(understood) => told.understood.get_or_insert_default().update(understood),
+                Report::ToolCall(call) => {
+                    told.later_tool_calls += usize::from(*at >= hearing.end && hearing.end < turn_end);
+                    told.tool_calls.push(call);
                 }
-                Report::ToolCall(call) => told.tool_calls.push(call),
                 Report::StageFailed { stage, message } => drop(told.failures.entry(stage).or_insert(message)),
                 _ => {}
             }
@@ -135,6 +136,7 @@ impl Telemetry {
         Self {
             heard: self.heard.or(other.heard),
             understood: self.understood.or(other.understood),
+            later_tool_calls: if self.tool_calls.is_empty() { other.later_tool_calls } else { self.later_tool_calls },
             tool_calls: if self.tool_calls.is_empty() { other.tool_calls } else { self.tool_calls },
             meant_to_say: self.meant_to_say.or(other.meant_to_say),
             waterfall: waterfalls.min_by(|a, b| a.unexplained.0.total_cmp(&b.unexplained.0)),
@@ -147,10 +149,10 @@ impl Telemetry {
 fn finishes(report: &Report) -> Option<Stage> {
     match report {
         Report::Heard { .. } => Some(Stage::Asr),
-        Report::Understood { .. } => Some(Stage::Nlu),
+        Report::Understood(_) => Some(Stage::Nlu),
         Report::Reply { .. } => Some(Stage::Policy),
         Report::Stage { stage, .. } | Report::StageTook { stage, .. } | Report::StageEnded { stage } => Some(*stage),
-        Report::ToolCall(_) | Report::StageStarted { .. } | Report::StageFailed { .. } => None,
+        Report::ToolCall(_) | Report::Shows { .. } | Report::StageStarted { .. } | Report::StageFailed { .. } => None,
     }
 }
 
