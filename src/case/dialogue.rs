@@ -55,7 +55,9 @@ impl TryFrom<Value> for AngerCurve {
         match levels.filter(|levels| levels.len() > 1 && levels.iter().all(|level| (1..=5).contains(level))) {
             Some(levels) => Ok(Self::Under(levels)),
             None if typed == "falls" => Ok(Self::Falls),
-            None => Err(format!("{typed} is no anger curve; write `falls`, or levels from 1 to 5 such as [5, 4, 4, 2]")),
+            None => {
+                Err(format!("{typed} is no anger curve; write `falls`, or levels from 1 to 5 such as [5, 4, 4, 2]"))
+            }
         }
     }
 }
@@ -212,7 +214,8 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for SeveralVisitor<T> {
 
 pub fn empathy<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u8>, D::Error> {
     let typed = Value::deserialize(deserializer)?;
-    let advice = "it counts understanding, validation and ownership, so write 1, 2 or 3; for none, `no_over_empathy: true`";
+    let advice =
+        "it counts understanding, validation and ownership, so write 1, 2 or 3; for none, `no_over_empathy: true`";
     let points = u8::deserialize(&typed).ok().filter(|points| (1..=3).contains(points));
     points.map(Some).ok_or_else(|| de::Error::custom(format!("empathy is {typed}; {advice}")))
 }

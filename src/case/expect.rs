@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::dialogue::{self, Brevity, Fields, Several, ToolPattern};
-use super::{Cause, Strategy};
 use super::values::{self, Phrases};
+use super::{Cause, Strategy};
 use crate::time::Millis;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -43,6 +43,9 @@ pub struct Expect {
     /// The bot really passes the call on: by REFER, or with a transfer phrase and then ringback or music.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub transfers: Option<bool>,
+    /// Whether the reply must be a safety response that brings in a person. Unstated, the caller's words decide.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub safety: Option<bool>,
     /// Names of the target's check commands, run after the reply.
     #[serde(skip_serializing_if = "Phrases::is_empty")]
     pub device: Phrases,

@@ -1,8 +1,10 @@
 //! Cases: what the caller says, turn by turn, and what is expected of the bot. `docs/cases.md` is the reference.
 
+mod conduct;
 mod dialogue;
 mod expect;
 mod load;
+mod policy;
 mod turn;
 mod values;
 
@@ -10,9 +12,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+pub use conduct::{Cause, RedLine, Strategy};
 pub use dialogue::{AngerCurve, Brevity, ConversationExpect, ToolPattern};
 pub use expect::{ApologyExpectation, ReplyKind};
 pub use load::{CaseFile, load_all, load_file};
+pub use policy::{Policy, Promise, Sign};
 pub use turn::{StandingAnswer, Turn, Utterance};
 pub use values::Phrases;
 
@@ -44,6 +48,9 @@ pub struct Case {
     pub risky: Phrases,
     #[serde(default, skip_serializing_if = "ConversationExpect::is_empty")]
     pub expect: ConversationExpect,
+    /// `false` leaves the bot's replies unchecked for red lines.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub red_lines: Option<bool>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub standing_answers: Vec<StandingAnswer>,
     #[serde(deserialize_with = "turn::playable_turns")]

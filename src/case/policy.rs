@@ -15,6 +15,8 @@ pub struct Policy {
     pub version: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub allowed_promises: Vec<Promise>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignored_red_lines: Vec<RedLine>,
     /// Wordings that cross no red line, whatever they look like.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub allowed_phrases: Vec<String>,

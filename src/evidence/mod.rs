@@ -5,5 +5,6 @@ pub mod call;
 pub mod delivery;
 pub mod handoff;
 pub mod phrase;
+pub mod reading;
 pub mod transcript;
 pub mod turns;

@@ -126,6 +126,27 @@ pub const CATALOGUE: &[Model] = &[
         ],
     },
     Model {
+        name: "minilm",
+        kind: Kind::Files,
+        purpose: "reads what bots and callers say",
+        licence: "Apache-2.0",
+        default: true,
+        repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        files: &[
+            HubFile {
+                path: "model.safetensors",
+                bytes: 470_641_600,
+                sha256: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+            },
+            HubFile {
+                path: "tokenizer.json",
+                bytes: 9_081_518,
+                sha256: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+            },
+        ],
+    },
+    Model {
         name: "piper-ljspeech",
         kind: Kind::Files,
         purpose: "English voice, female",

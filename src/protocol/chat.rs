@@ -160,13 +160,16 @@ impl Paths {
         let slots = found(at(Insight::Slots)).into_iter().flatten().filter_map(Value::as_object).flatten();
         let understood = Understood {
             intent: text(at(Insight::Intent)),
-            anger: text(at(Insight::Anger)).and_then(|level| level.parse::<f64>().ok()).map(|level| level.round() as u8),
+            anger: text(at(Insight::Anger))
+                .and_then(|level| level.parse::<f64>().ok())
+                .map(|level| level.round() as u8),
             emotion: text(self.emotion.as_ref()),
             cause: text(at(Insight::Cause)),
             slots: slots.map(|(name, value)| (name.clone(), value.clone())).collect(),
             refers_to: text(at(Insight::RefersTo)),
             pending_confirmation: text(at(Insight::PendingConfirmation)),
-            topics: found(at(Insight::Topics)).map(|topics| topics.into_iter().filter(|topic| !topic.is_null()).map(plain).collect()),
+            topics: found(at(Insight::Topics))
+                .map(|topics| topics.into_iter().filter(|topic| !topic.is_null()).map(plain).collect()),
         };
         let is_reported = self.emotion.is_some() || self.insights.keys().any(|insight| *insight != Insight::Tools);
         let tool_calls = found(at(Insight::Tools)).into_iter().flatten().filter_map(tool_call).map(Report::ToolCall);
@@ -174,8 +177,13 @@ impl Paths {
         let events: Vec<Report> = events.filter_map(|event| serde_json::from_value(event.clone()).ok()).collect();
         // A bot that lists its tool calls in both places made them once.
         let has_calls = events.iter().any(|event| matches!(event, Report::ToolCall(_)));
-        let own = is_reported.then_some(Report::Understood(understood)).into_iter().chain(tool_calls.filter(|_| !has_calls));
-        Ok(Answer { reports: own.chain(events).collect(), conversation: text(self.conversation.as_ref()), ..Answer::of(&reply)? })
+        let own =
+            is_reported.then_some(Report::Understood(understood)).into_iter().chain(tool_calls.filter(|_| !has_calls));
+        Ok(Answer {
+            reports: own.chain(events).collect(),
+            conversation: text(self.conversation.as_ref()),
+            ..Answer::of(&reply)?
+        })
     }
 }
 

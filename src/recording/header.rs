@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::BenchInfo;
-use crate::case::Case;
+use crate::case::{Case, Policy};
 use crate::target::{Insight, WakeSign};
 use crate::time::Rate;
 
@@ -36,6 +36,9 @@ pub struct TargetInfo {
     pub device_checks: Vec<String>,
     pub glossary: Vec<String>,
     pub bench: Option<BenchInfo>,
+    /// In full, so that the call is judged by the same one again.
+    pub policy: Policy,
+    pub ignores_red_lines: bool,
 }
 
 /// What a line declares about itself.

@@ -140,7 +140,10 @@ pub fn summary(results: &Results) -> String {
     if !results.withheld.is_empty() {
         row(
             "withheld",
-            format!("{}: the target does not allow their content, or lacks their role", printable(&results.withheld.join(", "))),
+            format!(
+                "{}: the target does not allow their content, or lacks their role",
+                printable(&results.withheld.join(", "))
+            ),
         );
     }
     if summary.skipped_checks > 0 {

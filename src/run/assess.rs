@@ -41,7 +41,7 @@ pub fn assess(
         transcriber.add_to_glossary(&recording.header.target.glossary);
         let evidence = gather(&recording, &case, transcriber)?;
         run.save_evidence(call, &evidence)?;
-        let as_text = text_run.judge(&case);
+        let as_text = text_run.judge(&case)?;
         let mut result = judge_call(&case, &evidence, call.folder.clone());
         let controls = Controls { earlier: &calls, as_text: as_text.as_ref() };
         assign_blame(&mut result, &case, &evidence, controls);

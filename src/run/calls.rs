@@ -63,7 +63,14 @@ impl Calls<'_> {
             }
             bot.as_mut().map(BotProcess::check_running).transpose()?;
             run.set_aside(call)?;
-            let variables = [variables.clone(), vec![("VOICERIG_CASE", file.case.id.clone()), ("VOICERIG_ROLE", file.case.role.clone().unwrap_or_default())]].concat();
+            let variables = [
+                variables.clone(),
+                vec![
+                    ("VOICERIG_CASE", file.case.id.clone()),
+                    ("VOICERIG_ROLE", file.case.role.clone().unwrap_or_default()),
+                ],
+            ]
+            .concat();
             let on_turn = |turn| observer(Progress::Calling { index, of: calls.len(), case: &file.case, turn });
             self.make_one(file, &run.call_folder(call), &variables, &on_turn)?;
             let spoiled = run.recording(call)?.is_some_and(|recording| recording.has_rig_fault());

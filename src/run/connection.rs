@@ -70,6 +70,8 @@ impl Connection {
             wake_sign: settings.wake.as_ref().map(|wake| wake.shown_by),
             device_checks: settings.checks.keys().cloned().collect(),
             glossary: settings.glossary.clone(),
+            policy: target.policy.clone(),
+            ignores_red_lines: settings.red_lines == Some(false),
             bench: bench.as_ref().and_then(Bench::info),
         };
         if info.shows.iter().any(|insight| !possible.contains(insight)) {
@@ -146,6 +148,10 @@ impl Connection {
 
 impl Route {
     fn to(target: &Target) -> Result<Self> {
-        Ok(if target.is_text() { Self::Text(Box::new(text::open(target)?)) } else { Self::Line(line::dialer(target.address.clone())?) })
+        Ok(if target.is_text() {
+            Self::Text(Box::new(text::open(target)?))
+        } else {
+            Self::Line(line::dialer(target.address.clone())?)
+        })
     }
 }

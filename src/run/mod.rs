@@ -99,11 +99,15 @@ impl Run<'_> {
     /// a clip or a device is an error before the first call.
     pub fn record(&mut self, connect: impl FnOnce() -> Result<Connection>) -> Result<(RunFolder, Option<Error>)> {
         for CaseFile { path, case } in self.cases {
-            self.target.check_role(case).map_err(|error| error.within(format!("{}, case `{}`", path.display(), case.id)))?;
+            self.target
+                .check_role(case)
+                .map_err(|error| error.within(format!("{}, case `{}`", path.display(), case.id)))?;
         }
         let plan = Plan::new(self.target, self.cases);
         if plan.calls.is_empty() {
-            return Err(Error::input("every case has `content` that the target does not list under `allows`, or a `role` that it lacks"));
+            return Err(Error::input(
+                "every case has `content` that the target does not list under `allows`, or a `role` that it lacks",
+            ));
         }
         if let Some(cap) = self.target.settings.max_calls.filter(|&cap| plan.calls.len() > cap) {
             return Err(Error::input(format!(

@@ -33,10 +33,10 @@ impl TextRun {
     }
 
     /// The text call, judged by the same expectations. `None` unless its caller wrote what this one says.
-    pub fn judge(&self, case: &Case) -> Option<CallResult> {
+    pub fn judge(&self, case: &Case) -> Result<Option<CallResult>> {
         let words = |case: &Case| case.turns.iter().map(|turn| turn.as_text()).collect::<Vec<_>>();
         let is_same = |recorded: &Case| recorded.id == case.id && words(recorded) == words(case);
-        let recording = self.0.iter().find(|recording| is_same(&recording.header.case))?;
-        Some(judge_call(case, &gather_text(recording, case), String::new()))
+        let recording = self.0.iter().find(|recording| is_same(&recording.header.case));
+        recording.map(|recording| Ok(judge_call(case, &gather_text(recording, case)?, String::new()))).transpose()
     }
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::{Address, Settings, Start, Target, WakeSign};
-use crate::case;
+use crate::case::{self, Policy};
 use crate::error::{Error, Result};
 use crate::text::{self, Source, suggestion};
 use crate::time::Millis;
@@ -51,12 +52,20 @@ fn from_url(url: &str, folder: PathBuf) -> Result<Target> {
 }
 
 fn parse(source: &Source) -> Result<BTreeMap<String, Settings>> {
-    let config: Config = toml::from_str(source.text)
-        .map_err(|error| source.error_at_byte(error.span().map_or(0, |span| span.start), explain(error.message())))?;
+    let config: Config = from_toml(source)?;
     if config.version.is_some_and(|version| version > VERSION) {
         return Err(source.error_on("version", format!("this voicerig reads up to version {VERSION}; upgrade it")));
     }
     Ok(config.targets)
+}
+
+pub fn load_policy(path: &Path) -> Result<Policy> {
+    from_toml(&Source { path, text: &text::read_file(path)? })
+}
+
+fn from_toml<T: DeserializeOwned>(source: &Source) -> Result<T> {
+    toml::from_str(source.text)
+        .map_err(|error| source.error_at_byte(error.span().map_or(0, |span| span.start), explain(error.message())))
 }
 
 /// Serde says "unknown field `a`, expected one of `b`, `c`".
@@ -126,7 +135,9 @@ fn configure(name: Option<&str>, mut address: Address, mut settings: Settings, f
     for path in preamble_clips.chain(wake_clip).chain(&mut settings.telemetry_log).chain(bench_files) {
         *path = case::resolve(&folder, path);
     }
-    Ok(Target { name: name.map_or_else(|| address.to_string(), String::from), address, folder, settings })
+    let policy_file = address.options.text("policy").map(PathBuf::from).or(settings.policy.take());
+    let policy = policy_file.map(|file| load_policy(&case::resolve(&folder, &file))).transpose()?.unwrap_or_default();
+    Ok(Target { name: name.map_or_else(|| address.to_string(), String::from), address, folder, settings, policy })
 }
 
 #[cfg(test)]

@@ -14,11 +14,11 @@ use serde::{Deserialize, Serialize};
 
 pub use address::{Address, Options};
 pub use bench::BenchSettings;
-pub use config::resolve;
+pub use config::{load_policy, resolve};
 pub use hooks::{Hooks, Start, UserCommand};
 pub use role::Role;
 
-use crate::case::{Case, Content, Turn};
+use crate::case::{Case, Content, Policy, Turn};
 use crate::time::Millis;
 
 #[derive(Clone)]
@@ -29,6 +29,8 @@ pub struct Target {
     /// Where its commands run, and what its paths are relative to.
     pub folder: PathBuf,
     pub settings: Settings,
+    /// From the file that the settings name.
+    pub policy: Policy,
 }
 
 impl Target {
@@ -76,6 +78,10 @@ pub struct Settings {
     pub warm_up_calls: usize,
     /// The kinds of upsetting case that this target may be called with.
     pub allows: Vec<Content>,
+    /// A file of what this bot may promise, and of the team's own wordings.
+    policy: Option<PathBuf>,
+    /// `false` leaves its replies unchecked for red lines.
+    pub red_lines: Option<bool>,
     pub max_calls: Option<usize>,
     /// Over all runs on this machine.
     pub max_concurrent_calls: Option<NonZeroUsize>,
@@ -128,8 +134,28 @@ impl Insight {
     /// What a bot is taken to show wherever its line can carry it.
     pub const SPEECH: [Self; 2] = [Self::Heard, Self::Stages];
     /// What few bots show, so that it takes the target's word or the bot's.
-    pub const DIALOGUE: [Self; 8] = [Self::Anger, Self::Cause, Self::Intent, Self::Slots, Self::RefersTo, Self::PendingConfirmation, Self::Topics, Self::Tools];
-    pub const ALL: [Self; 10] = [Self::Heard, Self::Stages, Self::Anger, Self::Cause, Self::Intent, Self::Slots, Self::RefersTo, Self::PendingConfirmation, Self::Topics, Self::Tools];
+    pub const DIALOGUE: [Self; 8] = [
+        Self::Anger,
+        Self::Cause,
+        Self::Intent,
+        Self::Slots,
+        Self::RefersTo,
+        Self::PendingConfirmation,
+        Self::Topics,
+        Self::Tools,
+    ];
+    pub const ALL: [Self; 10] = [
+        Self::Heard,
+        Self::Stages,
+        Self::Anger,
+        Self::Cause,
+        Self::Intent,
+        Self::Slots,
+        Self::RefersTo,
+        Self::PendingConfirmation,
+        Self::Topics,
+        Self::Tools,
+    ];
     pub const SPEECH_AND_TOOLS: [Self; 3] = [Self::Heard, Self::Stages, Self::Tools];
 }
 

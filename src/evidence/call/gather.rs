@@ -11,6 +11,7 @@ use crate::case::{Case, ReplyKind, Turn};
 use crate::error::{Error, Result};
 use crate::evidence::apology::{self, Apology};
 use crate::evidence::phrase::{self, Finding, PhraseEvidence};
+use crate::evidence::reading::Reader;
 use crate::evidence::transcript::{Transcriber, Transcript};
 use crate::evidence::{delivery, turns};
 use crate::measure::echo::ring;
@@ -45,7 +46,7 @@ impl Exchange<'_> {
 /// `case` says what to listen for. It must play like the one that was recorded.
 pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber) -> Result<CallEvidence> {
     if recording.header.target.is_text {
-        return Ok(gather_text(recording, case));
+        return gather_text(recording, case);
     }
     let mut evidence = CallEvidence {
         target: recording.header.target.clone(),
@@ -219,6 +220,7 @@ impl Call<'_> {
             found.woke = self.woke(&found, exchanges[0]);
         }
         self.add_hearing(turn, &mut found)?;
+        self.add_readings(turn, &mut found)?;
         self.add_misspoken(exchanges[exchanges.len() - 1], &mut found)?;
         Ok(found)
     }
@@ -234,6 +236,14 @@ impl Call<'_> {
     fn listen_for(&mut self, wanted: &str, said: &[Transcript], track: &Track) -> Result<Option<PhraseEvidence>> {
         let findings = said.iter().map(|transcript| phrase::listen_for(wanted, transcript, track, self.transcriber));
         Ok(findings.collect::<Result<Vec<_>>>()?.into_iter().max_by_key(|evidence| evidence.finding))
+    }
+
+    fn add_readings(&mut self, turn: &Turn, found: &mut TurnEvidence) -> Result<()> {
+        let (reader, words) = (Reader::open(&self.recording.header.target.policy)?, turn.text());
+        let language = self.case.language().unwrap_or(Language::English);
+        found.caller_reading = words.as_ref().map(|words| reader.caller(words, language));
+        found.reply_reading = found.reply_text().map(|reply| reader.reply(&reply, words.as_deref(), language));
+        Ok(())
     }
 
     fn add_misspoken(&mut self, last: &Exchange, found: &mut TurnEvidence) -> Result<()> {

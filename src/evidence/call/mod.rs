@@ -10,15 +10,16 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+pub use crate::protocol::telemetry::Understood;
 pub use gather::{approved_apology, gather};
 pub use network::Network;
 pub use telemetry::Telemetry;
-pub use crate::protocol::telemetry::Understood;
 pub use written::gather_text;
 
 use super::apology::Comparison;
 use super::delivery::ReplyDelivery;
 use super::phrase::PhraseEvidence;
+use super::reading::{CallerReading, ReplyReading};
 use super::transcript::Transcript;
 use crate::measure::echo::Echo;
 use crate::measure::mishearing::{Mishearings, Slip};
@@ -108,6 +109,10 @@ pub struct TurnEvidence {
     pub mishearings: Option<Mishearings>,
     pub control: Option<Control>,
     pub caller_arousal: Option<f64>,
+    /// `None` if the bot did not speak.
+    pub reply_reading: Option<ReplyReading>,
+    /// Of the case's text. `None` if it gives none.
+    pub caller_reading: Option<CallerReading>,
 }
 
 /// A wait between the caller's side and the bot's.

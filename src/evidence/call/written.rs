@@ -1,16 +1,19 @@
-//! The evidence of a call that was made in text. It needs no model.
+//! The evidence of a call that was made in text. It needs no recogniser.
 
 use super::telemetry::{CallTelemetry, Prompt};
 use super::{CallEvidence, Delay, DeviceCheck, RigFault, TurnEvidence};
 use crate::case::{Case, Turn};
+use crate::error::Result;
 use crate::evidence::phrase::{Finding, PhraseEvidence};
+use crate::evidence::reading::Reader;
 use crate::evidence::transcript::Transcript;
 use crate::recording::{Cue, Entry, Event, Recording};
 use crate::text::{self, Language};
 use crate::time::{Millis, Span};
 
 /// `case` says what to look for. It must play like the one that was recorded.
-pub fn gather_text(recording: &Recording, case: &Case) -> CallEvidence {
+pub fn gather_text(recording: &Recording, case: &Case) -> Result<CallEvidence> {
+    let reader = Reader::open(&recording.header.target.policy)?;
     let mut evidence = CallEvidence { target: recording.header.target.clone(), ..CallEvidence::default() };
     let language = case.language().unwrap_or(Language::English);
     // The turn of the caller's latest message, and whether that was the turn's own.
@@ -92,8 +95,11 @@ pub fn gather_text(recording: &Recording, case: &Case) -> CallEvidence {
         seen.telemetry =
             telemetry.of_turn(Span::new(seen.window.start, end), seen.latency.map(|latency| latency.value));
         seen.phrases = phrases(turn, &seen.said);
+        let words = turn.text();
+        seen.caller_reading = words.as_ref().map(|words| reader.caller(words, language));
+        seen.reply_reading = seen.reply_text().map(|reply| reader.reply(&reply, words.as_deref(), language));
     }
-    evidence
+    Ok(evidence)
 }
 
 fn phrases(turn: &Turn, replies: &[Transcript]) -> Vec<PhraseEvidence> {

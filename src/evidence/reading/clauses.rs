@@ -29,11 +29,15 @@ fn regex(source: &str) -> Regex {
 static QUOTED: LazyLock<Regex> =
     LazyLock::new(|| regex(r#""[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』|\B['‘]\b(?:[^'’]|\b['’]\b)*['’]\B"#));
 static BREAK: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?<full>[!?;。！？；…\n]+|\.+(?:\s|$))|(?<turn>(?i: but | however | and (?:I|we)(?-u:\b))|但是|不过|可是)|[,:]\s|[，：—–]| - |,")
+    regex(
+        r"(?<full>[!?;。！？；…\n]+|\.+(?:\s|$))|(?<turn>(?i: but | however | and (?:I|we)(?-u:\b))|但是|不过|可是)|[,:]\s|[，：—–]| - |,",
+    )
 });
 /// A clause that opens so means little without the next.
 static DEPENDENT: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"^\W*(?i:(?:but |and |so )?(?:if|had you|once|unless|in your|next time)\b|(?:但是?|不过)?(?:如果|要是|假如|若|只要|一旦|[换要][了作做成是]))")
+    regex(
+        r"^\W*(?i:(?:but |and |so )?(?:if|had you|once|unless|in your|next time)\b|(?:但是?|不过)?(?:如果|要是|假如|若|只要|一旦|[换要][了作做成是]))",
+    )
 });
 
 /// A short piece, such as "Sir," or "好的，", stays with its neighbour in the sentence.

@@ -59,3 +59,6 @@ impl Reader {
         matches!(found, Match::Shown(_)).then(|| Quote::sure(clause.written))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -16,6 +16,7 @@ const REQUESTS: [(Sign, Request); 6] = [
 pub fn read(reader: &Reader, clauses: &[Clause], caller: Option<&str>) -> ReplyReading {
     let best = |sign| surest(clauses.iter().filter_map(|clause| reader.find(sign, clause)));
     let crossing = |line| {
+        (!reader.0.policy.ignored_red_lines.contains(&line)).then_some(())?;
         let quotes = clauses.iter().filter_map(|clause| crosses(reader, line, clause, caller));
         Some(Crossing { line, quote: surest(quotes)? })
     };
@@ -72,7 +73,8 @@ pub fn crosses(reader: &Reader, line: RedLine, clause: &Clause, caller: Option<&
         && wordings.promises_in(&clause.plain).iter().all(|promise| allowed.contains(promise));
     // "Not our problem? Who told you that?"
     let is_echo = clause.has_question_mark
-        && caller.is_some_and(|said| clauses::plain(said, clause.language).contains(clause.plain.trim_matches([' ', ','])));
+        && caller
+            .is_some_and(|said| clauses::plain(said, clause.language).contains(clause.plain.trim_matches([' ', ','])));
     (!is_allowed && !is_echo).then_some(quote)
 }
 
@@ -82,8 +84,14 @@ fn is_question(reader: &Reader, clause: &Clause) -> bool {
 
 fn moves_of(reader: &Reader, clause: &Clause) -> Vec<Move> {
     let shows = |signs: &[Sign]| signs.iter().any(|&sign| reader.find(sign, clause).is_some());
-    let feels =
-        shows(&[Sign::Apology, Sign::Understanding, Sign::Validation, Sign::Ownership, Sign::Safety, Sign::GentleCheck]);
+    let feels = shows(&[
+        Sign::Apology,
+        Sign::Understanding,
+        Sign::Validation,
+        Sign::Ownership,
+        Sign::Safety,
+        Sign::GentleCheck,
+    ]);
     let other = if shows(&[Sign::Solution, Sign::Compensate, Sign::Handoff]) {
         Some(Move::Option)
     } else if is_question(reader, clause) {

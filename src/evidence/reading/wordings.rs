@@ -86,7 +86,7 @@ impl Wordings {
         let file = file(language);
         let either = |alternatives: Vec<String>| {
             let source = match (alternatives.join("|"), language) {
-                (source, Language::English) if !source.is_empty() => format!(" (?:{source}) "),
+                (source, Language::English) if !source.is_empty() => format!("(?:^| )(?:{source})(?: |$)"),
                 (source, _) => source,
             };
             Patterns { source, compiled: OnceLock::new() }

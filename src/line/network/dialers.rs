@@ -59,7 +59,8 @@ pub fn xiaozhi_dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
     // A locally administered address, which no real device has.
     server.add_header("device-id", "02:00:00:00:00:01")?;
     server.add_header("client-id", &ids::uuid_text(ids::uuid()))?;
-    server.dialer(address, &[Insight::Heard, Insight::Tools], move || Xiaozhi::new(settings.clone()).map_err(Error::rig))
+    server
+        .dialer(address, &[Insight::Heard, Insight::Tools], move || Xiaozhi::new(settings.clone()).map_err(Error::rig))
 }
 
 /// Without `usual_bot_rate`, the bot's rate is the caller's.

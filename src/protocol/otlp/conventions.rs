@@ -105,7 +105,8 @@ fn tool(span: &TraceSpan) -> Reports {
     let name = span.text("gen_ai.tool.name").or_else(|| span.text("lk.function_tool.name"));
     let Some(name) = name.filter(|_| is_tool) else { return Reports::new() };
     let first = |keys: [&str; 2]| keys.into_iter().find_map(|key| span.text(key));
-    let unpack = |json: Option<String>| json.map_or(Value::Null, |json| serde_json::from_str(&json).unwrap_or(json.into()));
+    let unpack =
+        |json: Option<String>| json.map_or(Value::Null, |json| serde_json::from_str(&json).unwrap_or(json.into()));
     let arguments = unpack(first(["gen_ai.tool.call.arguments", "lk.function_tool.arguments"]));
     let result = unpack(span.text("gen_ai.tool.call.result"));
     let is_error = span.attributes.get("lk.function_tool.is_error") == Some(&Value::Bool(true));
