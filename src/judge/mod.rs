@@ -4,6 +4,7 @@ mod call;
 mod check;
 mod checks;
 mod stage;
+pub mod stats;
 mod summary;
 
 use serde::Serialize;
