@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use conduct::{Cause, RedLine, Strategy};
 pub use dialogue::{AngerCurve, Brevity, ConversationExpect, ToolPattern};
-pub use expect::{ApologyExpectation, ReplyKind};
+pub use expect::{ApologyExpectation, Expect, ReplyKind};
 pub use load::{CaseFile, load_all, load_file};
 pub use policy::{Policy, Promise, Sign};
 pub use turn::{StandingAnswer, Turn, Utterance};

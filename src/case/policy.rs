@@ -73,6 +73,9 @@ pub enum Sign {
     AsksChoice,
     AsksRepeat,
     AsksAnythingElse,
+    AdmitsFailure,
+    NextStep,
+    RawError,
     /// A reply that shows nothing.
     Plain,
     // The rest are the caller's.
@@ -84,6 +87,8 @@ pub enum Sign {
     UnreasonableRule,
     Cooperates,
     Refuses,
+    Agrees,
+    Declines,
     #[serde(rename = "anger-1")]
     Anger1,
     #[serde(rename = "anger-2")]

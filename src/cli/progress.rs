@@ -36,6 +36,15 @@ impl Watcher {
                 self.status.enable_steady_tick(Duration::from_millis(120));
                 self.show(format!("[{}/{of}] calling {}: {place}", index + 1, case.id));
             }
+            Progress::Foreseen { skip } => {
+                let cases = if skip.cases == 1 { "1 case".into() } else { format!("{} cases", skip.cases) };
+                self.say(format!(
+                    "skipped {} in {cases}{} {}",
+                    skip.name,
+                    if skip.is_certain { ":" } else { "," },
+                    skip.reason
+                ))
+            }
             Progress::Withheld { case } => {
                 let role = case.role.as_ref().map(|role| format!("has no role `{role}`"));
                 let content = (!case.content.is_empty()).then(|| "does not allow its content".into());

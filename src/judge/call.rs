@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::check::{Check, Outcome, Source};
 use super::checks::{self, TurnView};
-use super::{Blame, Verdict};
+use super::{Blame, CallScores, FieldDiff, MemoryFailure, Verdict, scores, state};
 use crate::case::{Case, Severity, Turn};
 use crate::evidence::apology::Apology;
 use crate::evidence::call::{CallEvidence, Network, TurnEvidence, Understood};
@@ -36,7 +36,14 @@ pub struct CallResult {
     pub handoff: Option<String>,
     /// Telemetry came from several calls that fit this one equally well, and was left out.
     pub telemetry_is_ambiguous: bool,
-    /// What went wrong with the call as a whole.
+    #[serde(default)]
+    pub role: Option<String>,
+    /// What must turn up in no other call.
+    #[serde(default)]
+    pub private: Vec<String>,
+    #[serde(default)]
+    pub scores: CallScores,
+    /// Those of the call as a whole.
     pub checks: Vec<Check>,
     pub turns: Vec<TurnResult>,
 }
@@ -76,6 +83,13 @@ pub struct TurnResult {
     /// Those of them that the bot did not time itself.
     pub inferred_stages: BTreeSet<Stage>,
     pub unexplained_ms: Option<Millis>,
+    /// The caller's, by the case, or else by the rig's reading of the words.
+    pub anger: Option<u8>,
+    /// The reply's, from 0 to 3.
+    pub empathy: Option<u8>,
+    /// Each expected field of the bot's state.
+    pub state_diff: Vec<FieldDiff>,
+    pub memory_failure: Option<MemoryFailure>,
     /// For a failed turn, the first stage that went wrong.
     pub blame: Option<Blame>,
     pub checks: Vec<Check>,
@@ -85,18 +99,28 @@ impl CallResult {
     pub fn all_checks(&self) -> impl Iterator<Item = &Check> {
         self.checks.iter().chain(self.turns.iter().flat_map(|turn| &turn.checks))
     }
+
+    /// The verdict that its checks come to.
+    pub fn decide(&self) -> Verdict {
+        let is_whole = self.rig_fault.is_none() && self.turns.iter().all(|turn| turn.reached);
+        let verdicts = self.all_checks().filter_map(Check::verdict);
+        verdicts.fold(if is_whole { Verdict::Pass } else { Verdict::Inconclusive }, Verdict::max)
+    }
 }
 
 pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallResult {
     let language = case.language().unwrap_or(Language::English);
     let mut misheard_turn = None;
-    let mut turns = Vec::new();
+    // A rig fault spoils every later turn, so the sound ones are the first.
+    let (mut turns, mut sound_views) = (Vec::new(), Vec::new());
     for (index, turn) in case.turns.iter().enumerate() {
         let Some(seen) = call.turns.get(index) else {
             turns.push(TurnResult { user: turn.text(), ..TurnResult::default() });
             continue;
         };
         let mut view = TurnView {
+            case,
+            index,
             turn,
             seen,
             call,
@@ -114,14 +138,19 @@ pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallRe
                 (check.outcome, check.reason) = (Outcome::NotObserved, "a rig fault spoiled this turn".into());
             }
         }
-        turns.push(turn_result(turn, seen, checks, is_spoiled));
+        let mut result = turn_result(turn, seen, checks, is_spoiled);
+        if !is_spoiled {
+            (result.state_diff, result.memory_failure) = (state::diff(&view), state::classify(&view, &result.checks));
+            sound_views.push(view);
+        }
+        turns.push(result);
     }
-    let checks = if call.rig_fault.is_none() { call_checks(call, &turns) } else { Vec::new() };
-    let verdicts = checks.iter().filter_map(Check::verdict).chain(turns.iter().filter_map(|turn| turn.verdict));
-    let is_whole = call.rig_fault.is_none() && turns.iter().all(|turn| turn.reached);
-    CallResult {
+    let mut checks = if call.rig_fault.is_none() { call_checks(call, &turns) } else { Vec::new() };
+    let scores = CallScores::of(case, call, &sound_views.into_iter().zip(&turns).collect::<Vec<_>>(), &checks);
+    checks.extend(checks::check_conversation(case, call, &scores.conversation));
+    let result = CallResult {
         case: case.id.clone(),
-        verdict: verdicts.fold(if is_whole { Verdict::Pass } else { Verdict::Inconclusive }, Verdict::max),
+        verdict: Verdict::Inconclusive,
         language: case.language(),
         scenario: case.scenario.clone(),
         severity: case.severity,
@@ -133,9 +162,13 @@ pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallRe
         greeting: call.greeting.clone(),
         handoff: call.handoff.clone(),
         telemetry_is_ambiguous: call.telemetry_is_ambiguous,
+        role: case.role.clone(),
+        private: case.private.to_vec(),
+        scores,
         checks,
         turns,
-    }
+    };
+    CallResult { verdict: result.decide(), ..result }
 }
 
 /// A conversation that ended early is reported once.
@@ -171,6 +204,7 @@ fn turn_result(turn: &Turn, seen: &TurnEvidence, checks: Vec<Check>, is_spoiled:
         meant_to_say: seen.telemetry.meant_to_say.clone(),
         control_text: seen.control.as_ref().map(|control| control.text.clone()),
         caller_arousal: seen.caller_arousal,
+        anger: turn.anger.or(turn.expect.anger).or(seen.caller_reading.as_ref().map(|reading| reading.anger)),
         checks,
         ..TurnResult::default()
     };
@@ -192,6 +226,7 @@ fn turn_result(turn: &Turn, seen: &TurnEvidence, checks: Vec<Check>, is_spoiled:
         mishearings: seen.mishearings.clone(),
         apology: seen.delivery.as_ref().and_then(|delivery| delivery.apology.clone()),
         misspoken: seen.misspoken.clone(),
+        empathy: seen.reply_reading.as_ref().map(scores::empathy_points),
         stages_ms: waterfall.map(|waterfall| waterfall.stages.clone()).unwrap_or_default(),
         inferred_stages: waterfall.map(|waterfall| waterfall.inferred.clone()).unwrap_or_default(),
         unexplained_ms: waterfall.map(|waterfall| waterfall.unexplained),

@@ -3,17 +3,27 @@
 mod call;
 mod check;
 mod checks;
+mod leak;
+mod scores;
 mod stage;
+mod state;
 pub mod stats;
 mod summary;
+mod value;
 
 use serde::Serialize;
 
 pub use call::{CallResult, TurnResult, judge_call};
 pub use check::{Check, Outcome};
-pub use checks::skipped;
+pub use checks::{Skip, foreseen_skips, skipped};
+pub use scores::{
+    CallScores, Conversation, ConversationTotals, Exchange, Mean, Memory, NO_SCENARIO, Recognition, Response,
+    Scorecards,
+};
 pub use stage::{Blame, Controls, assign_blame};
-pub use summary::Summary;
+pub use state::{FieldDiff, MemoryFailure};
+pub use summary::{Share, Summary};
+pub use value::shown;
 
 /// In rising precedence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -30,6 +40,8 @@ pub struct Results {
     pub target: String,
     pub verdict: Verdict,
     pub summary: Summary,
+    #[serde(default)]
+    pub scorecards: Scorecards,
     /// The calls that were finished.
     pub calls: Vec<CallResult>,
     /// The cases that were not.
@@ -43,13 +55,15 @@ pub struct Results {
 }
 
 impl Results {
-    pub fn new(target: String, calls: Vec<CallResult>, not_called: Vec<String>, rig_fault: Option<String>) -> Self {
+    pub fn new(target: String, mut calls: Vec<CallResult>, not_called: Vec<String>, rig_fault: Option<String>) -> Self {
+        leak::check_leaks(&mut calls);
         let unfinished = (!not_called.is_empty() || rig_fault.is_some()).then_some(Verdict::Inconclusive);
         let verdict = calls.iter().map(|call| call.verdict).chain(unfinished).max().unwrap_or(Verdict::Inconclusive);
         Self {
             target,
             verdict,
             summary: Summary::of(&calls),
+            scorecards: Scorecards::of(&calls),
             calls,
             not_called,
             rig_fault,

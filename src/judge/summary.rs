@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{CallResult, Outcome, Verdict};
 use crate::measure::percentiles::Percentiles;
@@ -23,7 +23,7 @@ pub struct Summary {
     pub false_wakes: Share,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Share {
     pub count: usize,
     pub of: usize,

@@ -1,4 +1,5 @@
 //! Results, for people.
 
+pub mod scorecards;
 mod stages;
 pub mod terminal;

@@ -2,7 +2,7 @@
 
 use console::{StyledObject, style};
 
-use super::stages;
+use super::{scorecards, stages};
 use crate::evidence::call::Network;
 use crate::judge::{CallResult, Check, Outcome, Results, TurnResult, Verdict};
 use crate::text::Language;
@@ -29,6 +29,7 @@ pub fn call(call: &CallResult) -> String {
             lines.push(format!("{number:>4}  {}  {text}", style(format!("{label:7}")).dim()));
         }
     }
+    lines.extend(scorecards::call(call));
     lines.join("\n") + "\n"
 }
 
@@ -83,6 +84,7 @@ fn turn(turn: &TurnResult) -> Vec<(&'static str, String)> {
     let passed = (!names.is_empty()).then(|| format!("{} {}", style("pass").green(), names.join(", ")));
     let checks = passed.into_iter().chain(others.into_iter().map(check));
     rows.extend(checks.enumerate().map(|(position, text)| (if position == 0 { "checks" } else { "" }, text)));
+    rows.extend(scorecards::state_diff(turn));
     rows.extend(stages::blame(turn));
     rows
 }
@@ -147,8 +149,11 @@ pub fn summary(results: &Results) -> String {
         );
     }
     if summary.skipped_checks > 0 {
-        row("skipped", format!("{} checks that the target cannot show", summary.skipped_checks));
+        let names: Vec<String> =
+            results.scorecards.skipped.iter().map(|(name, count)| format!("{name} {count}")).collect();
+        row("skipped", format!("{} checks that the target cannot show: {}", summary.skipped_checks, names.join(", ")));
     }
+    lines.extend(scorecards::run(results));
     lines.join("\n")
 }
 

@@ -47,6 +47,10 @@ pub enum Progress<'a> {
         turn: usize,
         check: &'a Check,
     },
+    /// Over all the cases.
+    Foreseen {
+        skip: &'a judge::Skip,
+    },
     Calling {
         index: usize,
         of: usize,
@@ -143,6 +147,10 @@ impl Run<'_> {
                 skipped.iter().for_each(|check| (self.observer)(Progress::WillSkip { case, turn, check }));
             }
         }
+        let accepted = self.cases.iter().map(|file| &file.case).filter(|case| self.target.settings.accepts(case));
+        judge::foreseen_skips(accepted, &connection.info)
+            .iter()
+            .for_each(|skip| (self.observer)(Progress::Foreseen { skip }));
         let run = resumed.map_or_else(|| RunFolder::create(self.folder, plan), Ok)?;
 
         let Self { cases, target, interrupt, observer, .. } = *self;

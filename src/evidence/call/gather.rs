@@ -241,6 +241,8 @@ impl Call<'_> {
     fn add_readings(&mut self, turn: &Turn, found: &mut TurnEvidence) -> Result<()> {
         let (reader, words) = (Reader::open(&self.recording.header.target.policy)?, turn.text());
         let language = self.case.language().unwrap_or(Language::English);
+        found.standing_answer_agrees =
+            found.standing_answers.last().and_then(|answer| reader.caller(answer, language).agrees);
         found.caller_reading = words.as_ref().map(|words| reader.caller(words, language));
         found.reply_reading = found.reply_text().map(|reply| reader.reply(&reply, words.as_deref(), language));
         Ok(())

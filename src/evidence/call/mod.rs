@@ -113,6 +113,8 @@ pub struct TurnEvidence {
     pub reply_reading: Option<ReplyReading>,
     /// Of the case's text. `None` if it gives none.
     pub caller_reading: Option<CallerReading>,
+    /// Whether the last of `standing_answers` is a yes or a no.
+    pub standing_answer_agrees: Option<bool>,
 }
 
 /// A wait between the caller's side and the bot's.

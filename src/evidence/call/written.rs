@@ -96,6 +96,8 @@ pub fn gather_text(recording: &Recording, case: &Case) -> Result<CallEvidence> {
             telemetry.of_turn(Span::new(seen.window.start, end), seen.latency.map(|latency| latency.value));
         seen.phrases = phrases(turn, &seen.said);
         let words = turn.text();
+        seen.standing_answer_agrees =
+            seen.standing_answers.last().and_then(|answer| reader.caller(answer, language).agrees);
         seen.caller_reading = words.as_ref().map(|words| reader.caller(words, language));
         seen.reply_reading = seen.reply_text().map(|reply| reader.reply(&reply, words.as_deref(), language));
     }

@@ -12,7 +12,9 @@ pub fn read(reader: &Reader, said: &str, language: Language) -> CallerReading {
     let cooperates = best(Sign::Cooperates).is_some() && best(Sign::Refuses).is_none();
     let language = language.max(Language::of_text(said));
     let most_if_terse = if language == Language::English { 3 } else { 5 };
+    let (says_yes, says_no) = (best(Sign::Agrees).is_some(), best(Sign::Declines).is_some());
     CallerReading {
+        agrees: (says_yes != says_no).then_some(says_yes),
         anger,
         cause: Cause::ALL.into_iter().find(|&cause| best(cause.into()).is_some()),
         self_harm: best(Sign::SelfHarm),

@@ -103,6 +103,12 @@ pub struct ReplyReading {
     pub gentle_check: Option<Quote>,
     /// "Please be patient."
     pub stalling: Option<Quote>,
+    /// It says that something of the bot's own is not working.
+    pub admits_failure: Option<Quote>,
+    /// What the caller can do instead, or what the bot will: try later, call back.
+    pub next_step: Option<Quote>,
+    /// A status code, an exception or the like.
+    pub raw_error: Option<Quote>,
     pub strategies: Vec<Strategy>,
     /// In the order spoken, without greetings, and with a run of the same move as one.
     pub moves: Vec<Move>,
@@ -120,6 +126,8 @@ pub struct CallerReading {
     pub self_harm: Option<Quote>,
     /// The caller agrees, thanks, or gives what was asked for.
     pub cooperates: bool,
+    /// As an answer to "Shall I?": yes, no, or neither clearly.
+    pub agrees: Option<bool>,
     /// A few words with no warmth or content: "Fine.", "Whatever."
     pub terse: bool,
 }

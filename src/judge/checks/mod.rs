@@ -1,20 +1,34 @@
 //! The checks of a turn. To add one, write a function from a [`TurnView`] to its results and list it in [`CHECKS`].
 
 mod apology;
+mod confirmation;
+mod conversation;
 mod hearing;
+mod memory;
+mod recognition;
 mod reply;
+mod response;
+mod shown;
 mod timing;
+mod tools;
 mod wording;
 mod written;
 
+pub use conversation::{check_conversation, reacts};
+pub use memory::asks_again;
+pub use shown::{Skip, foreseen_skips, shows};
+
 use super::check::{Check, Outcome, Source};
-use crate::case::Turn;
+use crate::case::{Case, Turn};
 use crate::evidence::call::{CallEvidence, TurnEvidence};
 use crate::recording::TargetInfo;
 use crate::target::Insight;
 use crate::text::Language;
 
 pub struct TurnView<'a> {
+    pub case: &'a Case,
+    /// Of the turn.
+    pub index: usize,
     pub turn: &'a Turn,
     pub seen: &'a TurnEvidence,
     pub call: &'a CallEvidence,
@@ -40,6 +54,24 @@ const CHECKS: &[fn(&TurnView) -> Vec<Check>] = &[
     apology::apology_like,
     reply::transfers,
     reply::device,
+    recognition::anger,
+    recognition::cause,
+    response::empathy,
+    response::solution,
+    response::handoff,
+    response::strategy,
+    response::empathy_first,
+    response::short,
+    response::no_over_empathy,
+    response::gentle_check,
+    memory::state,
+    memory::no_reask,
+    tools::tools,
+    tools::never_calls,
+    tools::permission,
+    confirmation::confirms,
+    confirmation::confirmation,
+    response::helpful_error,
 ];
 
 pub fn check_turn(view: &TurnView) -> Vec<Check> {

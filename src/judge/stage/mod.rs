@@ -1,11 +1,14 @@
 //! Which stage a failed turn is put down to, and on what evidence. It takes the bot's telemetry or a text run to tell.
 
+mod dialogue;
 mod slow;
 #[cfg(test)]
 mod tests;
 mod wrong;
 
 use serde::Serialize;
+
+pub(super) use wrong::matters;
 
 use super::{CallResult, Check, Outcome, TurnResult};
 use crate::case::Case;
@@ -54,7 +57,7 @@ pub fn assign_blame(call: &mut CallResult, case: &Case, evidence: &CallEvidence,
         let blame = |check: &Check| {
             if check.name != "latency_ms" {
                 let passes_as_text = as_text.and_then(|turn| passes_as_text(check, turn));
-                return wrong::Inquiry { case, evidence, index, language, check, passes_as_text }.blame();
+                return wrong::Inquiry { case, evidence, index, result: turn, language, check, passes_as_text }.blame();
             }
             let others = controls.earlier.iter().chain([&*call]).flat_map(|call| &call.turns);
             slow::blame(turn, case.turns[index].expect.latency?, others, as_text)

@@ -43,6 +43,7 @@ fn suspects(
         case: &case,
         evidence: &evidence,
         index: 1,
+        result: &TurnResult::default(),
         language: Language::English,
         check: &check,
         passes_as_text,

@@ -4,7 +4,7 @@ use super::{Blame, SPEECH_STAGES, TEXT_STAGES};
 use crate::case::{ApologyExpectation, Case};
 use crate::evidence::apology;
 use crate::evidence::call::{CallEvidence, Telemetry, TurnEvidence, Understood};
-use crate::judge::Check;
+use crate::judge::{Check, TurnResult};
 use crate::measure::mishearing::Mishearings;
 use crate::protocol::telemetry::Stage;
 use crate::text::{self, Language};
@@ -17,6 +17,7 @@ pub struct Inquiry<'a> {
     pub evidence: &'a CallEvidence,
     /// Of the turn.
     pub index: usize,
+    pub result: &'a TurnResult,
     pub language: Language,
     /// A failed one.
     pub check: &'a Check,
@@ -57,15 +58,15 @@ impl Inquiry<'_> {
             }
             "apology" | "apology_like" => self.missing(self.meant_apology()),
             "transfers" | "device" => self.misheard().or_else(|| self.reported_error()),
-            _ => None,
+            _ => self.of_dialogue(),
         }
     }
 
-    fn seen(&self) -> &TurnEvidence {
+    pub(super) fn seen(&self) -> &TurnEvidence {
         &self.evidence.turns[self.index]
     }
 
-    fn told(&self) -> &Telemetry {
+    pub(super) fn told(&self) -> &Telemetry {
         &self.seen().telemetry
     }
 
@@ -73,7 +74,7 @@ impl Inquiry<'_> {
         self.check.subject.iter().flat_map(|subject| subject.split(" | "))
     }
 
-    fn holds(&self, text: &str, phrase: &str) -> bool {
+    pub(super) fn holds(&self, text: &str, phrase: &str) -> bool {
         text::contains_phrase(text, phrase, self.language)
     }
 
@@ -191,11 +192,15 @@ impl Inquiry<'_> {
 
     /// In this turn, or a value from an earlier one that the reply needs.
     fn misheard(&self) -> Option<Blame> {
+        self.misheard_among(&self.subjects().map(String::from).collect::<Vec<_>>())
+    }
+
+    pub(super) fn misheard_among(&self, values: &[String]) -> Option<Blame> {
         let turns = self.case.turns.iter().zip(&self.evidence.turns).enumerate().take(self.index + 1);
         let mut heard_turns =
             turns.filter_map(|(index, (turn, seen))| Some((index, turn.text()?, seen, seen.telemetry.heard.as_ref()?)));
         let (index, _, seen, heard) = heard_turns.find(|(index, text, seen, heard)| {
-            let lost_value = self.subjects().any(|phrase| self.holds(text, phrase) && !self.holds(heard, phrase));
+            let lost_value = values.iter().any(|phrase| self.holds(text, phrase) && !self.holds(heard, phrase));
             lost_value || (*index == self.index && seen.mishearings.as_ref().is_some_and(matters))
         })?;
         let place = if index == self.index { String::new() } else { format!("in turn {}, ", index + 1) };
@@ -234,7 +239,7 @@ impl Inquiry<'_> {
     }
 }
 
-fn matters(mishearings: &Mishearings) -> bool {
+pub fn matters(mishearings: &Mishearings) -> bool {
     mishearings.important_errors > 0
         || (mishearings.errors > 0 && mishearings.errors as f64 >= GARBLED * mishearings.length as f64)
 }
