@@ -87,7 +87,7 @@ impl Case {
     }
 
     /// Every audio file that the case names.
-    fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let answers = self.standing_answers.iter_mut().filter_map(|answer| answer.audio.as_mut());
         self.turns.iter_mut().flat_map(Turn::paths_mut).chain(answers)
     }

@@ -101,6 +101,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
             folder: &home.join(scene.folder),
             text_run: &Default::default(),
             resume: false,
+            schedule: &Default::default(),
             transcriber: &mut transcriber,
             interrupt: &interrupt,
             observer: &|progress| watcher.observe(progress),

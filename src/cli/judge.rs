@@ -7,7 +7,7 @@ use super::progress::Watcher;
 use super::transcribe::WhisperOptions;
 use crate::case;
 use crate::error::{Error, Result};
-use crate::run::{Edits, TextRun, assess};
+use crate::run::{Assessment, Edits, Judged, TextRun};
 use crate::store::RunFolder;
 
 /// Judge a run's recordings again, with its cases as they are now, without calling
@@ -47,8 +47,13 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let edits = if cases.is_empty() && !arguments.as_recorded { Edits::InPlace } else { Edits::Given(&cases) };
     let text_run = TextRun::open(arguments.text_run.as_deref(), run.plan.calls.iter().map(|call| &call.case))?;
     let watcher = Watcher::new(arguments.json);
-    let results = assess(&run, edits, None, &text_run, &mut arguments.whisper.transcriber(), &|progress| {
-        watcher.observe(progress)
-    })?;
+    let assessment = Assessment {
+        edits,
+        text_run: &text_run,
+        judged: Judged::default(),
+        transcriber: &mut arguments.whisper.transcriber(),
+        observer: &|progress| watcher.observe(progress),
+    };
+    let results = assessment.of(&run, None)?;
     watcher.conclude(&results, &arguments.folder)
 }

@@ -8,6 +8,7 @@ mod devices;
 mod doctor;
 mod exit;
 mod judge;
+mod merge;
 mod meter;
 mod models;
 mod output;
@@ -15,6 +16,7 @@ mod progress;
 mod prosody;
 mod run;
 mod say;
+mod schedule;
 mod transcribe;
 mod wer;
 
@@ -38,6 +40,7 @@ enum Command {
     Demo(demo::Arguments),
     Run(run::Arguments),
     Judge(judge::Arguments),
+    Merge(merge::Arguments),
     Analyze(analyze::Arguments),
     Bot(bot::Arguments),
     Calibrate(calibrate::Arguments),
@@ -56,6 +59,7 @@ impl Command {
             Self::Demo(arguments) => demo::execute(arguments),
             Self::Run(arguments) => run::execute(arguments),
             Self::Judge(arguments) => judge::execute(arguments),
+            Self::Merge(arguments) => merge::execute(arguments),
             Self::Analyze(arguments) => analyze::execute(arguments),
             Self::Bot(arguments) => bot::execute(arguments),
             Self::Calibrate(arguments) => calibrate::execute(arguments),

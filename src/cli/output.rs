@@ -14,13 +14,18 @@ pub fn print(text: impl Display) {
     let _ = writeln!(std::io::stdout(), "{text}");
 }
 
+/// Like `eprintln!`, but a log on a full disk is no reason to panic.
+pub fn note(text: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{text}");
+}
+
 pub fn print_json(value: &impl Serialize) -> Result<()> {
     print(serde_json::to_string(value).map_err(Error::rig)?);
     Ok(())
 }
 
 pub fn report_error(error: &Error) -> Exit {
-    eprintln!("{} {error}", console::style("error:").for_stderr().red().bold());
+    note(format!("{} {error}", console::style("error:").for_stderr().red().bold()));
     error.into()
 }
 

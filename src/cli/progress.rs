@@ -51,6 +51,7 @@ impl Watcher {
                 let reasons: Vec<String> = content.into_iter().chain(role).collect();
                 self.say(printable(&format!("{}: withheld, as the target {}", case.id, reasons.join(", or "))))
             }
+            Progress::Notice { text } => self.say(text.into()),
             Progress::WaitingForSlot => self.say("waiting for other runs to finish a call to this target".into()),
             Progress::Stopped { reason } => drop(self.status.suspend(|| output::report_error(reason))),
             Progress::Judging { index, of, case } => self.show(format!("[{}/{of}] judging {case}", index + 1)),
@@ -67,9 +68,9 @@ impl Watcher {
         } else {
             output::print(terminal::summary(results));
         }
-        eprintln!("Recordings and results.json are in {}", folder.display());
+        output::note(format!("Recordings and results.json are in {}", folder.display()));
         if !results.not_called.is_empty() || results.calls.iter().any(|call| call.rig_fault.is_some()) {
-            eprintln!("To make the missing or spoiled calls, run again with --resume.");
+            output::note("To make the missing or spoiled calls, run again with --resume.");
         }
         Ok(results.verdict.into())
     }
@@ -79,7 +80,7 @@ impl Watcher {
     }
 
     fn say(&self, message: String) {
-        self.status.suspend(|| eprintln!("{message}"));
+        self.status.suspend(|| output::note(message));
     }
 }
 
@@ -98,7 +99,7 @@ pub fn catch_interrupts() -> Result<Interrupt> {
             std::process::exit(3);
         }
         requested.request();
-        eprintln!("\nStopping. The finished calls are kept; Ctrl-C again leaves them for `voicerig judge`.");
+        output::note("\nStopping. The finished calls are kept; Ctrl-C again leaves them for `voicerig judge`.");
     };
     ctrlc::set_handler(handler).map_err(|cause| Error::rig(format!("cannot catch Ctrl-C: {cause}")))?;
     Ok(interrupt)

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use super::exit::Exit;
+use super::output;
 use super::progress::{Watcher, catch_interrupts};
+use super::schedule::ScheduleOptions;
 use super::transcribe::WhisperOptions;
 use crate::error::Result;
 use crate::run::{Connection, Run, TextRun};
@@ -17,7 +19,10 @@ Examples:
   voicerig run cases/late-parcel-en.yaml --target 'demo:?fault=flat-voice' --out runs/flat
   voicerig run cases --target ws://localhost:8765 --out runs/socket
   voicerig run cases --target http://localhost:8000/v1 --out runs/text
-  voicerig run cases --target 'device:?output=USB&input=USB&loopback_channel=2' --out runs/bench")]
+  voicerig run cases --target 'device:?output=USB&input=USB&loopback_channel=2' --out runs/bench
+  voicerig run cases --target staging --tier smoke --repeat 10 --bot-version 2.4.1 --out runs/repeats
+  voicerig run cases --target staging --rerun-failed runs/repeats --out runs/again
+  voicerig run cases --target staging --repeat 20 --concurrency 50 --ramp-up 2m --out runs/load")]
 pub struct Arguments {
     /// Case files, or folders of them
     #[arg(required = true)]
@@ -31,6 +36,9 @@ pub struct Arguments {
     /// Go on with the run in DIR: make only the calls that are missing or that a rig fault spoiled
     #[arg(long)]
     resume: bool,
+    /// The bot's version, to record with the run [default: the target's `bot_version`]
+    #[arg(long, value_name = "TEXT", env = "VOICERIG_BOT_VERSION")]
+    bot_version: Option<String>,
     /// Only call and record, and leave the rest to `voicerig judge DIR`, here or on another machine
     #[arg(long, conflicts_with = "json")]
     no_judge: bool,
@@ -44,12 +52,18 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    schedule: ScheduleOptions,
+    #[command(flatten)]
     whisper: WhisperOptions,
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
     let cases = case::load_all(&arguments.cases, true)?;
-    let target = target::resolve(&arguments.target, arguments.config.as_deref())?;
+    let mut target = target::resolve(&arguments.target, arguments.config.as_deref())?;
+    if let Some(version) = arguments.bot_version.filter(|version| !version.is_empty()) {
+        target.settings.bot_version = Some(version);
+    }
+    let schedule = arguments.schedule.schedule(&target)?;
     let mut transcriber = arguments.whisper.transcriber();
     transcriber.add_to_glossary(&target.settings.glossary);
     let watcher = Watcher::new(arguments.json);
@@ -58,6 +72,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         target: &target,
         folder: &arguments.out,
         resume: arguments.resume,
+        schedule: &schedule,
         text_run: &TextRun::open(arguments.text_run.as_deref(), cases.iter().map(|file| &file.case.id))?,
         transcriber: &mut transcriber,
         interrupt: &catch_interrupts()?,
@@ -72,6 +87,6 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     drop(watcher);
     let is_whole = stopped.is_none() && recorded.outstanding()?.is_empty();
     let advice = if is_whole { "" } else { ", but some are missing or spoiled; --resume makes those" };
-    eprintln!("The calls are in {}, for `voicerig judge`{advice}.", arguments.out.display());
+    output::note(format!("The calls are in {}, for `voicerig judge`{advice}.", arguments.out.display()));
     Ok(if is_whole { Exit::Passed } else { Exit::Inconclusive })
 }

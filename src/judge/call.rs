@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::check::{Check, Outcome, Source};
 use super::checks::{self, TurnView};
-use super::{Blame, CallScores, FieldDiff, MemoryFailure, Verdict, scores, state};
+use super::{Blame, CallScores, FieldDiff, Fingerprint, MemoryFailure, Verdict, scores, state};
 use crate::case::{Case, Severity, Turn};
 use crate::evidence::apology::Apology;
 use crate::evidence::call::{CallEvidence, Network, TurnEvidence, Understood};
@@ -27,6 +28,13 @@ pub struct CallResult {
     pub recording: String,
     pub rig_fault: Option<String>,
     pub not_connected: Option<NotConnected>,
+    #[serde(default)]
+    pub started: Option<DateTime<Utc>>,
+    /// When it was dialled, itself included.
+    #[serde(default)]
+    pub calls_in_progress: Option<usize>,
+    #[serde(default)]
+    pub fingerprint: Fingerprint,
     /// On a line with RTP, whose latencies include the network.
     pub network: Option<Network>,
     /// How the bench differed from its profile, short of a rig fault.
@@ -61,6 +69,11 @@ pub struct TurnResult {
     pub first_sound_latency_ms: Option<Millis>,
     pub answer_latency_ms: Option<Millis>,
     pub stop_ms: Option<Millis>,
+    /// Halfway through the wait for the reply, which is at `counted_at_ms`.
+    pub calls_in_progress: Option<usize>,
+    pub counted_at_ms: Option<Millis>,
+    /// The rig's longest hold-up before the reply.
+    pub rig_late_ms: Option<Millis>,
     pub dead_air: Vec<Span>,
     pub talk_over_ms: Option<Millis>,
     pub cut_off: bool,
@@ -157,6 +170,9 @@ pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallRe
         recording,
         rig_fault: call.rig_fault.as_ref().map(|fault| fault.reason.clone()),
         not_connected: call.not_connected.clone(),
+        started: None,
+        calls_in_progress: None,
+        fingerprint: Fingerprint::default(),
         network: call.network.clone(),
         bench_notes: call.bench_notes.clone(),
         greeting: call.greeting.clone(),

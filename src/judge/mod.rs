@@ -4,6 +4,8 @@ mod call;
 mod check;
 mod checks;
 mod leak;
+mod load;
+mod origin;
 mod scores;
 mod stage;
 mod state;
@@ -16,6 +18,8 @@ use serde::Serialize;
 pub use call::{CallResult, TurnResult, judge_call};
 pub use check::{Check, Outcome};
 pub use checks::{Skip, foreseen_skips, skipped};
+pub use load::{Load, LoadLevel};
+pub use origin::{Fingerprint, Origin, Shard};
 pub use scores::{
     CallScores, Conversation, ConversationTotals, Exchange, Mean, Memory, NO_SCENARIO, Recognition, Response,
     Scorecards,
@@ -52,6 +56,14 @@ pub struct Results {
     pub warm_ups: Vec<CallResult>,
     /// The cases whose content the target has not opted in to. They are outside the verdict too.
     pub withheld: Vec<String>,
+    #[serde(default)]
+    pub origin: Option<Origin>,
+    /// These are the results of only this part of a run.
+    #[serde(default)]
+    pub shard: Option<Shard>,
+    /// `None` if no calls overlapped.
+    #[serde(default)]
+    pub load: Option<Load>,
 }
 
 impl Results {
@@ -69,6 +81,9 @@ impl Results {
             rig_fault,
             warm_ups: Vec::new(),
             withheld: Vec::new(),
+            origin: None,
+            shard: None,
+            load: None,
         }
     }
 }

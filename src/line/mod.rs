@@ -58,7 +58,7 @@ pub enum LineEvent {
 }
 
 /// Opens a line for each call.
-pub trait Dialer {
+pub trait Dialer: Send + Sync {
     /// What a bot can tell of itself over this line.
     fn shows(&self) -> &'static [Insight];
 

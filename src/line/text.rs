@@ -30,7 +30,7 @@ const INSIGHT_PATHS: [(Insight, &str); 8] = [
 pub type Patience<'a> = dyn FnMut() -> bool + 'a;
 
 /// Carries a request to the bot.
-pub trait Courier {
+pub trait Courier: Send + Sync {
     /// Gives the answer's bytes, and how long they took.
     fn deliver(&self, request: Vec<u8>, chat: &Chat, patience: &mut Patience) -> Result<(Vec<u8>, Millis), Setback>;
 }

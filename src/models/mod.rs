@@ -2,7 +2,7 @@
 
 mod cache;
 mod catalogue;
-mod checksum;
+pub mod checksum;
 mod convert;
 mod ggml;
 mod hub;

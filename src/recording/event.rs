@@ -61,6 +61,12 @@ pub enum Event {
         #[serde(rename = "by_ms")]
         by: Millis,
     },
+    /// From now on the run has this many calls in progress, this one included. Until the first of these it has one.
+    InProgress {
+        calls: usize,
+    },
+    /// The rig has left the call. Only telemetry follows.
+    Ended,
     /// The rig, its devices or its commands failed. Nothing from here on is held against the bot.
     RigFault {
         reason: String,

@@ -31,7 +31,11 @@ pub fn write_json(path: &Path, content: &impl Serialize) -> Result<()> {
         writeln!(file)?;
         file.into_inner()?.sync_all()
     };
-    write().map_err(|cause| Error::cannot_write(path, cause))?;
+    if let Err(cause) = write() {
+        // On a full disk, half a file only takes room.
+        let _ = std::fs::remove_file(&draft);
+        return Err(Error::cannot_write(path, cause));
+    }
     commit(&draft, path)
 }
 
@@ -50,7 +54,11 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
 /// Gives a finished file or folder its name, in a way that survives a power cut.
 pub fn commit(draft: &Path, path: &Path) -> Result<()> {
     std::fs::rename(draft, path).map_err(|cause| Error::cannot_write(path, cause))?;
-    // Windows and some network drives cannot sync a folder; the rename is then as safe as they allow.
-    let _ = path.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
+    path.parent().into_iter().for_each(sync_folder);
     Ok(())
+}
+
+/// Windows and some network drives cannot do this; the names in the folder are then as safe as they allow.
+pub fn sync_folder(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::BenchInfo;
@@ -18,6 +19,12 @@ pub struct Header {
     pub target: TargetInfo,
     /// `None` if the line never opened, or carried text.
     pub line: Option<LineInfo>,
+    /// When the call's clock started.
+    #[serde(default)]
+    pub started: Option<DateTime<Utc>>,
+    /// A digest of the audio files that the case names.
+    #[serde(default)]
+    pub clips: Option<String>,
 }
 
 /// The part of a target's settings that bears on a verdict. It holds no secret.

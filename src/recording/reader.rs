@@ -8,6 +8,7 @@ use super::writer::{EVENTS_FILE, HEADER_FILE};
 use super::{Anchor, Clock, Entry, Event, Header, Side, TrackName, files};
 use crate::audio::Track;
 use crate::error::{Error, Result};
+use crate::time::{Millis, Span};
 
 pub struct Recording {
     pub folder: PathBuf,
@@ -42,6 +43,21 @@ impl Recording {
     /// A track on its own clock.
     pub fn track(&self, name: TrackName) -> Result<Track> {
         Track::read_mono(&self.folder.join(name.file()))
+    }
+
+    /// The longest hold-up of the rig's that touched this stretch.
+    pub fn longest_hold_up(&self, span: Span) -> Millis {
+        const FRAME: Millis = Millis(20.0);
+        let hold_ups = self.entries.iter().filter_map(|entry| match entry.event {
+            Event::Late { by } if entry.at - by - FRAME <= span.end && span.start < entry.at + FRAME => Some(by),
+            _ => None,
+        });
+        hold_ups.fold(Millis::ZERO, Millis::max)
+    }
+
+    /// By how much hold-ups of the rig's may have moved the two ends of a wait.
+    pub fn lateness_of_wait(&self, from: Millis, to: Millis) -> Millis {
+        [from, to].into_iter().map(|time| self.longest_hold_up(Span::new(time, time))).sum()
     }
 
     /// Whether the rig, its devices or the telephone network let this call down, so that it is worth making again.

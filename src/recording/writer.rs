@@ -68,6 +68,7 @@ impl Recorder {
         self.tracks.into_iter().try_for_each(|(_, writer)| writer.finish())?;
         let synced = self.events.into_inner().map_err(Into::into).and_then(|file| file.sync_all());
         synced.map_err(|cause| Error::cannot_write(&self.draft.join(EVENTS_FILE), cause))?;
+        files::sync_folder(&self.draft);
         files::commit(&self.draft, &self.folder)
     }
 }

@@ -1,5 +1,6 @@
 //! Results, for people.
 
+mod load;
 pub mod scorecards;
 mod stages;
 pub mod terminal;

@@ -2,7 +2,7 @@
 
 use console::{StyledObject, style};
 
-use super::{scorecards, stages};
+use super::{load, scorecards, stages};
 use crate::evidence::call::Network;
 use crate::judge::{CallResult, Check, Outcome, Results, TurnResult, Verdict};
 use crate::text::Language;
@@ -134,6 +134,12 @@ pub fn summary(results: &Results) -> String {
         if share.of > 0 {
             row(label, format!("{} of {}", share.count, share.of));
         }
+    }
+    for (label, text) in results.load.iter().flat_map(load::rows) {
+        row(label, text);
+    }
+    if let Some(shard) = results.shard {
+        row("shard", format!("{shard}: only a part of the run; `voicerig merge` gives the whole"));
     }
     for call in &results.warm_ups {
         let waits: Vec<String> = call.turns.iter().filter_map(|turn| Some(turn.latency_ms?.to_string())).collect();

@@ -1,13 +1,21 @@
 //! Judges the calls that a run folder holds, and rebuilds its `results.json`.
 
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use super::overlap::Overlap;
 use super::{Observer, Progress, TextRun};
 use crate::case::{self, Case, CaseFile};
 use crate::error::{Error, Result};
-use crate::evidence::call::gather;
+use crate::evidence::call::{CallLoad, gather};
 use crate::evidence::transcript::Transcriber;
-use crate::judge::{Controls, Results, assign_blame, judge_call};
-use crate::recording::Header;
-use crate::store::RunFolder;
+use crate::judge::{CallResult, Controls, Fingerprint, Load, Outcome, Results, assign_blame, judge_call};
+use crate::recording::{Header, Recording};
+use crate::store::{PlannedCall, RunFolder};
+use crate::text::Language;
+
+/// This many calls are enough to show how long each stage usually takes.
+const MOST_CONTROLS: usize = 200;
 
 /// Where to look for a newer version of each recorded case. One that is not found is judged as it was recorded.
 #[derive(Clone, Copy)]
@@ -17,66 +25,124 @@ pub enum Edits<'a> {
     InPlace,
 }
 
-/// `stopped` is why the calls ended early, if they did.
-pub fn assess(
-    run: &RunFolder,
-    edits: Edits,
-    stopped: Option<Error>,
-    text_run: &TextRun,
-    transcriber: &mut Transcriber,
-    observer: &Observer,
-) -> Result<Results> {
-    // All the cases first, so that a mistake in the last does not wait for the judging of the rest.
-    let mut cases = Vec::new();
-    for call in &run.plan.calls {
-        cases.push(run.recording(call)?.map(|recording| edited(recording.header, edits)).transpose()?);
-    }
-    let (mut calls, mut warm_ups, mut not_called) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, (call, case)) in run.plan.calls.iter().zip(cases).enumerate() {
-        let Some((recording, case)) = run.recording(call)?.zip(case) else {
-            not_called.extend((!call.warm_up).then(|| call.case.clone()));
-            continue;
-        };
-        observer(Progress::Judging { index, of: run.plan.calls.len(), case: &call.case });
-        transcriber.add_to_glossary(&recording.header.target.glossary);
-        let evidence = gather(&recording, &case, transcriber)?;
-        run.save_evidence(call, &evidence)?;
-        let as_text = text_run.judge(&case)?;
-        let mut result = judge_call(&case, &evidence, call.folder.clone());
-        let controls = Controls { earlier: &calls, as_text: as_text.as_ref() };
-        assign_blame(&mut result, &case, &evidence, controls);
-        if call.warm_up {
-            warm_ups.push(result);
-        } else {
-            observer(Progress::Judged { call: &result });
-            calls.push(result);
-        }
-    }
-    let gated = Results::new(run.plan.target.clone(), calls, not_called, stopped.map(|error| error.to_string()));
-    let results = Results { warm_ups, withheld: run.plan.withheld.clone(), ..gated };
-    run.save_results(&results)?;
-    Ok(results)
+/// Results that need not be worked out again, by the call's folder.
+#[derive(Default)]
+pub struct Judged(HashMap<String, CallResult>);
+
+pub struct Assessment<'a> {
+    pub edits: Edits<'a>,
+    pub text_run: &'a TextRun,
+    pub judged: Judged,
+    pub transcriber: &'a mut Transcriber,
+    pub observer: &'a Observer<'a>,
 }
 
-fn edited(recorded: Header, edits: Edits) -> Result<Case> {
-    let in_place;
-    let candidates = match edits {
-        Edits::Given(files) => files,
-        Edits::InPlace if recorded.case_file.is_file() => {
-            in_place = case::load_file(&recorded.case_file, false)?;
-            &in_place
+impl Assessment<'_> {
+    /// `stopped` is why the calls ended early, if they did.
+    pub fn of(mut self, run: &RunFolder, stopped: Option<Error>) -> Result<Results> {
+        // All the cases first, so that a mistake in the last does not wait for the judging of the rest.
+        let (mut cases, mut editions, mut overlap) = (Vec::new(), Editions::new(self.edits), Overlap::default());
+        for call in &run.plan.calls {
+            let recording = run.recording(call)?;
+            recording.iter().filter(|_| run.plan.merged).for_each(|recording| overlap.add(recording));
+            cases.push(recording.map(|recording| editions.latest(recording.header)).transpose()?);
         }
-        Edits::InPlace => &[],
-    };
-    match candidates.iter().find(|file| file.case.id == recorded.case.id) {
-        Some(file) if file.case.plays_like(&recorded.case) => Ok(file.case.clone()),
-        Some(file) => Err(Error::bad_file(
-            &file.path,
-            format!(
-                "the caller's turns in `{}` are no longer the recorded ones; run it again, or judge with --as-recorded",
-                file.case.id
-            ),
-        )),
-        None => Ok(recorded.case),
+        let (mut calls, mut warm_ups, mut not_called) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, (call, case)) in run.plan.calls.iter().zip(cases).enumerate() {
+            let Some((recording, case)) = run.recording(call)?.zip(case) else {
+                not_called.extend((!call.warm_up).then(|| call.case.clone()));
+                continue;
+            };
+            (self.observer)(Progress::Judging { index, of: run.plan.calls.len(), case: &call.case });
+            let mut result = match self.judged_before(call, &recording, &case) {
+                Some(result) => result,
+                None => {
+                    self.judge(run, call, &recording, &case, &calls[calls.len().saturating_sub(MOST_CONTROLS)..])?
+                }
+            };
+            result.count_calls_beside(|time| overlap.calls_at(&recording, time));
+            if call.warm_up {
+                warm_ups.push(result);
+            } else {
+                (self.observer)(Progress::Judged { call: &result });
+                calls.push(result);
+            }
+        }
+        let load = Load::of(&calls);
+        let gated = Results::new(run.plan.target.clone(), calls, not_called, stopped.map(|error| error.to_string()));
+        let (origin, shard, withheld) = (run.plan.origin.clone(), run.plan.shard(), run.plan.withheld.clone());
+        let results = Results { origin, shard, load, warm_ups, withheld, ..gated };
+        run.save_results(&results)?;
+        Ok(results)
+    }
+
+    fn judge(
+        &mut self,
+        run: &RunFolder,
+        call: &PlannedCall,
+        recording: &Recording,
+        case: &Case,
+        earlier: &[CallResult],
+    ) -> Result<CallResult> {
+        self.transcriber.add_to_glossary(&recording.header.target.glossary);
+        let evidence = gather(recording, case, self.transcriber)?;
+        run.save_evidence(call, &evidence)?;
+        let as_text = self.text_run.judge(case)?;
+        let mut result = judge_call(case, &evidence, call.folder.clone());
+        assign_blame(&mut result, case, &evidence, Controls { earlier, as_text: as_text.as_ref() });
+        result.set_load(&CallLoad::of(recording, &evidence));
+        result.started = recording.header.started;
+        result.fingerprint = Fingerprint::of(case, &recording.header, &evidence);
+        Ok(result)
+    }
+
+    /// Only if it is of this very recording, case and model. A failure is judged again, since the stage that it is
+    /// put down to depends on the other calls.
+    fn judged_before(&mut self, call: &PlannedCall, recording: &Recording, case: &Case) -> Option<CallResult> {
+        let result = self.judged.0.remove(&call.folder)?;
+        let model = Fingerprint::model_name(self.transcriber.model_for(case.language().unwrap_or(Language::English)));
+        let is_current = result.started == recording.header.started
+            && result.fingerprint.case == Fingerprint::of_case(case)
+            && (recording.header.target.is_text || result.fingerprint.models.first() == model.as_ref());
+        (is_current && result.all_checks().all(|check| check.outcome != Outcome::Fail)).then_some(result)
+    }
+}
+
+/// Reads each case file once, however many calls it made.
+struct Editions<'a> {
+    given: Option<HashMap<&'a str, &'a CaseFile>>,
+    in_place: HashMap<PathBuf, HashMap<String, CaseFile>>,
+}
+
+impl<'a> Editions<'a> {
+    fn new(edits: Edits<'a>) -> Self {
+        let given = match edits {
+            Edits::Given(files) => Some(files.iter().map(|file| (file.case.id.as_str(), file)).collect()),
+            Edits::InPlace => None,
+        };
+        Self { given, in_place: HashMap::new() }
+    }
+
+    fn latest(&mut self, recorded: Header) -> Result<Case> {
+        let (id, path) = (&recorded.case.id, &recorded.case_file);
+        if self.given.is_none() && path.is_file() && !self.in_place.contains_key(path) {
+            let files = case::load_file(path, false)?.into_iter().map(|file| (file.case.id.clone(), file));
+            self.in_place.insert(path.clone(), files.collect());
+        }
+        let edited = match &self.given {
+            Some(given) => given.get(id.as_str()).copied(),
+            None => self.in_place.get(path).and_then(|files| files.get(id)),
+        };
+        match edited {
+            Some(file) if file.case.plays_like(&recorded.case) => Ok(file.case.clone()),
+            Some(file) => Err(Error::bad_file(
+                &file.path,
+                format!(
+                    "the caller's turns in `{id}` are no longer the recorded ones; run it again, or judge with \
+                     --as-recorded"
+                ),
+            )),
+            None => Ok(recorded.case),
+        }
     }
 }

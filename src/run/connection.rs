@@ -2,17 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use chrono::{SubsecRound, Utc};
+
 use super::Interrupt;
+use super::clips::ClipDigests;
 use super::demo_process::DemoProcess;
 use super::telemetry::TelemetrySources;
 use super::text;
 use crate::bench::Bench;
 use crate::caller::Script;
-use crate::case::Case;
+use crate::case::{Case, CaseFile};
 use crate::error::{Error, Result};
 use crate::line::text::TextLine;
 use crate::line::{self, Dialer, Line};
-use crate::recording::TargetInfo;
+use crate::recording::{Header, LineInfo, TargetInfo};
 use crate::target::{Insight, Role, Target};
 use crate::text::Language;
 
@@ -20,6 +23,7 @@ pub struct Connection {
     pub info: TargetInfo,
     pub telemetry: TelemetrySources,
     pub bench: Option<Bench>,
+    pub(super) clips: ClipDigests,
     route: Route,
     /// For the roles that have been [admitted](Self::admit).
     role_routes: BTreeMap<String, Option<Route>>,
@@ -48,15 +52,7 @@ impl Connection {
             Route::to(target)?
         };
         let telemetry = TelemetrySources::open(settings)?;
-        let (possible, declared) = match &route {
-            Route::Line(dialer) if !telemetry.any() => (dialer.shows().into(), &[][..]),
-            Route::Line(_) | Route::ByLanguage(_) => (Insight::ALL.into(), &[][..]),
-            Route::Text(line) => {
-                let carried = if telemetry.any() { Insight::DIALOGUE.into() } else { line.carries() };
-                ([vec![Insight::Stages], carried].concat(), line.declared())
-            }
-            Route::Demo(_) => (Insight::ALL.into(), &Insight::DIALOGUE[..]),
-        };
+        let (possible, declared) = route.insights(telemetry.any());
         let is_sure = |insight: &Insight| Insight::SPEECH.contains(insight) || declared.contains(insight);
         let (sure, unsure): (Vec<Insight>, Vec<Insight>) = possible.iter().copied().partition(is_sure);
         let permissions = settings.roles.iter().filter_map(|(name, role)| Some((name.clone(), role.may_call.clone()?)));
@@ -79,7 +75,7 @@ impl Connection {
                 "the target `shows` what its line cannot tell, and has no `telemetry_log` or `telemetry_listen`",
             ));
         }
-        Ok(Self { info, telemetry, bench, route, role_routes: BTreeMap::new() })
+        Ok(Self { info, telemetry, bench, clips: ClipDigests::default(), route, role_routes: BTreeMap::new() })
     }
 
     /// Gets ready to call as the case's role. A role that no case has needs no credentials.
@@ -110,6 +106,27 @@ impl Connection {
         let Some(role) = &case.role else { return Ok(&self.route) };
         let own = self.role_routes.get(role).ok_or_else(|| Error::input(format!("the target has no role `{role}`")))?;
         Ok(own.as_ref().unwrap_or(&self.route))
+    }
+
+    /// Telemetry that comes beside the line cannot be told from that of a call that overlaps, and a guess would
+    /// blame the bot for another call's words. Gives whether there was any to give up.
+    pub fn keep_to_the_line(&mut self) -> bool {
+        let (possible, _) = self.route.insights(false);
+        self.info.shows.retain(|insight| possible.contains(insight));
+        self.info.may_show.retain(|insight| possible.contains(insight));
+        std::mem::take(&mut self.telemetry).any()
+    }
+
+    /// For a call that starts now.
+    pub fn header(&self, file: &CaseFile, line: Option<LineInfo>) -> Header {
+        Header {
+            case: file.case.clone(),
+            case_file: file.path.clone(),
+            target: self.info.clone(),
+            line,
+            started: Some(Utc::now().trunc_subsecs(6)),
+            clips: self.clips.of_case(&file.case),
+        }
     }
 
     /// Brings the caller to the bench's stated level.
@@ -147,6 +164,19 @@ impl Connection {
 }
 
 impl Route {
+    /// What a bot can tell this way, and what of its dialogue it is known to tell.
+    fn insights(&self, has_telemetry_beside: bool) -> (Vec<Insight>, &[Insight]) {
+        match self {
+            Self::Line(dialer) if !has_telemetry_beside => (dialer.shows().into(), &[]),
+            Self::Line(_) | Self::ByLanguage(_) => (Insight::ALL.into(), &[]),
+            Self::Text(line) => {
+                let carried = if has_telemetry_beside { Insight::DIALOGUE.into() } else { line.carries() };
+                ([vec![Insight::Stages], carried].concat(), line.declared())
+            }
+            Self::Demo(_) => (Insight::ALL.into(), &Insight::DIALOGUE),
+        }
+    }
+
     fn to(target: &Target) -> Result<Self> {
         Ok(if target.is_text() {
             Self::Text(Box::new(text::open(target)?))

@@ -3,23 +3,31 @@
 mod assess;
 mod bot_process;
 mod calls;
+mod capacity;
+mod clips;
 mod commands;
 mod connection;
 mod conversation;
+mod crowd;
 mod demo_process;
+mod dispatch;
 mod interrupt;
 mod live;
+mod overlap;
+mod schedule;
 mod slot;
 mod telemetry;
 mod text;
 mod text_run;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
+use std::sync::Mutex;
 
-pub use assess::{Edits, assess};
+pub use assess::{Assessment, Edits, Judged};
 pub use connection::Connection;
 pub use interrupt::Interrupt;
+pub use schedule::{RateLimit, Schedule};
 pub use text_run::TextRun;
 
 use crate::caller::Script;
@@ -33,6 +41,7 @@ use crate::store::{Plan, RunFolder};
 use crate::target::Target;
 use crate::text::Language;
 use calls::Calls;
+use clips::ClipDigests;
 
 /// What a run tells as it goes. Turns are counted from 0.
 pub enum Progress<'a> {
@@ -57,6 +66,10 @@ pub enum Progress<'a> {
         case: &'a Case,
         turn: Option<usize>,
     },
+    /// Something about the whole run that the user should know.
+    Notice {
+        text: &'a str,
+    },
     /// Other runs are making as many calls to the target as it allows.
     WaitingForSlot,
     /// The calls ended before all were made.
@@ -73,13 +86,14 @@ pub enum Progress<'a> {
     },
 }
 
-pub type Observer<'a> = dyn Fn(Progress) + 'a;
+pub type Observer<'a> = dyn Fn(Progress) + Sync + 'a;
 
 pub struct Run<'a> {
     pub cases: &'a [CaseFile],
     pub target: &'a Target,
     pub folder: &'a Path,
     pub resume: bool,
+    pub schedule: &'a Schedule,
     pub text_run: &'a TextRun,
     pub transcriber: &'a mut Transcriber,
     pub interrupt: &'a Interrupt,
@@ -95,48 +109,61 @@ impl Run<'_> {
 
     /// Makes the calls and judges them.
     pub fn execute(mut self, connect: impl FnOnce() -> Result<Connection>) -> Result<Results> {
-        let (run, stopped) = self.record(connect)?;
-        assess(&run, Edits::Given(self.cases), stopped, self.text_run, self.transcriber, self.observer)
+        let (run, stopped) = self.call(connect, true)?;
+        let Self { cases, text_run, transcriber, observer, .. } = self;
+        let assessment =
+            Assessment { edits: Edits::Given(cases), text_run, judged: Judged::default(), transcriber, observer };
+        assessment.of(&run, stopped).map_err(|error| match error {
+            Error::Rig(reason) => {
+                Error::rig(format!("{reason}; the finished calls are kept, and --resume goes on from them"))
+            }
+            error => error,
+        })
     }
 
     /// Makes the calls. Gives the run, and why it stopped early if it did. Whatever is wrong with a folder, a model,
     /// a clip or a device is an error before the first call.
     pub fn record(&mut self, connect: impl FnOnce() -> Result<Connection>) -> Result<(RunFolder, Option<Error>)> {
+        self.call(connect, false)
+    }
+
+    fn call(
+        &mut self,
+        connect: impl FnOnce() -> Result<Connection>,
+        will_judge: bool,
+    ) -> Result<(RunFolder, Option<Error>)> {
         for CaseFile { path, case } in self.cases {
             self.target
                 .check_role(case)
                 .map_err(|error| error.within(format!("{}, case `{}`", path.display(), case.id)))?;
         }
-        let plan = Plan::new(self.target, self.cases);
-        if plan.calls.is_empty() {
-            return Err(Error::input(
-                "every case has `content` that the target does not list under `allows`, or a `role` that it lacks",
-            ));
-        }
-        if let Some(cap) = self.target.settings.max_calls.filter(|&cap| plan.calls.len() > cap) {
-            return Err(Error::input(format!(
-                "this run needs {} calls, and the target's `max_calls` is {cap}",
-                plan.calls.len()
-            )));
-        }
+        let clips = ClipDigests::of(self.cases, self.target)?;
+        let plan = self.plan(&clips)?;
         let resumed = (self.resume && RunFolder::exists(self.folder)).then(|| RunFolder::resume(self.folder, &plan));
         let resumed = resumed.transpose()?;
         if resumed.is_none() {
             RunFolder::check_free(self.folder)?;
         }
+        let planned: HashSet<&String> = plan.calls.iter().map(|call| &call.case).collect();
+        let cases: Vec<CaseFile> = self.cases.iter().filter(|file| planned.contains(&file.case.id)).cloned().collect();
         if self.target.is_text() {
-            text::check_cases(self.cases, self.target)?;
+            text::check_cases(&cases, self.target)?;
         } else {
-            self.transcriber.prepare(Self::languages(self.cases))?;
-            self.prepare_audio()?;
+            if will_judge || self.target.settings.handoff_wait().is_some() {
+                self.transcriber.prepare(Self::languages(&cases))?;
+            }
+            self.prepare_audio(&cases)?;
         }
         let mut connection = connect()?;
         connection.wait_until_ready()?;
-        for case in self.cases.iter().map(|file| &file.case) {
-            if !self.target.settings.accepts(case) {
-                (self.observer)(Progress::Withheld { case });
-                continue;
-            }
+        connection.clips = clips;
+        if self.schedule.concurrency.get() > 1 {
+            self.prepare_to_overlap(&mut connection);
+        }
+        for case in self.cases.iter().map(|file| &file.case).filter(|case| !self.target.settings.accepts(case)) {
+            (self.observer)(Progress::Withheld { case });
+        }
+        for case in cases.iter().map(|file| &file.case) {
             connection.admit(self.target, case)?;
             if connection.bench.is_some() {
                 let mut script = Script::prepare(case, &self.target.settings, &Synthesiser::new())?;
@@ -153,26 +180,62 @@ impl Run<'_> {
             .for_each(|skip| (self.observer)(Progress::Foreseen { skip }));
         let run = resumed.map_or_else(|| RunFolder::create(self.folder, plan), Ok)?;
 
-        let Self { cases, target, interrupt, observer, .. } = *self;
-        let mut calls =
-            Calls { cases, target, connection: &connection, transcriber: self.transcriber, interrupt, observer };
-        let stopped = calls.make(&run).err();
+        let Self { target, schedule, interrupt, observer, .. } = *self;
+        let transcriber = Mutex::new(&mut *self.transcriber);
+        let calls = Calls { target, connection: &connection, transcriber, interrupt, observer };
+        let stopped = dispatch::dispatch(&calls, &cases, schedule, &run).err();
         if let Some(reason) = &stopped {
             observer(Progress::Stopped { reason });
         }
         Ok((run, stopped))
     }
 
-    /// Synthesis is cached on the disk, so only one case's audio is ever in memory.
-    fn prepare_audio(&mut self) -> Result<()> {
+    fn plan(&self, clips: &ClipDigests) -> Result<Plan> {
+        let whole = Plan::new(self.target, self.cases, self.schedule.repeats);
+        if whole.calls.is_empty() {
+            return Err(Error::input(
+                "every case has `content` that the target does not list under `allows`, or a `role` that it lacks",
+            ));
+        }
+        if let Some(cap) = self.target.settings.max_calls.filter(|&cap| whole.calls.len() > cap) {
+            return Err(Error::input(format!(
+                "this run needs {} calls, and the target's `max_calls` is {cap}",
+                whole.calls.len()
+            )));
+        }
+        let plan = match self.schedule.shard {
+            Some(shard) => whole.part(shard, clips.of_suite(self.cases)),
+            None => whole,
+        };
+        capacity::check(self.schedule, self.target, plan.gated().count())?;
+        Ok(plan)
+    }
+
+    fn prepare_to_overlap(&self, connection: &mut Connection) {
+        let notice = |text| (self.observer)(Progress::Notice { text });
+        if connection.keep_to_the_line() {
+            notice("`telemetry_log` and `telemetry_listen` are not read while calls overlap; telemetry on the line is");
+        }
+        if !self.target.is_text() && self.target.settings.handoff_wait().is_some() {
+            notice(
+                "each reply is transcribed to watch for a handoff, one at a time, so callers will pause between turns; \
+                 if nobody is behind the bot, set `handoff_wait_ms` to 0",
+            );
+        }
+    }
+
+    /// Synthesis is cached on the disk, so only the audio of the calls in progress is ever in memory.
+    fn prepare_audio(&mut self, cases: &[CaseFile]) -> Result<()> {
         let synthesiser = Synthesiser::new();
-        for CaseFile { path, case } in self.cases {
+        for CaseFile { path, case } in cases {
             if self.interrupt.is_requested() {
                 return Err(Error::rig("interrupted before the first call"));
             }
             (self.observer)(Progress::Preparing { case });
             let place = |error: Error| error.within(format!("{}, case `{}`", path.display(), case.id));
-            Script::prepare(case, &self.target.settings, &synthesiser).map_err(place)?;
+            if Script::prepare(case, &self.target.settings, &synthesiser).map_err(place)?.listens() {
+                self.transcriber.prepare([case.language().unwrap_or(Language::English)])?;
+            }
             for reference in case.turns.iter().filter_map(|turn| turn.expect.apology_like.as_ref()) {
                 approved_apology(reference, case.language(), self.transcriber).map_err(place)?;
             }

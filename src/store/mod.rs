@@ -1,59 +1,25 @@
 //! The run folder. `docs/results.md` describes its files.
 
+mod plan;
+mod shards;
+
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+pub use plan::{Plan, PlannedCall};
+pub use shards::Shards;
 
-use crate::case::{Case, CaseFile};
 use crate::error::{Error, Result};
 use crate::evidence::call::CallEvidence;
 use crate::judge::Results;
 use crate::recording::{Recording, files};
-use crate::target::Target;
+use plan::PLAN_FILE;
 
-const PLAN_FILE: &str = "run.json";
 const RESULTS_FILE: &str = "results.json";
 const EVIDENCE_FILE: &str = "evidence.json";
 const LOCK_FILE: &str = ".lock";
-const LONGEST_NAME: usize = 60;
-
-/// What a run set out to do.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Plan {
-    pub target: String,
-    pub calls: Vec<PlannedCall>,
-    /// The cases whose content the target has not opted in to.
-    pub withheld: Vec<String>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct PlannedCall {
-    pub case: String,
-    /// Relative to the run folder.
-    pub folder: String,
-    pub warm_up: bool,
-}
-
-impl Plan {
-    pub fn new(target: &Target, cases: &[CaseFile]) -> Self {
-        let (accepted, withheld): (Vec<&Case>, Vec<&Case>) =
-            cases.iter().map(|file| &file.case).partition(|case| target.settings.accepts(case));
-        let warm_ups = accepted.first().into_iter().flat_map(|case| {
-            let call =
-                |number| PlannedCall { case: case.id.clone(), folder: format!("warm-up/{number:03}"), warm_up: true };
-            (1..=target.settings.warm_up_calls).map(call)
-        });
-        let calls = accepted.iter().enumerate().map(|(index, case)| {
-            // An id is any text, and must not choose where files go.
-            let safe = |character: char| if character.is_alphanumeric() { character } else { '-' };
-            let name: String = case.id.chars().map(safe).take(LONGEST_NAME).collect();
-            PlannedCall { case: case.id.clone(), folder: format!("calls/{:03}-{name}", index + 1), warm_up: false }
-        });
-        let withheld = withheld.iter().map(|case| case.id.clone()).collect();
-        Self { target: target.name.clone(), calls: warm_ups.chain(calls).collect(), withheld }
-    }
-}
+/// All that a run can leave if it is killed before it has a plan.
+const FALSE_START: [&str; 2] = [LOCK_FILE, "run.json.partial"];
 
 /// Held by one process at a time.
 pub struct RunFolder {
@@ -71,7 +37,10 @@ impl RunFolder {
                 "it holds a run already; name another folder, or finish that run with --resume",
             ));
         }
-        match path.read_dir().map(Iterator::count) {
+        let is_content = |entry: &std::io::Result<std::fs::DirEntry>| {
+            !entry.as_ref().is_ok_and(|entry| FALSE_START.iter().any(|name| entry.file_name() == *name))
+        };
+        match path.read_dir().map(|entries| entries.filter(is_content).count()) {
             Ok(1..) => Err(Error::bad_file(path, "it is not empty; name a new folder")),
             Err(cause) if path.exists() => Err(Error::bad_file(path, cause)),
             _ => Ok(()),
@@ -82,6 +51,8 @@ impl RunFolder {
         Self::check_free(path)?;
         std::fs::create_dir_all(path).map_err(|cause| Error::bad_file(path, cause))?;
         let lock = lock(path)?;
+        // Another run may have come and gone in between.
+        Self::check_free(path)?;
         files::write_json(&path.join(PLAN_FILE), &plan)?;
         Ok(Self { path: path.into(), plan, _lock: lock })
     }
@@ -91,34 +62,19 @@ impl RunFolder {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        if !Self::exists(path) {
-            return Err(Error::bad_file(path, format!("this is not a run folder: it has no {PLAN_FILE}")));
-        }
-        let plan: Plan = files::read_json(&path.join(PLAN_FILE))?;
-        let stays_inside =
-            |folder: &str| Path::new(folder).components().all(|part| matches!(part, std::path::Component::Normal(_)));
-        if let Some(call) = plan.calls.iter().find(|call| !stays_inside(&call.folder)) {
-            return Err(Error::bad_file(
-                &path.join(PLAN_FILE),
-                format!("`{}` lies outside the run folder", call.folder),
-            ));
-        }
+        let plan = Plan::read(path)?;
         Ok(Self { path: path.into(), plan, _lock: lock(path)? })
     }
 
     /// Opens a run to go on with it, which makes sense only with the same cases and target.
     pub fn resume(path: &Path, plan: &Plan) -> Result<Self> {
         let run = Self::open(path)?;
-        if run.plan.target != plan.target {
-            return Err(Error::bad_file(path, format!("that run called `{}`, not `{}`", run.plan.target, plan.target)));
+        let part = |plan: &Plan| plan.shard().map_or("the whole".into(), |shard| format!("shard {shard}"));
+        let other_shard = || format!("is {}, not {}", part(&run.plan), part(plan));
+        match run.plan.difference(plan).or_else(|| (run.plan.shard() != plan.shard()).then(other_shard)) {
+            Some(difference) => Err(Error::bad_file(path, format!("that run {difference}"))),
+            None => Ok(run),
         }
-        if run.plan != *plan {
-            return Err(Error::bad_file(
-                path,
-                format!("that run has other cases, or another order of them; see its {PLAN_FILE}"),
-            ));
-        }
-        Ok(run)
     }
 
     pub fn call_folder(&self, call: &PlannedCall) -> PathBuf {

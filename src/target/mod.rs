@@ -47,6 +47,8 @@ pub struct Settings {
     url: String,
     /// The line's options, as an alternative to writing them in the URL.
     options: BTreeMap<String, toml::Value>,
+    /// Recorded with each run.
+    pub bot_version: Option<String>,
     /// What the bot tells of itself. Unstated, that is whatever its line or log can carry.
     pub shows: Option<Vec<Insight>>,
     /// A file to which the bot appends telemetry.

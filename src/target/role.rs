@@ -22,6 +22,8 @@ pub struct Role {
     options: BTreeMap<String, toml::Value>,
     /// The only tools that the bot may run for this caller. Unstated, that is not checked.
     pub may_call: Option<Vec<String>>,
+    /// The most calls that start as this role.
+    pub calls_per_minute: Option<f64>,
 }
 
 impl Role {

@@ -9,9 +9,13 @@ mod doctor;
 mod layers;
 #[cfg(unix)]
 mod lines;
+#[cfg(unix)]
+mod load;
 #[cfg(target_os = "linux")]
 mod main_job;
 mod models;
+#[cfg(unix)]
+mod nothing_lost;
 #[cfg(unix)]
 mod pipecat;
 mod prosody;

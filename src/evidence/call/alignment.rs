@@ -10,7 +10,7 @@ use crate::measure::echo::Echo;
 use crate::measure::live::LATEST_ECHO;
 use crate::measure::path::{self, PathProbe};
 use crate::measure::percentiles::quantile;
-use crate::recording::{Departure, Event, LineKind, Recording, RoundTrip, TrackName};
+use crate::recording::{Departure, LineKind, Recording, RoundTrip, TrackName};
 use crate::time::{Millis, Span};
 
 /// The part of a clip that is looked for on the loopback: its end, which is nearest to the reply.
@@ -81,9 +81,7 @@ impl<'a> Alignment<'a> {
         let nearest = self.found().min_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0)));
         let path_delay = nearest.map(|(_, probe)| probe.delay).or(self.calibrated.map(|path| path.delay));
         let uncertainty = match self.recording.header.line.map(|line| line.kind) {
-            Some(LineKind::Network) => {
-                Some(NETWORK_UNCERTAINTY + self.lateness_around(from) + self.lateness_around(to))
-            }
+            Some(LineKind::Network) => Some(NETWORK_UNCERTAINTY + self.recording.lateness_of_wait(from, to)),
             // Drift that the calibration met, and that this call's timestamps do not show, may be there all the same.
             _ if let Some(path) = self.calibrated => {
                 Some(path.uncertainty + to * (path.drift_ppm / 1e6 - self.drift).abs())
@@ -159,15 +157,5 @@ impl<'a> Alignment<'a> {
 
     fn found(&self) -> impl Iterator<Item = (Span, PathProbe)> {
         self.probes.iter().filter_map(|&(span, probe)| Some((span, probe?)))
-    }
-
-    /// The longest hold-up of the rig's that this moment fell into.
-    fn lateness_around(&self, time: Millis) -> Millis {
-        const FRAME: Millis = Millis(20.0);
-        let hold_ups = self.recording.entries.iter().filter_map(|entry| match entry.event {
-            Event::Late { by } if Span::new(entry.at - by, entry.at).widened(FRAME).contains(time) => Some(by),
-            _ => None,
-        });
-        hold_ups.fold(Millis::ZERO, Millis::max)
     }
 }

@@ -2,6 +2,7 @@
 
 mod alignment;
 mod gather;
+mod load;
 mod network;
 mod telemetry;
 mod written;
@@ -12,6 +13,7 @@ use serde::Serialize;
 
 pub use crate::protocol::telemetry::Understood;
 pub use gather::{approved_apology, gather};
+pub use load::CallLoad;
 pub use network::Network;
 pub use telemetry::Telemetry;
 pub use written::gather_text;

@@ -44,7 +44,7 @@ pub fn gather_text(recording: &Recording, case: &Case) -> Result<CallEvidence> {
             }
             Event::Replied { text, took } if !text.is_empty() => {
                 if is_own {
-                    let uncertainty = Some(Millis::ZERO);
+                    let uncertainty = Some(recording.lateness_of_wait(turn.timing.caller_end, at));
                     turn.latency = Some(Delay { value: *took, raw: *took, path_delay: None, uncertainty });
                     turn.timing.reply_start = Some(turn.timing.caller_end + *took);
                 }

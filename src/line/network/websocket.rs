@@ -65,7 +65,7 @@ impl WebSocketServer {
         self,
         address: Address,
         shows: &'static [Insight],
-        new_dialect: impl Fn() -> Result<D> + 'static,
+        new_dialect: impl Fn() -> Result<D> + Send + Sync + 'static,
     ) -> Result<Box<dyn Dialer>> {
         address.options.finish()?;
         Ok(Box::new(WebSocketDialer { server: self, shows, new_dialect }))
@@ -94,7 +94,7 @@ struct WebSocketDialer<F> {
     new_dialect: F,
 }
 
-impl<D: Dialect, F: Fn() -> Result<D>> Dialer for WebSocketDialer<F> {
+impl<D: Dialect, F: Fn() -> Result<D> + Send + Sync> Dialer for WebSocketDialer<F> {
     fn shows(&self) -> &'static [Insight] {
         self.shows
     }

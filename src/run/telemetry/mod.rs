@@ -1,4 +1,4 @@
-//! Telemetry that comes beside the line: in a log file, or over HTTP.
+//! What comes beside the line: telemetry in a log file or over HTTP, and the number of calls in progress.
 
 mod log;
 mod receiver;
@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::Interrupt;
+use super::crowd::{Crowd, Presence};
 use crate::error::Result;
 use crate::line::secrets::Secrets;
 use crate::recording::{Entry, Event, Recorder};
@@ -21,7 +22,9 @@ const USUAL_WAIT: Millis = Millis(6000.0);
 const END_OF_BATCH: Millis = Millis(300.0);
 const POLL: Millis = Millis(10.0);
 
+#[derive(Default)]
 pub struct TelemetrySources {
+    crowd: Crowd,
     log: Option<PathBuf>,
     receiver: Option<Receiver>,
     wait: Option<Millis>,
@@ -30,7 +33,12 @@ pub struct TelemetrySources {
 impl TelemetrySources {
     pub fn open(settings: &Settings) -> Result<Self> {
         let receiver = settings.telemetry_listen.as_deref().map(Receiver::listen).transpose()?;
-        Ok(Self { log: settings.telemetry_log.clone(), receiver, wait: settings.telemetry_wait })
+        Ok(Self {
+            crowd: Crowd::default(),
+            log: settings.telemetry_log.clone(),
+            receiver,
+            wait: settings.telemetry_wait,
+        })
     }
 
     pub fn any(&self) -> bool {
@@ -41,12 +49,14 @@ impl TelemetrySources {
     pub fn feed(&self) -> TelemetryFeed {
         self.receiver.iter().for_each(Receiver::begin_call);
         let log = self.log.as_deref().map(TelemetryLog::follow);
-        TelemetryFeed { log, receiver: self.receiver.clone(), wait: self.wait }
+        TelemetryFeed { presence: Some(self.crowd.join()), log, receiver: self.receiver.clone(), wait: self.wait }
     }
 }
 
 /// One call's telemetry.
 pub struct TelemetryFeed {
+    /// `None` once the call has ended.
+    presence: Option<Presence>,
     log: Option<TelemetryLog>,
     receiver: Option<Receiver>,
     wait: Option<Millis>,
@@ -57,7 +67,14 @@ impl TelemetryFeed {
         let logged =
             self.log.iter_mut().flat_map(TelemetryLog::read_new).map(|telemetry| Event::Telemetry { telemetry });
         let received = self.receiver.iter().flat_map(|receiver| std::mem::take(&mut receiver.inbox().events));
-        logged.chain(received).filter_map(without_secrets).collect()
+        let crowd = self.presence.as_mut().and_then(Presence::news);
+        crowd.into_iter().chain(logged.chain(received).filter_map(without_secrets)).collect()
+    }
+
+    /// Records how many calls are in progress as this one starts.
+    pub fn begin(&mut self, recorder: &mut Recorder) -> Result<()> {
+        let news = self.presence.as_mut().and_then(Presence::news);
+        news.map_or(Ok(()), |event| recorder.note(&Entry { at: Millis::ZERO, event }))
     }
 
     /// Records what is still on its way when the call has ended, which was at `ended` and at `end` on its clock.
@@ -68,6 +85,8 @@ impl TelemetryFeed {
         ended: Instant,
         interrupt: &Interrupt,
     ) -> Result<()> {
+        self.presence = None;
+        recorder.note(&Entry { at: end, event: Event::Ended })?;
         loop {
             let is_over = interrupt.is_requested() || self.has_all(ended);
             for event in self.read_new() {

@@ -14,13 +14,15 @@ use crate::error::{Error, Result};
 use crate::line::http;
 use crate::line::text::{Outcome, TextLine};
 use crate::protocol::chat::Chat;
-use crate::recording::{Cue, Entry, Event, Header, Recorder};
+use crate::recording::{Cue, Entry, Event, Recorder};
 use crate::target::{Target, UserCommand};
 use crate::text::{self, Language};
 use crate::time::Millis;
 
 /// Longer than in voice, since the whole reply must come and not just its start.
 const REPLY_TIMEOUT: Millis = Millis(30_000.0);
+/// The rig looks for the reply every few milliseconds, so a longer gap than this means that it was held up.
+const HELD_UP: Millis = Millis(25.0);
 
 /// For a target that [takes text](Target::is_text).
 pub fn open(target: &Target) -> Result<TextLine> {
@@ -57,22 +59,12 @@ impl TextCall<'_> {
     pub fn make(&self, file: &CaseFile, folder: &Path) -> Result<()> {
         (self.on_turn)(None);
         let (case, hooks) = (&file.case, &self.target.settings.hooks);
-        let header = Header {
-            case: case.clone(),
-            case_file: file.path.clone(),
-            target: self.connection.info.clone(),
-            line: None,
-        };
         let reset = run_hook("reset", hooks.reset.as_ref(), self.target, self.variables);
-        let mut exchange = Exchange {
-            call: self,
-            case,
-            chat: self.line.begin(case.language().unwrap_or(Language::English)),
-            recorder: Recorder::create(folder, &header)?,
-            feed: self.connection.telemetry.feed(),
-            started: Instant::now(),
-            reply: None,
-        };
+        let (mut feed, started) = (self.connection.telemetry.feed(), Instant::now());
+        let mut recorder = Recorder::create(folder, &self.connection.header(file, None))?;
+        feed.begin(&mut recorder)?;
+        let chat = self.line.begin(case.language().unwrap_or(Language::English));
+        let mut exchange = Exchange { call: self, case, chat, recorder, feed, started, reply: None };
         let ending = exchange.or_rig_fault(reset).and_then(|()| {
             let ending = exchange.conduct();
             let after = exchange.hook("after_call", hooks.after_call.as_ref(), None);
@@ -154,11 +146,17 @@ impl Exchange<'_> {
         let (settings, interrupt, started) = (&self.call.target.settings, self.call.interrupt, self.started);
         let sent = Millis::from(started.elapsed());
         self.recorder.note(&Entry { at: sent, event: Event::Wrote { cue, text: text.into() } })?;
-        let deadline = sent + turn.reply_timeout.or(settings.reply_timeout).unwrap_or(REPLY_TIMEOUT);
+        let mut deadline = sent + turn.reply_timeout.or(settings.reply_timeout).unwrap_or(REPLY_TIMEOUT);
         let longest = settings.max_call.unwrap_or(super::calls::LONGEST_CALL);
-        let (feed, mut entries) = (&mut self.feed, Vec::new());
+        let (feed, mut entries, mut looked) = (&mut self.feed, Vec::new(), sent);
         let mut patience = || {
             let at = Millis::from(started.elapsed());
+            let gap = at - std::mem::replace(&mut looked, at);
+            if gap > HELD_UP {
+                entries.push(Entry { at, event: Event::Late { by: gap } });
+                // The reply may be waiting, and the rig's own delay must not time it out.
+                deadline = deadline.max(at + HELD_UP);
+            }
             entries.extend(feed.read_new().into_iter().map(|event| Entry { at, event }));
             at < deadline.min(longest) && !interrupt.is_requested()
         };

@@ -9,4 +9,5 @@ pub mod room;
 #[cfg(target_os = "linux")]
 pub mod rtp_peer;
 pub mod socket_peer;
+pub mod text_peer;
 pub mod voice;

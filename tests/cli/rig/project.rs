@@ -14,10 +14,14 @@ pub struct Project(TempDir);
 impl Project {
     /// It holds `caller.wav`, in which the caller asks "Where is my parcel?" and then leaves a long silence.
     pub fn new() -> Self {
-        let project = Self(TempDir::with_prefix("我的 cases ").unwrap());
+        let project = Self::without_audio();
         let clip = [vec![0; 4800], voice::speech("Where is my parcel?", 48_000), vec![0; 24_000]].concat();
         voice::write_wav(&project.path("caller.wav"), &clip, 48_000);
         project
+    }
+
+    pub fn without_audio() -> Self {
+        Self(TempDir::with_prefix("我的 cases ").unwrap())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -43,7 +43,8 @@ pub fn serve(greeting: &[i16], moves: Vec<Move>) -> String {
     std::thread::spawn(move || {
         for stream in listener.incoming().flatten() {
             stream.set_nodelay(true).unwrap();
-            converse(accept(stream).unwrap(), &greeting, moves.clone().into());
+            let (greeting, moves) = (greeting.clone(), moves.clone());
+            std::thread::spawn(move || converse(accept(stream).unwrap(), &greeting, moves.into()));
         }
     });
     url

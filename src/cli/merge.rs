@@ -1,0 +1,56 @@
+//! `voicerig merge`
+
+use std::path::PathBuf;
+
+use super::exit::Exit;
+use super::output;
+use super::progress::Watcher;
+use super::transcribe::WhisperOptions;
+use crate::error::Result;
+use crate::run::{Assessment, Edits, Judged, TextRun};
+use crate::store::Shards;
+
+/// Put the shards of a run together, as the run that it would have been without --shard
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  voicerig run cases --target staging --shard 1/2 --out shards/1
+  voicerig run cases --target staging --shard 2/2 --out shards/2
+  voicerig merge shards/* --out runs/whole")]
+pub struct Arguments {
+    /// Folders that `voicerig run --shard` wrote, in any order. They are left as they are
+    #[arg(required = true, value_name = "SHARD")]
+    shards: Vec<PathBuf>,
+    /// A new folder for the whole run
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// A run of the same cases against the bot's text target, to tell faults of speech from faults of dialogue
+    #[arg(long, value_name = "DIR")]
+    text_run: Option<PathBuf>,
+    /// Print results.json, on one line
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    whisper: WhisperOptions,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let shards = Shards::open(&arguments.shards)?;
+    let cases = shards.folders.iter().flat_map(|shard| &shard.plan.calls).map(|call| &call.case);
+    let text_run = TextRun::open(arguments.text_run.as_deref(), cases)?;
+    let (judged, stopped) = (Judged::default(), None);
+    let run = shards.merge_into(&arguments.out)?;
+    for shard in &shards.missing {
+        output::note(format!("Shard {shard} is missing, so its calls count as not called."));
+    }
+    let watcher = Watcher::new(arguments.json);
+    let assessment = Assessment {
+        edits: Edits::Given(&[]),
+        text_run: &text_run,
+        judged,
+        transcriber: &mut arguments.whisper.transcriber(),
+        observer: &|progress| watcher.observe(progress),
+    };
+    let results = assessment.of(&run, stopped)?;
+    watcher.conclude(&results, &arguments.out)
+}

@@ -1,0 +1,91 @@
+//! A text bot that takes any number of calls at once, and notes each request.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use serde_json::{Value, json};
+
+#[derive(Clone)]
+pub struct Request {
+    pub text: String,
+    pub at: Instant,
+    /// This one included.
+    pub in_progress: usize,
+}
+
+pub struct TextPeer {
+    pub url: String,
+    requests: Arc<Mutex<Vec<Request>>>,
+}
+
+impl TextPeer {
+    pub fn serve(answer: impl Fn(&Request) -> String + Send + Sync + 'static) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let peer = Self { url: format!("http://{}", listener.local_addr().unwrap()), requests: Arc::default() };
+        let (requests, in_progress) = (peer.requests.clone(), AtomicUsize::new(0));
+        let converse = move |mut stream: TcpStream| {
+            let text = last_message(&stream)?;
+            let request =
+                Request { text, at: Instant::now(), in_progress: in_progress.fetch_add(1, Ordering::SeqCst) + 1 };
+            requests.lock().unwrap().push(request.clone());
+            let body = json!({ "choices": [{ "message": { "content": answer(&request) } }] }).to_string();
+            in_progress.fetch_sub(1, Ordering::SeqCst);
+            let head = format!("HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {}\r\n\r\n", body.len());
+            stream.write_all((head + &body).as_bytes()).ok()
+        };
+        std::thread::spawn(move || {
+            std::thread::scope(|scope| {
+                for stream in listener.incoming().flatten() {
+                    scope.spawn(|| converse(stream));
+                }
+            })
+        });
+        peer
+    }
+
+    pub fn echo() -> Self {
+        Self::serve(|request| request.text.clone())
+    }
+
+    /// Since it was last asked.
+    pub fn requests(&self) -> Vec<Request> {
+        std::mem::take(&mut self.requests.lock().unwrap())
+    }
+}
+
+/// `None` if the rig was killed as it wrote.
+fn last_message(stream: &TcpStream) -> Option<String> {
+    let (mut stream, mut head) = (BufReader::new(stream), String::new());
+    while stream.read_line(&mut head).ok()? > 2 {}
+    let mut body = vec![0; head.lines().find_map(|line| line.strip_prefix("content-length: "))?.parse().ok()?];
+    stream.read_exact(&mut body).ok()?;
+    let request: Value = serde_json::from_slice(&body).ok()?;
+    Some(request["messages"].as_array()?.last()?["content"].as_str()?.into())
+}
+
+/// One case for each id, in which the caller writes the id and expects it back. One that starts with `bad` expects
+/// something else.
+pub fn echo_cases(ids: &[&str]) -> String {
+    let case = |id: &&str| {
+        let expected = if id.starts_with("bad") { "refund" } else { id };
+        format!("id: {id}\ntags: {}\nturns: [{{user: {id}, expect: {{says: {expected}}}}}]\n", &id[..1])
+    };
+    ids.iter().map(case).collect::<Vec<_>>().join("---\n")
+}
+
+/// Results without what differs from one run to the next: dates and measured times.
+pub fn timeless(mut value: Value) -> Value {
+    match &mut value {
+        Value::Object(fields) => {
+            let is_time = |name: &str| ["started", "latency", "span"].contains(&name) || name.ends_with("_ms");
+            fields.retain(|name, _| !is_time(name));
+            fields.values_mut().for_each(|field| *field = timeless(field.take()));
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| *item = timeless(item.take())),
+        _ => {}
+    }
+    value
+}
