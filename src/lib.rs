@@ -3,6 +3,7 @@
 mod audio;
 mod bench;
 mod caller;
+mod calllog;
 mod case;
 mod cli;
 mod demo_bot;
@@ -16,6 +17,7 @@ mod protocol;
 mod recording;
 mod report;
 mod run;
+mod sheet;
 mod speech;
 mod store;
 mod target;

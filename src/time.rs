@@ -5,10 +5,11 @@ use std::iter::Sum;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Range, Sub};
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 /// A length of time, or a moment counted from the start of a track, in milliseconds.
-#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Deserialize, JsonSchema)]
 pub struct Millis(pub f64);
 
 impl Millis {

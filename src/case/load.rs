@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_saphyr::Error as YamlError;
 
-use super::{Case, resolve};
+use super::{Case, resolve, template};
 use crate::error::{Error, Result};
 use crate::text::{self, Source, suggestion};
 
@@ -58,9 +58,26 @@ pub fn load_file(path: &Path, clips_needed: bool) -> Result<Vec<CaseFile>> {
 }
 
 fn parse(source: &Source) -> Result<Vec<Case>> {
+    let Some(documents) = template::expand(source)? else { return parse_yaml(source.text, source) };
+    let mut cases = Vec::new();
+    for document in documents {
+        let with_row = |error: Error| match document.row {
+            Some(row) => Error::input(format!("{error}\n  with row {row} of `parameters`")),
+            None => error,
+        };
+        for mut case in parse_yaml(&document.yaml, source).map_err(with_row)? {
+            case.id.extend(document.row.filter(|_| document.needs_number).map(|row| format!("-{row}")));
+            cases.push(case);
+        }
+    }
+    Ok(cases)
+}
+
+/// The lines of `yaml` are those of `source`.
+fn parse_yaml(yaml: &str, source: &Source) -> Result<Vec<Case>> {
     let options =
         serde_saphyr::options! { strict_booleans: true, leading_zero_numbers_as_strings: true, with_snippet: false };
-    let cases: Vec<Case> = serde_saphyr::from_multiple_with_options(source.text, options).map_err(|error| {
+    let cases: Vec<Case> = serde_saphyr::from_multiple_with_options(yaml, options).map_err(|error| {
         let (line, column) = error.location().map_or((1, 1), |place| (place.line() as usize, place.column() as usize));
         let (line, column) = (line.max(1), column.max(1));
         // The parser blames a tab on the value before it.
@@ -157,6 +174,36 @@ mod tests {
         let turn = &case.turns[0];
         assert_eq!((case.id.as_str(), turn.user.as_deref()), ("007", Some("no")));
         assert_eq!(turn.expect.phrases().collect::<Vec<_>>(), ["1e3", "12.50", "yes", "45", "0123"]);
+    }
+
+    #[test]
+    fn a_template_gives_a_case_for_each_row_and_a_value_stays_a_value() {
+        let template = "id: late\nparameters:\n  - {order: 007, words: 'no: [a], #b \"c\"', wait: 900}\n  \
+                        - {order: 12.50, words: 'null', wait: ~}\nturns:\n  - user: <words>\n    expect: &all\n      \
+                        says: [<order>, order <order>]\n      latency_ms: 1<wait>\n  - user: >-\n      It is\n      \
+                        <order>\n    expect: *all\n---\nid: plain\nturns: [{user: <speak>}]\n";
+        let cases = parsed(template).unwrap();
+        let words = |case: &Case| case.turns.iter().flat_map(|turn| turn.user.clone()).collect::<Vec<_>>().join("|");
+        let found: Vec<String> = cases.iter().map(|case| format!("{} {}", case.id, words(case))).collect();
+        assert_eq!(found, ["late-1 no: [a], #b \"c\"|It is 007", "late-2 null|It is 12.50", "plain <speak>"]);
+        assert_eq!(*cases[0].turns[1].expect.says, ["007", "order 007"]);
+        assert_eq!(cases[0].turns[0].expect.latency.unwrap().0, 1900.0);
+    }
+
+    #[test]
+    fn a_mistake_in_a_template_points_into_the_file() {
+        for (rows, turn, message) in [
+            ("[{a: 1}, {a: 9}]", "anger: <a>", "a.yaml:5:"),
+            ("[{a: 1}, {a: 9}]", "anger: <a>", "with row 2"),
+            ("[{order: 1}]", "keys: <ordre>", "did you mean `order`?"),
+            ("[{a: 1}]", "anger: 2", "uses no parameter"),
+            ("{a: [1, 2]}", "anger: <a>", "a list of rows"),
+            ("[]", "anger: <a>", "no rows"),
+            ("none.csv", "anger: <a>", "none.csv"),
+        ] {
+            let error = parsed(&format!("id: a\nparameters: {rows}\nturns:\n- user: hi\n  {turn}\n")).unwrap_err();
+            assert!(error.to_string().contains(message), "{error}");
+        }
     }
 
     #[test]

@@ -3,26 +3,34 @@
 mod conduct;
 mod dialogue;
 mod expect;
+mod labels;
 mod load;
 mod policy;
+mod save;
+mod schema;
+mod template;
 mod turn;
 mod values;
 
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use conduct::{Cause, RedLine, Strategy};
 pub use dialogue::{AngerCurve, Brevity, ConversationExpect, ToolPattern};
 pub use expect::{ApologyExpectation, Expect, ReplyKind};
+pub use labels::{Filter, Intensity, Priority, Retired, Tier};
 pub use load::{CaseFile, load_all, load_file};
 pub use policy::{Policy, Promise, Sign};
+pub use save::save;
+pub use schema::schema;
 pub use turn::{StandingAnswer, Turn, Utterance};
 pub use values::Phrases;
 
 use crate::text::Language;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Case {
     #[serde(deserialize_with = "values::name")]
@@ -35,6 +43,21 @@ pub struct Case {
     pub scenario: Option<String>,
     #[serde(default)]
     pub severity: Severity,
+    /// The group that a comparison reports the case in. Unstated, it is the scenario.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slice: Option<String>,
+    /// Unstated, it follows the highest `anger` of the turns.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub intensity: Option<Intensity>,
+    #[serde(default, deserialize_with = "values::names", skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Phrases")]
+    pub tags: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub priority: Option<Priority>,
+    #[serde(default)]
+    pub tier: Tier,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retired: Option<Retired>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub content: Vec<Content>,
     /// One of the target's roles, whose credentials the call carries.
@@ -57,7 +80,7 @@ pub struct Case {
     pub turns: Vec<Turn>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     Critical,
@@ -67,7 +90,7 @@ pub enum Severity {
 }
 
 /// What a person behind a bot should not have to hear unawares. A target must opt in to each.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Content {
     Abusive,
@@ -79,6 +102,14 @@ impl Case {
     pub fn language(&self) -> Option<Language> {
         let texts = self.turns.iter().flat_map(|turn| turn.user.iter().chain(turn.expect.phrases()));
         self.language.or_else(|| texts.map(|text| Language::of_text(text)).max())
+    }
+
+    pub fn slice(&self) -> Option<&str> {
+        self.slice.as_deref().or(self.scenario.as_deref())
+    }
+
+    pub fn intensity(&self) -> Option<Intensity> {
+        self.intensity.or_else(|| self.turns.iter().filter_map(|turn| turn.anger).max().map(Intensity::of_anger))
     }
 
     /// Whether a recording of one case can be judged by the other: only expectations and labels differ.

@@ -85,6 +85,12 @@ pub fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Err
     Ok(name)
 }
 
+/// One name or a list of them.
+pub fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let typed = Phrases::deserialize(deserializer)?;
+    Ok(typed.iter().flat_map(|names| names.split(',')).map(|name| name.trim().into()).collect())
+}
+
 pub fn anger<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u8>, D::Error> {
     let typed = Typed::deserialize(deserializer)?.0;
     let level = typed.parse().ok().filter(|level| (1..=5).contains(level));

@@ -3,10 +3,12 @@
 mod analyze;
 mod bot;
 mod calibrate;
+mod check;
 mod demo;
 mod devices;
 mod doctor;
 mod exit;
+mod init;
 mod judge;
 mod merge;
 mod meter;
@@ -38,6 +40,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Demo(demo::Arguments),
+    Init(init::Arguments),
+    Check(check::Arguments),
     Run(run::Arguments),
     Judge(judge::Arguments),
     Merge(merge::Arguments),
@@ -57,6 +61,8 @@ impl Command {
     fn execute(self) -> Result<Exit> {
         match self {
             Self::Demo(arguments) => demo::execute(arguments),
+            Self::Init(arguments) => init::execute(arguments),
+            Self::Check(arguments) => check::execute(arguments),
             Self::Run(arguments) => run::execute(arguments),
             Self::Judge(arguments) => judge::execute(arguments),
             Self::Merge(arguments) => merge::execute(arguments),

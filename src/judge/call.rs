@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::check::{Check, Outcome, Source};
 use super::checks::{self, TurnView};
 use super::{Blame, CallScores, FieldDiff, Fingerprint, MemoryFailure, Verdict, scores, state};
-use crate::case::{Case, Severity, Turn};
+use crate::case::{Case, Intensity, Priority, Severity, Tier, Turn};
 use crate::evidence::apology::Apology;
 use crate::evidence::call::{CallEvidence, Network, TurnEvidence, Understood};
 use crate::measure::mishearing::{Mishearings, Slip};
@@ -17,13 +17,26 @@ use crate::recording::NotConnected;
 use crate::text::Language;
 use crate::time::{Millis, Span};
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CallResult {
     pub case: String,
     pub verdict: Verdict,
     pub language: Option<Language>,
     pub scenario: Option<String>,
     pub severity: Severity,
+    #[serde(default)]
+    pub slice: Option<String>,
+    #[serde(default)]
+    pub intensity: Option<Intensity>,
+    #[serde(default)]
+    pub tags: Vec<String>,
+    #[serde(default)]
+    pub priority: Option<Priority>,
+    #[serde(default)]
+    pub tier: Tier,
+    /// Which of the case's calls this is, counted from 0.
+    #[serde(default)]
+    pub repeat: usize,
     /// The call's folder, relative to the run's.
     pub recording: String,
     pub rig_fault: Option<String>,
@@ -57,7 +70,8 @@ pub struct CallResult {
 }
 
 /// A time is `None` where it was not observed, or a rig fault spoiled it.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
+#[serde(default)]
 pub struct TurnResult {
     pub user: Option<String>,
     pub reached: bool,
@@ -167,6 +181,12 @@ pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallRe
         language: case.language(),
         scenario: case.scenario.clone(),
         severity: case.severity,
+        slice: case.slice().map(String::from),
+        intensity: case.intensity(),
+        tags: case.tags.clone(),
+        priority: case.priority,
+        tier: case.tier,
+        repeat: 0,
         recording,
         rig_fault: call.rig_fault.as_ref().map(|fault| fault.reason.clone()),
         not_connected: call.not_connected.clone(),

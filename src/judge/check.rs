@@ -1,12 +1,15 @@
 //! The result of one check, with its evidence.
 
-use serde::Serialize;
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Verdict;
 use crate::protocol::telemetry::Stage;
 use crate::time::Span;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     Pass,
@@ -19,7 +22,7 @@ pub enum Outcome {
 }
 
 /// Where the evidence came from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Source {
     Audio,
@@ -31,10 +34,11 @@ pub enum Source {
     Line,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Check {
     /// As a case writes it.
-    pub name: &'static str,
+    #[serde(deserialize_with = "interned")]
+    pub name: Name,
     /// The phrase or name that it is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
@@ -46,6 +50,19 @@ pub struct Check {
     pub span: Option<Span>,
     /// For a failure, the stage to blame. `None` if that is unknown.
     pub stage: Option<Stage>,
+}
+
+/// Behind an alias, or serde would try to borrow it from the file.
+type Name = &'static str;
+
+/// There are few names, so each one that is read back is kept for good.
+fn interned<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Name, D::Error> {
+    static NAMES: Mutex<BTreeSet<Name>> = Mutex::new(BTreeSet::new());
+    let name = String::deserialize(deserializer)?;
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    let name = names.get(name.as_str()).copied().unwrap_or_else(|| name.leak());
+    names.insert(name);
+    Ok(name)
 }
 
 impl Check {

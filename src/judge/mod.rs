@@ -13,7 +13,7 @@ pub mod stats;
 mod summary;
 mod value;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use call::{CallResult, TurnResult, judge_call};
 pub use check::{Check, Outcome};
@@ -30,7 +30,7 @@ pub use summary::{Share, Summary};
 pub use value::shown;
 
 /// In rising precedence.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Pass,
@@ -39,7 +39,7 @@ pub enum Verdict {
 }
 
 /// `results.json`.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Results {
     pub target: String,
     pub verdict: Verdict,

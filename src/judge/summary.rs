@@ -8,7 +8,7 @@ use super::{CallResult, Outcome, Verdict};
 use crate::measure::percentiles::Percentiles;
 use crate::text::Language;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Summary {
     pub passed: usize,
     pub failed: usize,

@@ -1,7 +1,7 @@
 //! Versioned JSON files that are either whole or absent.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::Path;
 
 use serde::Serialize;
@@ -24,12 +24,18 @@ pub fn versioned(content: &impl Serialize) -> impl Serialize {
 }
 
 pub fn write_json(path: &Path, content: &impl Serialize) -> Result<()> {
-    let draft = path.with_extension("json.partial");
+    let mut json = serde_json::to_vec_pretty(&versioned(content)).map_err(|cause| Error::cannot_write(path, cause))?;
+    json.push(b'\n');
+    write_whole(path, &json)
+}
+
+/// Replaces a file in one step, so that a crash or a full disk leaves the old one.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    let draft = path.with_added_extension("partial");
     let write = || {
-        let mut file = BufWriter::new(File::create(&draft)?);
-        serde_json::to_writer_pretty(&mut file, &versioned(content))?;
-        writeln!(file)?;
-        file.into_inner()?.sync_all()
+        let mut file = File::create(&draft)?;
+        file.write_all(bytes)?;
+        file.sync_all()
     };
     if let Err(cause) = write() {
         // On a full disk, half a file only takes room.

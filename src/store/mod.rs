@@ -124,6 +124,16 @@ impl RunFolder {
     }
 }
 
+/// The results in a run's folder, or in a `results.json` itself. It takes no lock and writes nothing.
+pub fn read_results(path: &Path) -> Result<Results> {
+    let file = if path.is_dir() { path.join(RESULTS_FILE) } else { path.into() };
+    if path.is_dir() && !file.is_file() {
+        let advice = if RunFolder::exists(path) { "`voicerig judge` makes it" } else { "it is not a run folder" };
+        return Err(Error::bad_file(path, format!("it has no {RESULTS_FILE}; {advice}")));
+    }
+    files::read_json(&file)
+}
+
 fn lock(folder: &Path) -> Result<File> {
     let path = folder.join(LOCK_FILE);
     let file = File::create(&path).map_err(|cause| Error::bad_file(folder, format!("cannot write here: {cause}")))?;

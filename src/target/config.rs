@@ -29,9 +29,8 @@ pub fn resolve(typed: &str, config: Option<&Path>) -> Result<Target> {
     if typed.contains(':') {
         return from_url(typed, here);
     }
-    let nearest = || here.ancestors().map(|folder| folder.join(CONFIG_NAME)).find(|path| path.is_file());
     let mut known = Vec::new();
-    if let Some(path) = config.map(|path| here.join(path)).or_else(nearest) {
+    if let Some(path) = locate(config, &here) {
         let source = Source { path: &path, text: &text::read_file(&path)? };
         let mut targets = parse(&source)?;
         if let Some(settings) = targets.remove(typed) {
@@ -45,6 +44,18 @@ pub fn resolve(typed: &str, config: Option<&Path>) -> Result<Target> {
     }
     let hint = suggestion(typed, known.iter().map(String::as_str).chain(["demo", "device:"]));
     Err(Error::input(format!("`{typed}` is neither a URL nor a target in {CONFIG_NAME}; {hint}")))
+}
+
+/// Resolves every target of the file, and counts them.
+pub fn check_all(config: Option<&Path>) -> Result<usize> {
+    let Some(path) = locate(config, &std::env::current_dir().unwrap_or_default()) else { return Ok(0) };
+    let targets = parse(&Source { path: &path, text: &text::read_file(&path)? })?;
+    targets.keys().try_for_each(|name| resolve(name, Some(&path)).map(drop)).map(|()| targets.len())
+}
+
+fn locate(config: Option<&Path>, here: &Path) -> Option<PathBuf> {
+    let nearest = || here.ancestors().map(|folder| folder.join(CONFIG_NAME)).find(|path| path.is_file());
+    config.map(|path| here.join(path)).or_else(nearest)
 }
 
 fn from_url(url: &str, folder: PathBuf) -> Result<Target> {

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use address::{Address, Options};
 pub use bench::BenchSettings;
-pub use config::{load_policy, resolve};
+pub use config::{check_all, load_policy, resolve};
 pub use hooks::{Hooks, Start, UserCommand};
 pub use role::Role;
 

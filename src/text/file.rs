@@ -1,12 +1,18 @@
 //! Text files as people save them, in whatever encoding their editor or spreadsheet chose.
 
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{BIG5, Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::language::is_chinese_character;
 use crate::error::{Error, Result};
+
+const LONGEST_LINE: usize = 16 << 20;
+const SAMPLE_BYTES: usize = 64 << 10;
 
 /// Reads UTF-8, UTF-16, GBK, Big5 or Windows-1252. The result has no byte-order mark, and its lines end in `\n`.
 pub fn read_file(path: &Path) -> Result<String> {
@@ -14,18 +20,79 @@ pub fn read_file(path: &Path) -> Result<String> {
     decode(&bytes).map_err(|cause| Error::bad_file(path, cause))
 }
 
+/// The lines of a file of any size, in the same encodings.
+pub fn stream_file(path: &Path) -> Result<impl Iterator<Item = io::Result<String>> + use<>> {
+    let open = || File::open(path).map(BufReader::new);
+    let sample = open().and_then(sample).map_err(|cause| Error::bad_file(path, cause))?;
+    let encoding = detect(&sample).map_err(|cause| Error::bad_file(path, cause))?;
+    let file = open().map_err(|cause| Error::bad_file(path, cause))?;
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(Some(encoding).filter(|&encoding| encoding != UTF_8)).utf8_passthru(true).strip_bom(true);
+    let mut reader = BufReader::new(decoder.build(file));
+    let (mut number, mut after_return) = (0, false);
+    Ok(std::iter::from_fn(move || {
+        number += 1;
+        let damaged = |cause: &str| io::Error::new(io::ErrorKind::InvalidData, format!("line {number} {cause}"));
+        let mut line = Vec::new();
+        loop {
+            let byte = match reader.by_ref().bytes().next() {
+                Some(Ok(byte)) => byte,
+                Some(Err(cause)) => return Some(Err(cause)),
+                None if line.is_empty() => return None,
+                None => break,
+            };
+            match (byte, std::mem::replace(&mut after_return, byte == b'\r')) {
+                (b'\n', true) => {}
+                (b'\n' | b'\r', _) => break,
+                _ if line.len() == LONGEST_LINE => return Some(Err(damaged("is longer than 16 MiB"))),
+                _ => line.push(byte),
+            }
+        }
+        let line = String::from_utf8(line).ok().filter(|line| encoding == UTF_8 || !line.contains('\u{FFFD}'));
+        Some(line.ok_or_else(|| damaged(&format!("is not valid {}, though the rest is", encoding.name()))))
+    }))
+}
+
+/// Enough of a file to tell its encoding by: its start if it is marked or wide, and otherwise its first lines that are
+/// not plain ASCII, however far down they come.
+fn sample(mut file: BufReader<File>) -> io::Result<Vec<u8>> {
+    let start = file.fill_buf()?;
+    if let Some((_, mark)) = Encoding::for_bom(start) {
+        return Ok(start[..mark].into());
+    }
+    if start.contains(&0) {
+        return Ok(start.into());
+    }
+    let (mut sample, mut line) = (Vec::new(), Vec::new());
+    while sample.len() < SAMPLE_BYTES && file.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut line)? > 0 {
+        if !line.is_ascii() {
+            sample.append(&mut line);
+        }
+        line.clear();
+    }
+    // The sample's lines are not the file's, so a stray byte is left for the reading to place.
+    Ok(if damaged_utf8_line(&sample).is_some() { Vec::new() } else { sample })
+}
+
 fn decode(bytes: &[u8]) -> Result<String, String> {
-    let text = if let Some((encoding, mark)) = Encoding::for_bom(bytes) {
-        as_text(&bytes[mark..], encoding)
-            .ok_or_else(|| format!("it is marked as {}, but is not valid text in that encoding", encoding.name()))?
-    } else if let Some(text) = as_text(bytes, UTF_8).or_else(|| as_unmarked_utf16(bytes)) {
-        text
+    Ok(detect(bytes)?.decode_with_bom_removal(bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn detect(bytes: &[u8]) -> Result<&'static Encoding, String> {
+    if let Some((encoding, mark)) = Encoding::for_bom(bytes) {
+        fitting(&bytes[mark..], encoding)
+            .ok_or_else(|| format!("it is marked as {}, but is not valid text in that encoding", encoding.name()))
+    } else if let Some(encoding) = fitting(bytes, UTF_8).or_else(|| unmarked_utf16(bytes)) {
+        Ok(encoding)
     } else if let Some(line) = damaged_utf8_line(bytes) {
-        return Err(format!("line {line} is not valid UTF-8, though the rest is"));
+        Err(format!("line {line} is not valid UTF-8, though the rest is"))
     } else {
-        as_legacy(bytes).ok_or("this is not a text file; save it as UTF-8 text")?
-    };
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+        Ok(legacy(bytes).ok_or("this is not a text file; save it as UTF-8 text")?)
+    }
+}
+
+fn fitting(bytes: &[u8], encoding: &'static Encoding) -> Option<&'static Encoding> {
+    as_text(bytes, encoding).map(|_| encoding)
 }
 
 fn as_text(bytes: &[u8], encoding: &'static Encoding) -> Option<String> {
@@ -35,7 +102,7 @@ fn as_text(bytes: &[u8], encoding: &'static Encoding) -> Option<String> {
 }
 
 /// Almost any bytes decode as UTF-16, so the text must also be made of what English and Mandarin are written with.
-fn as_unmarked_utf16(bytes: &[u8]) -> Option<String> {
+fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     if !bytes.contains(&0) {
         return None;
     }
@@ -45,9 +112,10 @@ fn as_unmarked_utf16(bytes: &[u8]) -> Option<String> {
     };
     [UTF_16BE, UTF_16LE]
         .into_iter()
-        .filter_map(|encoding| as_text(bytes, encoding))
-        .filter(|text| text.chars().filter(is_usual).count() * 10 >= text.chars().count() * 9)
-        .max_by_key(|text| text.chars().filter(char::is_ascii).count())
+        .filter_map(|encoding| Some((encoding, as_text(bytes, encoding)?)))
+        .filter(|(_, text)| text.chars().filter(is_usual).count() * 10 >= text.chars().count() * 9)
+        .max_by_key(|(_, text)| text.chars().filter(char::is_ascii).count())
+        .map(|(encoding, _)| encoding)
 }
 
 /// One stray byte in a UTF-8 file must not turn all of it into another encoding's nonsense.
@@ -61,17 +129,17 @@ fn damaged_utf8_line(bytes: &[u8]) -> Option<usize> {
     (sound > 4 * broken).then(|| 1 + bytes[..valid].iter().filter(|&&byte| byte == b'\n').count())
 }
 
-fn as_legacy(bytes: &[u8]) -> Option<String> {
+fn legacy(bytes: &[u8]) -> Option<&'static Encoding> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     let guess = detector.guess(None, Utf8Detection::Deny);
     if [GBK, BIG5].contains(&guess) {
-        return as_text(bytes, guess);
+        return fitting(bytes, guess);
     }
     // A few Chinese characters are too little for the detector. Common ones take two high bytes each, where an
     // accent or a curly quote stands alone.
     let paired = bytes.split(u8::is_ascii).all(|run| run.len() % 2 == 0 && run.iter().all(|&byte| byte >= 0xA1));
-    paired.then(|| as_text(bytes, GBK)).flatten().or_else(|| as_text(bytes, WINDOWS_1252))
+    paired.then(|| fitting(bytes, GBK)).flatten().or_else(|| fitting(bytes, WINDOWS_1252))
 }
 
 #[cfg(test)]

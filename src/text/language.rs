@@ -2,9 +2,12 @@
 
 use std::fmt::{self, Display};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum, JsonSchema,
+)]
 pub enum Language {
     #[serde(rename = "en", alias = "EN", alias = "en-US", alias = "en-GB", alias = "english", alias = "English")]
     #[value(name = "en")]

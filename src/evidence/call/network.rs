@@ -1,6 +1,6 @@
 //! How the network treated a call over RTP, and whether that spoils it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::RigFault;
 use crate::protocol::rtp::Quality;
@@ -12,7 +12,7 @@ const WORST_LOSS: f64 = 0.1;
 /// Two seconds' worth. Over fewer, the share means little.
 const FEWEST_PACKETS: u32 = 100;
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Network {
     #[serde(flatten)]
     pub quality: Quality,

@@ -6,7 +6,7 @@ mod slow;
 mod tests;
 mod wrong;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(super) use wrong::matters;
 
@@ -19,7 +19,7 @@ use crate::text::Language;
 const SPEECH_STAGES: [Stage; 3] = [Stage::Mic, Stage::Asr, Stage::Tts];
 const TEXT_STAGES: [Stage; 2] = [Stage::Nlu, Stage::Policy];
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Blame {
     /// `None` unless the evidence leaves one suspect.
     pub stage: Option<Stage>,
