@@ -11,6 +11,8 @@ mod stage;
 mod state;
 pub mod stats;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use serde::{Deserialize, Serialize};
