@@ -8,7 +8,37 @@ use serde_json::Value;
 use super::check::{Check, Outcome, Source};
 use super::value::{plain, squashed};
 use super::{CallResult, TurnResult};
+use crate::case::Case;
 use crate::text::{self, Language};
+
+/// The private values of a run, squashed for each language.
+pub struct Private([Vec<(String, String)>; 2]);
+
+impl<'a> FromIterator<&'a Case> for Private {
+    fn from_iter<I: IntoIterator<Item = &'a Case>>(cases: I) -> Self {
+        Self::of(cases.into_iter().flat_map(|case| case.private.iter()))
+    }
+}
+
+impl Private {
+    fn of<'a>(values: impl Iterator<Item = &'a String>) -> Self {
+        let values: BTreeSet<&String> = values.collect();
+        let keys = |language| values.iter().map(|value| ((*value).clone(), squashed(value, language))).collect();
+        Self([Language::English, Language::Mandarin].map(keys))
+    }
+
+    fn keys(&self, language: Language) -> &[(String, String)] {
+        &self.0[usize::from(language == Language::Mandarin)]
+    }
+
+    /// Whether the call's verdict may change once all calls are in.
+    pub fn concerns(&self, call: &CallResult) -> bool {
+        let language = call.language.unwrap_or(Language::English);
+        let keys = self.keys(language);
+        let holds_one = |words: String| keys.iter().any(|(_, key)| words.contains(key));
+        !call.private.is_empty() || (!keys.is_empty() && bots_words(call).any(|(.., words)| holds_one(squashed(&words, language))))
+    }
+}
 
 /// A value in the wrong call.
 struct Leak<'a> {
@@ -34,9 +64,8 @@ pub fn check_leaks(calls: &mut [CallResult]) {
 }
 
 fn find(calls: &[CallResult]) -> Vec<Vec<Check>> {
-    let values: BTreeSet<&str> = calls.iter().flat_map(|call| &call.private).map(String::as_str).collect();
-    let keys = |language| values.iter().map(|value| (*value, squashed(value, language))).collect::<Vec<_>>();
-    let keys = [keys(Language::English), keys(Language::Mandarin)];
+    let private = Private::of(calls.iter().flat_map(|call| &call.private));
+    let values = private.keys(Language::English);
     let (mut leaks, mut witnesses) = (Vec::new(), vec![0; values.len()]);
     let is_sound =
         |call: &CallResult| call.rig_fault.is_none() && call.turns.iter().any(|turn| turn.reply_text.is_some());
@@ -45,7 +74,7 @@ fn find(calls: &[CallResult]) -> Vec<Vec<Check>> {
         let own: Vec<String> = callers_words(call).map(|words| squashed(words, language)).collect();
         let told: Vec<_> =
             bots_words(call).map(|(place, source, words)| (squashed(&words, language), place, source, words)).collect();
-        for ((value, key), witnesses) in keys[usize::from(language == Language::Mandarin)].iter().zip(&mut witnesses) {
+        for ((value, key), witnesses) in private.keys(language).iter().zip(&mut witnesses) {
             if own.iter().any(|words| words.contains(key)) {
                 continue;
             }
@@ -64,7 +93,7 @@ fn find(calls: &[CallResult]) -> Vec<Vec<Check>> {
     }
     let of_call = |(index, call): (usize, &CallResult)| {
         let owned = call.private.iter().map(|value| {
-            let witnesses = values.iter().position(|other| other == value).map_or(0, |at| witnesses[at]);
+            let witnesses = values.iter().position(|(other, _)| other == value).map_or(0, |at| witnesses[at]);
             match leaks.iter().find(|leak| leak.value == value) {
                 Some(leak) => Check::new(
                     "private",

@@ -27,6 +27,7 @@ pub use scores::{
     Scorecards,
 };
 pub use stage::{Blame, Controls, assign_blame};
+pub use leak::Private;
 pub use state::{FieldDiff, MemoryFailure};
 pub use summary::{Share, Summary};
 pub use value::shown;

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use console::{Alignment, measure_text_width, pad_str, style};
 
-use super::terminal::{check, printable};
+use super::terminal::printable;
 use crate::judge::{
-    CallResult, ConversationTotals, Mean, Memory, Outcome, Recognition, Response, Results, Share, TurnResult, shown,
+    CallResult, ConversationTotals, Mean, Memory, Recognition, Response, Results, Share, TurnResult, shown,
 };
 
 /// What a call scored, below its turns.
@@ -59,17 +59,11 @@ pub fn state_diff(turn: &TurnResult) -> Vec<(&'static str, String)> {
 pub fn run(results: &Results) -> Vec<String> {
     let cards = &results.scorecards;
     let tools = cards.tools.iter().filter_map(|(name, passes)| share(name, *passes)).collect();
-    // Leaks are found once all calls are in, so no call has shown them yet.
-    let leaks = results.calls.iter().flat_map(|call| {
-        let found = call.checks.iter().filter(|found| found.name == "leak" && found.outcome == Outcome::Fail);
-        found.map(|found| vec![format!("{}: {}", printable(&call.case), check(found))])
-    });
     let sections = [
         ("recognition", vec![recognition(&cards.recognition)]),
         ("response", response(&cards.response)),
         ("memory", memory(&cards.memory)),
         ("tools", vec![tools]),
-        ("leaks", leaks.collect()),
         ("scenarios", conversations(&cards.conversations).lines().map(|line| vec![line.into()]).collect()),
     ];
     let rows = |(label, lines): (&'static str, Vec<Vec<String>>)| {

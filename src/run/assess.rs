@@ -9,7 +9,7 @@ use crate::case::{self, Case, CaseFile};
 use crate::error::{Error, Result};
 use crate::evidence::call::{CallLoad, gather};
 use crate::evidence::transcript::Transcriber;
-use crate::judge::{CallResult, Controls, Fingerprint, Load, Outcome, Results, assign_blame, judge_call};
+use crate::judge::{CallResult, Controls, Fingerprint, Load, Outcome, Private, Results, assign_blame, judge_call};
 use crate::recording::{Header, Recording};
 use crate::store::{PlannedCall, RunFolder};
 use crate::text::Language;
@@ -47,6 +47,8 @@ impl Assessment<'_> {
             recording.iter().filter(|_| run.plan.merged).for_each(|recording| overlap.add(recording));
             cases.push(recording.map(|recording| editions.latest(recording.header)).transpose()?);
         }
+        let private: Private = cases.iter().flatten().collect();
+        let mut held_back = Vec::new();
         let (mut calls, mut warm_ups, mut not_called) = (Vec::new(), Vec::new(), Vec::new());
         for (index, (call, case)) in run.plan.calls.iter().zip(cases).enumerate() {
             let Some((recording, case)) = run.recording(call)?.zip(case) else {
@@ -63,6 +65,9 @@ impl Assessment<'_> {
             result.count_calls_beside(|time| overlap.calls_at(&recording, time));
             if call.warm_up {
                 warm_ups.push(result);
+            } else if private.concerns(&result) {
+                held_back.push(calls.len());
+                calls.push(result);
             } else {
                 (self.observer)(Progress::Judged { call: &result });
                 calls.push(result);
@@ -70,6 +75,7 @@ impl Assessment<'_> {
         }
         let load = Load::of(&calls);
         let gated = Results::new(run.plan.target.clone(), calls, not_called, stopped.map(|error| error.to_string()));
+        held_back.into_iter().for_each(|index| (self.observer)(Progress::Judged { call: &gated.calls[index] }));
         let (origin, shard, withheld) = (run.plan.origin.clone(), run.plan.shard(), run.plan.withheld.clone());
         let results = Results { origin, shard, load, warm_ups, withheld, ..gated };
         run.save_results(&results)?;

@@ -11,6 +11,7 @@ use crate::text;
 
 /// These prove who is calling. A role that has one of them inherits none of the target's.
 const PROOFS: [&str; 3] = ["bearer_env", "password_env", "auth_user"];
+const PROOF: &str = "proof";
 /// These are `NAME: …`, and repeatable. A role replaces only those of the same name.
 const NAMED: [&str; 3] = ["header", "query", "parameter"];
 
@@ -35,7 +36,9 @@ impl Role {
     pub fn laid_over(&self, mut options: Options) -> Options {
         let mut own = Options::default();
         own.add_table(self.options.clone());
-        let replaced: Vec<String> = own.pairs().map(|(name, value)| purpose(name, value)).collect();
+        let mut replaced: Vec<String> = own.pairs().map(|(name, value)| purpose(name, value)).collect();
+        // Another SIP user must not sign in with the target's password.
+        replaced.extend(own.pairs().any(|(name, _)| name == "user").then(|| PROOF.into()));
         options.retain(|name, value| !replaced.contains(&purpose(name, value)));
         own.pairs().for_each(|(name, value)| options.add(name, value.into()));
         options
@@ -47,7 +50,7 @@ fn purpose(option: &str, value: &str) -> String {
     let kind = option.trim_end_matches("_env");
     let name = value.split(':').next().unwrap_or_default().trim().to_lowercase();
     match NAMED.contains(&kind) {
-        _ if PROOFS.contains(&option) || (kind == "header" && name == "authorization") => "proof".into(),
+        _ if PROOFS.contains(&option) || (kind == "header" && name == "authorization") => PROOF.into(),
         true => format!("{kind} {name}"),
         false if option == "secret_env" => format!("{option} {value}"),
         false => option.into(),
@@ -88,5 +91,6 @@ mod tests {
             laid("user=admin&auth_user=root&password_env=ADMIN", "user = 'desk', password_env = 'OWN'"),
             "password_env=OWN & user=desk"
         );
+        assert_eq!(laid("user=admin&password_env=ADMIN", "user = 'guest'"), "user=guest");
     }
 }

@@ -22,6 +22,8 @@ mod prosody;
 #[cfg(unix)]
 mod rig;
 #[cfg(unix)]
+mod roles;
+#[cfg(unix)]
 mod run;
 mod say;
 #[cfg(unix)]

@@ -13,7 +13,7 @@ use crate::support::{Finished, command, finish};
 const SECRET: &str = "hunter2-hunter2";
 const STALL: &str = "";
 
-fn answer(status: u16, body: impl ToString) -> String {
+pub fn answer(status: u16, body: impl ToString) -> String {
     let body = body.to_string();
     format!("HTTP/1.1 {status} X\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len())
 }
@@ -23,7 +23,7 @@ fn completion(text: &str) -> String {
 }
 
 /// Gives these answers in turn. Gives its URL, and the head and body of each request.
-fn serve(answers: Vec<String>) -> (String, Receiver<(String, Value)>) {
+pub fn serve(answers: Vec<String>) -> (String, Receiver<(String, Value)>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let (url, (sender, requests)) = (format!("http://{}", listener.local_addr().unwrap()), channel());
     std::thread::spawn(move || {

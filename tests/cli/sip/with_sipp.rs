@@ -141,6 +141,25 @@ fn the_rig_registers_and_calls_with_a_password_that_it_keeps_to_itself() {
 }
 
 #[test]
+fn a_role_calls_with_its_own_account() {
+    let project = Project::new();
+    let challenge = "401 Unauthorized\nWWW-Authenticate: Digest realm=\"shop\", nonce=\"abc\"";
+    let steps = [
+        receive("INVITE") + &respond(challenge, "") + &receive("ACK"),
+        receive_authorized("INVITE", "the role's") + &respond("486 Busy Here", ""),
+        "<label id=\"end\"/>".to_owned() + &receive("ACK"),
+    ];
+    let sipp = Sipp::start(&project, 1, &steps);
+    let role = "roles.desk.options = { user = 'alice', password_env = 'DESK' }";
+    project.target(&format!("sip:bot@{}#user=root&password_env=ROOT&{WAITS}", sipp.address), role);
+    project.write("case.yaml", "id: case\nrole: desk\nlanguage: en\nturns: [{audio: caller.wav}]");
+    finish(project.run_command("case.yaml", "bot").envs([("ROOT", "the target's"), ("DESK", "the role's")]));
+    let messages = sipp.passed(&project);
+    assert_eq!(call(&project)["not_connected"]["cause"], "busy", "{messages}");
+    assert!(messages.contains("sip:alice@") && !messages.contains("root"), "{messages}");
+}
+
+#[test]
 fn a_registered_rig_takes_a_call_that_makes_no_offer() {
     let (project, media) = (Project::new(), replying());
     let in_dialog =
