@@ -36,7 +36,8 @@ impl Private {
         let language = call.language.unwrap_or(Language::English);
         let keys = self.keys(language);
         let holds_one = |words: String| keys.iter().any(|(_, key)| words.contains(key));
-        !call.private.is_empty() || (!keys.is_empty() && bots_words(call).any(|(.., words)| holds_one(squashed(&words, language))))
+        !call.private.is_empty()
+            || (!keys.is_empty() && bots_words(call).any(|(.., words)| holds_one(squashed(&words, language))))
     }
 }
 

@@ -20,6 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use call::{CallResult, TurnResult, judge_call};
 pub use check::{Check, Outcome};
 pub use checks::{Skip, foreseen_skips, skipped};
+pub use leak::Private;
 pub use load::{Load, LoadLevel};
 pub use origin::{Fingerprint, Origin, Shard};
 pub use scores::{
@@ -27,7 +28,6 @@ pub use scores::{
     Scorecards,
 };
 pub use stage::{Blame, Controls, assign_blame};
-pub use leak::Private;
 pub use state::{FieldDiff, MemoryFailure};
 pub use summary::{Share, Summary};
 pub use value::shown;

@@ -24,7 +24,9 @@ fn run(project: &Project, roles: &[&str]) -> Finished {
 
 fn tokens(heads: impl Iterator<Item = String>) -> Vec<String> {
     let of_head = |head: String| {
-        let found = head.lines().filter_map(|line| Some(line.to_lowercase().strip_prefix("authorization: bearer ")?.to_owned()));
+        let found = head
+            .lines()
+            .filter_map(|line| Some(line.to_lowercase().strip_prefix("authorization: bearer ")?.to_owned()));
         found.collect::<Vec<_>>().join(" and ")
     };
     heads.map(of_head).collect()
@@ -68,7 +70,8 @@ fn over_a_websocket_a_role_has_its_own_token() {
 #[test]
 fn a_mistyped_role_or_a_missing_credential_is_refused_before_any_call() {
     let (project, (url, requests)) = (Project::new(), serve(vec![answer(500, "")]));
-    for (role, complaint) in [("anaylst", "did you mean `analyst`?"), ("unused", "role `unused`: option `bearer_env`")] {
+    for (role, complaint) in [("anaylst", "did you mean `analyst`?"), ("unused", "role `unused`: option `bearer_env`")]
+    {
         let finished = run(project.target(&url, ROLES), &["admin", role]).exits(2);
         assert!(finished.stderr.contains(complaint), "{}", finished.stderr);
     }
