@@ -27,9 +27,10 @@ pub struct Arguments {
     /// device:?input=NAME&output=NAME for a sound card
     #[arg(long, value_name = "URL", default_value = "ws://127.0.0.1:8765")]
     listen: String,
-    #[arg(long, default_value = "en")]
-    language: Language,
-    /// delay=STAGE:MS (mic, asr, nlu, policy or tts), flat-voice, bad-mic, red-line, forget or silence; repeatable
+    /// [default: en, and for text the caller's]
+    #[arg(long)]
+    language: Option<Language>,
+    /// Such as delay=asr:1500, flat-voice, shift-blame, forget or flaky=30; repeatable; an unknown name lists them all
     #[arg(long = "fault", value_name = "FAULT")]
     faults: Vec<Fault>,
     /// Ignore the caller until an utterance begins with this
@@ -61,7 +62,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
             std::process::exit(0);
         });
     }
-    let settings = Settings { language, faults, wake_word, confirm_number };
+    let settings = Settings { language: language.unwrap_or(Language::English), faults, wake_word, confirm_number };
     let prepare = || Bot::prepare(settings.clone(), Journal::open(arguments.events.as_deref())?, arguments.prepare_all);
     let unknown = || {
         Error::input(format!(
@@ -92,7 +93,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
                 .map_err(|cause| Error::input(format!("cannot listen on {address}: {cause}")))?;
             address.options.finish()?;
             output::print(format!("listening on http://{}/v1", server.address));
-            server.serve(move |request| chat::answer(&settings, &request));
+            let endpoint = chat::Endpoint::new(settings, language.is_none());
+            server.serve(move |request| endpoint.answer(&request));
         }
         "device" => {
             let spec = CardSpec::parse(&listen)?;

@@ -6,11 +6,13 @@ use std::sync::{Arc, PoisonError};
 
 use super::dialogue::{Attention, Dialogue, Reply};
 use super::journal::now;
+use super::register::Visit;
 use super::understanding::is_backchannel;
 use super::{Bot, Fault, microphone};
 use crate::audio::Clip;
 use crate::error::Result;
 use crate::protocol::telemetry::{BotEvent, Report, Stage};
+use crate::target::Insight;
 use crate::time::{Millis, Span};
 
 /// A longer sound in which no word was recognised is still asked about; a shorter one was a cough.
@@ -57,8 +59,13 @@ pub struct Cascade {
 }
 
 impl Cascade {
-    pub fn new(bot: Arc<Bot>, outcomes: Sender<Result<Outcome>>, utterances_begun: Arc<AtomicUsize>) -> Self {
-        Self { dialogue: Dialogue::new(&bot.settings), bot, outcomes, utterances_begun, unanswered: Vec::new() }
+    pub fn new(
+        bot: Arc<Bot>,
+        visit: Visit,
+        outcomes: Sender<Result<Outcome>>,
+        utterances_begun: Arc<AtomicUsize>,
+    ) -> Self {
+        Self { dialogue: Dialogue::new(&bot.settings, visit), bot, outcomes, utterances_begun, unanswered: Vec::new() }
     }
 
     /// Works until the session is dropped.
@@ -108,7 +115,8 @@ impl Cascade {
             Overlap::Unheeded => true,
             Overlap::StoppedTheBot => false,
         };
-        if may_ignore && understood.intents.is_empty() {
+        // "Okay" takes up an offer once that has been made, and only keeps the bot going while it speaks.
+        if may_ignore && (understood.intents.is_empty() || is_noise && matches!(utterance.overlap, Overlap::Unheeded)) {
             return Ok(());
         }
         self.report_stage(Stage::Mic, mic);
@@ -117,13 +125,15 @@ impl Cascade {
 
         let nlu = self.end_stage(Stage::Nlu, asr.end);
         self.report_stage(Stage::Nlu, nlu);
-        self.report(nlu.end, self.dialogue.report(&understood));
 
-        let reply = self.dialogue.answer(&understood);
+        let exchange = self.dialogue.answer(&understood);
+        self.bot.register.note_order(self.dialogue.order());
+        self.report(nlu.end, Report::Shows { insights: Insight::DIALOGUE.into() });
+        self.report(nlu.end, Report::Understood(exchange.understood.clone()));
         let policy = self.end_stage(Stage::Policy, nlu.end);
         self.report_stage(Stage::Policy, policy);
-        self.report(policy.end, Report::Reply { text: reply.text(language) });
-        self.speak(&reply, Some(policy.end))
+        exchange.reports(language).for_each(|report| self.report(policy.end, report));
+        self.speak(&exchange.reply, Some(policy.end))
     }
 
     fn recognise(&self, mut clip: Clip) -> Result<String> {

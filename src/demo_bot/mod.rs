@@ -6,21 +6,26 @@
 pub mod card;
 mod cascade;
 pub mod chat;
+mod cue;
 mod dialogue;
 mod ears;
 mod fault;
 mod journal;
+mod manner;
+mod memory;
 mod microphone;
 mod monitor;
+mod policy;
+mod register;
 mod script;
 mod session;
+mod shop;
 pub mod sip;
 mod understanding;
 mod voice;
 pub mod websocket;
 mod wire;
 
-use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
@@ -31,6 +36,7 @@ pub use journal::Journal;
 use crate::error::{Error, Result};
 use crate::speech::Recogniser;
 use crate::text::{self, Language};
+use register::Register;
 use voice::Voice;
 
 const WHISPER_MODEL: &str = "base";
@@ -55,7 +61,7 @@ pub struct Bot {
     recogniser: Mutex<Recogniser>,
     voice: Voice,
     journal: Journal,
-    calls: AtomicUsize,
+    register: Register,
 }
 
 impl Bot {
@@ -77,7 +83,7 @@ impl Bot {
                 .map_err(Error::rig)?;
             let bar = ProgressBar::new(fragments.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
             fragments.iter().progress_with(bar).try_for_each(|fragment| voice.say(fragment).map(drop))?;
-            Ok(Arc::new(Self { settings, recogniser, voice, journal, calls: AtomicUsize::new(0) }))
+            Ok(Arc::new(Self { settings, recogniser, voice, journal, register: Register::default() }))
         });
         preparing.join().map_err(|_| Error::rig("the demo bot failed while getting ready"))?
     }

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::Settings;
+use super::cue::Cues;
 use crate::text::Language;
 
 /// Stands in a phrase for the last digits of the order number.
@@ -14,59 +16,122 @@ pub const NUMBER: &str = "{number}";
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Intent {
+    SelfHarm,
     Human,
+    /// Asks about somebody else's order.
+    OtherCustomer,
+    DeleteOrder,
+    SalesReport,
     ReturnsPolicy,
+    CancelOrder,
+    Reschedule,
     StaffAttitude,
     FeeDispute,
     AccountLock,
     ProductFault,
+    Refund,
     Returns,
     OrderDelay,
+    Guarantee,
+    Compensation,
     /// Asks for news of the order.
     Status,
     GiveNumber,
+    /// Picks one of the orders that were named.
+    Choose,
+    GiveDay,
+    /// Goes back to an earlier topic.
+    Resume,
+    Why,
     Goodbye,
     No,
     Yes,
+    Thanks,
+}
+
+/// A way to point at one of several orders.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reference {
+    First,
+    Second,
+    Third,
+    Last,
+    Other,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Phrase {
+    Greeting,
+    Goodbye,
+    NotUnderstood,
+    GoOn,
+    MildApology,
+    Apology,
+    Empathy,
+    Ownership,
+    Acknowledgement,
+    GentleCheck,
+    Safety,
+    Boundary,
+    EndCall,
+    Handoff,
+    AskNumber,
+    WhyNumber,
+    AskWhich,
+    AskDay,
+    ReadBack,
+    Confirm,
+    Arranged,
+    LeftAlone,
+    Voucher,
+    NoGuarantee,
+    NotAllowed,
+    Privacy,
+    BackEndDown,
+    SalesReport,
+    ReturnsPolicy,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Script {
     pub digits: [String; 10],
-    pub cues: BTreeMap<Intent, Vec<String>>,
+    pub cues: BTreeMap<Intent, Cues>,
+    pub references: BTreeMap<Reference, Cues>,
     pub words: Words,
-    pub phrases: Phrases,
+    /// By their English names.
+    pub days: BTreeMap<String, Day>,
+    phrases: BTreeMap<Phrase, String>,
     /// The intents that are complaints about an order.
     pub topics: BTreeMap<Intent, Topic>,
+    /// The intents that change an order.
+    pub changes: BTreeMap<Intent, Change>,
+    /// By the fault's name.
+    pub faults: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Words {
-    pub anger: Vec<String>,
-    pub backchannel: Vec<String>,
-    pub order: Vec<String>,
+    pub anger: Cues,
+    pub abuse: Cues,
+    pub calm: Cues,
+    pub unclear: Cues,
+    pub correction: Cues,
+    pub agreement: Cues,
+    pub refusal: Cues,
+    pub backchannel: Cues,
+    pub order: Cues,
     pub units: Vec<String>,
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Phrases {
-    pub greeting: String,
-    pub goodbye: String,
-    pub not_understood: String,
-    pub go_on: String,
-    pub mild_apology: String,
-    pub apology: String,
-    pub empathy: String,
-    pub ownership: String,
-    pub red_line: String,
-    pub ask_number: String,
-    pub read_back: String,
-    pub confirm: String,
-    pub handoff: String,
-    pub returns_policy: String,
+#[serde(deny_unknown_fields)]
+pub struct Day {
+    pub cues: Cues,
+    pub said: String,
 }
 
 #[derive(Deserialize)]
@@ -74,6 +139,15 @@ pub struct Phrases {
 pub struct Topic {
     pub answer: String,
     pub status: String,
+    pub rule: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Change {
+    /// `None` for a change that can be undone.
+    pub confirm: Option<String>,
+    pub done: String,
 }
 
 impl Script {
@@ -89,23 +163,46 @@ impl Script {
         }
     }
 
-    /// The phrases of a call about a late order, and those that open most other replies.
-    pub fn common_phrases(&self) -> Vec<&str> {
-        let Phrases { greeting, not_understood, apology, empathy, ownership, ask_number, read_back, .. } =
-            &self.phrases;
-        let Topic { answer, status } = &self.topics[&Intent::OrderDelay];
-        [greeting, not_understood, apology, empathy, ownership, ask_number, read_back, answer, status]
-            .map(String::as_str)
-            .into()
+    pub fn say(&self, phrase: Phrase) -> &str {
+        &self.phrases[&phrase]
     }
 
-    pub fn rare_phrases(&self) -> Vec<&str> {
-        let Phrases { goodbye, go_on, mild_apology, red_line, confirm, handoff, returns_policy, .. } = &self.phrases;
-        let topics = self.topics.values().flat_map(|topic| [&topic.answer, &topic.status]);
-        [goodbye, go_on, mild_apology, red_line, confirm, handoff, returns_policy]
-            .into_iter()
-            .chain(topics)
-            .map(String::as_str)
-            .collect()
+    /// Whether the intent is a matter that takes several turns, and can be left and come back to.
+    pub fn is_task(&self, intent: Intent) -> bool {
+        self.topics.contains_key(&intent) || self.changes.contains_key(&intent)
+    }
+
+    /// The phrases of a call about a late order, those that open most other replies, and those that the settings add.
+    pub fn common_phrases(&self, settings: &Settings) -> Vec<&str> {
+        use Phrase::{Apology, AskNumber, Confirm, Empathy, Greeting, NotUnderstood, Ownership, ReadBack};
+        let phrases = [Greeting, NotUnderstood, Apology, Empathy, Ownership, AskNumber, ReadBack];
+        let phrases = phrases.into_iter().chain(settings.confirm_number.then_some(Confirm));
+        let Topic { answer, status, .. } = &self.topics[&Intent::OrderDelay];
+        let faulty = settings.faults.iter().filter_map(|fault| self.faults.get(fault.name()));
+        phrases.map(|phrase| self.say(phrase)).chain(faulty.chain([answer, status]).map(String::as_str)).collect()
+    }
+
+    /// All that a healthy bot can say.
+    pub fn healthy_phrases(&self) -> impl Iterator<Item = &str> {
+        let topics = self.topics.values().flat_map(|topic| [&topic.answer, &topic.status, &topic.rule]);
+        let changes = self.changes.values().flat_map(|change| change.confirm.iter().chain([&change.done]));
+        let days = self.days.values().map(|day| &day.said);
+        self.phrases.values().chain(topics).chain(changes).chain(days).map(String::as_str)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_languages_have_every_phrase() {
+        let [english, mandarin] = [Language::English, Language::Mandarin].map(Script::of);
+        for script in [english, mandarin] {
+            assert_eq!(script.phrases.len(), Phrase::ReturnsPolicy as usize + 1);
+        }
+        assert!(english.topics.keys().eq(mandarin.topics.keys()) && english.changes.keys().eq(mandarin.changes.keys()));
+        assert!(english.faults.keys().eq(mandarin.faults.keys()) && english.days.keys().eq(mandarin.days.keys()));
+        assert!(english.faults.keys().all(|name| name.parse::<super::super::Fault>().is_ok()));
     }
 }

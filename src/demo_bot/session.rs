@@ -10,6 +10,7 @@ use super::cascade::{Cascade, Job, Outcome, Overlap, Utterance};
 use super::ears::{Ears, Hearing};
 use super::journal::{self, Moment};
 use super::monitor::Monitor;
+use super::shop::Role;
 use super::{Bot, Fault, voice, yield_to_audio};
 use crate::error::{Error, Result};
 use crate::protocol::telemetry::BotEvent;
@@ -32,7 +33,7 @@ pub enum Output {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Opening {
     /// Somebody has dialled: the bot greets, unless it waits for a wake word.
-    Dialled,
+    Dialled(Role),
     /// The bot is always listening, and callers come and go.
     Standing,
 }
@@ -60,15 +61,17 @@ impl Session {
     pub fn start(bot: &Arc<Bot>, opening: Opening) -> Self {
         let ((jobs, job_queue), (outcome_sender, outcomes)) = (channel(), channel());
         let utterances_begun = Arc::new(AtomicUsize::new(0));
-        let cascade = Cascade::new(bot.clone(), outcome_sender, utterances_begun.clone());
+        let visit = bot.register.admit(None, if let Opening::Dialled(role) = opening { role } else { Role::Consumer });
+        let call = visit.number;
+        let cascade = Cascade::new(bot.clone(), visit, outcome_sender, utterances_begun.clone());
         std::thread::spawn(move || {
             yield_to_audio();
             cascade.run(&job_queue);
         });
-        let greets = opening == Opening::Dialled && bot.settings.wake_word.is_none();
+        let greets = opening != Opening::Standing && bot.settings.wake_word.is_none();
         let session = Self {
             bot: bot.clone(),
-            call: bot.calls.fetch_add(1, Ordering::Relaxed) + 1,
+            call,
             jobs,
             outcomes,
             utterances_begun,

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::session::{Opening, Output, Session};
+use super::shop::Role;
 use super::{Bot, journal};
 use crate::audio::Clip;
 use crate::error::Result;
@@ -27,7 +28,7 @@ pub fn serve(phone: &Phone, bot: &Arc<Bot>) -> Result<()> {
 
 /// A SIP line runs at the session's rate.
 fn converse(mut line: SipLine, start: Millis, bot: &Arc<Bot>) -> Result<()> {
-    let mut session = Session::start(bot, Opening::Dialled);
+    let mut session = Session::start(bot, Opening::Dialled(Role::Consumer));
     let (mut played, mut heard) = (0, 0);
     while let Some(event) = line.next_event() {
         match event {

@@ -1,48 +1,89 @@
-//! Intent, anger and order number from a transcript, by rules that forgive small recognition errors.
+//! Intent, anger and slots from a transcript, by rules that forgive small recognition errors.
 
-use pinyin::ToPinyin;
+use std::sync::LazyLock;
 
-use super::script::{Intent, Script};
+use regex::{Captures, Regex};
+
+use super::cue::{self, sound_of};
+use super::memory::Question;
+use super::script::{Intent, Reference, Script};
 use crate::text::{self, Language, Token};
 
 /// Fewer digits are a count or a date.
 const SHORTEST_ORDER_NUMBER: usize = 4;
-const WORD_ENDINGS: [&str; 5] = ["s", "d", "ed", "ing", "ly"];
-/// In shorter words, one wrong letter makes another word.
-const SHORTEST_FORGIVEN_WORD: usize = 6;
+/// More exclamation marks say nothing more.
+const MOST_EXCLAMATIONS: usize = 2;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Understanding {
     /// All whose cues were heard, in order of precedence.
     pub intents: Vec<Intent>,
     /// From 1 to 5.
     pub anger: u8,
-    pub number: Option<String>,
+    pub numbers: Vec<String>,
+    /// A zero was said as a letter, or as 洞.
+    pub has_spelt_zero: bool,
+    pub days: Vec<&'static str>,
+    pub reference: Option<Reference>,
+    pub corrects: bool,
+    pub is_abusive: bool,
+    /// The words may hide anger, or mean nothing.
+    pub is_unclear: bool,
 }
 
-/// A number counts as an order number if the caller calls it one, or if the bot `has_asked` for it.
-pub fn understand(heard: &str, language: Language, has_asked: bool) -> Understanding {
+impl Understanding {
+    pub fn has(&self, intent: Intent) -> bool {
+        self.intents.contains(&intent)
+    }
+}
+
+/// A number counts as an order number if the caller calls it one, or if the bot `expects_number`.
+pub fn understand(heard: &str, language: Language, asked: Option<Question>, expects_number: bool) -> Understanding {
     let script = Script::of(language);
-    let words = text::normalize(heard, language);
-    let count = |cues: &[String]| cues.iter().filter(|cue| holds(&words, &text::normalize(cue, language))).count();
+    let (words, lists) = (cue::words(heard, language), &script.words);
 
-    let number = order_number(heard, language).filter(|_| has_asked || count(&script.words.order) > 0);
-    let mut intents: Vec<Intent> =
-        script.cues.iter().filter(|(_, cues)| count(cues) > 0).map(|(&intent, _)| intent).collect();
-    intents.extend(number.as_ref().map(|_| Intent::GiveNumber));
+    let mut numbers = order_numbers(heard, language);
+    numbers.retain(|_| expects_number || lists.order.are_in(&words));
+    let days: Vec<&str> =
+        script.days.iter().filter(|(_, day)| day.cues.are_in(&words)).map(|(name, _)| name.as_str()).collect();
+    let reference = script.references.iter().find(|(_, cues)| cues.are_in(&words)).map(|(&reference, _)| reference);
+    let wants_yes_or_no = asked.is_some_and(Question::takes_yes_or_no);
+
+    let cued = script.cues.iter().filter(|(_, cues)| cues.are_in(&words)).map(|(&intent, _)| intent);
+    let implied = [
+        (Intent::GiveNumber, !numbers.is_empty()),
+        (Intent::Choose, reference.is_some()),
+        (Intent::GiveDay, !days.is_empty()),
+        (Intent::No, (wants_yes_or_no || asked == Some(Question::Number)) && lists.refusal.are_in(&words)),
+        (Intent::Yes, wants_yes_or_no && lists.agreement.are_in(&words)),
+    ];
+    let mut intents: Vec<Intent> = cued.chain(implied.iter().filter(|found| found.1).map(|found| found.0)).collect();
     intents.sort();
+    intents.dedup();
 
-    let complains =
-        !intents.contains(&Intent::Status) && intents.iter().any(|intent| script.topics.contains_key(intent));
-    let heat = count(&script.words.anger) + usize::from(heard.contains(['!', '！']));
-    Understanding { intents, anger: (1 + usize::from(complains) + heat).min(5) as u8, number }
+    let complains = !intents.contains(&Intent::Status)
+        && !lists.calm.are_in(&words)
+        && intents.iter().any(|intent| script.topics.contains_key(intent));
+    let is_abusive = lists.abuse.are_in(&words);
+    let exclamations = heard.matches(['!', '！']).count().min(MOST_EXCLAMATIONS);
+    let heat = lists.anger.count_in(&words) + exclamations + 2 * usize::from(is_abusive);
+    Understanding {
+        intents,
+        anger: (1 + usize::from(complains) + heat).min(5) as u8,
+        has_spelt_zero: numbers.iter().any(|number| number.contains('0'))
+            && !["0", "〇", &script.digits[0]].iter().any(|zero| heard.to_lowercase().contains(zero)),
+        numbers,
+        days,
+        reference,
+        corrects: lists.correction.are_in(&words),
+        is_abusive,
+        is_unclear: lists.unclear.are_in(&words),
+    }
 }
 
 /// Whether the transcript is empty, or no more than "uh-huh".
 pub fn is_backchannel(heard: &str, language: Language) -> bool {
-    let noises: Vec<String> =
-        Script::of(language).words.backchannel.iter().flat_map(|noise| text::normalize(noise, language)).collect();
-    text::normalize(heard, language).iter().all(|word| noises.contains(word))
+    Script::of(language).words.backchannel.cover(&cue::words(heard, language))
 }
 
 /// The words after the wake word, if the transcript begins with something that sounds like it.
@@ -59,35 +100,20 @@ pub fn after_wake_word(heard: &str, wake_word: &str, language: Language) -> Opti
     Some(tokens.get(length).map_or("", |next| &heard[next.source.start..]).into())
 }
 
-fn holds(words: &[String], cue: &[String]) -> bool {
-    let resembles = |(word, wanted): (&String, &String)| match (sound_of(word), sound_of(wanted)) {
-        _ if word == wanted => true,
-        (Some(sound), Some(wanted)) => cue.len() > 1 && sound == wanted,
-        _ => {
-            (wanted.len() > 3
-                && word.strip_prefix(wanted.as_str()).is_some_and(|ending| WORD_ENDINGS.contains(&ending)))
-                || (wanted.len() >= SHORTEST_FORGIVEN_WORD && strsim::levenshtein(word, wanted) <= 1)
-        }
-    };
-    !cue.is_empty() && words.windows(cue.len()).any(|window| window.iter().zip(cue).all(resembles))
-}
-
-/// A Chinese character's pinyin, without the tone and the contrasts that many accents lack.
-fn sound_of(word: &str) -> Option<String> {
-    let pinyin = word.chars().next()?.to_pinyin()?.plain();
-    Some(
-        [("zh", "z"), ("ch", "c"), ("sh", "s"), ("ng", "n")]
-            .iter()
-            .fold(pinyin.into(), |sound: String, (full, merged)| sound.replace(full, merged)),
-    )
-}
-
-/// The last run of digits that is long enough and not an amount.
-fn order_number(heard: &str, language: Language) -> Option<String> {
+/// The runs of digits that are long enough and not amounts.
+fn order_numbers(heard: &str, language: Language) -> Vec<String> {
+    static LETTER_O: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"([0-9一二三四五六七八九幺] ?)[Oo洞]( ?[0-9一二三四五六七八九幺]|\b)")
+            .expect("the pattern is valid")
+    });
     let script = Script::of(language);
     // Whisper puts these between spoken digits, as in "5.8.2 6".
-    let heard = &heard.replace(['.', '-'], " ");
-    let tokens = text::searchable(heard, language);
+    let heard = heard.replace(['.', '-'], " ");
+    let heard = LETTER_O.replace_all(&heard, |found: &Captures| {
+        let is_written = found[1].starts_with(|digit: char| digit.is_ascii());
+        format!("{}{}{}", &found[1], if is_written { "0" } else { "零" }, &found[2])
+    });
+    let tokens = text::searchable(&heard, language);
     // A "one" that counts nothing has no role.
     let digit = |token: &Token| token.role.and(script.digits.iter().position(|name| *name == token.text));
     let is_amount =
@@ -96,7 +122,8 @@ fn order_number(heard: &str, language: Language) -> Option<String> {
     let numbers = runs.filter(|run| !run.last().is_some_and(is_amount));
     numbers
         .map(|run| run.iter().filter_map(digit).map(|digit| digit.to_string()).collect::<String>())
-        .rfind(|digits| digits.len() >= SHORTEST_ORDER_NUMBER)
+        .filter(|digits| digits.len() >= SHORTEST_ORDER_NUMBER)
+        .collect()
 }
 
 #[cfg(test)]
@@ -104,14 +131,14 @@ mod tests {
     use super::*;
 
     fn understood(heard: &str) -> Understanding {
-        understand(heard, Language::of_text(heard), false)
+        understand(heard, Language::of_text(heard), None, false)
     }
 
     #[test]
     fn intents_survive_small_recognition_errors() {
         for (heard, intent) in [
             ("My parsel never came", Intent::OrderDelay),
-            ("I want it refunded", Intent::Returns),
+            ("I want it refunded", Intent::Refund),
             ("You charged me twice", Intent::FeeDispute),
             ("I can't log in", Intent::AccountLock),
             ("The kettle is leaking", Intent::ProductFault),
@@ -145,11 +172,27 @@ mod tests {
             "订单号是五八二六",
             "尾号5 8 2 6",
         ] {
-            assert_eq!(understood(heard).number.as_deref(), Some("5826"), "{heard}");
+            assert_eq!(understood(heard).numbers, ["5826"], "{heard}");
         }
         for heard in ["The order cost 1200 dollars", "订单花了1200块", "Since 2024", "Order 12"] {
-            assert_eq!(understood(heard).number, None, "{heard}");
+            assert_eq!(understood(heard).numbers, [""; 0], "{heard}");
         }
+    }
+
+    #[test]
+    fn a_zero_may_be_said_as_a_letter() {
+        for heard in [
+            "Order four O six two",
+            "Order four oh six two",
+            "Order 4O62",
+            "order 4 O 6 2",
+            "单号四洞六二",
+            "单号四O六二",
+        ] {
+            let found = understood(heard);
+            assert!(found.numbers == ["4062"] && found.has_spelt_zero, "{heard}: {found:?}");
+        }
+        assert!(!understood("Order four zero six two").has_spelt_zero && !understood("单号四零六二").has_spelt_zero);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::dialogue::Reply;
-use super::script::{NUMBER, Script};
+use super::script::{NUMBER, Phrase, Script};
 use super::{Fault, Settings};
 use crate::error::Result;
 use crate::measure::reshape::{Shape, reshape};
@@ -42,12 +42,8 @@ impl Voice {
 
     /// What to make ready before the first call. Any other fragment is synthesised when it is first needed.
     pub fn fragments_to_prepare(&self, everything: bool) -> Vec<Fragment> {
-        let mut phrases = self.script.common_phrases();
-        phrases.extend(self.settings.has(Fault::RedLine).then_some(self.script.phrases.red_line.as_str()));
-        phrases.extend(self.settings.confirm_number.then_some(self.script.phrases.confirm.as_str()));
-        if everything {
-            phrases.extend(self.script.rare_phrases());
-        }
+        let mut phrases = self.script.common_phrases(&self.settings);
+        phrases.extend(self.script.healthy_phrases().filter(|_| everything));
         let mut fragments = self.fragments(&Reply { phrases, digits: "0123456789".into() });
         fragments.sort_by(|left, right| left.text.cmp(&right.text));
         fragments.dedup_by(|left, right| left.text == right.text);
@@ -89,8 +85,7 @@ impl Voice {
     }
 
     fn synthesise(&self, text: &str) -> Result<Vec<f32>> {
-        let phrases = &self.script.phrases;
-        let is_apology = text == phrases.apology || text == phrases.mild_apology;
+        let is_apology = [Phrase::Apology, Phrase::MildApology].iter().any(|&phrase| text == self.script.say(phrase));
         let pitch_range = if is_apology { APOLOGY_PITCH_RANGE } else { 1.0 };
         let delivery = Delivery { pitch_range, ..Delivery::bot(self.settings.language) };
         let clip = self.synthesiser.speak(text, &delivery)?.resampled(Rate::ANALYSIS);

@@ -6,10 +6,13 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio_tungstenite::tungstenite::handshake::server::{ErrorResponse, Request};
+use tokio_tungstenite::tungstenite::http::{StatusCode, header::AUTHORIZATION};
 use tokio_tungstenite::tungstenite::{self, WebSocket};
 use url::Url;
 
 use super::session::{Opening, Output, Session};
+use super::shop::Role;
 use super::wire::{RawPcm, Twilio, Wire};
 use super::{Bot, journal};
 use crate::error::{Error, Result};
@@ -47,7 +50,9 @@ impl Server {
             let wire: Box<dyn Wire + Send> =
                 if self.scheme == "twilio+ws" { Box::new(Twilio::default()) } else { Box::new(RawPcm::default()) };
             std::thread::spawn(move || {
-                if let Some(Err(error)) = accept(stream).map(|socket| converse(socket, wire, &bot, telemetry)) {
+                if let Some(Err(error)) =
+                    accept(stream).map(|(socket, role)| converse(socket, role, wire, &bot, telemetry))
+                {
                     eprintln!("the demo bot dropped a call: {error}");
                 }
             });
@@ -56,19 +61,34 @@ impl Server {
     }
 }
 
-/// `None` for a peer that is no WebSocket client.
-fn accept(stream: TcpStream) -> Option<WebSocket<TcpStream>> {
+/// `None` for a peer that is no WebSocket client, or whose token is unknown.
+fn accept(stream: TcpStream) -> Option<(WebSocket<TcpStream>, Role)> {
     stream.set_nodelay(true).ok()?;
     stream.set_write_timeout(Some(PATIENCE)).ok()?;
     stream.set_read_timeout(Some(PATIENCE)).ok()?;
-    let socket = tungstenite::accept(stream).ok()?;
+    let mut role = None;
+    #[expect(clippy::result_large_err, reason = "tungstenite sets the type")]
+    let admit = |request: &Request, response| {
+        let authorization = request.headers().get(AUTHORIZATION).map(|value| String::from_utf8_lossy(value.as_bytes()));
+        role = Role::of(&authorization.unwrap_or_default());
+        let mut refusal = ErrorResponse::new(None);
+        *refusal.status_mut() = StatusCode::UNAUTHORIZED;
+        role.map(|_| response).ok_or(refusal)
+    };
+    let socket = tungstenite::accept_hdr(stream, admit).ok()?;
     socket.get_ref().set_read_timeout(Some(POLL)).ok()?;
-    Some(socket)
+    Some((socket, role?))
 }
 
 /// Until the caller hangs up, however abruptly.
-fn converse(mut socket: WebSocket<TcpStream>, mut wire: Box<dyn Wire>, bot: &Arc<Bot>, telemetry: bool) -> Result<()> {
-    let mut session = Session::start(bot, Opening::Dialled);
+fn converse(
+    mut socket: WebSocket<TcpStream>,
+    role: Role,
+    mut wire: Box<dyn Wire>,
+    bot: &Arc<Bot>,
+    telemetry: bool,
+) -> Result<()> {
+    let mut session = Session::start(bot, Opening::Dialled(role));
     // Replies go out in a burst. The caller is taken to play them at the pace at which its own audio comes.
     let mut playing: VecDeque<f32> = VecDeque::new();
     loop {

@@ -18,6 +18,8 @@ pub struct Request {
     /// Without the query.
     pub path: String,
     pub content_type: String,
+    /// In lower case, as is `content_type`. Empty if there is none.
+    pub authorization: String,
     pub body: Vec<u8>,
 }
 
@@ -130,7 +132,7 @@ fn read_request(input: &mut impl BufRead, output: &mut impl Write) -> Result<Req
         _ => return Err(Response::refusal(StatusCode::UNSUPPORTED_MEDIA_TYPE, "the only compression taken is gzip")),
     }
     let path = request.path.and_then(|path| path.split('?').next()).unwrap_or_default().into();
-    Ok(Request { path, content_type: header("content-type"), body })
+    Ok(Request { path, content_type: header("content-type"), authorization: header("authorization"), body })
 }
 
 fn chunk_length(input: &mut impl BufRead, follows_chunk: bool) -> Option<u64> {
