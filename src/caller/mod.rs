@@ -3,7 +3,7 @@
 use crate::audio::Clip;
 use crate::case::{Case, Phrases, Turn, Utterance};
 use crate::error::{Error, Result};
-use crate::speech::{Delivery, Synthesiser};
+use crate::speech::{self, Delivery, Synthesiser};
 use crate::target::Settings;
 use crate::text::Language;
 use crate::time::{Millis, Rate, Span};
@@ -38,7 +38,7 @@ pub struct Script<'a> {
 impl<'a> Script<'a> {
     /// Decodes the case's recordings and synthesises the rest.
     pub fn prepare(case: &'a Case, target: &'a Settings, synthesiser: &Synthesiser) -> Result<Self> {
-        let mut voice = Voice { synthesiser, language: case.language() };
+        let mut voice = Voice { synthesiser, language: case.language(), chosen: chosen_voice(case)? };
         let steps = |turns: &'a [Turn], name: &str| -> Result<Vec<Step<'a>>> {
             let step = |(index, turn)| {
                 let sound = voice.turn(turn).map_err(|error| error.within(format!("{name} {}", index + 1)))?;
@@ -74,9 +74,19 @@ impl<'a> Script<'a> {
     }
 }
 
+/// The voice that the case names, if it can say the case's words.
+pub fn chosen_voice(case: &Case) -> Result<Option<speech::Voice>> {
+    let Some(voice) = case.voice.as_deref().map(str::parse::<speech::Voice>).transpose()? else { return Ok(None) };
+    match case.language().filter(|&language| language != voice.language()) {
+        Some(language) => Err(Error::input(format!("the voice {voice} speaks {}, not {language}", voice.language()))),
+        None => Ok(Some(voice)),
+    }
+}
+
 struct Voice<'a> {
     synthesiser: &'a Synthesiser,
     language: Option<Language>,
+    chosen: Option<speech::Voice>,
 }
 
 impl Voice<'_> {
@@ -116,7 +126,10 @@ impl Voice<'_> {
             }
             Some(Utterance::Synthesised(text)) => {
                 let language = self.language.unwrap_or(Language::English).max(Language::of_text(text));
-                self.synthesiser.speak(text, &Delivery::caller(language, anger))
+                let usual = Delivery::caller(language, anger);
+                // A wake word or a preamble may be in the other language.
+                let voice = self.chosen.filter(|voice| voice.language() == language).unwrap_or(usual.voice);
+                self.synthesiser.speak(text, &Delivery { voice, ..usual })
             }
             None => Err(Error::input("there are no words to say")),
         }

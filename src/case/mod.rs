@@ -74,6 +74,9 @@ pub struct Case {
     /// `false` leaves the bot's replies unchecked for red lines.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub red_lines: Option<bool>,
+    /// The voice in which the caller's text is synthesised.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub voice: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub standing_answers: Vec<StandingAnswer>,
     #[serde(deserialize_with = "turn::playable_turns")]

@@ -25,6 +25,8 @@ pub struct Connection {
     pub bench: Option<Bench>,
     pub(super) clips: ClipDigests,
     route: Route,
+    /// The demo bot, where it takes text.
+    text_demo: Option<DemoProcess>,
     /// For the roles that have been [admitted](Self::admit).
     role_routes: BTreeMap<String, Option<Route>>,
 }
@@ -43,10 +45,15 @@ impl Connection {
     pub fn open(target: &Target, languages: &[Language]) -> Result<Self> {
         let (address, settings) = (&target.address, &target.settings);
         let bench = Bench::open(target)?;
+        let mut text_demo = None;
         let route = if let Some(bench) = &bench {
             Route::Line(bench.dialer()?)
+        } else if address.url.scheme() == "demo" && target.is_text() {
+            let bot = text_demo.insert(DemoProcess::start(None, address.options.clone())?);
+            bot.wait_until_ready()?;
+            Route::to(&Target { address: bot.address()?, ..target.clone() })?
         } else if address.url.scheme() == "demo" {
-            let start = |&language| Ok((language, DemoProcess::start(language, address.options.clone())?));
+            let start = |&language| Ok((language, DemoProcess::start(Some(language), address.options.clone())?));
             Route::Demo(languages.iter().map(start).collect::<Result<_>>()?)
         } else {
             Route::to(target)?
@@ -75,7 +82,7 @@ impl Connection {
                 "the target `shows` what its line cannot tell, and has no `telemetry_log` or `telemetry_listen`",
             ));
         }
-        Ok(Self { info, telemetry, bench, clips: ClipDigests::default(), route, role_routes: BTreeMap::new() })
+        Ok(Self { info, telemetry, bench, clips: ClipDigests::default(), route, text_demo, role_routes: BTreeMap::new() })
     }
 
     /// Gets ready to call as the case's role. A role that no case has needs no credentials.
@@ -93,6 +100,9 @@ impl Connection {
             }
             _ => {
                 let mut target = target.clone();
+                if let Some(bot) = &self.text_demo {
+                    target.address = bot.address()?;
+                }
                 target.address.options = role.laid_over(target.address.options);
                 Route::to(&target).map(Some)
             }

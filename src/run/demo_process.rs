@@ -1,4 +1,4 @@
-//! The demo bot as a separate process, reached over a WebSocket like any other bot.
+//! The demo bot as a separate process, reached over a WebSocket or HTTP like any other bot.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -16,10 +16,16 @@ pub struct DemoProcess {
 }
 
 impl DemoProcess {
-    pub fn start(language: Language, mut options: Options) -> Result<Self> {
+    /// Without a language, it takes text in either.
+    pub fn start(language: Option<Language>, mut options: Options) -> Result<Self> {
         let cannot = |cause: std::io::Error| Error::rig(format!("cannot start the demo bot: {cause}"));
         let mut command = Command::new(std::env::current_exe().map_err(cannot)?);
-        command.args(["bot", "--listen", "ws://127.0.0.1:0", "--exit-with-stdin", "--language", language.code()]);
+        command.args(["bot", "--exit-with-stdin", "--listen"]);
+        match language {
+            Some(language) => command.args(["ws://127.0.0.1:0", "--language", language.code()]),
+            None => command.arg("http://127.0.0.1:0"),
+        };
+        options.flag("text")?;
         command.args(options.all("fault").iter().map(|fault| format!("--fault={fault}")));
         // A phrase that is synthesised on first use makes a healthy bot slow.
         command.args(options.flag("prepare_all")?.unwrap_or(true).then_some("--prepare-all"));
@@ -40,8 +46,12 @@ impl DemoProcess {
         Ok(())
     }
 
+    pub fn address(&self) -> Result<Address> {
+        Address::parse(&self.url)
+    }
+
     pub fn dialer(&self, role: &Role) -> Result<Box<dyn Dialer>> {
-        let Address { url, options } = Address::parse(&self.url)?;
+        let Address { url, options } = self.address()?;
         line::dialer(Address { url, options: role.laid_over(options) })
     }
 }

@@ -36,7 +36,10 @@ pub struct Target {
 impl Target {
     /// Whether the bot takes text in place of audio.
     pub fn is_text(&self) -> bool {
-        matches!(self.address.url.scheme(), "http" | "https" | "command")
+        match self.address.url.scheme() {
+            "demo" => self.address.options.clone().flag("text") == Ok(Some(true)),
+            scheme => matches!(scheme, "http" | "https" | "command"),
+        }
     }
 }
 

@@ -243,7 +243,7 @@ impl Dialogue {
             refers_to: matter.order.clone(),
             pending_confirmation: pending.map(|change| shop::tool_for(change).into()),
             topics: Some(self.memory.topics().map(name).collect()),
-            ..Understood::default()
+            emotion: None,
         }
     }
 
