@@ -101,7 +101,12 @@ mod tests {
     use super::*;
 
     fn post(receiver: &Receiver, path: &str, body: &str) -> u16 {
-        let request = Request { path: path.into(), content_type: "application/json".into(), body: body.into() };
+        let request = Request {
+            path: path.into(),
+            content_type: "application/json".into(),
+            authorization: String::new(),
+            body: body.into(),
+        };
         receiver.take(&request).status.as_u16()
     }
 
