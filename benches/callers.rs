@@ -1,0 +1,105 @@
+//! Synthesised callers at each level of anger: `cargo bench --bench callers [-- VOICE…]`.
+//!
+//! Every voice says the same lines at all five levels, so that only the delivery differs. Arousal must rise with each
+//! step, and whisper must understand the furious caller about as well as the calm one.
+
+use std::path::PathBuf;
+use std::process::{Command, ExitCode};
+
+use serde_json::Value;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_voicerig");
+/// The voices of the library, and lines from it.
+const LANGUAGES: [(&str, &[&str], [&str; 3]); 2] = [
+    (
+        "en",
+        &["john", "af_bella", "af_heart", "am_fenrir", "am_michael"],
+        [
+            "You said that on Tuesday, and nothing happened.",
+            "I took a day off work for this delivery and nobody came.",
+            "There has to be another way to do this.",
+        ],
+    ),
+    (
+        "zh",
+        &["zf_xiaobei", "zf_xiaoyi", "zm_yunjian", "zm_yunxi", "zm_yunyang"],
+        ["前天你们也是这么说的，根本没人管。", "我就想知道，这事你们准备怎么处理。", "这个损失你们必须赔偿。"],
+    ),
+];
+const LEVELS: usize = 5;
+/// Of words, or for Mandarin characters, at any one level.
+const MOST_ERRORS: f64 = 0.1;
+
+#[derive(Clone, Copy, Default)]
+struct Level {
+    arousal: f64,
+    errors: f64,
+    length: f64,
+}
+
+fn main() -> ExitCode {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let mut is_met = true;
+    println!("mean arousal, and whisper's errors, at anger 1 to 5");
+    for (language, voices, lines) in LANGUAGES {
+        let voices = voices.iter().filter(|voice| wanted.is_empty() || wanted.iter().any(|name| name == *voice));
+        let mut takes = Vec::new();
+        for voice in voices {
+            let own = measure(language, voice, &lines);
+            is_met &= summarise(voice, &own).is_sorted_by(|lower, higher| lower.arousal < higher.arousal);
+            takes.extend(own);
+        }
+        if !takes.is_empty() {
+            is_met &= summarise(language, &takes).iter().all(|level| level.errors <= MOST_ERRORS * level.length);
+            let steps = takes.iter().flat_map(|take| take.windows(2));
+            let rises = steps.clone().filter(|step| step[1].arousal > step[0].arousal).count();
+            println!("{:11}{rises} of {} single steps rise\n", "", steps.count());
+        }
+    }
+    if is_met { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Each line at each level.
+fn measure(language: &str, voice: &str, lines: &[&str]) -> Vec<Vec<Level>> {
+    let folder = tempfile::tempdir().unwrap();
+    let takes: Vec<(&str, usize)> =
+        lines.iter().flat_map(|&line| (1..=LEVELS).map(move |anger| (line, anger))).collect();
+    let files: Vec<PathBuf> = (0..takes.len()).map(|index| folder.path().join(format!("{index}.wav"))).collect();
+    for ((line, anger), file) in takes.iter().zip(&files) {
+        output(&["say", line, "--voice", voice, "--anger", &anger.to_string(), "--out"], std::slice::from_ref(file));
+    }
+    let json = |arguments: &[&str], files: &[PathBuf]| -> Vec<Value> {
+        output(arguments, files).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    };
+    let sounds = json(&["prosody", "--json", "--no-transcribe"], &files);
+    let heard = json(&["transcribe", "--json", "--language", language], &files);
+    let level = |index: usize| {
+        let pair = [takes[index].0, heard[index]["text"].as_str().unwrap()];
+        let score = &json(&[&["wer", "--json", "--language", language, "--"][..], &pair].concat(), &[])[0];
+        let number = |value: &Value| value.as_f64().unwrap();
+        Level {
+            arousal: number(&sounds[index]["arousal"]),
+            errors: number(&score["errors"]),
+            length: number(&score["length"]),
+        }
+    };
+    (0..takes.len()).map(level).collect::<Vec<_>>().chunks(LEVELS).map(Vec::from).collect()
+}
+
+/// Prints a row, and gives each level's mean arousal and summed errors.
+fn summarise(name: &str, takes: &[Vec<Level>]) -> [Level; LEVELS] {
+    let levels = std::array::from_fn(|level| {
+        let sum = |field: fn(&Level) -> f64| takes.iter().map(|take| field(&take[level])).sum::<f64>();
+        let arousal = sum(|level| level.arousal) / takes.len() as f64;
+        Level { arousal, errors: sum(|level| level.errors), length: sum(|level| level.length) }
+    });
+    let cell = |level: Level| format!("{:.2} {:>3}/{:<5}", level.arousal, level.errors, level.length);
+    println!("{name:11}{}", levels.map(cell).concat());
+    levels
+}
+
+fn output(arguments: &[&str], files: &[PathBuf]) -> String {
+    let output = Command::new(BINARY).args(arguments).args(files).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
