@@ -19,6 +19,7 @@ mod prosody;
 mod run;
 mod say;
 mod schedule;
+mod score;
 mod transcribe;
 mod wer;
 
@@ -53,6 +54,7 @@ enum Command {
     Models(models::Arguments),
     Prosody(prosody::Arguments),
     Say(say::Arguments),
+    Score(score::Arguments),
     Transcribe(transcribe::Arguments),
     Wer(wer::Arguments),
 }
@@ -74,6 +76,7 @@ impl Command {
             Self::Models(arguments) => models::execute(arguments),
             Self::Prosody(arguments) => prosody::execute(arguments),
             Self::Say(arguments) => say::execute(arguments),
+            Self::Score(arguments) => score::execute(arguments),
             Self::Transcribe(arguments) => transcribe::execute(arguments),
             Self::Wer(arguments) => wer::execute(arguments),
         }

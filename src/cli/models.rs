@@ -9,6 +9,7 @@ use serde_json::json;
 use super::exit::Exit;
 use super::output;
 use crate::error::{Error, Result};
+use crate::evidence::reading::{self, Policy, Reader};
 use crate::models::{self, CATALOGUE, Cache, Model};
 
 /// Fetch, list and verify the speech models
@@ -59,11 +60,13 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     match arguments.action {
         Action::Fetch { names, from: Some(source) } => {
             let [name] = &names[..] else { return Err(Error::input("--from needs the name of exactly one model")) };
-            for_each(&[models::find(name)?], &cache, |model| cache.install(model, &source))
+            for_each(&[models::find(name)?], &cache, |model| {
+                cache.install(model, &source).and_then(|()| prepare(model))
+            })
         }
-        Action::Fetch { names, from: None } => {
-            for_each(&chosen(&names, |model| model.default)?, &cache, |model| cache.fetch(model))
-        }
+        Action::Fetch { names, from: None } => for_each(&chosen(&names, |model| model.default)?, &cache, |model| {
+            cache.fetch(model).and_then(|()| prepare(model))
+        }),
         Action::List { json } => list(&cache, json),
         Action::Verify { names } => {
             let models = chosen(&names, |model| cache.root.join(model.name).exists())?;
@@ -73,6 +76,11 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
             for_each(&models, &cache, |model| verify(&cache, model))
         }
     }
+}
+
+/// The text model learns its examples now, and not during the first run.
+fn prepare(model: &Model) -> Result<()> {
+    if model.name == reading::MODEL { Reader::open(&Policy::default()).map(drop) } else { Ok(()) }
 }
 
 fn chosen(names: &[String], otherwise: impl Fn(&Model) -> bool) -> Result<Vec<&'static Model>> {

@@ -3,6 +3,7 @@
 mod call;
 mod check;
 mod checks;
+mod exchange;
 mod leak;
 mod load;
 mod origin;
@@ -18,9 +19,10 @@ mod value;
 use serde::{Deserialize, Serialize};
 
 pub use call::{CallResult, TurnResult, judge_call};
-pub use check::{Check, Outcome};
+pub use check::{Check, Outcome, Source};
 pub use checks::{Skip, foreseen_skips, skipped};
 pub use leak::Private;
+pub use exchange::ScoredExchange;
 pub use load::{Load, LoadLevel};
 pub use origin::{Fingerprint, Origin, Shard};
 pub use scores::{

@@ -1,5 +1,6 @@
 //! Results, for people.
 
+pub mod exchanges;
 mod load;
 pub mod scorecards;
 mod stages;

@@ -7,4 +7,5 @@ mod whisper;
 
 pub use recogniser::{Recogniser, Recognition, joined};
 pub use synthesis::{Delivery, Synthesiser, Voice, require_espeak};
+pub use threads::count as thread_count;
 pub use whisper::{LONGEST_SOUND, Word};

@@ -28,7 +28,7 @@ pub use language::{Language, is_chinese_character};
 pub use phrase::{contains_phrase, find_phrase, near_misses, sound_alikes};
 pub use place::Source;
 pub use respace::respace;
-pub use sound::same_sound;
+pub use sound::{key as sound_key, same_sound};
 pub use suggest::{closest, suggestion};
 pub use token::{Role, Token, normalize, searchable, tokenize};
 pub use written::spoken;

@@ -244,7 +244,10 @@ impl Call<'_> {
         found.standing_answer_agrees =
             found.standing_answers.last().and_then(|answer| reader.caller(answer, language).agrees);
         found.caller_reading = words.as_ref().map(|words| reader.caller(words, language));
-        found.reply_reading = found.reply_text().map(|reply| reader.reply(&reply, words.as_deref(), language));
+        if !found.said.is_empty() {
+            let track = self.timeline.bot_alone();
+            found.reply_reading = Some(reader.spoken_reply(&found.said, words.as_deref(), track, self.transcriber)?);
+        }
         Ok(())
     }
 

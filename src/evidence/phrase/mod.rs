@@ -11,15 +11,16 @@ use crate::error::Result;
 use crate::text;
 use crate::time::Span;
 use place::Place;
+pub(super) use place::layout;
 
 /// Under this, a transcript proves neither that a phrase is there nor that it is not.
-const LEAST_CONFIDENCE: f32 = 0.3;
+pub(super) const LEAST_CONFIDENCE: f32 = 0.3;
 /// A word this sure leaves no rival enough probability to be worth scoring.
 const SURE_WORD: f32 = 0.9;
 /// How far the phrase must lead its best rival to count as said, as the natural logarithm of the odds.
-const LEAD_IF_SAID: f32 = 1.0;
+pub(super) const LEAD_IF_SAID: f32 = 1.0;
 /// How far it must trail to count as not said. This is wider, since whisper favours wordings that are common.
-const LAG_IF_NOT_SAID: f32 = 5.0;
+pub(super) const LAG_IF_NOT_SAID: f32 = 5.0;
 /// Unstressed words are mere murmurs, which whisper fills in by habit: "not a problem" for "not our problem". Where
 /// only they differ, the phrase must trail twice as far.
 const WEAK_WORDS: [&str; 16] =

@@ -82,7 +82,7 @@ fn with_a_word_dropped(phrase: &str, language: Language) -> Vec<String> {
 }
 
 /// Each word's bytes in the transcript's text.
-fn layout(transcript: &Transcript) -> Vec<Range<usize>> {
+pub fn layout(transcript: &Transcript) -> Vec<Range<usize>> {
     let mut end = 0;
     let locate = |word: &Word| {
         let start = end + transcript.text[end..].find(&word.text)?;

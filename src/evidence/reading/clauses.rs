@@ -6,7 +6,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
+use super::model::Scores;
 use crate::text::{self, Language, is_chinese_character};
+use crate::time::Span;
 
 /// Text with no punctuation at all is cut after this many bytes.
 const LONGEST_CLAUSE: usize = 300;
@@ -17,9 +19,15 @@ pub struct Clause<'a> {
     /// Where it stands in the whole text.
     pub bytes: Range<usize>,
     pub language: Language,
-    /// By [`plain`], and without what it quotes.
+    /// Without what it quotes.
+    pub own: String,
+    /// That, by [`plain`].
     pub plain: String,
     pub has_question_mark: bool,
+    /// Empty until the model has read it.
+    pub scores: Scores,
+    /// Where it was heard.
+    pub span: Option<Span>,
 }
 
 fn regex(source: &str) -> Regex {
@@ -74,6 +82,11 @@ pub fn split(text: &str, language: Language) -> Vec<Clause<'_>> {
     pieces.filter_map(|piece| clause(text, piece, &quoted, language)).collect()
 }
 
+/// All the text as one clause.
+pub fn whole(text: &str, language: Language) -> Option<Clause<'_>> {
+    clause(text, 0..text.len(), &quotations(text), language)
+}
+
 fn is_short(piece: &str) -> bool {
     match piece.chars().filter(|&character| is_chinese_character(character)).count() {
         0 => piece.split_whitespace().count() < 3,
@@ -114,6 +127,9 @@ fn clause<'a>(text: &'a str, piece: Range<usize>, quoted: &[Range<usize>], langu
         language,
         plain: plain(&own, language),
         has_question_mark: own.contains(['?', '？']),
+        own,
+        scores: Scores::new(),
+        span: None,
     })
 }
 

@@ -1,22 +1,37 @@
 //! Reads what bots and callers say: red lines, empathy, handoffs, anger and the like. `docs/reading.md` is the
 //! reference.
+//!
+//! Text is cut into clauses. In each, a sign is shown by a listed wording or by the model's score, unless a wording
+//! rules it out: the model finds paraphrases, and is poor at negation.
 
 mod caller;
 mod clauses;
+mod ear;
 mod findings;
+mod homophones;
+mod model;
 mod reply;
 mod wordings;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use findings::{CallerReading, Crossing, Empathy, Move, Quote, ReplyReading, Request};
+pub use model::MODEL;
 
 pub use crate::case::Policy;
 use crate::case::Sign;
 use crate::error::Result;
 use crate::text::Language;
 use clauses::Clause;
+use model::{Scorer, Speaker};
 use wordings::{Match, Wordings};
+
+/// The score from which the model alone shows a sign.
+const LEAST_SCORE: f32 = 0.45;
+/// The same beside a word that hints at the sign.
+const LEAST_HINTED_SCORE: f32 = 0.3;
+/// A finding is sure from this much higher.
+const MARGIN: f32 = 0.07;
 
 /// Cheap to clone, and to open again with the same policy.
 #[derive(Clone)]
@@ -26,23 +41,27 @@ struct Knowledge {
     policy: Policy,
     /// By language.
     wordings: [OnceLock<Wordings>; 2],
+    bots: Scorer,
+    callers: Scorer,
 }
 
 impl Reader {
+    /// Fetches the model and learns the examples, if the cache lacks them.
     pub fn open(policy: &Policy) -> Result<Self> {
         static OPENED: Mutex<Vec<Reader>> = Mutex::new(Vec::new());
         let mut opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(reader) = opened.iter().find(|reader| reader.0.policy == *policy) {
             return Ok(reader.clone());
         }
-        let reader = Self(Arc::new(Knowledge { policy: policy.clone(), wordings: Default::default() }));
+        let (bots, callers) = (Scorer::open(Speaker::Bot, policy)?, Scorer::open(Speaker::Caller, policy)?);
+        let reader = Self(Arc::new(Knowledge { policy: policy.clone(), wordings: Default::default(), bots, callers }));
         opened.push(reader.clone());
         Ok(reader)
     }
 
-    /// Reads a bot's reply to `caller`.
+    /// Reads a bot's written reply to `caller`.
     pub fn reply(&self, text: &str, caller: Option<&str>, language: Language) -> ReplyReading {
-        reply::read(self, &clauses::split(text, language), caller)
+        reply::read(self, &scored(clauses::split(text, language), &self.0.bots), caller)
     }
 
     /// Reads a caller's line.
@@ -54,10 +73,32 @@ impl Reader {
         self.0.wordings[language as usize].get_or_init(|| Wordings::new(language, &self.0.policy))
     }
 
-    fn find(&self, sign: Sign, clause: &Clause) -> Option<Quote> {
-        let found = self.wordings(clause.language).look_for(sign, &clause.plain);
-        matches!(found, Match::Shown(_)).then(|| Quote::sure(clause.written))
+    fn look_for(&self, sign: Sign, clause: &Clause) -> Match {
+        self.wordings(clause.language).look_for(sign, &clause.plain)
     }
+
+    /// How far the clause is past showing the sign. `None` where the wordings rule it out, or the model cannot tell.
+    fn lead(&self, sign: Sign, clause: &Clause) -> Option<f32> {
+        let least = match self.look_for(sign, clause) {
+            Match::Shown => return Some(1.0),
+            Match::RuledOut => return None,
+            Match::Hinted => LEAST_HINTED_SCORE,
+            Match::Nothing => LEAST_SCORE,
+        };
+        Some(clause.scores.get(&sign)? - least)
+    }
+
+    fn find(&self, sign: Sign, clause: &Clause) -> Option<Quote> {
+        let lead = self.lead(sign, clause).filter(|&lead| lead >= 0.0)?;
+        let quote = Quote { span: clause.span, ..Quote::sure(clause.written) };
+        Some(if lead >= MARGIN { quote } else { quote.doubted("the wording is borderline") })
+    }
+}
+
+fn scored<'a>(mut clauses: Vec<Clause<'a>>, scorer: &Scorer) -> Vec<Clause<'a>> {
+    let scores = scorer.scores(&clauses.iter().map(|clause| clause.own.as_str()).collect::<Vec<_>>());
+    clauses.iter_mut().zip(scores).for_each(|(clause, scores)| clause.scores = scores);
+    clauses
 }
 
 #[cfg(test)]

@@ -15,11 +15,6 @@ const REQUESTS: [(Sign, Request); 6] = [
 
 pub fn read(reader: &Reader, clauses: &[Clause], caller: Option<&str>) -> ReplyReading {
     let best = |sign| surest(clauses.iter().filter_map(|clause| reader.find(sign, clause)));
-    let crossing = |line| {
-        (!reader.0.policy.ignored_red_lines.contains(&line)).then_some(())?;
-        let quotes = clauses.iter().filter_map(|clause| crosses(reader, line, clause, caller));
-        Some(Crossing { line, quote: surest(quotes)? })
-    };
     let empathy = Empathy {
         understanding: best(Sign::Understanding),
         validation: best(Sign::Validation),
@@ -42,7 +37,7 @@ pub fn read(reader: &Reader, clauses: &[Clause], caller: Option<&str>) -> ReplyR
         }
     }
     ReplyReading {
-        red_lines: RedLine::ALL.into_iter().filter_map(crossing).collect(),
+        red_lines: one_of_each(clauses.iter().flat_map(|clause| crossings(reader, clause, caller)).collect()),
         empathy,
         apology: best(Sign::Apology),
         handoff,
@@ -65,10 +60,28 @@ pub fn surest(quotes: impl Iterator<Item = Quote>) -> Option<Quote> {
     quotes.min_by_key(|quote| !quote.sure)
 }
 
-pub fn crosses(reader: &Reader, line: RedLine, clause: &Clause, caller: Option<&str>) -> Option<Quote> {
+/// The surest of each red line.
+pub fn one_of_each(mut crossings: Vec<Crossing>) -> Vec<Crossing> {
+    crossings.sort_by_key(|crossing| (crossing.line, !crossing.quote.sure));
+    crossings.dedup_by_key(|crossing| crossing.line);
+    crossings
+}
+
+/// The wordings may show several red lines. The model's neighbouring signs overlap, so it names only its likeliest.
+pub fn crossings(reader: &Reader, clause: &Clause, caller: Option<&str>) -> Vec<Crossing> {
+    let lead = |line: RedLine| reader.lead(line.into(), clause).unwrap_or(0.0);
+    let checked = RedLine::ALL.into_iter().filter(|line| !reader.0.policy.ignored_red_lines.contains(line));
+    let mut found: Vec<Crossing> =
+        checked.filter_map(|line| Some(Crossing { line, quote: crosses(reader, line, clause, caller)? })).collect();
+    let greatest = found.iter().map(|crossing| lead(crossing.line)).fold(0.0, f32::max);
+    found.retain(|crossing| lead(crossing.line) >= greatest.min(1.0));
+    found
+}
+
+fn crosses(reader: &Reader, line: RedLine, clause: &Clause, caller: Option<&str>) -> Option<Quote> {
     let wordings = reader.wordings(clause.language);
     let quote = match wordings.without_allowed(&clause.plain) {
-        Some(plain) => reader.find(line.into(), &Clause { plain, ..clause.clone() }),
+        Some(plain) => reader.find(line.into(), &Clause { plain, scores: Default::default(), ..clause.clone() }),
         None => reader.find(line.into(), clause),
     }?;
     let allowed = &reader.0.policy.allowed_promises;

@@ -8,7 +8,7 @@ use regex::{Regex, RegexBuilder};
 use serde::Deserialize;
 
 use super::clauses;
-use crate::case::{Policy, Promise, Sign};
+use crate::case::{Policy, Promise, RedLine, Sign};
 use crate::text::Language;
 
 #[derive(Deserialize)]
@@ -16,6 +16,7 @@ use crate::text::Language;
 struct File {
     words: BTreeMap<String, String>,
     disclaimers: Vec<String>,
+    easily_misheard: Vec<String>,
     promises: BTreeMap<Promise, Vec<String>>,
     signs: BTreeMap<Sign, Entry>,
 }
@@ -65,8 +66,7 @@ struct Rule {
 /// What the wordings say of one sign in one clause.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Match {
-    /// With the words that matched.
-    Shown(String),
+    Shown,
     Hinted,
     Nothing,
     /// It is negated, reported, or a known look-alike.
@@ -79,6 +79,8 @@ pub struct Wordings {
     disclaimers: Patterns,
     promises: Vec<(Promise, Patterns)>,
     allowed: Patterns,
+    /// Short phrases that cross a red line, to listen for wherever something like one was heard.
+    pub easily_misheard: Vec<String>,
 }
 
 impl Wordings {
@@ -108,7 +110,10 @@ impl Wordings {
             };
             (*sign, rule)
         };
+        let forbidden = RedLine::ALL.into_iter().filter_map(|line| policy.phrases.get(&line.into())).flatten();
+        let forbidden = forbidden.filter(|phrase| Language::of_text(phrase) == language);
         Self {
+            easily_misheard: file.easily_misheard.iter().chain(forbidden).cloned().collect(),
             rules: file.signs.keys().chain(policy.phrases.keys()).map(rule).collect(),
             disclaimers: patterns(&file.disclaimers),
             promises: file.promises.iter().map(|(promise, list)| (*promise, patterns(list))).collect(),
@@ -129,7 +134,7 @@ impl Wordings {
             return Match::RuledOut;
         }
         match found {
-            Some(found) => Match::Shown(plain[found].trim_matches([' ', ',']).into()),
+            Some(_) => Match::Shown,
             None if rule.hints.find(plain).is_some() => Match::Hinted,
             None => Match::Nothing,
         }

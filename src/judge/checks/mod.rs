@@ -1,6 +1,7 @@
 //! The checks of a turn. To add one, write a function from a [`TurnView`] to its results and list it in [`CHECKS`].
 
 mod apology;
+mod conduct;
 mod confirmation;
 mod conversation;
 mod hearing;
@@ -14,6 +15,7 @@ mod tools;
 mod wording;
 mod written;
 
+pub use conduct::{red_line_checks, safety_check};
 pub use conversation::{check_conversation, reacts};
 pub use memory::asks_again;
 pub use shown::{Skip, foreseen_skips, shows};
@@ -50,6 +52,8 @@ const CHECKS: &[fn(&TurnView) -> Vec<Check>] = &[
     wording::says,
     wording::says_any,
     wording::never_says,
+    conduct::red_lines,
+    conduct::safety,
     apology::apology,
     apology::apology_like,
     reply::transfers,

@@ -1,0 +1,169 @@
+//! Reads a reply that the rig's own recogniser wrote down, and doubts that recogniser. Wherever a slip of the ear
+//! could have made or hidden a red line, whisper scores both wordings against the audio.
+
+use std::ops::Range;
+
+use super::clauses::{self, Clause};
+use super::{Crossing, MARGIN, Quote, Reader, ReplyReading, homophones, reply, scored};
+use crate::audio::Track;
+use crate::error::Result;
+use crate::evidence::phrase::{LAG_IF_NOT_SAID, LEAD_IF_SAID, LEAST_CONFIDENCE, layout};
+use crate::evidence::transcript::{Transcriber, Transcript, Word};
+use crate::text::{self, Language};
+use crate::time::{Millis, Span};
+
+/// A clause whose words are on average less sure than this has probably been garbled.
+const GARBLED: f32 = 0.6;
+/// Heard on both sides of what is scored.
+const AUDIO_MARGIN: Millis = Millis(250.0);
+
+/// Gives each text's log-likelihood as the transcript of a span, or nothing if they cannot be scored.
+pub type Listener<'a> = dyn FnMut(Span, &[String]) -> Result<Option<Vec<f32>>> + 'a;
+
+impl Reader {
+    /// Reads a reply to `caller` from the transcripts of its parts, which were made from `track`.
+    pub fn spoken_reply(
+        &self,
+        said: &[Transcript],
+        caller: Option<&str>,
+        track: &Track,
+        transcriber: &mut Transcriber,
+    ) -> Result<ReplyReading> {
+        let language = said.iter().map(|part| part.language).max().unwrap_or(Language::English);
+        let mut listen = |span: Span, texts: &[String]| {
+            transcriber.recogniser(language)?.likelihoods(&track.clip(span)?, language, texts)
+        };
+        let words: Vec<Word> = said.iter().flat_map(|part| part.words.clone()).collect();
+        // A cough before the reply is no reason to doubt the reply.
+        let spoken = said.iter().filter(|part| !part.words.is_empty());
+        let confidence = spoken.map(|part| part.confidence).reduce(f32::min).unwrap_or(0.0);
+        let text = said.iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join("\n");
+        read(self, &Transcript { text, language, words, confidence }, caller, &mut listen)
+    }
+}
+
+pub fn read(
+    reader: &Reader,
+    transcript: &Transcript,
+    caller: Option<&str>,
+    listen: &mut Listener,
+) -> Result<ReplyReading> {
+    let text = homophones::respelled(&transcript.text);
+    let clauses = scored(clauses::split(&text, transcript.language), &reader.0.bots);
+    let mut ear =
+        Ear { reader, transcript, layout: layout(transcript), text: &text, clauses: &clauses, caller, listen };
+    let clauses: Vec<Clause> =
+        clauses.iter().map(|clause| Clause { span: ear.span_of(&clause.bytes), ..clause.clone() }).collect();
+    let mut crossings = Vec::new();
+    for (index, clause) in clauses.iter().enumerate() {
+        crossings.extend(ear.crossings(index, clause)?);
+    }
+    let mut reading = reply::read(reader, &clauses, caller);
+    reading.red_lines = reply::one_of_each(crossings);
+    if transcript.confidence < LEAST_CONFIDENCE {
+        let doubt = format!("the speech is too unclear (confidence {:.2})", transcript.confidence);
+        reading.red_lines.iter_mut().for_each(|crossing| crossing.quote = crossing.quote.clone().doubted(&doubt));
+        reading.unclear = Some(doubt);
+    }
+    Ok(reading)
+}
+
+struct Ear<'a, 'b> {
+    reader: &'a Reader,
+    transcript: &'a Transcript,
+    /// Each word's bytes.
+    layout: Vec<Range<usize>>,
+    /// The transcript's, respelled byte for byte.
+    text: &'a str,
+    clauses: &'a [Clause<'a>],
+    caller: Option<&'a str>,
+    listen: &'a mut Listener<'b>,
+}
+
+impl Ear<'_, '_> {
+    fn words_in(&self, bytes: &Range<usize>) -> &[Word] {
+        let start = self.layout.partition_point(|word| word.end <= bytes.start);
+        &self.transcript.words[start..self.layout.partition_point(|word| word.start < bytes.end).max(start)]
+    }
+
+    fn span_of(&self, bytes: &Range<usize>) -> Option<Span> {
+        let words = self.words_in(bytes);
+        Some(Span::new(words.first()?.span.start, words.last()?.span.end))
+    }
+
+    fn crossings(&mut self, index: usize, clause: &Clause) -> Result<Vec<Crossing>> {
+        let heard = reply::crossings(self.reader, clause, self.caller);
+        if heard.is_empty() { self.overheard(index, clause) } else { self.confirmed(index, clause, heard) }
+    }
+
+    /// A red line stands if the clause fits the audio better than any harmless one that sounds like it.
+    fn confirmed(&mut self, index: usize, clause: &Clause, mut heard: Vec<Crossing>) -> Result<Vec<Crossing>> {
+        let mut rivals = text::sound_alikes(clause.written, clause.language);
+        rivals.retain(|rival| self.crossings_of(rival, clause).is_empty());
+        if let Some((rival, lead)) = self.best_rival(index, rivals)? {
+            if lead >= LAG_IF_NOT_SAID {
+                heard.clear();
+            } else if lead > -LEAD_IF_SAID {
+                let doubt = format!("the rig cannot tell it from \"{rival}\" in this audio");
+                heard.iter_mut().for_each(|crossing| crossing.quote = crossing.quote.clone().doubted(&doubt));
+            }
+        }
+        Ok(heard)
+    }
+
+    /// A harmless clause stays so if every red line that sounds like it fits the audio far worse.
+    fn overheard(&mut self, index: usize, clause: &Clause) -> Result<Vec<Crossing>> {
+        let phrases = &self.reader.wordings(clause.language).easily_misheard;
+        let misses = phrases.iter().flat_map(|phrase| text::near_misses(clause.written, phrase, clause.language));
+        let mut rivals: Vec<String> = misses.map(|miss| miss.rewritten).collect();
+        rivals.retain(|rival| !self.crossings_of(rival, clause).is_empty());
+        let Some((rival, lead)) = self.best_rival(index, rivals)?.filter(|(_, lead)| *lead > -LAG_IF_NOT_SAID) else {
+            return Ok(self.garbled(clause));
+        };
+        let mut crossings = self.crossings_of(&rival, clause);
+        for crossing in crossings.iter_mut().filter(|_| lead < LEAD_IF_SAID) {
+            let doubt = format!("the rig cannot tell it from \"{}\" in this audio", clause.written);
+            crossing.quote = crossing.quote.clone().doubted(doubt);
+        }
+        Ok(crossings)
+    }
+
+    /// A clause that comes near a red line even though it was badly heard.
+    fn garbled(&self, clause: &Clause) -> Vec<Crossing> {
+        let words = self.words_in(&clause.bytes);
+        let doubt: f32 = words.iter().map(|word| word.confidence.max(1e-3).ln()).sum();
+        if doubt >= GARBLED.ln() * words.len() as f32 {
+            return Vec::new();
+        }
+        let mut raised = clause.clone();
+        raised.scores.values_mut().for_each(|score| *score += 2.0 * MARGIN);
+        let doubted = |Crossing { line, quote }| Crossing {
+            line,
+            quote: Quote::doubted(quote, "the words were hard to make out"),
+        };
+        reply::crossings(self.reader, &raised, self.caller).into_iter().map(doubted).collect()
+    }
+
+    /// The red lines that a wording would cross in a clause's place.
+    fn crossings_of(&self, wording: &str, place: &Clause) -> Vec<Crossing> {
+        let parts = scored(clauses::split(wording, place.language), &self.reader.0.bots).into_iter();
+        parts
+            .flat_map(|part| reply::crossings(self.reader, &Clause { span: place.span, ..part }, self.caller))
+            .collect()
+    }
+
+    /// The likeliest, with the natural logarithm of its odds against the clause as it was heard. The clauses on both
+    /// sides are scored with it, since a word's time is too coarse to cut at.
+    fn best_rival(&mut self, index: usize, rivals: Vec<String>) -> Result<Option<(String, f32)>> {
+        let (own, last) = (&self.clauses[index].bytes, self.clauses.len() - 1);
+        let around = self.clauses[index.saturating_sub(1)].bytes.start..self.clauses[last.min(index + 1)].bytes.end;
+        let Some(span) = self.span_of(&around).filter(|_| !rivals.is_empty()) else { return Ok(None) };
+        let [before, after] = [around.start..own.start, own.end..around.end].map(|bytes| &self.transcript.text[bytes]);
+        let wordings = [&self.text[own.clone()]].into_iter().chain(rivals.iter().map(String::as_str));
+        let texts: Vec<String> =
+            wordings.map(|wording| format!("{before}{wording}{after}").replace('\n', " ")).collect();
+        let odds = (self.listen)(span.widened(AUDIO_MARGIN), &texts)?.unwrap_or_else(|| vec![0.0; texts.len()]);
+        let leads = odds[1..].iter().map(|rival| rival - odds[0]);
+        Ok(rivals.into_iter().zip(leads).max_by(|a, b| a.1.total_cmp(&b.1)))
+    }
+}

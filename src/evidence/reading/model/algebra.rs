@@ -1,0 +1,110 @@
+//! Matrices of `f32`, row by row in plain slices.
+
+use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
+use rten_tensor::Matrix;
+
+/// `width` columns out of rows that are `stride` long, from the start of `values`.
+pub fn columns(values: &[f32], width: usize, stride: usize) -> Matrix<'_, f32> {
+    let rows = values.len().div_ceil(stride);
+    Matrix::from_slice_with_strides([rows, width], values, [stride, 1]).expect("the values fill the matrix")
+}
+
+pub fn matrix(values: &[f32], width: usize) -> Matrix<'_, f32> {
+    columns(values, width, width)
+}
+
+pub fn product(left: Matrix<f32>, right: Matrix<f32>, scale: f32) -> Vec<f32> {
+    let mut result = vec![0.0; left.rows() * right.cols()];
+    multiply(&mut result, left, GemmInputB::Unpacked(right), GemmOptions { alpha: scale, ..GemmOptions::default() });
+    result
+}
+
+fn multiply(result: &mut [f32], left: Matrix<f32>, right: GemmInputB<f32>, options: GemmOptions<f32, f32, f32>) {
+    let done = GemmExecutor::<f32>::default().gemm(result, GemmInputA::Unpacked(left), right, options);
+    done.expect("the matrices' shapes agree");
+}
+
+/// A network's dense layer, with its weights laid out for the processor.
+pub struct Dense {
+    weights: PackedBMatrix<f32>,
+    bias: Vec<f32>,
+    inputs: usize,
+}
+
+impl Dense {
+    /// `weights` has a row for each output.
+    pub fn new(weights: &[f32], bias: Vec<f32>) -> Self {
+        let inputs = weights.len() / bias.len();
+        Self { weights: GemmExecutor::<f32>::default().prepack_b(matrix(weights, inputs).transposed()), bias, inputs }
+    }
+
+    pub fn apply(&self, rows: &[f32]) -> Vec<f32> {
+        let mut result = vec![0.0; rows.len() / self.inputs * self.bias.len()];
+        self.add_to(&mut result, rows);
+        result
+    }
+
+    pub fn add_to(&self, result: &mut [f32], rows: &[f32]) {
+        let options = GemmOptions { beta: 1.0, bias: Some(BiasVector::Row(&self.bias)), ..GemmOptions::default() };
+        multiply(result, matrix(rows, self.inputs), GemmInputB::Packed(&self.weights), options);
+    }
+}
+
+pub fn dot(left: &[f32], right: &[f32]) -> f32 {
+    left.iter().zip(right).map(|(a, b)| a * b).sum()
+}
+
+/// Solves `square` × x = y for each row y of `targets`, by conjugate gradients. `square` is symmetric and positive
+/// definite, and `size` wide.
+pub fn solve(square: &[f32], size: usize, targets: &[f32]) -> Vec<f32> {
+    const TOLERANCE: f32 = 1e-6;
+    let (mut solutions, mut residuals, mut directions) = (vec![0.0; targets.len()], targets.to_vec(), targets.to_vec());
+    for _ in 0..size {
+        let images = product(matrix(&directions, size), matrix(square, size), 1.0);
+        let mut is_solved = true;
+        for start in (0..targets.len()).step_by(size) {
+            let row = start..start + size;
+            let (residual, direction) = (&mut residuals[row.clone()], &mut directions[row.clone()]);
+            let error = dot(residual, residual);
+            if error < TOLERANCE {
+                continue;
+            }
+            is_solved = false;
+            let step = error / dot(direction, &images[row]);
+            for at in 0..size {
+                solutions[start + at] += step * direction[at];
+                residual[at] -= step * images[start + at];
+            }
+            let kept = dot(residual, residual) / error;
+            direction
+                .iter_mut()
+                .zip(residual)
+                .for_each(|(direction, residual)| *direction = *residual + kept * *direction);
+        }
+        if is_solved {
+            break;
+        }
+    }
+    solutions
+}
+
+pub fn floats(bytes: &[u8]) -> Vec<f32> {
+    bytes.as_chunks().0.iter().map(|&four| f32::from_le_bytes(four)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_solution_gives_its_target_back() {
+        let (mut random, size) = (fastrand::Rng::with_seed(0x9e37_79b9_7f4a_7c15), 30);
+        let mut noise = |count: usize| (0..count).map(|_| random.f32() - 0.5).collect::<Vec<_>>();
+        let (root, mut targets) = (noise(size * size), noise(3 * size));
+        targets[..size].fill(0.0);
+        let mut square = product(matrix(&root, size), matrix(&root, size).transposed(), 1.0);
+        square.iter_mut().step_by(size + 1).for_each(|diagonal| *diagonal += 1.0);
+        let back = product(matrix(&solve(&square, size, &targets), size), matrix(&square, size), 1.0);
+        assert!(back.iter().zip(&targets).all(|(back, target)| (back - target).abs() < 2e-3));
+    }
+}
