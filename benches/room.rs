@@ -10,6 +10,7 @@
 #[path = "../tests/cli/rig"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod rig {
+    pub mod acoustics;
     pub mod process;
     pub mod pulse;
     pub mod room;

@@ -25,3 +25,4 @@ mod text;
 mod time;
 
 pub use cli::main;
+mod sheet;

@@ -86,7 +86,7 @@ fn a_calibrated_room_plays_the_caller_and_the_noise_at_their_stated_levels() {
     let profile = finish(room.client(calibrate).stdin(Stdio::from(typed))).exits(0).json_lines().remove(0);
     assert_eq!([&profile["signal"], &profile["clips_above_db"]], [&json!("sweep"), &Value::Null]);
     assert_near(&profile["drift_ppm"], room::DRIFT_PPM, 20.0);
-    assert_near(&profile["noise_floor_db"], room::NOISE_DB.into(), 1.5);
+    assert_near(&profile["noise_floor_db"], crate::rig::acoustics::NOISE_DB.into(), 1.5);
     assert_near(&profile["noise"]["gain_db"], room::SECOND_LOUDSPEAKER_DB.into(), 1.0);
     assert_near(&profile["gain_db"], room::LEAK_DB.into(), 2.0);
     assert_near(&profile["response"][4]["gain_db"], room::LEAK_DB.into(), 1.5);

@@ -1,5 +1,6 @@
 //! The servers, peers and folders that tests of whole calls set up.
 
+pub mod acoustics;
 pub mod cable_peer;
 pub mod line_peer;
 pub mod process;
