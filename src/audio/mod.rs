@@ -7,6 +7,7 @@ mod fourier;
 pub mod g711;
 mod level;
 mod live_resample;
+pub mod ogg_opus;
 pub mod pcm;
 mod resample;
 mod track;

@@ -15,4 +15,4 @@ pub use event::{Anchor, Cue, Entry, Event, Side};
 pub use header::{Header, LineInfo, LineKind, TargetInfo};
 pub use reader::Recording;
 pub use refusal::{Cause, NotConnected};
-pub use writer::{Recorder, TrackName};
+pub use writer::{EVENTS_FILE, HEADER_FILE, Recorder, TrackName};

@@ -8,8 +8,8 @@ use super::{Entry, Header, files};
 use crate::audio::WavWriter;
 use crate::error::{Error, Result};
 
-pub(super) const HEADER_FILE: &str = "call.json";
-pub(super) const EVENTS_FILE: &str = "events.jsonl";
+pub const HEADER_FILE: &str = "call.json";
+pub const EVENTS_FILE: &str = "events.jsonl";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum TrackName {

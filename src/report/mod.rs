@@ -1,7 +1,25 @@
-//! Results, for people.
+//! Results, for people and for their tools. `docs/report.md` describes the files.
 
 pub mod exchanges;
 mod load;
 pub mod scorecards;
+mod draft;
+mod html;
+mod identity;
+mod junit;
+mod markdown;
+pub mod marks;
+mod overview;
+mod publish;
 mod stages;
+mod tables;
 pub mod terminal;
+mod words;
+
+pub use html::Audio;
+pub use publish::{FOLDER, PAGE, Report, Run};
+
+/// How a name, such as a verdict's or a stage's, is written in JSON. Empty for none.
+fn code(name: &impl serde::Serialize) -> String {
+    serde_json::to_value(name).ok().and_then(|value| value.as_str().map(String::from)).unwrap_or_default()
+}

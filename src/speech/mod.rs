@@ -2,7 +2,7 @@
 
 mod recogniser;
 mod synthesis;
-mod threads;
+pub mod threads;
 mod whisper;
 
 pub use recogniser::{Recogniser, Recognition, joined};

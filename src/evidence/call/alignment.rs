@@ -25,6 +25,17 @@ const FAINT_ECHO: Decibels = Decibels(-40.0);
 /// A timer's grain, at each end of a wait.
 const NETWORK_UNCERTAINTY: Millis = Millis(2.0);
 
+/// The caller's track and the bot's, on the clock of the evidence's times.
+pub fn aligned_tracks(recording: &Recording) -> Result<(Track, Track)> {
+    let played = recording.entries.iter().filter_map(|entry| match entry.event {
+        Event::Played { span, .. } => Some(span),
+        _ => None,
+    });
+    let caller = recording.track(TrackName::Caller)?;
+    let (_, bot) = Alignment::of(recording, &caller, &played.collect::<Vec<_>>())?;
+    Ok((caller, bot))
+}
+
 pub struct Alignment<'a> {
     recording: &'a Recording,
     /// How much later the bot track lies than the drivers' timestamps would have it, at time zero.

@@ -12,6 +12,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 pub use crate::protocol::telemetry::Understood;
+pub use alignment::aligned_tracks;
 pub use gather::{approved_apology, gather};
 pub use load::CallLoad;
 pub use network::Network;

@@ -1,0 +1,98 @@
+//! `voicerig report`
+
+use std::path::{Path, PathBuf};
+
+use super::exit::Exit;
+use super::output;
+use crate::error::{Error, Result};
+use crate::report::{Audio, PAGE, Report};
+use crate::store;
+use crate::text::Language;
+
+/// Write a run's report again: the page, JUnit XML, a Markdown summary and tables
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  voicerig report runs/today
+  voicerig report runs/today --baseline v1.4 --sweep sweeps/noise --language zh
+  voicerig report runs/today --single-file today.html --audio not-passed
+
+The exit code is 0 if the report was written, whatever its verdict.")]
+pub struct Arguments {
+    /// A folder that `run`, `merge` or `sweep` wrote
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Set the run beside a baseline or another run, and apply the release gate
+    #[arg(long, value_name = "NAME|DIR")]
+    baseline: Option<PathBuf>,
+    /// The gate's settings, as for `voicerig compare`
+    #[arg(long, value_name = "FILE", requires = "baseline")]
+    gate: Option<PathBuf>,
+    /// Add the robustness curves of a sweep
+    #[arg(long, value_name = "DIR")]
+    sweep: Option<PathBuf>,
+    /// Also write the page as one new file to send to someone, with compressed audio inside
+    #[arg(long, value_name = "FILE")]
+    single_file: Option<PathBuf>,
+    /// The calls whose audio that file holds
+    #[arg(long, value_enum, default_value = "all", requires = "single_file")]
+    audio: Audio,
+    /// Let that file replace one that exists
+    #[arg(long, requires = "single_file")]
+    force: bool,
+    /// The language that the page opens in, and that of the Markdown [default: the browser's, and English]
+    #[arg(long)]
+    language: Option<Language>,
+    /// Print the paths as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let folder = &arguments.folder;
+    if !folder.is_dir() {
+        return Err(Error::bad_file(folder, "there is no such folder"));
+    }
+    if let Some(path) = &arguments.single_file {
+        check_free(path, arguments.force)?;
+    }
+    let results = store::read_results(folder)?;
+    let report = Report { language: arguments.language, ..Report::of_run(folder, &results) };
+    report.write()?;
+    if let Some(path) = &arguments.single_file {
+        report.write_single_file(path, arguments.audio)?;
+    }
+    let page = folder.join(PAGE);
+    if arguments.json {
+        let shown = |path: &PathBuf| path.display().to_string();
+        let single_file = arguments.single_file.as_ref().map(shown);
+        output::print_json(&serde_json::json!({ "report": shown(&page), "single_file": single_file }))?;
+    } else {
+        [page].iter().chain(&arguments.single_file).for_each(|path| output::print(path.display()));
+    }
+    Ok(Exit::Passed)
+}
+
+fn check_free(path: &Path, may_replace: bool) -> Result<()> {
+    if path.is_dir() {
+        Err(Error::bad_file(path, "this is a folder; name a file, such as report.html"))
+    } else if path.exists() && !may_replace {
+        Err(Error::bad_file(path, "it exists; name a new file, or replace it with --force"))
+    } else if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        Err(Error::bad_file(path, "its folder does not exist"))
+    } else {
+        Ok(())
+    }
+}
+
+/// For a command whose results are saved already: a report that cannot be written changes neither them nor the exit code.
+pub fn publish(report: &Report) {
+    let page = report.folder.join(PAGE);
+    if let Err(error) = report.write() {
+        let label = console::style("warning:").for_stderr().yellow().bold();
+        eprintln!("{label} {error}. The results are safe, and `voicerig report` writes the report again.");
+    }
+    if page.is_file() {
+        eprintln!("The report is {}", page.display());
+    }
+}

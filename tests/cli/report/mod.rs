@@ -1,0 +1,78 @@
+//! The report: its page in Chromium, and its other files.
+
+mod files;
+mod listening;
+mod page;
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpListener;
+
+use serde_json::{Value, json};
+
+use crate::rig::project::Project;
+
+/// It would be markup, a script, a formula or a mention, were it not kept as text.
+const HOSTILE: &str = "=1+1 </script><img src=x onerror=\"window.ran=1\"><!-- ]]> | @all & \u{ffff}calm down";
+
+const CASES: &str = r#"
+id: parcel
+scenario: order-delay
+severity: critical
+turns:
+  - {user: Where is my parcel?, anger: 5, expect: {never_says: calm down, apology: not-flat}}
+  - {user: Thank you., anger: 2}
+---
+id: <b>refund</b>
+scenario: returns
+turns: [{user: I want my money back., anger: 3, expect: {says: returns desk}}]
+---
+id: 退货
+scenario: returns
+turns: [{user: 我要退货, anger: 2, expect: {says: 退货}}]
+---
+id: hours
+turns: [{user: When do you open?, anger: 1, expect: {says: nine}}]
+"#;
+
+/// A text bot that answers the caller's last message.
+fn serve(answer: fn(&str) -> &'static str) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for stream in listener.incoming().flatten() {
+            let (mut stream, mut head) = (BufReader::new(stream), String::new());
+            while stream.read_line(&mut head).unwrap() > 2 {}
+            let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")).unwrap();
+            let mut body = vec![0; length.parse().unwrap()];
+            stream.read_exact(&mut body).unwrap();
+            let request: Value = serde_json::from_slice(&body).unwrap();
+            let said = request["messages"].as_array().unwrap().last().unwrap()["content"].as_str().unwrap();
+            let body = json!({ "choices": [{ "message": { "content": answer(said) } }] }).to_string();
+            let _ = write!(stream.get_mut(), "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+        }
+    });
+    url
+}
+
+fn usual_answer(said: &str) -> &'static str {
+    match said {
+        "我要退货" => "好的，退货已经登记。",
+        "When do you open?" => "We open at nine.",
+        "Thank you." => "Goodbye.",
+        _ => "I am sorry. Let me look.",
+    }
+}
+
+/// `parcel` fails in `run`, where the bot's words are hostile, and `<b>refund</b>` fails in every run.
+fn project_with_a_run() -> Project {
+    let project = Project::new();
+    let worse = serve(|said| if said.contains("parcel") { HOSTILE } else { usual_answer(said) });
+    project.write("case.yaml", CASES).run(&worse).exits(1);
+    project
+}
+
+/// Makes the run `before`, in which `parcel` passes, and compares `run` with it.
+fn compare_with_a_baseline(project: &Project) {
+    project.voicerig(&["run", "case.yaml", "--target", &serve(usual_answer), "--out", "before"]).exits(1);
+    project.voicerig(&["compare", "before", "run"]).exits(1);
+}

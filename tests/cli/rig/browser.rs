@@ -1,0 +1,144 @@
+//! Headless Chromium, driven over WebDriver. Both it and `chromedriver` are found on the `PATH`.
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::process::Process;
+
+const FLAGS: [&str; 9] = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--mute-audio",
+    "--window-size=1280,900",
+];
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub struct Browser {
+    session: String,
+    client: reqwest::blocking::Client,
+    _driver: Process,
+    /// For its profile and its downloads.
+    home: TempDir,
+}
+
+impl Browser {
+    pub fn start() -> Self {
+        let mut driver = Process::start(Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()));
+        let mut lines = BufReader::new(driver.0.stdout.as_mut().unwrap()).lines().map_while(Result::ok);
+        let port = lines.find_map(|line| Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned()));
+        let home = TempDir::new().unwrap();
+        let mut flags: Vec<String> = FLAGS.map(String::from).into();
+        flags.push(format!("--user-data-dir={}", home.path().join("profile").display()));
+        // Chromium's sandbox does not start as root.
+        flags.extend((unsafe { libc::geteuid() } == 0).then(|| "--no-sandbox".into()));
+        let preferences = json!({ "download.default_directory": home.path(), "intl.accept_languages": "en" });
+        let wanted = json!({
+            "goog:chromeOptions": { "args": flags, "prefs": preferences },
+            "goog:loggingPrefs": { "browser": "ALL" },
+        });
+        #[expect(deprecated, reason = "the binary has the same provider")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let client = reqwest::blocking::Client::builder().no_proxy().timeout(2 * PATIENCE).build().unwrap();
+        let session = format!("http://127.0.0.1:{}/session", port.expect("chromedriver did not start"));
+        let mut browser = Self { session, client, _driver: driver, home };
+        let started = browser.post("", json!({ "capabilities": { "alwaysMatch": wanted } }));
+        browser.session += &format!("/{}", started["sessionId"].as_str().unwrap());
+        browser
+    }
+
+    /// Loads a file afresh. `fragment` is what follows the `#`.
+    pub fn open(&self, path: &Path, fragment: &str) {
+        self.post("/url", json!({ "url": "about:blank" }));
+        self.post("/url", json!({ "url": format!("{}#{fragment}", url::Url::from_file_path(path).unwrap()) }));
+    }
+
+    /// The value of a JavaScript expression.
+    #[track_caller]
+    pub fn value(&self, expression: &str) -> Value {
+        self.post("/execute/sync", json!({ "script": format!("return {expression}"), "args": [] }))
+    }
+
+    #[track_caller]
+    pub fn wait_for(&self, expression: &str, wanted: impl Into<Value>) {
+        let (started, wanted) = (Instant::now(), wanted.into());
+        while self.value(expression) != wanted && started.elapsed() < PATIENCE {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        assert_eq!(self.value(expression), wanted, "{expression}");
+    }
+
+    /// Waits until the elements that match have these texts.
+    #[track_caller]
+    pub fn shows(&self, selector: &str, texts: &[&str]) {
+        self.wait_for(&format!("[...document.querySelectorAll({})].map(found => found.textContent)", json!(selector)), texts);
+    }
+
+    /// Of the first element that matches.
+    #[track_caller]
+    pub fn text(&self, selector: &str) -> String {
+        self.element(selector);
+        self.value(&format!("document.querySelector({}).textContent", json!(selector))).as_str().unwrap().into()
+    }
+
+    #[track_caller]
+    pub fn click(&self, selector: &str) {
+        self.post(&format!("/element/{}/click", self.element(selector)), json!({}));
+    }
+
+    /// Presses each key in turn, wherever the focus is.
+    pub fn press(&self, keys: &str) {
+        let strokes = keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|stroke| json!({ "type": stroke, "value": key })));
+        self.post("/actions", json!({ "actions": [{ "type": "key", "id": "keys", "actions": strokes.collect::<Vec<_>>() }] }));
+    }
+
+    pub fn resize(&self, width: u32, height: u32) {
+        let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        self.post("/goog/cdp/execute", json!({ "cmd": "Emulation.setDeviceMetricsOverride", "params": metrics }));
+    }
+
+    /// Waits for a file that the page saves.
+    #[track_caller]
+    pub fn download(&self, name: &str) -> PathBuf {
+        let path = self.home.path().join(name);
+        super::process::wait_until(|| path.metadata().is_ok_and(|file| file.len() > 0));
+        path
+    }
+
+    /// All that the console has shown since this was last asked: errors, refusals and failed requests.
+    pub fn complaints(&self) -> Vec<String> {
+        let entries = self.post("/se/log", json!({ "type": "browser" }));
+        entries.as_array().unwrap().iter().map(|entry| entry["message"].to_string()).collect()
+    }
+
+    #[track_caller]
+    fn element(&self, selector: &str) -> String {
+        self.wait_for(&format!("document.querySelector({}) !== null", json!(selector)), true);
+        let found = self.post("/element", json!({ "using": "css selector", "value": selector }));
+        found.as_object().unwrap().values().next().unwrap().as_str().unwrap().into()
+    }
+
+    #[track_caller]
+    fn post(&self, path: &str, body: Value) -> Value {
+        let response = self.client.post(format!("{}{path}", self.session)).json(&body).send().unwrap();
+        let (status, mut answer) = (response.status(), response.json::<Value>().unwrap());
+        assert!(status.is_success(), "{path} {body}: {}", answer["value"]["message"]);
+        answer["value"].take()
+    }
+}
+
+impl Drop for Browser {
+    /// Ending the driver alone would leave Chromium running.
+    fn drop(&mut self) {
+        let _ = self.client.delete(&self.session).send();
+    }
+}
