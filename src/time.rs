@@ -143,6 +143,11 @@ impl Span {
     }
 }
 
+/// By the local clock, as people mean a deadline.
+pub fn today() -> chrono::NaiveDate {
+    chrono::Local::now().date_naive()
+}
+
 /// Samples per second.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rate(pub u32);

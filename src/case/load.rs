@@ -57,7 +57,7 @@ pub fn load_file(path: &Path, clips_needed: bool) -> Result<Vec<CaseFile>> {
     Ok(cases.into_iter().map(|case| CaseFile { path: absolute.clone(), case }).collect())
 }
 
-fn parse(source: &Source) -> Result<Vec<Case>> {
+pub(super) fn parse(source: &Source) -> Result<Vec<Case>> {
     let Some(documents) = template::expand(source)? else { return parse_yaml(source.text, source) };
     let mut cases = Vec::new();
     for document in documents {

@@ -6,9 +6,12 @@ mod expect;
 mod labels;
 mod load;
 mod policy;
+mod promoted;
+mod retire;
 mod save;
 mod schema;
 mod template;
+pub mod tolerance;
 mod turn;
 mod values;
 
@@ -23,12 +26,16 @@ pub use expect::{ApologyExpectation, Expect, ReplyKind};
 pub use labels::{Filter, Intensity, Priority, Retired, Tier};
 pub use load::{CaseFile, load_all, load_file};
 pub use policy::{Policy, Promise, Sign};
+pub use promoted::Promoted;
+pub use retire::retire;
 pub use save::save;
 pub use schema::schema;
+pub use tolerance::KnownFailure;
 pub use turn::{StandingAnswer, Turn, Utterance};
 pub use values::Phrases;
 
 use crate::text::Language;
+use crate::time::Millis;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -58,6 +65,19 @@ pub struct Case {
     pub tier: Tier,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retired: Option<Retired>,
+    /// The share of its calls that must pass, such as 0.8 or 80%. Unstated, all must.
+    #[serde(default, deserialize_with = "tolerance::pass_rate", skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("type" = ["number", "string"]))]
+    pub min_pass_rate: Option<f64>,
+    /// The limit for the 95th percentile of the waits in all its turns and calls.
+    #[serde(default, rename = "latency_p95_ms", deserialize_with = "values::time")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub latency_p95: Option<Millis>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub known_failure: Option<KnownFailure>,
+    /// The version of the team's policy that its checks assume. A run under another warns of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub policy_version: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub content: Vec<Content>,
     /// One of the target's roles, whose credentials the call carries.
@@ -81,9 +101,11 @@ pub struct Case {
     pub standing_answers: Vec<StandingAnswer>,
     #[serde(deserialize_with = "turn::playable_turns")]
     pub turns: Vec<Turn>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub promoted: Option<Promoted>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     Critical,

@@ -1,13 +1,16 @@
 //! Arguments, progress and exit codes. Each command has a file.
 
 mod analyze;
+mod baseline;
 mod bot;
 mod calibrate;
 mod check;
+mod compare;
 mod demo;
 mod devices;
 mod doctor;
 mod exit;
+mod history;
 mod init;
 mod judge;
 mod merge;
@@ -16,6 +19,7 @@ mod models;
 mod output;
 mod progress;
 mod prosody;
+mod retire;
 mod run;
 mod say;
 mod schedule;
@@ -46,6 +50,10 @@ enum Command {
     Run(run::Arguments),
     Judge(judge::Arguments),
     Merge(merge::Arguments),
+    Baseline(baseline::Arguments),
+    Compare(compare::Arguments),
+    Retire(retire::Arguments),
+    History(history::Arguments),
     Analyze(analyze::Arguments),
     Bot(bot::Arguments),
     Calibrate(calibrate::Arguments),
@@ -68,6 +76,10 @@ impl Command {
             Self::Run(arguments) => run::execute(arguments),
             Self::Judge(arguments) => judge::execute(arguments),
             Self::Merge(arguments) => merge::execute(arguments),
+            Self::Baseline(arguments) => baseline::execute(arguments),
+            Self::Compare(arguments) => compare::execute(arguments),
+            Self::Retire(arguments) => retire::execute(arguments),
+            Self::History(arguments) => history::execute(arguments),
             Self::Analyze(arguments) => analyze::execute(arguments),
             Self::Bot(arguments) => bot::execute(arguments),
             Self::Calibrate(arguments) => calibrate::execute(arguments),

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::exit::Exit;
 use crate::error::{Error, Result};
+use crate::report::terminal::printable;
 
 /// Like `println!`, but a closed pipe (`| head`) is no reason to panic.
 pub fn print(text: impl Display) {
@@ -17,6 +18,10 @@ pub fn print(text: impl Display) {
 /// Like `eprintln!`, but a log on a full disk is no reason to panic.
 pub fn note(text: impl Display) {
     let _ = writeln!(std::io::stderr(), "{text}");
+}
+
+pub fn warn(text: impl Display) {
+    note(format!("{} {}", console::style("warning:").for_stderr().yellow().bold(), printable(&text.to_string())));
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<()> {

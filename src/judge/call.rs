@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::check::{Check, Outcome, Source};
 use super::checks::{self, TurnView};
+use super::policy::PolicyVersions;
+use super::repeats::Terms;
 use super::{Blame, CallScores, FieldDiff, Fingerprint, MemoryFailure, Verdict, scores, state};
 use crate::case::{Case, Intensity, Priority, Severity, Tier, Turn};
 use crate::evidence::apology::Apology;
@@ -48,6 +50,15 @@ pub struct CallResult {
     pub calls_in_progress: Option<usize>,
     #[serde(default)]
     pub fingerprint: Fingerprint,
+    #[serde(default)]
+    pub terms: Terms,
+    #[serde(default)]
+    pub policy: PolicyVersions,
+    #[serde(default)]
+    pub is_text: bool,
+    /// Whether the caller's words depended on the bot's.
+    #[serde(default)]
+    pub is_reacting: bool,
     /// On a line with RTP, whose latencies include the network.
     pub network: Option<Network>,
     /// How the bench differed from its profile, short of a rig fault.
@@ -122,7 +133,19 @@ pub struct TurnResult {
     pub checks: Vec<Check>,
 }
 
+impl TurnResult {
+    /// With `None`, the time that no stage explains.
+    pub fn time_in(&self, stage: Option<Stage>) -> Option<Millis> {
+        stage.map_or(self.unexplained_ms, |stage| self.stages_ms.get(&stage).copied())
+    }
+}
+
 impl CallResult {
+    /// Those of the call as a whole are at 0, and the turns count from 1.
+    pub fn checks_by_turn(&self) -> impl Iterator<Item = (usize, &[Check])> {
+        [&self.checks].into_iter().chain(self.turns.iter().map(|turn| &turn.checks)).map(Vec::as_slice).enumerate()
+    }
+
     pub fn all_checks(&self) -> impl Iterator<Item = &Check> {
         self.checks.iter().chain(self.turns.iter().flat_map(|turn| &turn.checks))
     }
@@ -187,6 +210,10 @@ pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallRe
         priority: case.priority,
         tier: case.tier,
         repeat: 0,
+        terms: Terms::of(case),
+        policy: PolicyVersions { assumed: case.policy_version.clone(), current: call.target.policy.version.clone() },
+        is_text: call.target.is_text,
+        is_reacting: false,
         recording,
         rig_fault: call.rig_fault.as_ref().map(|fault| fault.reason.clone()),
         not_connected: call.not_connected.clone(),

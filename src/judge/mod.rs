@@ -4,9 +4,14 @@ mod call;
 mod check;
 mod checks;
 mod exchange;
+pub mod compare;
+pub mod gate;
+pub mod history;
 mod leak;
 mod load;
 mod origin;
+mod policy;
+mod repeats;
 mod scores;
 mod stage;
 mod state;
@@ -15,6 +20,8 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod value;
+
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +32,7 @@ pub use leak::Private;
 pub use exchange::ScoredExchange;
 pub use load::{Load, LoadLevel};
 pub use origin::{Fingerprint, Origin, Shard};
+pub use repeats::{CaseResult, Standing};
 pub use scores::{
     CallScores, Conversation, ConversationTotals, Exchange, Mean, Memory, NO_SCENARIO, Recognition, Response,
     Scorecards,
@@ -51,6 +59,9 @@ pub struct Results {
     pub summary: Summary,
     #[serde(default)]
     pub scorecards: Scorecards,
+    /// Each over all of its calls.
+    #[serde(default)]
+    pub cases: Vec<CaseResult>,
     /// The calls that were finished.
     pub calls: Vec<CallResult>,
     /// The cases that were not.
@@ -61,6 +72,9 @@ pub struct Results {
     pub warm_ups: Vec<CallResult>,
     /// The cases whose content the target has not opted in to. They are outside the verdict too.
     pub withheld: Vec<String>,
+    /// The cases that were not played because they are retired.
+    #[serde(default)]
+    pub retired: Vec<String>,
     #[serde(default)]
     pub origin: Option<Origin>,
     /// These are the results of only this part of a run.
@@ -74,21 +88,39 @@ pub struct Results {
 impl Results {
     pub fn new(target: String, mut calls: Vec<CallResult>, not_called: Vec<String>, rig_fault: Option<String>) -> Self {
         leak::check_leaks(&mut calls);
-        let unfinished = (!not_called.is_empty() || rig_fault.is_some()).then_some(Verdict::Inconclusive);
-        let verdict = calls.iter().map(|call| call.verdict).chain(unfinished).max().unwrap_or(Verdict::Inconclusive);
+        let cases = repeats::judge_cases(&calls, &not_called, crate::time::today());
+        let unfinished = rig_fault.is_some().then_some(Verdict::Inconclusive);
+        let verdict = cases.iter().map(|case| case.verdict).chain(unfinished).max().unwrap_or(Verdict::Inconclusive);
         Self {
             target,
             verdict,
             summary: Summary::of(&calls),
             scorecards: Scorecards::of(&calls),
+            cases,
             calls,
             not_called,
             rig_fault,
             warm_ups: Vec::new(),
             withheld: Vec::new(),
+            retired: Vec::new(),
             origin: None,
             shard: None,
             load: None,
         }
+    }
+
+    /// The results as if these cases had not been in the run.
+    pub fn without(mut self, ids: &HashSet<String>) -> Self {
+        self.calls.retain(|call| !ids.contains(&call.case));
+        self.not_called.retain(|case| !ids.contains(case));
+        let Self { warm_ups, withheld, retired, origin, shard, load, .. } = self;
+        let rest = Self::new(self.target, self.calls, self.not_called, self.rig_fault);
+        Self { warm_ups, withheld, retired, origin, shard, load, ..rest }
+    }
+
+    /// A known failure is not among them.
+    pub fn cases_passed(&self) -> Share {
+        let passed = self.cases.iter().filter(|case| case.true_verdict() == Verdict::Pass);
+        Share { count: passed.count(), of: self.cases.len() }
     }
 }

@@ -12,8 +12,22 @@ use crate::models::checksum;
 use crate::recording::Header;
 use crate::target::Target;
 
-/// Fields of a case that bear on no call and no check.
-const LABELS: [&str; 7] = ["description", "scenario", "tags", "priority", "tier", "slice", "retired"];
+/// Fields of a case that bear on no call and on none of its checks.
+const LABELS: [&str; 13] = [
+    "description",
+    "severity",
+    "min_pass_rate",
+    "known_failure",
+    "latency_p95_ms",
+    "policy_version",
+    "promoted",
+    "scenario",
+    "tags",
+    "priority",
+    "tier",
+    "slice",
+    "retired",
+];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Origin {

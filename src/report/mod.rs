@@ -1,7 +1,11 @@
 //! Results, for people and for their tools. `docs/report.md` describes the files.
 
 pub mod exchanges;
+mod columns;
+pub mod comparison;
+pub mod history;
 mod load;
+mod repeats;
 pub mod scorecards;
 mod draft;
 mod html;

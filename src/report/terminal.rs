@@ -2,7 +2,7 @@
 
 use console::{StyledObject, style};
 
-use super::{load, scorecards, stages};
+use super::{load, repeats, scorecards, stages};
 use crate::evidence::call::Network;
 use crate::judge::{CallResult, Check, Outcome, Results, TurnResult, Verdict};
 use crate::text::Language;
@@ -113,7 +113,9 @@ pub fn summary(results: &Results) -> String {
     if !results.not_called.is_empty() {
         counts += &format!(", {} not called", results.not_called.len());
     }
-    let mut lines = vec![format!("{}  {counts}", verdict(results.verdict))];
+    let mut lines = repeats::cases(results);
+    lines.extend((!lines.is_empty()).then(String::new));
+    lines.push(format!("{}  {counts}{}", verdict(results.verdict), repeats::totals(results)));
     let mut row = |label: &str, text: String| lines.push(format!("  {}  {text}", style(format!("{label:11}")).dim()));
     if let Some(latency) = &summary.latency {
         let network =
@@ -154,6 +156,7 @@ pub fn summary(results: &Results) -> String {
             ),
         );
     }
+    repeats::stale_policy(results).into_iter().for_each(|text| row("policy", text));
     if summary.skipped_checks > 0 {
         let names: Vec<String> =
             results.scorecards.skipped.iter().map(|(name, count)| format!("{name} {count}")).collect();
@@ -163,7 +166,7 @@ pub fn summary(results: &Results) -> String {
     lines.join("\n")
 }
 
-fn verdict(verdict: Verdict) -> StyledObject<&'static str> {
+pub fn verdict(verdict: Verdict) -> StyledObject<&'static str> {
     match verdict {
         Verdict::Pass => style("PASS").green(),
         Verdict::Fail => style("FAIL").red(),

@@ -77,7 +77,7 @@ impl Assessment<'_> {
         let gated = Results::new(run.plan.target.clone(), calls, not_called, stopped.map(|error| error.to_string()));
         held_back.into_iter().for_each(|index| (self.observer)(Progress::Judged { call: &gated.calls[index] }));
         let (origin, shard, withheld) = (run.plan.origin.clone(), run.plan.shard(), run.plan.withheld.clone());
-        let results = Results { origin, shard, load, warm_ups, withheld, ..gated };
+        let results = Results { origin, shard, load, warm_ups, withheld, retired: run.plan.retired.clone(), ..gated };
         run.save_results(&results)?;
         Ok(results)
     }

@@ -1,11 +1,13 @@
 //! The run folder. `docs/results.md` describes its files.
 
+mod baseline;
 mod plan;
 mod shards;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+pub use baseline::{Baseline, Versions};
 pub use plan::{Plan, PlannedCall};
 pub use shards::Shards;
 
@@ -16,7 +18,7 @@ use crate::recording::{Recording, files};
 use plan::PLAN_FILE;
 
 const RESULTS_FILE: &str = "results.json";
-const EVIDENCE_FILE: &str = "evidence.json";
+pub const EVIDENCE_FILE: &str = "evidence.json";
 const LOCK_FILE: &str = ".lock";
 /// All that a run can leave if it is killed before it has a plan.
 const FALSE_START: [&str; 2] = [LOCK_FILE, "run.json.partial"];
@@ -131,7 +133,35 @@ pub fn read_results(path: &Path) -> Result<Results> {
         let advice = if RunFolder::exists(path) { "`voicerig judge` makes it" } else { "it is not a run folder" };
         return Err(Error::bad_file(path, format!("it has no {RESULTS_FILE}; {advice}")));
     }
-    files::read_json(&file)
+    let results: Results = files::read_json(&file)?;
+    // Older results have calls, and no cases.
+    Ok(if results.cases.is_empty() { results.without(&Default::default()) } else { results })
+}
+
+/// The same, for what makes sense only of a whole run.
+pub fn read_whole_results(path: &Path) -> Result<Results> {
+    let results = read_results(path)?;
+    match results.shard.filter(|shard| shard.count > 1) {
+        Some(shard) => {
+            Err(Error::bad_file(path, format!("it is only shard {shard}; `voicerig merge` gives the whole run")))
+        }
+        None => Ok(results),
+    }
+}
+
+/// The `results.json` of each run and baseline in this folder or under it, by name.
+pub fn find_results(folder: &Path) -> Result<Vec<PathBuf>> {
+    if folder.join(RESULTS_FILE).is_file() || RunFolder::exists(folder) {
+        return Ok(Vec::from_iter(Some(folder.join(RESULTS_FILE)).filter(|file| file.is_file())));
+    }
+    let entries = folder.read_dir().map_err(|cause| Error::bad_file(folder, cause))?.flatten();
+    let is_inner = |entry: &std::fs::DirEntry| {
+        let is_real = entry.file_type().is_ok_and(|kind| kind.is_dir()) || entry.path().join(RESULTS_FILE).is_file();
+        is_real && !entry.file_name().to_string_lossy().starts_with('.')
+    };
+    let mut inner: Vec<PathBuf> = entries.filter(is_inner).map(|entry| entry.path()).collect();
+    inner.sort();
+    Ok(inner.iter().map(|folder| find_results(folder)).collect::<Result<Vec<_>>>()?.concat())
 }
 
 fn lock(folder: &Path) -> Result<File> {

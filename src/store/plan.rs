@@ -24,6 +24,9 @@ pub struct Plan {
     pub calls: Vec<PlannedCall>,
     /// The cases whose content the target has not opted in to.
     pub withheld: Vec<String>,
+    /// The cases that were left out for being retired.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub retired: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub part: Option<Part>,
     /// Its calls were made by several shards.
@@ -80,6 +83,7 @@ impl Plan {
             origin: Some(Origin::now(target)),
             calls: warm_ups.chain(calls).collect(),
             withheld: withheld.iter().map(|case| case.id.clone()).collect(),
+            retired: Vec::new(),
             part: None,
             merged: false,
         }

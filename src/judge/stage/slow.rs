@@ -45,7 +45,7 @@ pub fn blame<'a>(
     let quick: Vec<&TurnResult> =
         others.filter(|other| other.latency_ms.is_some_and(|wait| wait <= limit)).filter(is_comparable).collect();
     let usual = |part| {
-        let mut times: Vec<Millis> = quick.iter().filter_map(|other| time_of(other, part)).collect();
+        let mut times: Vec<Millis> = quick.iter().filter_map(|other| other.time_in(part)).collect();
         times.sort_by(|a, b| a.0.total_cmp(&b.0));
         times.get(times.len() / 2).copied()
     };
@@ -59,14 +59,10 @@ pub fn blame<'a>(
     })
 }
 
-fn time_of(turn: &TurnResult, part: Part) -> Option<Millis> {
-    part.map_or(turn.unexplained_ms, |stage| turn.stages_ms.get(&stage).copied())
-}
-
 fn standing_out(turn: &TurnResult, usual: impl Fn(Part) -> Option<Millis>, yardstick: &str) -> Option<Blame> {
     let parts = turn.stages_ms.keys().copied().map(Some).chain([None]);
     let mut over: Vec<(Part, Millis, Millis)> =
-        parts.filter_map(|part| Some((part, time_of(turn, part)?, usual(part)?))).collect();
+        parts.filter_map(|part| Some((part, turn.time_in(part)?, usual(part)?))).collect();
     let largest = over
         .iter()
         .map(|(_, time, usual)| *time - *usual)

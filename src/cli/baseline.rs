@@ -1,0 +1,73 @@
+//! `voicerig baseline`
+
+use std::path::PathBuf;
+
+use super::exit::Exit;
+use super::output;
+use crate::error::Result;
+use crate::judge::Verdict;
+use crate::judge::compare::some_of;
+use crate::recording::files;
+use crate::report::terminal::printable;
+use crate::store::Baseline;
+
+/// Freeze a run, with its audio and versions, for later runs to be compared with
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  voicerig baseline runs/first --out baselines/v1
+  voicerig baseline runs/release --out baselines/2.4 --note 'shipped to every region' --no-audio")]
+pub struct Arguments {
+    /// A folder that `voicerig run` wrote
+    run: PathBuf,
+    /// A new folder, which needs nothing outside itself
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Why this run was chosen
+    #[arg(long, value_name = "TEXT")]
+    note: Option<String>,
+    /// Leave out the recordings, to keep it small enough for git; the report then cannot play the baseline
+    #[arg(long)]
+    no_audio: bool,
+    /// Print baseline.json, on one line
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let (baseline, results) = Baseline::freeze(&arguments.run, &arguments.out, arguments.note, !arguments.no_audio)?;
+    let with = |verdict| {
+        Vec::from_iter(results.cases.iter().filter(|case| case.true_verdict() == verdict).map(|case| &case.case))
+    };
+    let undecided = with(Verdict::Inconclusive);
+    if !undecided.is_empty() {
+        output::warn(format!(
+            "these cases are undecided, so they cannot be said to break later: {}",
+            some_of(&undecided)
+        ));
+    }
+    if baseline.versions.bot.is_none() {
+        output::warn("the run does not say which version of the bot it called; give `voicerig run` --bot-version");
+    }
+    if arguments.json {
+        output::print_json(&files::versioned(&baseline))?;
+        return Ok(Exit::Passed);
+    }
+    let (passed, cases) = (with(Verdict::Pass).len(), results.cases.len());
+    output::print(format!("Frozen in {}: {passed} of {cases} cases passed", arguments.out.display()));
+    let versions = baseline.versions;
+    let models = (!versions.models.is_empty()).then(|| Vec::from_iter(versions.models).join(", "));
+    let rows = [
+        ("bot", versions.bot),
+        ("cases", Some(versions.cases)),
+        ("corpus", versions.corpus),
+        ("models", models),
+        ("bench", versions.bench),
+        ("policy", versions.policy),
+        ("voicerig", versions.voicerig),
+    ];
+    for (label, version) in rows {
+        output::print(format!("  {label:9} {}", printable(version.as_deref().unwrap_or("none"))));
+    }
+    Ok(Exit::Passed)
+}

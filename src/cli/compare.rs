@@ -1,0 +1,104 @@
+//! `voicerig compare`
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::exit::Exit;
+use super::output;
+use crate::case::{Case, CaseFile, Filter};
+use crate::error::{Error, Result};
+use crate::judge::compare::{Compared, Comparison, Warning, compare};
+use crate::judge::gate::Gate;
+use crate::judge::{CallResult, Results};
+use crate::recording::files;
+use crate::report;
+use crate::store::{Baseline, read_whole_results};
+
+const GATE_FILE: &str = "gate.toml";
+
+/// Compare a run with a baseline, and say whether it may ship
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  voicerig compare baselines/v1 runs/second
+  voicerig compare baselines/v1 runs/smoke --tier smoke --gate ci/gate.toml --json
+
+The exit code is the gate's: 0 it passes, 1 it fails, 3 a case is missing or inconclusive.")]
+pub struct Arguments {
+    /// A folder that `voicerig baseline` wrote, or any run
+    baseline: PathBuf,
+    /// The run to judge; the report is written into it
+    run: PathBuf,
+    /// The gate's limits and explanations [default: the nearest gate.toml]
+    #[arg(long, value_name = "FILE")]
+    gate: Option<PathBuf>,
+    /// Print the comparison as JSON, on one line
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    filter: Filter,
+}
+
+/// Two runs' results, and what became of them.
+pub struct Compare {
+    pub baseline: Results,
+    pub candidate: Results,
+    pub comparison: Comparison,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let found = against_baseline(&arguments.baseline, &arguments.run, arguments.gate.as_deref(), &arguments.filter)?;
+    if arguments.json {
+        output::print_json(&files::versioned(&found.comparison))?;
+    } else {
+        output::print(report::comparison::terminal(&found.comparison));
+    }
+    Ok(found.comparison.verdict.into())
+}
+
+/// Without `gate`, the nearest `gate.toml` is used if there is one.
+pub fn against_baseline(baseline: &Path, run: &Path, gate: Option<&Path>, filter: &Filter) -> Result<Compare> {
+    let here = std::env::current_dir().unwrap_or_default();
+    let nearest = || here.ancestors().map(|folder| folder.join(GATE_FILE)).find(|path| path.is_file());
+    let gate =
+        gate.map(PathBuf::from).or_else(nearest).map_or_else(|| Ok(Gate::default()), |path| Gate::read(&path))?;
+    let (mut before, mut after) = (read_whole_results(baseline)?, read_whole_results(run)?);
+    let frozen = Baseline::read(baseline)?;
+    if frozen.is_none() && Baseline::read(run)?.is_some() {
+        return Err(Error::bad_file(run, "this is the baseline, which comes first: `voicerig compare BASELINE RUN`"));
+    }
+    let left_out = left_out(before.calls.iter().chain(&after.calls), filter)?;
+    if !left_out.is_empty() {
+        (before, after) = (before.without(&left_out), after.without(&left_out));
+    }
+    let names = [baseline, run].map(|path| path.display().to_string());
+    let mut comparison =
+        compare(Compared { name: &names[0], results: &before }, Compared { name: &names[1], results: &after }, &gate);
+    let mut warn = |text: &str| comparison.warnings.push(Warning { about: "baseline".into(), text: text.into() });
+    if !frozen.map_or(Ok(true), |frozen| frozen.is_intact(baseline))? {
+        warn("the baseline's results.json has been changed since it was frozen");
+    }
+    if before.origin.is_some() && before.origin == after.origin {
+        warn("the baseline and the run are the same calls");
+    }
+    Ok(Compare { baseline: before, candidate: after, comparison })
+}
+
+/// The ids that the filter does not choose, by the labels of each one's last call.
+fn left_out<'a>(calls: impl Iterator<Item = &'a CallResult>, filter: &Filter) -> Result<HashSet<String>> {
+    let labelled = |call: &CallResult| Case {
+        id: call.case.clone(),
+        scenario: call.scenario.clone(),
+        slice: call.slice.clone(),
+        tags: call.tags.clone(),
+        priority: call.priority,
+        tier: call.tier,
+        ..Case::default()
+    };
+    let mut cases: BTreeMap<String, Case> = calls.map(|call| (call.case.clone(), labelled(call))).collect();
+    if !cases.is_empty() {
+        let files = cases.values().map(|case| CaseFile { path: PathBuf::new(), case: case.clone() }).collect();
+        filter.apply(files)?.iter().for_each(|chosen| drop(cases.remove(&chosen.case.id)));
+    }
+    Ok(cases.into_keys().collect())
+}

@@ -1,0 +1,72 @@
+//! `voicerig history`
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use super::exit::Exit;
+use super::output;
+use crate::error::{Error, Result};
+use crate::judge::history::RunFigures;
+use crate::report;
+use crate::store::{Versions, find_results, read_results};
+
+/// Show pass rates, latency, error rate and prosody across runs, and since when each case has failed
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  voicerig history
+  voicerig history baselines runs/nightly --last 14 --target staging
+  voicerig history runs --json")]
+pub struct Arguments {
+    /// Runs and baselines, or folders that hold them
+    #[arg(default_value = "runs", value_name = "DIR")]
+    folders: Vec<PathBuf>,
+    /// Only the newest runs
+    #[arg(long, value_name = "COUNT")]
+    last: Option<NonZeroUsize>,
+    /// Only the runs against this target
+    #[arg(long)]
+    target: Option<String>,
+    /// Print one JSON object per run, oldest first
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let (mut runs, mut exit) = (Vec::new(), Exit::Passed);
+    for folder in &arguments.folders {
+        for path in find_results(folder)? {
+            // One damaged run must not hide the rest.
+            match figures(&path) {
+                Ok(run) => runs.extend(run),
+                Err(error) => exit = exit.max(output::report_error(&error)),
+            }
+        }
+    }
+    runs.retain(|run| arguments.target.as_ref().is_none_or(|target| *target == run.target));
+    if runs.is_empty() {
+        let against = arguments.target.map_or(String::new(), |target| format!(" against `{target}`"));
+        return Err(Error::input(format!("no judged run{against} was found; name the folders that hold them")));
+    }
+    runs.sort_by_key(|run| run.started);
+    // A baseline is a copy of a run.
+    runs.dedup_by(|a, b| (a.started, &a.suite, &a.cases) == (b.started, &b.suite, &b.cases));
+    let runs = &runs[arguments.last.map_or(0, |last| runs.len().saturating_sub(last.get()))..];
+    if arguments.json {
+        runs.iter().try_for_each(output::print_json)?;
+    } else {
+        output::print(report::history::terminal(runs));
+    }
+    Ok(exit)
+}
+
+/// `None` for a shard, whose calls are in the merged run.
+fn figures(path: &Path) -> Result<Option<RunFigures>> {
+    let results = read_results(path)?;
+    let modified =
+        || Ok(path.metadata().and_then(|file| file.modified()).map_err(|cause| Error::bad_file(path, cause))?.into());
+    let started = results.origin.as_ref().map_or_else(modified, |origin| Ok::<_, Error>(origin.started))?;
+    let name = path.parent().unwrap_or(path).display().to_string();
+    let is_whole = results.shard.is_none_or(|shard| shard.count == 1);
+    Ok(is_whole.then(|| RunFigures::of(name, started, Versions::of(&results).cases, &results)))
+}

@@ -1,0 +1,56 @@
+//! `voicerig retire`
+
+use std::path::PathBuf;
+
+use super::exit::Exit;
+use super::output;
+use crate::case::{self, Retired};
+use crate::error::{Error, Result};
+use crate::report::terminal::printable;
+use crate::text::suggestion;
+
+/// Retire a case with a reason: it stays in its file, is no longer played, and the gate does not miss it
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  voicerig retire spring-offer --reason 'the offer has ended' --reviewer qa-lead
+  voicerig retire late-parcel suites/phone --reason 'late-parcel-turn-2 covers it'")]
+pub struct Arguments {
+    /// The case's id
+    id: String,
+    /// Case files, or folders of them, to look in
+    #[arg(default_value = "cases")]
+    cases: Vec<PathBuf>,
+    /// Why it is no longer played
+    #[arg(long, value_name = "TEXT", value_parser = filled)]
+    reason: String,
+    /// Who decided
+    #[arg(long, value_name = "NAME", env = "VOICERIG_REVIEWER", value_parser = filled)]
+    reviewer: Option<String>,
+    /// Print the file and the ids as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn filled(text: &str) -> Result<String, &'static str> {
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty()).ok_or("it must not be empty")
+}
+
+pub fn execute(Arguments { id, cases, reason, reviewer, json }: Arguments) -> Result<Exit> {
+    let cases = case::load_all(&cases, false)?;
+    let Some(file) = cases.iter().find(|file| file.case.id == id) else {
+        let hint = suggestion(&id, cases.iter().map(|file| file.case.id.as_str()));
+        return Err(Error::input(format!("no case has the id `{id}`; {hint}")));
+    };
+    if let Some(earlier) = &file.case.retired {
+        return Err(Error::bad_file(&file.path, format!("`{id}` is retired already: {}", printable(&earlier.reason))));
+    }
+    let ids = case::retire(&file.path, &id, &Retired { reason, date: Some(crate::time::today()), reviewer })?;
+    if json {
+        output::print_json(&serde_json::json!({ "file": file.path.display().to_string(), "retired": ids }))?;
+    } else {
+        let rows = if ids.len() > 1 { ", all rows of one template," } else { "" };
+        output::print(format!("Retired {}{rows} in {}", printable(&ids.join(", ")), file.path.display()));
+    }
+    Ok(Exit::Passed)
+}

@@ -1,0 +1,136 @@
+//! A frozen run: a copy of its results and calls, with a record of what they were made with.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use super::{EVIDENCE_FILE, RESULTS_FILE, RunFolder, read_whole_results};
+use crate::error::{Error, Result};
+use crate::judge::{CallResult, Fingerprint, Results};
+use crate::models::checksum;
+use crate::recording::files;
+
+const BASELINE_FILE: &str = "baseline.json";
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Baseline {
+    pub frozen: NaiveDate,
+    pub note: Option<String>,
+    pub target: String,
+    pub versions: Versions,
+    /// Shows whether the results are still the frozen ones.
+    pub results_sha256: String,
+}
+
+/// Digests stand for what has no name. Each call in the results has its own.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Versions {
+    pub bot: Option<String>,
+    pub voicerig: Option<String>,
+    pub cases: String,
+    pub corpus: Option<String>,
+    pub models: BTreeSet<String>,
+    pub bench: Option<String>,
+    pub policy: Option<String>,
+}
+
+impl Versions {
+    pub fn of(results: &Results) -> Self {
+        let digest = |of: fn(&CallResult) -> Option<&String>| {
+            let parts: BTreeSet<&String> = results.calls.iter().filter_map(of).collect();
+            (!parts.is_empty()).then(|| Fingerprint::digest(&parts))
+        };
+        Self {
+            bot: results.origin.as_ref().and_then(|origin| origin.bot_version.clone()),
+            voicerig: results.origin.as_ref().map(|origin| origin.voicerig.clone()),
+            cases: digest(|call| Some(&call.fingerprint.case)).unwrap_or_default(),
+            corpus: digest(|call| call.fingerprint.clips.as_ref()),
+            models: results.calls.iter().flat_map(|call| call.fingerprint.models.clone()).collect(),
+            bench: results.calls.iter().find_map(|call| call.fingerprint.bench.clone()),
+            policy: results.calls.iter().find_map(|call| call.policy.current.clone()),
+        }
+    }
+}
+
+impl Baseline {
+    /// The folder appears whole or not at all, and never in place of another.
+    pub fn freeze(run: &Path, folder: &Path, note: Option<String>, with_audio: bool) -> Result<(Self, Results)> {
+        if folder.exists() {
+            return Err(Error::bad_file(
+                folder,
+                "it exists already, and a baseline is never replaced; name a new folder",
+            ));
+        }
+        let run = RunFolder::open(run)?;
+        let results = read_whole_results(&run.path)?;
+        if results.calls.is_empty() {
+            return Err(Error::bad_file(&run.path, "it finished no call, so there is nothing to freeze"));
+        }
+        let parent = folder.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
+        let draft =
+            std::fs::create_dir_all(parent).and_then(|()| tempfile::TempDir::with_prefix_in(".freezing-", parent));
+        let draft = draft.map_err(|cause| Error::bad_file(folder, format!("cannot write here: {cause}")))?;
+        // A temporary folder is private to its owner, and one made inside it is not.
+        let copy = draft.path().join("baseline");
+        for call in &results.calls {
+            let planned = run.plan.calls.iter().find(|planned| planned.folder == call.recording);
+            let source =
+                planned.map(|planned| run.call_folder(planned)).filter(|path| path.join(EVIDENCE_FILE).is_file());
+            let stale = format!("its results are not those of `{}` as it is now; run `voicerig judge`", call.recording);
+            copy_call(
+                &source.ok_or_else(|| Error::bad_file(&run.path, stale))?,
+                &copy.join(&call.recording),
+                with_audio,
+            )?;
+        }
+        copy_file(&run.results_path(), &copy.join(RESULTS_FILE))?;
+        let baseline = Self {
+            frozen: crate::time::today(),
+            note,
+            target: results.target.clone(),
+            versions: Versions::of(&results),
+            results_sha256: digest(&copy)?,
+        };
+        files::write_json(&copy.join(BASELINE_FILE), &baseline)?;
+        files::commit(&copy, folder)?;
+        Ok((baseline, results))
+    }
+
+    /// `None` for a folder that is no baseline, such as a plain run.
+    pub fn read(folder: &Path) -> Result<Option<Self>> {
+        let path = folder.join(BASELINE_FILE);
+        path.is_file().then(|| files::read_json(&path)).transpose()
+    }
+
+    pub fn is_intact(&self, folder: &Path) -> Result<bool> {
+        Ok(digest(folder)? == self.results_sha256)
+    }
+}
+
+/// Of the text, so that a checkout with other line ends is the same baseline.
+fn digest(folder: &Path) -> Result<String> {
+    Ok(checksum::of_bytes(crate::text::read_file(&folder.join(RESULTS_FILE))?.as_bytes()))
+}
+
+fn copy_call(from: &Path, to: &Path, with_audio: bool) -> Result<()> {
+    std::fs::create_dir_all(to).map_err(|cause| Error::cannot_write(to, cause))?;
+    for entry in from.read_dir().map_err(|cause| Error::bad_file(from, cause))? {
+        let entry = entry.map_err(|cause| Error::bad_file(from, cause))?;
+        let path = entry.path();
+        if path.is_file() && (with_audio || path.extension().is_none_or(|end| end != "wav")) {
+            copy_file(&path, &to.join(entry.file_name()))?;
+        }
+    }
+    Ok(())
+}
+
+fn copy_file(from: &Path, to: &Path) -> Result<()> {
+    let copy = || {
+        let mut file = std::fs::File::create(to)?;
+        std::io::copy(&mut std::fs::File::open(from)?, &mut file)?;
+        file.sync_all()
+    };
+    copy().map_err(|cause| Error::cannot_write(to, cause))
+}
