@@ -38,6 +38,11 @@ impl Clip {
         writer.finish()
     }
 
+    /// The bytes of a 16-bit WAV file.
+    pub fn wav_bytes(&self) -> Vec<u8> {
+        super::wav::encode(self)
+    }
+
     pub fn duration(&self) -> Millis {
         self.rate.time_of(self.samples.len())
     }

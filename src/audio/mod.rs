@@ -3,6 +3,7 @@
 mod clip;
 mod decode;
 pub mod dtmf;
+pub mod flac;
 mod fourier;
 pub mod g711;
 mod level;

@@ -1,10 +1,10 @@
 //! Streams mono 16-bit audio to a WAV file.
 
 use std::fs::File;
-use std::io::BufWriter;
+use std::io::{BufWriter, Cursor};
 use std::path::{Path, PathBuf};
 
-use super::pcm;
+use super::{Clip, pcm};
 use crate::error::{Error, Result};
 use crate::time::Rate;
 
@@ -15,13 +15,7 @@ pub struct WavWriter {
 
 impl WavWriter {
     pub fn create(path: &Path, rate: Rate) -> Result<Self> {
-        let spec = hound::WavSpec {
-            channels: 1,
-            sample_rate: rate.0,
-            bits_per_sample: 16,
-            sample_format: hound::SampleFormat::Int,
-        };
-        let file = hound::WavWriter::create(path, spec).map_err(|cause| Error::cannot_write(path, cause))?;
+        let file = hound::WavWriter::create(path, spec(rate)).map_err(|cause| Error::cannot_write(path, cause))?;
         Ok(Self { path: path.into(), file })
     }
 
@@ -37,4 +31,18 @@ impl WavWriter {
         let synced = File::options().write(true).open(&self.path).and_then(|file| file.sync_all());
         synced.map_err(|cause| Error::cannot_write(&self.path, cause))
     }
+}
+
+pub fn encode(clip: &Clip) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    let write = |mut file: hound::WavWriter<_>| {
+        clip.samples.iter().try_for_each(|&sample| file.write_sample(pcm::to_i16(sample)))?;
+        file.finalize()
+    };
+    hound::WavWriter::new(&mut bytes, spec(clip.rate)).and_then(write).expect("memory takes any write");
+    bytes.into_inner()
+}
+
+fn spec(rate: Rate) -> hound::WavSpec {
+    hound::WavSpec { channels: 1, sample_rate: rate.0, bits_per_sample: 16, sample_format: hound::SampleFormat::Int }
 }

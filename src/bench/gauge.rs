@@ -42,7 +42,7 @@ impl Reading {
 }
 
 /// An open card whose levels go to an observer.
-pub(super) struct Gauge<'a> {
+pub struct Gauge<'a> {
     pub card: Card,
     /// Each dropout or failure so far.
     pub faults: Vec<String>,

@@ -10,7 +10,7 @@ mod take;
 
 use std::sync::Arc;
 
-pub use gauge::{Progress, Reading, watch};
+pub use gauge::{Gauge, Observer, Progress, Reading, watch};
 pub use profile::Profile;
 
 use crate::audio::{Clip, Decibels, mean_power};

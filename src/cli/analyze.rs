@@ -52,7 +52,7 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Channel {
+pub enum Channel {
     Left,
     Right,
 }

@@ -6,6 +6,7 @@ mod bot;
 mod calibrate;
 mod check;
 mod compare;
+mod corpus;
 mod demo;
 mod devices;
 mod doctor;
@@ -57,6 +58,7 @@ enum Command {
     Analyze(analyze::Arguments),
     Bot(bot::Arguments),
     Calibrate(calibrate::Arguments),
+    Corpus(corpus::Arguments),
     Devices(devices::Arguments),
     Doctor(doctor::Arguments),
     Models(models::Arguments),
@@ -83,6 +85,7 @@ impl Command {
             Self::Analyze(arguments) => analyze::execute(arguments),
             Self::Bot(arguments) => bot::execute(arguments),
             Self::Calibrate(arguments) => calibrate::execute(arguments),
+            Self::Corpus(arguments) => corpus::execute(arguments),
             Self::Devices(arguments) => devices::execute(arguments),
             Self::Doctor(arguments) => doctor::execute(arguments),
             Self::Models(arguments) => models::execute(arguments),

@@ -6,5 +6,6 @@ pub mod delivery;
 pub mod handoff;
 pub mod phrase;
 pub mod reading;
+pub mod private;
 pub mod transcript;
 pub mod turns;

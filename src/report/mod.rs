@@ -17,6 +17,7 @@ mod overview;
 mod publish;
 mod stages;
 mod tables;
+pub mod listing;
 pub mod terminal;
 mod words;
 

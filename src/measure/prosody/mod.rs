@@ -5,7 +5,7 @@
 
 mod arousal;
 mod channel;
-mod clipping;
+pub mod clipping;
 mod energy;
 mod frames;
 mod loudness;

@@ -15,7 +15,7 @@ use std::time::Duration;
 use rtc_srtp::context::Context;
 use serde::{Deserialize, Serialize};
 
-pub use codec::{Codec, RATE};
+pub use codec::{Codec, Decoder, Encoder, RATE};
 pub use secure::{MasterKey, Suite};
 pub use sender::Encoding;
 

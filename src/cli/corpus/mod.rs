@@ -1,0 +1,98 @@
+//! `voicerig corpus`: makes and looks after a folder of labelled clips.
+
+mod agreement;
+mod check;
+mod import;
+mod record;
+mod redact;
+mod summary;
+mod synthesise;
+
+use clap::{Args, Subcommand};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::exit::Exit;
+use super::output;
+use crate::corpus::{Corpus, Entry, MANIFEST};
+use crate::error::Result;
+use crate::report::listing::counted;
+use crate::report::terminal::printable;
+use crate::text::Language;
+
+/// Import, record, synthesise, check and redact callers' clips
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  voicerig corpus import recordings/labels.xlsx --into callers --origin human --licence internal
+  voicerig corpus record lines.csv --into callers --speaker s01
+  voicerig corpus check callers
+  voicerig corpus summary callers")]
+pub struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Import(import::Arguments),
+    Record(record::Arguments),
+    #[command(alias = "synthesize")]
+    Synthesise(synthesise::Arguments),
+    Check(check::Arguments),
+    #[command(alias = "coverage")]
+    Summary(summary::Arguments),
+    Redact(redact::Arguments),
+    #[command(alias = "kappa")]
+    Agreement(agreement::Arguments),
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    match arguments.command {
+        Command::Import(arguments) => import::execute(arguments),
+        Command::Record(arguments) => record::execute(arguments),
+        Command::Synthesise(arguments) => synthesise::execute(arguments),
+        Command::Check(arguments) => check::execute(arguments),
+        Command::Summary(arguments) => summary::execute(arguments),
+        Command::Redact(arguments) => redact::execute(arguments),
+        Command::Agreement(arguments) => agreement::execute(arguments),
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Labels for the clips that have none")]
+struct UsualLabels {
+    #[arg(long)]
+    language: Option<Language>,
+    #[arg(long, value_name = "TEXT")]
+    accent: Option<String>,
+    /// The terms under which the clips may be used
+    #[arg(long, alias = "license", value_name = "TEXT")]
+    licence: Option<String>,
+}
+
+impl UsualLabels {
+    fn entry(self) -> Entry {
+        Entry { language: self.language, accent: self.accent, licence: self.licence, ..Entry::default() }
+    }
+}
+
+/// A count of clips on stderr, which shows only on a terminal and goes when it is dropped.
+pub fn counter() -> impl Fn(usize, usize, &str) + Sync {
+    let style = ProgressStyle::with_template("[{pos}/{len}] {wide_msg}").expect("the template is sound");
+    let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+    move |done, of, name| {
+        bar.set_length(of as u64);
+        bar.set_position(done as u64 + 1);
+        bar.set_message(printable(name));
+    }
+}
+
+fn conclude(added: usize, corpus: &Corpus, json: bool) -> Result<Exit> {
+    let (manifest, clips) = (corpus.folder.join(MANIFEST).display().to_string(), corpus.entries.len());
+    if json {
+        output::print_json(&serde_json::json!({ "manifest": manifest, "added": added, "clips": clips }))?;
+    } else {
+        output::print(format!("{} added; {manifest} lists {clips}", counted(added, "clip")));
+    }
+    Ok(Exit::Passed)
+}
