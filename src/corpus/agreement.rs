@@ -21,7 +21,8 @@ pub fn weighted_kappa<T: Ord>(pairs: &[(T, T)], distance: impl Fn(&T, &T) -> f64
     let observed: f64 = pairs.iter().map(|(first, second)| distance(first, second)).sum();
     let mut by_chance = 0.0;
     for (first, [of_first, _]) in &counts {
-        by_chance += counts.iter().map(|(second, [_, of_second])| of_first * of_second * distance(first, second)).sum::<f64>();
+        by_chance +=
+            counts.iter().map(|(second, [_, of_second])| of_first * of_second * distance(first, second)).sum::<f64>();
     }
     (by_chance > 0.0).then(|| 1.0 - observed * pairs.len() as f64 / by_chance)
 }

@@ -53,7 +53,8 @@ impl Coverage {
         let mut cells: BTreeMap<(Language, String), BTreeMap<Intensity, usize>> = BTreeMap::new();
         for entry in entries {
             if let Some((scenario, anger)) = entry.scenario.clone().zip(entry.anger) {
-                let row = cells.entry((entry.language(), scenario)).or_insert_with(|| INTENSITIES.map(|it| (it, 0)).into());
+                let row =
+                    cells.entry((entry.language(), scenario)).or_insert_with(|| INTENSITIES.map(|it| (it, 0)).into());
                 *row.entry(Intensity::of_anger(anger)).or_default() += 1;
             }
         }

@@ -14,7 +14,20 @@ use crate::text::Language;
 
 /// Each column's name, and the others that a user's sheet may give it.
 pub const COLUMNS: [&[&str]; 15] = [
-    &["file", "file_name", "path", "audio", "audio_filepath", "audio_file", "wav", "wav_filename", "clip", "文件", "文件名", "音频"],
+    &[
+        "file",
+        "file_name",
+        "path",
+        "audio",
+        "audio_filepath",
+        "audio_file",
+        "wav",
+        "wav_filename",
+        "clip",
+        "文件",
+        "文件名",
+        "音频",
+    ],
     &["text", "transcript", "transcription", "sentence", "line", "文本", "内容"],
     &["language", "lang", "locale", "语言"],
     &["speaker", "speaker_id", "client_id", "说话人"],
@@ -66,7 +79,8 @@ impl Entry {
 
     /// The text without marks such as `[noise]`, `<unk>` and `[name]`, which nobody says.
     pub fn words(&self) -> String {
-        static MARK: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\[[^\]]*\]|<[^>]*>").expect("the pattern is valid"));
+        static MARK: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"\[[^\]]*\]|<[^>]*>").expect("the pattern is valid"));
         MARK.replace_all(&self.text, " ").split_whitespace().collect::<Vec<_>>().join(" ")
     }
 

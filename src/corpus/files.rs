@@ -65,9 +65,13 @@ mod tests {
 
     #[test]
     fn no_typed_name_leads_out_of_the_folder() {
-        for (typed, kept) in
-            [("./en\\a.wav", "en/a.wav"), ("../../a.wav", "a.wav"), ("/data/a.wav", "a.wav"), ("C:\\a.wav", "a.wav"), ("..", "clip")]
-        {
+        for (typed, kept) in [
+            ("./en\\a.wav", "en/a.wav"),
+            ("../../a.wav", "a.wav"),
+            ("/data/a.wav", "a.wav"),
+            ("C:\\a.wav", "a.wav"),
+            ("..", "clip"),
+        ] {
             assert_eq!(inside(typed), kept);
         }
         assert_eq!(name_part("../说话人 01/."), "说话人-01");

@@ -91,7 +91,8 @@ impl Pair {
 }
 
 fn read(sheets: &[PathBuf], asked: &[String]) -> Result<(Given, BTreeMap<String, String>)> {
-    let labels: Vec<&str> = if asked.is_empty() { USUAL_LABELS.into() } else { asked.iter().map(String::as_str).collect() };
+    let labels: Vec<&str> =
+        if asked.is_empty() { USUAL_LABELS.into() } else { asked.iter().map(String::as_str).collect() };
     let stems: Vec<_> = sheets.iter().map(|path| path.file_stem().unwrap_or_default().to_string_lossy()).collect();
     let (mut given, mut texts) = (Given::new(), BTreeMap::new());
     for (path, stem) in sheets.iter().zip(&stems) {
@@ -102,7 +103,8 @@ fn read(sheets: &[PathBuf], asked: &[String]) -> Result<(Given, BTreeMap<String,
         let (text, labeller) = (sheet.column(entry::COLUMNS[1])?, sheet.column(&LABELLER)?);
         let mut columns = Vec::new();
         for label in &labels {
-            let names = entry::COLUMNS.into_iter().find(|names| names[0] == *label).unwrap_or(std::slice::from_ref(label));
+            let names =
+                entry::COLUMNS.into_iter().find(|names| names[0] == *label).unwrap_or(std::slice::from_ref(label));
             let column = if asked.is_empty() { sheet.column(names)? } else { Some(sheet.require(names)?) };
             columns.extend(column.map(|column| (*label, column)));
         }

@@ -59,7 +59,11 @@ fn one_of<T: Copy + Display, const N: usize>(typed: &str, all: [T; N], others: [
 }
 
 pub fn cause(typed: &str) -> Result<Cause, String> {
-    one_of(typed, Cause::ALL, ["delay 服务延迟", "quality 产品质量", "fee 费用争议", "态度 态度问题", "rule 规则不合理"])
+    one_of(
+        typed,
+        Cause::ALL,
+        ["delay 服务延迟", "quality 产品质量", "fee 费用争议", "态度 态度问题", "rule 规则不合理"],
+    )
 }
 
 pub fn aim(typed: &str) -> Result<Aim, String> {

@@ -49,7 +49,11 @@ impl Corpus {
         if folder.is_file() {
             return Err(Error::bad_file(folder, "a corpus is a folder, and this is a file"));
         }
-        if folder.join(MANIFEST).exists() { Self::open(folder) } else { Ok(Self { folder: folder.into(), entries: Vec::new() }) }
+        if folder.join(MANIFEST).exists() {
+            Self::open(folder)
+        } else {
+            Ok(Self { folder: folder.into(), entries: Vec::new() })
+        }
     }
 
     pub fn path_of(&self, entry: &Entry) -> PathBuf {
@@ -64,7 +68,8 @@ impl Corpus {
                 header.push(name.clone());
             }
         }
-        let row = |entry: &Entry| header.iter().map(|name| entry.label(name).into()).chain([Cell::from(VERSION)]).collect();
+        let row =
+            |entry: &Entry| header.iter().map(|name| entry.label(name).into()).chain([Cell::from(VERSION)]).collect();
         let rows = self.entries.iter().map(row).collect();
         header.push(VERSION_COLUMN.into());
         std::fs::create_dir_all(&self.folder).map_err(|cause| Error::cannot_write(&self.folder, cause))?;

@@ -111,7 +111,8 @@ fn a_room_dies_away_in_its_time_and_keeps_the_level() {
     for time in [300.0, 900.0] {
         let room = Room::Synthetic(Millis(time));
         let response = room.reverberate(&click, fastrand::Rng::with_seed(3)).samples;
-        let level = |share: f64| Decibels::of_power(mean_power(&response[RATE.samples_in(Millis(time * share))..][..800]));
+        let level =
+            |share: f64| Decibels::of_power(mean_power(&response[RATE.samples_in(Millis(time * share))..][..800]));
         assert!(((level(0.1) - level(0.6)).0 - 30.0).abs() < 1.5);
         let dry = speech("en/late-parcel.flac");
         let wet = room.reverberate(&dry, fastrand::Rng::with_seed(3));

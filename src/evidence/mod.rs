@@ -5,7 +5,7 @@ pub mod call;
 pub mod delivery;
 pub mod handoff;
 pub mod phrase;
-pub mod reading;
 pub mod private;
+pub mod reading;
 pub mod transcript;
 pub mod turns;

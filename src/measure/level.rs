@@ -37,7 +37,8 @@ impl ActiveSpeech {
         const HANGOVER: Millis = Millis(200.0);
         const MARGIN: Decibels = Decibels(-15.9);
         let step = clip.rate.samples_in(Millis(1.0)).max(1);
-        let (keep, hangover) = ((-clip.rate.time_of(step).0 / SMOOTHING.0).exp() as f32, clip.rate.samples_in(HANGOVER));
+        let (keep, hangover) =
+            ((-clip.rate.time_of(step).0 / SMOOTHING.0).exp() as f32, clip.rate.samples_in(HANGOVER));
         let (mut first, mut second) = (0.0, 0.0);
         let smooth = |samples: &[f32]| {
             first = keep * first + (1.0 - keep) * samples.iter().map(|sample| sample.abs()).sum::<f32>() / step as f32;

@@ -1,8 +1,15 @@
 //! What a sweep found: `sweep.json`, and the pure statistics behind it. `docs/sweep.md` is the reference.
 
+pub mod compare;
+mod count;
+mod figures;
+mod search;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+
+pub use search::Search;
 
 use crate::corpus::Origin;
 use crate::measure::mishearing::{Importance, Slip};
@@ -11,7 +18,7 @@ use crate::text::Language;
 pub const FILE: &str = "sweep.json";
 
 /// `sweep.json`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sweep {
     /// The target or the recogniser.
     pub subject: String,
@@ -35,13 +42,24 @@ pub struct Sweep {
     pub trials: Vec<Trial>,
 }
 
+impl Sweep {
+    pub fn points(&self) -> impl Iterator<Item = &Point> {
+        std::iter::once(&self.clean).chain(self.curves.iter().flat_map(|curve| &curve.points))
+    }
+
+    /// Without those of the search, which differ from one subject to the next.
+    pub fn asked_for(&self) -> impl Iterator<Item = &Point> {
+        self.points().filter(|point| !point.searched)
+    }
+}
+
 /// One thing varied, and all else as in the clean condition.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Curve {
     /// Such as "noise pink" or "loss".
     pub name: String,
     pub axis: Axis,
-    /// In the order of their levels, which for SNR is from high to low.
+    /// By rising level, and for SNR by falling level.
     pub points: Vec<Point>,
     pub breaking_points: Vec<BreakingPoint>,
 }
@@ -81,7 +99,7 @@ impl Axis {
 }
 
 /// All the clips under one condition.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Point {
     /// Unique in the sweep: "noise pink 5 dB".
     pub condition: String,
@@ -183,7 +201,7 @@ pub struct Confusion {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Item {
     pub name: String,
-    /// Of its clean audio and its words, so that two sweeps know whether they played the same.
+    /// Of its clean audio, its words and its keywords, so that two sweeps know whether they played the same.
     pub digest: String,
     pub text: String,
     pub language: Language,

@@ -54,7 +54,8 @@ pub fn check(corpus: &Corpus, mut transcriber: Option<&mut Transcriber>, observe
         results.push(found);
     }
     let folder = if corpus.folder.as_os_str().is_empty() { Path::new(".") } else { &corpus.folder };
-    for path in files::audio_in(folder)?.iter().filter(|path| !path.canonicalize().is_ok_and(|it| paths.contains(&it))) {
+    for path in files::audio_in(folder)?.iter().filter(|path| !path.canonicalize().is_ok_and(|it| paths.contains(&it)))
+    {
         let file = path.strip_prefix(folder).unwrap_or(path).display().to_string();
         results.push(Checked { file, errors: Vec::new(), warnings: vec!["the manifest does not list it".into()] });
     }
@@ -66,11 +67,15 @@ fn of_labels(entry: &Entry) -> Checked {
     let lacking: Vec<&str> = WANTED_LABELS.into_iter().filter(|label| !is_given(label)).collect();
     let (written, has_words) = (Language::of_text(&entry.text), entry.words().chars().any(char::is_alphanumeric));
     let is_unreviewed = entry.origin == Some(Origin::Human) && entry.label(super::redact::REVIEWER).is_none();
-    let private = is_unreviewed.then(|| redaction::find(&entry.text, &[]).first().map(|finding| finding.kind)).flatten();
+    let private =
+        is_unreviewed.then(|| redaction::find(&entry.text, &[]).first().map(|finding| finding.kind)).flatten();
     let warnings = [
         (!lacking.is_empty()).then(|| format!("it has no {}", lacking.join(", "))),
-        (has_words && written != entry.language()).then(|| format!("its language is {}, and its text {written}", entry.language())),
-        entry.label(UNCHECKED_TEXT).map(|_| format!("its text is a recogniser's; correct it, and empty `{UNCHECKED_TEXT}`")),
+        (has_words && written != entry.language())
+            .then(|| format!("its language is {}, and its text {written}", entry.language())),
+        entry
+            .label(UNCHECKED_TEXT)
+            .map(|_| format!("its text is a recogniser's; correct it, and empty `{UNCHECKED_TEXT}`")),
         private.map(|kind| format!("its text may hold a private detail ({kind}); see `voicerig corpus redact`")),
     ];
     Checked {

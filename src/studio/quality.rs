@@ -34,8 +34,11 @@ impl Quality {
             clip.is_silent().then(|| "it holds only zeros".into()),
             (speech.is_none() && !clip.is_silent()).then(|| "no speech was found in it".into()),
             (clipped > MOST_CLIPPED_PERCENT).then(|| format!("it is clipped, in {clipped:.2}% of its samples")),
-            (speech.is_some() && level < QUIETEST).then(|| format!("it is too quiet, at {level} where {QUIETEST} is the least")),
-            clearance.filter(|it| *it < LEAST_CLEARANCE).map(|it| format!("it is noisy: its speech peaks {it} over the background")),
+            (speech.is_some() && level < QUIETEST)
+                .then(|| format!("it is too quiet, at {level} where {QUIETEST} is the least")),
+            clearance
+                .filter(|it| *it < LEAST_CLEARANCE)
+                .map(|it| format!("it is noisy: its speech peaks {it} over the background")),
         ];
         Ok(Self { speech, level, peak: peak(&spoken.samples), flaws: flaws.into_iter().flatten().collect() })
     }

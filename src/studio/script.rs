@@ -30,7 +30,8 @@ pub fn read(path: &Path, usual: &Entry) -> Result<Vec<Entry>> {
 /// Where a speaker's clip of the line goes. It stays the same when the script is reordered.
 pub fn file_for(line: &Entry, speaker: &str) -> String {
     let name = if line.file.is_empty() {
-        let opening: String = line.text.to_lowercase().replace(['\'', '’'], "").chars().take(NAMED_CHARACTERS).collect();
+        let opening: String =
+            line.text.to_lowercase().replace(['\'', '’'], "").chars().take(NAMED_CHARACTERS).collect();
         let manner = ["text", "anger", "emotion"].map(|column| line.label(column).unwrap_or_default()).join("\n");
         format!("{}-{}", files::name_part(&opening), &checksum::of_bytes(manner.as_bytes())[..6])
     } else {

@@ -52,7 +52,11 @@ fn delivery(line: &Entry) -> Result<Delivery> {
     let usual = Delivery::caller(line.language(), line.anger.unwrap_or(1));
     let voice = line.voice.as_deref().map_or(Ok(usual.voice), str::parse)?;
     if voice.language() != line.language() {
-        return Err(Error::input(format!("the voice {voice} speaks {}, and cannot say {:?}", voice.language(), line.text)));
+        return Err(Error::input(format!(
+            "the voice {voice} speaks {}, and cannot say {:?}",
+            voice.language(),
+            line.text
+        )));
     }
     Ok(Delivery { voice, ..usual })
 }

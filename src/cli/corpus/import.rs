@@ -58,12 +58,16 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let (mut found, counter) = (Vec::new(), counter());
     for source in &arguments.sources {
         let format = arguments.format.map_or_else(|| Format::of(source), Ok)?;
-        let mut clips = format.find(source, &counter, call::Side {
-            channel: arguments.channel.map(|channel| channel as usize),
-            pause: Millis(arguments.pause_ms.into()),
-            language: usual.language,
-            transcriber: transcriber.as_mut(),
-        })?;
+        let mut clips = format.find(
+            source,
+            &counter,
+            call::Side {
+                channel: arguments.channel.map(|channel| channel as usize),
+                pause: Millis(arguments.pause_ms.into()),
+                language: usual.language,
+                transcriber: transcriber.as_mut(),
+            },
+        )?;
         if clips.is_empty() {
             return Err(Error::bad_file(source, "no clip was found in it"));
         }

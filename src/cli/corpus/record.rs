@@ -48,7 +48,9 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         return conclude(0, &corpus, arguments.json);
     }
     let (typed, keys) = mpsc::channel();
-    std::thread::spawn(move || std::io::stdin().lines().map_while(std::io::Result::ok).try_for_each(|key| typed.send(key)));
+    std::thread::spawn(move || {
+        std::io::stdin().lines().map_while(std::io::Result::ok).try_for_each(|key| typed.send(key))
+    });
     // The meter shows only during a take, since it would draw over the prompts.
     let meter: Cell<Option<Meter>> = Cell::default();
     let show_level = |progress| meter.set(meter.take().inspect(|meter| meter.observe(progress)));
@@ -77,7 +79,9 @@ fn describe(prompt: &Prompt) -> String {
             let figures = format!("{:.1} s, level {}, peak {}", length.seconds(), quality.level, quality.peak);
             match &quality.flaws[..] {
                 [] => format!("{figures}: good\nEnter to keep, r to retake, p to play, s to skip"),
-                flaws => format!("{figures}: {}\nEnter to retake, k to keep it, p to play, s to skip", flaws.join("; ")),
+                flaws => {
+                    format!("{figures}: {}\nEnter to retake, k to keep it, p to play, s to skip", flaws.join("; "))
+                }
             }
         }
         Prompt::Kept { file } => format!("Saved {}", printable(file)),

@@ -73,10 +73,16 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
 }
 
 fn propose(Propose { corpus, out, terms, whisper }: Propose) -> Result<Exit> {
-    let (corpus, listed) = (Corpus::open(&corpus)?, terms.as_deref().map(text::read_file).transpose()?.unwrap_or_default());
+    let (corpus, listed) =
+        (Corpus::open(&corpus)?, terms.as_deref().map(text::read_file).transpose()?.unwrap_or_default());
     let terms: Vec<String> = listed.lines().map(str::trim).filter(|term| !term.is_empty()).map(String::from).collect();
     let spans = redact::propose(&corpus, &terms, &out, &mut whisper.transcriber(), &counter())?;
-    output::print(format!("{} proposed for {} in {}", counted(spans, "span"), counted(corpus.entries.len(), "clip"), out.display()));
+    output::print(format!(
+        "{} proposed for {} in {}",
+        counted(spans, "span"),
+        counted(corpus.entries.len(), "clip"),
+        out.display()
+    ));
     eprintln!(
         "A recogniser misses names, so listen to every clip. Add a row with `file` and `words` for each detail that is \
          missing,\nset `action` to keep where one is harmless, and then run `voicerig corpus redact apply`."
@@ -86,7 +92,8 @@ fn propose(Propose { corpus, out, terms, whisper }: Propose) -> Result<Exit> {
 
 fn apply(Apply { corpus, review, reviewer, out, json, whisper }: Apply) -> Result<Exit> {
     let corpus = Corpus::open(&corpus)?;
-    let mut application = Application { sheet: &review, reviewer: &reviewer, out: &out, whisper: &mut whisper.transcriber() };
+    let mut application =
+        Application { sheet: &review, reviewer: &reviewer, out: &out, whisper: &mut whisper.transcriber() };
     let changed = application.apply(&corpus, &counter())?;
     for clip in &changed {
         if json {
@@ -99,6 +106,9 @@ fn apply(Apply { corpus, review, reviewer, out, json, whisper }: Apply) -> Resul
         }
     }
     let (count, all) = (changed.len(), counted(corpus.entries.len(), "clip"));
-    eprintln!("{count} of {all} redacted in {}. The original and the review sheet still hold the details.", out.display());
+    eprintln!(
+        "{count} of {all} redacted in {}. The original and the review sheet still hold the details.",
+        out.display()
+    );
     Ok(if changed.iter().all(|clip| clip.still_heard.is_empty()) { Exit::Passed } else { Exit::Inconclusive })
 }

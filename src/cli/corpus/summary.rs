@@ -25,7 +25,8 @@ pub struct Arguments {
 
 pub fn execute(Arguments { corpus, json }: Arguments) -> Result<Exit> {
     let corpus = Corpus::open(&corpus)?;
-    let durations = corpus.entries.iter().map(|entry| Clip::read(&corpus.path_of(entry)).ok().map(|clip| clip.duration()));
+    let durations =
+        corpus.entries.iter().map(|entry| Clip::read(&corpus.path_of(entry)).ok().map(|clip| clip.duration()));
     let coverage = Coverage::of(&corpus.entries, &durations.collect::<Vec<_>>());
     if json {
         output::print_json(&coverage)?;

@@ -70,7 +70,10 @@ pub fn occurrences(text: &str, words: &str) -> Vec<Range<usize>> {
     let (lower, wanted) = (text.to_ascii_lowercase(), words.to_ascii_lowercase());
     let typed = lower.match_indices(&wanted).map(|(start, _)| start..start + wanted.len()).filter(is_whole);
     let all = typed.chain(text::find_phrase(text, words, Language::of_text(text)));
-    merged(all.map(|bytes| Finding { kind: Kind::Term, bytes }).collect()).into_iter().map(|found| found.bytes).collect()
+    merged(all.map(|bytes| Finding { kind: Kind::Term, bytes }).collect())
+        .into_iter()
+        .map(|found| found.bytes)
+        .collect()
 }
 
 pub fn replace(text: &str, findings: Vec<Finding>) -> String {

@@ -22,7 +22,9 @@ static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     let given = r"[\p{Han}&&[^的了是我你他她啊呀吧呢吗在不没就也都还请电订手帮给说想要们这那]]";
     let patterns = [
         r"\b[A-Za-z](?:-[A-Za-z]){2,}\b".into(),
-        format!(r"(?:我叫|名字叫|名字是|姓名是|姓名|[收寄]件人是?|收货人是?|联系人是?|户名是?)[:： ]?(?<it>(?:<xing>|{given}){given}{{1,2}})"),
+        format!(
+            r"(?:我叫|名字叫|名字是|姓名是|姓名|[收寄]件人是?|收货人是?|联系人是?|户名是?)[:： ]?(?<it>(?:<xing>|{given}){given}{{1,2}})"
+        ),
         format!(r"(?:我是|名叫|那个叫|叫做?|找)(?<it><xing>{given}{{1,2}})(?:$|[^\p{{Han}}]|[的我啊])"),
         r"(?:我|他|她|免贵)姓(?<it><xing>|\p{Han})".into(),
         format!(r"(?<it><xing>{given}{{0,2}}?)<title>"),

@@ -8,8 +8,8 @@ use super::{Finding, Kind, matches, pattern};
 use crate::text::{self, Language, Role, Token};
 
 const DIGITS: [&str; 20] = [
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "零", "一", "二", "三", "四", "五", "六",
-    "七", "八", "九",
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "零", "一", "二", "三", "四", "五",
+    "六", "七", "八", "九",
 ];
 const PHONE_DIGITS: std::ops::RangeInclusive<usize> = 7..=13;
 

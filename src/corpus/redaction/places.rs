@@ -47,7 +47,8 @@ pub fn find(text: &str) -> Vec<Finding> {
     for found in ADDRESSES.iter().flat_map(|pattern| pattern.captures_iter(text)) {
         let is_everyday = found.name("named").is_some_and(|street| EVERYDAY.is_match(street.as_str()));
         if !is_everyday && !found.name("it").is_some_and(|it| NO_PLACE.is_match(it.as_str())) {
-            findings.push(Finding { kind: Kind::Address, bytes: found.name("it").unwrap_or(found.get_match()).range() });
+            findings
+                .push(Finding { kind: Kind::Address, bytes: found.name("it").unwrap_or(found.get_match()).range() });
         }
     }
     findings

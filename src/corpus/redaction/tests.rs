@@ -57,12 +57,17 @@ fn sums_dates_and_everyday_words_stay() {
 
 #[test]
 fn findings_in_any_text_are_in_order_and_on_characters() {
-    let pieces: Vec<&str> = "my name is |Mr. |我叫|王|号|幺|五|five |0|12|-|, |+|$|.|é|路|市|AB|@|'s |oh |double |½|（".split('|').collect();
+    let pieces: Vec<&str> = "my name is |Mr. |我叫|王|号|幺|五|five |0|12|-|, |+|$|.|é|路|市|AB|@|'s |oh |double |½|（"
+        .split('|')
+        .collect();
     let mut random = fastrand::Rng::with_seed(0x9e37_79b9_7f4a_7c15);
     for _ in 0..300 {
         let text: String = (0..random.usize(..14)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         let findings = find(&text, &["王五".into(), " ".into()]);
-        assert!(findings.iter().all(|finding| text.get(finding.bytes.clone()).is_some_and(|it| !it.is_empty())), "{text}");
+        assert!(
+            findings.iter().all(|finding| text.get(finding.bytes.clone()).is_some_and(|it| !it.is_empty())),
+            "{text}"
+        );
         assert!(findings.array_windows().all(|[first, second]| first.bytes.end <= second.bytes.start), "{text}");
     }
 }

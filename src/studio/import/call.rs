@@ -24,7 +24,11 @@ pub struct Side<'a> {
     pub transcriber: Option<&'a mut Transcriber>,
 }
 
-pub fn find(path: &Path, Side { channel, pause, language, mut transcriber }: Side, observer: &Observer) -> Result<Vec<Found>> {
+pub fn find(
+    path: &Path,
+    Side { channel, pause, language, mut transcriber }: Side,
+    observer: &Observer,
+) -> Result<Vec<Found>> {
     let tracks = Track::read_channels(path)?;
     let (track, turns) = match (&tracks[..], channel) {
         ([only], None | Some(0)) => (only, vec![Span::new(Millis::ZERO, only.duration())]),
@@ -32,14 +36,17 @@ pub fn find(path: &Path, Side { channel, pause, language, mut transcriber }: Sid
             let turns = Timeline::survey(&tracks[channel], &tracks[1 - channel])?.turns();
             (&tracks[channel], turns.iter().map(|turn| Span::new(turn.caller_start, turn.caller_end)).collect())
         }
-        ([_, _], None) => return Err(Error::bad_file(path, "it is stereo; choose a side with --channel left or right")),
+        ([_, _], None) => {
+            return Err(Error::bad_file(path, "it is stereo; choose a side with --channel left or right"));
+        }
         ([_], _) => return Err(Error::bad_file(path, "it is mono, so it has no right channel")),
         _ => return Err(Error::bad_file(path, format!("it has {} channels; give mono or stereo", tracks.len()))),
     };
     let speech = speech_spans(track)?;
     let spans: Vec<Span> = turns.into_iter().flat_map(|turn| parted(turn, &speech, pause)).collect();
     let name = files::name_part(&path.file_stem().unwrap_or_default().to_string_lossy());
-    let name = channel.filter(|_| tracks.len() > 1).map_or(name.clone(), |it| format!("{name}-{}", ["left", "right"][it]));
+    let name =
+        channel.filter(|_| tracks.len() > 1).map_or(name.clone(), |it| format!("{name}-{}", ["left", "right"][it]));
     let mut found = Vec::new();
     for (index, span) in spans.iter().map(|span| span.widened(MARGIN)).enumerate() {
         let mut entry = Entry { file: format!("{name}/turn-{:03}.flac", index + 1), language, ..Entry::default() };

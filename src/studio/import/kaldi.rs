@@ -46,17 +46,21 @@ impl Listing {
 
 pub fn find(folder: &Path) -> Result<Vec<Found>> {
     let (recordings, texts) = (Listing::read(folder.join(RECORDINGS))?, Listing::read(folder.join("text"))?);
-    let (segments, speakers) = (Listing::if_present(folder.join("segments"))?, Listing::if_present(folder.join("utt2spk"))?);
+    let (segments, speakers) =
+        (Listing::if_present(folder.join("segments"))?, Listing::if_present(folder.join("utt2spk"))?);
     let sounds = segments.as_ref().unwrap_or(&recordings);
     texts.values.keys().try_for_each(|id| sounds.get(id).map(drop))?;
     let mut found = Vec::new();
     for id in sounds.values.keys() {
         let (recording, cut) = match &segments {
-            Some(segments) => segment(segments, id).map(|(recording, span)| (recording, Some(Cut { span, channel: None })))?,
+            Some(segments) => {
+                segment(segments, id).map(|(recording, span)| (recording, Some(Cut { span, channel: None })))?
+            }
             None => (id.as_str(), None),
         };
         let path = located(&recordings, recording, folder)?;
-        let ending = if cut.is_some() { "flac".into() } else { path.extension().unwrap_or("wav".as_ref()).to_string_lossy() };
+        let ending =
+            if cut.is_some() { "flac".into() } else { path.extension().unwrap_or("wav".as_ref()).to_string_lossy() };
         let entry = Entry {
             file: format!("{}.{ending}", files::name_part(id)),
             text: texts.get(id)?.into(),

@@ -84,7 +84,8 @@ fn from_sheet(source: &Path) -> Result<Vec<Found>> {
                 unread => unread.insert(audio_by_name(folder)?),
             };
             if let Some([only]) = names.get(&entry.file.to_lowercase()).map(Vec::as_slice) {
-                (path, file) = (only.clone(), files::inside(&only.strip_prefix(folder).unwrap_or(only).to_string_lossy()));
+                (path, file) =
+                    (only.clone(), files::inside(&only.strip_prefix(folder).unwrap_or(only).to_string_lossy()));
             }
         }
         found.push(Found { entry: Entry { file, ..entry }, path, cut: None });
@@ -122,7 +123,8 @@ pub fn add(found: &[Found], corpus: &mut Corpus, observer: &Observer) -> Result<
     each_sound(found, &|index, _, name| observer(index, 2 * found.len(), name), |clip, bytes| {
         let path = corpus.path_of(&clip.entry);
         let is_free = |bytes: Vec<u8>| !path.exists() || std::fs::read(&path).is_ok_and(|present| present == bytes);
-        let readable = bytes.and_then(|bytes| if clip.cut.is_some() { Ok(bytes) } else { Clip::read(&clip.path).and(Ok(bytes)) });
+        let readable =
+            bytes.and_then(|bytes| if clip.cut.is_some() { Ok(bytes) } else { Clip::read(&clip.path).and(Ok(bytes)) });
         errors.extend(readable.and_then(|bytes| is_free(bytes).then_some(()).ok_or_else(|| taken(&path))).err());
         Ok(())
     })?;
@@ -178,7 +180,8 @@ fn excerpts(path: &Path, cuts: &[Cut]) -> Result<Vec<Clip>> {
         let end = start + block[0].len();
         for (clip, cut) in clips.iter_mut().zip(cuts) {
             let (range, channels) = (rate.range_of(cut.span), cut.channel.map_or(&block[..], |one| &block[one..=one]));
-            let mean = |at: usize| channels.iter().map(|channel| channel[at - start]).sum::<f32>() / channels.len() as f32;
+            let mean =
+                |at: usize| channels.iter().map(|channel| channel[at - start]).sum::<f32>() / channels.len() as f32;
             clip.samples.extend((range.start.max(start)..range.end.min(end)).map(mean));
         }
         start = end;

@@ -25,7 +25,8 @@ pub fn find(folder: &Path) -> Result<Vec<Found>> {
 /// `None` for another kind of name, and for song.
 pub fn entry(path: &Path) -> Option<Entry> {
     let parts = path.file_stem()?.to_str()?.split('-').map(|part| part.parse().ok().filter(|_| part.len() == 2));
-    let [_, SPEECH, emotion, intensity @ (1 | 2), statement, _, actor] = parts.collect::<Option<Vec<usize>>>()?[..] else {
+    let [_, SPEECH, emotion, intensity @ (1 | 2), statement, _, actor] = parts.collect::<Option<Vec<usize>>>()?[..]
+    else {
         return None;
     };
     let (emotion, is_strong) = (*EMOTIONS.get(emotion.checked_sub(1)?)?, intensity == 2);

@@ -26,7 +26,12 @@ impl<'a> Alignment<'a> {
             _ => None,
         };
         let anchors = text::align(&sides[0], &sides[1]).into_iter().filter_map(same).collect();
-        Self { transcript, length, anchors, tokens: sides.map(|side| side.into_iter().map(|token| token.source).collect()) }
+        Self {
+            transcript,
+            length,
+            anchors,
+            tokens: sides.map(|side| side.into_iter().map(|token| token.source).collect()),
+        }
     }
 
     /// When some written bytes are said. With no anchor on one side, the span runs to that end of the clip.
@@ -41,7 +46,8 @@ impl<'a> Alignment<'a> {
     /// What the text has in the place of some heard bytes, if it has anything.
     pub fn written_as(&self, heard: &Range<usize>) -> Option<Range<usize>> {
         let (start, end) = self.between_anchors(1, heard);
-        let is_within = |token: &&Range<usize>| token.start >= start.unwrap_or(0) && token.end <= end.unwrap_or(usize::MAX);
+        let is_within =
+            |token: &&Range<usize>| token.start >= start.unwrap_or(0) && token.end <= end.unwrap_or(usize::MAX);
         self.tokens[0].iter().filter(is_within).cloned().reduce(|first, last| first.start..last.end)
     }
 
@@ -65,7 +71,10 @@ mod tests {
             let start = Millis(1000.0 * index as f64);
             Word { text: text.into(), span: Span::new(start, start + Millis(1000.0)), confidence: 1.0 }
         };
-        Transcript { words: text.split_whitespace().enumerate().map(word).collect(), ..Transcript::written(text, Language::English) }
+        Transcript {
+            words: text.split_whitespace().enumerate().map(word).collect(),
+            ..Transcript::written(text, Language::English)
+        }
     }
 
     #[test]

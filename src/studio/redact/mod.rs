@@ -24,7 +24,13 @@ use review::{Mark, Proposal};
 pub const REVIEWER: &str = "redacted_by";
 
 /// Writes the sheet for review, with at least one row for each clip. Gives how many spans it proposes.
-pub fn propose(corpus: &Corpus, terms: &[String], sheet: &Path, whisper: &mut Transcriber, observer: &Observer) -> Result<usize> {
+pub fn propose(
+    corpus: &Corpus,
+    terms: &[String],
+    sheet: &Path,
+    whisper: &mut Transcriber,
+    observer: &Observer,
+) -> Result<usize> {
     if sheet.exists() {
         return Err(Error::bad_file(sheet, "it exists, and may hold someone's review; name a new file"));
     }
@@ -43,7 +49,9 @@ pub fn propose(corpus: &Corpus, terms: &[String], sheet: &Path, whisper: &mut Tr
         let mut marks: Vec<Mark> = written.iter().cloned().map(mark).collect();
         for Finding { kind, bytes } in redaction::find(&heard, terms) {
             let in_text = alignment.written_as(&bytes);
-            let is_known = |found: &Finding| in_text.as_ref().is_some_and(|it| found.bytes.start <= it.start && it.end <= found.bytes.end);
+            let is_known = |found: &Finding| {
+                in_text.as_ref().is_some_and(|it| found.bytes.start <= it.start && it.end <= found.bytes.end)
+            };
             if !written.iter().any(is_known) {
                 let words = in_text.map(|bytes| entry.text[bytes].into());
                 marks.push(Mark { kind, words, span: private::span_of(&transcript.words, &bytes) });
@@ -112,7 +120,11 @@ impl Application<'_> {
     fn spans(&mut self, entry: &Entry, clip: &Clip, marks: &[Mark]) -> Result<Vec<Span>> {
         let mut spans: Vec<Span> = marks.iter().filter_map(|mark| mark.span).collect();
         if let Some(late) = spans.iter().find(|span| span.start >= clip.duration()) {
-            return Err(Error::input(format!("a span starts at {}, and the clip lasts {}", late.start, clip.duration())));
+            return Err(Error::input(format!(
+                "a span starts at {}, and the clip lasts {}",
+                late.start,
+                clip.duration()
+            )));
         }
         let mut untimed = Vec::new();
         for words in marks.iter().filter_map(|mark| mark.words.as_ref()) {
@@ -135,7 +147,8 @@ fn language(entry: &Entry) -> Option<crate::text::Language> {
 
 /// The entry with the marked words out of its text, its keywords and the user's own columns.
 fn without(entry: &Entry, marks: &[Mark]) -> Entry {
-    let marked: Vec<(Kind, &String)> = marks.iter().filter_map(|mark| Some((mark.kind, mark.words.as_ref()?))).collect();
+    let marked: Vec<(Kind, &String)> =
+        marks.iter().filter_map(|mark| Some((mark.kind, mark.words.as_ref()?))).collect();
     let redact = |text: &String| {
         let places = |&(kind, words): &(Kind, &String)| {
             redaction::occurrences(text, words).into_iter().map(move |bytes| Finding { kind, bytes })

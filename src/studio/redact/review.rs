@@ -64,7 +64,8 @@ pub fn read(path: &Path, corpus: &Corpus) -> Result<HashMap<String, Vec<Mark>>> 
     let (mut marks, mut everywhere) = (HashMap::<String, Vec<Mark>>::new(), Vec::new());
     for row in sheet {
         let row = row?;
-        let name = row.text(file).ok_or_else(|| row.error("its `file` is empty; write * for every clip"))?.replace('\\', "/");
+        let name =
+            row.text(file).ok_or_else(|| row.error("its `file` is empty; write * for every clip"))?.replace('\\', "/");
         let text = texts.get(name.as_str());
         if text.is_none() && name != EVERY_CLIP {
             return Err(row.error(format!("the corpus has no clip {name}")));
@@ -74,20 +75,30 @@ pub fn read(path: &Path, corpus: &Corpus) -> Result<HashMap<String, Vec<Mark>>> 
             (Some(start), Some(end)) if start >= 0.0 && end - start >= SHORTEST_SPAN.0 && text.is_some() => {
                 Some(Span::new(Millis(start), Millis(end)))
             }
-            _ => return Err(row.error(format!("a span is of one clip, in milliseconds, and lasts {SHORTEST_SPAN} or more"))),
+            _ => {
+                return Err(
+                    row.error(format!("a span is of one clip, in milliseconds, and lasts {SHORTEST_SPAN} or more"))
+                );
+            }
         };
         let typed_kind = row.text(kind).unwrap_or("term").to_lowercase();
-        let kind = Kind::deserialize(StrDeserializer::<ValueError>::new(&typed_kind)).map_err(|cause| row.error(cause))?;
+        let kind =
+            Kind::deserialize(StrDeserializer::<ValueError>::new(&typed_kind)).map_err(|cause| row.error(cause))?;
         let mark = Mark { kind, words: row.text(words).map(String::from), span };
         let is_wanted = match row.text(action).map(str::to_lowercase).as_deref() {
             None | Some("redact") => mark.words.is_some() || mark.span.is_some(),
             Some("keep") => false,
-            Some(other) => return Err(row.error(format!("`{other}` is no action; {}", suggestion(other, ["redact", "keep"])))),
+            Some(other) => {
+                return Err(row.error(format!("`{other}` is no action; {}", suggestion(other, ["redact", "keep"]))));
+            }
         };
-        let holds = |text: &&str| mark.words.as_ref().is_none_or(|words| !redaction::occurrences(text, words).is_empty());
+        let holds =
+            |text: &&str| mark.words.as_ref().is_none_or(|words| !redaction::occurrences(text, words).is_empty());
         if is_wanted && !text.map_or_else(|| texts.values().any(holds), holds) {
             let advice = "write them as the text has them, or for audio alone give only the times";
-            return Err(row.error(format!("{:?} is not in the text of {name}; {advice}", mark.words.unwrap_or_default())));
+            return Err(
+                row.error(format!("{:?} is not in the text of {name}; {advice}", mark.words.unwrap_or_default()))
+            );
         }
         match text {
             Some(_) => marks.entry(name).or_default().extend(is_wanted.then_some(mark)),
