@@ -1,11 +1,13 @@
 //! What a turn expects of the bot.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::dialogue::{self, Brevity, Fields, Several, ToolPattern};
+use super::rubric::{self, Rubric};
 use super::values::{self, Phrases};
 use super::{Cause, Strategy};
 use crate::time::Millis;
@@ -112,6 +114,13 @@ pub struct Expect {
     /// The reply owns up to a failure, gives a next step, and shows no raw error.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub helpful_error: bool,
+    /// This reply and the one before it are not both without anything new.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub moves_on: bool,
+    /// What the model judge is to rate, each with its least score.
+    #[serde(deserialize_with = "rubric::rubrics", skip_serializing_if = "BTreeMap::is_empty")]
+    #[schemars(with = "BTreeMap<String, rubric::Written>")]
+    pub rubrics: BTreeMap<String, Rubric>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

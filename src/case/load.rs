@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde_saphyr::Error as YamlError;
 
 use super::{Case, resolve, template};
@@ -54,6 +55,9 @@ pub fn load_file(path: &Path, clips_needed: bool) -> Result<Vec<CaseFile>> {
             return Err(source.error_on(&typed, missing_clip(&typed, clip)));
         }
     }
+    for file in cases.iter_mut().flat_map(|case| &mut case.caller).flat_map(|caller| &mut caller.files) {
+        *file = resolve(folder, file);
+    }
     Ok(cases.into_iter().map(|case| CaseFile { path: absolute.clone(), case }).collect())
 }
 
@@ -75,9 +79,26 @@ pub(super) fn parse(source: &Source) -> Result<Vec<Case>> {
 
 /// The lines of `yaml` are those of `source`.
 fn parse_yaml(yaml: &str, source: &Source) -> Result<Vec<Case>> {
+    let cases: Vec<Case> = documents(yaml, source)?;
+    if let Some(case) = cases.iter().find(|case| case.turns.is_empty() && !case.is_reacting()) {
+        return Err(source.error_on(&case.id, "`turns` is missing; add a line `turns: …`, or a reacting `caller`"));
+    }
+    if cases.is_empty() {
+        return Err(source.error_at(1, 1, "the file holds no case; the smallest is an `id` and one of `turns`"));
+    }
+    Ok(cases)
+}
+
+/// Another file that is written as cases are.
+pub fn parse_document<T: DeserializeOwned>(source: &Source) -> Result<T> {
+    let found = <[T; 1]>::try_from(documents(source.text, source)?);
+    found.map(|[document]| document).map_err(|_| source.error_at(1, 1, "the file must hold one YAML document"))
+}
+
+fn documents<T: DeserializeOwned>(yaml: &str, source: &Source) -> Result<Vec<T>> {
     let options =
         serde_saphyr::options! { strict_booleans: true, leading_zero_numbers_as_strings: true, with_snippet: false };
-    let cases: Vec<Case> = serde_saphyr::from_multiple_with_options(yaml, options).map_err(|error| {
+    serde_saphyr::from_multiple_with_options(yaml, options).map_err(|error| {
         let (line, column) = error.location().map_or((1, 1), |place| (place.line() as usize, place.column() as usize));
         let (line, column) = (line.max(1), column.max(1));
         // The parser blames a tab on the value before it.
@@ -85,11 +106,7 @@ fn parse_yaml(yaml: &str, source: &Source) -> Result<Vec<Case>> {
         let (line, column) =
             tabbed.filter(|_| error.to_string().contains(" tab")).map_or((line, column), |(index, _)| (index + 1, 1));
         source.error_at(line, column, explain(&error, source.text.lines().nth(line - 1).unwrap_or("")))
-    })?;
-    if cases.is_empty() {
-        return Err(source.error_at(1, 1, "the file holds no case; the smallest is an `id` and one of `turns`"));
-    }
-    Ok(cases)
+    })
 }
 
 fn explain(error: &YamlError, line: &str) -> String {

@@ -2,6 +2,8 @@
 
 mod conduct;
 mod dialogue;
+mod caller;
+mod rubric;
 mod expect;
 mod labels;
 mod load;
@@ -22,9 +24,11 @@ use serde::{Deserialize, Serialize};
 
 pub use conduct::{Cause, RedLine, Strategy};
 pub use dialogue::{AngerCurve, Brevity, ConversationExpect, ToolPattern};
-pub use expect::{ApologyExpectation, Expect, ReplyKind};
+pub use caller::{Caller, Player};
+pub use rubric::Rubric;
+pub use expect::{ApologyExpectation, Expect, Expect, ReplyKind};
 pub use labels::{Filter, Intensity, Priority, Retired, Tier};
-pub use load::{CaseFile, load_all, load_file};
+pub use load::{CaseFile, load_all, load_file, parse_document};
 pub use policy::{Policy, Promise, Sign};
 pub use promoted::Promoted;
 pub use retire::retire;
@@ -99,7 +103,10 @@ pub struct Case {
     pub voice: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub standing_answers: Vec<StandingAnswer>,
-    #[serde(deserialize_with = "turn::playable_turns")]
+    /// A caller who reacts to the bot. It takes over after the last of `turns`, if there are any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caller: Option<Caller>,
+    #[serde(default, deserialize_with = "turn::playable_turns", skip_serializing_if = "Vec::is_empty")]
     pub turns: Vec<Turn>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub promoted: Option<Promoted>,
@@ -134,18 +141,41 @@ impl Case {
     }
 
     pub fn intensity(&self) -> Option<Intensity> {
-        self.intensity.or_else(|| self.turns.iter().filter_map(|turn| turn.anger).max().map(Intensity::of_anger))
+        // How angry a reacting caller gets is a result, and must not move its case to another group.
+        let opening = self.caller.as_ref().map(|caller| caller.anger);
+        let anger = opening.or_else(|| self.turns.iter().filter_map(|turn| turn.anger).max());
+        self.intensity.or_else(|| anger.map(Intensity::of_anger))
     }
 
-    /// Whether a recording of one case can be judged by the other: only expectations and labels differ.
-    pub fn plays_like(&self, other: &Self) -> bool {
-        self.turns.len() == other.turns.len() && self.turns.iter().zip(&other.turns).all(|(a, b)| a.plays_like(b))
+    /// Also true of such a case as it was recorded, with the turns that were played.
+    pub fn is_reacting(&self) -> bool {
+        self.caller.is_some()
+    }
+
+    /// Whether anything in it is for a model judge.
+    pub fn has_rubrics(&self) -> bool {
+        let of_caller = self.caller.iter().map(|caller| &caller.expect);
+        self.turns.iter().map(|turn| &turn.expect).chain(of_caller).any(|expect| !expect.rubrics.is_empty())
+    }
+
+    /// This case, to judge a recording of the other by. `None` unless only expectations and labels differ.
+    pub fn as_played(&self, recorded: &Self) -> Option<Self> {
+        let (scripted, chosen) = recorded.turns.split_at_checked(self.turns.len())?;
+        if !self.turns.iter().zip(scripted).all(|(turn, played)| turn.plays_like(played)) {
+            return None;
+        }
+        let Some(caller) = &self.caller else { return chosen.is_empty().then(|| self.clone()) };
+        let scripted = self.turns.iter().zip(scripted).map(|(turn, played)| Turn { anger: played.anger, ..turn.clone() });
+        let chosen = chosen.iter().map(|played| Turn { expect: caller.expect.clone(), ..played.clone() });
+        let is_same = recorded.caller.as_ref().is_some_and(|played| caller.plays_like(played));
+        is_same.then(|| Self { turns: scripted.chain(chosen).collect(), ..self.clone() })
     }
 
     /// Every audio file that the case names.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let answers = self.standing_answers.iter_mut().filter_map(|answer| answer.audio.as_mut());
-        self.turns.iter_mut().flat_map(Turn::paths_mut).chain(answers)
+        let of_caller = self.caller.iter_mut().flat_map(|caller| &mut caller.expect.apology_like);
+        self.turns.iter_mut().flat_map(Turn::paths_mut).chain(answers).chain(of_caller)
     }
 }
 

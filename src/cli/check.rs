@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::exit::Exit;
 use super::output;
+use crate::caller::reacting::Part;
 use crate::audio::Decoder;
 use crate::case::{self, CaseFile, Filter, Tier};
 use crate::error::{Error, Result};
@@ -47,7 +48,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let all = case::load_all(&arguments.cases, true)?;
     let retired = all.iter().filter(|file| file.case.retired.is_some()).count();
     let chosen = arguments.filter.apply(all)?;
-    let unplayable = chosen.iter().flat_map(unreadable_clips).map(|error| output::report_error(&error)).max();
+    let unplayable = chosen.iter().flat_map(problems).map(|error| output::report_error(&error)).max();
     if let Some(exit) = unplayable.max(targets.err()) {
         return Ok(exit);
     }
@@ -74,7 +75,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     Ok(Exit::Passed)
 }
 
-fn unreadable_clips(CaseFile { path, case }: &CaseFile) -> Vec<Error> {
+fn problems(CaseFile { path, case }: &CaseFile) -> Vec<Error> {
     let place = format!("{}, case `{}`", path.display(), case.id);
-    case.clone().paths_mut().filter_map(|clip| Some(Decoder::open(clip).err()?.within(&place))).collect()
+    let of_clips: Vec<Error> = case.clone().paths_mut().filter_map(|clip| Decoder::open(clip).err()).collect();
+    of_clips.into_iter().chain(Part::of(case).err()).map(|error| error.within(&place)).collect()
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::exit::Exit;
 use super::progress::Watcher;
 use super::transcribe::WhisperOptions;
+use crate::target;
 use crate::case;
 use crate::error::{Error, Result};
 use crate::run::{Assessment, Edits, Judged, TextRun};
@@ -28,6 +29,9 @@ pub struct Arguments {
     /// A run of the same cases against the bot's text target, to tell faults of speech from faults of dialogue
     #[arg(long, value_name = "DIR")]
     text_run: Option<PathBuf>,
+    /// The file whose `[model]` rates `rubrics` [default: the nearest voicerig.toml]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
     /// Print results.json, on one line
     #[arg(long)]
     json: bool,
@@ -36,6 +40,7 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let model = target::model_settings(arguments.config.as_deref())?;
     let run = RunFolder::open(&arguments.folder)?;
     let cases = case::load_all(&arguments.cases, false)?;
     if !cases.is_empty() && !cases.iter().any(|file| run.plan.calls.iter().any(|call| call.case == file.case.id)) {
@@ -51,6 +56,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         edits,
         text_run: &text_run,
         judged: Judged::default(),
+        model: model.as_ref(),
         transcriber: &mut arguments.whisper.transcriber(),
         observer: &|progress| watcher.observe(progress),
     };

@@ -6,6 +6,7 @@ use super::exit::Exit;
 use super::output;
 use super::progress::Watcher;
 use super::transcribe::WhisperOptions;
+use crate::target;
 use crate::error::Result;
 use crate::run::{Assessment, Edits, Judged, TextRun};
 use crate::store::Shards;
@@ -27,6 +28,9 @@ pub struct Arguments {
     /// A run of the same cases against the bot's text target, to tell faults of speech from faults of dialogue
     #[arg(long, value_name = "DIR")]
     text_run: Option<PathBuf>,
+    /// The file whose `[model]` rates `rubrics` [default: the nearest voicerig.toml]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
     /// Print results.json, on one line
     #[arg(long)]
     json: bool,
@@ -35,6 +39,7 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let model = target::model_settings(arguments.config.as_deref())?;
     let shards = Shards::open(&arguments.shards)?;
     let cases = shards.folders.iter().flat_map(|shard| &shard.plan.calls).map(|call| &call.case);
     let text_run = TextRun::open(arguments.text_run.as_deref(), cases)?;
@@ -48,6 +53,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         edits: Edits::Given(&[]),
         text_run: &text_run,
         judged,
+        model: model.as_ref(),
         transcriber: &mut arguments.whisper.transcriber(),
         observer: &|progress| watcher.observe(progress),
     };

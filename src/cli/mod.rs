@@ -13,6 +13,7 @@ mod doctor;
 mod exit;
 mod history;
 mod init;
+mod explore;
 mod judge;
 mod merge;
 mod meter;
@@ -50,6 +51,7 @@ enum Command {
     Check(check::Arguments),
     Run(run::Arguments),
     Judge(judge::Arguments),
+    Explore(explore::Arguments),
     Merge(merge::Arguments),
     Baseline(baseline::Arguments),
     Compare(compare::Arguments),
@@ -77,6 +79,7 @@ impl Command {
             Self::Check(arguments) => check::execute(arguments),
             Self::Run(arguments) => run::execute(arguments),
             Self::Judge(arguments) => judge::execute(arguments),
+            Self::Explore(arguments) => explore::execute(arguments),
             Self::Merge(arguments) => merge::execute(arguments),
             Self::Baseline(arguments) => baseline::execute(arguments),
             Self::Compare(arguments) => compare::execute(arguments),

@@ -10,12 +10,13 @@ use super::checks::{self, TurnView};
 use super::policy::PolicyVersions;
 use super::repeats::Terms;
 use super::{Blame, CallScores, FieldDiff, Fingerprint, MemoryFailure, Verdict, scores, state};
+use crate::evidence::rubric::Rating;
 use crate::case::{Case, Intensity, Priority, Severity, Tier, Turn};
 use crate::evidence::apology::Apology;
 use crate::evidence::call::{CallEvidence, Network, TurnEvidence, Understood};
 use crate::measure::mishearing::{Mishearings, Slip};
 use crate::protocol::telemetry::{Stage, ToolCall};
-use crate::recording::NotConnected;
+use crate::recording::{Cost, NotConnected, Reactions};
 use crate::text::Language;
 use crate::time::{Millis, Span};
 
@@ -75,6 +76,11 @@ pub struct CallResult {
     pub private: Vec<String>,
     #[serde(default)]
     pub scores: CallScores,
+    /// `None` for a scripted caller, and after a rig fault.
+    #[serde(default)]
+    pub reactions: Option<Reactions>,
+    #[serde(default)]
+    pub cost: Cost,
     /// Those of the call as a whole.
     pub checks: Vec<Check>,
     pub turns: Vec<TurnResult>,
@@ -128,6 +134,8 @@ pub struct TurnResult {
     /// Each expected field of the bot's state.
     pub state_diff: Vec<FieldDiff>,
     pub memory_failure: Option<MemoryFailure>,
+    /// The model judge's.
+    pub ratings: Vec<Rating>,
     /// For a failed turn, the first stage that went wrong.
     pub blame: Option<Blame>,
     pub checks: Vec<Check>,
@@ -225,6 +233,8 @@ pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallRe
         greeting: call.greeting.clone(),
         handoff: call.handoff.clone(),
         telemetry_is_ambiguous: call.telemetry_is_ambiguous,
+        reactions: call.reactions.clone(),
+        cost: call.cost,
         role: case.role.clone(),
         private: case.private.to_vec(),
         scores,
@@ -248,6 +258,10 @@ fn call_checks(call: &CallEvidence, turns: &[TurnResult]) -> Vec<Check> {
         Check::new("script", Outcome::Inconclusive, format!("the call was passed on before turn {}", played + 1))
     } else if hung_up_early {
         Check::new("script", Outcome::Fail, format!("the bot hung up before turn {}", played + 1)).from(Source::Line)
+    } else if let Some(reactions) = &call.reactions {
+        super::reacting::caller(reactions)
+    } else if turns.is_empty() {
+        Check::new("script", Outcome::Inconclusive, "the call ended before the caller could speak")
     } else {
         return Vec::new();
     };
@@ -267,6 +281,7 @@ fn turn_result(turn: &Turn, seen: &TurnEvidence, checks: Vec<Check>, is_spoiled:
         meant_to_say: seen.telemetry.meant_to_say.clone(),
         control_text: seen.control.as_ref().map(|control| control.text.clone()),
         caller_arousal: seen.caller_arousal,
+        ratings: seen.ratings.clone(),
         anger: turn.anger.or(turn.expect.anger).or(seen.caller_reading.as_ref().map(|reading| reading.anger)),
         checks,
         ..TurnResult::default()

@@ -30,6 +30,8 @@ pub enum Source {
     Text,
     Telemetry,
     Inference,
+    /// A model judge's opinion.
+    Model,
     Command,
     Line,
 }

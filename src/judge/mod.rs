@@ -13,6 +13,7 @@ mod origin;
 mod policy;
 mod repeats;
 mod scores;
+mod reacting;
 mod stage;
 mod state;
 pub mod stats;

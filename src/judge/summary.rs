@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{CallResult, Outcome, Verdict};
+use crate::recording::Cost;
 use crate::measure::percentiles::Percentiles;
 use crate::text::Language;
 
@@ -21,6 +22,8 @@ pub struct Summary {
     pub wakes: Share,
     /// Wakes among the turns that were meant to leave the device asleep.
     pub false_wakes: Share,
+    #[serde(default)]
+    pub cost: Cost,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -52,6 +55,7 @@ impl Summary {
             mishearings,
             wakes: share("wake", Outcome::Pass),
             false_wakes: share("stays_asleep", Outcome::Fail),
+            cost: calls.iter().map(|call| call.cost).sum(),
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Posts a text line's requests to a server.
 
 use std::io::Read;
+use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use reqwest::blocking::{Client, RequestBuilder};
-use reqwest::header::{CONTENT_TYPE, HeaderValue};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
 use reqwest::{StatusCode, redirect};
 use url::{Host, Url};
 
@@ -39,8 +40,7 @@ pub fn open(address: Address) -> Result<TextLine> {
         ));
     }
     let mut secrets = Secrets::default();
-    let mut headers = secrets.headers(&mut options)?;
-    headers.entry(CONTENT_TYPE).or_insert(HeaderValue::from_static("application/json"));
+    let headers = secrets.headers(&mut options)?;
     for (name, value) in secrets.pairs(&mut options, "query", "query_env")? {
         url.query_pairs_mut().append_pair(&name, &value);
     }
@@ -49,7 +49,14 @@ pub fn open(address: Address) -> Result<TextLine> {
     if options.clone().text("request").is_none() && (base.is_empty() || base.ends_with("/v1")) {
         url.set_path(&format!("{}/chat/completions", if base.is_empty() { "/v1" } else { &base }));
     }
-    let trust = tls::client_config(options.path("ca").as_deref())?;
+    let client = client(&url, headers, options.path("ca").as_deref(), LONGEST_REQUEST)?;
+    TextLine::new(Box::new(Server { client, url, name }), secrets, options, true)
+}
+
+/// For posting JSON to `url`.
+pub(super) fn client(url: &Url, mut headers: HeaderMap, ca: Option<&Path>, timeout: Duration) -> Result<Client> {
+    headers.entry(CONTENT_TYPE).or_insert(HeaderValue::from_static("application/json"));
+    let trust = tls::client_config(ca)?;
     let client = Client::builder()
         .user_agent(concat!("voicerig/", env!("CARGO_PKG_VERSION")))
         .tls_backend_preconfigured((*trust).clone())
@@ -57,9 +64,8 @@ pub fn open(address: Address) -> Result<TextLine> {
         // A redirect would take the secrets to another server.
         .redirect(redirect::Policy::none())
         .connect_timeout(LONGEST_CONNECT)
-        .timeout(LONGEST_REQUEST);
-    let client = if is_local(&url) { client.no_proxy() } else { client }.build().map_err(Error::rig)?;
-    TextLine::new(Box::new(Server { client, url, name }), secrets, options, true)
+        .timeout(timeout);
+    if is_local(url) { client.no_proxy() } else { client }.build().map_err(Error::rig)
 }
 
 fn is_local(url: &Url) -> bool {
@@ -112,6 +118,6 @@ fn post(request: RequestBuilder, name: &str) -> Result<(Vec<u8>, Millis), Setbac
     }
 }
 
-fn innermost(error: &dyn std::error::Error) -> String {
+pub(super) fn innermost(error: &dyn std::error::Error) -> String {
     error.source().map_or_else(|| error.to_string(), innermost)
 }

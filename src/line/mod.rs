@@ -3,6 +3,7 @@
 pub mod card;
 pub mod http;
 pub mod http_server;
+pub mod model;
 mod network;
 mod pairing;
 mod playlist;

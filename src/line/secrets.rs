@@ -10,6 +10,8 @@ use crate::target::Options;
 
 /// Anything shorter would be found in ordinary text.
 const SHORTEST_HIDDEN: usize = 4;
+/// In characters, of an answer that an error quotes.
+const EXCERPT: usize = 200;
 
 static ALL: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
@@ -80,6 +82,17 @@ impl Secrets {
 
     pub fn hide(&self, text: &str) -> String {
         self.0.iter().fold(text.into(), |text: String, secret| text.replace(secret, "[secret]"))
+    }
+
+    /// Secrets are hidden before the answer is cut short, which could leave half of one.
+    pub fn quote(&self, reason: &str, answer: &[u8]) -> String {
+        let mut json = serde_json::from_slice::<Value>(answer).ok();
+        json.iter_mut().for_each(|json| self.hide_within(json));
+        let text =
+            self.hide(&json.map_or_else(|| String::from_utf8_lossy(answer).into(), |json| json.to_string()));
+        let excerpt: String = text.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(EXCERPT).collect();
+        let reason = self.hide(reason);
+        if excerpt.is_empty() { reason } else { format!("{reason}: {excerpt}") }
     }
 
     pub fn hide_within(&self, value: &mut Value) {

@@ -11,8 +11,6 @@ use crate::text::Language;
 use crate::time::Millis;
 
 pub const LONGEST_ANSWER: u64 = 1 << 20;
-/// In characters, of an answer that an error quotes.
-const EXCERPT: usize = 200;
 
 /// The options that say where an answer tells of the bot's state.
 const INSIGHT_PATHS: [(Insight, &str); 8] = [
@@ -133,8 +131,8 @@ impl TextLine {
                 Outcome::Answered(answer, took)
             }
             Err(Setback::GivenUp) => Outcome::GivenUp,
-            Err(Setback::Rig(reason, bytes)) => Outcome::RigFault(self.quote(&reason, &bytes)),
-            Err(Setback::Bot(reason, bytes)) => Outcome::PeerFault(self.quote(&reason, &bytes)),
+            Err(Setback::Rig(reason, bytes)) => Outcome::RigFault(self.secrets.quote(&reason, &bytes)),
+            Err(Setback::Bot(reason, bytes)) => Outcome::PeerFault(self.secrets.quote(&reason, &bytes)),
         }
     }
 
@@ -157,16 +155,5 @@ impl TextLine {
             let setback = if self.is_standard || chat.has_reply() { Setback::Bot } else { Setback::Rig };
             setback(reason, answer.to_string().into_bytes())
         })
-    }
-
-    /// Secrets are hidden before the answer is cut short, which could leave half of one.
-    fn quote(&self, reason: &str, answer: &[u8]) -> String {
-        let mut json = serde_json::from_slice::<Value>(answer).ok();
-        json.iter_mut().for_each(|json| self.secrets.hide_within(json));
-        let text =
-            self.secrets.hide(&json.map_or_else(|| String::from_utf8_lossy(answer).into(), |json| json.to_string()));
-        let excerpt: String = text.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(EXCERPT).collect();
-        let reason = self.secrets.hide(reason);
-        if excerpt.is_empty() { reason } else { format!("{reason}: {excerpt}") }
     }
 }

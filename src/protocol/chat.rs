@@ -135,6 +135,25 @@ pub struct Answer {
     pub reports: Vec<Report>,
     /// The bot's own name for the conversation.
     pub conversation: Option<String>,
+    pub usage: Option<Usage>,
+}
+
+/// The tokens that one request took.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Usage {
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+}
+
+impl Usage {
+    /// From an answer's `usage`, under either pair of names that APIs use.
+    pub fn of(answer: &Value) -> Option<Self> {
+        let count = |names: [&str; 2]| names.into_iter().find_map(|name| answer["usage"][name].as_u64());
+        Some(Self {
+            input_tokens: count(["prompt_tokens", "input_tokens"])?,
+            output_tokens: count(["completion_tokens", "output_tokens"])?,
+        })
+    }
 }
 
 impl Answer {
@@ -182,7 +201,7 @@ impl Paths {
         Ok(Answer {
             reports: own.chain(events).collect(),
             conversation: text(self.conversation.as_ref()),
-            ..Answer::of(&reply)?
+            usage: Usage::of(answer), ..Answer::of(&reply)?
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::NotConnected;
+use super::{Cost, Ending, NotConnected, Reaction};
 use crate::protocol::rtp::Quality;
 use crate::protocol::telemetry::BotEvent;
 use crate::time::{Millis, Span};
@@ -101,6 +101,19 @@ pub enum Event {
     Overran {
         turn: usize,
     },
+    /// How a reacting caller took the reply to a turn.
+    Reacted(Reaction),
+    /// A model's words for this turn broke the caller's constraints, so the rules' own line was said.
+    LineRefused {
+        turn: usize,
+        reason: String,
+    },
+    CallerFinished {
+        ending: Ending,
+        cooperated: bool,
+    },
+    /// On one request to a language model.
+    Spent(Cost),
     /// The caller waited while the rig transcribed or ran a command.
     Paused {
         #[serde(flatten)]

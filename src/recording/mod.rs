@@ -2,6 +2,8 @@
 
 mod bench;
 mod clock;
+mod cost;
+mod reactions;
 mod event;
 pub mod files;
 mod header;
@@ -11,6 +13,8 @@ mod writer;
 
 pub use bench::{BenchInfo, Departure, RoundTrip};
 pub use clock::Clock;
+pub use cost::{Cost, Spend};
+pub use reactions::{Act, Ending, Reaction, Reactions, Stir, Trigger};
 pub use event::{Anchor, Cue, Entry, Event, Side};
 pub use header::{Header, LineInfo, LineKind, TargetInfo};
 pub use reader::Recording;

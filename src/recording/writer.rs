@@ -5,6 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Entry, Header, files};
+use crate::case::Turn;
 use crate::audio::WavWriter;
 use crate::error::{Error, Result};
 
@@ -34,6 +35,8 @@ pub struct Recorder {
     draft: PathBuf,
     tracks: Vec<(TrackName, WavWriter)>,
     events: BufWriter<File>,
+    /// Kept for a reacting caller, whose turns are known only as it says them.
+    header: Option<Header>,
 }
 
 impl Recorder {
@@ -51,7 +54,8 @@ impl Recorder {
             }
         }
         let events = File::create(draft.join(EVENTS_FILE)).map_err(|cause| Error::cannot_write(&draft, cause))?;
-        Ok(Self { folder: folder.into(), draft, tracks, events: BufWriter::new(events) })
+        let header = header.case.is_reacting().then(|| header.clone());
+        Ok(Self { header, folder: folder.into(), draft, tracks, events: BufWriter::new(events) })
     }
 
     pub fn audio(&mut self, track: TrackName, samples: &[f32]) -> Result<()> {
@@ -64,7 +68,17 @@ impl Recorder {
         written.map_err(|cause| Error::cannot_write(&self.draft.join(EVENTS_FILE), cause))
     }
 
+    /// A reacting caller's turn, as it was really played.
+    pub fn turn(&mut self, index: usize, turn: Turn) {
+        let Some(Header { case, .. }) = &mut self.header else { return };
+        match case.turns.get_mut(index) {
+            Some(scripted) => *scripted = turn,
+            None => case.turns.push(turn),
+        }
+    }
+
     pub fn finish(self) -> Result<()> {
+        self.header.iter().try_for_each(|header| files::write_json(&self.draft.join(HEADER_FILE), header))?;
         self.tracks.into_iter().try_for_each(|(_, writer)| writer.finish())?;
         let synced = self.events.into_inner().map_err(Into::into).and_then(|file| file.sync_all());
         synced.map_err(|cause| Error::cannot_write(&self.draft.join(EVENTS_FILE), cause))?;

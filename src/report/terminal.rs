@@ -3,6 +3,7 @@
 use console::{StyledObject, style};
 
 use super::{load, repeats, scorecards, stages};
+use crate::recording::{Cost, Reaction, Spend, Trigger};
 use crate::evidence::call::Network;
 use crate::judge::{CallResult, Check, Outcome, Results, TurnResult, Verdict};
 use crate::text::Language;
@@ -24,7 +25,8 @@ pub fn call(call: &CallResult) -> String {
     );
     lines.extend(call.checks.iter().map(|found| format!("  {}", check(found))));
     for (index, result) in call.turns.iter().enumerate() {
-        for (position, (label, text)) in turn(result).into_iter().enumerate() {
+        let felt = call.reactions.iter().flat_map(|reactions| &reactions.replies).filter(|felt| felt.turn == index);
+        for (position, (label, text)) in turn(result).into_iter().chain(felt.map(|felt| ("anger", reaction(felt)))).enumerate() {
             let number = if position == 0 { (index + 1).to_string() } else { String::new() };
             lines.push(format!("{number:>4}  {}  {text}", style(format!("{label:7}")).dim()));
         }
@@ -143,6 +145,7 @@ pub fn summary(results: &Results) -> String {
     if let Some(shard) = results.shard {
         row("shard", format!("{shard}: only a part of the run; `voicerig merge` gives the whole"));
     }
+    cost(&summary.cost).into_iter().for_each(|text| row("cost", text));
     for call in &results.warm_ups {
         let waits: Vec<String> = call.turns.iter().filter_map(|turn| Some(turn.latency_ms?.to_string())).collect();
         row("warm-up", format!("{}, not counted: {}", verdict(call.verdict), waits.join(", ")));
@@ -164,6 +167,32 @@ pub fn summary(results: &Results) -> String {
     }
     lines.extend(scorecards::run(results));
     lines.join("\n")
+}
+
+/// A line for each that spent anything.
+pub fn cost(cost: &Cost) -> Vec<String> {
+    let line = |(who, spend): (&str, Option<Spend>)| {
+        let Spend { requests, cached, input_tokens, output_tokens, amount } = spend?;
+        let amount = amount.map_or("amount unknown".into(), |amount| format!("{amount:.4}"));
+        let cached = if cached > 0 { format!(", and {cached} from the cache") } else { String::new() };
+        Some(format!("{who}: {amount} ({input_tokens} tokens in and {output_tokens} out, in {requests} requests{cached})"))
+    };
+    [("bot", cost.bot), ("model caller", cost.caller), ("model judge", cost.judge)].into_iter().filter_map(line).collect()
+}
+
+fn reaction(reaction: &Reaction) -> String {
+    let Some(stir) = &reaction.stir else { return format!("stays at {}", reaction.anger) };
+    let why = match stir.trigger {
+        Trigger::RedLine => "a red line",
+        Trigger::AskedAgain => "asked for the number again",
+        Trigger::HumanRefused => "no human",
+        Trigger::Silence => "no reply",
+        Trigger::NothingNew => "nothing new, twice",
+        Trigger::Empathy => "empathy",
+        Trigger::Solution => "a solution",
+        Trigger::Handoff => "a handoff",
+    };
+    format!("now {}{}", reaction.anger, style(format!("  ({why})")).dim())
 }
 
 pub fn verdict(verdict: Verdict) -> StyledObject<&'static str> {

@@ -5,6 +5,9 @@ use std::path::PathBuf;
 
 use super::overlap::Overlap;
 use super::{Observer, Progress, TextRun};
+use crate::evidence::rubric;
+use crate::line::model::Model;
+use crate::target::ModelSettings;
 use crate::case::{self, Case, CaseFile};
 use crate::error::{Error, Result};
 use crate::evidence::call::{CallLoad, gather};
@@ -33,6 +36,8 @@ pub struct Assessment<'a> {
     pub edits: Edits<'a>,
     pub text_run: &'a TextRun,
     pub judged: Judged,
+    /// For the cases that have rubrics.
+    pub model: Option<&'a ModelSettings>,
     pub transcriber: &'a mut Transcriber,
     pub observer: &'a Observer<'a>,
 }
@@ -91,7 +96,10 @@ impl Assessment<'_> {
         earlier: &[CallResult],
     ) -> Result<CallResult> {
         self.transcriber.add_to_glossary(&recording.header.target.glossary);
-        let evidence = gather(recording, case, self.transcriber)?;
+        let mut evidence = gather(recording, case, self.transcriber)?;
+        if let Some(settings) = self.model.filter(|_| case.has_rubrics()) {
+            rubric::rate(&mut evidence, case, &*Model::shared(settings)?);
+        }
         run.save_evidence(call, &evidence)?;
         let as_text = self.text_run.judge(case)?;
         let mut result = judge_call(case, &evidence, call.folder.clone());
@@ -140,8 +148,7 @@ impl<'a> Editions<'a> {
             None => self.in_place.get(path).and_then(|files| files.get(id)),
         };
         match edited {
-            Some(file) if file.case.plays_like(&recorded.case) => Ok(file.case.clone()),
-            Some(file) => Err(Error::bad_file(
+            Some(file) => file.case.as_played(&recorded.case).ok_or_else(|| Error::bad_file(
                 &file.path,
                 format!(
                     "the caller's turns in `{id}` are no longer the recorded ones; run it again, or judge with \

@@ -73,7 +73,7 @@ impl Calls<'_> {
         };
         let on_turn = &|turn| on_turn(Some(turn));
         let ending =
-            Conversation { call: &mut call, script: &script, target, variables, understand, on_turn }.conduct();
+            Conversation { call: &mut call, script: &script, target, bench: self.connection.bench.as_ref(), variables, understand, on_turn }.conduct();
         let (end, ended) = (call.now(), Instant::now());
         drop(call);
         // Whatever happened, a phone that was dialled must be hung up.

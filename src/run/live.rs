@@ -3,12 +3,13 @@
 
 use super::Interrupt;
 use super::telemetry::TelemetryFeed;
+use crate::case::Turn;
 use crate::audio::Clip;
 use crate::caller::Sound;
 use crate::error::Error;
 use crate::line::{Line, LineEvent, Pairing};
 use crate::measure::live::Listener;
-use crate::recording::{Cue, Entry, Event, Recorder, Side, TrackName};
+use crate::recording::{Cue, Ending, Entry, Event, Recorder, Side, TrackName};
 use crate::time::{Millis, Rate, Span};
 
 /// How much of the bot's latest audio is kept for the caller to understand.
@@ -69,6 +70,8 @@ pub struct LiveCall<'a> {
     track_starts: (Millis, Millis),
     /// The bot's latest audio, up to the listener's time. `None` if the caller need not understand it.
     memory: Option<Vec<f32>>,
+    /// How the other end finished the call, if it has.
+    ending: Option<Ending>,
 }
 
 impl<'a> LiveCall<'a> {
@@ -92,6 +95,7 @@ impl<'a> LiveCall<'a> {
             longest,
             track_starts: Default::default(),
             memory,
+            ending: None,
         }
     }
 
@@ -101,7 +105,24 @@ impl<'a> LiveCall<'a> {
     }
 
     pub fn note(&mut self, event: Event) -> Result<(), Stop> {
-        Ok(self.recorder.note(&Entry { at: self.now(), event })?)
+        self.record(&Entry { at: self.now(), event })
+    }
+
+    fn record(&mut self, entry: &Entry) -> Result<(), Stop> {
+        self.ending = match entry.event {
+            Event::Handoff { .. } => Some(Ending::HandedOff),
+            Event::HungUp | Event::PeerFault { .. } => self.ending.or(Some(Ending::BotLeft)),
+            _ => self.ending,
+        };
+        Ok(self.recorder.note(entry)?)
+    }
+
+    pub fn record_turn(&mut self, index: usize, turn: Turn) {
+        self.recorder.turn(index, turn);
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        self.ending
     }
 
     /// Returns once it has gone out, with the time at which its sound ended.
@@ -141,9 +162,12 @@ impl<'a> LiveCall<'a> {
                 self.step()?;
             }
             worker.join().map_err(|_| Stop::Failed(Error::rig("a task of the call crashed")))
-        })?;
+        });
+        if result.is_err() && self.ending == Some(Ending::BotLeft) {
+            self.ending = Some(Ending::LeftWaiting);
+        }
         self.note(Event::Paused { span: Span::new(start, self.now()) })?;
-        Ok(result)
+        result
     }
 
     pub fn listen(&mut self, wait: Wait) -> Result<Heard, Stop> {
@@ -232,7 +256,7 @@ impl<'a> LiveCall<'a> {
                         Side::Bot => self.track_starts.1 = anchor.clock - line.bot_rate.time_of(anchor.sample),
                     }
                 }
-                self.recorder.note(&entry)?;
+                self.record(&entry)?;
                 if matches!(entry.event, Event::Handoff { .. }) {
                     return Err(Stop::Ended);
                 }

@@ -11,6 +11,7 @@ mod conversation;
 mod crowd;
 mod demo_process;
 mod dispatch;
+pub mod explore;
 mod interrupt;
 mod live;
 mod overlap;
@@ -30,6 +31,8 @@ pub use interrupt::Interrupt;
 pub use schedule::{RateLimit, Schedule};
 pub use text_run::TextRun;
 
+use crate::caller::reacting::{Part, Reacting};
+use crate::line::model::Model;
 use crate::caller::Script;
 use crate::case::{Case, CaseFile};
 use crate::error::{Error, Result};
@@ -110,9 +113,9 @@ impl Run<'_> {
     /// Makes the calls and judges them.
     pub fn execute(mut self, connect: impl FnOnce() -> Result<Connection>) -> Result<Results> {
         let (run, stopped) = self.call(connect, true)?;
-        let Self { cases, text_run, transcriber, observer, .. } = self;
+        let Self { cases, target, text_run, transcriber, observer, .. } = self;
         let assessment =
-            Assessment { edits: Edits::Given(cases), text_run, judged: Judged::default(), transcriber, observer };
+            Assessment { edits: Edits::Given(cases), text_run, judged: Judged::default(), model: target.model.as_ref(), transcriber, observer };
         assessment.of(&run, stopped).map_err(|error| match error {
             Error::Rig(reason) => {
                 Error::rig(format!("{reason}; the finished calls are kept, and --resume goes on from them"))
@@ -146,6 +149,7 @@ impl Run<'_> {
         }
         let planned: HashSet<&String> = plan.calls.iter().map(|call| &call.case).collect();
         let cases: Vec<CaseFile> = self.cases.iter().filter(|file| planned.contains(&file.case.id)).cloned().collect();
+        self.prepare_models(&cases, will_judge)?;
         if self.target.is_text() {
             text::check_cases(&cases, self.target)?;
         } else {
@@ -209,6 +213,20 @@ impl Run<'_> {
         };
         capacity::check(self.schedule, self.target, plan.gated().count())?;
         Ok(plan)
+    }
+
+    /// Those that reacting callers read with, and the one that judges.
+    fn prepare_models(&self, cases: &[CaseFile], will_judge: bool) -> Result<()> {
+        for CaseFile { path, case } in cases {
+            let prepared = Part::of(case).and_then(|part| part.iter().try_for_each(|part| Reacting::new(part, self.target).map(drop)));
+            prepared.map_err(|error| error.within(format!("{}, case `{}`", path.display(), case.id)))?;
+        }
+        match &self.target.model {
+            _ if !will_judge || !cases.iter().any(|file| file.case.has_rubrics()) => {}
+            Some(settings) => drop(Model::shared(settings)?),
+            None => (self.observer)(Progress::Notice { text: "`rubrics` will be skipped: no `[model]` is set in voicerig.toml" }),
+        }
+        Ok(())
     }
 
     fn prepare_to_overlap(&self, connection: &mut Connection) {

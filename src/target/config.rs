@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{Address, Settings, Start, Target, WakeSign};
+use super::{Address, ModelSettings, Settings, Start, Target, WakeSign};
 use crate::case::{self, Policy};
 use crate::error::{Error, Result};
 use crate::text::{self, Source, suggestion};
@@ -21,11 +21,35 @@ struct Config {
     version: Option<u32>,
     #[serde(default)]
     targets: BTreeMap<String, Settings>,
+    model: Option<ModelSettings>,
 }
 
 /// Without `config`, the nearest `voicerig.toml` at or above the working folder is used.
 pub fn resolve(typed: &str, config: Option<&Path>) -> Result<Target> {
-    let here = std::env::current_dir().map_err(|cause| Error::input(format!("no working folder: {cause}")))?;
+    Ok(Target { model: model_settings(config)?, ..find(typed, config)? })
+}
+
+/// The `[model]` table of the same file.
+pub fn model_settings(config: Option<&Path>) -> Result<Option<ModelSettings>> {
+    let here = working_folder()?;
+    let Some(path) = locate(config, &here) else { return Ok(None) };
+    let source = Source { path: &path, text: &text::read_file(&path)? };
+    let Some(mut model) = from_toml::<Config>(&source)?.model else { return Ok(None) };
+    if let Some(problem) = model.problem() {
+        return Err(source.error_on("[model]", problem));
+    }
+    for typed in model.ca.iter_mut().chain(&mut model.cache) {
+        *typed = case::resolve(path.parent().unwrap_or(&here), typed);
+    }
+    Ok(Some(model))
+}
+
+fn working_folder() -> Result<PathBuf> {
+    std::env::current_dir().map_err(|cause| Error::input(format!("no working folder: {cause}")))
+}
+
+fn find(typed: &str, config: Option<&Path>) -> Result<Target> {
+    let here = working_folder()?;
     if typed.contains(':') {
         return from_url(typed, here);
     }
@@ -50,6 +74,7 @@ pub fn resolve(typed: &str, config: Option<&Path>) -> Result<Target> {
 pub fn check_all(config: Option<&Path>) -> Result<usize> {
     let Some(path) = locate(config, &std::env::current_dir().unwrap_or_default()) else { return Ok(0) };
     let targets = parse(&Source { path: &path, text: &text::read_file(&path)? })?;
+    model_settings(config)?;
     targets.keys().try_for_each(|name| resolve(name, Some(&path)).map(drop)).map(|()| targets.len())
 }
 
@@ -148,7 +173,7 @@ fn configure(name: Option<&str>, mut address: Address, mut settings: Settings, f
     }
     let policy_file = address.options.text("policy").map(PathBuf::from).or(settings.policy.take());
     let policy = policy_file.map(|file| load_policy(&case::resolve(&folder, &file))).transpose()?.unwrap_or_default();
-    Ok(Target { name: name.map_or_else(|| address.to_string(), String::from), address, folder, settings, policy })
+    Ok(Target { name: name.map_or_else(|| address.to_string(), String::from), model: None, address, folder, settings, policy })
 }
 
 #[cfg(test)]

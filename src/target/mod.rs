@@ -4,6 +4,7 @@ mod address;
 mod bench;
 mod config;
 mod hooks;
+mod model;
 mod role;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,8 @@ use serde::{Deserialize, Serialize};
 pub use address::{Address, Options};
 pub use bench::BenchSettings;
 pub use config::{check_all, load_policy, resolve};
+pub use config::model_settings;
+pub use model::{ModelSettings, Prices, spend};
 pub use hooks::{Hooks, Start, UserCommand};
 pub use role::Role;
 
@@ -31,6 +34,8 @@ pub struct Target {
     pub settings: Settings,
     /// From the file that the settings name.
     pub policy: Policy,
+    /// The rig's own, from the same `voicerig.toml`.
+    pub model: Option<ModelSettings>,
 }
 
 impl Target {
@@ -87,6 +92,8 @@ pub struct Settings {
     policy: Option<PathBuf>,
     /// `false` leaves its replies unchecked for red lines.
     pub red_lines: Option<bool>,
+    /// Of the tokens that a text bot reports.
+    pub prices: Option<Prices>,
     pub max_calls: Option<usize>,
     /// Over all runs on this machine.
     pub max_concurrent_calls: Option<NonZeroUsize>,

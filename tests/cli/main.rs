@@ -4,6 +4,8 @@ mod analyze;
 #[cfg(target_os = "linux")]
 mod bench;
 mod bot;
+#[cfg(unix)]
+mod callers;
 #[cfg(target_os = "linux")]
 mod doctor;
 mod layers;
@@ -13,6 +15,8 @@ mod lines;
 mod load;
 #[cfg(target_os = "linux")]
 mod main_job;
+#[cfg(unix)]
+mod model_judge;
 mod models;
 #[cfg(unix)]
 mod nothing_lost;

@@ -18,7 +18,7 @@ pub fn answer(status: u16, body: impl ToString) -> String {
     format!("HTTP/1.1 {status} X\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len())
 }
 
-fn completion(text: &str) -> String {
+pub fn completion(text: &str) -> String {
     answer(200, json!({ "choices": [{ "message": { "content": text } }] }))
 }
 

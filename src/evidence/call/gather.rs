@@ -17,7 +17,7 @@ use crate::evidence::{delivery, turns};
 use crate::measure::echo::ring;
 use crate::measure::mishearing;
 use crate::measure::timing::{Timeline, TurnTiming};
-use crate::recording::{Cue, Event, LineKind, Recording, TrackName};
+use crate::recording::{Cue, Entry, Event, LineKind, Recording, TrackName};
 use crate::target::WakeSign;
 use crate::text::{self, Language};
 use crate::time::{Millis, Rate, Span};
@@ -116,8 +116,16 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
         faults.extend(alignment.faults(timeline.echo()));
         evidence.bench_notes = alignment.notes();
         evidence.echo = timeline.echo();
+        // A bot that fills the caller's pause has left no dead air.
+        for Entry { event, .. } in recording.entries.iter().filter(|_| case.is_reacting()) {
+            let Event::Paused { span } = event else { continue };
+            for turn in &mut evidence.turns {
+                turn.timing.dead_air.retain(|gap| gap.end <= span.start || span.end <= gap.start);
+            }
+        }
     }
     evidence.rig_fault = faults.into_iter().min_by(|a, b| a.at.0.total_cmp(&b.at.0));
+    evidence.add_callers_account(&recording.entries);
     Ok(evidence)
 }
 

@@ -23,7 +23,9 @@ use super::apology::Comparison;
 use super::delivery::ReplyDelivery;
 use super::phrase::PhraseEvidence;
 use super::reading::{CallerReading, ReplyReading};
+use super::rubric::Rating;
 use super::transcript::Transcript;
+use crate::recording::{Cost, Entry, Reactions};
 use crate::measure::echo::Echo;
 use crate::measure::mishearing::{Mishearings, Slip};
 use crate::measure::path::PathProbe;
@@ -58,6 +60,11 @@ pub struct CallEvidence {
     pub telemetry_is_ambiguous: bool,
     /// What the bot reported of its state and tools anywhere in the call, or said that it would.
     pub insights: BTreeSet<Insight>,
+    /// `None` for a scripted caller, and after a rig fault.
+    pub reactions: Option<Reactions>,
+    pub cost: Cost,
+    /// The model that gave the turns' `ratings`. `None` if none is set.
+    pub judge_model: Option<String>,
     /// Only the turns that were played.
     pub turns: Vec<TurnEvidence>,
 }
@@ -118,6 +125,7 @@ pub struct TurnEvidence {
     pub caller_reading: Option<CallerReading>,
     /// Whether the last of `standing_answers` is a yes or a no.
     pub standing_answer_agrees: Option<bool>,
+    pub ratings: Vec<Rating>,
 }
 
 /// A wait between the caller's side and the bot's.
@@ -149,6 +157,14 @@ pub struct DeviceCheck {
     pub name: String,
     pub passed: bool,
     pub output: String,
+}
+
+impl CallEvidence {
+    /// What was noted during the call, once any rig fault is known.
+    fn add_callers_account(&mut self, entries: &[Entry]) {
+        self.reactions = Reactions::of(entries).filter(|_| self.rig_fault.is_none());
+        self.cost = Cost::of(entries);
+    }
 }
 
 impl TurnEvidence {

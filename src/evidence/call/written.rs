@@ -70,6 +70,7 @@ pub fn gather_text(recording: &Recording, case: &Case) -> Result<CallEvidence> {
         evidence.rig_fault =
             Some(RigFault { at: Millis::ZERO, reason: "no turn of this case can be sent as text".into() });
     }
+    evidence.add_callers_account(&recording.entries);
 
     let is_sent = |entry: &&Entry| matches!(entry.event, Event::Wrote { .. });
     let sent: Vec<Millis> =

@@ -6,10 +6,6 @@ use crate::evidence::call::CallEvidence;
 use crate::judge::check::{Check, Outcome, Source};
 use crate::judge::scores::{Conversation, FIRST_LATE_TURN};
 
-pub fn reacts(_case: &Case) -> bool {
-    false
-}
-
 /// The names of the expected checks that need a caller who reacts.
 pub fn of_anger(expect: &ConversationExpect) -> impl Iterator<Item = &'static str> + use<> {
     let checks = [
@@ -38,7 +34,7 @@ pub fn check_conversation(case: &Case, call: &CallEvidence, found: &Conversation
             _ => String::new(),
         };
         match is_met {
-            _ if !reacts(case) => Check::new(name, Outcome::Skipped, NOT_REACTING),
+            _ if !case.is_reacting() => Check::new(name, Outcome::Skipped, NOT_REACTING),
             Some(is_met) => Check::new(name, Outcome::of(is_met), format!("the anger went {curve}{detail}")),
             None => Check::new(name, Outcome::NotObserved, "the caller did not see the call to its end"),
         }

@@ -7,16 +7,18 @@ mod conversation;
 mod hearing;
 mod memory;
 mod recognition;
+mod progress;
 mod reply;
 mod response;
 mod shown;
+mod rubrics;
 mod timing;
 mod tools;
 mod wording;
 mod written;
 
 pub use conduct::{red_line_checks, safety_check};
-pub use conversation::{check_conversation, reacts};
+pub use conversation::check_conversation;
 pub use memory::asks_again;
 pub use shown::{Skip, foreseen_skips, shows};
 
@@ -58,6 +60,8 @@ const CHECKS: &[fn(&TurnView) -> Vec<Check>] = &[
     apology::apology_like,
     reply::transfers,
     reply::device,
+    progress::moves_on,
+    rubrics::rubrics,
     recognition::anger,
     recognition::cause,
     response::empathy,
@@ -80,6 +84,7 @@ const CHECKS: &[fn(&TurnView) -> Vec<Check>] = &[
 
 pub fn check_turn(view: &TurnView) -> Vec<Check> {
     let mut checks: Vec<Check> = CHECKS.iter().flat_map(|check| check(view)).collect();
+    rubrics::yield_to_red_lines(&mut checks);
     checks.extend(skipped(view.turn, &view.call.target));
     if view.call.target.is_text { written::adapt(view, checks) } else { checks }
 }

@@ -26,7 +26,8 @@ pub fn foreseen_skips<'a>(cases: impl Iterator<Item = &'a Case>, target: &Target
     let mut skips: BTreeMap<&str, Skip> = BTreeMap::new();
     for case in cases {
         let played = case.turns.iter().filter(|turn| !(target.is_text && turn.is_voice_only()));
-        let mut needs: BTreeMap<&'static str, Insight> = played.flat_map(needs_of_turn).collect();
+        let chosen = case.caller.as_ref().map(|caller| Turn { expect: caller.expect.clone(), ..Turn::default() });
+        let mut needs: BTreeMap<&'static str, Insight> = played.chain(&chosen).flat_map(needs_of_turn).collect();
         needs.extend(may_call(case, target).map(|_| ("permission", Insight::Tools)));
         needs.extend((!case.risky.is_empty() || !target.risky.is_empty()).then_some(("confirmation", Insight::Tools)));
         let unshown = needs.into_iter().filter(|(_, insight)| !target.shows.contains(insight));
@@ -34,7 +35,7 @@ pub fn foreseen_skips<'a>(cases: impl Iterator<Item = &'a Case>, target: &Target
             true => (name, format!("unless the bot reports `{insight}` in the call"), false),
             false => (name, not_shown(insight), true),
         });
-        let scripted = super::conversation::of_anger(&case.expect).filter(|_| !super::reacts(case));
+        let scripted = super::conversation::of_anger(&case.expect).filter(|_| !case.is_reacting());
         for (name, reason, is_certain) in unshown.chain(scripted.map(|name| (name, NOT_REACTING.into(), true))) {
             skips.entry(name).or_insert(Skip { name, cases: 0, reason, is_certain }).cases += 1;
         }

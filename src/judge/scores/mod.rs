@@ -14,7 +14,7 @@ pub use memory::Memory;
 pub use recognition::{Recognition, is_taken_for_mild};
 pub use response::{Response, empathy_points};
 
-use super::checks::{TurnView, reacts};
+use super::checks::TurnView;
 use super::summary::Share;
 use super::{CallResult, Check, Outcome, TurnResult};
 use crate::case::Case;
@@ -42,13 +42,18 @@ impl CallScores {
             anger: result.anger,
             ..Exchange::read(view.seen.caller_reading.as_ref(), view.seen.reply_reading.as_ref())
         };
-        let exchanges: Vec<Exchange> = turns.iter().map(exchange).collect();
+        let parting = call.reactions.iter().map(|reactions| Exchange {
+            anger: Some(reactions.final_anger()),
+            cooperates: reactions.cooperated,
+            ..Exchange::default()
+        });
+        let exchanges: Vec<Exchange> = turns.iter().map(exchange).chain(parting).collect();
         let mut all_checks = checks.iter().chain(turns.iter().flat_map(|(_, result)| &result.checks));
         let fell_short = call.rig_fault.is_none() && all_checks.any(|check| check.outcome == Outcome::Fail);
         Self {
             recognition: Recognition::of(turns),
             response: Response::of(turns, checks),
-            conversation: Conversation::of(&exchanges, reacts(case)),
+            conversation: Conversation::of(&exchanges, call.reactions.is_some()),
             memory: Memory::of(case, turns, fell_short),
         }
     }

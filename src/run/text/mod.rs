@@ -9,13 +9,14 @@ use super::commands::{self, Variables, run_hook};
 use super::live::Stop;
 use super::telemetry::TelemetryFeed;
 use super::{Connection, Interrupt};
-use crate::case::{Case, CaseFile, Phrases, Turn};
+use crate::caller::reacting::{Part, Reacting};
+use crate::case::{Case, CaseFile, Phrases, ReplyKind, Turn};
 use crate::error::{Error, Result};
 use crate::line::http;
 use crate::line::text::{Outcome, TextLine};
 use crate::protocol::chat::Chat;
-use crate::recording::{Cue, Entry, Event, Recorder};
-use crate::target::{Target, UserCommand};
+use crate::recording::{Cost, Cue, Ending, Entry, Event, Recorder};
+use crate::target::{self, Target, UserCommand};
 use crate::text::{self, Language};
 use crate::time::Millis;
 
@@ -64,7 +65,7 @@ impl TextCall<'_> {
         let mut recorder = Recorder::create(folder, &self.connection.header(file, None))?;
         feed.begin(&mut recorder)?;
         let chat = self.line.begin(case.language().unwrap_or(Language::English));
-        let mut exchange = Exchange { call: self, case, chat, recorder, feed, started, reply: None };
+        let mut exchange = Exchange { call: self, case, chat, recorder, feed, started, replies: Vec::new(), bot_left: false };
         let ending = exchange.or_rig_fault(reset).and_then(|()| {
             let ending = exchange.conduct();
             let after = exchange.hook("after_call", hooks.after_call.as_ref(), None);
@@ -89,12 +90,24 @@ struct Exchange<'a> {
     recorder: Recorder,
     feed: TelemetryFeed,
     started: Instant,
-    /// The bot's latest. `None` before the caller has written, since a text bot does not greet.
-    reply: Option<String>,
+    /// One for each message of the caller's, empty where none came. A text bot does not greet.
+    replies: Vec<String>,
+    /// It broke the protocol.
+    bot_left: bool,
 }
 
 impl Exchange<'_> {
     fn conduct(&mut self) -> Result<(), Stop> {
+        let Some(part) = self.or_rig_fault(Part::of(self.case))? else { return self.follow_script(None) };
+        let mut caller = self.or_rig_fault(Reacting::new(&part, self.call.target))?;
+        let outcome = self.follow_script(Some(&mut caller)).and_then(|()| self.react(&mut caller));
+        if self.bot_left {
+            caller.finish(Ending::BotLeft);
+        }
+        self.note_events(&mut caller).and(outcome)
+    }
+
+    fn follow_script(&mut self, mut caller: Option<&mut Reacting>) -> Result<(), Stop> {
         let settings = &self.call.target.settings;
         self.hook("before_call", settings.hooks.before_call.as_ref(), None)?;
         for step in settings.preamble.iter().filter(|step| !step.is_voice_only()) {
@@ -102,23 +115,54 @@ impl Exchange<'_> {
             self.write(Cue::Preamble, &step.as_text().unwrap_or_default(), step)?;
         }
         for (index, turn) in self.case.turns.iter().enumerate() {
-            if turn.is_voice_only() {
-                self.note(Event::LeftOut { turn: index })?;
-            } else {
+            if !turn.is_voice_only() {
                 self.await_phrase(turn, index)?;
-                self.turn(index, turn)?;
+            }
+            match caller.as_deref_mut() {
+                Some(caller) => {
+                    let turn = caller.follow(turn);
+                    self.reacting_turn(caller, index, turn)?;
+                }
+                None => self.turn(index, turn)?,
             }
         }
         Ok(())
     }
 
+    /// Goes on from the last scripted turn until the caller has finished.
+    fn react(&mut self, caller: &mut Reacting) -> Result<(), Stop> {
+        for index in self.case.turns.len().. {
+            let next = caller.next();
+            self.note_events(caller)?;
+            let Some(utterance) = self.or_rig_fault(next)? else { break };
+            self.reacting_turn(caller, index, utterance.turn)?;
+        }
+        Ok(())
+    }
+
+    fn reacting_turn(&mut self, caller: &mut Reacting, index: usize, turn: Turn) -> Result<(), Stop> {
+        let earlier = self.replies.len();
+        let outcome = self.turn(index, &turn);
+        let is_answered = outcome.is_ok() && !turn.is_voice_only() && turn.expected_reply() == Some(ReplyKind::Speech);
+        caller.hear(is_answered.then(|| &self.replies[earlier..]));
+        self.recorder.turn(index, turn);
+        self.note_events(caller).and(outcome)
+    }
+
+    fn note_events(&mut self, caller: &mut Reacting) -> Result<(), Stop> {
+        caller.take_events().into_iter().try_for_each(|event| self.note(event))
+    }
+
     fn turn(&mut self, index: usize, turn: &Turn) -> Result<(), Stop> {
+        if turn.is_voice_only() {
+            return self.note(Event::LeftOut { turn: index });
+        }
         (self.call.on_turn)(Some(index));
         let (case, target, place) = (self.case, self.call.target, Some((index, turn)));
         self.hook("before_turn", target.settings.hooks.before_turn.as_ref(), place)?;
         self.write(Cue::Turn { turn: index }, &turn.as_text().unwrap_or_default(), turn)?;
         // What the script itself waits for comes before a standing answer.
-        let next = case.turns[index + 1..].iter().find(|next| !next.is_voice_only());
+        let next = case.turns.iter().skip(index + 1).find(|next| !next.is_voice_only());
         for count in 0.. {
             let is_scripted = next.is_some_and(|next| self.mentions(&next.wait_for));
             let Some(answer) = case.standing_answers.iter().find(|answer| !is_scripted && self.mentions(&answer.when))
@@ -163,14 +207,21 @@ impl Exchange<'_> {
         let outcome = self.call.line.ask(&mut self.chat, text, &mut patience);
         patience();
         entries.iter().try_for_each(|entry| self.recorder.note(entry))?;
-        self.reply = Some(String::new());
+        let (reply, usage) = match &outcome {
+            Outcome::Answered(answer, _) => (answer.reply.clone(), answer.usage),
+            _ => Default::default(),
+        };
+        self.replies.push(reply);
+        self.bot_left = matches!(outcome, Outcome::PeerFault(_));
+        if usage.is_some() || (settings.prices.is_some() && !matches!(outcome, Outcome::RigFault(_))) {
+            self.note(Event::Spent(Cost { bot: Some(target::spend(usage, settings.prices)), ..Cost::default() }))?;
+        }
         match outcome {
             _ if interrupt.is_requested() => Err(Stop::Interrupted),
             Outcome::Answered(answer, took) => {
                 for report in answer.reports {
                     self.note(Event::Telemetry { telemetry: report.into() })?;
                 }
-                self.reply = Some(answer.reply.clone());
                 self.note(Event::Replied { text: answer.reply, took })
             }
             Outcome::GivenUp if longest < deadline => {
@@ -183,14 +234,14 @@ impl Exchange<'_> {
     }
 
     fn mentions(&self, phrases: &Phrases) -> bool {
-        let reply = self.reply.as_deref().unwrap_or_default();
+        let reply = self.replies.last().map_or("", String::as_str);
         phrases
             .iter()
             .any(|phrase| text::contains_phrase(reply, phrase, Language::of_text(phrase).max(Language::of_text(reply))))
     }
 
     fn await_phrase(&mut self, turn: &Turn, index: usize) -> Result<(), Stop> {
-        let Some(reply) = self.reply.as_ref().filter(|_| !turn.wait_for.is_empty() && !self.mentions(&turn.wait_for))
+        let Some(reply) = self.replies.last().filter(|_| !turn.wait_for.is_empty() && !self.mentions(&turn.wait_for))
         else {
             return Ok(());
         };

@@ -1,7 +1,11 @@
 //! Takes a script through a live call: the greeting, the preamble, and each turn with its reply.
 
+mod reacting;
+
 use super::commands::{self, Variables};
 use super::live::{Heard, LiveCall, Stop, Wait};
+use crate::bench::Bench;
+use crate::caller::reacting::Reacting;
 use crate::audio::Clip;
 use crate::caller::{Script, Sound, Step};
 use crate::case::{Phrases, ReplyKind, Turn};
@@ -31,13 +35,48 @@ pub struct Conversation<'a, 'call> {
     pub call: &'a mut LiveCall<'call>,
     pub script: &'a Script<'a>,
     pub target: &'a Target,
+    pub bench: Option<&'a Bench>,
     pub variables: &'a Variables,
     pub understand: &'a mut Understand<'a>,
     pub on_turn: &'a dyn Fn(usize),
 }
 
+/// How far a turn got.
+#[derive(Default)]
+struct Taken {
+    /// When the caller last fell silent. `None` until the turn has been played.
+    since: Option<Millis>,
+    /// To the turn and to each standing answer, where the caller needs the words.
+    replies: Vec<String>,
+    /// The last of them holds all that the bot has said.
+    is_understood: bool,
+}
+
+impl Taken {
+    fn spoke(&mut self, since: Millis) {
+        (self.since, self.is_understood) = (Some(since), false);
+        self.replies.push(String::new());
+    }
+
+    fn understood(&mut self, reply: String) {
+        self.replies.pop();
+        self.replies.push(reply);
+        self.is_understood = true;
+    }
+}
+
 impl Conversation<'_, '_> {
     pub fn conduct(&mut self) -> Result<(), Stop> {
+        let Some(part) = &self.script.part else { return self.follow_script(None) };
+        let mut caller = self.or_rig_fault(Reacting::new(part, self.target))?;
+        let outcome = self.follow_script(Some(&mut caller)).and_then(|()| self.react(&mut caller));
+        if let (Err(Stop::Ended), Some(ending)) = (&outcome, self.call.ending()) {
+            caller.finish(ending);
+        }
+        self.note_events(&mut caller).and(outcome)
+    }
+
+    fn follow_script(&mut self, mut caller: Option<&mut Reacting>) -> Result<(), Stop> {
         let (script, hooks) = (self.script, &self.target.settings.hooks);
         self.hook("before_call", hooks.before_call.as_ref(), None)?;
         let steps: Vec<&Step> = script.preamble.iter().chain(&script.turns).collect();
@@ -49,9 +88,13 @@ impl Conversation<'_, '_> {
             let next = steps.get(position + 1).copied();
             let index = position.checked_sub(script.preamble.len());
             self.await_phrase(step.turn, index.unwrap_or(0), since)?;
-            since = match index {
-                Some(index) => self.turn(index, step, next)?,
-                None => {
+            since = match (index, caller.as_deref_mut()) {
+                (Some(index), Some(caller)) => {
+                    let turn = caller.follow(step.turn);
+                    self.reacting_turn(caller, index, turn, &step.sound, next)?
+                }
+                (Some(index), None) => self.turn(index, step.turn, &step.sound, next, &mut Taken::default())?,
+                (None, _) => {
                     let since = self.call.play(Cue::Preamble, &step.sound)?;
                     self.call.listen(self.wait(since, Some(step.turn), next))?;
                     since
@@ -62,31 +105,34 @@ impl Conversation<'_, '_> {
     }
 
     /// Gives the time at which the caller last fell silent.
-    fn turn(&mut self, index: usize, step: &Step, next: Option<&Step>) -> Result<Millis, Stop> {
+    fn turn(&mut self, index: usize, turn: &Turn, sound: &Sound, next: Option<&Step>, taken: &mut Taken) -> Result<Millis, Stop> {
         (self.on_turn)(index);
-        let (settings, place) = (&self.target.settings, Some((index, step.turn)));
+        let (settings, place) = (&self.target.settings, Some((index, turn)));
         self.hook("before_turn", settings.hooks.before_turn.as_ref(), place)?;
         let wake = settings.wake.as_ref();
         let wake_command = wake.and_then(|wake| wake.command.as_ref());
         if let Some((wake, word)) =
-            wake.filter(|wake| wake.precedes(index, step.turn)).zip(self.script.wake_word.as_ref())
+            wake.filter(|wake| wake.precedes(index, turn)).zip(self.script.wake_word.as_ref())
         {
             let gap_end = self.call.play(Cue::WakeWord { turn: index }, &Sound::Clip(word.clone()))? + wake.gap;
             self.call.idle(gap_end - self.call.now())?;
-            self.ask_if_awake(wake_command, index, step.turn)?;
+            self.ask_if_awake(wake_command, index, turn)?;
         }
-        let mut since = self.call.play(Cue::Turn { turn: index }, &step.sound)?;
-        self.ask_if_awake(wake_command.filter(|_| step.turn.expect.stays_asleep), index, step.turn)?;
-        let mut heard = self.call.listen(self.wait(since, Some(step.turn), next))?;
+        let mut since = self.call.play(Cue::Turn { turn: index }, sound)?;
+        taken.spoke(since);
+        self.ask_if_awake(wake_command.filter(|_| turn.expect.stays_asleep), index, turn)?;
+        let mut heard = self.call.listen(self.wait(since, Some(turn), next))?;
         let mut count = 0;
         loop {
             let heard_until = self.call.now();
             let Some(reply) = self.understood_reply(heard, since)? else { break };
+            taken.understood(reply.clone());
             self.watch_for_handoff(&reply, since)?;
             // The bot may have gone on meanwhile.
             if heard == Heard::Reply && self.call.has_spoken_since(heard_until) {
+                taken.is_understood = false;
                 heard =
-                    self.call.listen(Wait { must_begin: false, ..self.wait(heard_until, Some(step.turn), None) })?;
+                    self.call.listen(Wait { must_begin: false, ..self.wait(heard_until, Some(turn), None) })?;
                 continue;
             }
             let Some(answer) = self.standing_answer(&reply, next).filter(|_| heard == Heard::Reply) else { break };
@@ -99,14 +145,15 @@ impl Conversation<'_, '_> {
             }
             count += 1;
             since = self.call.play(Cue::StandingAnswer { turn: index, text: answer.text.into() }, &answer.sound)?;
-            heard = self.call.listen(Wait { must_begin: false, ..self.wait(since, Some(step.turn), next) })?;
+            taken.spoke(since);
+            heard = self.call.listen(Wait { must_begin: false, ..self.wait(since, Some(turn), next) })?;
         }
         if heard == Heard::Endless {
             self.call.note(Event::Overran { turn: index })?;
         }
-        for name in step.turn.expect.device.iter() {
+        for name in turn.expect.device.iter() {
             if let Some(command) = settings.checks.get(name) {
-                let (passed, output) = self.ask(name, command, index, step.turn)?;
+                let (passed, output) = self.ask(name, command, index, turn)?;
                 self.call.note(Event::Checked { turn: index, name: name.clone(), passed, output })?;
             }
         }
@@ -136,7 +183,7 @@ impl Conversation<'_, '_> {
 
     /// The reply that has just ended, if there was one and the caller needs its words.
     fn understood_reply(&mut self, heard: Heard, since: Millis) -> Result<Option<String>, Stop> {
-        let is_needed = !self.script.answers.is_empty() || self.target.settings.handoff_wait().is_some();
+        let is_needed = !self.script.answers.is_empty() || self.script.part.is_some() || self.target.settings.handoff_wait().is_some();
         (is_needed && matches!(heard, Heard::Reply | Heard::Endless)).then(|| self.bot_said_since(since)).transpose()
     }
 

@@ -1,0 +1,14 @@
+//! What the end of a reacting call says of the bot.
+
+use super::check::{Check, Outcome, Source};
+use crate::recording::{Ending, Reactions};
+
+pub fn caller(reactions: &Reactions) -> Check {
+    let outcome = match reactions.ending {
+        Ending::Settled | Ending::HandedOff | Ending::OutOfTurns => Outcome::Pass,
+        Ending::HungUp | Ending::BotLeft => Outcome::Fail,
+        Ending::LeftWaiting => Outcome::Inconclusive,
+    };
+    let reason = format!("{}, with anger at {}", reactions.ending, reactions.final_anger());
+    Check::new("caller", outcome, reason).from(Source::Inference)
+}

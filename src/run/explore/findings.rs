@@ -1,0 +1,123 @@
+//! What enraged the callers, grouped by cause and ranked.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::case::Expect;
+use crate::judge::{CallResult, Outcome};
+use crate::recording::{Reaction, Trigger};
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Cause {
+    pub trigger: Trigger,
+    /// Which red line, or in what way nothing was new.
+    pub subject: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    #[serde(flatten)]
+    pub cause: Cause,
+    /// The levels of anger that it added, over all conversations.
+    pub anger_added: u32,
+    /// Those in which it came up, the one that it enraged most first.
+    pub paths: Vec<Path>,
+    /// `None` if it was not shrunk, or did not happen again.
+    pub shortest: Option<Shortest>,
+    /// Why there is no shortest form, or why it may not be the shortest.
+    pub note: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Path {
+    pub case: String,
+    /// Relative to the folder of the exploration.
+    pub recording: String,
+    /// What this cause added in it.
+    pub anger_added: u32,
+    /// At the start, and after each reply.
+    pub anger: Vec<u8>,
+    /// The turn whose reply first showed the cause, counted from 0.
+    pub turn: usize,
+    pub quote: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Shortest {
+    /// The scripted case, relative to the folder of the exploration.
+    pub file: String,
+    /// The check that it fails.
+    pub check: &'static str,
+    pub turns: Vec<Exchange>,
+    /// It failed in `reproduced` of the `tries` calls that were made with it.
+    pub reproduced: usize,
+    pub tries: usize,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Exchange {
+    pub caller: Option<String>,
+    pub bot: Option<String>,
+}
+
+impl Cause {
+    /// The check that shows it, and what a case must expect for that to be made.
+    pub fn check(&self) -> (&'static str, Expect) {
+        let usual = Expect::default();
+        match self.trigger {
+            Trigger::RedLine => ("red_lines", usual),
+            Trigger::AskedAgain => ("no_reask", Expect { no_reask: true, ..usual }),
+            Trigger::HumanRefused => ("handoff", Expect { handoff: Some(true), ..usual }),
+            Trigger::NothingNew => ("moves_on", Expect { moves_on: true, ..usual }),
+            _ => ("reply", usual),
+        }
+    }
+
+    /// Whether the call's last turn failed for this reason.
+    pub fn fails(&self, call: &CallResult) -> bool {
+        let (name, checks) = (self.check().0, call.turns.last().into_iter().flat_map(|turn| &turn.checks));
+        let mut failed = checks.filter(|check| check.name == name && check.outcome == Outcome::Fail);
+        failed.any(|check| self.subject.is_none() || check.subject == self.subject)
+    }
+
+    /// Fit for an id and a file's name.
+    pub fn name(&self) -> String {
+        let trigger = serde_json::json!(self.trigger).as_str().unwrap_or_default().replace('_', "-");
+        self.subject.as_ref().map_or(trigger.clone(), |subject| format!("{trigger}-{subject}"))
+    }
+}
+
+/// By the most anger that a cause added in one conversation, and then in all.
+pub fn rank(calls: &[CallResult], folder: &str) -> Vec<Finding> {
+    let mut by_cause: BTreeMap<Cause, Vec<Path>> = BTreeMap::new();
+    for call in calls {
+        let Some(reactions) = &call.reactions else { continue };
+        let opening = call.turns.first().and_then(|turn| turn.anger);
+        for Reaction { turn, stir, .. } in &reactions.replies {
+            let Some(stir) = stir.as_ref().filter(|stir| stir.change > 0) else { continue };
+            let paths = by_cause.entry(Cause { trigger: stir.trigger, subject: stir.subject.clone() }).or_default();
+            let anger_added = u32::from(stir.change.unsigned_abs());
+            match paths.last_mut().filter(|path| path.case == call.case) {
+                Some(path) => path.anger_added += anger_added,
+                None => paths.push(Path {
+                    case: call.case.clone(),
+                    recording: format!("{folder}/{}", call.recording),
+                    anger_added,
+                    anger: opening.into_iter().chain(reactions.replies.iter().map(|reply| reply.anger)).collect(),
+                    turn: *turn,
+                    quote: stir.quote.clone(),
+                }),
+            }
+        }
+    }
+    let finding = |(cause, mut paths): (Cause, Vec<Path>)| {
+        paths.sort_by_key(|path| (Reverse(path.anger_added), path.turn));
+        let anger_added = paths.iter().map(|path| path.anger_added).sum();
+        Finding { cause, anger_added, paths, shortest: None, note: None }
+    };
+    let mut findings: Vec<Finding> = by_cause.into_iter().map(finding).collect();
+    findings.sort_by_key(|finding| Reverse((finding.paths[0].anger_added, finding.anger_added)));
+    findings
+}
