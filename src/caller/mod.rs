@@ -1,4 +1,6 @@
-//! The scripted caller: a case with its audio made ready, before any call starts.
+//! A case with the caller's audio made ready, before any call starts.
+
+pub mod reacting;
 
 use crate::audio::Clip;
 use crate::case::{Case, Phrases, Turn, Utterance};
@@ -7,6 +9,7 @@ use crate::speech::{self, Delivery, Synthesiser};
 use crate::target::Settings;
 use crate::text::Language;
 use crate::time::{Millis, Rate, Span};
+use reacting::Part;
 
 const USUAL_PAUSE: Millis = Millis(400.0);
 const FADE_IN: Millis = Millis(10.0);
@@ -33,12 +36,17 @@ pub struct Script<'a> {
     pub turns: Vec<Step<'a>>,
     pub answers: Vec<Answer<'a>>,
     pub wake_word: Option<Clip>,
+    /// For a caller who reacts.
+    pub part: Option<Part>,
+    /// One for each of the part's lines.
+    pub lines: Vec<Sound>,
 }
 
 impl<'a> Script<'a> {
     /// Decodes the case's recordings and synthesises the rest.
     pub fn prepare(case: &'a Case, target: &'a Settings, synthesiser: &Synthesiser) -> Result<Self> {
-        let mut voice = Voice { synthesiser, language: case.language(), chosen: chosen_voice(case)? };
+        let part = Part::of(case)?;
+        let mut voice = Voice { synthesiser, language: case.language(), part: part.as_ref(), chosen: chosen_voice(case)? };
         let steps = |turns: &'a [Turn], name: &str| -> Result<Vec<Step<'a>>> {
             let step = |(index, turn)| {
                 let sound = voice.turn(turn).map_err(|error| error.within(format!("{name} {}", index + 1)))?;
@@ -52,17 +60,26 @@ impl<'a> Script<'a> {
             let clip = voice.clip(Utterance::of(Some(&answer.user), answer.audio.as_deref()), CALM)?;
             answers.push(Answer { when: &answer.when, text: &answer.user, sound: Sound::Clip(clip) });
         }
+        let lines =
+            part.iter().flat_map(|part| &part.lines).map(|line| voice.turn(&line.turn)).collect::<Result<_>>()?;
         // A wake word is a name, said the same way whatever the case's language.
         voice.language = None;
         let wake_word =
             target.wake.as_ref().map(|wake| voice.clip(Utterance::of(Some(&wake.word), wake.audio.as_deref()), CALM));
-        Ok(Self { preamble, turns, answers, wake_word: wake_word.transpose()?.map(|clip| clip.slice(clip.sounding())) })
+        let wake_word = wake_word.transpose()?.map(|clip| clip.slice(clip.sounding()));
+        Ok(Self { preamble, turns, answers, wake_word, part, lines })
+    }
+
+    /// Words that a model has found for a reacting caller.
+    pub fn improvise(&self, turn: &Turn, synthesiser: &Synthesiser) -> Result<Sound> {
+        let part = self.part.as_ref();
+        Voice { synthesiser, language: part.map(|part| part.language), part }.turn(turn)
     }
 
     /// All that the caller may say.
     pub fn clips_mut(&mut self) -> impl Iterator<Item = &mut Clip> {
         let steps = self.preamble.iter_mut().chain(&mut self.turns).map(|step| &mut step.sound);
-        let sounds = steps.chain(self.answers.iter_mut().map(|answer| &mut answer.sound));
+        let sounds = steps.chain(self.answers.iter_mut().map(|answer| &mut answer.sound)).chain(&mut self.lines);
         sounds
             .filter_map(|sound| if let Sound::Clip(clip) = sound { Some(clip) } else { None })
             .chain(&mut self.wake_word)
@@ -70,7 +87,9 @@ impl<'a> Script<'a> {
 
     /// Whether the caller must understand the bot during the call.
     pub fn listens(&self) -> bool {
-        !self.answers.is_empty() || self.preamble.iter().chain(&self.turns).any(|step| !step.turn.wait_for.is_empty())
+        self.part.is_some()
+            || !self.answers.is_empty()
+            || self.preamble.iter().chain(&self.turns).any(|step| !step.turn.wait_for.is_empty())
     }
 }
 
@@ -85,6 +104,7 @@ pub fn chosen_voice(case: &Case) -> Result<Option<speech::Voice>> {
 
 struct Voice<'a> {
     synthesiser: &'a Synthesiser,
+    part: Option<&'a Part>,
     language: Option<Language>,
     chosen: Option<speech::Voice>,
 }
@@ -128,8 +148,12 @@ impl Voice<'_> {
                 let language = self.language.unwrap_or(Language::English).max(Language::of_text(text));
                 let usual = Delivery::caller(language, anger);
                 // A wake word or a preamble may be in the other language.
-                let voice = self.chosen.filter(|voice| voice.language() == language).unwrap_or(usual.voice);
-                self.synthesiser.speak(text, &Delivery { voice, ..usual })
+                let chosen = self.chosen.filter(|voice| voice.language() == language);
+                let persona = self.part.map(|part| &part.persona);
+                let own =
+                    persona.and_then(|persona| persona.voice.get(&language)).map(|name| name.parse()).transpose()?;
+                let speed = usual.speed * persona.and_then(|persona| persona.pace).unwrap_or(1.0);
+                self.synthesiser.speak(text, &Delivery { voice: chosen.or(own).unwrap_or(usual.voice), speed, ..usual })
             }
             None => Err(Error::input("there are no words to say")),
         }

@@ -1,15 +1,15 @@
 //! Cases: what the caller says, turn by turn, and what is expected of the bot. `docs/cases.md` is the reference.
 
+mod caller;
 mod conduct;
 mod dialogue;
-mod caller;
-mod rubric;
 mod expect;
 mod labels;
 mod load;
 mod policy;
 mod promoted;
 mod retire;
+mod rubric;
 mod save;
 mod schema;
 mod template;
@@ -22,16 +22,16 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use caller::{Caller, Player};
 pub use conduct::{Cause, RedLine, Strategy};
 pub use dialogue::{AngerCurve, Brevity, ConversationExpect, ToolPattern};
-pub use caller::{Caller, Player};
-pub use rubric::Rubric;
-pub use expect::{ApologyExpectation, Expect, Expect, ReplyKind};
+pub use expect::{ApologyExpectation, Expect, ReplyKind};
 pub use labels::{Filter, Intensity, Priority, Retired, Tier};
 pub use load::{CaseFile, load_all, load_file, parse_document};
 pub use policy::{Policy, Promise, Sign};
 pub use promoted::Promoted;
 pub use retire::retire;
+pub use rubric::Rubric;
 pub use save::save;
 pub use schema::schema;
 pub use tolerance::KnownFailure;
@@ -165,7 +165,8 @@ impl Case {
             return None;
         }
         let Some(caller) = &self.caller else { return chosen.is_empty().then(|| self.clone()) };
-        let scripted = self.turns.iter().zip(scripted).map(|(turn, played)| Turn { anger: played.anger, ..turn.clone() });
+        let scripted =
+            self.turns.iter().zip(scripted).map(|(turn, played)| Turn { anger: played.anger, ..turn.clone() });
         let chosen = chosen.iter().map(|played| Turn { expect: caller.expect.clone(), ..played.clone() });
         let is_same = recorded.caller.as_ref().is_some_and(|played| caller.plays_like(played));
         is_same.then(|| Self { turns: scripted.chain(chosen).collect(), ..self.clone() })

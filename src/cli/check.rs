@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::exit::Exit;
 use super::output;
-use crate::caller::reacting::Part;
 use crate::audio::Decoder;
+use crate::caller::reacting::Part;
 use crate::case::{self, CaseFile, Filter, Tier};
 use crate::error::{Error, Result};
 use crate::target;

@@ -135,7 +135,8 @@ fn describe(explored: &Explored, folder: &Path) -> String {
         let (worst, count) = (&finding.paths[0], finding.paths.len());
         let title = style(format!("{}. {}", index + 1, title(finding))).bold();
         lines.push(format!("{title}, in {count} of {} conversations", explored.conversations));
-        let mut row = |label: &str, text: String| lines.push(format!("   {}  {text}", style(format!("{label:6}")).dim()));
+        let mut row =
+            |label: &str, text: String| lines.push(format!("   {}  {text}", style(format!("{label:6}")).dim()));
         let curve: Vec<String> = worst.anger.iter().map(u8::to_string).collect();
         row("worst", format!("{}, anger {}", printable(&worst.case), curve.join("→")));
         let shown = |words: &Option<String>| words.as_deref().map_or("(nothing)".into(), printable);
@@ -159,7 +160,10 @@ fn describe(explored: &Explored, folder: &Path) -> String {
         count => format!("{count} causes of anger"),
     };
     let Explored { conversations, calls, .. } = explored;
-    lines.push(format!("{}  {found} in {conversations} conversations ({calls} calls)", terminal::verdict(explored.verdict)));
+    lines.push(format!(
+        "{}  {found} in {conversations} conversations ({calls} calls)",
+        terminal::verdict(explored.verdict)
+    ));
     let mut row = |label: &str, text: String| lines.push(format!("  {}  {text}", style(format!("{label:11}")).dim()));
     explored.endings.iter().for_each(|(ending, count)| row(&count.to_string(), ending.to_string()));
     if explored.unfinished > 0 {

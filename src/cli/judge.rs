@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use super::exit::Exit;
 use super::progress::Watcher;
 use super::transcribe::WhisperOptions;
-use crate::target;
 use crate::case;
 use crate::error::{Error, Result};
 use crate::run::{Assessment, Edits, Judged, TextRun};
 use crate::store::RunFolder;
+use crate::target;
 
 /// Judge a run's recordings again, with its cases as they are now, without calling
 #[derive(clap::Args)]

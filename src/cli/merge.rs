@@ -6,10 +6,10 @@ use super::exit::Exit;
 use super::output;
 use super::progress::Watcher;
 use super::transcribe::WhisperOptions;
-use crate::target;
 use crate::error::Result;
 use crate::run::{Assessment, Edits, Judged, TextRun};
 use crate::store::Shards;
+use crate::target;
 
 /// Put the shards of a run together, as the run that it would have been without --shard
 #[derive(clap::Args)]

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{CallResult, Outcome, Verdict};
-use crate::recording::Cost;
 use crate::measure::percentiles::Percentiles;
+use crate::recording::Cost;
 use crate::text::Language;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -88,8 +88,7 @@ impl Secrets {
     pub fn quote(&self, reason: &str, answer: &[u8]) -> String {
         let mut json = serde_json::from_slice::<Value>(answer).ok();
         json.iter_mut().for_each(|json| self.hide_within(json));
-        let text =
-            self.hide(&json.map_or_else(|| String::from_utf8_lossy(answer).into(), |json| json.to_string()));
+        let text = self.hide(&json.map_or_else(|| String::from_utf8_lossy(answer).into(), |json| json.to_string()));
         let excerpt: String = text.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(EXCERPT).collect();
         let reason = self.hide(reason);
         if excerpt.is_empty() { reason } else { format!("{reason}: {excerpt}") }

@@ -201,7 +201,8 @@ impl Paths {
         Ok(Answer {
             reports: own.chain(events).collect(),
             conversation: text(self.conversation.as_ref()),
-            usage: Usage::of(answer), ..Answer::of(&reply)?
+            usage: Usage::of(answer),
+            ..Answer::of(&reply)?
         })
     }
 }

@@ -5,8 +5,8 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Entry, Header, files};
-use crate::case::Turn;
 use crate::audio::WavWriter;
+use crate::case::Turn;
 use crate::error::{Error, Result};
 
 pub const HEADER_FILE: &str = "call.json";

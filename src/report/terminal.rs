@@ -26,7 +26,9 @@ pub fn call(call: &CallResult) -> String {
     lines.extend(call.checks.iter().map(|found| format!("  {}", check(found))));
     for (index, result) in call.turns.iter().enumerate() {
         let felt = call.reactions.iter().flat_map(|reactions| &reactions.replies).filter(|felt| felt.turn == index);
-        for (position, (label, text)) in turn(result).into_iter().chain(felt.map(|felt| ("anger", reaction(felt)))).enumerate() {
+        for (position, (label, text)) in
+            turn(result).into_iter().chain(felt.map(|felt| ("anger", reaction(felt)))).enumerate()
+        {
             let number = if position == 0 { (index + 1).to_string() } else { String::new() };
             lines.push(format!("{number:>4}  {}  {text}", style(format!("{label:7}")).dim()));
         }
@@ -175,9 +177,14 @@ pub fn cost(cost: &Cost) -> Vec<String> {
         let Spend { requests, cached, input_tokens, output_tokens, amount } = spend?;
         let amount = amount.map_or("amount unknown".into(), |amount| format!("{amount:.4}"));
         let cached = if cached > 0 { format!(", and {cached} from the cache") } else { String::new() };
-        Some(format!("{who}: {amount} ({input_tokens} tokens in and {output_tokens} out, in {requests} requests{cached})"))
+        Some(format!(
+            "{who}: {amount} ({input_tokens} tokens in and {output_tokens} out, in {requests} requests{cached})"
+        ))
     };
-    [("bot", cost.bot), ("model caller", cost.caller), ("model judge", cost.judge)].into_iter().filter_map(line).collect()
+    [("bot", cost.bot), ("model caller", cost.caller), ("model judge", cost.judge)]
+        .into_iter()
+        .filter_map(line)
+        .collect()
 }
 
 fn reaction(reaction: &Reaction) -> String {

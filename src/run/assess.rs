@@ -5,16 +5,16 @@ use std::path::PathBuf;
 
 use super::overlap::Overlap;
 use super::{Observer, Progress, TextRun};
-use crate::evidence::rubric;
-use crate::line::model::Model;
-use crate::target::ModelSettings;
 use crate::case::{self, Case, CaseFile};
 use crate::error::{Error, Result};
 use crate::evidence::call::{CallLoad, gather};
+use crate::evidence::rubric;
 use crate::evidence::transcript::Transcriber;
 use crate::judge::{CallResult, Controls, Fingerprint, Load, Outcome, Private, Results, assign_blame, judge_call};
+use crate::line::model::Model;
 use crate::recording::{Header, Recording};
 use crate::store::{PlannedCall, RunFolder};
+use crate::target::ModelSettings;
 use crate::text::Language;
 
 /// This many calls are enough to show how long each stage usually takes.
@@ -148,13 +148,15 @@ impl<'a> Editions<'a> {
             None => self.in_place.get(path).and_then(|files| files.get(id)),
         };
         match edited {
-            Some(file) => file.case.as_played(&recorded.case).ok_or_else(|| Error::bad_file(
-                &file.path,
-                format!(
-                    "the caller's turns in `{id}` are no longer the recorded ones; run it again, or judge with \
+            Some(file) => file.case.as_played(&recorded.case).ok_or_else(|| {
+                Error::bad_file(
+                    &file.path,
+                    format!(
+                        "the caller's turns in `{id}` are no longer the recorded ones; run it again, or judge with \
                      --as-recorded"
-                ),
-            )),
+                    ),
+                )
+            }),
             None => Ok(recorded.case),
         }
     }

@@ -72,8 +72,16 @@ impl Calls<'_> {
             Ok(transcriber.transcribe_all(&Track::from_clip(clip)?, case.language())?.text)
         };
         let on_turn = &|turn| on_turn(Some(turn));
-        let ending =
-            Conversation { call: &mut call, script: &script, target, bench: self.connection.bench.as_ref(), variables, understand, on_turn }.conduct();
+        let ending = Conversation {
+            call: &mut call,
+            script: &script,
+            target,
+            bench: self.connection.bench.as_ref(),
+            variables,
+            understand,
+            on_turn,
+        }
+        .conduct();
         let (end, ended) = (call.now(), Instant::now());
         drop(call);
         // Whatever happened, a phone that was dialled must be hung up.

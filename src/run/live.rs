@@ -3,9 +3,9 @@
 
 use super::Interrupt;
 use super::telemetry::TelemetryFeed;
-use crate::case::Turn;
 use crate::audio::Clip;
 use crate::caller::Sound;
+use crate::case::Turn;
 use crate::error::Error;
 use crate::line::{Line, LineEvent, Pairing};
 use crate::measure::live::Listener;

@@ -31,14 +31,14 @@ pub use interrupt::Interrupt;
 pub use schedule::{RateLimit, Schedule};
 pub use text_run::TextRun;
 
-use crate::caller::reacting::{Part, Reacting};
-use crate::line::model::Model;
 use crate::caller::Script;
+use crate::caller::reacting::{Part, Reacting};
 use crate::case::{Case, CaseFile};
 use crate::error::{Error, Result};
 use crate::evidence::call::approved_apology;
 use crate::evidence::transcript::Transcriber;
 use crate::judge::{self, CallResult, Check, Results};
+use crate::line::model::Model;
 use crate::speech::Synthesiser;
 use crate::store::{Plan, RunFolder};
 use crate::target::Target;
@@ -114,8 +114,14 @@ impl Run<'_> {
     pub fn execute(mut self, connect: impl FnOnce() -> Result<Connection>) -> Result<Results> {
         let (run, stopped) = self.call(connect, true)?;
         let Self { cases, target, text_run, transcriber, observer, .. } = self;
-        let assessment =
-            Assessment { edits: Edits::Given(cases), text_run, judged: Judged::default(), model: target.model.as_ref(), transcriber, observer };
+        let assessment = Assessment {
+            edits: Edits::Given(cases),
+            text_run,
+            judged: Judged::default(),
+            model: target.model.as_ref(),
+            transcriber,
+            observer,
+        };
         assessment.of(&run, stopped).map_err(|error| match error {
             Error::Rig(reason) => {
                 Error::rig(format!("{reason}; the finished calls are kept, and --resume goes on from them"))
@@ -218,13 +224,16 @@ impl Run<'_> {
     /// Those that reacting callers read with, and the one that judges.
     fn prepare_models(&self, cases: &[CaseFile], will_judge: bool) -> Result<()> {
         for CaseFile { path, case } in cases {
-            let prepared = Part::of(case).and_then(|part| part.iter().try_for_each(|part| Reacting::new(part, self.target).map(drop)));
+            let prepared = Part::of(case)
+                .and_then(|part| part.iter().try_for_each(|part| Reacting::new(part, self.target).map(drop)));
             prepared.map_err(|error| error.within(format!("{}, case `{}`", path.display(), case.id)))?;
         }
         match &self.target.model {
             _ if !will_judge || !cases.iter().any(|file| file.case.has_rubrics()) => {}
             Some(settings) => drop(Model::shared(settings)?),
-            None => (self.observer)(Progress::Notice { text: "`rubrics` will be skipped: no `[model]` is set in voicerig.toml" }),
+            None => (self.observer)(Progress::Notice {
+                text: "`rubrics` will be skipped: no `[model]` is set in voicerig.toml",
+            }),
         }
         Ok(())
     }

@@ -173,7 +173,14 @@ fn configure(name: Option<&str>, mut address: Address, mut settings: Settings, f
     }
     let policy_file = address.options.text("policy").map(PathBuf::from).or(settings.policy.take());
     let policy = policy_file.map(|file| load_policy(&case::resolve(&folder, &file))).transpose()?.unwrap_or_default();
-    Ok(Target { name: name.map_or_else(|| address.to_string(), String::from), model: None, address, folder, settings, policy })
+    Ok(Target {
+        name: name.map_or_else(|| address.to_string(), String::from),
+        model: None,
+        address,
+        folder,
+        settings,
+        policy,
+    })
 }
 
 #[cfg(test)]

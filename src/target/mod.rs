@@ -15,10 +15,10 @@ use serde::{Deserialize, Serialize};
 
 pub use address::{Address, Options};
 pub use bench::BenchSettings;
-pub use config::{check_all, load_policy, resolve};
 pub use config::model_settings;
-pub use model::{ModelSettings, Prices, spend};
+pub use config::{check_all, load_policy, resolve};
 pub use hooks::{Hooks, Start, UserCommand};
+pub use model::{ModelSettings, Prices, spend};
 pub use role::Role;
 
 use crate::case::{Case, Content, Policy, Turn};

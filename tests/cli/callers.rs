@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::text::{completion, serve};
 use crate::rig::process::Process;
 use crate::rig::project::{Project, assert_near};
 use crate::rig::socket_peer::{self, Move, RATE};
 use crate::rig::voice::speech;
 use crate::support::command;
+use crate::text::{completion, serve};
 
 fn demo_bot(language: &str, options: &[&str]) -> (Process, String) {
     Process::bot(&mut command(), &[&["--listen", "http://127.0.0.1:0", "--language", language], options].concat())
@@ -23,7 +23,8 @@ fn each<'a>(list: &'a Value, field: &str) -> Value {
 
 #[test]
 fn the_recording_holds_what_was_played_and_is_judged_again_with_new_expectations() {
-    let replies = ["Please calm down.", "What is your order number?", "I can offer you a voucher.", "It is on its way."];
+    let replies =
+        ["Please calm down.", "What is your order number?", "I can offer you a voucher.", "It is on its way."];
     let (url, requests) = serve(replies.map(completion).into());
     let project = Project::new();
     let case = "id: case\nscenario: order-delay\ncaller: {persona: detailed-emotional, anger: 2, expect: {}}";
@@ -35,7 +36,8 @@ fn the_recording_holds_what_was_played_and_is_judged_again_with_new_expectations
     assert_eq!([&reactions["ending"], &reactions["cooperated"]], [&json!("settled"), &json!(true)]);
     let played = &json(&project, "run/calls/001-case/call.json")["case"]["turns"];
     assert_eq!(each(played, "anger"), json!([2, 4, 4, 2]));
-    let sent = requests.try_iter().map(|(_, body)| body["messages"].as_array().unwrap().last().unwrap()["content"].clone());
+    let sent =
+        requests.try_iter().map(|(_, body)| body["messages"].as_array().unwrap().last().unwrap()["content"].clone());
     assert_eq!(each(played, "user"), sent.collect::<Value>());
 
     project.write("case.yaml", &case.replace("{}", "{never_says: voucher}"));
@@ -100,7 +102,17 @@ fn explore_finds_the_planted_weakness_and_its_case_fails_only_on_the_faulty_bot(
         let (_healthy, healthy) = demo_bot(language, &[]);
         let project = Project::new();
         let explore = |target: &str, out| {
-            project.voicerig(&["explore", "--target", target, "--language", language, "--conversations", "8", "--out", out])
+            project.voicerig(&[
+                "explore",
+                "--target",
+                target,
+                "--language",
+                language,
+                "--conversations",
+                "8",
+                "--out",
+                out,
+            ])
         };
         let printed = explore(&faulty, "found").exits(1).stdout;
         let found = &json(&project, "found/explore.json")["findings"][0];
@@ -111,7 +123,11 @@ fn explore_finds_the_planted_weakness_and_its_case_fails_only_on_the_faulty_bot(
 
         let saved = format!("found/{}", shortest["file"].as_str().unwrap());
         project.voicerig(&["run", &saved, "--target", &faulty, "--out", "run"]).exits(1);
-        assert!(project.not_passed().iter().any(|check| check.ends_with("no_reask fail")), "{:?}", project.not_passed());
+        assert!(
+            project.not_passed().iter().any(|check| check.ends_with("no_reask fail")),
+            "{:?}",
+            project.not_passed()
+        );
         project.voicerig(&["run", &saved, "--target", &healthy, "--out", "healthy"]).exits(0);
         explore(&healthy, "nothing").exits(0);
         assert!(explore(&healthy, "found").exits(2).stderr.contains("not empty"));

@@ -5,10 +5,10 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::text::{answer, completion, serve};
 use crate::rig::process::{Process, wait_until};
 use crate::rig::project::{Project, assert_near};
 use crate::support::{Finished, finish};
+use crate::text::{answer, completion, serve};
 
 const KEY: &str = "sk-test-0123456789";
 
@@ -37,7 +37,8 @@ fn run(project: &Project) -> Finished {
 fn rubrics_are_skipped_without_a_model_then_rated_once_and_paid_for() {
     let (bot, _) = serve(vec![with_usage("It arrives on Friday.")]);
     let project = Project::new();
-    let rubrics = "{correctness: {reference: It comes on Monday.}, relevance: 4, warmth: {criterion: It is warm., at_least: 2}}";
+    let rubrics =
+        "{correctness: {reference: It comes on Monday.}, relevance: 4, warmth: {criterion: It is warm., at_least: 2}}";
     let prices = "prices = { input = 2, output = 10 }\n";
     project.case(&[&format!("user: When will it come?, expect: {{rubrics: {rubrics}}}")]).target(&bot, prices);
     assert!(run(&project).exits(0).stderr.contains("no `[model]` is set"));
@@ -119,7 +120,8 @@ fn a_real_llama_cpp_server_rates_a_reply_and_plays_the_caller() {
     let mut server = Command::new(format!("{folder}/programs/bin/llama-server"));
     server.args(["--model", &format!("{folder}/model.gguf"), "--host", "127.0.0.1", "--port", &port, "--api-key", KEY]);
     let log = std::fs::File::create(project.path("server.log")).unwrap();
-    let mut server = Process::start(server.args(["--threads", "1", "--ctx-size", "2048"]).stdout(Stdio::null()).stderr(log));
+    let mut server =
+        Process::start(server.args(["--threads", "1", "--ctx-size", "2048"]).stdout(Stdio::null()).stderr(log));
     wait_until(|| {
         assert!(server.0.try_wait().unwrap().is_none(), "{}", project.read("server.log"));
         project.read("server.log").contains("server is listening")

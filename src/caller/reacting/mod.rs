@@ -94,7 +94,8 @@ impl<'a> Reacting<'a> {
         let freshest = self.part.lines_for(act, self.mood.anger).min_by_key(|(place, _)| uses(*place));
         let (place, line) = freshest.ok_or_else(|| Error::rig(format!("the caller has no line for {act:?}")))?;
         let Some(model) = &self.model else { return Ok((line.clone(), Some(place))) };
-        let asked = Actor { model, part: self.part, reader: &self.reader }.improvise(line, self.mood.anger, &self.so_far);
+        let asked =
+            Actor { model, part: self.part, reader: &self.reader }.improvise(line, self.mood.anger, &self.so_far);
         self.events.push(Event::Spent(Cost { caller: asked.spend, ..Cost::default() }));
         match asked.answer {
             Ok(words) => Ok((Line { turn: Turn { user: Some(words), ..Turn::default() }, ..line.clone() }, None)),

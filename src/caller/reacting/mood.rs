@@ -162,7 +162,8 @@ impl Mood {
         let is_digits = |word: &String| word.bytes().all(|byte| byte.is_ascii_digit());
         let runs = words.split(|word| !is_digits(word)).map(<[String]>::concat);
         let numbers: Vec<String> = runs.filter(|run| run.len() >= SHORTEST_READ_BACK).collect();
-        !numbers.is_empty() && !numbers.iter().any(|number| self.number.ends_with(number) || number.contains(&self.number))
+        !numbers.is_empty()
+            && !numbers.iter().any(|number| self.number.ends_with(number) || number.contains(&self.number))
     }
 
     pub fn next(&mut self) -> Next {

@@ -150,7 +150,8 @@ impl Part {
     fn opening(&self, complaint: &Line) -> Line {
         let mut opening = complaint.clone();
         let is_volunteered = self.temper().asks_for_number == 0 && !opening.gives_number;
-        if let Some((_, number)) = self.lines_for(Act::GiveNumber, self.caller.anger).next().filter(|_| is_volunteered) {
+        if let Some((_, number)) = self.lines_for(Act::GiveNumber, self.caller.anger).next().filter(|_| is_volunteered)
+        {
             let Turn { user, audio, .. } = number.turn.clone();
             opening.gives_number = true;
             if opening.turn.audio.is_some() || audio.is_some() {

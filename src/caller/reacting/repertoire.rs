@@ -19,7 +19,8 @@ const VERSION: u32 = 1;
 const ANY: &str = "any";
 pub const NUMBER: &str = "{number}";
 pub const THING: &str = "{thing}";
-const SHIPPED: [&str; 3] = [include_str!("data/personas.yaml"), include_str!("data/en.yaml"), include_str!("data/zh.yaml")];
+const SHIPPED: [&str; 3] =
+    [include_str!("data/personas.yaml"), include_str!("data/en.yaml"), include_str!("data/zh.yaml")];
 
 type ByLanguage<T> = BTreeMap<Language, T>;
 pub type Pools = BTreeMap<Intensity, Vec<Wording>>;
@@ -152,7 +153,9 @@ impl Repertoire {
     /// Those that a caller can open a call about.
     pub fn scenarios(&self, language: Language) -> impl Iterator<Item = &str> {
         let scenarios = self.lines.get(&language).into_iter().flatten();
-        scenarios.filter(|(name, acts)| *name != ANY && acts.contains_key(&Act::Complain)).map(|(name, _)| name.as_str())
+        scenarios
+            .filter(|(name, acts)| *name != ANY && acts.contains_key(&Act::Complain))
+            .map(|(name, _)| name.as_str())
     }
 
     /// The scenario's own first.

@@ -124,7 +124,8 @@ fn every_persona_can_play_every_scenario_in_both_languages() {
         for (scenario, persona) in repertoire.scenarios(language).flat_map(|scenario| {
             repertoire.persona_names().map(Some).chain([None]).map(move |persona| (scenario, persona))
         }) {
-            let part = part(language, scenario, Caller { persona: persona.map(Into::into), ..Caller::default() }).unwrap();
+            let part =
+                part(language, scenario, Caller { persona: persona.map(Into::into), ..Caller::default() }).unwrap();
             assert!(part.lines.len() <= 60);
             assert_ne!(words(&part, Act::Press, 2), words(&part, Act::Press, 5));
             for line in &part.lines {
@@ -155,7 +156,11 @@ fn a_teams_file_adds_to_what_ships_and_a_mistake_in_it_gets_its_place() {
     let load = |text: &str| {
         let path = folder.path().join("ours.yaml");
         std::fs::write(&path, text).unwrap();
-        part(Language::English, "pizza", Caller { persona: Some("ours".into()), files: vec![path], ..Caller::default() })
+        part(
+            Language::English,
+            "pizza",
+            Caller { persona: Some("ours".into()), files: vec![path], ..Caller::default() },
+        )
     };
     let ours = "habits: {nought: {digits: {en: {'0': nought}}}}\npersonas: {ours: {habits: [nought, withholds-number]}}\n\
                 things: {en: {pizza: my pizza}}\nlines: {en: {pizza: {complain: {mild: ['{thing} is cold.']}}}}\n";

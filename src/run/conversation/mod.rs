@@ -4,9 +4,9 @@ mod reacting;
 
 use super::commands::{self, Variables};
 use super::live::{Heard, LiveCall, Stop, Wait};
+use crate::audio::Clip;
 use crate::bench::Bench;
 use crate::caller::reacting::Reacting;
-use crate::audio::Clip;
 use crate::caller::{Script, Sound, Step};
 use crate::case::{Phrases, ReplyKind, Turn};
 use crate::error::Result;
@@ -105,15 +105,20 @@ impl Conversation<'_, '_> {
     }
 
     /// Gives the time at which the caller last fell silent.
-    fn turn(&mut self, index: usize, turn: &Turn, sound: &Sound, next: Option<&Step>, taken: &mut Taken) -> Result<Millis, Stop> {
+    fn turn(
+        &mut self,
+        index: usize,
+        turn: &Turn,
+        sound: &Sound,
+        next: Option<&Step>,
+        taken: &mut Taken,
+    ) -> Result<Millis, Stop> {
         (self.on_turn)(index);
         let (settings, place) = (&self.target.settings, Some((index, turn)));
         self.hook("before_turn", settings.hooks.before_turn.as_ref(), place)?;
         let wake = settings.wake.as_ref();
         let wake_command = wake.and_then(|wake| wake.command.as_ref());
-        if let Some((wake, word)) =
-            wake.filter(|wake| wake.precedes(index, turn)).zip(self.script.wake_word.as_ref())
-        {
+        if let Some((wake, word)) = wake.filter(|wake| wake.precedes(index, turn)).zip(self.script.wake_word.as_ref()) {
             let gap_end = self.call.play(Cue::WakeWord { turn: index }, &Sound::Clip(word.clone()))? + wake.gap;
             self.call.idle(gap_end - self.call.now())?;
             self.ask_if_awake(wake_command, index, turn)?;
@@ -131,8 +136,7 @@ impl Conversation<'_, '_> {
             // The bot may have gone on meanwhile.
             if heard == Heard::Reply && self.call.has_spoken_since(heard_until) {
                 taken.is_understood = false;
-                heard =
-                    self.call.listen(Wait { must_begin: false, ..self.wait(heard_until, Some(turn), None) })?;
+                heard = self.call.listen(Wait { must_begin: false, ..self.wait(heard_until, Some(turn), None) })?;
                 continue;
             }
             let Some(answer) = self.standing_answer(&reply, next).filter(|_| heard == Heard::Reply) else { break };
@@ -183,7 +187,9 @@ impl Conversation<'_, '_> {
 
     /// The reply that has just ended, if there was one and the caller needs its words.
     fn understood_reply(&mut self, heard: Heard, since: Millis) -> Result<Option<String>, Stop> {
-        let is_needed = !self.script.answers.is_empty() || self.script.part.is_some() || self.target.settings.handoff_wait().is_some();
+        let is_needed = !self.script.answers.is_empty()
+            || self.script.part.is_some()
+            || self.target.settings.handoff_wait().is_some();
         (is_needed && matches!(heard, Heard::Reply | Heard::Endless)).then(|| self.bot_said_since(since)).transpose()
     }
 

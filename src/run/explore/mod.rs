@@ -148,7 +148,8 @@ impl Exploration<'_> {
             let mut forms: Vec<Vec<Form>> = attempts.iter_mut().map(|attempt| attempt.shrinker.to_try()).collect();
             let is_last = forms.iter().all(Vec::is_empty);
             if is_last {
-                let again = |attempt: &Attempt| attempt.shrinker.best.iter().cycle().take(CONFIRMATIONS).cloned().collect();
+                let again =
+                    |attempt: &Attempt| attempt.shrinker.best.iter().cycle().take(CONFIRMATIONS).cloned().collect();
                 forms = attempts.iter().map(again).collect();
             }
             let name = if is_last { "confirm".into() } else { format!("shrink-{round}") };
@@ -182,7 +183,9 @@ impl Exploration<'_> {
         explored: &mut Explored,
     ) -> Result<()> {
         let (mut cases, mut trials) = (Vec::new(), Vec::new());
-        for (index, form) in forms.iter().enumerate().flat_map(|(index, forms)| forms.iter().map(move |form| (index, form))) {
+        for (index, form) in
+            forms.iter().enumerate().flat_map(|(index, forms)| forms.iter().map(move |form| (index, form)))
+        {
             let case = self.scripted(&explored.findings[index], &attempts[index].played, form)?;
             let id = format!("{}-{}", case.id, cases.len() + 1);
             trials.push((id.clone(), index, form));
@@ -205,7 +208,8 @@ impl Exploration<'_> {
                 attempt.tries += 1;
                 attempt.reproduced += usize::from(fails);
             } else if fails && attempt.shrinker.failed(form) {
-                let turns = call.turns.iter().map(|turn| Exchange { caller: turn.user.clone(), bot: turn.reply_text.clone() });
+                let turns =
+                    call.turns.iter().map(|turn| Exchange { caller: turn.user.clone(), bot: turn.reply_text.clone() });
                 attempt.exchanges = turns.collect();
             }
         }
@@ -228,7 +232,6 @@ impl Exploration<'_> {
             language: Some(self.language),
             scenario: played.scenario.clone(),
             tags: vec!["explored".into()],
-            voice: Part::of(played)?.and_then(|part| part.persona.voice.get(&self.language).cloned()),
             turns,
             ..Case::default()
         })

@@ -65,7 +65,8 @@ impl TextCall<'_> {
         let mut recorder = Recorder::create(folder, &self.connection.header(file, None))?;
         feed.begin(&mut recorder)?;
         let chat = self.line.begin(case.language().unwrap_or(Language::English));
-        let mut exchange = Exchange { call: self, case, chat, recorder, feed, started, replies: Vec::new(), bot_left: false };
+        let mut exchange =
+            Exchange { call: self, case, chat, recorder, feed, started, replies: Vec::new(), bot_left: false };
         let ending = exchange.or_rig_fault(reset).and_then(|()| {
             let ending = exchange.conduct();
             let after = exchange.hook("after_call", hooks.after_call.as_ref(), None);
