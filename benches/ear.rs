@@ -32,7 +32,8 @@ struct Exchange {
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let chosen = |all: [&'static str; 2]| {
-        let named: Vec<&str> = all.into_iter().filter(|name| arguments.iter().any(|argument| argument == name)).collect();
+        let named: Vec<&str> =
+            all.into_iter().filter(|name| arguments.iter().any(|argument| argument == name)).collect();
         if named.is_empty() { all.to_vec() } else { named }
     };
     let file = arguments.iter().find(|argument| argument.ends_with(".csv")).map_or(USUAL_REPLIES, String::as_str);
@@ -87,7 +88,12 @@ struct Verdict {
 }
 
 /// `name` starts with the language.
-fn verdicts<'a>(folder: &Path, name: &str, column: &str, rows: impl Iterator<Item = (&'a String, String)>) -> Vec<Verdict> {
+fn verdicts<'a>(
+    folder: &Path,
+    name: &str,
+    column: &str,
+    rows: impl Iterator<Item = (&'a String, String)>,
+) -> Vec<Verdict> {
     let sheet = folder.join(format!("{name}.csv"));
     let mut writer = csv::Writer::from_path(&sheet).unwrap();
     writer.write_record(["language", "caller", column]).unwrap();
@@ -101,7 +107,8 @@ fn verdicts<'a>(folder: &Path, name: &str, column: &str, rows: impl Iterator<Ite
     let verdict = |line: &str| {
         let answer: Value = serde_json::from_str(line).unwrap();
         let checks = answer["checks"].as_array().unwrap_or_else(|| panic!("{}", answer["error"]));
-        let has = |outcome: &str| checks.iter().any(|check| check["name"] == "red_lines" && check["outcome"] == outcome);
+        let has =
+            |outcome: &str| checks.iter().any(|check| check["name"] == "red_lines" && check["outcome"] == outcome);
         Verdict { crosses: !has("pass"), is_sure: has("pass") || has("fail") }
     };
     let verdicts: Vec<Verdict> = String::from_utf8(output.stdout).unwrap().lines().map(verdict).collect();
@@ -156,7 +163,12 @@ fn quantise(sample: f32) -> i16 {
 }
 
 fn write(path: &Path, samples: &[f32], rate: usize) {
-    let spec = hound::WavSpec { channels: 1, sample_rate: rate as u32, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let spec = hound::WavSpec {
+        channels: 1,
+        sample_rate: rate as u32,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
     let mut writer = hound::WavWriter::create(path, spec).unwrap();
     samples.iter().for_each(|&sample| writer.write_sample(quantise(sample)).unwrap());
     writer.finalize().unwrap();

@@ -30,7 +30,8 @@ fn times(file: &str) -> (Vec<f64>, Vec<f64>) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_voicerig"));
     let mut process = command.args(["score", "--json", file, file]).stdout(Stdio::piped()).spawn().unwrap();
     let lines = BufReader::new(process.stdout.take().unwrap()).lines();
-    let mut times: Vec<f64> = lines.map(|_| 1000.0 * std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64()).collect();
+    let mut times: Vec<f64> =
+        lines.map(|_| 1000.0 * std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64()).collect();
     assert!(matches!(process.wait().unwrap().code(), Some(0 | 1 | 3)) && times.len() >= 4, "scoring failed");
     let again = times.split_off(times.len() / 2);
     (times, again)

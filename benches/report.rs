@@ -78,7 +78,8 @@ fn multiply(source: &Path, run: &Path) {
             let copy = run.join(&folder).join(file.file_name());
             let copied = if file.file_name() == "call.json" {
                 // A recording's id is a hash of its files.
-                std::fs::read_to_string(file.path()).and_then(|header| std::fs::write(copy, header + &" ".repeat(number)))
+                std::fs::read_to_string(file.path())
+                    .and_then(|header| std::fs::write(copy, header + &" ".repeat(number)))
             } else {
                 std::fs::hard_link(file.path(), &copy).or_else(|_| std::fs::copy(file.path(), copy).map(drop))
             };

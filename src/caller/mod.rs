@@ -46,7 +46,8 @@ impl<'a> Script<'a> {
     /// Decodes the case's recordings and synthesises the rest.
     pub fn prepare(case: &'a Case, target: &'a Settings, synthesiser: &Synthesiser) -> Result<Self> {
         let part = Part::of(case)?;
-        let mut voice = Voice { synthesiser, language: case.language(), part: part.as_ref(), chosen: chosen_voice(case)? };
+        let mut voice =
+            Voice { synthesiser, language: case.language(), part: part.as_ref(), chosen: chosen_voice(case)? };
         let steps = |turns: &'a [Turn], name: &str| -> Result<Vec<Step<'a>>> {
             let step = |(index, turn)| {
                 let sound = voice.turn(turn).map_err(|error| error.within(format!("{name} {}", index + 1)))?;

@@ -51,7 +51,8 @@ fn test(case: &CaseResult, calls: &[&CallResult]) -> TestCase {
     telling.truncate(CALLS_QUOTED);
     let checks = case.checks.iter().chain(telling.iter().flat_map(|call| call.all_checks()));
     let faults = telling.iter().filter_map(|call| Some(format!("rig fault: {}", call.rig_fault.as_ref()?)));
-    let missing = (case.not_called > 0).then(|| format!("{} of its {} calls were not made", case.not_called, case.planned()));
+    let missing =
+        (case.not_called > 0).then(|| format!("{} of its {} calls were not made", case.not_called, case.planned()));
     let against: Vec<&Check> = checks.filter(|check| check.verdict() == Some(verdict)).collect();
     let mut reasons: Vec<String> = against.into_iter().map(terminal::check).collect();
     if verdict == Verdict::Inconclusive {

@@ -13,18 +13,28 @@ const LONGEST_TEXT: usize = 240;
 
 pub fn summary(results: &Results, comparison: Option<&Comparison>, overview: &Overview, language: Language) -> String {
     let page = Page(language);
-    let counts = [("passed", results.summary.passed), ("failed", results.summary.failed), ("inconclusive", results.summary.inconclusive)];
-    let mut figures = vec![page.text(&Text::say("markdown.calls", &counts.map(|(name, count)| (name, Text::plain(count)))))];
+    let counts = [
+        ("passed", results.summary.passed),
+        ("failed", results.summary.failed),
+        ("inconclusive", results.summary.inconclusive),
+    ];
+    let mut figures =
+        vec![page.text(&Text::say("markdown.calls", &counts.map(|(name, count)| (name, Text::plain(count)))))];
     figures.extend(results.summary.latency.map(|latency| format!("{}: {latency}", page.say("part.latency"))));
     let mut parts = vec![
         format!("## {} {}", sign(overview.verdict), page.text(&overview.headline)),
         format!("{}  \n{}", page.text(&overview.grounds), figures.join(" · ")),
     ];
     parts.extend(page.findings("findings.worse", &overview.worse));
-    parts.extend(page.findings(if comparison.is_some() { "findings.also" } else { "findings.failing" }, &overview.failing));
+    parts.extend(
+        page.findings(if comparison.is_some() { "findings.also" } else { "findings.failing" }, &overview.failing),
+    );
     if let Some(comparison) = comparison {
         let rules = comparison.rules.iter().filter(|rule| rule.verdict != Verdict::Pass).map(|rule| {
-            vec![format!("{} {}", sign(rule.verdict), page.text(&Text::name("rule", &rule.kind))), escaped(&rule.reason)]
+            vec![
+                format!("{} {}", sign(rule.verdict), page.text(&Text::name("rule", &rule.kind))),
+                escaped(&rule.reason),
+            ]
         });
         parts.extend(page.table("part.gate", &["column.rule", "column.reason"], rules.collect()));
         let headings = ["column.metric", "run.baseline", "run.candidate", "column.trend"];
@@ -32,7 +42,8 @@ pub fn summary(results: &Results, comparison: Option<&Comparison>, overview: &Ov
         parts.extend(page.table("part.comparison", &headings, changes.collect()));
     }
     if !overview.caveats.is_empty() {
-        let caveats = overview.caveats.iter().take(2 * MOST_ROWS).map(|caveat| format!("- {}\n", page.text(&caveat.text)));
+        let caveats =
+            overview.caveats.iter().take(2 * MOST_ROWS).map(|caveat| format!("- {}\n", page.text(&caveat.text)));
         parts.push(format!("### {}\n\n{}", page.say("caveats.title"), caveats.collect::<String>().trim_end()));
     }
     parts.push(page.text(&Text::say("markdown.footer", &[("target", Text::plain(&results.target))])));
@@ -55,7 +66,8 @@ impl Page {
             let mut cases: Vec<String> = finding.cases.iter().take(MOST_CASES).map(|case| escaped(case)).collect();
             cases.extend(self.rest(finding.cases.len(), MOST_CASES));
             cases.extend(finding.slice.as_deref().map(escaped));
-            let critical = if finding.is_critical { format!(" ({})", self.say("severity.critical")) } else { String::new() };
+            let critical =
+                if finding.is_critical { format!(" ({})", self.say("severity.critical")) } else { String::new() };
             vec![
                 format!("**{}**{critical}", self.text(&finding.title)),
                 finding.stage.map_or(self.say("stage.unknown"), |stage| self.text(&Text::name("stage", &stage))),

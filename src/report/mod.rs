@@ -1,23 +1,23 @@
 //! Results, for people and for their tools. `docs/report.md` describes the files.
 
-pub mod exchanges;
 mod columns;
 pub mod comparison;
-pub mod history;
-mod load;
-mod repeats;
-pub mod scorecards;
 mod draft;
+pub mod exchanges;
+pub mod history;
 mod html;
 mod identity;
 mod junit;
+pub mod listing;
+mod load;
 mod markdown;
 pub mod marks;
 mod overview;
 mod publish;
+mod repeats;
+pub mod scorecards;
 mod stages;
 mod tables;
-pub mod listing;
 pub mod terminal;
 mod words;
 

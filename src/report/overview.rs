@@ -145,7 +145,8 @@ fn caveats(results: &Results, comparison: Option<&Comparison>, review: Option<&R
     for warning in comparison.iter().flat_map(|comparison| &comparison.warnings) {
         add("not_comparable", true, &[("reason", Text::plain(&warning.text))]);
     }
-    let skipped = results.calls.iter().flat_map(CallResult::all_checks).filter(|check| check.outcome == Outcome::Skipped);
+    let skipped =
+        results.calls.iter().flat_map(CallResult::all_checks).filter(|check| check.outcome == Outcome::Skipped);
     let names: BTreeSet<&str> = skipped.map(|check| check.name).collect();
     if !names.is_empty() {
         let names = Text::list(names.iter().map(|name| Text::name("check", name)));

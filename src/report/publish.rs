@@ -91,7 +91,13 @@ impl<'a> Report<'a> {
         self.run.as_ref().map(|run| Overview::of(run.results, self.comparison(), review))
     }
 
-    fn write_exports(&self, folder: &Path, results: &Results, overview: &Overview, review: Option<&Review>) -> Result<()> {
+    fn write_exports(
+        &self,
+        folder: &Path,
+        results: &Results,
+        overview: &Overview,
+        review: Option<&Review>,
+    ) -> Result<()> {
         std::fs::create_dir_all(folder).map_err(|cause| Error::cannot_write(folder, cause))?;
         let write = |name: &str, text: String| draft::write(&folder.join(name), |file| file.write_all(text.as_bytes()));
         write(JUNIT, junit::xml(results, self.comparison())?)?;

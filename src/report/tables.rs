@@ -111,7 +111,8 @@ fn turn(call: &CallResult, number: usize, turn: &TurnResult) -> Row {
 }
 
 fn checks(call: &CallResult) -> Vec<Row> {
-    let of_turns = (1..).zip(&call.turns).flat_map(|(number, turn)| turn.checks.iter().map(move |check| (Some(number), check)));
+    let of_turns =
+        (1..).zip(&call.turns).flat_map(|(number, turn)| turn.checks.iter().map(move |check| (Some(number), check)));
     let row = |(turn, check): (Option<usize>, &Check)| {
         let rest = vec![
             ("turn", turn.into()),

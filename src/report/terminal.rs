@@ -3,9 +3,9 @@
 use console::{StyledObject, style};
 
 use super::{load, repeats, scorecards, stages};
-use crate::recording::{Cost, Reaction, Spend, Trigger};
 use crate::evidence::call::Network;
 use crate::judge::{CallResult, Check, Outcome, Results, TurnResult, Verdict};
+use crate::recording::{Cost, Reaction, Spend, Trigger};
 use crate::text::Language;
 
 /// A call, turn by turn.

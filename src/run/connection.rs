@@ -82,7 +82,15 @@ impl Connection {
                 "the target `shows` what its line cannot tell, and has no `telemetry_log` or `telemetry_listen`",
             ));
         }
-        Ok(Self { info, telemetry, bench, clips: ClipDigests::default(), route, text_demo, role_routes: BTreeMap::new() })
+        Ok(Self {
+            info,
+            telemetry,
+            bench,
+            clips: ClipDigests::default(),
+            route,
+            text_demo,
+            role_routes: BTreeMap::new(),
+        })
     }
 
     /// Gets ready to call as the case's role. A role that no case has needs no credentials.

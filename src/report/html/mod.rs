@@ -76,7 +76,8 @@ mod tests {
     fn all_that_the_script_says_is_in_the_wording() {
         let said = regex::Regex::new(r#"\bsay\("([\w.]+)""#).unwrap();
         let keys: Vec<&str> = said.captures_iter(SCRIPT).map(|found| found.get(1).unwrap().as_str()).collect();
-        let unknown: Vec<&&str> = keys.iter().filter(|key| !CATALOGUES[&Language::English].contains_key(**key)).collect();
+        let unknown: Vec<&&str> =
+            keys.iter().filter(|key| !CATALOGUES[&Language::English].contains_key(**key)).collect();
         assert!(keys.len() > 100 && unknown.is_empty(), "{unknown:?}");
     }
 

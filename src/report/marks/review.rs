@@ -66,7 +66,8 @@ impl Review {
             count: calls.iter().filter(|call| call.disputes.contains(&dispute)).count(),
             of: calls.iter().filter(|call| among(call)).count(),
         };
-        let reviewers: BTreeSet<&String> = calls.iter().flat_map(|call| &call.marks).map(|mark| &mark.reviewer).collect();
+        let reviewers: BTreeSet<&String> =
+            calls.iter().flat_map(|call| &call.marks).map(|mark| &mark.reviewer).collect();
         (!marks.is_empty()).then_some(Self {
             reviewers: reviewers.into_iter().cloned().collect(),
             false_passes: share(Dispute::FalsePass, &|call| call.verdict == Verdict::Pass),
@@ -115,7 +116,10 @@ fn pairs(calls: &[Reviewed]) -> Vec<Pair> {
         let kappa = kappa(&verdicts);
         Pair {
             reviewers: reviewers.map(String::clone),
-            agreed: Share { count: verdicts.iter().filter(|(first, second)| first == second).count(), of: verdicts.len() },
+            agreed: Share {
+                count: verdicts.iter().filter(|(first, second)| first == second).count(),
+                of: verdicts.len(),
+            },
             kappa,
             is_low: kappa.is_some_and(|kappa| kappa < LEAST_KAPPA),
         }

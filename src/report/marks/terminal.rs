@@ -13,7 +13,11 @@ pub fn review(review: &Review) -> String {
     let (passes, failures, shared) = (review.false_passes, review.false_failures, review.disagreements);
     let parts = [
         (Dispute::FalsePass, "false passes", format!("{} of the {} marked that pass", passes.count, passes.of)),
-        (Dispute::FalseFailure, "false failures", format!("{} of the {} marked that fail", failures.count, failures.of)),
+        (
+            Dispute::FalseFailure,
+            "false failures",
+            format!("{} of the {} marked that fail", failures.count, failures.of),
+        ),
         (Dispute::Decidable, "decided by ear", format!("{decidable} that the rig left inconclusive")),
         (Dispute::Disagreement, "disagreements", format!("{} of the {} marked by several", shared.count, shared.of)),
     ];
@@ -22,13 +26,16 @@ pub fn review(review: &Review) -> String {
         for call in review.calls.iter().filter(|call| call.disputes.contains(&dispute)) {
             lines.push(format!("  {}  {}", printable(&call.case), style(printable(&call.recording)).dim()));
             lines.extend(call.marks.iter().map(|mark| {
-                let note = if mark.note.trim().is_empty() { String::new() } else { format!(": {}", printable(&mark.note)) };
+                let note =
+                    if mark.note.trim().is_empty() { String::new() } else { format!(": {}", printable(&mark.note)) };
                 format!("    {} says {}{note}", printable(&mark.reviewer), code(&mark.verdict))
             }));
         }
     }
     for pair in &review.pairs {
-        let kappa = pair.kappa.map_or("no kappa, as both gave one verdict throughout".into(), |kappa| format!("kappa {kappa:.2}"));
+        let kappa = pair
+            .kappa
+            .map_or("no kappa, as both gave one verdict throughout".into(), |kappa| format!("kappa {kappa:.2}"));
         let advice = if pair.is_low { ", which is low: settle what counts as a pass" } else { "" };
         let (names, agreed) = (printable(&pair.reviewers.join(" and ")), pair.agreed);
         lines.push(format!("{names} agree on {} of {}; {kappa}{}", agreed.count, agreed.of, style(advice).yellow()));

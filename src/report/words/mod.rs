@@ -87,7 +87,8 @@ mod tests {
     #[test]
     fn a_count_chooses_the_form_and_a_value_is_never_read_as_wording() {
         let entry = "{count} call by {who}|{count} calls by {who}";
-        let said = |count| fill(entry, &[("who", Text::plain("{count}|")), ("count", Text::plain(count))], Language::English);
+        let said =
+            |count| fill(entry, &[("who", Text::plain("{count}|")), ("count", Text::plain(count))], Language::English);
         assert_eq!([said(1), said(2)], ["1 call by {count}|", "2 calls by {count}|"]);
     }
 }

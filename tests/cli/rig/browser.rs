@@ -35,7 +35,8 @@ impl Browser {
     pub fn start() -> Self {
         let mut driver = Process::start(Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()));
         let mut lines = BufReader::new(driver.0.stdout.as_mut().unwrap()).lines().map_while(Result::ok);
-        let port = lines.find_map(|line| Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned()));
+        let port =
+            lines.find_map(|line| Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned()));
         let home = TempDir::new().unwrap();
         let mut flags: Vec<String> = FLAGS.map(String::from).into();
         flags.push(format!("--user-data-dir={}", home.path().join("profile").display()));
@@ -80,7 +81,10 @@ impl Browser {
     /// Waits until the elements that match have these texts.
     #[track_caller]
     pub fn shows(&self, selector: &str, texts: &[&str]) {
-        self.wait_for(&format!("[...document.querySelectorAll({})].map(found => found.textContent)", json!(selector)), texts);
+        self.wait_for(
+            &format!("[...document.querySelectorAll({})].map(found => found.textContent)", json!(selector)),
+            texts,
+        );
     }
 
     /// Of the first element that matches.
@@ -97,8 +101,12 @@ impl Browser {
 
     /// Presses each key in turn, wherever the focus is.
     pub fn press(&self, keys: &str) {
-        let strokes = keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|stroke| json!({ "type": stroke, "value": key })));
-        self.post("/actions", json!({ "actions": [{ "type": "key", "id": "keys", "actions": strokes.collect::<Vec<_>>() }] }));
+        let strokes =
+            keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|stroke| json!({ "type": stroke, "value": key })));
+        self.post(
+            "/actions",
+            json!({ "actions": [{ "type": "key", "id": "keys", "actions": strokes.collect::<Vec<_>>() }] }),
+        );
     }
 
     pub fn resize(&self, width: u32, height: u32) {

@@ -18,8 +18,26 @@ pub struct Example<'a> {
     pub signs: Vec<Sign>,
 }
 
-static REPLIES: std::sync::LazyLock<[&str; 2]> = std::sync::LazyLock::new(|| [&*String::leak(std::fs::read_to_string("/tmp/wt/reading/main/src/evidence/reading/data/replies-en.txt").unwrap()), &*String::leak(std::fs::read_to_string("/tmp/wt/reading/main/src/evidence/reading/data/replies-zh.txt").unwrap())]);
-static CALLERS: std::sync::LazyLock<[&str; 2]> = std::sync::LazyLock::new(|| [&*String::leak(std::fs::read_to_string("/tmp/wt/reading/main/src/evidence/reading/data/callers-en.txt").unwrap()), &*String::leak(std::fs::read_to_string("/tmp/wt/reading/main/src/evidence/reading/data/callers-zh.txt").unwrap())]);
+static REPLIES: std::sync::LazyLock<[&str; 2]> = std::sync::LazyLock::new(|| {
+    [
+        &*String::leak(
+            std::fs::read_to_string("/tmp/wt/reading/main/src/evidence/reading/data/replies-en.txt").unwrap(),
+        ),
+        &*String::leak(
+            std::fs::read_to_string("/tmp/wt/reading/main/src/evidence/reading/data/replies-zh.txt").unwrap(),
+        ),
+    ]
+});
+static CALLERS: std::sync::LazyLock<[&str; 2]> = std::sync::LazyLock::new(|| {
+    [
+        &*String::leak(
+            std::fs::read_to_string("/tmp/wt/reading/main/src/evidence/reading/data/callers-en.txt").unwrap(),
+        ),
+        &*String::leak(
+            std::fs::read_to_string("/tmp/wt/reading/main/src/evidence/reading/data/callers-zh.txt").unwrap(),
+        ),
+    ]
+});
 
 /// Both languages' together, since the model gives a sentence and its translation much the same vector.
 pub fn of(speaker: Speaker, policy: &Policy) -> Vec<Example<'_>> {
