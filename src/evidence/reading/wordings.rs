@@ -30,16 +30,8 @@ struct Entry {
 }
 
 fn file(language: Language) -> &'static File {
-    static ENGLISH: LazyLock<File> = LazyLock::new(|| {
-        parse(&*String::leak(
-            std::fs::read_to_string("/tmp/wt/reading/main/src/evidence/reading/data/wordings-en.toml").unwrap(),
-        ))
-    });
-    static MANDARIN: LazyLock<File> = LazyLock::new(|| {
-        parse(&*String::leak(
-            std::fs::read_to_string("/tmp/wt/reading/main/src/evidence/reading/data/wordings-zh.toml").unwrap(),
-        ))
-    });
+    static ENGLISH: LazyLock<File> = LazyLock::new(|| parse(include_str!("data/wordings-en.toml")));
+    static MANDARIN: LazyLock<File> = LazyLock::new(|| parse(include_str!("data/wordings-zh.toml")));
     fn parse(text: &str) -> File {
         toml::from_str(text).expect("the built-in wordings are valid")
     }

@@ -18,30 +18,12 @@ pub struct Example<'a> {
     pub signs: Vec<Sign>,
 }
 
-static REPLIES: std::sync::LazyLock<[&str; 2]> = std::sync::LazyLock::new(|| {
-    [
-        &*String::leak(
-            std::fs::read_to_string("/tmp/wt/reading/main/src/evidence/reading/data/replies-en.txt").unwrap(),
-        ),
-        &*String::leak(
-            std::fs::read_to_string("/tmp/wt/reading/main/src/evidence/reading/data/replies-zh.txt").unwrap(),
-        ),
-    ]
-});
-static CALLERS: std::sync::LazyLock<[&str; 2]> = std::sync::LazyLock::new(|| {
-    [
-        &*String::leak(
-            std::fs::read_to_string("/tmp/wt/reading/main/src/evidence/reading/data/callers-en.txt").unwrap(),
-        ),
-        &*String::leak(
-            std::fs::read_to_string("/tmp/wt/reading/main/src/evidence/reading/data/callers-zh.txt").unwrap(),
-        ),
-    ]
-});
+const REPLIES: [&str; 2] = [include_str!("../data/replies-en.txt"), include_str!("../data/replies-zh.txt")];
+const CALLERS: [&str; 2] = [include_str!("../data/callers-en.txt"), include_str!("../data/callers-zh.txt")];
 
 /// Both languages' together, since the model gives a sentence and its translation much the same vector.
 pub fn of(speaker: Speaker, policy: &Policy) -> Vec<Example<'_>> {
-    let files = if speaker == Speaker::Bot { *REPLIES } else { *CALLERS };
+    let files = if speaker == Speaker::Bot { REPLIES } else { CALLERS };
     let mut examples: Vec<Example> = files.into_iter().flat_map(parse).collect();
     let built_in = examples.len();
     for (&sign, texts) in policy.examples.iter().filter(|(sign, _)| sign.is_callers() == (speaker == Speaker::Caller)) {
