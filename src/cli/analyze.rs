@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use serde::Serialize;
 
 use super::exit::Exit;
 use super::output;
 use super::transcribe::WhisperOptions;
-use crate::audio::{Track, mean_power};
+use crate::audio::Track;
 use crate::error::{Error, Result};
+use crate::evidence::sides::Sides;
 use crate::evidence::transcript::Transcriber;
 use crate::evidence::turns;
 use crate::measure::echo::Echo;
@@ -29,15 +30,6 @@ pub struct Arguments {
     /// Stereo calls with one side on each channel; or with --bot, the caller's side of one call
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The channel that holds the caller
-    #[arg(long, value_name = "SIDE", default_value = "left", conflicts_with = "bot")]
-    caller_channel: Channel,
-    /// The bot's side, where each side has a file of its own
-    #[arg(long, value_name = "FILE")]
-    bot: Option<PathBuf>,
-    /// How much later than the caller's file the bot's began; negative if earlier
-    #[arg(long, value_name = "MS", requires = "bot", allow_negative_numbers = true, value_parser = offset)]
-    bot_offset_ms: Option<Millis>,
     /// Give times only, and load no model
     #[arg(long)]
     no_transcribe: bool,
@@ -48,22 +40,9 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    sides: Sides,
+    #[command(flatten)]
     whisper: WhisperOptions,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Channel {
-    Left,
-    Right,
-}
-
-fn offset(text: &str) -> Result<Millis, &'static str> {
-    const HOUR: f64 = 3_600_000.0;
-    text.parse()
-        .ok()
-        .filter(|offset: &f64| offset.abs() <= HOUR)
-        .map(Millis)
-        .ok_or("give milliseconds, up to an hour either way")
 }
 
 #[derive(Serialize)]
@@ -93,7 +72,7 @@ struct Turn {
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
-    if arguments.bot.is_some() && arguments.files.len() > 1 {
+    if arguments.sides.bot.is_some() && arguments.files.len() > 1 {
         return Err(Error::input("--bot names the other side of one call, so give one FILE with it"));
     }
     let mut transcriber = (!arguments.no_transcribe).then(|| arguments.whisper.transcriber());
@@ -101,48 +80,10 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         transcriber.prepare([arguments.language.unwrap_or(Language::English)])?;
     }
     let work = |path: &Path| {
-        let (caller, bot) = arguments.sides(path)?;
+        let (caller, bot) = arguments.sides.read(path)?;
         analyze(&caller, &bot, transcriber.as_mut(), arguments.language)
     };
     output::each_file(&arguments.files, arguments.json, work, describe)
-}
-
-impl Arguments {
-    /// The caller's track and the bot's.
-    fn sides(&self, path: &Path) -> Result<(Track, Track)> {
-        if let Some(bot) = &self.bot {
-            return Ok((
-                Track::read_mono(path)?,
-                Track::read_mono(bot)?.delayed(self.bot_offset_ms.unwrap_or_default()),
-            ));
-        }
-        let [left, right] = <[Track; 2]>::try_from(Track::read_channels(path)?).map_err(|channels| {
-            let found = if channels.len() == 1 { "is mono".into() } else { format!("has {} channels", channels.len()) };
-            Error::bad_file(
-                path,
-                format!("it {found}; give stereo with one side on each channel, or the bot's file with --bot"),
-            )
-        })?;
-        if are_alike(&left, &right)? {
-            return Err(Error::bad_file(path, "both channels hold the same sound, so the sides cannot be told apart"));
-        }
-        Ok(match self.caller_channel {
-            Channel::Left => (left, right),
-            Channel::Right => (right, left),
-        })
-    }
-}
-
-/// Whether two tracks are one sound, as in a mono recording saved as stereo. Silence is not.
-fn are_alike(left: &Track, right: &Track) -> Result<bool> {
-    const BLOCK: usize = 1 << 16;
-    let (mut total, mut difference) = (0.0, 0.0);
-    for start in (0..left.sample_count()).step_by(BLOCK) {
-        let (left, right) = (left.samples(start..start + BLOCK)?, right.samples(start..start + BLOCK)?);
-        total += mean_power(&left);
-        difference += mean_power(&left.iter().zip(right).map(|(left, right)| left - right).collect::<Vec<_>>());
-    }
-    Ok(difference < total / 100.0)
 }
 
 fn analyze(

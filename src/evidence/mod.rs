@@ -9,5 +9,6 @@ pub mod phrase;
 pub mod private;
 pub mod reading;
 pub mod rubric;
+pub mod sides;
 pub mod transcript;
 pub mod turns;

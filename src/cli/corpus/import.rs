@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::{Exit, UsualLabels, conclude, counter};
-use crate::cli::analyze::Channel;
 use crate::cli::transcribe::WhisperOptions;
 use crate::corpus::{Corpus, Entry, Origin, UNCHECKED_TEXT};
 use crate::error::{Error, Result};
+use crate::evidence::sides::Channel;
 use crate::studio::import::{self, Format, call};
 use crate::time::Millis;
 
