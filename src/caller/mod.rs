@@ -2,8 +2,13 @@
 
 pub mod reacting;
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
 use crate::audio::Clip;
 use crate::case::{Case, Phrases, Turn, Utterance};
+use crate::corpus::{Lookup, Origin};
 use crate::error::{Error, Result};
 use crate::speech::{self, Delivery, Synthesiser};
 use crate::target::Settings;
@@ -40,6 +45,7 @@ pub struct Script<'a> {
     pub part: Option<Part>,
     /// One for each of the part's lines.
     pub lines: Vec<Sound>,
+    pub clip_origins: BTreeMap<PathBuf, Origin>,
 }
 
 impl<'a> Script<'a> {
@@ -68,7 +74,8 @@ impl<'a> Script<'a> {
         let wake_word =
             target.wake.as_ref().map(|wake| voice.clip(Utterance::of(Some(&wake.word), wake.audio.as_deref()), CALM));
         let wake_word = wake_word.transpose()?.map(|clip| clip.slice(clip.sounding()));
-        Ok(Self { preamble, turns, answers, wake_word, part, lines })
+        let clip_origins = clip_origins(case, part.as_ref());
+        Ok(Self { preamble, turns, answers, wake_word, part, lines, clip_origins })
     }
 
     /// Words that a model has found for a reacting caller.
@@ -92,6 +99,16 @@ impl<'a> Script<'a> {
             || !self.answers.is_empty()
             || self.preamble.iter().chain(&self.turns).any(|step| !step.turn.wait_for.is_empty())
     }
+}
+
+/// Whose voice each clip is, where a corpus's manifest says.
+fn clip_origins(case: &Case, part: Option<&Part>) -> BTreeMap<PathBuf, Origin> {
+    // A large manifest is read once, before the first call.
+    static MANIFESTS: LazyLock<Mutex<Lookup>> = LazyLock::new(Mutex::default);
+    let mut all = case.clone();
+    all.turns.extend(part.iter().flat_map(|part| &part.lines).map(|line| line.turn.clone()));
+    let mut manifests = MANIFESTS.lock().unwrap_or_else(PoisonError::into_inner);
+    all.paths_mut().filter_map(|clip| manifests.origin(clip).map(|origin| (clip.clone(), origin))).collect()
 }
 
 /// The voice that the case names, if it can say the case's words.

@@ -12,7 +12,7 @@ use super::repeats::Terms;
 use super::{Blame, CallScores, FieldDiff, Fingerprint, MemoryFailure, Verdict, scores, state};
 use crate::case::{Case, Intensity, Priority, Severity, Tier, Turn};
 use crate::evidence::apology::Apology;
-use crate::evidence::call::{CallEvidence, Network, TurnEvidence, Understood};
+use crate::evidence::call::{CallEvidence, CallerOrigin, Network, TurnEvidence, Understood};
 use crate::evidence::rubric::Rating;
 use crate::measure::mishearing::{Mishearings, Slip};
 use crate::protocol::telemetry::{Stage, ToolCall};
@@ -57,6 +57,9 @@ pub struct CallResult {
     pub policy: PolicyVersions,
     #[serde(default)]
     pub is_text: bool,
+    /// `None` if the caller had no voice.
+    #[serde(default)]
+    pub caller_origin: Option<CallerOrigin>,
     /// Whether the caller's words depended on the bot's.
     #[serde(default)]
     pub is_reacting: bool,
@@ -221,6 +224,7 @@ pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallRe
         terms: Terms::of(case),
         policy: PolicyVersions { assumed: case.policy_version.clone(), current: call.target.policy.version.clone() },
         is_text: call.target.is_text,
+        caller_origin: call.caller_origin,
         is_reacting: false,
         recording,
         rig_fault: call.rig_fault.as_ref().map(|fault| fault.reason.clone()),

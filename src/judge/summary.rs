@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{CallResult, Outcome, Verdict};
+use crate::evidence::call::CallerOrigin;
 use crate::measure::percentiles::Percentiles;
 use crate::recording::Cost;
 use crate::text::Language;
@@ -24,6 +25,11 @@ pub struct Summary {
     pub false_wakes: Share,
     #[serde(default)]
     pub cost: Cost,
+    /// The calls in which the caller had a voice, by whose it was.
+    #[serde(default)]
+    pub callers: BTreeMap<CallerOrigin, usize>,
+    #[serde(default)]
+    pub synthesised_only: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -46,6 +52,8 @@ impl Summary {
             let total = mishearings.entry(found.language).or_default();
             *total = Share { count: total.count + found.errors, of: total.of + found.length };
         }
+        let mut callers = BTreeMap::new();
+        calls.iter().filter_map(|call| call.caller_origin).for_each(|origin| *callers.entry(origin).or_default() += 1);
         Self {
             passed: with_verdict(Verdict::Pass),
             failed: with_verdict(Verdict::Fail),
@@ -56,6 +64,8 @@ impl Summary {
             wakes: share("wake", Outcome::Pass),
             false_wakes: share("stays_asleep", Outcome::Fail),
             cost: calls.iter().map(|call| call.cost).sum(),
+            synthesised_only: callers.keys().eq([&CallerOrigin::Synthesised]),
+            callers,
         }
     }
 }

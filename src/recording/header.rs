@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::BenchInfo;
 use crate::case::{Case, Policy};
+use crate::corpus::Origin;
 use crate::target::{Insight, WakeSign};
 use crate::time::Rate;
 
@@ -25,6 +26,9 @@ pub struct Header {
     /// A digest of the audio files that the case names.
     #[serde(default)]
     pub clips: Option<String>,
+    /// Of the caller's clips that a corpus listed when they were played.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub clip_origins: BTreeMap<PathBuf, Origin>,
 }
 
 /// The part of a target's settings that bears on a verdict. It holds no secret.

@@ -3,8 +3,8 @@
 use console::{StyledObject, style};
 
 use super::{load, repeats, scorecards, stages};
-use crate::evidence::call::Network;
-use crate::judge::{CallResult, Check, Outcome, Results, TurnResult, Verdict};
+use crate::evidence::call::{CallerOrigin, Network};
+use crate::judge::{CallResult, Check, Outcome, Results, Summary, TurnResult, Verdict};
 use crate::recording::{Cost, Reaction, Spend, Trigger};
 use crate::text::Language;
 
@@ -141,6 +141,7 @@ pub fn summary(results: &Results) -> String {
             row(label, format!("{} of {}", share.count, share.of));
         }
     }
+    callers(summary).into_iter().for_each(|text| row("callers", text));
     for (label, text) in results.load.iter().flat_map(load::rows) {
         row(label, text);
     }
@@ -169,6 +170,19 @@ pub fn summary(results: &Results) -> String {
     }
     lines.extend(scorecards::run(results));
     lines.join("\n")
+}
+
+fn callers(summary: &Summary) -> Option<String> {
+    if summary.synthesised_only {
+        return Some("all synthesised: real anger is harder on a recogniser".into());
+    }
+    let counts = summary.callers.iter().map(|(origin, count)| match origin {
+        CallerOrigin::Human => format!("{count} human"),
+        CallerOrigin::Mixed => format!("{count} partly human"),
+        CallerOrigin::Synthesised => format!("{count} synthesised"),
+        CallerOrigin::Unknown => format!("{count} with clips of no stated origin"),
+    });
+    counts.reduce(|list, count| format!("{list}, {count}"))
 }
 
 /// A line for each that spent anything.

@@ -55,7 +55,8 @@ impl Calls<'_> {
             .and_then(|()| self.connection.await_quiet(self.interrupt));
         let mut feed = self.connection.telemetry.feed();
         let line = reset.and_then(|()| self.connection.dial(case));
-        let header = self.connection.header(file, line.as_ref().ok().map(|line| line.info()));
+        let mut header = self.connection.header(file, line.as_ref().ok().map(|line| line.info()));
+        header.clip_origins.clone_from(&script.clip_origins);
         let mut recorder = Recorder::create(folder, &header)?;
         feed.begin(&mut recorder)?;
         let rig_fault = |at, error: Error| Entry { at, event: Event::RigFault { reason: error.to_string() } };

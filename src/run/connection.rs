@@ -144,6 +144,7 @@ impl Connection {
             line,
             started: Some(Utc::now().trunc_subsecs(6)),
             clips: self.clips.of_case(&file.case),
+            clip_origins: BTreeMap::new(),
         }
     }
 

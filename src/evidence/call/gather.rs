@@ -5,7 +5,7 @@ use std::path::Path;
 use super::alignment::Alignment;
 use super::network::{self, Network};
 use super::telemetry::{CallTelemetry, Prompt, spoken};
-use super::{CallEvidence, Control, DeviceCheck, RigFault, TurnEvidence, gather_text};
+use super::{CallEvidence, CallerOrigin, Control, DeviceCheck, RigFault, TurnEvidence, gather_text};
 use crate::audio::Track;
 use crate::case::{Case, ReplyKind, Turn};
 use crate::error::{Error, Result};
@@ -126,6 +126,7 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
     }
     evidence.rig_fault = faults.into_iter().min_by(|a, b| a.at.0.total_cmp(&b.at.0));
     evidence.add_callers_account(&recording.entries);
+    evidence.caller_origin = CallerOrigin::of(&recording.header.case, &recording.header.clip_origins, &evidence.turns);
     Ok(evidence)
 }
 

@@ -4,6 +4,7 @@ mod alignment;
 mod gather;
 mod load;
 mod network;
+mod origin;
 mod telemetry;
 mod written;
 
@@ -16,6 +17,7 @@ pub use alignment::aligned_tracks;
 pub use gather::{approved_apology, gather};
 pub use load::CallLoad;
 pub use network::Network;
+pub use origin::CallerOrigin;
 pub use telemetry::Telemetry;
 pub use written::gather_text;
 
@@ -55,6 +57,8 @@ pub struct CallEvidence {
     /// What showed that the call was being passed to a person, after the last of `turns`.
     pub handoff: Option<String>,
     pub greeting: Option<String>,
+    /// `None` if the caller had no voice.
+    pub caller_origin: Option<CallerOrigin>,
     pub echo: Option<Echo>,
     /// Telemetry came from several calls that fit this one equally well, and was left out.
     pub telemetry_is_ambiguous: bool,

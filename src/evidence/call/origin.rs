@@ -1,12 +1,13 @@
 //! Whose voice a call was made with. Synthesised anger is milder than a person's, so a result must say which it had.
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::TurnEvidence;
 use crate::case::{Case, FollowUp, Utterance};
-use crate::corpus::{Lookup, Origin};
+use crate::corpus::Origin;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -21,9 +22,7 @@ pub enum CallerOrigin {
 
 impl CallerOrigin {
     /// Of what was said in the `played` turns. `None` if the caller only pressed keys or kept silent.
-    pub fn of(case: &Case, played: &[TurnEvidence]) -> Option<Self> {
-        // A large manifest is read once for a run, not for each call.
-        static MANIFESTS: LazyLock<Mutex<Lookup>> = LazyLock::new(Mutex::default);
+    pub(super) fn of(case: &Case, clips: &BTreeMap<PathBuf, Origin>, played: &[TurnEvidence]) -> Option<Self> {
         let turns = case.turns.iter().take(played.len());
         let turns = turns.flat_map(|turn| [turn.utterance(), turn.then.as_ref().and_then(FollowUp::utterance)]);
         let was_given = |words: &String| played.iter().any(|turn| turn.standing_answers.contains(words));
@@ -31,7 +30,7 @@ impl CallerOrigin {
         let answers = answers.map(|answer| Utterance::of(Some(&answer.user), answer.audio.as_deref()));
         let origin = |utterance| match utterance {
             Utterance::Synthesised(_) => Self::Synthesised,
-            Utterance::Recorded(clip) => match MANIFESTS.lock().unwrap_or_else(PoisonError::into_inner).origin(clip) {
+            Utterance::Recorded(clip) => match clips.get(clip) {
                 Some(Origin::Human) => Self::Human,
                 Some(Origin::Synthesised) => Self::Synthesised,
                 None => Self::Unknown,
@@ -54,17 +53,12 @@ mod tests {
 
     #[test]
     fn only_a_manifest_makes_a_clip_human() {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("manifest.csv"), "file,origin\nperson.wav,human\nmade.wav,synthesised\n")
-            .unwrap();
-        let [person, made, stray] = ["person.wav", "made.wav", "stray.wav"].map(|name| {
-            std::fs::write(folder.path().join(name), "").unwrap();
-            json!({ "audio": folder.path().join(name) })
-        });
+        let clips = [("person.wav".into(), Origin::Human), ("made.wav".into(), Origin::Synthesised)].into();
+        let [person, made, stray] = ["person.wav", "made.wav", "stray.wav"].map(|name| json!({ "audio": name }));
         let (text, keys) = (json!({ "user": "Hello" }), json!({ "keys": "1" }));
         let origin = |turns: &[&Value], played| {
             let case = serde_json::from_value(json!({ "id": "case", "turns": turns })).unwrap();
-            CallerOrigin::of(&case, &vec![TurnEvidence::default(); played])
+            CallerOrigin::of(&case, &clips, &vec![TurnEvidence::default(); played])
         };
         assert_eq!(origin(&[&text, &made], 2), Some(Synthesised));
         assert_eq!(origin(&[&person, &keys], 2), Some(Human));
