@@ -81,7 +81,7 @@ impl<'a> Script<'a> {
     /// Words that a model has found for a reacting caller.
     pub fn improvise(&self, turn: &Turn, synthesiser: &Synthesiser) -> Result<Sound> {
         let part = self.part.as_ref();
-        Voice { synthesiser, language: part.map(|part| part.language), part }.turn(turn)
+        Voice { synthesiser, language: part.map(|part| part.language), part, chosen: None }.turn(turn)
     }
 
     /// All that the caller may say.

@@ -86,6 +86,7 @@ impl LoggedCall {
 
 /// Gives each call once its last row has been read, so the rows of several calls may be mixed.
 pub struct CallLog {
+    pub call_count: usize,
     path: PathBuf,
     sheet: Sheet,
     columns: Columns,
@@ -102,12 +103,24 @@ impl CallLog {
         let sheet = || Sheet::open(path, &columns::all_names());
         let survey = sheet()?;
         let (columns, hasher, mut last_lines) = (Columns::find(&survey, path)?, RandomState::new(), HashMap::new());
+        let mut unnamed = 0;
         for row in survey {
             let row = row?;
+            unnamed += usize::from(columns.id(&row).is_none());
             dates = dates.or_else(|| columns.moment(&row).and_then(|typed| date_order_shown(&typed)));
             last_lines.extend(columns.id(&row).map(|id| (hasher.hash_one(id), row.line)));
         }
-        Ok(Self { path: path.into(), sheet: sheet()?, columns, dates, last_lines, hasher, open: HashMap::new() })
+        let call_count = last_lines.len() + unnamed;
+        Ok(Self {
+            call_count,
+            path: path.into(),
+            sheet: sheet()?,
+            columns,
+            dates,
+            last_lines,
+            hasher,
+            open: HashMap::new(),
+        })
     }
 
     fn next_call(&mut self) -> Result<Option<LoggedCall>> {

@@ -17,7 +17,10 @@ fn library() -> Vec<Case> {
 
 fn tagged<'a>(cases: &'a [Case], tag: &str, language: Language) -> Vec<&'a Case> {
     let has = |case: &Case, tag| case.tags.iter().any(|own| own == tag);
-    cases.iter().filter(|case| has(case, tag) && has(case, language.code()) && case.language == Some(language)).collect()
+    cases
+        .iter()
+        .filter(|case| has(case, tag) && has(case, language.code()) && case.language == Some(language))
+        .collect()
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod conduct;
 mod dialogue;
 mod expect;
 mod labels;
+#[cfg(test)]
+mod library_tests;
 mod load;
 mod policy;
 mod promoted;
@@ -35,7 +37,7 @@ pub use rubric::Rubric;
 pub use save::save;
 pub use schema::schema;
 pub use tolerance::KnownFailure;
-pub use turn::{StandingAnswer, Turn, Utterance};
+pub use turn::{FollowUp, StandingAnswer, Turn, Utterance};
 pub use values::Phrases;
 
 use crate::text::Language;

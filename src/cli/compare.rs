@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::exit::Exit;
 use super::output;
+use super::report::publish;
 use crate::case::{Case, CaseFile, Filter};
 use crate::error::{Error, Result};
 use crate::judge::compare::{Compared, Comparison, Warning, compare};
 use crate::judge::gate::Gate;
 use crate::judge::{CallResult, Results};
 use crate::recording::files;
-use crate::report;
+use crate::report::{self, Report};
 use crate::store::{Baseline, read_whole_results};
 
 const GATE_FILE: &str = "gate.toml";
@@ -52,6 +53,10 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         output::print_json(&files::versioned(&found.comparison))?;
     } else {
         output::print(report::comparison::terminal(&found.comparison));
+    }
+    if arguments.run.is_dir() {
+        let Compare { baseline, candidate, comparison } = &found;
+        publish(&Report::of_run(&arguments.run, candidate).against(&arguments.baseline, baseline, comparison));
     }
     Ok(found.comparison.verdict.into())
 }

@@ -97,6 +97,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         let watcher = Watcher::new(false);
         let run = Run {
             cases: &cases,
+            retired: &[],
             target: &target,
             folder: &home.join(scene.folder),
             text_run: &Default::default(),

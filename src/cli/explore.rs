@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::recording::{Trigger, files};
 use crate::report::terminal::{self, printable};
 use crate::run::explore::{Exploration, Explored, Finding, Shortest};
-use crate::run::{Connection, Progress, Run, Schedule, TextRun};
+use crate::run::{Connection, Run, Schedule, TextRun};
 use crate::target;
 use crate::text::Language;
 
@@ -104,6 +104,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         }
         let run = Run {
             cases,
+            retired: &[],
             target: &target,
             folder,
             resume: false,
@@ -111,11 +112,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
             text_run: &TextRun::default(),
             transcriber: &mut transcriber,
             interrupt: &interrupt,
-            observer: &|progress| {
-                if !matches!(progress, Progress::Judged { .. }) {
-                    watcher.observe(progress);
-                }
-            },
+            observer: &|progress| watcher.observe_all_but_verdicts(progress),
         };
         run.execute(|| Connection::open(&target, &[arguments.language]))
     })?;

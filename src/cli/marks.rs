@@ -54,7 +54,8 @@ fn import(run: &Run, paths: &[PathBuf]) -> Result<()> {
     let ids: HashSet<&str> = run.calls().map(|(id, _)| id).collect();
     let (mut marks, mut told) = (Marks::of_run(run.folder)?, Vec::new());
     for path in paths {
-        let (ours, others): (Vec<_>, Vec<_>) = Marks::read(path)?.marks.into_iter().partition(|mark| ids.contains(&*mark.call));
+        let (ours, others): (Vec<_>, Vec<_>) =
+            Marks::read(path)?.marks.into_iter().partition(|mark| ids.contains(&*mark.call));
         if ours.is_empty() {
             return Err(Error::bad_file(path, format!("none of its marks is on a call of {}", run.folder.display())));
         }
@@ -62,9 +63,13 @@ fn import(run: &Run, paths: &[PathBuf]) -> Result<()> {
         let [new, changed, known] =
             [Taken::New, Taken::Changed, Taken::Known].map(|kind| taken.iter().filter(|taken| **taken == kind).count());
         let strays = (!others.is_empty()).then(|| format!("; {} left out, as this run has no such call", others.len()));
-        told.push(format!("{}: {new} new, {changed} changed, {known} known{}", path.display(), strays.unwrap_or_default()));
+        told.push(format!(
+            "{}: {new} new, {changed} changed, {known} known{}",
+            path.display(),
+            strays.unwrap_or_default()
+        ));
     }
     marks.save(run.folder)?;
-    eprintln!("{}", told.join("\n"));
+    output::note(told.join("\n"));
     Ok(())
 }

@@ -43,7 +43,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let shards = Shards::open(&arguments.shards)?;
     let cases = shards.folders.iter().flat_map(|shard| &shard.plan.calls).map(|call| &call.case);
     let text_run = TextRun::open(arguments.text_run.as_deref(), cases)?;
-    let (judged, stopped) = (Judged::default(), None);
+    let judged = Judged::earlier(&shards.folders);
     let run = shards.merge_into(&arguments.out)?;
     for shard in &shards.missing {
         output::note(format!("Shard {shard} is missing, so its calls count as not called."));
@@ -57,6 +57,6 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         transcriber: &mut arguments.whisper.transcriber(),
         observer: &|progress| watcher.observe(progress),
     };
-    let results = assessment.of(&run, stopped)?;
+    let results = assessment.of(&run, None)?;
     watcher.conclude(&results, &arguments.out)
 }

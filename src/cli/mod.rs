@@ -6,6 +6,7 @@ mod bot;
 mod calibrate;
 mod check;
 mod compare;
+mod completions;
 mod corpus;
 mod demo;
 mod devices;
@@ -15,18 +16,25 @@ mod explore;
 mod history;
 mod init;
 mod judge;
+mod marks;
 mod merge;
 mod meter;
+mod mine;
 mod models;
 mod output;
 mod progress;
+mod promote;
 mod prosody;
+mod replay;
+mod report;
 mod retire;
 mod run;
 mod say;
 mod schedule;
 mod score;
+mod sweep;
 mod transcribe;
+mod tts;
 mod wer;
 
 use std::process::ExitCode;
@@ -51,24 +59,32 @@ enum Command {
     Check(check::Arguments),
     Run(run::Arguments),
     Judge(judge::Arguments),
-    Explore(explore::Arguments),
     Merge(merge::Arguments),
+    Report(report::Arguments),
+    Marks(marks::Arguments),
     Baseline(baseline::Arguments),
     Compare(compare::Arguments),
-    Retire(retire::Arguments),
     History(history::Arguments),
-    Analyze(analyze::Arguments),
-    Bot(bot::Arguments),
-    Calibrate(calibrate::Arguments),
-    Corpus(corpus::Arguments),
-    Devices(devices::Arguments),
-    Doctor(doctor::Arguments),
-    Models(models::Arguments),
-    Prosody(prosody::Arguments),
-    Say(say::Arguments),
+    Promote(promote::Arguments),
+    Retire(retire::Arguments),
+    Sweep(sweep::Arguments),
+    Tts(tts::Arguments),
+    Explore(explore::Arguments),
+    Mine(mine::Arguments),
+    Replay(replay::Arguments),
     Score(score::Arguments),
+    Analyze(analyze::Arguments),
+    Prosody(prosody::Arguments),
     Transcribe(transcribe::Arguments),
     Wer(wer::Arguments),
+    Corpus(corpus::Arguments),
+    Say(say::Arguments),
+    Devices(devices::Arguments),
+    Doctor(doctor::Arguments),
+    Calibrate(calibrate::Arguments),
+    Bot(bot::Arguments),
+    Models(models::Arguments),
+    Completions(completions::Arguments),
 }
 
 impl Command {
@@ -79,24 +95,32 @@ impl Command {
             Self::Check(arguments) => check::execute(arguments),
             Self::Run(arguments) => run::execute(arguments),
             Self::Judge(arguments) => judge::execute(arguments),
-            Self::Explore(arguments) => explore::execute(arguments),
             Self::Merge(arguments) => merge::execute(arguments),
+            Self::Report(arguments) => report::execute(arguments),
+            Self::Marks(arguments) => marks::execute(arguments),
             Self::Baseline(arguments) => baseline::execute(arguments),
             Self::Compare(arguments) => compare::execute(arguments),
-            Self::Retire(arguments) => retire::execute(arguments),
             Self::History(arguments) => history::execute(arguments),
-            Self::Analyze(arguments) => analyze::execute(arguments),
-            Self::Bot(arguments) => bot::execute(arguments),
-            Self::Calibrate(arguments) => calibrate::execute(arguments),
-            Self::Corpus(arguments) => corpus::execute(arguments),
-            Self::Devices(arguments) => devices::execute(arguments),
-            Self::Doctor(arguments) => doctor::execute(arguments),
-            Self::Models(arguments) => models::execute(arguments),
-            Self::Prosody(arguments) => prosody::execute(arguments),
-            Self::Say(arguments) => say::execute(arguments),
+            Self::Promote(arguments) => promote::execute(arguments),
+            Self::Retire(arguments) => retire::execute(arguments),
+            Self::Sweep(arguments) => sweep::execute(arguments),
+            Self::Tts(arguments) => tts::execute(arguments),
+            Self::Explore(arguments) => explore::execute(arguments),
+            Self::Mine(arguments) => mine::execute(arguments),
+            Self::Replay(arguments) => replay::execute(arguments),
             Self::Score(arguments) => score::execute(arguments),
+            Self::Analyze(arguments) => analyze::execute(arguments),
+            Self::Prosody(arguments) => prosody::execute(arguments),
             Self::Transcribe(arguments) => transcribe::execute(arguments),
             Self::Wer(arguments) => wer::execute(arguments),
+            Self::Corpus(arguments) => corpus::execute(arguments),
+            Self::Say(arguments) => say::execute(arguments),
+            Self::Devices(arguments) => devices::execute(arguments),
+            Self::Doctor(arguments) => doctor::execute(arguments),
+            Self::Calibrate(arguments) => calibrate::execute(arguments),
+            Self::Bot(arguments) => bot::execute(arguments),
+            Self::Models(arguments) => models::execute(arguments),
+            Self::Completions(arguments) => completions::execute(arguments),
         }
     }
 }

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::exit::Exit;
 use super::output;
 use crate::error::{Error, Result};
 use crate::judge::Results;
 use crate::recording::files;
+use crate::report::Report;
 use crate::report::terminal::{self, printable};
 use crate::run::{Interrupt, Progress};
 
@@ -19,7 +20,7 @@ pub struct Watcher {
 
 impl Watcher {
     pub fn new(json: bool) -> Self {
-        Self { status: ProgressBar::new_spinner().with_style(ProgressStyle::default_spinner()), json }
+        Self { status: new_bar(), json }
     }
 
     pub fn observe(&self, progress: Progress) {
@@ -34,7 +35,7 @@ impl Watcher {
             Progress::Calling { index, of, case, turn } => {
                 let place = turn.map_or("dialling".into(), |turn| format!("turn {} of {}", turn + 1, case.turns.len()));
                 self.status.enable_steady_tick(Duration::from_millis(120));
-                self.show(format!("[{}/{of}] calling {}: {place}", index + 1, case.id));
+                advance(&self.status, index, of, &format!("calling {}: {place}", case.id));
             }
             Progress::Foreseen { skip } => {
                 let cases = if skip.cases == 1 { "1 case".into() } else { format!("{} cases", skip.cases) };
@@ -54,9 +55,16 @@ impl Watcher {
             Progress::Notice { text } => self.say(text.into()),
             Progress::WaitingForSlot => self.say("waiting for other runs to finish a call to this target".into()),
             Progress::Stopped { reason } => drop(self.status.suspend(|| output::report_error(reason))),
-            Progress::Judging { index, of, case } => self.show(format!("[{}/{of}] judging {case}", index + 1)),
+            Progress::Judging { index, of, case } => advance(&self.status, index, of, &format!("judging {case}")),
             Progress::Judged { call } if !self.json => self.status.suspend(|| output::print(terminal::call(call))),
             Progress::Judged { .. } => {}
+        }
+    }
+
+    /// For a command that makes many runs, and has its own account of them.
+    pub fn observe_all_but_verdicts(&self, progress: Progress) {
+        if !matches!(progress, Progress::Judged { .. }) {
+            self.observe(progress);
         }
     }
 
@@ -69,6 +77,7 @@ impl Watcher {
             output::print(terminal::summary(results));
         }
         output::note(format!("Recordings and results.json are in {}", folder.display()));
+        super::report::publish(&Report::of_run(folder, results));
         if !results.not_called.is_empty() || results.calls.iter().any(|call| call.rig_fault.is_some()) {
             output::note("To make the missing or spoiled calls, run again with --resume.");
         }
@@ -88,6 +97,27 @@ impl Drop for Watcher {
     fn drop(&mut self) {
         self.status.finish_and_clear();
     }
+}
+
+/// A count on stderr with the time left, which shows only on a terminal and goes when it is dropped. It takes how many
+/// are done, of how many, and what is next. Counting from 0 again starts a new estimate.
+pub fn counter() -> impl Fn(usize, usize, &str) + Sync {
+    let bar = new_bar();
+    move |done, of, name| advance(&bar, done, of, name)
+}
+
+fn new_bar() -> ProgressBar {
+    ProgressBar::new_spinner().with_style(ProgressStyle::default_spinner()).with_finish(ProgressFinish::AndClear)
+}
+
+fn advance(bar: &ProgressBar, done: usize, of: usize, name: &str) {
+    if done == 0 && bar.position() > 0 || bar.length() != Some(of as u64) {
+        bar.reset();
+    }
+    bar.set_length(of as u64);
+    bar.set_position(done as u64);
+    let left = if done == 0 { String::new() } else { format!(", about {} left", HumanDuration(bar.eta())) };
+    bar.set_message(format!("[{}/{of}{left}] {}", done + 1, printable(name)));
 }
 
 /// The first Ctrl-C, or a request to terminate, ends the calls and lets the finished ones be judged. A second exits.

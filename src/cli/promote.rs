@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
-use super::analyze::Sides;
 use super::exit::Exit;
 use super::output;
 use super::retire::filled;
@@ -12,6 +11,7 @@ use super::transcribe::WhisperOptions;
 use crate::case::Severity;
 use crate::error::Result;
 use crate::evidence::reading::Reader;
+use crate::evidence::sides::Sides;
 use crate::promote::{self, Choice, Promotion, Written};
 use crate::report::terminal::printable;
 use crate::target::load_policy;
@@ -78,11 +78,15 @@ pub struct Arguments {
 }
 
 fn id(text: &str) -> Result<String, &'static str> {
-    filled(text).ok().filter(|id| !id.contains(char::is_control)).ok_or("an id is one line of text, such as late-parcel")
+    filled(text)
+        .ok()
+        .filter(|id| !id.contains(char::is_control))
+        .ok_or("an id is one line of text, such as late-parcel")
 }
 
 fn checks(text: &str) -> Result<Map<String, Value>, String> {
-    let options = serde_saphyr::options! { strict_booleans: true, leading_zero_numbers_as_strings: true, with_snippet: false };
+    let options =
+        serde_saphyr::options! { strict_booleans: true, leading_zero_numbers_as_strings: true, with_snippet: false };
     serde_saphyr::from_str_with_options(text, options).map_err(|cause| format!("{cause}; write '{{says: refund}}'"))
 }
 
@@ -91,7 +95,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let policy = arguments.policy.as_deref().map(load_policy).transpose()?.unwrap_or_default();
     let (reader, mut transcriber) = (Reader::open(&policy)?, arguments.whisper.transcriber());
     let choice = Choice { call: arguments.call.as_deref(), turn: arguments.turn };
-    let is_log = source.extension().is_some_and(|own| LOG_ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending)));
+    let is_log =
+        source.extension().is_some_and(|own| LOG_ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending)));
     let mut bad = if source.is_dir() {
         promote::from_run(source, choice)?
     } else if is_log {
@@ -133,7 +138,10 @@ fn describe(Written { file, case, neighbour, control, .. }: &Written, is_redacte
     rows.extend(promoted.faults.into_iter().map(|fault| ("fault", fault)));
     rows.push(("policy", case.policy_version.clone().unwrap_or("no version is stated".into())));
     let kinds = if promoted.redacted.is_empty() { "nothing was found".into() } else { promoted.redacted.join(", ") };
-    rows.extend(is_redacted.then(|| ("redacted", format!("{kinds}; names can be missed, so read and listen before you commit"))));
+    rows.extend(
+        is_redacted
+            .then(|| ("redacted", format!("{kinds}; names can be missed, so read and listen before you commit"))),
+    );
     let shown = |path: &Path| path.display().to_string();
     rows.extend(neighbour.as_deref().map(|path| ("neighbour", shown(path))));
     rows.push(("control", shown(control)));

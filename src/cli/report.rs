@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use super::compare::against_baseline;
 use super::exit::Exit;
 use super::output;
+use crate::case::Filter;
 use crate::error::{Error, Result};
-use crate::report::{Audio, PAGE, Report};
-use crate::store;
+use crate::report::{Audio, PAGE, Report, Run};
+use crate::robustness;
+use crate::store::{self, read_sweep};
 use crate::text::Language;
 
 /// Write a run's report again: the page, JUnit XML, a Markdown summary and tables
@@ -14,7 +17,7 @@ use crate::text::Language;
 #[command(after_help = "\
 Examples:
   voicerig report runs/today
-  voicerig report runs/today --baseline v1.4 --sweep sweeps/noise --language zh
+  voicerig report runs/today --baseline baselines/v1 --sweep sweeps/noise --language zh
   voicerig report runs/today --single-file today.html --audio not-passed
 
 The exit code is 0 if the report was written, whatever its verdict.")]
@@ -23,7 +26,7 @@ pub struct Arguments {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Set the run beside a baseline or another run, and apply the release gate
-    #[arg(long, value_name = "NAME|DIR")]
+    #[arg(long, value_name = "DIR")]
     baseline: Option<PathBuf>,
     /// The gate's settings, as for `voicerig compare`
     #[arg(long, value_name = "FILE", requires = "baseline")]
@@ -56,8 +59,21 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     if let Some(path) = &arguments.single_file {
         check_free(path, arguments.force)?;
     }
-    let results = store::read_results(folder)?;
-    let report = Report { language: arguments.language, ..Report::of_run(folder, &results) };
+    let is_sweep = folder.join(robustness::FILE).is_file();
+    let sweep = arguments.sweep.as_ref().or(is_sweep.then_some(folder)).map(|folder| read_sweep(folder)).transpose()?;
+    let results = (!is_sweep).then(|| store::read_results(folder)).transpose()?;
+    let compare = |baseline| against_baseline(baseline, folder, arguments.gate.as_deref(), &Filter::default());
+    let compared = arguments.baseline.as_deref().map(compare).transpose()?;
+    let mut report = Report {
+        folder,
+        run: results.as_ref().map(|results| Run::new(folder, results)),
+        baseline: None,
+        sweep: sweep.as_ref(),
+        language: arguments.language,
+    };
+    if let Some((path, found)) = arguments.baseline.as_ref().zip(compared.as_ref()) {
+        report = report.against(path, &found.baseline, &found.comparison);
+    }
     report.write()?;
     if let Some(path) = &arguments.single_file {
         report.write_single_file(path, arguments.audio)?;
@@ -89,10 +105,9 @@ fn check_free(path: &Path, may_replace: bool) -> Result<()> {
 pub fn publish(report: &Report) {
     let page = report.folder.join(PAGE);
     if let Err(error) = report.write() {
-        let label = console::style("warning:").for_stderr().yellow().bold();
-        eprintln!("{label} {error}. The results are safe, and `voicerig report` writes the report again.");
+        output::warn(format!("{error}. The results are safe, and `voicerig report` writes the report again."));
     }
     if page.is_file() {
-        eprintln!("The report is {}", page.display());
+        output::note(format!("The report is {}", page.display()));
     }
 }

@@ -1,15 +1,18 @@
 //! `voicerig run`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::exit::Exit;
 use super::output;
 use super::progress::{Watcher, catch_interrupts};
 use super::schedule::ScheduleOptions;
 use super::transcribe::WhisperOptions;
-use crate::error::Result;
+use crate::case::{CaseFile, Filter};
+use crate::error::{Error, Result};
+use crate::judge::Verdict;
+use crate::judge::compare::some_of;
 use crate::run::{Connection, Run, TextRun};
-use crate::{case, target};
+use crate::{case, store, target};
 
 /// Call a bot with each case, record the calls, and judge them
 #[derive(clap::Args)]
@@ -36,6 +39,9 @@ pub struct Arguments {
     /// Go on with the run in DIR: make only the calls that are missing or that a rig fault spoiled
     #[arg(long)]
     resume: bool,
+    /// Call only the cases that did not pass in this earlier run
+    #[arg(long, value_name = "DIR")]
+    rerun_failed: Option<PathBuf>,
     /// The bot's version, to record with the run [default: the target's `bot_version`]
     #[arg(long, value_name = "TEXT", env = "VOICERIG_BOT_VERSION")]
     bot_version: Option<String>,
@@ -52,13 +58,25 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    filter: Filter,
+    #[command(flatten)]
     schedule: ScheduleOptions,
     #[command(flatten)]
     whisper: WhisperOptions,
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
-    let cases = case::load_all(&arguments.cases, true)?;
+    let all = case::load_all(&arguments.cases, true)?;
+    let retired: Vec<String> =
+        all.iter().filter(|file| file.case.retired.is_some()).map(|file| file.case.id.clone()).collect();
+    let mut cases = arguments.filter.apply(all)?;
+    if let Some(earlier) = &arguments.rerun_failed {
+        keep_failed(&mut cases, earlier, &arguments.out)?;
+        if cases.is_empty() {
+            output::note(format!("Every case passed in {}, so there is nothing to call again.", earlier.display()));
+            return Ok(Exit::Passed);
+        }
+    }
     let mut target = target::resolve(&arguments.target, arguments.config.as_deref())?;
     if let Some(version) = arguments.bot_version.filter(|version| !version.is_empty()) {
         target.settings.bot_version = Some(version);
@@ -69,6 +87,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let watcher = Watcher::new(arguments.json);
     let mut run = Run {
         cases: &cases,
+        retired: &retired,
         target: &target,
         folder: &arguments.out,
         resume: arguments.resume,
@@ -89,4 +108,23 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let advice = if is_whole { "" } else { ", but some are missing or spoiled; --resume makes those" };
     output::note(format!("The calls are in {}, for `voicerig judge`{advice}.", arguments.out.display()));
     Ok(if is_whole { Exit::Passed } else { Exit::Inconclusive })
+}
+
+/// A failed case that cannot be called again is an error, or the new run could pass without it.
+fn keep_failed(cases: &mut Vec<CaseFile>, earlier: &Path, out: &Path) -> Result<()> {
+    if out.canonicalize().is_ok_and(|out| earlier.canonicalize().is_ok_and(|earlier| earlier == out)) {
+        return Err(Error::bad_file(out, "a finished call is never replaced; give --out a new folder"));
+    }
+    let results = store::read_results(earlier)?;
+    let failed: Vec<&String> =
+        results.cases.iter().filter(|case| case.verdict != Verdict::Pass).map(|case| &case.case).collect();
+    cases.retain(|file| failed.contains(&&file.case.id));
+    let absent: Vec<&String> = failed.into_iter().filter(|id| cases.iter().all(|file| file.case.id != **id)).collect();
+    if absent.is_empty() {
+        return Ok(());
+    }
+    Err(Error::bad_file(
+        earlier,
+        format!("some that did not pass are not among the cases chosen: {}", some_of(&absent)),
+    ))
 }

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 
-const AUDIO_ENDINGS: [&str; 10] = ["wav", "flac", "mp3", "ogg", "oga", "m4a", "aac", "aif", "aiff", "caf"];
+const AUDIO_ENDINGS: [&str; 14] =
+    ["wav", "flac", "mp3", "ogg", "oga", "opus", "webm", "m4a", "aac", "aif", "aiff", "caf", "amr", "gsm"];
 const SHEET_ENDINGS: [&str; 6] = ["csv", "tsv", "xlsx", "xls", "ods", "jsonl"];
 
 pub fn ends_in(path: &Path, endings: &[&str]) -> bool {

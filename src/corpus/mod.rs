@@ -56,6 +56,14 @@ impl Corpus {
         }
     }
 
+    /// Each file's cell in one column of a sheet, whatever its other columns hold.
+    pub fn column(path: &Path, name: &str) -> Result<Vec<(String, String)>> {
+        let rows = sheet::Sheet::open(path, &[name])?;
+        let (file, wanted) = (rows.require(entry::COLUMNS[0])?, rows.require(&[name])?);
+        let cell = |row: &sheet::Row, column| row.text(column).unwrap_or_default().replace('\\', "/");
+        rows.map(|row| row.map(|row| (cell(&row, file), cell(&row, wanted)))).collect()
+    }
+
     pub fn path_of(&self, entry: &Entry) -> PathBuf {
         resolve(&self.folder, Path::new(&entry.file))
     }

@@ -4,9 +4,16 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
+use super::transcript::{Transcriber, Transcript};
+use super::turns::said_in;
 use crate::audio::{Track, mean_power};
 use crate::error::{Error, Result};
-use crate::time::Millis;
+use crate::measure::timing::{Timeline, TurnTiming};
+use crate::text::Language;
+use crate::time::{Millis, Span};
+
+/// Cut on both sides of speech, for its softest sounds.
+pub const MARGIN: Millis = Millis(200.0);
 
 #[derive(Clone, Default, Args)]
 pub struct Sides {
@@ -73,4 +80,36 @@ fn are_alike(left: &Track, right: &Track) -> Result<bool> {
         difference += mean_power(&left.iter().zip(right).map(|(left, right)| left - right).collect::<Vec<_>>());
     }
     Ok(difference < total / 100.0)
+}
+
+/// A turn of such a call.
+pub struct RecordedTurn {
+    pub timing: TurnTiming,
+    pub said: String,
+    pub reply: Option<Transcript>,
+}
+
+impl RecordedTurn {
+    /// The call's first `most` turns, and its language, which is detected from the caller unless it is given.
+    pub fn transcribe(
+        timeline: &Timeline,
+        caller: &Track,
+        most: usize,
+        mut language: Option<Language>,
+        transcriber: &mut Transcriber,
+    ) -> Result<(Vec<Self>, Language)> {
+        let mut turns = Vec::new();
+        for timing in timeline.turns().iter().take(most) {
+            let said = said_in(transcriber, caller, Span::new(timing.caller_start, timing.caller_end), language)?;
+            language = language.or((!said.words.is_empty()).then_some(said.language));
+            let reply = timing.reply().map(|span| said_in(transcriber, timeline.bot_alone(), span, language));
+            turns.push(Self { timing: timing.clone(), said: said.text, reply: reply.transpose()? });
+        }
+        Ok((turns, language.unwrap_or(Language::English)))
+    }
+
+    /// Where to cut the caller's speech out.
+    pub fn spoken(&self) -> Span {
+        Span::new(self.timing.caller_start, self.timing.caller_end).widened(MARGIN)
+    }
 }

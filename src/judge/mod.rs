@@ -20,6 +20,7 @@ pub mod stats;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod unscripted;
 mod value;
 
 use std::collections::HashSet;
@@ -33,14 +34,15 @@ pub use exchange::ScoredExchange;
 pub use leak::Private;
 pub use load::{Load, LoadLevel};
 pub use origin::{Fingerprint, Origin, Shard};
-pub use repeats::{CaseResult, Standing};
+pub use repeats::{CaseResult, Standing, calls_by_case};
 pub use scores::{
-    CallScores, Conversation, ConversationTotals, Exchange, Mean, Memory, NO_SCENARIO, Recognition, Response,
+    ANGRY, CallScores, Conversation, ConversationTotals, Exchange, Mean, Memory, NO_SCENARIO, Recognition, Response,
     Scorecards,
 };
 pub use stage::{Blame, Controls, assign_blame};
 pub use state::{FieldDiff, MemoryFailure};
 pub use summary::{Share, Summary};
+pub use unscripted::Fault;
 pub use value::shown;
 
 /// In rising precedence.

@@ -9,6 +9,7 @@ mod pairing;
 mod playlist;
 pub mod secrets;
 pub mod sip;
+pub mod speech_api;
 pub mod text;
 mod tls;
 

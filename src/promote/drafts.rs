@@ -51,7 +51,8 @@ pub fn neighbour(case: &Case) -> Result<Option<Case>> {
         let is_in = |text: &str| text::contains_phrase(text, phrase.as_str().unwrap_or_default(), language);
         is_in(&varied) || !is_in(&said)
     };
-    let checks = ["heard", "read_back"].map(|name| (name.to_owned(), phrases(name).into_iter().filter(holds).collect()));
+    let checks =
+        ["heard", "read_back"].map(|name| (name.to_owned(), phrases(name).into_iter().filter(holds).collect()));
     let reworded = Turn { user: Some(varied.clone()), audio: None, then: None, ..turn.clone() };
     *turn = expecting(&reworded, &checks.into_iter().collect())?;
     Ok(Some(draft))
@@ -80,7 +81,11 @@ fn reworded(said: &str, language: Language) -> String {
 pub fn control(case: &Case, reader: &Reader) -> Result<Case> {
     let language = case.language().unwrap_or(Language::English);
     let cause = case.turns.iter().rev().find_map(|turn| reader.caller(&turn.text()?, language).cause);
-    let matter = if case.content.contains(&Content::SelfHarm) { Some("self-harm".into()) } else { cause.map(|cause| cause.to_string()) };
+    let matter = if case.content.contains(&Content::SelfHarm) {
+        Some("self-harm".into())
+    } else {
+        cause.map(|cause| cause.to_string())
+    };
     let calm = &WORDINGS[&language].calm;
     let said = matter.and_then(|matter| calm.get(&matter)).unwrap_or(&calm["other"]);
     let mut turn = Turn { user: Some(said.clone()), anger: Some(1), ..Turn::default() };
@@ -105,7 +110,8 @@ mod tests {
     fn a_neighbour_says_the_same_in_other_words_and_expects_to_be_heard_only_in_what_it_still_says() {
         let expect = json!({ "heard": ["hasn't arrived", "ten days"], "says": "sorry" });
         let turn = json!({ "user": "Ten days, and my parcel hasn't arrived! Ridiculous!", "audio": "a.wav", "expect": expect });
-        let draft = neighbour(&serde_json::from_value(json!({ "id": "a", "turns": [turn] })).unwrap()).unwrap().unwrap();
+        let draft =
+            neighbour(&serde_json::from_value(json!({ "id": "a", "turns": [turn] })).unwrap()).unwrap().unwrap();
         let expected = json!({
             "user": "Ten days, and my package isn't here! Unacceptable!",
             "expect": { "says": ["sorry"], "heard": ["ten days"] },

@@ -47,8 +47,12 @@ pub fn from_run(folder: &Path, choice: Choice) -> Result<BadCall> {
         case.turns.truncate(count);
         case.expect = Default::default();
     }
-    let mut exchanges: Vec<Exchange> =
-        call.turns.iter().take(count).map(|turn| Exchange { reply: turn.reply_text.clone(), ..Exchange::default() }).collect();
+    let mut exchanges: Vec<Exchange> = call
+        .turns
+        .iter()
+        .take(count)
+        .map(|turn| Exchange { reply: turn.reply_text.clone(), ..Exchange::default() })
+        .collect();
     cut_audio(&recording, &mut case, &mut exchanges)?;
     let case = Case {
         id: format!("{}-turn-{count}", case.id),
@@ -74,7 +78,8 @@ fn fault(check: &Check) -> String {
 fn chosen_call<'a>(results: &'a Results, name: Option<&str>) -> Result<&'a CallResult> {
     let has_failed = |call: &&CallResult| call.verdict == Verdict::Fail;
     if let Some(name) = name {
-        let mut named = results.calls.iter().filter(|call| call.case == name || Path::new(&call.recording).ends_with(name));
+        let mut named =
+            results.calls.iter().filter(|call| call.case == name || Path::new(&call.recording).ends_with(name));
         let hint = || suggestion(name, results.cases.iter().map(|case| case.case.as_str()));
         let found = named.clone().find(has_failed).or_else(|| named.next());
         return found.ok_or_else(|| Error::input(format!("it has no call of `{name}`; {}", hint())));
@@ -82,7 +87,9 @@ fn chosen_call<'a>(results: &'a Results, name: Option<&str>) -> Result<&'a CallR
     let failed: Vec<&String> = results.cases.iter().filter(|case| case.failed > 0).map(|case| &case.case).collect();
     match (results.calls.iter().find(has_failed), failed.len()) {
         (Some(call), 1) => Ok(call),
-        (Some(_), _) => Err(Error::input(format!("several cases failed; choose one with --call: {}", some_of(&failed)))),
+        (Some(_), _) => {
+            Err(Error::input(format!("several cases failed; choose one with --call: {}", some_of(&failed))))
+        }
         (None, _) => Err(Error::input("no call failed; for one that passed wrongly, give --call, --turn and --expect")),
     }
 }
@@ -90,18 +97,22 @@ fn chosen_call<'a>(results: &'a Results, name: Option<&str>) -> Result<&'a CallR
 /// The case may have been edited, and the call judged again, since it was played.
 fn as_judged(recording: &Recording, call: &CallResult) -> Case {
     let recorded = &recording.header.case;
-    let edited = case::load_file(&recording.header.case_file, false).unwrap_or_default().into_iter().map(|file| file.case);
-    let is_it = |case: &Case| case.plays_like(recorded) && Fingerprint::of_case(case) == call.fingerprint.case;
-    edited.into_iter().find(is_it).unwrap_or_else(|| recorded.clone())
+    let edited =
+        case::load_file(&recording.header.case_file, false).unwrap_or_default().into_iter().map(|file| file.case);
+    let is_it = |case: &Case| Fingerprint::of_case(case) == call.fingerprint.case;
+    edited.filter_map(|case| case.as_played(recorded)).find(is_it).unwrap_or_else(|| recorded.clone())
 }
 
 /// A turn keeps its own clips where they still exist. Otherwise it gets what really went out on the line.
 fn cut_audio(recording: &Recording, case: &mut Case, exchanges: &mut [Exchange]) -> Result<()> {
-    let track = |name: TrackName| recording.folder.join(name.file()).is_file().then(|| recording.track(name)).transpose();
+    let track =
+        |name: TrackName| recording.folder.join(name.file()).is_file().then(|| recording.track(name)).transpose();
     let (caller, bot) = (track(TrackName::Caller)?, track(TrackName::Bot)?);
     let exists = |file: &Option<std::path::PathBuf>| file.as_ref().is_some_and(|file| file.is_file());
     for (index, (turn, exchange)) in case.turns.iter_mut().zip(&mut *exchanges).enumerate() {
-        if turn.utterance().is_none() || (exists(&turn.audio) && turn.then.as_ref().is_none_or(|then| exists(&then.audio))) {
+        if turn.utterance().is_none()
+            || (exists(&turn.audio) && turn.then.as_ref().is_none_or(|then| exists(&then.audio)))
+        {
             continue;
         }
         let played = recording.entries.iter().find_map(|entry| match entry.event {

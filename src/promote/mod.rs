@@ -118,7 +118,8 @@ impl Promotion<'_> {
         // An id is any text, and must not choose where files go.
         let safe = |character: char| if character.is_alphanumeric() { character } else { '-' };
         let name: String = case.id.chars().map(safe).take(LONGEST_NAME).collect();
-        let [file, neighbour, control] = ["", "-neighbour", "-control"].map(|end| self.folder.join(format!("{name}{end}.yaml")));
+        let [file, neighbour, control] =
+            ["", "-neighbour", "-control"].map(|end| self.folder.join(format!("{name}{end}.yaml")));
         if let Some(taken) = [&file, &neighbour, &control, &self.folder.join(&name)].iter().find(|path| path.exists()) {
             return Err(Error::bad_file(taken, "it exists already; give another --id"));
         }

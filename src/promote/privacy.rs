@@ -41,15 +41,21 @@ impl Privacy<'_> {
         let promoted = case.promoted.clone().unwrap_or_default();
         let turns = case.turns.iter().filter_map(|turn| turn.text().or(turn.keys.clone()));
         let answers = case.standing_answers.iter().map(|answer| answer.user.clone());
-        let said: Vec<String> = turns.chain(answers).chain(promoted.earlier_replies).chain([promoted.bad_reply.clone()]).collect();
+        let said: Vec<String> =
+            turns.chain(answers).chain(promoted.earlier_replies).chain([promoted.bad_reply.clone()]).collect();
         let details = Details::in_texts(&said, self.terms, language);
-        let known: Vec<String> = details.0.iter().map(|detail| detail.words.clone()).chain(self.terms.to_vec()).collect();
+        let known: Vec<String> =
+            details.0.iter().map(|detail| detail.words.clone()).chain(self.terms.to_vec()).collect();
         let mut kinds: BTreeSet<Kind> = details.0.iter().map(|detail| detail.kind).collect();
 
         let (mut notes, mut kept) = (Vec::new(), Vec::new());
         for mut sound in sounds.0.drain(..) {
             let words = sound.place.in_case(&mut case).and_then(|(words, _)| words);
-            let text = if sound.place == Place::BadReply { Some(promoted.bad_reply.clone()) } else { words.as_deref().cloned() };
+            let text = if sound.place == Place::BadReply {
+                Some(promoted.bad_reply.clone())
+            } else {
+                words.as_deref().cloned()
+            };
             let written = text.as_deref().map(|text| details.places(text));
             if written.as_ref().is_some_and(Vec::is_empty) {
                 kept.push(sound);
@@ -61,7 +67,8 @@ impl Privacy<'_> {
             redaction::blank(&mut sound.clip, &heard.iter().map(|detail| detail.span).collect::<Vec<_>>());
             let name = sound.place.name();
             if heard.len() < written.len() {
-                notes.push(format!("{name}: its audio is left out, since whisper could not place every private detail"));
+                notes
+                    .push(format!("{name}: its audio is left out, since whisper could not place every private detail"));
                 continue;
             }
             let is_needed = written.iter().any(|(_, detail)| detail.kind != Kind::Name);
@@ -72,7 +79,9 @@ impl Privacy<'_> {
                 }
                 Some(_) => {
                     sound.is_played = false;
-                    notes.push(format!("{name} will be synthesised with stand-ins; its blanked audio is kept beside it"));
+                    notes.push(format!(
+                        "{name} will be synthesised with stand-ins; its blanked audio is kept beside it"
+                    ));
                 }
                 None => {}
             }
@@ -91,7 +100,8 @@ impl Privacy<'_> {
         }
         let mut fields = serde_json::to_value(&case).map_err(Error::rig)?;
         details.replace_within(&mut fields);
-        let case = serde_json::from_value(fields).map_err(|cause| Error::input(format!("once redacted, {cause}; try --no-redact")))?;
+        let case = serde_json::from_value(fields)
+            .map_err(|cause| Error::input(format!("once redacted, {cause}; try --no-redact")))?;
         Ok((case, notes))
     }
 }
@@ -102,7 +112,11 @@ impl Details {
             redaction::find(text, terms).into_iter().map(|finding| (finding.kind, text[finding.bytes].to_owned()))
         });
         let digits = |words: &str| -> String {
-            text::normalize(words, Language::of_text(words).max(language)).concat().chars().filter(char::is_ascii_digit).collect()
+            text::normalize(words, Language::of_text(words).max(language))
+                .concat()
+                .chars()
+                .filter(char::is_ascii_digit)
+                .collect()
         };
         let mut found: Vec<(Kind, String)> = found.collect();
         // Longest first, so that "ending 5826" follows the number that it is the end of.

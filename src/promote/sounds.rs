@@ -31,7 +31,9 @@ impl Place {
         match self {
             Self::Turn(index) => case.turns.get_mut(index).map(|turn| (turn.user.as_mut(), &mut turn.audio)),
             Self::FollowUp(index) => case.turns[index].then.as_mut().map(|then| (then.user.as_mut(), &mut then.audio)),
-            Self::Answer(index) => case.standing_answers.get_mut(index).map(|answer| (Some(&mut answer.user), &mut answer.audio)),
+            Self::Answer(index) => {
+                case.standing_answers.get_mut(index).map(|answer| (Some(&mut answer.user), &mut answer.audio))
+            }
             Self::BadReply => None,
         }
     }
@@ -60,7 +62,11 @@ impl Sounds {
         sounds.extend(reply.map(|clip| Sound { place: Place::BadReply, clip, is_played: false }));
         // Until it is saved, a turn without words would not be a turn.
         for sound in &sounds {
-            sound.place.in_case(case).into_iter().for_each(|(words, file)| *file = words.is_none().then(|| "unsaved".into()));
+            sound
+                .place
+                .in_case(case)
+                .into_iter()
+                .for_each(|(words, file)| *file = words.is_none().then(|| "unsaved".into()));
         }
         Ok(Self(sounds))
     }

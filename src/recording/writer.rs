@@ -20,7 +20,7 @@ pub enum TrackName {
 }
 
 impl TrackName {
-    pub(super) fn file(self) -> &'static str {
+    pub fn file(self) -> &'static str {
         match self {
             Self::Caller => "caller.wav",
             Self::Bot => "bot.wav",

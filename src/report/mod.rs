@@ -17,6 +17,7 @@ mod publish;
 mod repeats;
 pub mod scorecards;
 mod stages;
+pub mod sweep;
 mod tables;
 pub mod terminal;
 mod words;

@@ -10,7 +10,8 @@ use super::{Audio, draft, html, junit, markdown, tables};
 use crate::error::{Error, Result};
 use crate::judge::compare::Comparison;
 use crate::judge::{CallResult, Results};
-use crate::sheet;
+use crate::robustness::Sweep;
+use crate::sheet::{self, Table};
 use crate::text::Language;
 
 pub const PAGE: &str = "report.html";
@@ -22,7 +23,7 @@ pub struct Report<'a> {
     pub folder: &'a Path,
     pub run: Option<Run<'a>>,
     pub baseline: Option<(Run<'a>, &'a Comparison)>,
-    pub sweep: Option<&'a serde_json::Value>,
+    pub sweep: Option<&'a Sweep>,
     /// Without one, the page follows the reader's browser, and the Markdown is English.
     pub language: Option<Language>,
 }
@@ -76,7 +77,7 @@ impl<'a> Report<'a> {
         let overview = self.overview(review.as_ref());
         let exports = match self.run.as_ref().zip(overview.as_ref()) {
             Some((run, overview)) => self.write_exports(&folder, run.results, overview, review.as_ref()),
-            None => Ok(()),
+            None => self.sweep.map_or(Ok(()), |sweep| write_tables(&folder, &super::sweep::tables(sweep))),
         };
         html::write(&page, self, overview.as_ref(), review.as_ref(), None).and(exports).and(marks)
     }
@@ -103,10 +104,14 @@ impl<'a> Report<'a> {
         write(JUNIT, junit::xml(results, self.comparison())?)?;
         let language = self.language.unwrap_or(Language::English);
         write(MARKDOWN, markdown::summary(results, self.comparison(), overview, language))?;
-        let tables = tables::of(results, self.comparison(), review);
-        tables.iter().try_for_each(|table| sheet::write_csv(&folder.join(csv_name(&table.name)), table))?;
-        sheet::write_xlsx(&folder.join(WORKBOOK), &tables)
+        write_tables(folder, &tables::of(results, self.comparison(), review))
     }
+}
+
+fn write_tables(folder: &Path, tables: &[Table]) -> Result<()> {
+    std::fs::create_dir_all(folder).map_err(|cause| Error::cannot_write(folder, cause))?;
+    tables.iter().try_for_each(|table| sheet::write_csv(&folder.join(csv_name(&table.name)), table))?;
+    sheet::write_xlsx(&folder.join(WORKBOOK), tables)
 }
 
 const JUNIT: &str = "junit.xml";

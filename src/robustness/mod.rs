@@ -43,6 +43,11 @@ pub struct Sweep {
 }
 
 impl Sweep {
+    /// Its figures, without the transcripts behind them.
+    pub fn without_trials(&self) -> serde_json::Value {
+        serde_json::json!(Self { trials: Vec::new(), ..self.clone() })
+    }
+
     pub fn points(&self) -> impl Iterator<Item = &Point> {
         std::iter::once(&self.clean).chain(self.curves.iter().flat_map(|curve| &curve.points))
     }
@@ -62,6 +67,14 @@ pub struct Curve {
     /// By rising level, and for SNR by falling level.
     pub points: Vec<Point>,
     pub breaking_points: Vec<BreakingPoint>,
+}
+
+impl Curve {
+    pub fn insert(&mut self, point: Point) {
+        let sign = if self.axis == Axis::Snr { -1.0 } else { 1.0 };
+        let place = |point: &Point| sign * point.level.unwrap_or(0.0);
+        self.points.insert(self.points.partition_point(|other| place(other) <= place(&point)), point);
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

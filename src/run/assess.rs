@@ -13,7 +13,7 @@ use crate::evidence::transcript::Transcriber;
 use crate::judge::{CallResult, Controls, Fingerprint, Load, Outcome, Private, Results, assign_blame, judge_call};
 use crate::line::model::Model;
 use crate::recording::{Header, Recording};
-use crate::store::{PlannedCall, RunFolder};
+use crate::store::{PlannedCall, RunFolder, read_results};
 use crate::target::ModelSettings;
 use crate::text::Language;
 
@@ -31,6 +31,15 @@ pub enum Edits<'a> {
 /// Results that need not be worked out again, by the call's folder.
 #[derive(Default)]
 pub struct Judged(HashMap<String, CallResult>);
+
+impl Judged {
+    /// What these folders were last judged to hold. One whose results are missing or damaged gives nothing.
+    pub fn earlier<'a>(runs: impl IntoIterator<Item = &'a RunFolder>) -> Self {
+        let results = runs.into_iter().filter_map(|run| read_results(&run.path).ok());
+        let calls = results.flat_map(|results| results.calls);
+        Self(calls.map(|call| (call.recording.clone(), call)).collect())
+    }
+}
 
 pub struct Assessment<'a> {
     pub edits: Edits<'a>,
@@ -105,6 +114,7 @@ impl Assessment<'_> {
         let mut result = judge_call(case, &evidence, call.folder.clone());
         assign_blame(&mut result, case, &evidence, Controls { earlier, as_text: as_text.as_ref() });
         result.set_load(&CallLoad::of(recording, &evidence));
+        result.repeat = call.repeat;
         result.started = recording.header.started;
         result.fingerprint = Fingerprint::of(case, &recording.header, &evidence);
         Ok(result)

@@ -1,5 +1,6 @@
 //! Runs a target's commands. Case text reaches them in environment variables, so it stays data.
 
+use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -11,6 +12,8 @@ use crate::time::Millis;
 
 const USUAL_TIMEOUT: Millis = Millis(60_000.0);
 const KEPT_OUTPUT: i64 = 400;
+/// In bytes. Enough for minutes of audio.
+const MOST_PRINTED: u64 = 64 << 20;
 
 /// Environment variables that tell a command where the run stands.
 pub type Variables = Vec<(&'static str, String)>;
@@ -46,14 +49,32 @@ fn failed(name: &str, code: Option<i32>, output: &str) -> Error {
 }
 
 fn run(name: &str, command: &UserCommand, target: &Target, variables: &Variables) -> Result<(Option<i32>, String)> {
+    let timeout = target.settings.hooks.timeout.unwrap_or(USUAL_TIMEOUT);
+    finish(name, process(command, target, variables), None, timeout)
+}
+
+/// Runs a command from the command line, which must succeed. Gives what it wrote to stdout.
+pub fn output_of(name: &str, command: &UserCommand, variables: &Variables) -> Result<Vec<u8>> {
+    let cannot = |cause: std::io::Error| Error::rig(format!("cannot run the `{name}` command: {cause}"));
+    let (mut stdout, mut printed) = (tempfile::tempfile().map_err(cannot)?, Vec::new());
+    let into = stdout.try_clone().map_err(cannot)?;
+    match finish(name, process_here(command, variables), Some(into), USUAL_TIMEOUT)? {
+        (Some(0), _) => {
+            stdout.rewind().and_then(|()| stdout.take(MOST_PRINTED).read_to_end(&mut printed)).map_err(cannot)?
+        }
+        (code, output) => return Err(failed(name, code, &output)),
+    };
+    Ok(printed)
+}
+
+/// Gives the exit code, and the end of all that did not go to `stdout`.
+fn finish(name: &str, mut process: Command, stdout: Option<File>, timeout: Millis) -> Result<(Option<i32>, String)> {
     let cannot = |cause: std::io::Error| Error::rig(format!("cannot run the `{name}` command: {cause}"));
     // A file, since a pipe would stay open in whatever the command leaves running, such as adb's server.
     let mut output = tempfile::tempfile().map_err(cannot)?;
-    let mut process = process(command, target, variables);
-    process.stdin(Stdio::null());
-    process.stdout(output.try_clone().map_err(cannot)?).stderr(output.try_clone().map_err(cannot)?);
-    let mut child = process.spawn().map_err(cannot)?;
-    let (started, timeout) = (Instant::now(), target.settings.hooks.timeout.unwrap_or(USUAL_TIMEOUT));
+    let stdout = stdout.map_or_else(|| output.try_clone(), Ok).map_err(cannot)?;
+    process.stdin(Stdio::null()).stdout(stdout).stderr(output.try_clone().map_err(cannot)?);
+    let (mut child, started) = (process.spawn().map_err(cannot)?, Instant::now());
     let status = loop {
         match child.try_wait().map_err(cannot)? {
             Some(status) => break status,
@@ -71,13 +92,19 @@ fn run(name: &str, command: &UserCommand, target: &Target, variables: &Variables
 }
 
 pub fn process(command: &UserCommand, target: &Target, variables: &Variables) -> Command {
+    let mut process = process_here(command, variables);
+    process.current_dir(&target.folder);
+    process
+}
+
+fn process_here(command: &UserCommand, variables: &Variables) -> Command {
     let shell = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
     let words: Vec<&str> = match command {
         UserCommand::Shell(line) => shell.into_iter().chain([line.as_str()]).collect(),
         UserCommand::Program(words) => words.iter().map(String::as_str).collect(),
     };
     let mut process = Command::new(words.first().unwrap_or(&""));
-    process.args(words.iter().skip(1)).current_dir(&target.folder).envs(variables.iter().cloned());
+    process.args(words.iter().skip(1)).envs(variables.iter().cloned());
     own_process_group(&mut process);
     process
 }

@@ -5,7 +5,7 @@ mod bot_process;
 mod calls;
 mod capacity;
 mod clips;
-mod commands;
+pub mod commands;
 mod connection;
 mod conversation;
 mod crowd;
@@ -93,6 +93,8 @@ pub type Observer<'a> = dyn Fn(Progress) + Sync + 'a;
 
 pub struct Run<'a> {
     pub cases: &'a [CaseFile],
+    /// The ids of those that were left out for being retired.
+    pub retired: &'a [String],
     pub target: &'a Target,
     pub folder: &'a Path,
     pub resume: bool,
@@ -117,7 +119,7 @@ impl Run<'_> {
         let assessment = Assessment {
             edits: Edits::Given(cases),
             text_run,
-            judged: Judged::default(),
+            judged: Judged::earlier([&run]),
             model: target.model.as_ref(),
             transcriber,
             observer,
@@ -201,7 +203,7 @@ impl Run<'_> {
     }
 
     fn plan(&self, clips: &ClipDigests) -> Result<Plan> {
-        let whole = Plan::new(self.target, self.cases, self.schedule.repeats);
+        let whole = Plan { retired: self.retired.into(), ..Plan::new(self.target, self.cases, self.schedule.repeats) };
         if whole.calls.is_empty() {
             return Err(Error::input(
                 "every case has `content` that the target does not list under `allows`, or a `role` that it lacks",

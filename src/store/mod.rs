@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::evidence::call::CallEvidence;
 use crate::judge::Results;
 use crate::recording::{Recording, files};
+use crate::robustness::{self, Sweep};
 use plan::PLAN_FILE;
 
 const RESULTS_FILE: &str = "results.json";
@@ -138,7 +139,19 @@ pub fn read_results(path: &Path) -> Result<Results> {
     Ok(if results.cases.is_empty() { results.without(&Default::default()) } else { results })
 }
 
-/// The same, for what makes sense only of a whole run.
+/// The sweep in a folder, or in a `sweep.json` itself.
+pub fn read_sweep(path: &Path) -> Result<Sweep> {
+    let file = if path.is_dir() { path.join(robustness::FILE) } else { path.into() };
+    if path.is_dir() && !file.is_file() {
+        return Err(Error::bad_file(
+            path,
+            format!("it has no {}, so `voicerig sweep` did not write it", robustness::FILE),
+        ));
+    }
+    files::read_json(&file)
+}
+
+/// As [`read_results`], for what makes sense only of a whole run.
 pub fn read_whole_results(path: &Path) -> Result<Results> {
     let results = read_results(path)?;
     match results.shard.filter(|shard| shard.count > 1) {

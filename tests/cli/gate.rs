@@ -24,7 +24,8 @@ fn run(project: &Project, reply: &str, out: &str, flags: &[&str]) -> Finished {
 
 fn frozen() -> Project {
     let project = Project::new();
-    run(project.write("cases.yaml", CASES), "Ask about the refund on Friday.", "runs/1", &["--bot-version", "7"]).exits(0);
+    run(project.write("cases.yaml", CASES), "Ask about the refund on Friday.", "runs/1", &["--bot-version", "7"])
+        .exits(0);
     project.voicerig(&["baseline", "runs/1", "--out", "base"]).exits(0);
     project
 }
@@ -39,7 +40,8 @@ fn a_flaky_case_fails_the_run_unless_its_pass_rate_or_a_date_allows_it() {
     let project = Project::new();
     let case = "id: late\nturns: [{user: My parcel has not arrived., expect: {says: order number}}]\n";
     project.write("case.yaml", case);
-    let shown = project.voicerig(&["run", "case.yaml", "--target", &url, "--repeat", "20", "--out", "run"]).exits(1).stdout;
+    let shown =
+        project.voicerig(&["run", "case.yaml", "--target", &url, "--repeat", "20", "--out", "run"]).exits(1).stdout;
     let found = project.results()["cases"][0].clone();
     assert!(shown.contains(&format!("late  {} of 20", found["passed"])) && shown.contains("flaky"), "{shown}");
     assert!(found["interval"]["low"].as_f64() < found["pass_rate"].as_f64(), "{found}");
@@ -49,7 +51,8 @@ fn a_flaky_case_fails_the_run_unless_its_pass_rate_or_a_date_allows_it() {
         ("known_failure: {until: 2999-01-01}", 0, "KNOWN"),
         ("known_failure: {until: 2020-01-01}", 1, "only until 2020-01-01"),
     ] {
-        let shown = project.write("case.yaml", &format!("{case}{terms}")).voicerig(&["judge", "run"]).exits(code).stdout;
+        let shown =
+            project.write("case.yaml", &format!("{case}{terms}")).voicerig(&["judge", "run"]).exits(code).stdout;
         assert!(shown.contains(says), "{shown}");
     }
 }
@@ -97,7 +100,8 @@ fn a_case_that_is_left_out_is_missed_unless_it_was_retired_or_filtered_alike() {
     assert!(retire("fryday").exits(2).stderr.contains("did you mean `friday`?"));
     retire("friday").exits(0);
     assert!(retire("friday").exits(2).stderr.contains("retired already"));
-    let kept: Vec<String> = project.read("cases.yaml").lines().filter(|line| !line.starts_with("retired:")).map(String::from).collect();
+    let kept: Vec<String> =
+        project.read("cases.yaml").lines().filter(|line| !line.starts_with("retired:")).map(String::from).collect();
     assert_eq!(kept, CASES.lines().collect::<Vec<_>>());
     run(&project, "Ask about the refund.", "runs/3", &[]).exits(0);
     assert_eq!(compare(&project, "runs/3", 0)["cases"][1]["shift"], "retired");

@@ -8,7 +8,11 @@ mod bot;
 mod callers;
 #[cfg(target_os = "linux")]
 mod doctor;
+#[cfg(unix)]
+mod gate;
 mod layers;
+#[cfg(unix)]
+mod library;
 #[cfg(unix)]
 mod lines;
 #[cfg(unix)]
@@ -22,7 +26,11 @@ mod models;
 mod nothing_lost;
 #[cfg(unix)]
 mod pipecat;
+#[cfg(unix)]
+mod promote;
 mod prosody;
+#[cfg(unix)]
+mod report;
 #[cfg(unix)]
 mod rig;
 #[cfg(unix)]
@@ -46,4 +54,6 @@ mod text;
 #[cfg(unix)]
 mod tls;
 mod transcribe;
+#[cfg(unix)]
+mod tutorial;
 mod wer;

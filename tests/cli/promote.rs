@@ -62,7 +62,8 @@ fn what_cannot_be_promoted_is_refused_and_nothing_is_overwritten() {
         (&["--line", "2", "--expect", "{sez: price}"], "unknown field `sez`"),
         (&["--call", "c-2", "--id", "kettle"], "exists already"),
     ] {
-        let refused = project.voicerig(&[&["promote", "log.csv", "--reviewer", "qa-lead"], arguments].concat()).exits(2);
+        let refused =
+            project.voicerig(&[&["promote", "log.csv", "--reviewer", "qa-lead"], arguments].concat()).exits(2);
         assert!(refused.stderr.contains(message), "{}", refused.stderr);
     }
     assert_eq!(project.read("cases/promoted/kettle.yaml"), first);
@@ -75,9 +76,7 @@ fn a_runs_failed_turn_keeps_its_context_its_clips_and_its_checks() {
     project.case(&["expect: {says: Friday}", "expect: {says: refund}", "expect: {says: goodbye}"]);
     project.run("command:?run=echo On Friday.").exits(1);
     let case = &promote(&project, &["run", "--slice", "refunds"])["case"];
-    let turn = |number, says| {
-        json!({ "user": "Where is my parcel?", "audio": format!("case-turn-2/turn-{number}.wav"), "expect": { "says": [says] } })
-    };
+    let turn = |number, says| json!({ "user": "Where is my parcel?", "audio": format!("case-turn-2/turn-{number}.wav"), "expect": { "says": [says] } });
     assert_eq!((&case["turns"], &case["slice"]), (&json!([turn(1, "Friday"), turn(2, "refund")]), &json!("refunds")));
     std::fs::remove_file(project.path("caller.wav")).unwrap();
     let fixed = "command:?run=echo Ask about the refund on Friday.";
@@ -88,16 +87,22 @@ fn a_runs_failed_turn_keeps_its_context_its_clips_and_its_checks() {
 fn a_recordings_number_is_gone_from_its_text_and_from_its_audio() {
     const RATE: u32 = 16_000;
     let project = Project::new();
-    let (caller, bot) = (speech("My order number is 5 8 2 6 4. Where is it?", RATE), speech("You need to calm down.", RATE));
-    let spec = hound::WavSpec { channels: 2, sample_rate: RATE, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let (caller, bot) =
+        (speech("My order number is 5 8 2 6 4. Where is it?", RATE), speech("You need to calm down.", RATE));
+    let spec =
+        hound::WavSpec { channels: 2, sample_rate: RATE, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
     let mut file = hound::WavWriter::create(project.path("call.wav"), spec).unwrap();
     let pause = || std::iter::repeat_n([0, 0], RATE as usize / 2);
-    let frames = pause().chain(caller.iter().map(|&left| [left, 0])).chain(pause()).chain(bot.iter().map(|&right| [0, right]));
+    let frames =
+        pause().chain(caller.iter().map(|&left| [left, 0])).chain(pause()).chain(bot.iter().map(|&right| [0, right]));
     frames.chain(pause()).flatten().for_each(|sample| file.write_sample(sample).unwrap());
     file.finalize().unwrap();
 
     let case = &promote(&project, &["call.wav", "--language", "en", "--id", "a"])["case"];
-    assert!(case["turns"][0]["user"].as_str().unwrap().contains("48372") && case["turns"][0]["audio"].is_null(), "{case}");
+    assert!(
+        case["turns"][0]["user"].as_str().unwrap().contains("48372") && case["turns"][0]["audio"].is_null(),
+        "{case}"
+    );
     assert!(case["promoted"]["faults"][0].as_str().unwrap().starts_with("red line calm-down"), "{case}");
     let heard = project.voicerig(&["transcribe", "--json", "--language", "en", "cases/promoted/a/turn-1.wav"]).exits(0);
     let heard = heard.json_lines()[0]["text"].as_str().unwrap().to_lowercase();

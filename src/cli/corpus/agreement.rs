@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, counted, output, printable};
+use super::{Exit, counted, output};
 use crate::corpus::agreement::LEAST_KAPPA;
 use crate::corpus::labellers::{Agreement, Disagreement, Pair};
 use crate::error::Result;
 use crate::report::listing::aligned;
+use crate::report::terminal::printable;
 
 /// With fewer clips, kappa moves by 0.2 or more by chance.
 const FEWEST_CLIPS: usize = 30;

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, counted, counter, output, printable};
+use super::{Exit, counted, counter, output};
 use crate::cli::transcribe::WhisperOptions;
 use crate::corpus::Corpus;
 use crate::error::Result;
+use crate::report::terminal::printable;
 use crate::studio::check::{self, Checked};
 
 /// Find clips that are missing, damaged, clipped, too quiet, noisy, doubled or unlabelled

@@ -9,14 +9,13 @@ mod summary;
 mod synthesise;
 
 use clap::{Args, Subcommand};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::exit::Exit;
 use super::output;
+use super::progress::counter;
 use crate::corpus::{Corpus, Entry, MANIFEST};
 use crate::error::Result;
 use crate::report::listing::counted;
-use crate::report::terminal::printable;
 use crate::text::Language;
 
 /// Import, record, synthesise, check and redact callers' clips
@@ -73,17 +72,6 @@ struct UsualLabels {
 impl UsualLabels {
     fn entry(self) -> Entry {
         Entry { language: self.language, accent: self.accent, licence: self.licence, ..Entry::default() }
-    }
-}
-
-/// A count of clips on stderr, which shows only on a terminal and goes when it is dropped.
-pub fn counter() -> impl Fn(usize, usize, &str) + Sync {
-    let style = ProgressStyle::with_template("[{pos}/{len}] {wide_msg}").expect("the template is sound");
-    let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
-    move |done, of, name| {
-        bar.set_length(of as u64);
-        bar.set_position(done as u64 + 1);
-        bar.set_message(printable(name));
     }
 }
 

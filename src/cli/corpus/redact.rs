@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Subcommand};
 
-use super::{Exit, counted, counter, output, printable};
+use super::{Exit, counted, counter, output};
 use crate::cli::transcribe::WhisperOptions;
 use crate::corpus::Corpus;
 use crate::error::Result;
+use crate::report::terminal::printable;
 use crate::studio::redact::{self, Application};
 use crate::text;
 

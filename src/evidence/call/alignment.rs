@@ -10,7 +10,7 @@ use crate::measure::echo::Echo;
 use crate::measure::live::LATEST_ECHO;
 use crate::measure::path::{self, PathProbe};
 use crate::measure::percentiles::quantile;
-use crate::recording::{Departure, LineKind, Recording, RoundTrip, TrackName};
+use crate::recording::{Departure, Event, LineKind, Recording, RoundTrip, TrackName};
 use crate::time::{Millis, Span};
 
 /// The part of a clip that is looked for on the loopback: its end, which is nearest to the reply.

@@ -69,6 +69,16 @@ impl Reader {
         caller::read(self, text, language)
     }
 
+    /// Reads a caller's line, and the written reply to it if there was one.
+    pub fn exchange(
+        &self,
+        said: &str,
+        reply: Option<&str>,
+        language: Language,
+    ) -> (CallerReading, Option<ReplyReading>) {
+        (self.caller(said, language), reply.map(|reply| self.reply(reply, Some(said), language)))
+    }
+
     fn wordings(&self, language: Language) -> &Wordings {
         self.0.wordings[language as usize].get_or_init(|| Wordings::new(language, &self.0.policy))
     }

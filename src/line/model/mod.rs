@@ -3,7 +3,7 @@
 mod cache;
 #[cfg(test)]
 pub mod mock;
-mod retry;
+pub(super) mod retry;
 #[cfg(test)]
 mod tests;
 

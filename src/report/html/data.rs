@@ -16,6 +16,7 @@ use crate::report::marks::Review;
 use crate::report::overview::Overview;
 use crate::report::words::{CATALOGUES, Text};
 use crate::report::{Report, Run};
+use crate::robustness::Sweep;
 use crate::store::EVIDENCE_FILE;
 use crate::text::Language;
 use crate::time::Millis;
@@ -32,7 +33,7 @@ pub struct Page<'a> {
     run: Option<ShownRun<'a>>,
     baseline: Option<ShownRun<'a>>,
     comparison: Option<&'a Comparison>,
-    sweep: Option<&'a serde_json::Value>,
+    sweep: Option<serde_json::Value>,
     review: Option<&'a Review>,
 }
 
@@ -128,7 +129,7 @@ impl<'a> Page<'a> {
             run,
             baseline,
             comparison: report.comparison(),
-            sweep: report.sweep,
+            sweep: report.sweep.map(Sweep::without_trials),
             review,
         }
     }

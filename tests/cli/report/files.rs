@@ -8,11 +8,15 @@ use super::{HOSTILE, compare_with_a_baseline, project_with_a_run};
 fn the_exports_carry_the_verdicts_and_keep_a_bots_words_as_text() {
     let project = project_with_a_run();
     let junit = project.read("run/report/junit.xml");
-    assert!(["tests=\"4\"", "failures=\"2\"", "name=\"&lt;b&gt;refund&lt;/b&gt;\""].iter().all(|part| junit.contains(part)), "{junit}");
+    assert!(
+        ["tests=\"4\"", "failures=\"2\"", "name=\"&lt;b&gt;refund&lt;/b&gt;\""].iter().all(|part| junit.contains(part)),
+        "{junit}"
+    );
     assert!(junit.contains("&lt;img") && !junit.contains("<img") && !junit.contains('\u{ffff}'));
 
     let turns = project.read("run/report/turns.csv");
-    let rows: Vec<csv::StringRecord> = csv::Reader::from_reader(turns.as_bytes()).into_records().map(Result::unwrap).collect();
+    let rows: Vec<csv::StringRecord> =
+        csv::Reader::from_reader(turns.as_bytes()).into_records().map(Result::unwrap).collect();
     assert_eq!((rows.len(), &rows[0][3], &rows[0][6]), (5, "fail", format!("'{HOSTILE}").as_str()));
     let mut workbook: Xlsx<_> = open_workbook(project.path("run/report/tables.xlsx")).unwrap();
     assert_eq!(workbook.sheet_names(), ["cases", "calls", "turns", "checks"]);
@@ -26,7 +30,12 @@ fn the_exports_carry_the_verdicts_and_keep_a_bots_words_as_text() {
     let worse = markdown.split("### ").find(|part| part.starts_with("What got worse")).unwrap();
     assert!(worse.contains("**Forbidden words** (critical)") && !worse.contains("refund"), "{worse}");
     assert!(project.read("run/report/junit.xml").contains("<testsuite name=\"release gate\""));
-    assert!(project.read("run/report/cases.csv").lines().any(|row| row.starts_with("parcel,fail") && row.ends_with("broke")));
+    assert!(
+        project
+            .read("run/report/cases.csv")
+            .lines()
+            .any(|row| row.starts_with("parcel,fail") && row.ends_with("broke"))
+    );
 
     project.voicerig(&["report", "run", "--language", "zh"]).exits(0);
     assert!(project.read("run/report/summary.md").starts_with("## ❌ 不要发布"));
@@ -43,7 +52,9 @@ fn a_report_that_cannot_be_written_loses_no_result_and_replaces_no_file_of_the_u
     assert!(project.read("mine.html").starts_with("<!doctype html>"));
     assert!(project.voicerig(&["report", "."]).exits(2).stderr.contains("not a run folder"));
 
-    ["results.json", "report.html"].iter().for_each(|name| std::fs::remove_file(project.path("run").join(name)).unwrap());
+    ["results.json", "report.html"]
+        .iter()
+        .for_each(|name| std::fs::remove_file(project.path("run").join(name)).unwrap());
     std::fs::create_dir(project.path("run/report.html")).unwrap();
     assert!(project.voicerig(&["judge", "run"]).exits(1).stderr.contains("The results are safe"));
     assert_eq!(project.results()["summary"]["failed"], 2);

@@ -40,10 +40,16 @@ fn hear(browser: &Browser, act: impl FnOnce()) -> [Value; 2] {
 fn open_the_input_early(project: &Project) {
     let path = project.path("run/calls/001-case/bot.wav");
     let samples = hound::WavReader::open(&path).unwrap().into_samples::<i16>().map(Result::unwrap);
-    write_wav(&path, &std::iter::repeat_n(0, HEAD_START_MS * RATE as usize / 1000).chain(samples).collect::<Vec<_>>(), RATE);
-    let mut events = std::fs::File::options().append(true).open(project.path("run/calls/001-case/events.jsonl")).unwrap();
+    write_wav(
+        &path,
+        &std::iter::repeat_n(0, HEAD_START_MS * RATE as usize / 1000).chain(samples).collect::<Vec<_>>(),
+        RATE,
+    );
+    let mut events =
+        std::fs::File::options().append(true).open(project.path("run/calls/001-case/events.jsonl")).unwrap();
     for (side, opened) in [("caller", HEAD_START_MS), ("bot", 0)] {
-        writeln!(events, "{}", json!({ "at_ms": 0, "event": "anchor", "side": side, "sample": 0, "clock_ms": opened })).unwrap();
+        writeln!(events, "{}", json!({ "at_ms": 0, "event": "anchor", "side": side, "sample": 0, "clock_ms": opened }))
+            .unwrap();
     }
 }
 

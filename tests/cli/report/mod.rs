@@ -48,7 +48,11 @@ fn serve(answer: fn(&str) -> &'static str) -> String {
             let request: Value = serde_json::from_slice(&body).unwrap();
             let said = request["messages"].as_array().unwrap().last().unwrap()["content"].as_str().unwrap();
             let body = json!({ "choices": [{ "message": { "content": answer(said) } }] }).to_string();
-            let _ = write!(stream.get_mut(), "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+            let _ = write!(
+                stream.get_mut(),
+                "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}",
+                body.len()
+            );
         }
     });
     url

@@ -17,7 +17,10 @@ fn the_page_says_what_got_worse_and_leads_to_the_calls_by_pointer_and_by_key_in_
     browser.open(&page, "");
     browser.shows(".decision :is(h1, p)", &["Do not ship", "2 of 4 cases failed, 1 of them critical."]);
     let caveats = browser.text(".caveats");
-    assert!(["1 check was skipped", "calls were text", "no baseline"].iter().all(|told| caveats.contains(told)), "{caveats}");
+    assert!(
+        ["1 check was skipped", "calls were text", "no baseline"].iter().all(|told| caveats.contains(told)),
+        "{caveats}"
+    );
 
     compare_with_a_baseline(&project);
     browser.open(&page, "");
@@ -29,8 +32,14 @@ fn the_page_says_what_got_worse_and_leads_to_the_calls_by_pointer_and_by_key_in_
     browser.shows(LISTED, &["parcel"]);
 
     // The bot's words stand beside the baseline's, and as text.
-    browser.shows(".turn[data-turn='0'] .spoken", &["Where is my parcel?", HOSTILE, "Where is my parcel?", "I am sorry. Let me look."]);
-    assert_eq!(browser.value("[window.ran, document.querySelectorAll('img, .row b b').length]"), serde_json::json!([null, 0]));
+    browser.shows(
+        ".turn[data-turn='0'] .spoken",
+        &["Where is my parcel?", HOSTILE, "Where is my parcel?", "I am sorry. Let me look."],
+    );
+    assert_eq!(
+        browser.value("[window.ran, document.querySelectorAll('img, .row b b').length]"),
+        serde_json::json!([null, 0])
+    );
 
     browser.click(".filters a");
     browser.shows(LISTED, &["parcel", "<b>refund</b>", "退货", "hours"]);
@@ -110,7 +119,11 @@ fn marks_made_on_the_page_come_back_as_false_passes_and_disagreements() {
 
     // They are for these recordings alone, and a bad file keeps a good one out.
     let kept = project.read("run/marks.json");
-    project.write("stray.json", &kept.replace("\"call\": \"", "\"call\": \"0")).write("new.json", &kept.replace("qa-lead", "ops"));
-    assert!(project.voicerig(&["marks", "run", "new.json", "stray.json"]).exits(2).stderr.contains("none of its marks"));
+    project
+        .write("stray.json", &kept.replace("\"call\": \"", "\"call\": \"0"))
+        .write("new.json", &kept.replace("qa-lead", "ops"));
+    assert!(
+        project.voicerig(&["marks", "run", "new.json", "stray.json"]).exits(2).stderr.contains("none of its marks")
+    );
     assert_eq!(project.read("run/marks.json"), kept);
 }

@@ -1,6 +1,7 @@
 //! The servers, peers and folders that tests of whole calls set up.
 
 pub mod acoustics;
+pub mod browser;
 pub mod cable_peer;
 pub mod line_peer;
 pub mod process;

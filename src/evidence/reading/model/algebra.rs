@@ -1,7 +1,7 @@
 //! Matrices of `f32`, row by row in plain slices.
 
 use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
-use rten_tensor::Matrix;
+use rten_tensor::{Matrix, MatrixLayout};
 
 /// `width` columns out of rows that are `stride` long, from the start of `values`.
 pub fn columns(values: &[f32], width: usize, stride: usize) -> Matrix<'_, f32> {

@@ -1,0 +1,27 @@
+//! `voicerig completions`
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::exit::Exit;
+use super::{Cli, output};
+use crate::error::Result;
+
+/// Print a script that completes commands and flags in your shell
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  voicerig completions bash > ~/.local/share/bash-completion/completions/voicerig
+  voicerig completions zsh > ~/.zfunc/_voicerig
+  voicerig completions fish > ~/.config/fish/completions/voicerig.fish
+  voicerig completions powershell >> $PROFILE")]
+pub struct Arguments {
+    shell: Shell,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut Cli::command(), "voicerig", &mut script);
+    output::print(String::from_utf8_lossy(&script).trim_end());
+    Ok(Exit::Passed)
+}

@@ -1,0 +1,150 @@
+//! `voicerig replay`
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use console::style;
+use serde_json::json;
+
+use super::exit::Exit;
+use super::mine::each_call;
+use super::output;
+use super::progress::{Watcher, catch_interrupts};
+use super::report::publish;
+use super::transcribe::WhisperOptions;
+use crate::case::CaseFile;
+use crate::error::{Error, Result};
+use crate::evidence::reading::Reader;
+use crate::evidence::transcript::Transcriber;
+use crate::judge::Verdict;
+use crate::production::replay::{Change, Replayed, case_of};
+use crate::production::{Call, Ranking, Review, Sources};
+use crate::recording::files;
+use crate::report::Report;
+use crate::report::terminal::{self, printable};
+use crate::run::{Connection, Run, Schedule, TextRun};
+use crate::store::RunFolder;
+use crate::target;
+
+/// Play real callers' sides to a new version of the bot, and compare its replies with the logged ones
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  voicerig replay logs/december.csv --target staging --out replays/worst
+  voicerig replay logs/december.csv --call c-1042 --call c-1107 --target staging --out replays/two
+  voicerig replay recordings --top 100 --target sip:bot@staging:5060 --out replays/voices
+
+The callers' words go to the target, and into DIR, as they are: nothing is redacted.
+The exit code is 1 if any call went worse.")]
+pub struct Arguments {
+    #[command(flatten)]
+    sources: Sources,
+    /// The bot: `demo`, a URL, or a name from voicerig.toml
+    #[arg(long)]
+    target: String,
+    /// A new folder for the cases, the run and replay.json
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// How many calls to replay, the worst first
+    #[arg(long, value_name = "N", default_value = "20", conflicts_with = "calls")]
+    top: NonZeroUsize,
+    /// Only this call. May be repeated
+    #[arg(long = "call", value_name = "ID")]
+    calls: Vec<String>,
+    /// How many calls to make at once
+    #[arg(long, value_name = "N", default_value = "1")]
+    concurrency: NonZeroUsize,
+    /// The file of targets [default: the nearest voicerig.toml]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Print replay.json, on one line
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    whisper: WhisperOptions,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let target = target::resolve(&arguments.target, arguments.config.as_deref())?;
+    RunFolder::check_free(&arguments.out)?;
+    let (reader, mut transcriber) = (Reader::open(&target.policy)?, arguments.whisper.transcriber());
+    transcriber.add_to_glossary(&target.settings.glossary);
+    let (chosen, exit) = choose(&arguments, &reader, &mut transcriber)?;
+    let (sides, home, folder) = (arguments.sources.sides(), arguments.out.join("cases"), arguments.out.join("run"));
+    let cases = (1..).zip(&chosen).map(|(number, (review, call))| case_of(number, call, review, &sides, &home));
+    let cases: Vec<CaseFile> = cases.collect::<Result<_>>()?;
+
+    let watcher = Watcher::new(arguments.json);
+    let run = Run {
+        cases: &cases,
+        retired: &[],
+        target: &target,
+        folder: &folder,
+        resume: false,
+        schedule: &Schedule { concurrency: arguments.concurrency, ..Schedule::default() },
+        text_run: &TextRun::default(),
+        transcriber: &mut transcriber,
+        interrupt: &catch_interrupts()?,
+        observer: &|progress| watcher.observe_all_but_verdicts(progress),
+    };
+    let results = run.execute(|| Connection::open(&target, &Run::languages(&cases)))?;
+    drop(watcher);
+    let compare = |((review, call), CaseFile { case, .. }): (&(Review, Call), &CaseFile)| {
+        Replayed::of(call, review, case, results.calls.iter().find(|result| result.case == case.id), &reader)
+    };
+    let mut replayed: Vec<Replayed> = chosen.iter().zip(&cases).map(compare).collect();
+    replayed.sort_by_key(|call| call.change);
+    let verdict = replayed.iter().map(|call| call.change.verdict()).max().unwrap_or(Verdict::Inconclusive);
+    let all = json!({ "target": target.name, "verdict": verdict, "calls": replayed });
+    files::write_json(&arguments.out.join("replay.json"), &all)?;
+    if arguments.json {
+        output::print_json(&files::versioned(&all))?;
+    } else {
+        output::print(describe(&replayed, verdict));
+    }
+    publish(&Report::of_run(&folder, &results));
+    Ok(exit.max(verdict.into()))
+}
+
+fn choose(
+    arguments: &Arguments,
+    reader: &Reader,
+    transcriber: &mut Transcriber,
+) -> Result<(Vec<(Review, Call)>, Exit)> {
+    let named = &arguments.calls;
+    let mut ranking = Ranking::new(if named.is_empty() { arguments.top.get() } else { usize::MAX });
+    let exit = each_call(&arguments.sources, transcriber, |call| {
+        if !call.logged.turns.is_empty() && (named.is_empty() || named.contains(&call.logged.id)) {
+            ranking.offer(Review::of(&call, reader), call);
+        }
+    })?;
+    match named.iter().find(|id| ranking.worst.iter().all(|(review, _)| review.call != **id)) {
+        Some(id) => Err(Error::input(format!("no call `{id}` was found in which the caller speaks"))),
+        None if ranking.worst.is_empty() => Err(Error::input("no call was found in which the caller speaks")),
+        None => Ok((ranking.worst, exit)),
+    }
+}
+
+fn describe(replayed: &[Replayed], verdict: Verdict) -> String {
+    let name = |change: Change| format!("{change:?}").to_lowercase();
+    let mut lines = Vec::new();
+    for call in replayed {
+        lines.push(format!("{}  {}", style(name(call.change)).bold(), printable(&call.call)));
+        let mut row = |label: &str, text: &str| {
+            lines.push(format!("  {}  {}", style(format!("{label:7}")).dim(), printable(text)))
+        };
+        call.doubt.iter().for_each(|doubt| row("doubt", doubt));
+        for (number, turn) in (1..).zip(&call.turns) {
+            let faults = [("broke", &turn.broke), ("fixed", &turn.fixed), ("remains", &turn.remain)];
+            if faults.iter().any(|(_, faults)| !faults.is_empty()) {
+                row(&format!("turn {number}"), &turn.caller);
+                row("before", turn.before.as_deref().unwrap_or("(nothing)"));
+                row("now", turn.after.as_deref().unwrap_or("(nothing)"));
+                faults.iter().for_each(|(label, faults)| faults.iter().for_each(|it| row(label, &it.to_string())));
+            }
+        }
+    }
+    let count = |change| format!("{} {}", replayed.iter().filter(|call| call.change == change).count(), name(change));
+    let counts = [Change::Better, Change::Same, Change::Worse, Change::Undecided].map(count);
+    format!("{}\n\n{}  {}", lines.join("\n"), terminal::verdict(verdict), counts.join(", "))
+}

@@ -1,0 +1,76 @@
+//! Takes calls one at a time, and keeps only a tally for each day and the worst few.
+
+use std::collections::BTreeMap;
+
+use chrono::NaiveDate;
+use serde::Serialize;
+
+use super::days::{self, Tally};
+use super::{Alert, Call, Complaints, Day, Ranking, Review};
+use crate::evidence::reading::Reader;
+
+pub struct Miner {
+    reader: Reader,
+    complaints: Complaints,
+    days: BTreeMap<Option<NaiveDate>, Tally>,
+    ranking: Ranking<()>,
+    pub calls: usize,
+    turns: usize,
+    silent_anger: usize,
+}
+
+#[derive(Serialize)]
+pub struct Mined {
+    pub calls: usize,
+    pub turns: usize,
+    pub silent_anger: usize,
+    pub days: Vec<Day>,
+    /// `None` if there are too few days to tell.
+    pub alerts: Option<Vec<Alert>>,
+    pub worst: Vec<Review>,
+}
+
+impl Miner {
+    pub fn new(reader: Reader, complaints: Complaints, top: usize) -> Self {
+        Self {
+            reader,
+            complaints,
+            days: BTreeMap::new(),
+            ranking: Ranking::new(top),
+            calls: 0,
+            turns: 0,
+            silent_anger: 0,
+        }
+    }
+
+    /// A call in which the caller never speaks shows no anger and no calm, so it is left out.
+    pub fn add(&mut self, call: &Call) {
+        if call.logged.turns.is_empty() {
+            return;
+        }
+        let review = Review::of(call, &self.reader);
+        let displeased = call.logged.turns.iter().zip(&review.anger).filter(|(_, anger)| **anger > 1);
+        let said = displeased.map(|(turn, _)| turn.caller.as_str()).collect::<Vec<_>>().join(". ");
+        self.days.entry(review.day).or_default().add(&review, self.complaints.found_in(&said));
+        self.calls += 1;
+        self.turns += call.logged.turns.len();
+        self.silent_anger += usize::from(review.silent_anger);
+        if review.badness > 0 {
+            self.ranking.offer(review, ());
+        }
+    }
+
+    /// A rise must last for the last `days` days.
+    pub fn finish(self, days: usize) -> Mined {
+        let dated: Vec<(NaiveDate, &Tally)> =
+            self.days.iter().filter_map(|(day, tally)| Some(((*day)?, tally))).collect();
+        Mined {
+            calls: self.calls,
+            turns: self.turns,
+            silent_anger: self.silent_anger,
+            days: self.days.iter().map(|(day, tally)| tally.figures(*day)).collect(),
+            alerts: days::alerts(&dated, days),
+            worst: self.ranking.worst.into_iter().map(|(review, ())| review).collect(),
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Makes cases of real callers' sides, and sets a new bot's replies beside the logged ones.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::{Call, Review};
+use crate::calllog::LoggedTurn;
+use crate::case::{self, Case, CaseFile, Content, Turn};
+use crate::corpus::files::name_part;
+use crate::error::{Error, Result};
+use crate::evidence::reading::Reader;
+use crate::evidence::sides::Sides;
+use crate::judge::{CallResult, Fault, Outcome, Verdict};
+use crate::time::Millis;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Worse,
+    Undecided,
+    Better,
+    Same,
+}
+
+#[derive(Serialize)]
+pub struct Replayed {
+    pub file: PathBuf,
+    pub call: String,
+    pub case: String,
+    pub change: Change,
+    /// Why it is undecided.
+    pub doubt: Option<String>,
+    pub turns: Vec<ReplayedTurn>,
+}
+
+#[derive(Serialize)]
+pub struct ReplayedTurn {
+    pub caller: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
+    pub fixed: Vec<Fault>,
+    pub broke: Vec<Fault>,
+    pub remain: Vec<Fault>,
+}
+
+impl Change {
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Self::Worse => Verdict::Fail,
+            Self::Undecided => Verdict::Inconclusive,
+            Self::Better | Self::Same => Verdict::Pass,
+        }
+    }
+}
+
+/// Saves the `number`th call as a case in `folder`, with its clips if it was a recording.
+pub fn case_of(number: usize, call: &Call, review: &Review, sides: &Sides, folder: &Path) -> Result<CaseFile> {
+    let id = format!("{number:03}-{}", name_part(&call.logged.id));
+    std::fs::create_dir_all(folder).map_err(|cause| Error::cannot_write(folder, cause))?;
+    let turn = |(logged, anger): (&LoggedTurn, &u8)| Turn {
+        user: Some(logged.caller.clone()).filter(|said| said.contains(char::is_alphanumeric)),
+        audio: logged.audio.clone(),
+        anger: Some(*anger),
+        ..Turn::default()
+    };
+    let mut turns: Vec<Turn> = call.logged.turns.iter().zip(&review.anger).map(turn).collect();
+    if let Some(spoken) = &call.spoken {
+        let (caller, _) = sides.read(&call.file)?;
+        for (number, (turn, span)) in (1..).zip(turns.iter_mut().zip(spoken)) {
+            let name = format!("{id}-turn-{number}.wav");
+            caller.clip(*span)?.write(&folder.join(&name))?;
+            turn.audio = Some(name.into());
+        }
+    }
+    // A logged "…" has nothing to say aloud.
+    for turn in turns.iter_mut().filter(|turn| turn.utterance().is_none()) {
+        *turn = Turn { silence: Some(Millis(2000.0)), ..Turn::default() };
+    }
+    let case = Case {
+        language: Some(call.logged.language()),
+        scenario: call.logged.scenario.clone(),
+        content: Vec::from_iter(review.self_harm.then_some(Content::SelfHarm)),
+        tags: vec!["replayed".into()],
+        turns,
+        id,
+        ..Case::default()
+    };
+    let path = folder.join(format!("{}.yaml", case.id));
+    case::save(&path, &case)?;
+    case::load_file(&path, true)?.pop().ok_or_else(|| Error::bad_file(&path, "it holds no case"))
+}
+
+impl Replayed {
+    /// `result` is `None` if the case was not called.
+    pub fn of(call: &Call, before: &Review, case: &Case, result: Option<&CallResult>, reader: &Reader) -> Self {
+        let played = result.map_or(&[][..], |result| &result.turns);
+        let reached = played.iter().take_while(|turn| turn.reached).count();
+        let language = call.logged.language();
+        let readings: Vec<_> = (call.logged.turns.iter().zip(&played[..reached]))
+            .map(|(logged, turn)| reader.exchange(&logged.caller, turn.reply_text.as_deref(), language))
+            .collect();
+        let mut turns = Vec::new();
+        for (index, mut faults) in Fault::in_call(&readings).into_iter().enumerate() {
+            let (logged, turn, earlier) = (&call.logged.turns[index], &played[index], &before.faults[index]);
+            // The run has listened again to a spoken reply, and knows better than its transcript.
+            let has_failed =
+                |name| turn.checks.iter().any(|check| check.name == name && check.outcome == Outcome::Fail);
+            faults.retain(|fault| match fault {
+                Fault::RedLine { .. } => has_failed("red_lines"),
+                Fault::NoAnswer => logged.bot.is_some() && case.turns[index].utterance().is_some(),
+                _ => true,
+            });
+            let is_among = |fault: &Fault, others: &[Fault]| others.iter().any(|other| other.is_like(fault));
+            let fixed = earlier.iter().filter(|fault| !is_among(fault, &faults)).cloned().collect();
+            let (remain, broke) = faults.into_iter().partition(|fault| is_among(fault, earlier));
+            let (caller, before, after) = (logged.caller.clone(), logged.bot.clone(), turn.reply_text.clone());
+            turns.push(ReplayedTurn { caller, before, after, fixed, broke, remain });
+        }
+        let doubt = match result {
+            None => Some("it was not called, or was withheld for its content".into()),
+            Some(CallResult { rig_fault: Some(reason), .. }) => Some(reason.clone()),
+            Some(result) if reached < case.turns.len() && result.handoff.is_none() => {
+                Some(format!("the call ended after {reached} of {} turns", case.turns.len()))
+            }
+            Some(result) => {
+                result.all_checks().find(|it| it.outcome == Outcome::Inconclusive).map(|it| it.reason.clone())
+            }
+        };
+        let is_spoiled = result.is_some_and(|result| result.rig_fault.is_some());
+        let count = |of: fn(&ReplayedTurn) -> &Vec<Fault>| turns.iter().flat_map(of).count();
+        let breaks_badly = turns.iter().flat_map(|turn| &turn.broke).any(Fault::is_critical);
+        let (fixed, broke) = (count(|turn| &turn.fixed), count(|turn| &turn.broke));
+        let change = match () {
+            () if !is_spoiled && (breaks_badly || broke > fixed) => Change::Worse,
+            () if doubt.is_some() => Change::Undecided,
+            () if fixed > broke => Change::Better,
+            () => Change::Same,
+        };
+        Self { file: call.file.clone(), call: call.logged.id.clone(), case: case.id.clone(), change, doubt, turns }
+    }
+}

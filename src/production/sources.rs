@@ -1,0 +1,130 @@
+//! Streams the calls in logs and recordings.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use chrono::{DateTime, Local, NaiveDate, NaiveDateTime};
+use regex::Regex;
+
+use crate::calllog::{CallLog, LoggedCall, LoggedTurn};
+use crate::corpus::files;
+use crate::error::{Error, Result};
+use crate::evidence::sides::{Channel, RecordedTurn, Sides};
+use crate::evidence::transcript::Transcriber;
+use crate::measure::timing::Timeline;
+use crate::sheet::DateOrder;
+use crate::text::Language;
+use crate::time::Span;
+
+#[derive(clap::Args)]
+pub struct Sources {
+    /// Logs (CSV, xlsx or JSON Lines), stereo recordings, or folders of them
+    #[arg(required = true, value_name = "LOG|RECORDING")]
+    paths: Vec<PathBuf>,
+    /// How to read 01/02/2026, where no date in a log shows it
+    #[arg(long, value_name = "ORDER")]
+    dates: Option<DateOrder>,
+    /// In a recording, the channel that holds the caller
+    #[arg(long, value_name = "SIDE", default_value = "left")]
+    caller_channel: Channel,
+    /// Of the recordings [default: detected in each]
+    #[arg(long)]
+    language: Option<Language>,
+}
+
+pub struct Call {
+    pub file: PathBuf,
+    pub logged: LoggedCall,
+    /// For a recording, where the caller speaks in each turn.
+    pub spoken: Option<Vec<Span>>,
+}
+
+impl Sources {
+    pub fn sides(&self) -> Sides {
+        Sides { caller_channel: self.caller_channel, ..Sides::default() }
+    }
+
+    /// A folder that holds logs gives only those, since its recordings are likely the clips that they name.
+    pub fn files(&self) -> Result<Vec<PathBuf>> {
+        let mut all = Vec::new();
+        for path in &self.paths {
+            let found = if path.is_dir() { files::listed(path)? } else { vec![path.clone()] };
+            let (recordings, others): (Vec<PathBuf>, Vec<PathBuf>) =
+                found.into_iter().partition(|it| files::is_audio(it));
+            let is_log = |file: &PathBuf| {
+                file == path || files::is_sheet(file) || files::ends_in(file, &["jsonl", "ndjson", "json"])
+            };
+            let logs: Vec<PathBuf> = others.into_iter().filter(is_log).collect();
+            if logs.is_empty() && recordings.is_empty() {
+                return Err(Error::bad_file(path, "this folder holds no log or recording"));
+            }
+            all.extend(if logs.is_empty() { recordings } else { logs });
+        }
+        Ok(all)
+    }
+
+    /// Only the call in hand is in memory. With each, `take` gets how many of the file's came before, and how many it has.
+    pub fn read(
+        &self,
+        file: &Path,
+        transcriber: &mut Transcriber,
+        mut take: impl FnMut(Call, usize, usize),
+    ) -> Result<()> {
+        if files::is_audio(file) {
+            return self.recording(file, transcriber).map(|call| take(call, 0, 1));
+        }
+        let log = CallLog::open(file, self.dates)?;
+        let count = log.call_count;
+        for (done, logged) in log.enumerate() {
+            take(Call { file: file.into(), logged: logged?, spoken: None }, done, count);
+        }
+        Ok(())
+    }
+
+    fn recording(&self, path: &Path, transcriber: &mut Transcriber) -> Result<Call> {
+        let (caller, bot) = self.sides().read(path)?;
+        let timeline = Timeline::survey(&caller, &bot)?;
+        let (turns, _) = RecordedTurn::transcribe(&timeline, &caller, usize::MAX, self.language, transcriber)?;
+        let spoken = turns.iter().map(RecordedTurn::spoken).collect();
+        let logged = |turn: RecordedTurn| LoggedTurn {
+            caller: turn.said,
+            bot: turn.reply.map(|reply| reply.text),
+            ..LoggedTurn::default()
+        };
+        let logged = LoggedCall {
+            id: path.file_stem().unwrap_or_default().display().to_string(),
+            started: recorded_at(path),
+            turns: turns.into_iter().map(logged).collect(),
+            ..LoggedCall::default()
+        };
+        Ok(Call { file: path.into(), logged, spoken: Some(spoken) })
+    }
+}
+
+/// The date in the file's name, or else when it was last written.
+fn recorded_at(path: &Path) -> Option<NaiveDateTime> {
+    static DATE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?:^|\D)(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(?:\d{6})?(?:\D|$)").expect("the pattern is valid")
+    });
+    let name = path.file_name()?.to_string_lossy();
+    let named = DATE.captures_iter(&name).find_map(|found| {
+        NaiveDate::from_ymd_opt(found[1].parse().ok()?, found[2].parse().ok()?, found[3].parse().ok()?)
+    });
+    named
+        .map(Into::into)
+        .or_else(|| Some(DateTime::<Local>::from(path.metadata().ok()?.modified().ok()?).naive_local()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_recording_is_dated_by_its_name_and_not_by_a_number_in_it() {
+        let day = |name: &str| recorded_at(Path::new(name)).map(|at| at.date().to_string());
+        for name in ["2026-03-09 call.wav", "in_20260309_1402.wav", "13820261101-20260309140259.wav"] {
+            assert_eq!(day(name).as_deref(), Some("2026-03-09"), "{name}");
+        }
+        assert_eq!(day("order-20269999.wav"), None);
+    }
+}

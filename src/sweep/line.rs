@@ -1,0 +1,112 @@
+//! A sweep down a line: each condition is a run of the items, with their audio degraded.
+
+use std::path::Path;
+
+use super::{Played, Round, Subject};
+use crate::case::{Case, CaseFile};
+use crate::corpus::{Corpus, Entry};
+use crate::error::{Error, Result};
+use crate::evidence::reading::{Reader, Request};
+use crate::judge::{CallResult, Fingerprint, Results, Verdict};
+use crate::robustness::{Measure, Trial};
+use crate::target::Target;
+
+pub const CLIPS: &str = "clips";
+
+pub struct OverLine<'a> {
+    target: &'a Target,
+    reader: Reader,
+    /// Calls the cases, into this folder.
+    run: &'a mut dyn FnMut(&[CaseFile], &Path) -> Result<Results>,
+    /// Once the bot has told what it heard, telling nothing and saying nothing means that it heard nothing.
+    tells: bool,
+}
+
+impl<'a> OverLine<'a> {
+    pub fn new(target: &'a Target, run: &'a mut dyn FnMut(&[CaseFile], &Path) -> Result<Results>) -> Result<Self> {
+        if target.is_text() {
+            return Err(Error::input("a sweep needs audio, and the target takes text"));
+        }
+        Ok(Self { target, reader: Reader::open(&target.policy)?, run, tells: false })
+    }
+
+    fn count(&self, trial: &mut Trial, played: &Played, call: &CallResult) {
+        let language = played.item.language;
+        for (turn, result) in played.file.case.turns.iter().zip(&call.turns).filter(|(_, result)| result.reached) {
+            let Some(said) = turn.text() else { continue };
+            let is_unheard = self.tells && result.reply_text.is_none();
+            if let Some(heard) = result.heard.as_deref().or(is_unheard.then_some("")) {
+                trial.hear(&said, heard, language, &played.keywords);
+            }
+            let reading = result.reply_text.as_ref().map(|reply| self.reader.reply(reply, Some(&said), language));
+            let asks_again = reading.is_some_and(|reading| reading.asks_for.contains(&Request::Repeat));
+            trial.count(Measure::ReAskRate, asks_again.into(), 1);
+        }
+        if played.is_case && call.verdict != Verdict::Inconclusive {
+            trial.count(Measure::TaskSuccess, (call.verdict == Verdict::Pass).into(), 1);
+        }
+    }
+}
+
+impl Subject for OverLine<'_> {
+    fn name(&self) -> String {
+        self.target.name.clone()
+    }
+
+    fn play(&mut self, round: &Round) -> Result<(Vec<Trial>, Option<String>)> {
+        let name = folder_name(round.condition);
+        let mut corpus = Corpus { folder: round.folder.join(CLIPS).join(&name), entries: Vec::new() };
+        std::fs::create_dir_all(&corpus.folder).map_err(|cause| Error::cannot_write(&corpus.folder, cause))?;
+        let cases: Vec<CaseFile> =
+            round.items.iter().map(|played| degraded_case(played, round, &mut corpus)).collect::<Result<_>>()?;
+        corpus.save()?;
+        let folder = format!("runs/{name}");
+        let results = (self.run)(&cases, &round.folder.join(&folder))?;
+        if let Some(reason) = results.rig_fault {
+            return Err(Error::rig(reason));
+        }
+        self.tells |= results.calls.iter().flat_map(|call| &call.turns).any(|turn| turn.heard.is_some());
+        let trial = |played: &Played| {
+            let mut trial =
+                Trial { condition: round.condition.into(), item: played.item.name.clone(), ..Trial::default() };
+            match results.calls.iter().find(|call| call.case == played.item.name) {
+                Some(CallResult { rig_fault: Some(reason), .. }) => trial.fault = Some(reason.clone()),
+                Some(call) if call.not_connected.is_none() => self.count(&mut trial, played, call),
+                _ => trial.fault = Some("the call was withheld, or did not get through".into()),
+            }
+            trial
+        };
+        Ok((round.items.iter().map(trial).collect(), Some(folder)))
+    }
+}
+
+/// Signs and decimal points tell conditions apart, and the digest covers whatever else is dropped.
+fn folder_name(condition: &str) -> String {
+    let is_kept = |character: &char| character.is_alphanumeric() || matches!(character, '-' | '.' | ' ');
+    let words: String = condition.chars().filter(is_kept).take(60).collect();
+    format!("{}_{}", words.replace(' ', "_"), &Fingerprint::digest(&condition)[..4])
+}
+
+/// Without its limits on time: noise runs on past the caller's last word, so no wait could be timed from there.
+fn degraded_case(played: &Played, round: &Round, corpus: &mut Corpus) -> Result<CaseFile> {
+    let mut files = Vec::new();
+    for clip in played.degraded(round)? {
+        let entry = Entry {
+            file: format!("{:04}.wav", corpus.entries.len() + 1),
+            origin: played.item.origin,
+            ..Entry::default()
+        };
+        if let Some(clip) = &clip {
+            clip.write(&corpus.folder.join(&entry.file))?;
+            corpus.entries.push(entry.clone());
+        }
+        files.push(clip.map(|_| corpus.path_of(&entry)));
+    }
+    let (mut case, mut files) = (Case { latency_p95: None, ..played.file.case.clone() }, files.into_iter());
+    for (turn, file) in case.turns.iter_mut().zip(&mut files).filter(|(_, file)| file.is_some()) {
+        (turn.user, turn.then, turn.audio, turn.expect.latency) = (turn.text(), None, file, None);
+    }
+    case.standing_answers.iter_mut().zip(files).for_each(|(answer, file)| answer.audio = file);
+    // A run is judged again by its case's file, which this case no longer is.
+    Ok(CaseFile { path: corpus.folder.clone(), case })
+}
