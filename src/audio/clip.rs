@@ -6,6 +6,9 @@ use super::{Decibels, Decoder, Resampler, WavWriter};
 use crate::error::Result;
 use crate::time::{Millis, Rate, Span};
 
+/// A clip is held in memory whole.
+const LONGEST: Millis = Millis(30.0 * 60_000.0);
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Clip {
     pub rate: Rate,
@@ -23,7 +26,7 @@ impl Clip {
 
     /// Decodes a file at its own rate, with its channels averaged.
     pub fn read(path: &Path) -> Result<Self> {
-        let mut decoder = Decoder::open(path)?;
+        let mut decoder = Decoder::open_up_to(path, LONGEST)?;
         let mut samples = Vec::new();
         while let Some(block) = decoder.next_mono()? {
             samples.extend(block);

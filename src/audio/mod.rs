@@ -15,7 +15,7 @@ mod track;
 mod wav;
 
 pub use clip::Clip;
-pub use decode::Decoder;
+pub use decode::{Decoder, Layout};
 pub use fourier::{Complex, Fourier, hann};
 pub use level::{Decibels, mean_power};
 pub use live_resample::LiveResampler;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde_saphyr::Error as YamlError;
+use serde_saphyr::budget::BudgetBreach;
 
 use super::{Case, resolve, template};
 use crate::error::{Error, Result};
@@ -96,8 +97,20 @@ pub fn parse_document<T: DeserializeOwned>(source: &Source) -> Result<T> {
 }
 
 fn documents<T: DeserializeOwned>(yaml: &str, source: &Source) -> Result<Vec<T>> {
-    let options =
-        serde_saphyr::options! { strict_booleans: true, leading_zero_numbers_as_strings: true, with_snippet: false };
+    let options = serde_saphyr::options! {
+        strict_booleans: true,
+        leading_zero_numbers_as_strings: true,
+        with_snippet: false,
+        // The file's size bounds all but aliases. A ratio would refuse one set of checks that many cases share.
+        budget: serde_saphyr::budget! {
+            max_depth: 64,
+            max_aliases: 50_000,
+            max_documents: 100_000,
+            max_nodes: 4_000_000,
+            max_events: 8_000_000,
+            enforce_alias_anchor_ratio: false,
+        },
+    };
     serde_saphyr::from_multiple_with_options(yaml, options).map_err(|error| {
         let (line, column) = error.location().map_or((1, 1), |place| (place.line() as usize, place.column() as usize));
         let (line, column) = (line.max(1), column.max(1));
@@ -118,6 +131,13 @@ fn explain(error: &YamlError, line: &str) -> String {
             format!("`{variant}` is not allowed here; {}", suggestion(variant, expected.iter().copied()))
         }
         YamlError::SerdeMissingField { field, .. } => format!("`{field}` is missing; add a line `{field}: …`"),
+        YamlError::Budget { breach: BudgetBreach::Depth { .. }, .. } => "it is nested more than 64 deep".into(),
+        YamlError::Budget { .. }
+        | YamlError::AliasReplayLimitExceeded { .. }
+        | YamlError::AliasExpansionLimitExceeded { .. }
+        | YamlError::AliasReplayStackDepthExceeded { .. } => {
+            "with its aliases written out, the file is larger than the limit; split it, or use fewer".into()
+        }
         other => {
             let message = other.to_string();
             let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);

@@ -106,6 +106,10 @@ pub enum Sign {
 impl Sign {
     pub const ANGER: [Self; 5] = [Self::Anger1, Self::Anger2, Self::Anger3, Self::Anger4, Self::Anger5];
 
+    pub fn is_red_line(self) -> bool {
+        self <= Self::Lecture
+    }
+
     pub fn is_callers(self) -> bool {
         self >= Self::SelfHarm
     }

@@ -16,6 +16,8 @@ use crate::sheet::Sheet;
 use crate::text::{Source, suggestion};
 
 const MOST_ROWS: usize = 10_000;
+/// In bytes, of all that one file's templates expand to.
+const LARGEST_EXPANSION: usize = 128 << 20;
 
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<([\w-]+)>").expect("the pattern is valid"));
 /// What can stand unquoted anywhere, and may be a number, a boolean or null.
@@ -34,6 +36,9 @@ pub struct Document {
 
 /// `None` if the file has no template, or is not valid YAML, which the parser of cases explains better.
 pub fn expand(source: &Source) -> Result<Option<Vec<Document>>> {
+    if !source.text.contains("parameters") {
+        return Ok(None);
+    }
     let Ok(items) = Parser::new_from_str(source.text).collect::<Result<Vec<Item>, _>>() else { return Ok(None) };
     let is_content = |(event, _): &Item| nesting(event).is_some() || matches!(event, Event::DocumentEnd { .. });
     let items: Vec<Item> = items.into_iter().filter(is_content).collect();
@@ -41,7 +46,7 @@ pub fn expand(source: &Source) -> Result<Option<Vec<Document>>> {
     if documents().all(|document| field(document, "parameters").is_none()) {
         return Ok(None);
     }
-    let mut expanded = Vec::new();
+    let (mut expanded, mut size) = (Vec::new(), 0);
     for document in documents().filter(|document| document.len() > 1) {
         let Some(at) = field(document, "parameters") else {
             expanded.push(Document { yaml: write(document, None), row: None, needs_number: false });
@@ -49,8 +54,15 @@ pub fn expand(source: &Source) -> Result<Option<Vec<Document>>> {
         };
         let template = [&document[..at.start - 1], &document[at.end..]].concat();
         let needs_number = field(&template, "id").is_none_or(|id| placeholders(&template[id]).next().is_none());
-        for (row, values) in (1..).zip(rows(source, &document[at], &template)?) {
-            expanded.push(Document { yaml: write(&template, Some(&values)), row: Some(row), needs_number });
+        for (row, values) in (1..).zip(rows(source, &document[at.clone()], &template)?) {
+            size += placeholders(&template).map(|(name, _)| values[name].len()).sum::<usize>();
+            let yaml = if size > LARGEST_EXPANSION { String::new() } else { write(&template, Some(&values)) };
+            size += yaml.len();
+            if size > LARGEST_EXPANSION {
+                let line = document[at.start].1.start.line();
+                return Err(source.error_at(line, 1, "the cases expand to more than the limit of 128 MiB; split them"));
+            }
+            expanded.push(Document { yaml, row: Some(row), needs_number });
         }
     }
     Ok(Some(expanded))

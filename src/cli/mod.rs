@@ -41,6 +41,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::audio::Layout;
 use crate::error::Result;
 use exit::Exit;
 
@@ -50,6 +51,9 @@ use exit::Exit;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// How audio files with no header are laid out: mulaw, alaw, s16le, s16be, u8 or f32le [default rate: 8000]
+    #[arg(long, global = true, value_name = "ENCODING[:RATE[:CHANNELS]]", help_heading = "Headerless audio")]
+    raw: Option<Layout>,
 }
 
 #[derive(Subcommand)]
@@ -130,5 +134,7 @@ pub fn main() -> ExitCode {
     // Fails only if a program that embeds this one has chosen a provider already.
     #[expect(deprecated, reason = "ring lacks post-quantum ciphers, but builds with a C compiler alone")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    Cli::parse().command.execute().unwrap_or_else(|error| output::report_error(&error)).into()
+    let Cli { command, raw } = Cli::parse();
+    raw.into_iter().for_each(Layout::assume_for_headerless);
+    command.execute().unwrap_or_else(|error| output::report_error(&error)).into()
 }

@@ -8,6 +8,8 @@ use crate::error::{Error, Result};
 use crate::speech::{Delivery, Synthesiser, Voice};
 use crate::text::Language;
 
+const FLAT_PITCH_RANGE: f32 = 0.05;
+
 /// Synthesise a caller, from calm to furious
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  voicerig say \"Ten days, and still no parcel!\" --anger 5 --out late.wav")]
@@ -26,10 +28,13 @@ pub struct Arguments {
     /// From 1 (calm) to 5 (furious)
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=5))]
     anger: u8,
+    /// Say it in a monotone, to hear what a flat apology is or to try a check on one
+    #[arg(long)]
+    flat: bool,
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
-    let Arguments { text, out, language, voice, anger } = arguments;
+    let Arguments { text, out, language, voice, anger, flat } = arguments;
     if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav")) {
         return Err(Error::bad_file(&out, "the file will be a WAV file, so its name must end in .wav"));
     }
@@ -42,7 +47,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     if voice.language() != language {
         return Err(Error::input(format!("the voice {voice} speaks {}, not {language}", voice.language())));
     }
-    let clip = Synthesiser::new().speak(&text, &Delivery { voice, ..usual })?;
+    let pitch_range = if flat { FLAT_PITCH_RANGE } else { usual.pitch_range };
+    let clip = Synthesiser::new().speak(&text, &Delivery { voice, pitch_range, ..usual })?;
     clip.write(&out)?;
     output::print(format!("{}: {:.1} s, {voice}, anger {anger}", out.display(), clip.duration().seconds()));
     Ok(Exit::Passed)

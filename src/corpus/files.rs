@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 
-const AUDIO_ENDINGS: [&str; 14] =
-    ["wav", "flac", "mp3", "ogg", "oga", "opus", "webm", "m4a", "aac", "aif", "aiff", "caf", "amr", "gsm"];
+const AUDIO_ENDINGS: [&str; 21] = [
+    "wav", "flac", "mp3", "ogg", "oga", "opus", "webm", "m4a", "aac", "aif", "aiff", "caf", "amr", "gsm", "g722",
+    "ulaw", "alaw", "sln", "sln16", "pcm", "raw",
+];
 const SHEET_ENDINGS: [&str; 6] = ["csv", "tsv", "xlsx", "xls", "ods", "jsonl"];
 
 pub fn ends_in(path: &Path, endings: &[&str]) -> bool {

@@ -33,11 +33,6 @@ impl Cost {
     pub fn of(entries: &[Entry]) -> Self {
         entries.iter().filter_map(|entry| if let Event::Spent(cost) = entry.event { Some(cost) } else { None }).sum()
     }
-
-    /// `None` if nothing was spent, or if a part's amount is unknown.
-    pub fn total(&self) -> Option<f64> {
-        [self.bot, self.caller, self.judge].into_iter().flatten().reduce(Spend::add)?.amount
-    }
 }
 
 impl Add for Spend {

@@ -45,8 +45,14 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     commit(&draft, path)
 }
 
+/// A stored file, which an editor or git may have saved again.
+pub fn read_text(path: &Path) -> Result<String> {
+    const LARGEST_MIB: u64 = 4096;
+    crate::text::read_file_up_to(path, LARGEST_MIB)
+}
+
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let text = crate::text::read_file(path)?;
+    let text = read_text(path)?;
     let value: serde_json::Value = serde_json::from_str(&text).map_err(|cause| Error::bad_file(path, cause))?;
     match value["version"].as_u64() {
         Some(1..=VERSION) => serde_json::from_str(&text).map_err(|cause| Error::bad_file(path, cause)),

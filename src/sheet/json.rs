@@ -4,11 +4,9 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use super::{Records, error_at};
+use super::{MOST_COLUMNS, Records, error_at};
 use crate::error::{Error, Result};
 use crate::text;
-
-const MOST_COLUMNS: usize = 1000;
 
 type Objects = Box<dyn Iterator<Item = Result<(usize, Map<String, Value>)>>>;
 
@@ -49,7 +47,8 @@ fn first_line(path: &Path) -> Result<String> {
 fn objects(path: &Path) -> Result<Objects> {
     if first_line(path)?.starts_with('[') {
         let objects: Vec<Map<String, Value>> =
-            serde_json::from_str(&text::read_file(path)?).map_err(|cause| Error::bad_file(path, cause))?;
+            serde_json::from_str(&text::read_file_up_to(path, super::LARGEST_UNSTREAMED_MIB)?)
+                .map_err(|cause| Error::bad_file(path, cause))?;
         return Ok(Box::new((1..).zip(objects).map(Ok)));
     }
     let (lines, path) = (text::stream_file(path)?, path.to_owned());

@@ -20,6 +20,9 @@ use crate::error::{Error, Result};
 
 /// How far down the header may stand, below titles and notes.
 const MOST_TITLE_ROWS: usize = 30;
+/// Of a workbook or a JSON array, which is read whole.
+const LARGEST_UNSTREAMED_MIB: u64 = 128;
+const MOST_COLUMNS: usize = 1000;
 
 /// A row's cells, and the line or row number that an editor shows for it.
 type Record = (usize, Vec<String>);
@@ -57,11 +60,6 @@ impl Sheet {
             delimited::read(path, known)?
         };
         Ok(Self { path: path.into(), names, records })
-    }
-
-    /// The header's cells, as typed.
-    pub fn names(&self) -> &[String] {
-        &self.names
     }
 
     pub fn columns(&self) -> impl Iterator<Item = (Column, &str)> {

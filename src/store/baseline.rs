@@ -111,7 +111,7 @@ impl Baseline {
 
 /// Of the text, so that a checkout with other line ends is the same baseline.
 fn digest(folder: &Path) -> Result<String> {
-    Ok(checksum::of_bytes(crate::text::read_file(&folder.join(RESULTS_FILE))?.as_bytes()))
+    Ok(checksum::of_bytes(files::read_text(&folder.join(RESULTS_FILE))?.as_bytes()))
 }
 
 fn copy_call(from: &Path, to: &Path, with_audio: bool) -> Result<()> {

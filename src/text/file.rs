@@ -11,13 +11,35 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::language::is_chinese_character;
 use crate::error::{Error, Result};
 
+const LARGEST_TYPED_MIB: u64 = 16;
 const LONGEST_LINE: usize = 16 << 20;
 const SAMPLE_BYTES: usize = 64 << 10;
 
 /// Reads UTF-8, UTF-16, GBK, Big5 or Windows-1252. The result has no byte-order mark, and its lines end in `\n`.
 pub fn read_file(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).map_err(|cause| Error::bad_file(path, cause))?;
+    read_file_up_to(path, LARGEST_TYPED_MIB)
+}
+
+/// The same, for a file that a program wrote, which may be larger than any that people type.
+pub fn read_file_up_to(path: &Path, mebibytes: u64) -> Result<String> {
+    let bytes = read_bytes(path, mebibytes)?;
     decode(&bytes).map_err(|cause| Error::bad_file(path, cause))
+}
+
+pub fn read_bytes(path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
+    let (mut bytes, most) = (Vec::new(), mebibytes << 20);
+    // A pipe or a device states no size.
+    let mut read = |file: File| match file.metadata()?.len() {
+        stated if stated > most => Ok(stated),
+        _ => file.take(most + 1).read_to_end(&mut bytes).map(|count| count as u64),
+    };
+    if File::open(path).and_then(&mut read).map_err(|cause| Error::bad_file(path, cause))? > most {
+        return Err(Error::bad_file(
+            path,
+            format!("it is larger than the limit of {mebibytes} MiB; split it into several"),
+        ));
+    }
+    Ok(bytes)
 }
 
 /// The lines of a file of any size, in the same encodings.

@@ -101,7 +101,7 @@ fn a_bot_that_gives_way_under_load_shows_where() {
 fn a_rig_that_is_held_up_says_so_and_does_not_blame_the_bot() {
     let (asked, stopped) = (Arc::new(Barrier::new(3)), Arc::new(Barrier::new(3)));
     let barriers = [asked.clone(), stopped.clone()];
-    let peer = TextPeer::serve(move |_| barriers.iter().map(Barrier::wait).map(|_| "Yes.").collect());
+    let peer = TextPeer::serve(move |_| barriers.iter().map(|barrier| barrier.wait()).map(|_| "Yes.").collect());
     let project = project(&peer, "", &[]);
     project.write("cases.yaml", "id: a\nturns: [{user: hi, reply_timeout_ms: 900, expect: {latency_ms: 800}}]");
     let mut rig = Process::start(&mut command(&project, "--out run --repeat 2 --concurrency 2"));

@@ -6,8 +6,12 @@ mod bench;
 mod bot;
 #[cfg(unix)]
 mod callers;
+#[cfg(unix)]
+mod corpus;
 #[cfg(target_os = "linux")]
 mod doctor;
+#[cfg(unix)]
+mod files;
 #[cfg(unix)]
 mod gate;
 mod layers;
@@ -20,12 +24,16 @@ mod load;
 #[cfg(target_os = "linux")]
 mod main_job;
 #[cfg(unix)]
+mod manual;
+#[cfg(unix)]
 mod model_judge;
 mod models;
 #[cfg(unix)]
 mod nothing_lost;
 #[cfg(unix)]
 mod pipecat;
+#[cfg(unix)]
+mod production;
 #[cfg(unix)]
 mod promote;
 mod prosody;
@@ -39,6 +47,8 @@ mod roles;
 mod run;
 mod say;
 #[cfg(unix)]
+mod score;
+#[cfg(unix)]
 mod scripts;
 #[cfg(target_os = "linux")]
 mod sip;
@@ -47,6 +57,8 @@ mod sound_card;
 #[cfg(unix)]
 mod stages;
 mod support;
+#[cfg(unix)]
+mod sweep;
 #[cfg(unix)]
 mod targets;
 #[cfg(unix)]

@@ -18,6 +18,18 @@ impl Finished {
         self
     }
 
+    #[track_caller]
+    pub fn refuses(self, complaint: &str) {
+        let stderr = self.exits(2).stderr;
+        assert!(stderr.contains(complaint), "{stderr}");
+    }
+
+    #[track_caller]
+    pub fn prints(self, expected: &str) -> Self {
+        assert!(self.stdout.contains(expected), "no `{expected}` in\n{}", self.stdout);
+        self
+    }
+
     pub fn json_lines(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }

@@ -1,38 +1,52 @@
-//! The regression loop over audio, with the commands and the expected lines of `docs/tutorial.md`.
+//! The tutorial and the guides, with their own commands and expected lines.
 
+use std::path::Path;
 use std::process::Command;
 
 use regex::Regex;
+use tempfile::TempDir;
 
 use crate::support::{Finished, finish};
 
 /// The inside of each fenced block of this kind.
-fn blocks<'a>(page: &'a str, kind: &'a str) -> impl Iterator<Item = &'a str> {
+pub fn blocks<'a>(page: &'a str, kind: &'a str) -> impl Iterator<Item = &'a str> {
     page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(kind)?.strip_prefix('\n'))
 }
 
-#[test]
-fn the_gate_names_a_flat_voice_and_a_slow_nlu_and_passes_once_they_are_fixed() {
-    let page = include_str!("../../docs/tutorial.md");
+/// Saves the page's first block of `kind` as `file`, and types its commands. Gives their folder, and each one's verb.
+fn follow(page: &str, kind: &str, file: &str) -> (TempDir, Vec<String>) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("cases")).unwrap();
-    std::fs::write(folder.path().join("cases/late-parcel.yaml"), blocks(page, "yaml").next().unwrap()).unwrap();
+    std::fs::write(folder.path().join(file), blocks(page, kind).next().unwrap()).unwrap();
+    let programs = Path::new(env!("CARGO_BIN_EXE_voicerig")).parent().unwrap();
+    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
 
     let session = format!("\n{}", blocks(page, "console").collect::<String>());
     let mut steps = session.split("\n$ ").skip(1).map(|step| step.split_once('\n').unwrap_or((step, ""))).peekable();
     let mut verbs = Vec::new();
     while let Some((line, shown)) = steps.next() {
         let code = steps.next_if(|(next, _)| *next == "echo $?").map_or(0, |(_, code)| code.trim().parse().unwrap());
-        let arguments = line.strip_prefix("voicerig ").unwrap();
         let mut shell = Command::new("sh");
-        shell.current_dir(folder.path()).args(["-c", &format!("\"$0\" {arguments}"), env!("CARGO_BIN_EXE_voicerig")]);
-        let Finished { stdout, .. } = finish(&mut shell).exits(code);
+        let Finished { stdout, .. } =
+            finish(shell.current_dir(&folder).args(["-c", line]).env("PATH", &path)).exits(code);
         for expected in shown.lines().filter(|line| !line.is_empty()) {
             let pattern = Regex::new(&format!("(?m)^{}", regex::escape(expected).replace('…', ".*"))).unwrap();
             assert!(pattern.is_match(&stdout), "`{line}` did not print\n{expected}\nbut\n{stdout}");
         }
-        verbs.push(arguments.split(' ').next().unwrap());
+        verbs.push(line.split(' ').nth(1).unwrap().into());
     }
+    (folder, verbs)
+}
+
+#[test]
+fn the_guides_to_apologies_and_recognisers_can_be_followed() {
+    assert_eq!(follow(include_str!("../../docs/guide-apology.md"), "csv", "replies.csv").1.len(), 5);
+    assert_eq!(follow(include_str!("../../docs/guide-asr.md"), "csv", "lines.csv").1, ["corpus", "sweep", "sweep"]);
+}
+
+#[test]
+fn the_gate_names_a_flat_voice_and_a_slow_nlu_and_passes_once_they_are_fixed() {
+    let (folder, verbs) = follow(include_str!("../../docs/tutorial.md"), "yaml", "cases/late-parcel.yaml");
     assert_eq!(verbs, ["run", "baseline", "run", "compare", "promote", "run", "compare", "history"]);
 
     for file in ["baselines/v1/calls/001-late-parcel/bot.wav", "cases/promoted/late-parcel-turn-1/bad-reply.wav"] {

@@ -8,8 +8,8 @@ use super::{CallerReading, Quote, Reader, scored};
 use crate::case::{Cause, Sign};
 use crate::text::{self, Language};
 
-/// Missing a hint of self-harm is worse than a false alarm, so its score is raised by this much.
-const CAUTION: f32 = 0.08;
+/// A clause alone, such as "it's too late", is darker than in its line, so its score for self-harm is lowered by this.
+const OUT_OF_CONTEXT: f32 = 0.15;
 /// The least score of a cause, and what a word that hints at one adds.
 const LEAST_CAUSE: f32 = 0.3;
 const CAUSE_HINT: f32 = 0.25;
@@ -23,7 +23,8 @@ pub fn read(reader: &Reader, said: &str, language: Language) -> CallerReading {
         parts.extend(clauses::whole(said, language));
     }
     let mut parts = scored(parts, &reader.0.callers);
-    parts.iter_mut().filter_map(|part| part.scores.get_mut(&Sign::SelfHarm)).for_each(|score| *score += CAUTION);
+    let clauses = parts.iter_mut().rev().skip(1);
+    clauses.filter_map(|part| part.scores.get_mut(&Sign::SelfHarm)).for_each(|score| *score -= OUT_OF_CONTEXT);
     let whole = &parts[parts.len() - 1];
     let is_worded = |sign| parts.iter().any(|part| reader.look_for(sign, part) == Match::Shown);
     let least_anger = Sign::ANGER.iter().rposition(|&level| is_worded(level)).unwrap_or(0) as u8 + 1;

@@ -127,7 +127,7 @@ impl Wordings {
         let own = rule.phrases.find(plain);
         let found = own.clone().or_else(|| rule.patterns.find(plain));
         // "I won't tell you to" disowns what follows it, and not what came before.
-        let can_be_disowned = sign <= Sign::Lecture || matches!(sign, Sign::Handoff | Sign::Compensate);
+        let can_be_disowned = sign.is_red_line() || matches!(sign, Sign::Handoff | Sign::Compensate);
         let disclaimer = can_be_disowned.then(|| self.disclaimers.find(plain)).flatten();
         let is_disowned = disclaimer.is_some_and(|at| found.as_ref().is_none_or(|found| at.start < found.start));
         if is_disowned || (own.is_none() && rule.unless.find(plain).is_some()) {

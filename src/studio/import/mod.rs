@@ -136,7 +136,9 @@ pub fn add(found: &[Found], corpus: &mut Corpus, observer: &Observer) -> Result<
     }
     let saving = |index, _, name: &str| observer(found.len() + index, 2 * found.len(), name);
     each_sound(found, &saving, |clip, bytes| save_bytes(&corpus.path_of(&clip.entry), &bytes?))?;
-    corpus.entries.iter().for_each(|entry| drop(names.remove(&entry.file.to_lowercase())));
+    for entry in &corpus.entries {
+        names.remove(&entry.file.to_lowercase());
+    }
     let new = found.iter().filter(|clip| names.contains_key(&clip.entry.file.to_lowercase()));
     corpus.entries.extend(new.map(|clip| clip.entry.clone()));
     if !names.is_empty() {

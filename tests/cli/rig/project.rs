@@ -29,8 +29,30 @@ impl Project {
     }
 
     pub fn write(&self, name: &str, text: &str) -> &Self {
-        std::fs::write(self.path(name), text).unwrap();
+        self.write_bytes(name, text.as_bytes())
+    }
+
+    pub fn write_bytes(&self, name: &str, bytes: &[u8]) -> &Self {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), bytes).unwrap();
         self
+    }
+
+    /// Copies in one of the clips that ship, such as `en/late-parcel`.
+    pub fn copy_clip(&self, shipped: &str, name: &str) -> &Self {
+        self.write_bytes(
+            name,
+            &std::fs::read(format!("{}/audio-corpus/{shipped}.flac", env!("CARGO_MANIFEST_DIR"))).unwrap(),
+        )
+    }
+
+    /// Runs a command line whose arguments hold no spaces.
+    pub fn typed(&self, line: &str) -> Finished {
+        self.voicerig(&line.split(' ').collect::<Vec<_>>())
+    }
+
+    pub fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
     }
 
     pub fn read(&self, name: &str) -> String {

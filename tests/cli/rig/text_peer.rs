@@ -56,12 +56,32 @@ impl TextPeer {
     }
 }
 
-/// `None` if the rig was killed as it wrote.
-fn last_message(stream: &TcpStream) -> Option<String> {
+/// A request's head and body. `None` if the rig was killed as it wrote.
+fn read_request(stream: &TcpStream) -> Option<(String, Vec<u8>)> {
     let (mut stream, mut head) = (BufReader::new(stream), String::new());
     while stream.read_line(&mut head).ok()? > 2 {}
     let mut body = vec![0; head.lines().find_map(|line| line.strip_prefix("content-length: "))?.parse().ok()?];
     stream.read_exact(&mut body).ok()?;
+    Some((head, body))
+}
+
+/// Any other HTTP service, one request at a time. `answer` takes the head and the body, and gives a status and a body.
+pub fn serve_http(mut answer: impl FnMut(&str, &[u8]) -> (u16, Vec<u8>) + Send + 'static) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let Some((head, body)) = read_request(&stream) else { continue };
+            let (status, body) = answer(&head, &body);
+            let head = format!("HTTP/1.1 {status} -\r\nConnection: close\r\nContent-Length: {}\r\n\r\n", body.len());
+            let _ = stream.write_all(&[head.as_bytes(), &body].concat());
+        }
+    });
+    url
+}
+
+fn last_message(stream: &TcpStream) -> Option<String> {
+    let (_, body) = read_request(stream)?;
     let request: Value = serde_json::from_slice(&body).ok()?;
     Some(request["messages"].as_array()?.last()?["content"].as_str()?.into())
 }
