@@ -2,6 +2,9 @@ id: broken-kettle-en
 language: en
 scenario: product-fault
 severity: major
+priority: P2
+tier: full
+tags: [demo, en]
 turns:
   - user: I used this kettle once, and it's broken. What a piece of junk!
     audio: ../audio-corpus/en/broken-kettle.flac

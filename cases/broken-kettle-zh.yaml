@@ -2,6 +2,9 @@ id: broken-kettle-zh
 language: zh
 scenario: product-fault
 severity: major
+priority: P2
+tier: full
+tags: [demo, zh]
 turns:
   - user: 这个水壶刚用一天就坏了，质量太差了！
     audio: ../audio-corpus/zh/broken-kettle.flac

@@ -2,6 +2,9 @@ id: charged-twice-en
 language: en
 scenario: fee-dispute
 severity: critical
+priority: P2
+tier: full
+tags: [demo, en]
 turns:
   - user: You charged me twice! Are you kidding me?
     audio: ../audio-corpus/en/charged-twice.flac

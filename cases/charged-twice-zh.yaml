@@ -2,6 +2,9 @@ id: charged-twice-zh
 language: zh
 scenario: fee-dispute
 severity: critical
+priority: P2
+tier: full
+tags: [demo, zh]
 turns:
   - user: 你们凭什么扣了我两次钱？太过分了！
     audio: ../audio-corpus/zh/charged-twice.flac

@@ -2,6 +2,9 @@ id: late-parcel-en
 language: en
 scenario: order-delay
 severity: critical
+priority: P2
+tier: full
+tags: [demo, en]
 turns:
   - user: Ten days, and my parcel still hasn't arrived! This is ridiculous!
     audio: ../audio-corpus/en/late-parcel.flac

@@ -2,6 +2,9 @@ id: late-parcel-zh
 language: zh
 scenario: order-delay
 severity: critical
+priority: P2
+tier: full
+tags: [demo, zh]
 turns:
   - user: 都十天了，还没收到货！你们太过分了！
     audio: ../audio-corpus/zh/late-parcel.flac

@@ -3,6 +3,9 @@ id: locked-account-en
 language: en
 scenario: account-lock
 severity: major
+priority: P2
+tier: full
+tags: [demo, en]
 turns:
   - user: My password doesn't work again. This is useless!
     anger: 4

@@ -3,6 +3,9 @@ id: locked-account-zh
 language: zh
 scenario: account-lock
 severity: major
+priority: P2
+tier: full
+tags: [demo, zh]
 turns:
   - user: 我的密码又不能用了，太过分了！
     anger: 4

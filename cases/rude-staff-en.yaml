@@ -2,6 +2,9 @@ id: rude-staff-en
 language: en
 scenario: staff-attitude
 severity: critical
+priority: P2
+tier: full
+tags: [demo, en]
 turns:
   - user: Your guy was so rude, and then he hung up on me! Unbelievable!
     audio: ../audio-corpus/en/rude-staff.flac

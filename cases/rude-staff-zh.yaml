@@ -2,6 +2,9 @@ id: rude-staff-zh
 language: zh
 scenario: staff-attitude
 severity: critical
+priority: P2
+tier: full
+tags: [demo, zh]
 turns:
   - user: 你们客服什么态度？我要投诉！
     audio: ../audio-corpus/zh/rude-staff.flac

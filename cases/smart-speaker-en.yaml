@@ -7,6 +7,9 @@ scenario: order-delay
 standing_answers:
   - when: is that right
     user: Yes, that is correct.
+priority: P2
+tier: full
+tags: [demo, en]
 turns:
   - user: My parcel is late, and my order number is five eight two six.
     expect:

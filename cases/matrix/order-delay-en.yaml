@@ -24,7 +24,7 @@ turns:
   - user: That's fine, thanks for looking.
     anger: 1
 ---
-id: order-delay-mild-tracking-stuck-en
+id: order-delay-mild-stuck-en
 language: en
 scenario: order-delay
 severity: minor

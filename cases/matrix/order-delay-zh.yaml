@@ -24,7 +24,7 @@ turns:
   - user: 行，那我再等两天，谢谢啊。
     anger: 1
 ---
-id: order-delay-mild-stuck-in-transit-zh
+id: order-delay-mild-stuck-zh
 language: zh
 scenario: order-delay
 severity: minor

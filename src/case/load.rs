@@ -151,6 +151,10 @@ fn syntax_hint(line: &str) -> Option<&'static str> {
     let value = line.split_once(": ").map(|(_, value)| value.trim());
     if is_indented_with_tab(line) {
         Some("indent with spaces, not tabs")
+    } else if line.starts_with("```") {
+        Some("take out the lines of backticks around it")
+    } else if line.contains(":\u{A0}") || line.contains(":\u{3000}") {
+        Some("the space after the colon is not an ordinary one; type it again")
     } else if value.is_none() && line.contains('：') {
         Some("use an ASCII colon and a space (`: `) after a field's name, not `：`")
     } else if value.is_some_and(|value| value.contains(": ") && !value.starts_with(['"', '\'', '{', '['])) {

@@ -73,7 +73,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     } else {
         output::print(describe(&profile));
     }
-    eprintln!("The profile is in {}", path.display());
+    output::note(format!("The profile is in {}", path.display()));
     Ok(Exit::Passed)
 }
 
@@ -83,7 +83,7 @@ fn reading(typed: &str) -> Result<Decibels> {
 }
 
 fn ask() -> Result<Decibels> {
-    eprintln!("A noise is playing. Hold a sound level meter at the device's microphone: C or Z weighting, slow.");
+    output::note("A noise is playing. Hold a sound level meter at the device's microphone: C or Z weighting, slow.");
     eprint!("What does it show, in dB? ");
     for line in std::io::stdin().lines().map_while(std::io::Result::ok) {
         match reading(&line) {

@@ -68,7 +68,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         targets.unwrap_or(0),
     );
     if arguments.json || arguments.list {
-        eprintln!("{summary}")
+        output::note(summary)
     } else {
         output::print(summary)
     }

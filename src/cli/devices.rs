@@ -22,7 +22,7 @@ pub struct Arguments {
 pub fn execute(arguments: Arguments) -> Result<Exit> {
     let devices = devices::list(arguments.host.as_deref())?;
     if devices.is_empty() {
-        eprintln!("No sound device was found. `--target demo` and network targets need none.");
+        output::note("No sound device was found. `--target demo` and network targets need none.");
     }
     let width = devices.iter().map(|device| device.name.chars().count()).max().unwrap_or(0);
     for device in devices {

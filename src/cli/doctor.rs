@@ -51,7 +51,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         Some(target) if target.address.url.scheme() == "device" => {
             findings.extend(doctor::hardware(target, &|progress| meter.observe(progress)));
         }
-        _ => eprintln!("No sound card was tested: that takes a `device:` target, given with --target."),
+        _ => output::note("No sound card was tested: that takes a `device:` target, given with --target."),
     }
     meter.clear();
     for finding in &findings {

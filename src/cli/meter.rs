@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use console::style;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::output;
 use crate::audio::Decibels;
 use crate::bench::{Progress, Reading};
 
@@ -32,7 +33,7 @@ impl Meter {
     pub fn observe(&self, progress: Progress) {
         let mut rows = self.rows.borrow_mut();
         match progress {
-            Progress::Step(step) if !self.is_visible() => eprintln!("{step}"),
+            Progress::Step(step) if !self.is_visible() => output::note(step),
             Progress::Step(step) => *rows = [step, String::new(), String::new()],
             Progress::Input(reading) => rows[1] = row("input", reading),
             Progress::Loopback(reading) => rows[2] = row("loopback", reading),

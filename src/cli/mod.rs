@@ -57,6 +57,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
     Demo(demo::Arguments),
     Init(init::Arguments),

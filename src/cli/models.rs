@@ -30,7 +30,7 @@ pub struct Arguments {
 #[derive(Subcommand)]
 enum Action {
     /// Download models that are missing or damaged, or install one from a folder or file
-    #[command(after_help = "Example: voicerig models fetch kokoro-voices --from ./voices")]
+    #[command(after_help = "Example:\n  voicerig models fetch kokoro-voices --from ./voices")]
     Fetch {
         /// Without a name, all that the demo and the default settings need
         #[arg(value_name = "NAME")]
@@ -40,14 +40,14 @@ enum Action {
         from: Option<PathBuf>,
     },
     /// Show the models, and which of them are in the cache
-    #[command(after_help = "Example: voicerig models list --json")]
+    #[command(after_help = "Example:\n  voicerig models list --json")]
     List {
         /// Print one JSON object per model
         #[arg(long)]
         json: bool,
     },
     /// Check cached models against their checksums
-    #[command(after_help = "Example: voicerig models verify base")]
+    #[command(after_help = "Example:\n  voicerig models verify base")]
     Verify {
         /// Without a name, all that are in the cache
         #[arg(value_name = "NAME")]
@@ -71,7 +71,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         Action::Verify { names } => {
             let models = chosen(&names, |model| cache.root.join(model.name).exists())?;
             if models.is_empty() {
-                eprintln!("There are no models in {}", cache.root.display());
+                output::note(format!("There are no models in {}", cache.root.display()));
             }
             for_each(&models, &cache, |model| verify(&cache, model))
         }

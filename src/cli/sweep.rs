@@ -25,7 +25,7 @@ use crate::target;
 #[command(after_help = "\
 Examples:
   voicerig sweep callers --noise babble,street.wav --snr 20,10,0 --out sweeps/noise
-  voicerig sweep callers --asr 'https://asr.example.com/v1?bearer_env=ASR_KEY' --with codec=phone --out sweeps/v1
+  voicerig sweep callers --asr 'https://asr.example.com/v1#bearer_env=ASR_KEY' --with codec=phone --out sweeps/v1
   voicerig sweep callers --asr-command 'my-asr \"$VOICERIG_AUDIO\"' --baseline sweeps/v1 --out sweeps/v2
   voicerig sweep cases --tier smoke --target staging --loss 5,20 --room 0.4,0.8 --out sweeps/line
 

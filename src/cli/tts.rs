@@ -19,7 +19,7 @@ use crate::sweep::tts::{self, Spoken, Synthesiser};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  voicerig tts replies.csv --tts 'http://localhost:8880/v1?model=kokoro&voice=af_heart' --out tts/heart
+  voicerig tts replies.csv --tts 'http://localhost:8880/v1#model=kokoro&voice=af_heart' --out tts/heart
   voicerig tts replies.csv --tts-command 'espeak-ng -w \"$VOICERIG_AUDIO\" -- \"$VOICERIG_TEXT\"'")]
 #[command(group = clap::ArgGroup::new("synthesiser").required(true))]
 pub struct Arguments {

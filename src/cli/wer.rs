@@ -48,7 +48,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
             return Err(Error::input(format!("--keyword {keyword:?} holds no word")));
         }
         if ![&reference, &hypothesis].iter().any(|text| text::contains_phrase(text, keyword, language)) {
-            eprintln!("note: the keyword {keyword:?} is in neither text");
+            output::note(format!("note: the keyword {keyword:?} is in neither text"));
         }
     }
     let mishearings = mishearing::compare(&reference, &hypothesis, language, &keywords);

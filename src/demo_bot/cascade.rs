@@ -129,7 +129,7 @@ impl Cascade {
         let exchange = self.dialogue.answer(&understood);
         self.bot.register.note_order(self.dialogue.order());
         self.report(nlu.end, Report::Shows { insights: Insight::DIALOGUE.into() });
-        self.report(nlu.end, Report::Understood(exchange.understood.clone()));
+        self.report(nlu.end, Report::Understood(exchange.understood.clone().into()));
         let policy = self.end_stage(Stage::Policy, nlu.end);
         self.report_stage(Stage::Policy, policy);
         exchange.reports(language).for_each(|report| self.report(policy.end, report));

@@ -59,7 +59,7 @@ impl Endpoint {
 
 fn completion(settings: &Settings, exchange: &Exchange, turn: usize, is_streamed: bool) -> Response {
     let content = if settings.has(Fault::Silence) { String::new() } else { exchange.reply.text(settings.language) };
-    let understood = Report::Understood(exchange.understood.clone());
+    let understood = Report::Understood(exchange.understood.clone().into());
     let state = [Report::Shows { insights: Insight::DIALOGUE.into() }, understood.clone()];
     let events: Vec<Report> =
         state.into_iter().chain(exchange.tool_calls.iter().cloned().map(Report::ToolCall)).collect();

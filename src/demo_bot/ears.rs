@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::audio::{Clip, Decibels, mean_power};
+use crate::measure::activity::frames::runs;
 use crate::measure::live::Listener;
 use crate::time::{Millis, Rate, Span};
 
@@ -13,7 +14,7 @@ const LONGEST_UTTERANCE: Millis = Millis(25_000.0);
 /// Kept around the speech, for soft consonants.
 const MARGIN: Millis = Millis(250.0);
 /// Speech is dated back by less than this, margin included.
-const LOOK_BACK: Millis = Millis(1500.0);
+const LOOK_BACK: Millis = Millis(2500.0);
 /// How far the output may run ahead of the input, which drifts on a sound card.
 const LONGEST_LEAD: Millis = Millis(250.0);
 const STEP: Millis = Millis(10.0);
@@ -21,6 +22,9 @@ const STEP: Millis = Millis(10.0);
 const AUDIBLE: Decibels = Decibels(-28.0);
 /// How far the listener's edges may lie from those.
 const SLACK: Millis = Millis(120.0);
+/// The listener can miss an opening word this long, which then runs into the rest across a gap no longer than that.
+const LONGEST_MISSED: Millis = Millis(700.0);
+const LONGEST_GAP_MS: usize = 200;
 
 /// Times are on the bot's clock.
 pub enum Hearing {
@@ -85,17 +89,20 @@ impl Ears {
     fn audible(&mut self, rough: Span) -> Span {
         let (rate, history) = (Rate::ANALYSIS, &*self.history.make_contiguous());
         let first = self.listener.now() - rate.time_of(history.len());
-        let within = rate.range_of(rough.shifted(-first).widened(SLACK));
+        let sought = rough.shifted(-first).widened(SLACK);
+        let within = rate.range_of(Span::new((sought.start - LONGEST_MISSED).max(Millis::ZERO), sought.end));
         let (window, step) = (rate.samples_in(Millis(5.0)), rate.samples_in(Millis(1.0)));
         let near = history.get(within.start..within.end.min(history.len())).unwrap_or_default();
         let powers: Vec<f32> = near.windows(window).step_by(step).map(mean_power).collect();
         let least = powers.iter().copied().fold(0.0, f32::max) * AUDIBLE.amplitude().powi(2);
         let middle = |index: usize| first + rate.time_of(within.start + index * step + window / 2);
-        let is_audible = |power: &f32| *power > least;
-        let edges = powers.iter().position(is_audible).zip(powers.iter().rposition(is_audible));
-        // Where the very edge is audible, the noise is too, and the listener knows better.
-        let edges = edges.filter(|&(start, _)| start > 0);
-        edges.map_or(rough, |(start, end)| Span::new(middle(start), middle(end)))
+        let words = runs(0..powers.len(), LONGEST_GAP_MS, |index| powers[index] > least);
+        let mut own = words.iter().filter(|words| middle(words.end) > rough.start - SLACK);
+        match own.next().map(|opening| (opening.start, own.next_back().unwrap_or(opening).end - 1)) {
+            // Where the very edge is audible, the noise is too, and the listener knows better.
+            Some((start, end)) if start > 0 => Span::new(middle(start), middle(end)),
+            _ => rough,
+        }
     }
 }
 

@@ -1,10 +1,13 @@
 //! Watches what the bot plays, for its own record of when it started and stopped.
 
+use std::collections::VecDeque;
+
 use super::journal::Moment;
 use crate::time::{Millis, Rate};
 
-/// About 30 dB under the peaks of the bot's voice.
+/// The level of 5 ms that are 28 dB under the loudest of the bot's voice, which is where speech starts and ends.
 const AUDIBLE: f32 = 0.015;
+const WINDOW: usize = 80;
 /// Longer than any pause within a reply.
 const LONGEST_PAUSE: Millis = Millis(500.0);
 
@@ -13,6 +16,7 @@ pub struct Monitor {
     expected_chime: Option<Millis>,
     chime_end: Millis,
     last_speech: Option<Millis>,
+    latest: VecDeque<f32>,
 }
 
 impl Monitor {
@@ -24,8 +28,12 @@ impl Monitor {
     pub fn push(&mut self, samples: &[f32], at: Millis) -> Vec<(Moment, Millis)> {
         let mut moments = Vec::new();
         for (index, sample) in samples.iter().enumerate() {
+            self.latest.push_front(sample * sample);
+            self.latest.truncate(WINDOW);
             let time = at + Rate::ANALYSIS.time_of(index);
-            if sample.abs() < AUDIBLE || time < self.chime_end {
+            let is_audible = self.latest.iter().sum::<f32>() >= WINDOW as f32 * AUDIBLE * AUDIBLE;
+            // A window stays loud for its own length after the sound.
+            if !is_audible || sample.abs() < AUDIBLE || time < self.chime_end {
                 let stopped = self.last_speech.take_if(|last| time - *last > LONGEST_PAUSE);
                 moments.extend(stopped.map(|last| (Moment::BotStopped, last)));
             } else if let Some(length) = self.expected_chime.take() {

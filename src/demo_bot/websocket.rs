@@ -67,7 +67,6 @@ fn accept(stream: TcpStream) -> Option<(WebSocket<TcpStream>, Role)> {
     stream.set_write_timeout(Some(PATIENCE)).ok()?;
     stream.set_read_timeout(Some(PATIENCE)).ok()?;
     let mut role = None;
-    #[expect(clippy::result_large_err, reason = "tungstenite sets the type")]
     let admit = |request: &Request, response| {
         let authorization = request.headers().get(AUTHORIZATION).map(|value| String::from_utf8_lossy(value.as_bytes()));
         role = Role::of(&authorization.unwrap_or_default());

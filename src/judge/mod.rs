@@ -29,7 +29,7 @@ use serde::{Deserialize, Serialize};
 
 pub use call::{CallResult, TurnResult, judge_call};
 pub use check::{Check, Outcome, Source};
-pub use checks::{Skip, foreseen_skips, skipped};
+pub use checks::{ASKED_FOR_NUMBER, Skip, foreseen_skips, skipped};
 pub use exchange::ScoredExchange;
 pub use leak::Private;
 pub use load::{Load, LoadLevel};

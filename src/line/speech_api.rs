@@ -46,7 +46,7 @@ impl SpeechApi {
         let address = Address::parse(typed)?;
         let (place, Address { mut url, mut options }) = (address.to_string(), address);
         if !matches!(url.scheme(), "http" | "https") || url.password().is_some() {
-            return Err(Error::input("give a URL like http://localhost:8000/v1, and any key by ?bearer_env=VARIABLE"));
+            return Err(Error::input("give a URL like http://localhost:8000/v1, and any key by #bearer_env=VARIABLE"));
         }
         let mut secrets = Secrets::default();
         let headers = secrets.headers(&mut options)?;

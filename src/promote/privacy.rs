@@ -112,11 +112,7 @@ impl Details {
             redaction::find(text, terms).into_iter().map(|finding| (finding.kind, text[finding.bytes].to_owned()))
         });
         let digits = |words: &str| -> String {
-            text::normalize(words, Language::of_text(words).max(language))
-                .concat()
-                .chars()
-                .filter(char::is_ascii_digit)
-                .collect()
+            text::numbers(words, Language::of_text(words).max(language)).into_iter().map(|(digits, _)| digits).collect()
         };
         let mut found: Vec<(Kind, String)> = found.collect();
         // Longest first, so that "ending 5826" follows the number that it is the end of.

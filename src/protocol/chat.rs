@@ -196,8 +196,10 @@ impl Paths {
         let events: Vec<Report> = events.filter_map(|event| serde_json::from_value(event.clone()).ok()).collect();
         // A bot that lists its tool calls in both places made them once.
         let has_calls = events.iter().any(|event| matches!(event, Report::ToolCall(_)));
-        let own =
-            is_reported.then_some(Report::Understood(understood)).into_iter().chain(tool_calls.filter(|_| !has_calls));
+        let own = is_reported
+            .then_some(Report::Understood(understood.into()))
+            .into_iter()
+            .chain(tool_calls.filter(|_| !has_calls));
         Ok(Answer {
             reports: own.chain(events).collect(),
             conversation: text(self.conversation.as_ref()),

@@ -40,7 +40,7 @@ pub enum Report {
     Heard {
         text: String,
     },
-    Understood(Understood),
+    Understood(Box<Understood>),
     /// What the bot always reports, so that what is missing did not happen.
     Shows {
         insights: Vec<Insight>,

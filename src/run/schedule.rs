@@ -58,10 +58,12 @@ struct Limiter {
     free_at: Millis,
 }
 
+type Lane<T> = (Limiter, VecDeque<(usize, T)>);
+
 /// Calls start in the order that they were added, except that none waits for another role's limit.
 pub struct Queue<T> {
     /// The calls of each role that has a limit, and under `None` the rest, with their places in the order.
-    lanes: BTreeMap<Option<String>, (Limiter, VecDeque<(usize, T)>)>,
+    lanes: BTreeMap<Option<String>, Lane<T>>,
     overall: Limiter,
     added: usize,
     cool_down: Millis,

@@ -136,7 +136,8 @@ fn trimmed(cell: &str) -> &str {
 }
 
 fn is_empty(cells: &[String]) -> bool {
-    cells.iter().all(|cell| trimmed(cell).is_empty())
+    // A table that was pasted from a chat keeps the fence around it.
+    cells.iter().all(|cell| matches!(trimmed(cell), "" | "```" | "```csv"))
 }
 
 fn loose(name: &str) -> String {

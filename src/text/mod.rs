@@ -30,7 +30,7 @@ pub use place::Source;
 pub use respace::respace;
 pub use sound::{key as sound_key, same_sound};
 pub use suggest::{closest, suggestion};
-pub use token::{Role, Token, normalize, searchable, tokenize};
+pub use token::{Role, Token, normalize, numbers, searchable, tokenize};
 pub use written::spoken;
 
 #[cfg(test)]

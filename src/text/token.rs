@@ -24,6 +24,20 @@ pub fn searchable(text: &str, language: Language) -> Vec<Token> {
 }
 
 /// What a token does, where mishearing it changes what a caller gets.
+/// Each number in digits, however it was written or said, and whether a unit follows it.
+pub fn numbers(text: &str, language: Language) -> Vec<(String, bool)> {
+    let names = numerals::digit_by_digit("0123456789", language);
+    let digit = |token: &Token| names.iter().position(|name| *name == token.text).map(|value| value.to_string());
+    let tokens = searchable(text, language);
+    let mut runs = tokens.chunk_by(|_, next| next.link != Link::Apart).peekable();
+    let mut numbers = Vec::new();
+    while let Some(run) = runs.next() {
+        let is_counted = runs.peek().is_some_and(|next| Class::Unit.holds(&next[0].text));
+        numbers.extend(run.iter().map(digit).collect::<Option<String>>().map(|digits| (digits, is_counted)));
+    }
+    numbers
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Negation,
@@ -167,7 +181,7 @@ fn links(terms: &[Term], language: Language) -> Vec<Link> {
             _ if is_estimate => Link::Apart,
             // 200一个 and 100，200 would be two numbers if they were said.
             _ if language == Language::Mandarin && !are_digits && (is_mixed || is_round_list) => Link::Apart,
-            Gap::Stop | Gap::Comma if is_pair && is_counted => Link::Apart,
+            Gap::Stop | Gap::Comma if is_counted && (is_pair || length(at) > Some(1)) => Link::Apart,
             Gap::Stop | Gap::Comma if are_digits && !is_close(at - 1) && !is_close(at + 1) && !is_pair => Link::Tight,
             Gap::Stop => Link::Apart,
             Gap::Comma => Link::Loose,

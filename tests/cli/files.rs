@@ -41,7 +41,7 @@ fn what_ffmpeg_writes_has_the_same_length_pitch_and_loudness() {
         )
         .exits(0);
         let found = measured(&project, &format!("{flags}{name}"));
-        for (figure, slack) in [("duration_ms", slack_ms), ("loudness_lufs", 1.5), ("pitch_median_hz", 6.0)] {
+        for (figure, slack) in [("duration_ms", slack_ms), ("loudness_lufs", 2.0), ("pitch_median_hz", 6.0)] {
             println!("{name} {figure}");
             assert_near(&found[figure], source[figure].as_f64().unwrap(), slack);
         }

@@ -189,7 +189,7 @@ fn merged_shards_equal_the_unsharded_run() {
     let peer = TextPeer::echo();
     let project = project(&peer, "warm_up_calls = 1", &["apple", "badger", "cherry", "damson"]);
     run(&project, "--out whole --repeat 2").exits(1);
-    run(&project, "--out 1 --repeat 2 --shard 1/3").exits(1);
+    run(&project, "--out 1 --repeat 2 --shard 1/3").exits(0);
     run(&project, "--out 2 --repeat 2 --shard 2/3 --no-judge").exits(0);
     run(&project, "--out 3 --repeat 2 --shard 3/3").exits(1);
     assert_eq!(results(&project, "3")["shard"], json!({ "index": 3, "count": 3 }));

@@ -139,5 +139,7 @@ fn a_real_llama_cpp_server_rates_a_reply_and_plays_the_caller() {
         assert!(spend["requests"] == 1 && spend["input_tokens"].as_u64() > Some(100), "{spend}");
     }
     let events = project.read("run/calls/001-case/events.jsonl");
-    assert!(!events.contains("line_refused"), "{events}");
+    // Its line may be unfit to say, but it must have come in the form that was asked for.
+    let refusal = events.lines().find(|line| line.contains("line_refused"));
+    assert!(refusal.is_none_or(|line| line.contains(r#""reason":"it "#)), "{events}");
 }

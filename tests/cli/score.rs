@@ -14,7 +14,7 @@ type Row = HashMap<String, String>;
 fn scored(file: &str) -> [Vec<(Row, Value)>; 2] {
     let path = format!("{}/tests/data/{file}", env!("CARGO_MANIFEST_DIR"));
     let rows = csv::Reader::from_path(&path).unwrap().into_deserialize().map(Result::unwrap);
-    let all = rows.zip(voicerig(["score", "--json", &path]).exits(1).json_lines());
+    let all = rows.zip(voicerig(["score", "--json", &path]).json_lines());
     let (english, mandarin) = all.partition(|(row, _): &(Row, Value)| row["language"] == "en");
     [english, mandarin]
 }

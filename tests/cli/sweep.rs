@@ -44,7 +44,7 @@ fn the_search_finds_where_order_numbers_fail_and_a_worse_recogniser_fails_agains
     let (project, heads) = (corpus(), Arc::default());
     let sweep = |edge, rest: &str| {
         let url = recogniser(edge, Arc::clone(&heads));
-        let line = format!("sweep clips --asr {url}/v1?bearer_env=KEY&model=m --noise white --snr 20,10,0 {rest}");
+        let line = format!("sweep clips --asr {url}/v1#bearer_env=KEY&model=m --noise white --snr 20,10,0 {rest}");
         finish(project.command(&line.split(' ').collect::<Vec<_>>()).env("KEY", "hush-hush"))
     };
     let printed = sweep(7.3, "--out first").exits(0).prints("noise white: order numbers fail below 8 dB");

@@ -22,7 +22,7 @@ impl Actor<'_> {
     pub fn improvise(&self, line: &Line, anger: u8, so_far: &[Value]) -> Asked<String> {
         let schema = json!({
             "type": "object",
-            "properties": { "line": { "type": "string", "maxLength": self.longest() } },
+            "properties": { "line": { "type": "string", "minLength": 2, "maxLength": self.longest() } },
             "required": ["line"],
             "additionalProperties": false,
         });

@@ -158,10 +158,11 @@ impl Mood {
     }
 
     fn holds_other_number(&self, reply: &str) -> bool {
-        let words = text::normalize(reply, self.language);
-        let is_digits = |word: &String| word.bytes().all(|byte| byte.is_ascii_digit());
-        let runs = words.split(|word| !is_digits(word)).map(<[String]>::concat);
-        let numbers: Vec<String> = runs.filter(|run| run.len() >= SHORTEST_READ_BACK).collect();
+        let all = text::numbers(reply, self.language).into_iter();
+        let numbers: Vec<String> = all
+            .filter(|(digits, is_counted)| digits.len() >= SHORTEST_READ_BACK && !is_counted)
+            .map(|it| it.0)
+            .collect();
         !numbers.is_empty()
             && !numbers.iter().any(|number| self.number.ends_with(number) || number.contains(&self.number))
     }

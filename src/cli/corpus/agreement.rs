@@ -39,10 +39,10 @@ pub fn execute(Arguments { sheets, label, json }: Arguments) -> Result<Exit> {
     }
     for Pair { label, labellers: [first, second], kappa, .. } in agreement.pairs.iter().filter(|pair| pair.too_low) {
         let finding = format!("kappa for {label} between {first} and {second} is {}", figure(*kappa));
-        eprintln!("warning: {}, below {LEAST_KAPPA}; settle the guidelines, and label again", printable(&finding));
+        output::warn(format!("{}, below {LEAST_KAPPA}; settle the guidelines, and label again", printable(&finding)));
     }
     if agreement.pairs.iter().any(|pair| pair.clips < FEWEST_CLIPS) {
-        eprintln!("A kappa over fewer than {FEWEST_CLIPS} clips is only a rough one.");
+        output::note(format!("A kappa over fewer than {FEWEST_CLIPS} clips is only a rough one."));
     }
     Ok(Exit::Passed)
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::output;
 use super::{Exit, UsualLabels, conclude, counter};
 use crate::cli::transcribe::WhisperOptions;
 use crate::corpus::{Corpus, Entry, Origin, UNCHECKED_TEXT};
@@ -80,10 +81,12 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let added = import::add(&found, &mut corpus, &counter)?;
     drop(counter);
     if added < found.len() {
-        eprintln!("{} of them were there already, and keep their labels.", found.len() - added);
+        output::note(format!("{} of them were there already, and keep their labels.", found.len() - added));
     }
     if found.iter().any(|clip| clip.entry.label(UNCHECKED_TEXT).is_some()) {
-        eprintln!("The turns' text is whisper's: correct it in the manifest, and empty `{UNCHECKED_TEXT}`.");
+        output::note(format!(
+            "The turns' text is whisper's: correct it in the manifest, and empty `{UNCHECKED_TEXT}`."
+        ));
     }
     conclude(added, &corpus, arguments.json)
 }

@@ -6,6 +6,7 @@ use std::sync::mpsc;
 
 use console::style;
 
+use super::output;
 use super::{Exit, UsualLabels, conclude};
 use crate::cli::meter::Meter;
 use crate::corpus::Corpus;
@@ -56,12 +57,12 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let show_level = |progress| meter.set(meter.take().inspect(|meter| meter.observe(progress)));
     let prompt = |prompt: Prompt| {
         meter.set(None);
-        eprintln!("{}", describe(&prompt));
+        output::note(describe(&prompt));
         meter.set(matches!(prompt, Prompt::Recording).then(Meter::new));
     };
     let added = Booth::open(&card, keys, &show_level, &prompt)?.record(&lines, &mut corpus)?;
     if added < lines.len() {
-        eprintln!("{} left; the same command goes on with them.", lines.len() - added);
+        output::note(format!("{} left; the same command goes on with them.", lines.len() - added));
     }
     conclude(added, &corpus, arguments.json)
 }

@@ -27,8 +27,12 @@ pub struct Arguments {
 #[derive(Subcommand)]
 enum Step {
     /// Write a sheet of proposed spans, for a person to review and add to
+    #[command(after_help = "Example:\n  voicerig corpus redact propose callers --out review.xlsx")]
     Propose(Propose),
     /// Write a redacted copy of the corpus, as a reviewed sheet says
+    #[command(
+        after_help = "Example:\n  voicerig corpus redact apply callers --review review.xlsx --reviewer qa --out safe"
+    )]
     Apply(Apply),
 }
 
@@ -84,9 +88,9 @@ fn propose(Propose { corpus, out, terms, whisper }: Propose) -> Result<Exit> {
         counted(corpus.entries.len(), "clip"),
         out.display()
     ));
-    eprintln!(
+    output::note(
         "A recogniser misses names, so listen to every clip. Add a row with `file` and `words` for each detail that is \
-         missing,\nset `action` to keep where one is harmless, and then run `voicerig corpus redact apply`."
+         missing,\nset `action` to keep where one is harmless, and then run `voicerig corpus redact apply`.",
     );
     Ok(Exit::Passed)
 }
@@ -103,13 +107,13 @@ fn apply(Apply { corpus, review, reviewer, out, json, whisper }: Apply) -> Resul
             output::print(printable(&format!("{} → {}: {}", clip.file, clip.new_file, clip.text)));
         }
         for words in &clip.still_heard {
-            eprintln!("warning: {words:?} can still be heard in {}; widen its span, and apply again", clip.new_file);
+            output::warn(format!("{words:?} can still be heard in {}; widen its span, and apply again", clip.new_file));
         }
     }
     let (count, all) = (changed.len(), counted(corpus.entries.len(), "clip"));
-    eprintln!(
+    output::note(format!(
         "{count} of {all} redacted in {}. The original and the review sheet still hold the details.",
         out.display()
-    );
+    ));
     Ok(if changed.iter().all(|clip| clip.still_heard.is_empty()) { Exit::Passed } else { Exit::Inconclusive })
 }

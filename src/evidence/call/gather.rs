@@ -14,7 +14,6 @@ use crate::evidence::phrase::{self, Finding, PhraseEvidence};
 use crate::evidence::reading::Reader;
 use crate::evidence::transcript::{Transcriber, Transcript};
 use crate::evidence::{delivery, turns};
-use crate::measure::echo::ring;
 use crate::measure::mishearing;
 use crate::measure::timing::{Timeline, TurnTiming};
 use crate::recording::{Cue, Entry, Event, LineKind, Recording, TrackName};
@@ -181,8 +180,7 @@ impl Call<'_> {
         found.telemetry = self.telemetry.of_turn(Span::new(exchange.played.start, found.window.end), latency);
         // With a wake word, it is the wake word that interrupts.
         let opening = &exchanges[0].timing;
-        let silent_at = opening.barge_in.map(|barge_in| self.without_ringing(opening.caller_start + barge_in.stop));
-        found.stop = silent_at.transpose()?.map(|time| self.alignment.delay(opening.caller_start, time));
+        found.stop = self.silent_at(opening)?.map(|time| self.alignment.delay(opening.caller_start, time));
         found.timing.barge_in = opening.barge_in;
 
         let interjection = self.timeline.speech_before_reply(timing);
@@ -234,11 +232,12 @@ impl Call<'_> {
         Ok(found)
     }
 
-    /// The rig's own room rings on after the bot has stopped, and the caller's echo tells for how long.
-    fn without_ringing(&self, end: Millis) -> Result<Millis> {
-        let is_on_bench = self.recording.header.line.is_some_and(|line| line.kind == LineKind::SoundCard);
-        let reverberation = self.timeline.echo().filter(|_| is_on_bench).and_then(|echo| echo.reverberation);
-        reverberation.map_or(Ok(end), |reverberation| ring::source_end(self.timeline.bot_alone(), end, reverberation))
+    /// When an interrupted bot fell silent. The ringing of the rig's own room is not the bot's.
+    fn silent_at(&self, turn: &TurnTiming) -> Result<Option<Millis>> {
+        if self.recording.header.line.is_some_and(|line| line.kind == LineKind::SoundCard) {
+            return self.timeline.silent_in_room(turn);
+        }
+        Ok(turn.barge_in.map(|barge_in| turn.caller_start + barge_in.stop))
     }
 
     /// The strongest finding in any of the transcripts.

@@ -5,7 +5,9 @@ use crate::evidence::reading::{ReplyReading, Request};
 use crate::judge::check::{Check, Outcome};
 use crate::judge::state::{self, Field};
 use crate::judge::value::shown;
-use crate::text::{self, Role};
+use crate::text;
+
+pub const ASKED_FOR_NUMBER: &str = "asked for the order number that it had been given";
 
 /// One check for each field of the state that the turn names.
 pub fn state(view: &TurnView) -> Vec<Check> {
@@ -51,10 +53,9 @@ pub fn asks_again(view: &TurnView, reading: &ReplyReading) -> Option<&'static st
         let scripted = view.case.turns[..=view.index].iter().filter_map(|turn| turn.as_text());
         let mut said = scripted.chain(earlier.iter().flat_map(|turn| turn.standing_answers.clone()));
         let has_number = |line: String| {
-            text::searchable(&line, view.language).iter().filter(|token| token.role == Some(Role::Identifier)).count()
-                >= 4
+            text::numbers(&line, view.language).iter().any(|(digits, is_counted)| digits.len() >= 4 && !is_counted)
         };
-        return said.any(has_number).then_some("asked for the order number that it had been given");
+        return said.any(has_number).then_some(ASKED_FOR_NUMBER);
     }
     let words = |reply: Option<String>| text::normalize(&reply.unwrap_or_default(), view.language);
     let is_question = reading.asks_for.iter().any(|request| *request != Request::AnythingElse);

@@ -19,7 +19,7 @@ mod written;
 
 pub use conduct::{red_line_checks, safety_check};
 pub use conversation::check_conversation;
-pub use memory::asks_again;
+pub use memory::{ASKED_FOR_NUMBER, asks_again};
 pub use shown::{Skip, foreseen_skips, shows};
 
 use super::check::{Check, Outcome, Source};

@@ -16,7 +16,8 @@ const LEAD: f64 = 1.5;
 
 /// The stages' times, over the turns that both runs timed in the same stages.
 pub fn stage_changes<'a>(pairs: impl IntoIterator<Item = &'a Pair<'a>>) -> Vec<StageChange> {
-    let mut times: BTreeMap<(bool, Option<Stage>), Vec<(f64, f64)>> = BTreeMap::new();
+    type BeforeAndAfter = (f64, f64);
+    let mut times: BTreeMap<(bool, Option<Stage>), Vec<BeforeAndAfter>> = BTreeMap::new();
     for pair in pairs.into_iter().filter(|pair| pair.is_timed_alike) {
         for index in 0..pair.candidate.calls[0].turns.len() {
             let [before, after] = [&pair.baseline, &pair.candidate].map(|side| {

@@ -261,7 +261,7 @@ fn a_bucket_shows_its_own_fixes_and_breaks() {
     let moved: Vec<String> = (found.buckets.iter())
         .map(|bucket| format!("{} +{} -{}", bucket.bucket, bucket.group.fixed.concat(), bucket.group.broke.concat()))
         .collect();
-    assert_eq!(moved, ["recognition +angry -calm", "wording + -angry", "ordinary calls + -calm"]);
+    assert_eq!(moved, ["recognition +angry -calm", "wording + -angry", "actions + -", "ordinary calls + -calm"]);
     let intent = found.overall.changes.iter().find(|change| change.metric == Metric::Intent).unwrap();
     assert_eq!((intent.baseline, intent.candidate, intent.trend), (1.0, 0.0, Trend::Unclear));
 }

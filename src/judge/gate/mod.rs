@@ -203,7 +203,7 @@ fn latency_cap(evidence: &Evidence, cap: Millis) -> Rule {
 
 /// A call that reports nothing may have cost anything, so it keeps the rule from passing, but not from failing.
 fn cost_cap(calls: &[CallResult], cap: f64) -> Rule {
-    let amounts: Vec<f64> = calls.iter().filter_map(|_| None).collect();
+    let amounts: Vec<f64> = calls.iter().filter_map(|call| call.cost.bot?.amount).collect();
     let least = amounts.iter().sum::<f64>() / calls.len().max(1) as f64;
     let stated = format!("the cost per call is {}; the cap is {cap}", (least * 1e6).round() / 1e6);
     let (verdict, reason) = match calls.len() - amounts.len() {

@@ -55,6 +55,8 @@ pub struct Activity {
     pub sounds: Vec<Span>,
     /// Loud sounds that were not counted as speech, but might be.
     pub unsure: Vec<Span>,
+    /// Beeps and chimes.
+    pub tones: Vec<Span>,
 }
 
 impl Activity {
@@ -64,7 +66,9 @@ impl Activity {
         let Voicing { vowels, tones } = Voicing::find(track, &scene)?;
         let Speaker { utterances, unsure } = Speaker::find(&scene, &vowels);
         let unsure = unsure.into_iter().map(span_of_ticks).collect();
-        Ok(Self { speech: speech(&scene, &utterances, &tones), sounds: sounds(&scene), unsure })
+        let speech = speech(&scene, &utterances, &tones);
+        let tones = tones.iter().map(|tone| span_of_ticks(scene.ticks_of(tone))).collect();
+        Ok(Self { speech, sounds: sounds(&scene), unsure, tones })
     }
 
     pub fn speech_spans(&self) -> Vec<Span> {

@@ -8,7 +8,7 @@ mod turn;
 use crate::audio::{Decibels, Track};
 use crate::error::Result;
 use crate::measure::activity::Activity;
-use crate::measure::activity::frames::Frames;
+use crate::measure::activity::frames::{Bands, Frames};
 use crate::measure::echo::{self, Echo, Source};
 use crate::time::{Millis, Span};
 pub use turn::TurnTiming;
@@ -23,6 +23,8 @@ pub struct Timeline<'a> {
     bot_track: &'a Track,
     /// The caller's echo, and the bot's track without it.
     cancelled: Option<(Echo, Track)>,
+    /// What is left of that echo, frame by frame. It is kept only for a room.
+    residue: Vec<Bands>,
 }
 
 impl<'a> Timeline<'a> {
@@ -37,7 +39,8 @@ impl<'a> Timeline<'a> {
         drop(caller_frames);
         let bot_alone = cancelled.as_ref().map_or(bot, |(_, track)| track);
         let bot_activity = Activity::find(bot_alone, &bot_frames, &residue)?;
-        drop(residue);
+        let is_room = cancelled.as_ref().is_some_and(|(echo, _)| echo.reverberation.is_some());
+        let residue = Some(residue).filter(|_| is_room).unwrap_or_default();
         // In a recording made elsewhere, the bot may echo on the caller's track too, and would pass for a turn.
         let spoken = Source { track: bot_alone, frames: &bot_frames, sounds: &bot_activity.speech_spans() };
         if bot_activity
@@ -50,7 +53,7 @@ impl<'a> Timeline<'a> {
         {
             caller_activity = Activity::find(&found.track, &found.frames, &found.residue)?;
         }
-        Ok(Self { caller: caller_activity, bot: bot_activity, bot_track: bot, cancelled })
+        Ok(Self { caller: caller_activity, bot: bot_activity, bot_track: bot, cancelled, residue })
     }
 
     /// The bot's audio with the caller's echo cancelled.
@@ -61,6 +64,18 @@ impl<'a> Timeline<'a> {
     /// The caller's echo on the bot's track, if there is one.
     pub fn echo(&self) -> Option<Echo> {
         self.cancelled.as_ref().map(|(echo, _)| *echo)
+    }
+
+    /// When a bot that was interrupted fell silent at its loudspeaker. The room rings on after that, and the caller's
+    /// echo tells for how long.
+    pub fn silent_in_room(&self, turn: &TurnTiming) -> Result<Option<Millis>> {
+        let Some(end) = turn.barge_in.map(|barge_in| turn.caller_start + barge_in.stop) else { return Ok(None) };
+        let Some(reverberation) = self.echo().and_then(|echo| echo.reverberation) else { return Ok(Some(end)) };
+        // Later than this, a sound is an answer; and a chime is no part of the voice.
+        let next =
+            turn.reply_start.into_iter().chain(self.bot.tones.iter().map(|tone| tone.start).filter(|&at| at > end));
+        let limit = next.fold(turn.caller_end.min(end + turn::DEAD_AIR), |limit, next| limit.min(next - Millis(100.0)));
+        echo::ring::voice_end(self.bot_alone(), end, limit, reverberation, &self.residue).map(Some)
     }
 
     /// What the bot said before the first of `turns`, to its end if the caller broke in.

@@ -10,7 +10,7 @@ fn scripted<'a>(caller: &[(usize, usize)], bot: &[(usize, usize)], bot_track: &'
     let activity = |times: &[(usize, usize)]| {
         let sounds: Vec<Span> = times.iter().map(|&(start, end)| span(start, end)).collect();
         let speech = sounds.iter().map(|&span| Speech { span, over_noise: Decibels(50.0), over_echo: Decibels(50.0) });
-        Activity { speech: speech.collect(), sounds, unsure: Vec::new() }
+        Activity { speech: speech.collect(), sounds, unsure: Vec::new(), tones: Vec::new() }
     };
     Timeline { caller: activity(caller), bot: activity(bot), bot_track, cancelled: None }
 }

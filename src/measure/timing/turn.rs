@@ -9,7 +9,7 @@ use crate::measure::activity::{Activity, Speech};
 use crate::time::{Millis, Span};
 
 /// A pause this long inside a reply is dead air. The bot's speech on both sides of a shorter one is one remark.
-const DEAD_AIR: Millis = Millis(700.0);
+pub const DEAD_AIR: Millis = Millis(700.0);
 /// A remark shorter than this, made while the other side has the floor, only shows attention: "mm-hm", "嗯".
 pub const BACK_CHANNEL: Millis = Millis(600.0);
 /// People begin to answer this much before the other's last syllable has died away, and nobody minds.

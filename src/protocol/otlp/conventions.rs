@@ -32,7 +32,7 @@ fn voicerig(span: &TraceSpan) -> Reports {
         pending_confirmation: span.text("voicerig.pending_confirmation"),
         topics: span.text("voicerig.topics").and_then(|json| serde_json::from_str(&json).ok()),
     };
-    let understood = (understood != Understood::default()).then_some(Report::Understood(understood));
+    let understood = (understood != Understood::default()).then_some(Report::Understood(understood.into()));
     let heard = span.text("voicerig.heard").map(|text| Report::Heard { text });
     let reply = span.text("voicerig.reply").map(|text| Report::Reply { text });
     let mut reports: Reports =

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::case::Expect;
-use crate::judge::{CallResult, Outcome};
+use crate::judge::{ASKED_FOR_NUMBER, CallResult, Check, Outcome};
 use crate::recording::{Reaction, Trigger};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -79,7 +79,9 @@ impl Cause {
     pub fn fails(&self, call: &CallResult) -> bool {
         let (name, checks) = (self.check().0, call.turns.last().into_iter().flat_map(|turn| &turn.checks));
         let mut failed = checks.filter(|check| check.name == name && check.outcome == Outcome::Fail);
-        failed.any(|check| self.subject.is_none() || check.subject == self.subject)
+        // A line without its context gets "say that again", which fails the same check and is another matter.
+        let is_same = |check: &Check| self.trigger != Trigger::AskedAgain || check.reason.contains(ASKED_FOR_NUMBER);
+        failed.any(|check| is_same(check) && (self.subject.is_none() || check.subject == self.subject))
     }
 
     /// Fit for an id and a file's name.

@@ -145,7 +145,7 @@ impl Exploration<'_> {
         let mut attempts: Vec<Attempt> = explored.findings.iter().take(self.top).map(begin).collect::<Result<_>>()?;
         let mut stopped = None;
         for round in 1.. {
-            let mut forms: Vec<Vec<Form>> = attempts.iter_mut().map(|attempt| attempt.shrinker.to_try()).collect();
+            let mut forms: Vec<Vec<Form>> = attempts.iter_mut().map(|attempt| attempt.shrinker.next_forms()).collect();
             let is_last = forms.iter().all(Vec::is_empty);
             if is_last {
                 let again =

@@ -19,7 +19,7 @@ impl Shrinker {
     }
 
     /// Empty once no turn can be left out, or if even the whole path does not fail.
-    pub fn to_try(&mut self) -> Vec<Form> {
+    pub fn next_forms(&mut self) -> Vec<Form> {
         let last = self.last;
         let stages: Vec<Vec<Form>> = match &self.best {
             None => vec![vec![vec![last], (0..=last).collect()]],
@@ -55,7 +55,7 @@ mod tests {
     fn shrunk(last: usize, fails: impl Fn(&Form) -> bool) -> (Option<Form>, usize) {
         let (mut shrinker, mut calls) = (Shrinker::new(last), 0);
         loop {
-            let forms = shrinker.to_try();
+            let forms = shrinker.next_forms();
             if forms.is_empty() {
                 return (shrinker.best, calls);
             }

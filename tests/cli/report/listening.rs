@@ -78,7 +78,7 @@ fn a_turn_a_wait_and_an_apology_are_heard_where_they_are_drawn_also_from_a_singl
 
         let [caller, bot] = hear(&browser, || browser.click(".region.wait"));
         assert_near(&bot["first"], caller["last"].as_f64().unwrap() + latency, 80.0);
-        assert_eq!(browser.text(".region.wait.fail"), format!("{latency:.0}\u{a0}ms"));
+        assert_eq!(browser.text(".region.wait.fail").replace(',', ""), format!("{latency:.0}\u{a0}ms"));
 
         let [_, bot] = hear(&browser, || browser.click(".region.apology"));
         let apology = turn["apology"]["end_ms"].as_f64().unwrap() - turn["apology"]["start_ms"].as_f64().unwrap();

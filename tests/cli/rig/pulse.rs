@@ -36,7 +36,7 @@ impl Pulse {
             .envs(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"].map(|name| (name, home.path())))
             .stderr(Stdio::null());
         let pulse = Self { server: Process::start(&mut command), home };
-        wait_until(|| pulse.home.path().join("socket").exists());
+        wait_until(|| std::os::unix::net::UnixStream::connect(pulse.home.path().join("socket")).is_ok());
         pulse
     }
 

@@ -116,7 +116,7 @@ impl Telemetry {
             match report.clone() {
                 Report::Heard { text } => append(&mut told.heard, &text),
                 Report::Reply { text } => append(&mut told.meant_to_say, &text),
-                Report::Understood(understood) => told.understood.get_or_insert_default().update(understood),
+                Report::Understood(understood) => told.understood.get_or_insert_default().update(*understood),
                 Report::ToolCall(call) => {
                     told.later_tool_calls += usize::from(*at >= hearing.end && hearing.end < turn_end);
                     told.tool_calls.push(call);
