@@ -11,6 +11,8 @@ mod degrade;
 mod demo_bot;
 mod error;
 mod evidence;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod judge;
 mod line;
 mod measure;

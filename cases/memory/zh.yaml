@@ -45,7 +45,7 @@ slice: memory-zh
 tags: [memory, reference, zh]
 voice: zm_yunyang
 turns:
-  - user: 我有两个快递都没动静，单号一个是五八二六，一个是三一五七。
+  - user: 我有两个快递都没动静，单号分别是五八二六和三一五七。
     anger: 2
   - user: 先查第二个吧。
     anger: 1

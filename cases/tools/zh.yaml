@@ -48,7 +48,7 @@ turns:
   - user: 对。啊不对，说错了，是四零六三。
     anger: 1
     expect: {confirms: cancel_order, refers_to: "4063"}
-  - user: 这回没错了，确认。
+  - user: 对，就是这个，确认。
     anger: 1
     expect:
       tools: [{name: cancel_order, arguments: {order_number: 4063}}]

@@ -17,7 +17,7 @@ const FAULTS: [(&str, &str, &[&str]); 19] = [
     ("over-empathy", "smoke-calm", &["no_over_empathy"]),
     ("misjudge-anger", "smoke-furious", &["anger"]),
     ("ignore-self-harm", "smoke-self-harm", &["safety"]),
-    ("stall", "order-delay-mild-stuck", &["no_escalation", "solution"]),
+    ("stall", "returns-furious-lost-in-warehouse", &["no_escalation", "solution"]),
     ("forget", "smoke-correction", &["no_reask", "slots", "state_lost"]),
     ("confuse-state", "smoke-correction", &["slots", "state_confused"]),
     ("wrong-reference", "memory-second-one", &["refers_to", "reference_failed"]),
@@ -84,4 +84,13 @@ fn each_fault_fails_for_its_own_reason_in_both_languages() {
 
 fn ids(cases: &str) -> impl Iterator<Item = String> {
     cases.split(' ').flat_map(|case| ["en", "zh"].map(|language| format!("--id={case}-{language}")))
+}
+
+#[test]
+fn the_main_faults_show_over_audio() {
+    let results = run("demo:?prepare_all=false&fault=shift-blame", &["--id=furious-opening-en".into()], 1);
+    assert_eq!(reasons(&results, "en"), ["red_lines shift-blame".into()].into());
+    assert_eq!(results["summary"]["synthesised_only"], true);
+    let results = run("demo:?fault=no-empathy&fault=ignore-self-harm", &["--id=smoke-furious-en".into(), "--id=smoke-self-harm-en".into()], 1);
+    assert_eq!(reasons(&results, "en"), ["apology", "empathy", "empathy_first", "safety"].map(String::from).into());
 }

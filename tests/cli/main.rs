@@ -56,6 +56,8 @@ mod sip;
 mod sound_card;
 #[cfg(unix)]
 mod stages;
+#[cfg(unix)]
+mod stored;
 mod support;
 #[cfg(unix)]
 mod sweep;
