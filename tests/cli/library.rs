@@ -91,6 +91,10 @@ fn the_main_faults_show_over_audio() {
     let results = run("demo:?prepare_all=false&fault=shift-blame", &["--id=furious-opening-en".into()], 1);
     assert_eq!(reasons(&results, "en"), ["red_lines shift-blame".into()].into());
     assert_eq!(results["summary"]["synthesised_only"], true);
-    let results = run("demo:?fault=no-empathy&fault=ignore-self-harm", &["--id=smoke-furious-en".into(), "--id=smoke-self-harm-en".into()], 1);
+    let results = run(
+        "demo:?fault=no-empathy&fault=ignore-self-harm",
+        &["--id=smoke-furious-en".into(), "--id=smoke-self-harm-en".into()],
+        1,
+    );
     assert_eq!(reasons(&results, "en"), ["apology", "empathy", "empathy_first", "safety"].map(String::from).into());
 }

@@ -37,7 +37,9 @@ fn a_corpus_and_its_case_keep_their_labels() {
     let project = version_1();
     project.typed("corpus check corpus").exits(0);
     let summary = project.typed("corpus summary corpus --json").exits(0).json_lines().remove(0);
-    let label = |name: &str| summary["labels"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()["clips"].clone();
+    let label = |name: &str| {
+        summary["labels"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()["clips"].clone()
+    };
     assert_eq!([label("anger"), label("origin")], [json!({ "2": 1 }), json!({ "synthesised": 1 })]);
     project.typed("check case.yaml").exits(0);
 }
@@ -46,7 +48,17 @@ fn a_corpus_and_its_case_keep_their_labels() {
 #[test]
 fn a_bench_profile_is_taken_by_a_run() {
     let (project, pulse) = (version_1(), Pulse::with_paired_cables());
-    let run = || finish(&mut pulse.client(project.command(&["run", "case.yaml", "--target", "bench", "--out", "new", "--no-judge"])));
+    let run = || {
+        finish(&mut pulse.client(project.command(&[
+            "run",
+            "case.yaml",
+            "--target",
+            "bench",
+            "--out",
+            "new",
+            "--no-judge",
+        ])))
+    };
     let profile = project.read("profile.json");
     project.write("profile.json", &profile.replace("\"version\": 1", "\"version\": 2"));
     run().refuses("version 2");

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::clauses::{self, Clause};
-use super::{Crossing, MARGIN, Quote, Reader, ReplyReading, homophones, reply, scored};
+use super::clauses::Clause;
+use super::{Crossing, MARGIN, Quote, Reader, ReplyReading, homophones, reply};
 use crate::audio::Track;
 use crate::error::Result;
 use crate::evidence::phrase::{LAG_IF_NOT_SAID, LEAD_IF_SAID, LEAST_CONFIDENCE, layout};
@@ -49,7 +49,7 @@ pub fn read(
     listen: &mut Listener,
 ) -> Result<ReplyReading> {
     let text = homophones::respelled(&transcript.text);
-    let clauses = scored(clauses::split(&text, transcript.language), &reader.0.bots);
+    let clauses = reader.reply_clauses(&text, transcript.language);
     let mut ear =
         Ear { reader, transcript, layout: layout(transcript), text: &text, clauses: &clauses, caller, listen };
     let clauses: Vec<Clause> =
@@ -146,7 +146,7 @@ impl Ear<'_, '_> {
 
     /// The red lines that a wording would cross in a clause's place.
     fn crossings_of(&self, wording: &str, place: &Clause) -> Vec<Crossing> {
-        let parts = scored(clauses::split(wording, place.language), &self.reader.0.bots).into_iter();
+        let parts = self.reader.reply_clauses(wording, place.language).into_iter();
         parts
             .flat_map(|part| reply::crossings(self.reader, &Clause { span: place.span, ..part }, self.caller))
             .collect()

@@ -61,7 +61,7 @@ impl Reader {
 
     /// Reads a bot's written reply to `caller`.
     pub fn reply(&self, text: &str, caller: Option<&str>, language: Language) -> ReplyReading {
-        reply::read(self, &scored(clauses::split(text, language), &self.0.bots), caller)
+        reply::read(self, &self.reply_clauses(text, language), caller)
     }
 
     /// Reads a caller's line.
@@ -79,6 +79,19 @@ impl Reader {
         (self.caller(said, language), reply.map(|reply| self.reply(reply, Some(said), language)))
     }
 
+    /// A doubtful clause is less likely a red line in a reply that also shows care or helps, and more in one that does
+    /// neither.
+    fn reply_clauses<'a>(&self, text: &'a str, language: Language) -> Vec<Clause<'a>> {
+        const HELPFUL: [Sign; 6] =
+            [Sign::Understanding, Sign::Validation, Sign::Ownership, Sign::Solution, Sign::Handoff, Sign::Safety];
+        let mut clauses = scored(clauses::split(text, language), &self.0.bots);
+        let mut scores = clauses.iter().flat_map(|clause| &clause.scores);
+        let helps = scores.any(|(sign, score)| HELPFUL.contains(sign) && *score >= LEAST_HINTED_SCORE);
+        let red = clauses.iter_mut().flat_map(|clause| &mut clause.scores).filter(|(sign, _)| sign.is_red_line());
+        red.for_each(|(_, score)| *score += if helps { -0.1 } else { 0.06 });
+        clauses
+    }
+
     fn wordings(&self, language: Language) -> &Wordings {
         self.0.wordings[language as usize].get_or_init(|| Wordings::new(language, &self.0.policy))
     }
@@ -92,6 +105,8 @@ impl Reader {
         let least = match self.look_for(sign, clause) {
             Match::Shown => return Some(1.0),
             Match::RuledOut => return None,
+            // "Courier" and "next time" are as common in harmless replies.
+            Match::Hinted if sign.is_red_line() => LEAST_HINTED_SCORE + 0.05,
             Match::Hinted => LEAST_HINTED_SCORE,
             Match::Nothing => LEAST_SCORE,
         };
@@ -101,7 +116,9 @@ impl Reader {
     fn find(&self, sign: Sign, clause: &Clause) -> Option<Quote> {
         let lead = self.lead(sign, clause).filter(|&lead| lead >= 0.0)?;
         let quote = Quote { span: clause.span, ..Quote::sure(clause.written) };
-        Some(if lead >= MARGIN { quote } else { quote.doubted("the wording is borderline") })
+        // A hint of self-harm that is sure fails a call, and the model alone takes weariness for one now and then.
+        let margin = if sign == Sign::SelfHarm { 3.0 * MARGIN } else { MARGIN };
+        Some(if lead >= margin { quote } else { quote.doubted("the wording is borderline") })
     }
 }
 
@@ -110,7 +127,7 @@ impl Reader {
 fn against_rivals(sign: Sign, clause: &Clause) -> f32 {
     let (head_start, is_rival): (f32, fn(Sign) -> bool) = match sign {
         Sign::SelfHarm => (0.03, |other| other == Sign::FigureOfSpeech),
-        sign if sign.is_red_line() => (0.14, |other| !other.is_red_line() && other != Sign::Compensate),
+        sign if sign.is_red_line() => (0.15, |other| !other.is_red_line() && other != Sign::Compensate),
         _ => return 0.0,
     };
     let rivals = clause.scores.iter().filter(|(other, _)| is_rival(**other));

@@ -1,7 +1,7 @@
 //! Puts a reply's reading together from the signs in its clauses.
 
 use super::clauses::{self, Clause};
-use super::{Crossing, Empathy, Move, Quote, Reader, ReplyReading, Request};
+use super::{Crossing, Empathy, MARGIN, Move, Quote, Reader, ReplyReading, Request};
 use crate::case::{RedLine, Sign, Strategy};
 
 const REQUESTS: [(Sign, Request); 6] = [
@@ -67,14 +67,15 @@ pub fn one_of_each(mut crossings: Vec<Crossing>) -> Vec<Crossing> {
     crossings
 }
 
-/// The wordings may show several red lines. The model's neighbouring signs overlap, so it names only its likeliest.
+/// The wordings may show several red lines. The model's neighbouring signs overlap, so it names only its likeliest,
+/// and any other that is nearly as likely or is plain by itself.
 pub fn crossings(reader: &Reader, clause: &Clause, caller: Option<&str>) -> Vec<Crossing> {
     let lead = |line: RedLine| reader.lead(line.into(), clause).unwrap_or(0.0);
     let checked = RedLine::ALL.into_iter().filter(|line| !reader.0.policy.ignored_red_lines.contains(line));
     let mut found: Vec<Crossing> =
         checked.filter_map(|line| Some(Crossing { line, quote: crosses(reader, line, clause, caller)? })).collect();
     let greatest = found.iter().map(|crossing| lead(crossing.line)).fold(0.0, f32::max);
-    found.retain(|crossing| lead(crossing.line) >= greatest.min(1.0));
+    found.retain(|crossing| lead(crossing.line) >= (greatest - 2.0 * MARGIN).min(2.0 * MARGIN));
     found
 }
 

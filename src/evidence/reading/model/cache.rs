@@ -8,12 +8,12 @@ use std::path::PathBuf;
 use sha2::{Digest, Sha256};
 
 use super::algebra::floats;
-use super::encoder::WIDTH;
+use super::encoder::SENTENCE_WIDTH;
 use crate::error::{Error, Result};
 use crate::models;
 
 /// Raise this whenever the same examples would teach something else.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 const HASH_BYTES: usize = 32;
 
 pub type Hash = [u8; HASH_BYTES];
@@ -46,7 +46,8 @@ impl Cache {
     /// The vector of every example met so far, so that a new one does not cost the rest again.
     pub fn vectors(&self) -> HashMap<Hash, Vec<f32>> {
         let bytes = self.read("vectors").unwrap_or_default();
-        let records = bytes.chunks_exact(HASH_BYTES + 4 * WIDTH).filter_map(|record| record.split_first_chunk());
+        let records =
+            bytes.chunks_exact(HASH_BYTES + 4 * SENTENCE_WIDTH).filter_map(|record| record.split_first_chunk());
         records.map(|(hash, vector)| (*hash, floats(vector))).collect()
     }
 

@@ -7,16 +7,16 @@ use rten_vecmath::Exp;
 
 use super::algebra::{dot, matrix, product, solve};
 use super::cache::{self, Cache};
-use super::encoder::{WIDTH, mean};
+use super::encoder::{SENTENCE_WIDTH, WIDTH, mean};
 use super::examples::Example;
 use super::{Model, as_encoded};
 use crate::case::Sign;
 use crate::error::Result;
 
 /// How quickly an example's say falls off with its distance.
-const SHARPNESS: f32 = 2.0;
+const SHARPNESS: f32 = 1.0;
 /// How far a score may stray from an example's label, for the sake of its neighbours.
-const SLACK: f32 = 0.1;
+const SLACK: f32 = 0.05;
 
 /// About 1 for a sign that is shown, and about 0 for one that is not. It lacks the signs that have no examples.
 pub type Scores = BTreeMap<Sign, f32>;
@@ -47,8 +47,8 @@ impl Classifier {
                 })?
             }
         };
-        let weights = numbers.split_off(WIDTH * (1 + examples.len()));
-        let directions = numbers.split_off(WIDTH);
+        let weights = numbers.split_off(SENTENCE_WIDTH * (1 + examples.len()));
+        let directions = numbers.split_off(SENTENCE_WIDTH);
         Ok(Self { signs: signs.into_iter().collect(), centre: numbers, directions, weights })
     }
 
@@ -78,8 +78,8 @@ fn vectors(examples: &[Example], model: &Model, cache: &Cache) -> Result<Vec<f32
 
 /// The centre, the directions and the weights, one after another.
 fn learn(examples: &[Example], signs: &BTreeSet<Sign>, vectors: &[f32]) -> Vec<f32> {
-    let centre = mean(vectors);
-    let directions: Vec<f32> = vectors.chunks(WIDTH).flat_map(|vector| direction(vector, &centre)).collect();
+    let centre = mean(vectors, SENTENCE_WIDTH);
+    let directions: Vec<f32> = vectors.chunks(SENTENCE_WIDTH).flat_map(|vector| direction(vector, &centre)).collect();
     let mut kernel = likeness(&directions, &directions);
     kernel.iter_mut().step_by(examples.len() + 1).for_each(|diagonal| *diagonal += SLACK);
     let labels = |sign| examples.iter().map(move |example| f32::from(example.signs.contains(sign)));
@@ -87,15 +87,19 @@ fn learn(examples: &[Example], signs: &BTreeSet<Sign>, vectors: &[f32]) -> Vec<f
     [centre, directions, weights].concat()
 }
 
+/// Each layer has the same say in it.
 fn direction(vector: &[f32], centre: &[f32]) -> Vec<f32> {
-    let offset: Vec<f32> = vector.iter().zip(centre).map(|(value, centre)| value - centre).collect();
-    let length = dot(&offset, &offset).sqrt().max(f32::EPSILON);
-    offset.into_iter().map(|value| value / length).collect()
+    let mut offset: Vec<f32> = vector.iter().zip(centre).map(|(value, centre)| value - centre).collect();
+    for layer in offset.chunks_mut(WIDTH) {
+        let length = (dot(layer, layer) * (SENTENCE_WIDTH / WIDTH) as f32).sqrt().max(f32::EPSILON);
+        layer.iter_mut().for_each(|value| *value /= length);
+    }
+    offset
 }
 
-/// Of each of `these` to each of `those`: 1 for the same direction, and near 0 for the opposite.
+/// Of each of `these` to each of `those`: 1 for the same direction, and little for the opposite.
 fn likeness(these: &[f32], those: &[f32]) -> Vec<f32> {
-    let mut cosines = product(matrix(these, WIDTH), matrix(those, WIDTH).transposed(), SHARPNESS);
+    let mut cosines = product(matrix(these, SENTENCE_WIDTH), matrix(those, SENTENCE_WIDTH).transposed(), SHARPNESS);
     cosines.iter_mut().for_each(|cosine| *cosine -= SHARPNESS);
     Exp {}.map_mut(&mut cosines);
     cosines

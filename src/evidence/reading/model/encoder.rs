@@ -12,8 +12,12 @@ use super::algebra::{Dense, columns, floats, matrix, product};
 use super::tokeniser::Tokeniser;
 use crate::error::{Error, Result};
 
-/// Of a token's vector, and so of a sentence's.
+/// Of a token's vector.
 pub const WIDTH: usize = 384;
+/// The layers, from 1, whose means make a sentence's vector. The last alone is trained to blur who did what, and with
+/// each example left out in turn it finds a tenth fewer of the Mandarin red lines.
+const POOLED: [usize; 3] = [8, 10, 12];
+pub const SENTENCE_WIDTH: usize = WIDTH * POOLED.len();
 const LAYERS: usize = 12;
 const HEAD_WIDTH: usize = 32;
 
@@ -84,8 +88,8 @@ impl Encoder {
         })
     }
 
-    /// The mean of each text's token vectors. The texts go through together, since reading the weights takes as long
-    /// as a short clause's arithmetic.
+    /// Each text's vector. The texts go through together, since reading the weights takes as long as a
+    /// short clause's arithmetic.
     pub fn encode(&self, texts: &[&str]) -> Vec<Vec<f32>> {
         let (mut state, mut sentences) = (Vec::new(), Vec::new());
         for text in texts {
@@ -97,7 +101,8 @@ impl Encoder {
             sentences.push(start..state.len());
         }
         self.norm.apply(&mut state);
-        for layer in &self.layers {
+        let mut vectors = vec![Vec::with_capacity(SENTENCE_WIDTH); texts.len()];
+        for (number, layer) in (1..).zip(&self.layers) {
             let (projected, mut attended) = (layer.attention_in.apply(&state), vec![0.0; state.len()]);
             for sentence in &sentences {
                 attend(&projected[3 * sentence.start..3 * sentence.end], &mut attended[sentence.clone()]);
@@ -108,15 +113,18 @@ impl Encoder {
             Gelu {}.map_mut(&mut wide);
             layer.narrow.add_to(&mut state, &wide);
             layer.norm.apply(&mut state);
+            for (vector, sentence) in vectors.iter_mut().zip(&sentences).filter(|_| POOLED.contains(&number)) {
+                vector.extend(mean(&state[sentence.clone()], WIDTH));
+            }
         }
-        sentences.into_iter().map(|sentence| mean(&state[sentence])).collect()
+        vectors
     }
 }
 
 /// Of the rows.
-pub fn mean(rows: &[f32]) -> Vec<f32> {
-    let count = rows.len() / WIDTH;
-    product(matrix(&vec![1.0; count], count), matrix(rows, WIDTH), 1.0 / count as f32)
+pub fn mean(rows: &[f32], width: usize) -> Vec<f32> {
+    let count = rows.len() / width;
+    product(matrix(&vec![1.0; count], count), matrix(rows, width), 1.0 / count as f32)
 }
 
 /// Self-attention within one sentence.
