@@ -103,7 +103,7 @@ fn main() -> ExitCode {
 fn long_case(minutes: f64) -> String {
     let mut case = String::from("id: room\nturns:\n");
     case += "  - user: My parcel is late, and my order number is five eight two six.\n";
-    case += "  - user: Yes, that is correct.\n";
+    case += "  - user: Yes that is correct.\n";
     for round in 0..((minutes * 60.0 / ROUND_S).ceil() as usize).max(1) {
         let (question, interruption) = (QUESTIONS[round % QUESTIONS.len()], INTERRUPTIONS[round % INTERRUPTIONS.len()]);
         let barge_in_ms = 1000 + round * 370 % 2000;

@@ -5,11 +5,12 @@ use std::collections::VecDeque;
 use super::journal::Moment;
 use crate::time::{Millis, Rate};
 
-/// The level of 5 ms that are 28 dB under the loudest of the bot's voice, which is where speech starts and ends.
+/// A reply starts with its first sample of this size. It ends with its last 5 ms of this level, which is 28 dB under the
+/// loudest of the bot's voice: single samples go on reaching it long after an "s" has faded.
 const AUDIBLE: f32 = 0.015;
 const WINDOW: usize = 80;
 /// Longer than any pause within a reply.
-const LONGEST_PAUSE: Millis = Millis(500.0);
+const LONGEST_PAUSE: Millis = Millis(700.0);
 
 #[derive(Default)]
 pub struct Monitor {
@@ -31,9 +32,9 @@ impl Monitor {
             self.latest.push_front(sample * sample);
             self.latest.truncate(WINDOW);
             let time = at + Rate::ANALYSIS.time_of(index);
-            let is_audible = self.latest.iter().sum::<f32>() >= WINDOW as f32 * AUDIBLE * AUDIBLE;
-            // A window stays loud for its own length after the sound.
-            if !is_audible || sample.abs() < AUDIBLE || time < self.chime_end {
+            let is_held =
+                self.last_speech.is_none() || self.latest.iter().sum::<f32>() >= WINDOW as f32 * AUDIBLE.powi(2);
+            if sample.abs() < AUDIBLE || !is_held || time < self.chime_end {
                 let stopped = self.last_speech.take_if(|last| time - *last > LONGEST_PAUSE);
                 moments.extend(stopped.map(|last| (Moment::BotStopped, last)));
             } else if let Some(length) = self.expected_chime.take() {
@@ -53,7 +54,7 @@ mod tests {
 
     #[test]
     fn a_reply_with_a_pause_is_one_stretch_and_the_chime_is_no_part_of_it() {
-        let stretches = [(0.0, 100), (0.2, 200), (0.0, 50), (0.2, 300), (0.0, 400), (0.2, 100), (0.0, 600)];
+        let stretches = [(0.0, 100), (0.2, 200), (0.0, 50), (0.2, 300), (0.0, 400), (0.2, 100), (0.0, 800)];
         let samples: Vec<f32> = stretches.into_iter().flat_map(|(level, length)| vec![level; length * 16]).collect();
         let mut monitor = Monitor::default();
         monitor.expect_chime(Millis(200.0));
