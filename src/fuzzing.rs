@@ -1,4 +1,4 @@
-//! The way in for `fuzz/`, to the parsers that are this crate's own. None may panic or hang, whatever it is fed.
+//! The way in for `.ci/fuzz`, to the parsers that are this crate's own. None may panic or hang, whatever it is fed.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
@@ -121,7 +121,7 @@ fn words(both: &str) {
 mod tests {
     #[test]
     fn the_seeds_and_what_once_crashed_pass_whole_and_damaged() {
-        let seeds = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fuzz/seeds")).unwrap();
+        let seeds = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/fuzz")).unwrap();
         let seeds: Vec<Vec<u8>> = seeds.map(|entry| std::fs::read(entry.unwrap().path()).unwrap()).collect();
         assert!(seeds.len() >= 7);
         for mut input in seeds {
