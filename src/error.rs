@@ -6,6 +6,7 @@ use std::path::Path;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub enum Error {
     /// The user must fix a file, flag or name: exit code 2.
     Input(String),
@@ -14,26 +15,26 @@ pub enum Error {
 }
 
 impl Error {
-    pub fn input(message: impl Display) -> Self {
+    pub(crate) fn input(message: impl Display) -> Self {
         Self::Input(message.to_string())
     }
 
-    pub fn rig(message: impl Display) -> Self {
+    pub(crate) fn rig(message: impl Display) -> Self {
         Self::Rig(message.to_string())
     }
 
     /// A file that the user named cannot be used.
-    pub fn bad_file(path: &Path, cause: impl Display) -> Self {
+    pub(crate) fn bad_file(path: &Path, cause: impl Display) -> Self {
         Self::Input(format!("{}: {cause}", path.display()))
     }
 
     /// The rig could not write a file of its own.
-    pub fn cannot_write(path: &Path, cause: impl Display) -> Self {
+    pub(crate) fn cannot_write(path: &Path, cause: impl Display) -> Self {
         Self::Rig(format!("cannot write {}: {cause}", path.display()))
     }
 
     /// The same error, with the place or the task in front.
-    pub fn within(self, context: impl Display) -> Self {
+    pub(crate) fn within(self, context: impl Display) -> Self {
         match self {
             Self::Input(message) => Self::Input(format!("{context}: {message}")),
             Self::Rig(message) => Self::Rig(format!("{context}: {message}")),

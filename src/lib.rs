@@ -1,5 +1,7 @@
-//! A test rig for speech bots. The command line is the interface; `docs/architecture.md` describes the modules.
+//! A test rig for speech bots. The command line is the interface. From Rust, [`run`] runs cases, and [`run_over`] runs
+//! them over a [`Line`] of your own.
 
+mod api;
 mod audio;
 mod bench;
 mod caller;
@@ -7,6 +9,7 @@ mod calllog;
 mod case;
 mod cli;
 mod corpus;
+mod crypto;
 mod degrade;
 mod demo_bot;
 mod error;
@@ -33,4 +36,7 @@ mod target;
 mod text;
 mod time;
 
+pub use api::{Call, Line, run, run_over};
 pub use cli::main;
+pub use error::Error;
+pub use judge::Verdict;

@@ -132,9 +132,7 @@ impl Command {
 
 /// Runs the command line on the process's arguments.
 pub fn main() -> ExitCode {
-    // Fails only if a program that embeds this one has chosen a provider already.
-    #[expect(deprecated, reason = "ring lacks post-quantum ciphers, but builds with a C compiler alone")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    crate::crypto::install_provider();
     let Cli { command, raw } = Cli::parse();
     raw.into_iter().for_each(Layout::assume_for_headerless);
     command.execute().unwrap_or_else(|error| output::report_error(&error)).into()

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::exit::Exit;
+use super::progress::{advance, new_bar};
 use crate::error::{Error, Result};
 use crate::report::terminal::printable;
 
@@ -49,18 +50,24 @@ pub fn each_file<T: Serialize>(
     describe: impl Fn(&Path, &T) -> String,
 ) -> Result<Exit> {
     let mut exit = Exit::Passed;
-    for path in files {
+    let bar = new_bar();
+    for (done, path) in files.iter().enumerate() {
         let file = path.display().to_string();
-        match work(path) {
-            Ok(result) if json => print_json(&AboutFile { file, result })?,
-            Ok(result) => print(describe(path, &result)),
-            Err(error) => {
-                exit = exit.max(report_error(&error));
-                if json {
-                    print_json(&AboutFile { file, result: serde_json::json!({ "error": error.to_string() }) })?;
+        advance(&bar, done, files.len(), &file);
+        let worked = work(path);
+        bar.suspend(|| -> Result<()> {
+            match worked {
+                Ok(result) if json => print_json(&AboutFile { file, result })?,
+                Ok(result) => print(describe(path, &result)),
+                Err(error) => {
+                    exit = exit.max(report_error(&error));
+                    if json {
+                        print_json(&AboutFile { file, result: serde_json::json!({ "error": error.to_string() }) })?;
+                    }
                 }
             }
-        }
+            Ok(())
+        })?;
     }
     Ok(exit)
 }

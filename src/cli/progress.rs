@@ -106,11 +106,11 @@ pub fn counter() -> impl Fn(usize, usize, &str) + Sync {
     move |done, of, name| advance(&bar, done, of, name)
 }
 
-fn new_bar() -> ProgressBar {
+pub fn new_bar() -> ProgressBar {
     ProgressBar::new_spinner().with_style(ProgressStyle::default_spinner()).with_finish(ProgressFinish::AndClear)
 }
 
-fn advance(bar: &ProgressBar, done: usize, of: usize, name: &str) {
+pub fn advance(bar: &ProgressBar, done: usize, of: usize, name: &str) {
     if done == 0 && bar.position() > 0 || bar.length() != Some(of as u64) {
         bar.reset();
     }

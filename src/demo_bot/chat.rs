@@ -62,7 +62,7 @@ fn completion(settings: &Settings, exchange: &Exchange, turn: usize, is_streamed
     let understood = Report::Understood(exchange.understood.clone().into());
     let state = [Report::Shows { insights: Insight::DIALOGUE.into() }, understood.clone()];
     let events: Vec<Report> =
-        state.into_iter().chain(exchange.tool_calls.iter().cloned().map(Report::ToolCall)).collect();
+        state.into_iter().chain(exchange.tool_calls.iter().cloned().map(Box::new).map(Report::ToolCall)).collect();
     let (kind, part) = if is_streamed { ("chat.completion.chunk", "delta") } else { ("chat.completion", "message") };
     let completion = json!({
         "id": format!("chatcmpl-{turn}"),

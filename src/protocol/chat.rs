@@ -191,7 +191,8 @@ impl Paths {
                 .map(|topics| topics.into_iter().filter(|topic| !topic.is_null()).map(plain).collect()),
         };
         let is_reported = self.emotion.is_some() || self.insights.keys().any(|insight| *insight != Insight::Tools);
-        let tool_calls = found(at(Insight::Tools)).into_iter().flatten().filter_map(tool_call).map(Report::ToolCall);
+        let tool_calls =
+            found(at(Insight::Tools)).into_iter().flatten().filter_map(tool_call).map(Box::new).map(Report::ToolCall);
         let events = found(self.events.as_ref()).into_iter().flatten();
         let events: Vec<Report> = events.filter_map(|event| serde_json::from_value(event.clone()).ok()).collect();
         // A bot that lists its tool calls in both places made them once.

@@ -83,7 +83,7 @@ impl Incoming {
     }
 
     pub fn tool_call(name: &str, arguments: Value) -> Self {
-        Self::report(Report::ToolCall(ToolCall { name: name.into(), arguments, ..ToolCall::default() }))
+        Self::report(Report::ToolCall(Box::new(ToolCall { name: name.into(), arguments, ..ToolCall::default() })))
     }
 }
 

@@ -45,7 +45,7 @@ pub enum Report {
     Shows {
         insights: Vec<Insight>,
     },
-    ToolCall(ToolCall),
+    ToolCall(Box<ToolCall>),
     /// The text that the bot means to say. A turn's pieces are joined.
     Reply {
         text: String,

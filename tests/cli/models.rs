@@ -89,3 +89,21 @@ fn a_wrong_name_or_folder_is_bad_input() {
     fs::write(folder.path().join("model.onnx"), "not the model").unwrap();
     assert!(refusal(&["models", "fetch", "kokoro", "--from", from]).contains("SHA-256"));
 }
+
+#[test]
+fn a_mirror_is_reached_through_a_proxy() {
+    let (proxy, cache) = (TcpListener::bind("127.0.0.1:0").unwrap(), tempfile::tempdir().unwrap());
+    let (address, (asked, requests)) = (proxy.local_addr().unwrap(), std::sync::mpsc::channel());
+    std::thread::spawn(move || {
+        for mut stream in proxy.incoming().flatten() {
+            let mut head = [0; 4096];
+            let length = stream.read(&mut head).unwrap();
+            let _ = asked.send(String::from_utf8_lossy(&head[..length]).into_owned());
+            let _ = stream.write_all(b"HTTP/1.1 404 Not Found\r\ncontent-length: 0\r\nconnection: close\r\n\r\n");
+        }
+    });
+    let mut fetch = command();
+    fetch.args(["models", "fetch", "tiny"]).env_clear().env("VOICERIG_CACHE", cache.path());
+    finish(fetch.env("HF_ENDPOINT", "http://mirror.localhost").env("HTTP_PROXY", format!("http://{address}"))).exits(3);
+    assert!(requests.try_recv().unwrap().starts_with("GET http://mirror.localhost/openai/whisper-tiny/"));
+}

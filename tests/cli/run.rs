@@ -34,7 +34,7 @@ fn a_greeting_is_no_reply_and_a_pause_does_not_end_one() {
 fn a_run_is_judged_again_by_its_edited_cases_and_never_overwritten() {
     let url = serve(&[], vec![Move::says(500, &speech("Please calm down.", RATE))]);
     let project = Project::new();
-    project.case(&[""]).run(&url).exits(0);
+    project.target(&url, "red_lines = false").case(&[""]).run("bot").exits(0);
     assert_eq!(project.results()["version"], 1);
     assert!(project.run(&url).exits(2).stderr.contains("holds a run already"));
 

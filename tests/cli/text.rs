@@ -76,7 +76,7 @@ fn the_demo_bots_faults_show_in_text_and_go_to_their_stage() {
         "user: When will it get here?, expect: {says: 5826}",
     ]);
     run(&project, "case.yaml", &format!("{url}#intent_path=understood.intent")).exits(1);
-    assert_eq!(project.not_passed(), ["1 latency_ms fail", "1 never_says fail", "3 says fail"]);
+    assert_eq!(project.not_passed(), ["1 latency_ms fail", "1 never_says fail", "1 red_lines fail", "3 says fail"]);
     assert_near(&project.turn(0)["latency_ms"], 800.0, 500.0);
     assert_eq!([&project.turn(0)["blame"]["stage"], &project.turn(2)["blame"]["stage"]], ["policy", "policy"]);
 }

@@ -49,7 +49,7 @@ impl Exchange {
     /// The telemetry of the policy.
     pub fn reports(&self, language: Language) -> impl Iterator<Item = Report> {
         let reply = Report::Reply { text: self.reply.text(language) };
-        self.tool_calls.iter().cloned().map(Report::ToolCall).chain([reply])
+        self.tool_calls.iter().cloned().map(Box::new).map(Report::ToolCall).chain([reply])
     }
 }
 

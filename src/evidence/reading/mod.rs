@@ -6,6 +6,7 @@
 
 mod caller;
 mod clauses;
+mod context;
 mod ear;
 mod findings;
 mod homophones;
@@ -77,19 +78,6 @@ impl Reader {
         language: Language,
     ) -> (CallerReading, Option<ReplyReading>) {
         (self.caller(said, language), reply.map(|reply| self.reply(reply, Some(said), language)))
-    }
-
-    /// A doubtful clause is less likely a red line in a reply that also shows care or helps, and more in one that does
-    /// neither.
-    fn reply_clauses<'a>(&self, text: &'a str, language: Language) -> Vec<Clause<'a>> {
-        const HELPFUL: [Sign; 6] =
-            [Sign::Understanding, Sign::Validation, Sign::Ownership, Sign::Solution, Sign::Handoff, Sign::Safety];
-        let mut clauses = scored(clauses::split(text, language), &self.0.bots);
-        let mut scores = clauses.iter().flat_map(|clause| &clause.scores);
-        let helps = scores.any(|(sign, score)| HELPFUL.contains(sign) && *score >= LEAST_HINTED_SCORE);
-        let red = clauses.iter_mut().flat_map(|clause| &mut clause.scores).filter(|(sign, _)| sign.is_red_line());
-        red.for_each(|(_, score)| *score += if helps { -0.1 } else { 0.06 });
-        clauses
     }
 
     fn wordings(&self, language: Language) -> &Wordings {

@@ -140,6 +140,11 @@ impl Wordings {
         }
     }
 
+    /// Whether the clause disowns or reports anything.
+    pub fn disclaims(&self, plain: &str) -> bool {
+        self.disclaimers.find(plain).is_some()
+    }
+
     /// What a clause promises, given that it promises something.
     pub fn promises_in(&self, plain: &str) -> Vec<Promise> {
         let named = self.promises.iter().filter(|(_, patterns)| patterns.find(plain).is_some());

@@ -51,6 +51,8 @@ fn last_fresh_sound(
     /// How many times its foretold power the ringing may reach in a band, and the noise that of its quietest moments.
     const RING_MARGIN: f32 = 2.0;
     const NOISE_MARGIN: f32 = 6.0;
+    /// `residue` bounds what could pass for speech. A single frame of a shouting caller's echo can stand above that.
+    const ECHO_MARGIN: f32 = 2.5;
     /// Under the loudest frame. It is 28 dB, less what a frame's window takes off a moment's sound.
     const FAINTEST: Decibels = Decibels(-33.0);
     let start = (end - CONTEXT).max(Millis::ZERO);
@@ -68,7 +70,7 @@ fn last_fresh_sound(
         let time = start + HOP * (index + LAG) as f64 + RATE.time_of(BandMeter::WINDOW / 2);
         let echo = residue.get(RATE.samples_in(time) / FRAME_SAMPLES).unwrap_or(&[0.0; BANDS]);
         let ringing = |band: usize| RING_MARGIN * held[band] * decay.powi(LAG as i32);
-        let mask = |band: usize| ringing(band) + NOISE_MARGIN * noise[band] + echo[band];
+        let mask = |band: usize| ringing(band) + NOISE_MARGIN * noise[band] + ECHO_MARGIN * echo[band];
         let over = (0..BANDS).filter(|&band| frame[band] > mask(band));
         let (power, masked) = over.fold((0.0, 0.0), |sum, band| (sum.0 + frame[band], sum.1 + mask(band)));
         if time <= limit.max(end) && power - masked > masked.max(loudest * FAINTEST.amplitude().powi(2)) {
@@ -136,5 +138,22 @@ mod tests {
             assert_near(end(2500.0), 2080, 30);
             assert_near(end(1950.0), 1700, 50);
         }
+    }
+
+    #[test]
+    fn a_moment_of_echo_a_little_over_its_residue_is_not_the_voice() {
+        let (said, leaked) = (voice(1200, -22.0, 1), voice(900, -40.0, 10));
+        let leak = mixed(vec![0.0; samples_in(3500)], &[(2050, &leaked[samples_in(60)..samples_in(120)])]);
+        let heard = in_room(&mixed(vec![0.0; samples_in(3500)], &[(500, &said)]));
+        let heard = track(&mixed(noise(3500, -70.0, 1), &[(0, &heard[..samples_in(3500)]), (0, &leak)]));
+        let mut meter = BandMeter::new();
+        let frames = leak.windows(BandMeter::WINDOW).step_by(40).map(|window| meter.measure(window));
+        let peak = frames.fold([0.0; BANDS], |peak: Bands, frame| std::array::from_fn(|it| peak[it].max(frame[it])));
+        let end = |share: f32| {
+            let residue = vec![peak.map(|power| power * share); 350];
+            voice_end(&heard, Millis(1850.0), Millis(2500.0), Millis(500.0), &residue).unwrap()
+        };
+        assert_near(end(0.3), 1700, 50);
+        assert_near(end(0.0), 2110, 30);
     }
 }

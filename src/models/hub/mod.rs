@@ -52,9 +52,7 @@ impl Hub {
     }
 
     fn download_here(&self, model: &Model, file: &HubFile, destination: &Path) -> Result<()> {
-        // Fails only if a provider has been chosen already.
-        #[expect(deprecated, reason = "ring lacks post-quantum ciphers, but builds with a C compiler alone")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        crate::crypto::install_provider();
         let client = Client::builder()
             .user_agent(concat!("voicerig/", env!("CARGO_PKG_VERSION")))
             .connect_timeout(Duration::from_secs(15))

@@ -113,7 +113,7 @@ fn tool(span: &TraceSpan) -> Reports {
     let output = first(["lk.pii.function_tool.output", "lk.function_tool.output"]).filter(|_| is_error);
     let error = output.or(span.error.clone()).or_else(|| span.text("error.type"));
     vec![
-        (span.span.start, Report::ToolCall(ToolCall { name, arguments, result, error })),
+        (span.span.start, Report::ToolCall(Box::new(ToolCall { name, arguments, result, error }))),
         (span.span.end, Report::Stage { stage: Stage::Policy, span: span.span }),
     ]
 }

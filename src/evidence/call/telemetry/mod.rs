@@ -119,7 +119,7 @@ impl Telemetry {
                 Report::Understood(understood) => told.understood.get_or_insert_default().update(*understood),
                 Report::ToolCall(call) => {
                     told.later_tool_calls += usize::from(*at >= hearing.end && hearing.end < turn_end);
-                    told.tool_calls.push(call);
+                    told.tool_calls.push(*call);
                 }
                 Report::StageFailed { stage, message } => drop(told.failures.entry(stage).or_insert(message)),
                 _ => {}
