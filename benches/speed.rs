@@ -9,7 +9,6 @@ mod usage;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
-use std::time::Instant;
 
 use serde_json::Value;
 use usage::{Usage, run};

@@ -149,7 +149,11 @@ fn a_load_that_cannot_be_carried_is_refused_before_any_call() {
     let with_files = |soft, hard| {
         let mut command = command(&project, "--out run --repeat 40 --concurrency 40 --no-judge");
         let limit = libc::rlimit { rlim_cur: soft, rlim_max: hard };
-        unsafe { command.pre_exec(move || Ok(assert_eq!(libc::setrlimit(libc::RLIMIT_NOFILE, &limit), 0))) };
+        let set_limit = move || match unsafe { libc::setrlimit(libc::RLIMIT_NOFILE, &limit) } {
+            0 => Ok(()),
+            _ => Err(std::io::Error::last_os_error()),
+        };
+        unsafe { command.pre_exec(set_limit) };
         finish(&mut command)
     };
     assert_refused(with_files(30, 100), "open files");
