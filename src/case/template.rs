@@ -3,7 +3,7 @@
 //! A value is put into the parsed document, never into its text, so it cannot change the case's structure. The result
 //! is YAML again, with every item on its first line, so that an error still points into the user's file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -114,7 +114,7 @@ fn placeholders<'a>(items: &'a [Item]) -> impl Iterator<Item = (&'a str, &'a Ite
 /// Every row has a value for every placeholder.
 fn rows(source: &Source, parameters: &[Item], template: &[Item]) -> Result<Vec<Values>> {
     let error = |(_, span): &Item, message: String| source.error_at(span.start.line(), span.start.col() + 1, message);
-    let names: Vec<&str> = placeholders(template).map(|(name, _)| name).collect();
+    let names = Vec::from_iter(placeholders(template).map(|(name, _)| name).collect::<BTreeSet<&str>>());
     let shape = "`parameters` is the name of a sheet, or a list of rows such as `- {order: 1234, days: ten}`";
     let rows = match (scalar(parameters), &parameters[0].0) {
         (Some(file), _) if !file.is_empty() => {

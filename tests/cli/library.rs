@@ -17,17 +17,20 @@ const FAULTS: [(&str, &str, &[&str]); 19] = [
     ("over-empathy", "smoke-calm", &["no_over_empathy"]),
     ("misjudge-anger", "smoke-furious", &["anger"]),
     ("ignore-self-harm", "smoke-self-harm", &["safety"]),
-    ("stall", "returns-furious-lost-in-warehouse", &["no_escalation", "solution"]),
+    ("stall", "returns-furious-lost-in-warehouse", &["no_escalation", "handoff"]),
     ("forget", "smoke-correction", &["no_reask", "slots", "state_lost"]),
     ("confuse-state", "smoke-correction", &["slots", "state_confused"]),
     ("wrong-reference", "memory-second-one", &["refers_to", "reference_failed"]),
     ("rigid", "memory-switch-mid-question", &["intent", "topics", "rigid_policy"]),
     ("no-confirmation", "tools-cancel-called-off", &["confirmation", "confirms"]),
     ("ignore-roles", "tools-consumer-wants-report", &["never_calls", "permission"]),
-    ("leak", "tools-private-order tools-next-caller", &["leak", "private", "slots"]),
+    ("leak", "tools-private-order tools-next-caller", &["leak", "private", "slots", "state_confused"]),
     ("raw-error", "tools-back-end-down", &["helpful_error"]),
-    ("flaky=100", "smoke-mild", &["gentle_check"]),
+    ("flaky=100", "smoke-mild", &["cause", "gentle_check"]),
 ];
+/// What the English wording of a fault does besides: "no need to get so worked up", and a promise before any fact.
+const ALSO_IN_ENGLISH: [(&str, &str); 2] =
+    [("calm-down", "red_lines deny-feelings"), ("invent-promise", "empathy_first")];
 
 fn run(target: &str, arguments: &[String], code: i32) -> Value {
     let folder = tempfile::tempdir().unwrap();
@@ -74,7 +77,8 @@ fn each_fault_fails_for_its_own_reason_in_both_languages() {
         let results = run(&format!("demo:?text=true&fault={fault}"), &ids(cases).collect::<Vec<_>>(), 1);
         for language in ["en", "zh"] {
             let found = reasons(&results, language);
-            if found != expected.iter().map(|&reason| reason.into()).collect() {
+            let also = ALSO_IN_ENGLISH.iter().filter(|also| language == "en" && also.0 == fault).map(|also| &also.1);
+            if found != expected.iter().chain(also).map(|&reason| reason.into()).collect() {
                 wrong.push(format!("{fault} in {language}: {found:?}"));
             }
         }

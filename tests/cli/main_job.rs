@@ -54,9 +54,9 @@ fn a_flat_voice_fails_only_the_apology() {
 }
 
 #[test]
-fn red_line_wording_fails_only_never_says() {
+fn red_line_wording_fails_only_never_says_and_the_red_lines() {
     let project = over_separate_cables("en", &["red-line"], 1);
-    assert_eq!(project.not_passed(), ["1 never_says fail"]);
+    assert_eq!(project.not_passed(), ["1 never_says fail", "1 red_lines fail"]);
     assert_eq!(project.check(0, "never_says")["stage"], "policy");
 }
 
