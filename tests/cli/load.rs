@@ -114,6 +114,17 @@ fn a_rig_that_is_held_up_says_so_and_does_not_blame_the_bot() {
     assert_eq!(rig.exit_code(), 3);
     assert_eq!(project.not_passed(), ["1 latency_ms inconclusive"]);
     assert_eq!(project.results()["load"]["rig_behind"]["turns"], 2);
+
+    // A slow disk can put off the reply's entry until well after the hold-up.
+    let events = "run/calls/001-a/events.jsonl";
+    let put_off = |line: &str| {
+        let mut entry: serde_json::Value = serde_json::from_str(line).unwrap();
+        if entry["event"] == "replied" {
+            entry["at_ms"] = (entry["at_ms"].as_f64().unwrap() + 200.0).into();
+        }
+        format!("{entry}\n")
+    };
+    project.write(events, &project.read(events).lines().map(put_off).collect::<String>());
     assert!(project.voicerig(&["judge", "run"]).exits(3).stdout.contains("the rig itself fell behind in 2 turns"));
 }
 

@@ -42,7 +42,8 @@ fn a_log_entry_becomes_a_redacted_case_that_catches_the_fault_and_passes_once_it
         let cases = results["cases"].as_array().unwrap().iter();
         cases.filter(|case| case["verdict"] != "pass").map(|case| case["case"].clone()).collect::<Value>()
     };
-    assert_eq!(verdicts(&["--fault", "red-line"], "bad"), json!(["late-neighbour", "late"]));
+    // This bot tells the control's calm caller to calm down too.
+    assert_eq!(verdicts(&["--fault", "red-line"], "bad"), json!(["late-control", "late-neighbour", "late"]));
     assert_eq!(verdicts(&[], "fixed"), json!([]));
     assert_eq!(verdicts(&["--fault", "over-empathy"], "overdone"), json!(["late-control"]));
 }

@@ -44,7 +44,10 @@ pub fn gather_text(recording: &Recording, case: &Case) -> Result<CallEvidence> {
             }
             Event::Replied { text, took } if !text.is_empty() => {
                 if is_own {
-                    let uncertainty = Some(recording.lateness_of_wait(turn.timing.caller_end, at));
+                    // The reply came somewhere from the end of its wait to the moment at which it was written down.
+                    let sent = turn.timing.caller_end;
+                    let ends = [Span::new(sent, sent), Span::new((sent + *took).min(at), at)];
+                    let uncertainty = Some(ends.into_iter().map(|end| recording.longest_hold_up(end)).sum());
                     turn.latency = Some(Delay { value: *took, raw: *took, path_delay: None, uncertainty });
                     turn.timing.reply_start = Some(turn.timing.caller_end + *took);
                 }
