@@ -283,7 +283,8 @@ fn many_turns_of_one_call_prove_nothing_and_repeats_of_it_do() {
 #[test]
 fn each_difference_besides_the_bot_is_warned_of() {
     let run = || each((0..8).map(|_| timed("a", 500.0, 0.0)).collect(), |call| call.fingerprint.case = "1".into());
-    let edits: [(fn(&mut CallResult), &[&str]); 8] = [
+    type Edit = fn(&mut CallResult);
+    let edits: [(Edit, &[&str]); 8] = [
         (|_| {}, &[]),
         (|call| call.fingerprint.case = "2".into(), &["cases"]),
         (|call| call.turns[0].user = Some("other words".into()), &["cases"]),
