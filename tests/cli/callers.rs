@@ -131,7 +131,10 @@ fn explore_finds_the_planted_weakness_and_its_case_fails_only_on_the_faulty_bot(
             project.not_passed()
         );
         project.voicerig(&["run", &saved, "--target", &healthy, "--out", "healthy"]).exits(0);
-        explore(&healthy, "nothing").exits(0);
+        // The healthy Mandarin bot has a real weakness of another kind: it cannot follow the vague caller.
+        let others: &[&str] = if language == "zh" { &["nothing_new"] } else { &[] };
+        explore(&healthy, "others").exits(others.len() as i32);
+        assert_eq!(each(&json(&project, "others/explore.json")["findings"], "trigger"), serde_json::json!(others));
         assert!(explore(&healthy, "found").exits(2).stderr.contains("not empty"));
     }
 }
