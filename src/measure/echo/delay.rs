@@ -1,6 +1,7 @@
 //! Finds an echo's delay, and how it drifts, by whitened cross-correlation. Lags are in samples.
 
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 use crate::audio::{Complex, Fourier, hann, mean_power};
 
@@ -22,17 +23,25 @@ impl Correlator {
     /// How well `part` matches `whole` at each offset where it fits, in standard deviations of chance. Only phases
     /// from 200 to 3,600 Hz count, so neither the voice's spectrum nor the line's colours the result.
     pub fn correlate(&mut self, part: &[f32], whole: &[f32]) -> Vec<f32> {
-        let (part_spectrum, whole_spectrum) = (self.faded_spectrum(part), self.faded_spectrum(whole));
-        let band = self.size * 200 / 16_000..self.size * 3600 / 16_000;
-        let phases = band.clone().map(|bin| {
-            let cross = whole_spectrum[bin] * part_spectrum[bin].conj();
-            cross / (cross.norm_sqr().sqrt() + 1e-18)
-        });
-        let mut correlation = self.fourier.samples(std::iter::repeat_n(Complex::ZERO, band.start).chain(phases));
+        let phases = self.phases(part, whole).map(|(_, phase)| phase);
+        let mut correlation = self.fourier.samples(std::iter::repeat_n(Complex::ZERO, self.band().start).chain(phases));
         let scale = 1.0 / (mean_power(&correlation).sqrt() + 1e-12);
         correlation.truncate(whole.len() - part.len());
         correlation.iter_mut().for_each(|value| *value *= scale);
         correlation
+    }
+
+    /// For each bin that counts, how far `other` is turned against `own`.
+    pub(super) fn phases(&mut self, own: &[f32], other: &[f32]) -> impl Iterator<Item = (usize, Complex)> + use<> {
+        let (own, other) = (self.faded_spectrum(own), self.faded_spectrum(other));
+        self.band().map(move |bin| {
+            let cross = other[bin] * own[bin].conj();
+            (bin, cross / (cross.norm_sqr().sqrt() + 1e-18))
+        })
+    }
+
+    fn band(&self) -> Range<usize> {
+        self.size * 200 / 16_000..self.size * 3600 / 16_000
     }
 
     /// Abrupt ends would correlate with each other.

@@ -5,6 +5,7 @@
 
 pub mod delay;
 mod filter;
+mod lasting;
 pub mod residue;
 pub mod ring;
 
@@ -134,7 +135,7 @@ fn stretches(pieces: &[Range<usize>]) -> Vec<&[Range<usize>]> {
 fn delays(played: &Source, heard: &Track, stretches: &[&[Range<usize>]]) -> Result<Vec<Option<Delay>>> {
     let mut correlator = Correlator::new(CORRELATION);
     let loud = quantile(played.frames.bands.iter().map(|frame| frame.iter().sum()), 0.99).unwrap_or(0.0);
-    let mut delays = Vec::new();
+    let (mut delays, mut proven_lags) = (Vec::new(), Vec::new());
     for stretch in stretches {
         let mut probes = Vec::new();
         for piece in stretch.iter().filter(|piece| piece.len() >= PROBE / 6) {
@@ -149,9 +150,17 @@ fn delays(played: &Source, heard: &Track, stretches: &[&[Range<usize>]]) -> Resu
                 });
             }
         }
-        delays.push(Delay::find(&probes).map(|delay| Delay { lag: delay.lag - EARLIEST as f64, ..delay }));
+        let delay = Delay::find(&probes).map(|delay| Delay { lag: delay.lag - EARLIEST as f64, ..delay });
+        if let Some(delay) = delay
+            && lasting::holds(played.track, heard, stretch, &delay)?
+        {
+            proven_lags.push(delay.lag);
+        }
+        delays.push(delay);
     }
-    Ok(delays)
+    // A stretch of one word may prove nothing by itself.
+    let is_proven = |delay: &Delay| proven_lags.iter().any(|lag| (lag - delay.lag).abs() < LEAD as f64);
+    Ok(delays.into_iter().map(|delay| delay.filter(is_proven)).collect())
 }
 
 fn copy(from: &Track, range: Range<usize>, to: &mut TrackWriter) -> Result<()> {

@@ -117,6 +117,19 @@ fn the_echo_of_the_caller_is_not_a_reply() {
 }
 
 #[test]
+fn a_reply_that_shares_a_syllable_with_the_caller_is_no_echo() {
+    for seed in 1..6 {
+        let said = voice(1200, -22.0, seed);
+        let reply = [&said[samples_in(900)..samples_in(1150)], &voice(1000, -22.0, seed + 20)].concat();
+        let caller = track(&mixed(vec![0.0; samples_in(4000)], &[(500, &said)]));
+        let bot = track(&mixed(noise(4000, -80.0, seed), &[(2200, &reply)]));
+        let timeline = Timeline::survey(&caller, &bot).unwrap();
+        assert_eq!(timeline.echo(), None);
+        assert_near(timeline.turns()[0].latency.unwrap(), 500, 8);
+    }
+}
+
+#[test]
 fn the_echo_of_the_bot_is_not_a_turn() {
     let bot = mixed(noise(7000, -80.0, 1), &[(2500, &voice(2500, -22.0, 2))]);
     let echo: Vec<f32> = bot.iter().map(|sample| sample / 5.0).collect();
