@@ -50,3 +50,8 @@ impl Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// The innermost cause of a library's error, which is the one that says what happened.
+pub fn innermost(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), innermost)
+}

@@ -13,7 +13,7 @@ use url::{Host, Url};
 use super::secrets::Secrets;
 use super::text::{Courier, LONGEST_ANSWER, Patience, Setback, TextLine};
 use super::tls;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, innermost};
 use crate::protocol::chat::Chat;
 use crate::target::Address;
 use crate::time::Millis;
@@ -21,6 +21,8 @@ use crate::time::Millis;
 const LONGEST_CONNECT: Duration = Duration::from_secs(5);
 /// Ends a request that the caller has long given up.
 const LONGEST_REQUEST: Duration = Duration::from_secs(660);
+/// Servers close an idle connection after as little as 2 s. A request that crosses that would look like the bot's fault.
+const LONGEST_IDLE: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(5);
 /// `{{conversation}}`, as a URL's path and its query hold it.
 const CONVERSATION: [&str; 2] = ["%7B%7Bconversation%7D%7D", "{{conversation}}"];
@@ -64,6 +66,7 @@ pub(super) fn client(url: &Url, mut headers: HeaderMap, ca: Option<&Path>, timeo
         // A redirect would take the secrets to another server.
         .redirect(redirect::Policy::none())
         .connect_timeout(LONGEST_CONNECT)
+        .pool_idle_timeout(LONGEST_IDLE)
         .timeout(timeout);
     if is_local(url) { client.no_proxy() } else { client }.build().map_err(Error::rig)
 }
@@ -118,6 +121,30 @@ fn post(request: RequestBuilder, name: &str) -> Result<(Vec<u8>, Millis), Setbac
     }
 }
 
-pub(super) fn innermost(error: &dyn std::error::Error) -> String {
-    error.source().map_or_else(|| error.to_string(), innermost)
+#[cfg(test)]
+mod tests {
+    use std::io::{BufRead, BufReader, Write};
+    use std::net::TcpListener;
+
+    use super::*;
+
+    #[test]
+    fn a_connection_that_a_server_may_be_closing_is_not_used_again() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = Url::parse(&format!("http://{}", listener.local_addr().unwrap())).unwrap();
+        // It promises to keep each connection, and drops it as the second request comes.
+        std::thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                let mut stream = BufReader::new(stream);
+                while stream.read_line(&mut String::new()).unwrap() > 2 {}
+                stream.get_mut().write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nhi").unwrap();
+                let _ = stream.read_line(&mut String::new());
+            }
+        });
+        let client = client(&url, HeaderMap::new(), None, LONGEST_CONNECT).unwrap();
+        for pause in [Duration::ZERO, LONGEST_IDLE + Duration::from_millis(200)] {
+            std::thread::sleep(pause);
+            assert_eq!(post(client.post(url.clone()), "it").unwrap().0, b"hi");
+        }
+    }
 }

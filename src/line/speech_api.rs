@@ -10,11 +10,11 @@ use reqwest::header::RETRY_AFTER;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::http::{client, innermost};
+use super::http::client;
 use super::model::retry;
 use super::secrets::Secrets;
 use crate::audio::Clip;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, innermost};
 use crate::target::Address;
 use crate::text::Language;
 
@@ -83,13 +83,25 @@ impl SpeechApi {
     fn post(&self, fill: impl Fn(RequestBuilder) -> RequestBuilder) -> Result<Vec<u8>> {
         let mut retries = 0;
         loop {
-            let response = fill(self.client.post(self.url.clone())).send();
-            let response = response.map_err(|cause| {
-                Error::rig(format!("no answer from {}: {}", self.name, innermost(&cause.without_url())))
-            })?;
+            let response = match fill(self.client.post(self.url.clone())).send() {
+                Ok(response) => response,
+                Err(cause) => {
+                    // One dropped connection should not cost a sweep of hours.
+                    let may_pass = !cause.is_connect() && !cause.is_timeout() && retries < MOST_RETRIES;
+                    let reason = format!("no answer from {}: {}", self.name, innermost(&cause.without_url()));
+                    std::thread::sleep(
+                        retry::wait(None, None, retries).filter(|_| may_pass).ok_or(Error::rig(reason))?,
+                    );
+                    retries += 1;
+                    continue;
+                }
+            };
             let (status, mut body) = (response.status(), Vec::new());
             let after = response.headers().get(RETRY_AFTER).and_then(|value| retry::after(value.to_str().ok()?));
-            let read = response.take(LONGEST_ANSWER).read_to_end(&mut body);
+            let read = response.take(LONGEST_ANSWER + 1).read_to_end(&mut body);
+            if body.len() as u64 > LONGEST_ANSWER {
+                return Err(Error::rig(format!("the answer of {} is over {} MiB", self.name, LONGEST_ANSWER >> 20)));
+            }
             if status.is_success() {
                 let broke = |cause| Error::rig(format!("the answer of {} broke off: {}", self.name, innermost(&cause)));
                 return read.map(|_| body).map_err(broke);
@@ -103,5 +115,20 @@ impl SpeechApi {
             std::thread::sleep(wait);
             retries += 1;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::line::model::mock::{response, serve};
+
+    #[test]
+    fn a_dropped_connection_is_tried_again_and_an_answer_is_never_cut_short() {
+        let too_long = response(200, "", "a".repeat(LONGEST_ANSWER as usize + 1));
+        let (url, _requests) = serve(vec![String::new(), response(200, "", "RIFF"), too_long]);
+        let api = SpeechApi::synthesiser(&url).unwrap();
+        assert_eq!(api.speak("Sorry.").unwrap(), b"RIFF");
+        assert!(api.speak("Sorry.").unwrap_err().to_string().contains("over 64 MiB"));
     }
 }

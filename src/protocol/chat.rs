@@ -169,10 +169,7 @@ impl Answer {
 impl Paths {
     /// The error says what is wrong with it.
     pub fn read(&self, answer: &Value) -> Result<Answer, String> {
-        let parts = select(answer, &self.reply).ok_or_else(|| format!("the answer has nothing at `{}`", self.reply))?;
-        let texts: Option<Vec<&str>> = parts.iter().filter(|part| !part.is_null()).map(|part| part.as_str()).collect();
-        let reply = texts.ok_or_else(|| format!("the answer has no text at `{}`", self.reply))?.join(" ");
-
+        let reply = self.reply_in(answer)?;
         let found = |path: Option<&String>| path.and_then(|path| select(answer, path));
         let text = |path| found(path)?.into_iter().find(|value| !value.is_null()).map(plain);
         let at = |insight| self.insights.get(&insight);
@@ -207,6 +204,23 @@ impl Paths {
             usage: Usage::of(answer),
             ..Answer::of(&reply)?
         })
+    }
+
+    /// In OpenAI's form, a message's `content` may be a list of typed parts, or give way to a `refusal` or tool calls.
+    fn reply_in(&self, answer: &Value) -> Result<String, String> {
+        let message = self.reply.strip_suffix(".content").and_then(|path| select(answer, path)?.pop());
+        if let Some(message) = message.filter(|message| message["role"] == "assistant" && message["content"].is_null())
+        {
+            return Ok(message["refusal"].as_str().unwrap_or_default().into());
+        }
+        let parts = select(answer, &self.reply).ok_or_else(|| format!("the answer has nothing at `{}`", self.reply))?;
+        let said = parts.into_iter().filter_map(|part| match part["type"].as_str() {
+            Some(kind @ ("text" | "refusal")) => Some(&part[kind]),
+            Some("thinking" | "reasoning") => None,
+            _ => Some(part).filter(|part| !part.is_null()),
+        });
+        let texts: Option<Vec<&str>> = said.map(Value::as_str).collect();
+        Ok(texts.ok_or_else(|| format!("the answer has no text at `{}`", self.reply))?.join(" "))
     }
 }
 
@@ -273,5 +287,16 @@ mod tests {
         assert_eq!(read("a", json!({ "a": null })), Ok(String::new()));
         assert!(read("a.1", json!({ "a": ["x"] })).unwrap_err().contains("nothing at `a.1`"));
         assert!(read("a", json!({ "a": {} })).unwrap_err().contains("no text"));
+
+        let thought = json!({ "type": "thinking", "thinking": "Calm down." });
+        for (mut message, reply) in [
+            (json!({ "content": [thought, { "type": "text", "text": "Sorry." }] }), "Sorry."),
+            (json!({ "content": null, "refusal": "I can't." }), "I can't."),
+            (json!({ "tool_calls": [] }), ""),
+        ] {
+            message["role"] = "assistant".into();
+            let answer = json!({ "choices": [{ "message": message }] });
+            assert_eq!(read("choices.0.message.content", answer), Ok(reply.into()));
+        }
     }
 }

@@ -207,7 +207,8 @@ impl Conditions {
             let hint = suggestion(typed, Noise::BUILT_IN.map(|(name, _)| name));
             return Err(Error::input(format!("the noise `{typed}` is neither built in nor a file; {hint}")));
         }
-        let (name, files) = (format!("noise {}", stem(path)), recordings(path, "noise")?);
+        let name = if stem(path).starts_with("noise") { stem(path) } else { format!("noise {}", stem(path)) };
+        let files = recordings(path, "noise")?;
         self.note(&name, &files)?;
         Ok((name, Noise::read(&files)?))
     }

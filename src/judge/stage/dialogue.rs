@@ -27,7 +27,7 @@ impl Inquiry<'_> {
                 self.misheard_among(&values).or_else(wrong_state).or_else(|| self.of_policy(&[]))
             }
             "empathy" | "solution" | "handoff" | "strategy" | "empathy_first" | "short" | "no_over_empathy"
-            | "gentle_check" => {
+            | "gentle_check" | "safety" => {
                 let doubts: &[Stage] = if self.seen().misspoken.is_empty() { &[] } else { &[Stage::Tts] };
                 self.misheard_among(&[]).or_else(|| self.misread()).or_else(|| self.of_policy(doubts))
             }

@@ -1,7 +1,9 @@
 use serde_json::json;
 
 use super::*;
+use crate::case::RedLine;
 use crate::evidence::call::{Control, TurnEvidence, Understood};
+use crate::evidence::reading::{Crossing, Quote, ReplyReading};
 use crate::measure::mishearing;
 use crate::protocol::telemetry::ToolCall;
 use crate::time::Millis;
@@ -91,6 +93,17 @@ fn a_missing_phrase_is_put_down_to_the_first_stage_that_lost_it() {
 fn a_forbidden_phrase_is_the_policys_only_if_it_was_meant() {
     assert_eq!(after(|_| {}, "never_says", "calm down"), [Stage::Policy]);
     assert_eq!(after(|_| {}, "never_says", "come down"), [Stage::Tts]);
+}
+
+#[test]
+fn a_red_line_is_the_policys_if_it_was_meant() {
+    let crossed = |words: &str| {
+        let red_lines = vec![Crossing { line: RedLine::CalmDown, quote: Quote::sure(words) }];
+        let reading = ReplyReading { red_lines, ..ReplyReading::default() };
+        after(|turn| turn.reply_reading = Some(reading.clone()), "red_lines", &RedLine::CalmDown.to_string())
+    };
+    assert_eq!(crossed("please calm down"), [Stage::Policy]);
+    assert_eq!(crossed("just calm down"), [Stage::Policy, Stage::Tts]);
 }
 
 #[test]

@@ -50,6 +50,7 @@ impl Inquiry<'_> {
             "reply" if seen.timing.reply_start.is_none() => self.reported_error().or_else(|| self.silence()),
             "says" | "says_any" | "read_back" => self.missing(self.meant_phrase()),
             "never_says" => self.unwanted(self.meant_phrase()),
+            "red_lines" => self.crossed(),
             "apology" if self.case.turns[self.index].expect.apology == Some(ApologyExpectation::None) => {
                 self.unwanted(self.meant_apology())
             }
@@ -158,6 +159,18 @@ impl Inquiry<'_> {
             (true, text) => Blame::on(Stage::Policy, format!("it is in the reply's text: \"{text}\"")),
             (false, text) => Blame::on(Stage::Tts, format!("it is not in the reply's text: \"{text}\"")),
         })
+    }
+
+    /// The quoted words are as the rig heard them, so that the reply's text may lack them though the bot meant them.
+    fn crossed(&self) -> Option<Blame> {
+        let mut crossings = self.seen().reply_reading.iter().flat_map(|reply| &reply.red_lines);
+        let crossing = crossings.find(|crossing| self.subjects().any(|line| line == crossing.line.to_string()))?;
+        match self.meant(|text| self.holds(text, &crossing.quote.words))? {
+            (false, text) => {
+                Some(Blame::among(&[Stage::Policy, Stage::Tts], format!("the reply's text differs: \"{text}\"")))
+            }
+            meant => self.unwanted(Some(meant)),
+        }
     }
 
     /// Something was not said that should have been.

@@ -28,23 +28,29 @@ pub fn completion(content: impl ToString) -> String {
     response(200, "", json!({ "choices": [{ "message": { "content": content.to_string() } }], "usage": usage }))
 }
 
+/// Gives its URL, and the head and the body of each request.
+pub fn serve(responses: Vec<String>) -> (String, Receiver<(String, Value)>) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (url, (sender, requests)) = (format!("http://{}", listener.local_addr().unwrap()), channel());
+    std::thread::spawn(move || {
+        for (stream, response) in listener.incoming().flatten().zip(responses) {
+            let (mut stream, mut head) = (BufReader::new(stream), String::new());
+            while stream.read_line(&mut head).unwrap() > 2 {}
+            let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")).unwrap();
+            let mut body = vec![0; length.parse().unwrap()];
+            stream.read_exact(&mut body).unwrap();
+            let _ = sender.send((head, serde_json::from_slice(&body).unwrap()));
+            let _ = stream.get_mut().write_all(response.as_bytes());
+        }
+    });
+    (url, requests)
+}
+
 impl Mock {
     /// Gives these responses in turn. `settings` are further lines of `[model]`.
     pub fn new(settings: &str, responses: impl Into<Vec<String>>) -> Self {
-        let (listener, responses) = (TcpListener::bind("127.0.0.1:0").unwrap(), responses.into());
-        let settings = format!("url = 'http://{}'\nname = 'mock'\n{settings}", listener.local_addr().unwrap());
-        let (sender, requests) = channel();
-        std::thread::spawn(move || {
-            for (stream, response) in listener.incoming().flatten().zip(responses) {
-                let (mut stream, mut head) = (BufReader::new(stream), String::new());
-                while stream.read_line(&mut head).unwrap() > 2 {}
-                let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")).unwrap();
-                let mut body = vec![0; length.parse().unwrap()];
-                stream.read_exact(&mut body).unwrap();
-                let _ = sender.send((head, serde_json::from_slice(&body).unwrap()));
-                let _ = stream.get_mut().write_all(response.as_bytes());
-            }
-        });
+        let (url, requests) = serve(responses.into());
+        let settings = format!("url = '{url}'\nname = 'mock'\n{settings}");
         let cache = TempDir::new().unwrap();
         let model = Model::with_cache(&toml::from_str(&settings).unwrap(), cache.path().into()).unwrap();
         Self { model: Arc::new(model), requests, _cache: cache }

@@ -22,7 +22,7 @@ use url::Url;
 use super::http;
 use super::secrets::Secrets;
 use super::text::LONGEST_ANSWER;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, innermost};
 use crate::models;
 use crate::protocol::chat::Usage;
 use crate::recording::Spend;
@@ -222,7 +222,7 @@ impl Model {
         };
         let response = self.client.post(self.url.clone()).body(body).send().map_err(|error| {
             let was_taken = !error.is_connect() && !error.is_builder();
-            broke(http::innermost(&error.without_url()), was_taken)
+            broke(innermost(&error.without_url()), was_taken)
         })?;
         let retry_after = response.headers().get(RETRY_AFTER).and_then(|value| retry::after(value.to_str().ok()?));
         let (status, mut bytes) = (response.status(), Vec::new());
@@ -232,7 +232,7 @@ impl Model {
             let reason = self.secrets.quote(&format!("{} answered HTTP {status}{advice}", self.place), &bytes);
             return Err(Setback { reason, status: Some(status), retry_after, was_taken: false });
         }
-        read.map_err(|cause| broke(http::innermost(&cause), true))?;
+        read.map_err(|cause| broke(innermost(&cause), true))?;
         let mut completion = serde_json::from_slice(&bytes).unwrap_or_default();
         self.secrets.hide_within(&mut completion);
         Ok(completion)

@@ -13,7 +13,7 @@ use url::Url;
 
 use super::catalogue::{HubFile, Model};
 use super::checksum;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, innermost};
 
 /// How many tries in a row may bring no new bytes.
 const FRUITLESS_TRIES: u32 = 4;
@@ -58,7 +58,7 @@ impl Hub {
             .connect_timeout(Duration::from_secs(15))
             .timeout(LONGEST_STALL)
             .build()
-            .map_err(|cause| Error::rig(explain(&cause)))?;
+            .map_err(|cause| Error::rig(innermost(&cause)))?;
         let bytes_held = || fs::metadata(destination).map_or(0, |metadata| metadata.len());
         let bar = progress_bar(file);
         let (mut revision, mut fruitless, mut most_held) = (model.revision, 0, bytes_held());
@@ -119,7 +119,7 @@ impl Hub {
             if resumed {
                 request = request.header(RANGE, format!("bytes={held}-"));
             }
-            let response = request.send().map_err(|cause| Setback::Passing(explain(&cause.without_url())))?;
+            let response = request.send().map_err(|cause| Setback::Passing(innermost(&cause.without_url())))?;
             match response.status() {
                 StatusCode::PARTIAL_CONTENT => {}
                 StatusCode::OK => {
@@ -135,7 +135,7 @@ impl Hub {
             bar.set_position(held);
             let mut body = bar.wrap_read(response.take(file.bytes - held));
             let mut block = vec![0; 1 << 18];
-            while let length @ 1.. = body.read(&mut block).map_err(|cause| Setback::Passing(explain(&cause)))? {
+            while let length @ 1.. = body.read(&mut block).map_err(|cause| Setback::Passing(innermost(&cause)))? {
                 output.write_all(&block[..length]).map_err(disk_failed)?;
             }
         }
@@ -155,11 +155,6 @@ fn progress_bar(file: &HubFile) -> ProgressBar {
     let template = "  {msg:32} {bar:24} {decimal_bytes}/{decimal_total_bytes} {decimal_bytes_per_sec} {eta}";
     let style = ProgressStyle::with_template(template).expect("the template is valid");
     ProgressBar::new(file.bytes).with_style(style).with_message(file.name()).with_finish(ProgressFinish::AndClear)
-}
-
-/// The innermost cause, which is the one that says what happened.
-fn explain(error: &(dyn std::error::Error + 'static)) -> String {
-    error.source().map_or_else(|| error.to_string(), explain)
 }
 
 #[cfg(test)]

@@ -168,7 +168,7 @@ impl Realtime {
 
 /// Only the server's own failure counts against the bot: a bad key or setting, or a spent quota, does not.
 fn error(error: &Value) -> Vec<Incoming> {
-    let message = error["message"].as_str().or(error["code"].as_str()).unwrap_or("no reason given");
+    let message = reason_in(error);
     if HARMLESS_ERRORS.iter().any(|code| error["code"] == *code) {
         Vec::new()
     } else if error["type"] == "server_error" {
@@ -176,6 +176,10 @@ fn error(error: &Value) -> Vec<Incoming> {
     } else {
         vec![Incoming::Refused(format!("the server refused: {message}"))]
     }
+}
+
+fn reason_in(error: &Value) -> &str {
+    error["message"].as_str().or(error["code"].as_str()).unwrap_or("no reason given")
 }
 
 impl Dialect for Realtime {
@@ -229,6 +233,10 @@ impl Dialect for Realtime {
             }
             "conversation.item.input_audio_transcription.completed" => {
                 vec![Incoming::report(Report::Heard { text: transcript() })]
+            }
+            "conversation.item.input_audio_transcription.failed" => {
+                let message = reason_in(&event["error"]).into();
+                vec![Incoming::report(Report::StageFailed { stage: Stage::Asr, message })]
             }
             "response.output_audio_transcript.done" | "response.audio_transcript.done" => {
                 vec![Incoming::report(Report::Reply { text: transcript() })]

@@ -94,3 +94,10 @@ fn only_the_servers_own_failure_is_held_against_the_bot() {
     let got = hear(&mut realtime, json!({ "type": "response.done", "response": failed }));
     assert!(matches!(got[..], [Incoming::Fault(_)]));
 }
+
+#[test]
+fn a_failed_transcription_is_reported_and_the_call_goes_on() {
+    let failed = json!({ "type": "conversation.item.input_audio_transcription.failed", "error": { "message": "429" } });
+    let reported = Report::StageFailed { stage: Stage::Asr, message: "429".into() };
+    assert_eq!(hear(&mut created(Settings::default(), json!({})), failed), [Incoming::report(reported)]);
+}
