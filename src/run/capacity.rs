@@ -55,11 +55,13 @@ fn allow_open_files(_calls: usize) -> Result<()> {
 
 /// Lets the threads that send audio go before this one, which has a queue to fall back on. What it starts, such as
 /// whisper, inherits that. Only on Linux does each thread have a priority of its own.
-pub fn give_way() {
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub fn give_way(calls: usize) {
     // SAFETY: the parameter lives through the call, and a refusal changes nothing.
     #[cfg(target_os = "linux")]
     unsafe {
         libc::sched_setscheduler(0, libc::SCHED_BATCH, &std::mem::zeroed());
-        libc::nice(10);
+        // Each step takes a fifth off a thread's weight, so that all the calls together weigh about as much as one thread.
+        libc::nice((calls as f64).log(1.25) as i32);
     }
 }

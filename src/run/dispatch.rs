@@ -126,7 +126,7 @@ impl<'a, 'shared> Dispatcher<'a, 'shared> {
         self.started += 1;
         Ok(Some(move || {
             if seats > 1 && !calls.target.is_text() {
-                capacity::give_way();
+                capacity::give_way(seats);
             }
             run.set_aside(call)?;
             let on_turn = |turn| (calls.observer)(Progress::Calling { index, of, case: &file.case, turn });

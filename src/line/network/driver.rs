@@ -1,6 +1,7 @@
 //! Runs a [`Pacer`] against a real socket and a real clock.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use tokio::runtime::Runtime;
@@ -22,6 +23,12 @@ const COMMAND_QUEUE: usize = 64;
 /// Sending blocks only once the peer has left the socket's buffers full.
 const LONGEST_SEND: Duration = Duration::from_millis(250);
 const LONGEST_GOODBYE: Duration = Duration::from_secs(2);
+/// With more lines open than this, waking each call's thread for every frame would cost more than all its work.
+const FEW_LINES: usize = 16;
+/// For how long events then gather. They carry their own times, so only the caller's next move is later for it.
+const BATCH: Duration = Duration::from_millis(60);
+
+static OPEN_LINES: AtomicUsize = AtomicUsize::new(0);
 
 /// A connected call in some protocol.
 pub trait Transport: Send + 'static {
@@ -54,6 +61,7 @@ impl NetworkLine {
         let (commands, command_queue) = mpsc::channel(COMMAND_QUEUE);
         let (event_queue, events) = mpsc::channel(EVENT_QUEUE);
         let task = runtime.spawn(drive(transport, command_queue, event_queue));
+        OPEN_LINES.fetch_add(1, Ordering::Relaxed);
         Ok(Self { framing, runtime, commands, events, task })
     }
 
@@ -82,12 +90,16 @@ impl Line for NetworkLine {
     }
 
     fn next_event(&mut self) -> Option<LineEvent> {
+        if self.events.is_empty() && OPEN_LINES.load(Ordering::Relaxed) > FEW_LINES {
+            std::thread::sleep(BATCH);
+        }
         self.events.blocking_recv()
     }
 }
 
 impl Drop for NetworkLine {
     fn drop(&mut self) {
+        OPEN_LINES.fetch_sub(1, Ordering::Relaxed);
         self.events.close();
         let _ = self.runtime.block_on(&mut self.task);
     }

@@ -72,7 +72,8 @@ impl WebSocketServer {
     }
 
     async fn connect(&self) -> Result<WebSocket, String> {
-        let config = WebSocketConfig::default().read_buffer_size(16 << 10).max_message_size(Some(LARGEST_MESSAGE));
+        // The whole buffer is cleared for every read, which is mostly of one small frame.
+        let config = WebSocketConfig::default().read_buffer_size(4 << 10).max_message_size(Some(LARGEST_MESSAGE));
         let connector = Some(self.connector.clone());
         match connect_async_tls_with_config(self.request.clone(), Some(config), true, connector).await {
             Ok((socket, _)) => Ok(socket),
