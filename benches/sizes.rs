@@ -1,0 +1,163 @@
+//! Time and memory for each kind of input, at its usual size and at ten times that: `cargo bench --bench sizes`.
+//! It fails where the time grows faster than the size.
+
+#[path = "support/usage.rs"]
+#[expect(dead_code, reason = "other benchmarks use the wall time")]
+mod usage;
+
+use std::fmt::Write;
+use std::net::TcpListener;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+use serde_json::json;
+use tokio_tungstenite::tungstenite::{Message, accept};
+
+const MOST_SLOWDOWN: f64 = 12.0;
+const MOST_MEGABYTES: f64 = 500.0;
+const RATE: usize = 16_000;
+const HEADER: [&str; 4] = ["call", "date", "caller", "bot"];
+
+/// Writes an input of this size into the folder, and gives the command line that reads it.
+type Input = fn(&Path, usize) -> String;
+
+const INPUTS: [(&str, usize, Input); 11] = [
+    ("cases in one file", 300, cases),
+    ("aliases in one case", 20, aliases),
+    ("rows of parameters", 200, parameters),
+    ("rows in a workbook", 5000, workbook),
+    ("items in a JSON array", 5000, json_array),
+    ("calls unfinished in a log", 500, interleaved_log),
+    ("sentences in a reply", 4, long_reply),
+    ("minutes of a recording", 6, recording),
+    ("seconds of a played clip", 5, |folder, seconds| call(folder, seconds, 1, 0)),
+    ("seconds of audio in a message", 5, |folder, seconds| call(folder, 2, seconds, 0)),
+    ("events a second", 10, |folder, events| call(folder, 10, 1, events)),
+];
+
+fn main() -> ExitCode {
+    println!("{:30}{:>7}{:>9}{:>7}   {:>7}{:>9}{:>7}", "", "usual", "CPU (s)", "MB", "tenfold", "CPU (s)", "MB");
+    let mut holds = true;
+    for (name, usual, input) in INPUTS {
+        let [small, large] = [usual, 10 * usual].map(|size| {
+            let folder = tempfile::tempdir().unwrap();
+            let line = input(folder.path(), size);
+            usage::run(voicerig(folder.path()).args(line.split(' '))).1
+        });
+        let cells = |size: usize, used: &usage::Usage| format!("{size:7}{:9.2}{:7.0}", used.cpu, used.megabytes);
+        println!("{name:30}{}   {}", cells(usual, &small), cells(10 * usual, &large));
+        holds &= large.cpu <= MOST_SLOWDOWN * small.cpu && large.megabytes <= MOST_MEGABYTES;
+    }
+    if holds { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn voicerig(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_voicerig"));
+    command.current_dir(folder).env("VOICERIG_THREADS", "1").stderr(std::process::Stdio::null());
+    command
+}
+
+fn checked(folder: &Path, yaml: &str) -> String {
+    std::fs::write(folder.join("cases.yaml"), yaml).unwrap();
+    "check cases.yaml".into()
+}
+
+fn cases(folder: &Path, count: usize) -> String {
+    let turns = "  - {user: Where is my parcel?, anger: 3, expect: {says: [order number]}}\n".repeat(4);
+    checked(folder, &(0..count).map(|id| format!("---\nid: case-{id}\nturns:\n{turns}")).collect::<String>())
+}
+
+fn aliases(folder: &Path, count: usize) -> String {
+    let first = "id: case\nturns:\n  - {user: Hello, expect: &usual {says: [sorry], latency_ms: 900}}\n";
+    checked(folder, &(first.to_owned() + &"  - {user: And then?, expect: *usual}\n".repeat(count)))
+}
+
+fn parameters(folder: &Path, count: usize) -> String {
+    let mut yaml = "id: case\nturns: [{user: Order <order>, expect: {read_back: <order>}}]\nparameters:\n".to_owned();
+    (0..count).for_each(|row| writeln!(yaml, "  - {{order: {}}}", 10_000 + row).unwrap());
+    checked(folder, &yaml)
+}
+
+/// Calls of four turns, of which `at_once` take turns in the log.
+fn log(turns: usize, at_once: usize) -> impl Iterator<Item = [String; 4]> {
+    (0..turns).map(move |turn| {
+        let call = turn / (4 * at_once) * at_once + turn % at_once;
+        [format!("c-{call}"), "2026-03-01".into(), format!("Where is order {}?", 10_000 + turn), "It is on its way.".into()]
+    })
+}
+
+fn workbook(folder: &Path, rows: usize) -> String {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    let sheet = workbook.add_worksheet();
+    for (row, cells) in (0..).zip([HEADER.map(String::from)].into_iter().chain(log(rows, 1))) {
+        sheet.write_row(row, 0, cells).unwrap();
+    }
+    workbook.save(folder.join("log.xlsx")).unwrap();
+    "mine log.xlsx".into()
+}
+
+fn json_array(folder: &Path, items: usize) -> String {
+    let item = |[call, date, caller, bot]: [String; 4]| json!({ "call": call, "date": date, "caller": caller, "bot": bot });
+    std::fs::write(folder.join("log.json"), json!(log(items, 1).map(item).collect::<Vec<_>>()).to_string()).unwrap();
+    "mine log.json".into()
+}
+
+fn interleaved_log(folder: &Path, at_once: usize) -> String {
+    let rows: Vec<String> = [HEADER.join(",")].into_iter().chain(log(4 * at_once, at_once).map(|row| row.join(","))).collect();
+    std::fs::write(folder.join("log.csv"), rows.join("\n")).unwrap();
+    "mine log.csv".into()
+}
+
+fn long_reply(folder: &Path, sentences: usize) -> String {
+    let reply: String = (0..sentences).map(|parcel| format!("Parcel {parcel} left our warehouse on Monday. ")).collect();
+    std::fs::write(folder.join("replies.csv"), format!("bot\n{reply}\n")).unwrap();
+    "score replies.csv".into()
+}
+
+/// Synthesised speech, over and over for this long.
+fn speech(folder: &Path, voice: &str, seconds: usize) -> Vec<i16> {
+    usage::run(voicerig(folder).args(["say", "I have been waiting ten days for it.", "--voice", voice, "--out", "said.wav"]));
+    let reader = hound::WavReader::open(folder.join("said.wav")).unwrap();
+    let step = reader.spec().sample_rate as usize;
+    let said: Vec<i16> = reader.into_samples().map(Result::unwrap).collect();
+    (0..seconds * RATE).map(|sample| said[sample * step / RATE % said.len()]).collect()
+}
+
+fn write_wav(path: &Path, channels: u16, samples: impl IntoIterator<Item = i16>) {
+    let spec = hound::WavSpec { channels, sample_rate: RATE as u32, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let mut writer = hound::WavWriter::create(path, spec).unwrap();
+    samples.into_iter().for_each(|sample| writer.write_sample(sample).unwrap());
+    writer.finalize().unwrap();
+}
+
+fn recording(folder: &Path, minutes: usize) -> String {
+    let (caller, bot, pause) = (speech(folder, "john", 4), speech(folder, "ljspeech", 4), vec![0; 2 * RATE]);
+    let caller = caller.iter().flat_map(|&sample| [sample, 0]);
+    let turn: Vec<i16> = caller.chain(pause.clone()).chain(bot.iter().flat_map(|&sample| [0, sample])).chain(pause).collect();
+    write_wav(&folder.join("call.wav"), 2, turn.iter().copied().cycle().take(minutes * 60 * 2 * RATE));
+    "analyze --no-transcribe call.wav".into()
+}
+
+/// A call of one turn to a peer that sends its whole reply as one message, a second after the clip.
+fn call(folder: &Path, clip_seconds: usize, reply_seconds: usize, events_a_second: usize) -> String {
+    write_wav(&folder.join("clip.wav"), 1, speech(folder, "john", clip_seconds));
+    std::fs::write(folder.join("case.yaml"), "id: case\nlanguage: en\nturns: [{audio: clip.wav}]").unwrap();
+    let reply: Vec<u8> = speech(folder, "ljspeech", reply_seconds).into_iter().flat_map(i16::to_le_bytes).collect();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    std::thread::spawn(move || {
+        let mut socket = accept(listener.accept().unwrap().0).unwrap();
+        // The rig sends a hundred frames a second.
+        for frame in 0.. {
+            socket.read().ok()?;
+            if frame % 100 < events_a_second {
+                socket.send(Message::text(json!({ "type": "reply", "text": "A few words." }).to_string())).ok()?;
+            }
+            if frame == 100 * (clip_seconds + 1) {
+                socket.send(Message::binary(reply.clone())).ok()?;
+            }
+        }
+        Some(())
+    });
+    format!("run case.yaml --no-judge --out run --target ws://{address}/#greeting_wait_ms=0&handoff_wait_ms=0")
+}
