@@ -9,7 +9,7 @@ use std::process::{Command, ExitCode};
 use serde_json::Value;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_voicerig");
-/// The voices of the library, and lines from it.
+/// The voices of the library, and what they say.
 const LANGUAGES: [(&str, &[&str], [&str; 3]); 2] = [
     (
         "en",
@@ -25,6 +25,15 @@ const LANGUAGES: [(&str, &[&str], [&str; 3]); 2] = [
         &["zf_xiaobei", "zf_xiaoyi", "zm_yunjian", "zm_yunxi", "zm_yunyang"],
         ["前天你们也是这么说的，根本没人管。", "我就想知道，这事你们准备怎么处理。", "这个损失你们必须赔偿。"],
     ),
+];
+/// Piper draws a new melody for each pace, which can outweigh a step of anger in one line. It is quick, so it says more.
+const MORE_FOR_PIPER: [&str; 6] = [
+    "I was told that somebody would call me back.",
+    "You have charged my card twice for one order.",
+    "Nobody has answered a single one of my messages.",
+    "It stopped working after three days.",
+    "I want to speak to somebody who can fix this.",
+    "Why am I still locked out of my account?",
 ];
 const LEVELS: usize = 5;
 /// Of words, or for Mandarin characters, at any one level.
@@ -45,7 +54,8 @@ fn main() -> ExitCode {
         let voices = voices.iter().filter(|voice| wanted.is_empty() || wanted.iter().any(|name| name == *voice));
         let mut takes = Vec::new();
         for voice in voices {
-            let own = measure(language, voice, &lines);
+            let own =
+                measure(language, voice, &[&lines[..], if *voice == "john" { &MORE_FOR_PIPER } else { &[] }].concat());
             is_met &= summarise(voice, &own).is_sorted_by(|lower, higher| lower.arousal < higher.arousal);
             takes.extend(own);
         }

@@ -82,7 +82,12 @@ fn parameters(folder: &Path, count: usize) -> String {
 fn log(turns: usize, at_once: usize) -> impl Iterator<Item = [String; 4]> {
     (0..turns).map(move |turn| {
         let call = turn / (4 * at_once) * at_once + turn % at_once;
-        [format!("c-{call}"), "2026-03-01".into(), format!("Where is order {}?", 10_000 + turn), "It is on its way.".into()]
+        [
+            format!("c-{call}"),
+            "2026-03-01".into(),
+            format!("Where is order {}?", 10_000 + turn),
+            "It is on its way.".into(),
+        ]
     })
 }
 
@@ -97,26 +102,36 @@ fn workbook(folder: &Path, rows: usize) -> String {
 }
 
 fn json_array(folder: &Path, items: usize) -> String {
-    let item = |[call, date, caller, bot]: [String; 4]| json!({ "call": call, "date": date, "caller": caller, "bot": bot });
+    let item =
+        |[call, date, caller, bot]: [String; 4]| json!({ "call": call, "date": date, "caller": caller, "bot": bot });
     std::fs::write(folder.join("log.json"), json!(log(items, 1).map(item).collect::<Vec<_>>()).to_string()).unwrap();
     "mine log.json".into()
 }
 
 fn interleaved_log(folder: &Path, at_once: usize) -> String {
-    let rows: Vec<String> = [HEADER.join(",")].into_iter().chain(log(4 * at_once, at_once).map(|row| row.join(","))).collect();
+    let rows: Vec<String> =
+        [HEADER.join(",")].into_iter().chain(log(4 * at_once, at_once).map(|row| row.join(","))).collect();
     std::fs::write(folder.join("log.csv"), rows.join("\n")).unwrap();
     "mine log.csv".into()
 }
 
 fn long_reply(folder: &Path, sentences: usize) -> String {
-    let reply: String = (0..sentences).map(|parcel| format!("Parcel {parcel} left our warehouse on Monday. ")).collect();
+    let reply: String =
+        (0..sentences).map(|parcel| format!("Parcel {parcel} left our warehouse on Monday. ")).collect();
     std::fs::write(folder.join("replies.csv"), format!("bot\n{reply}\n")).unwrap();
     "score replies.csv".into()
 }
 
 /// Synthesised speech, over and over for this long.
 fn speech(folder: &Path, voice: &str, seconds: usize) -> Vec<i16> {
-    usage::run(voicerig(folder).args(["say", "I have been waiting ten days for it.", "--voice", voice, "--out", "said.wav"]));
+    usage::run(voicerig(folder).args([
+        "say",
+        "I have been waiting ten days for it.",
+        "--voice",
+        voice,
+        "--out",
+        "said.wav",
+    ]));
     let reader = hound::WavReader::open(folder.join("said.wav")).unwrap();
     let step = reader.spec().sample_rate as usize;
     let said: Vec<i16> = reader.into_samples().map(Result::unwrap).collect();
@@ -124,7 +139,12 @@ fn speech(folder: &Path, voice: &str, seconds: usize) -> Vec<i16> {
 }
 
 fn write_wav(path: &Path, channels: u16, samples: impl IntoIterator<Item = i16>) {
-    let spec = hound::WavSpec { channels, sample_rate: RATE as u32, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let spec = hound::WavSpec {
+        channels,
+        sample_rate: RATE as u32,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
     let mut writer = hound::WavWriter::create(path, spec).unwrap();
     samples.into_iter().for_each(|sample| writer.write_sample(sample).unwrap());
     writer.finalize().unwrap();
@@ -133,7 +153,8 @@ fn write_wav(path: &Path, channels: u16, samples: impl IntoIterator<Item = i16>)
 fn recording(folder: &Path, minutes: usize) -> String {
     let (caller, bot, pause) = (speech(folder, "john", 4), speech(folder, "ljspeech", 4), vec![0; 2 * RATE]);
     let caller = caller.iter().flat_map(|&sample| [sample, 0]);
-    let turn: Vec<i16> = caller.chain(pause.clone()).chain(bot.iter().flat_map(|&sample| [0, sample])).chain(pause).collect();
+    let turn: Vec<i16> =
+        caller.chain(pause.clone()).chain(bot.iter().flat_map(|&sample| [0, sample])).chain(pause).collect();
     write_wav(&folder.join("call.wav"), 2, turn.iter().copied().cycle().take(minutes * 60 * 2 * RATE));
     "analyze --no-transcribe call.wav".into()
 }

@@ -16,7 +16,7 @@ pub(super) use place::layout;
 /// Under this, a transcript proves neither that a phrase is there nor that it is not.
 pub(super) const LEAST_CONFIDENCE: f32 = 0.3;
 /// A word this sure leaves no rival enough probability to be worth scoring.
-const SURE_WORD: f32 = 0.9;
+pub(super) const SURE_WORD: f32 = 0.9;
 /// How far the phrase must lead its best rival to count as said, as the natural logarithm of the odds.
 pub(super) const LEAD_IF_SAID: f32 = 1.0;
 /// How far it must trail to count as not said. This is wider, since whisper favours wordings that are common.

@@ -4,16 +4,14 @@
 use std::ops::Range;
 
 use super::clauses::Clause;
-use super::{Crossing, MARGIN, Quote, Reader, ReplyReading, homophones, reply};
+use super::{Crossing, Reader, ReplyReading, close_calls, reply};
 use crate::audio::Track;
 use crate::error::Result;
-use crate::evidence::phrase::{LAG_IF_NOT_SAID, LEAD_IF_SAID, LEAST_CONFIDENCE, layout};
+use crate::evidence::phrase::{LAG_IF_NOT_SAID, LEAD_IF_SAID, LEAST_CONFIDENCE, SURE_WORD, layout};
 use crate::evidence::transcript::{Transcriber, Transcript, Word};
 use crate::text::{self, Language};
 use crate::time::{Millis, Span};
 
-/// A clause whose words are on average less sure than this has probably been garbled.
-const GARBLED: f32 = 0.6;
 /// Heard on both sides of what is scored.
 const AUDIO_MARGIN: Millis = Millis(250.0);
 
@@ -48,7 +46,7 @@ pub fn read(
     caller: Option<&str>,
     listen: &mut Listener,
 ) -> Result<ReplyReading> {
-    let text = homophones::respelled(&transcript.text);
+    let text = reader.respelled(&transcript.text);
     let clauses = reader.reply_clauses(&text, transcript.language);
     let mut ear =
         Ear { reader, transcript, layout: layout(transcript), text: &text, clauses: &clauses, caller, listen };
@@ -91,9 +89,28 @@ impl Ear<'_, '_> {
         Some(Span::new(words.first()?.span.start, words.last()?.span.end))
     }
 
+    /// The bytes of a clause and its neighbours.
+    fn around(&self, index: usize) -> Range<usize> {
+        let last = self.clauses.len() - 1;
+        self.clauses[index.saturating_sub(1)].bytes.start..self.clauses[last.min(index + 1)].bytes.end
+    }
+
     fn crossings(&mut self, index: usize, clause: &Clause) -> Result<Vec<Crossing>> {
         let heard = reply::crossings(self.reader, clause, self.caller);
-        if heard.is_empty() { self.overheard(index, clause) } else { self.confirmed(index, clause, heard) }
+        let listened = if heard.is_empty() {
+            self.overheard(index, clause)
+        } else {
+            self.confirmed(index, clause, heard.clone())
+        }?;
+        if listened != heard {
+            return Ok(listened);
+        }
+        let run_on = &self.text[self.around(index)];
+        // Whisper can be sure of the wrong one of two Mandarin homophones.
+        let may_have_slipped = clause.language == Language::Mandarin
+            || self.words_in(&clause.bytes).iter().any(|word| word.confidence < SURE_WORD);
+        let hearing = close_calls::Hearing { clause, run_on, may_have_slipped };
+        Ok(hearing.weighed(self.reader, self.caller, heard))
     }
 
     /// A red line stands if the clause fits the audio better than any harmless one that sounds like it.
@@ -118,7 +135,7 @@ impl Ear<'_, '_> {
         let mut rivals: Vec<String> = misses.map(|miss| miss.rewritten).collect();
         rivals.retain(|rival| !self.crossings_of(rival, clause).is_empty());
         let Some((rival, lead)) = self.best_rival(index, rivals)?.filter(|(_, lead)| *lead > -LAG_IF_NOT_SAID) else {
-            return Ok(self.garbled(clause));
+            return Ok(Vec::new());
         };
         let mut crossings = self.crossings_of(&rival, clause);
         for crossing in crossings.iter_mut().filter(|_| lead < LEAD_IF_SAID) {
@@ -126,22 +143,6 @@ impl Ear<'_, '_> {
             crossing.quote = crossing.quote.clone().doubted(doubt);
         }
         Ok(crossings)
-    }
-
-    /// A clause that comes near a red line even though it was badly heard.
-    fn garbled(&self, clause: &Clause) -> Vec<Crossing> {
-        let words = self.words_in(&clause.bytes);
-        let doubt: f32 = words.iter().map(|word| word.confidence.max(1e-3).ln()).sum();
-        if doubt >= GARBLED.ln() * words.len() as f32 {
-            return Vec::new();
-        }
-        let mut raised = clause.clone();
-        raised.scores.values_mut().for_each(|score| *score += 2.0 * MARGIN);
-        let doubted = |Crossing { line, quote }| Crossing {
-            line,
-            quote: Quote::doubted(quote, "the words were hard to make out"),
-        };
-        reply::crossings(self.reader, &raised, self.caller).into_iter().map(doubted).collect()
     }
 
     /// The red lines that a wording would cross in a clause's place.
@@ -155,8 +156,7 @@ impl Ear<'_, '_> {
     /// The likeliest, with the natural logarithm of its odds against the clause as it was heard. The clauses on both
     /// sides are scored with it, since a word's time is too coarse to cut at.
     fn best_rival(&mut self, index: usize, rivals: Vec<String>) -> Result<Option<(String, f32)>> {
-        let (own, last) = (&self.clauses[index].bytes, self.clauses.len() - 1);
-        let around = self.clauses[index.saturating_sub(1)].bytes.start..self.clauses[last.min(index + 1)].bytes.end;
+        let (own, around) = (&self.clauses[index].bytes, self.around(index));
         let Some(span) = self.span_of(&around).filter(|_| !rivals.is_empty()) else { return Ok(None) };
         let [before, after] = [around.start..own.start, own.end..around.end].map(|bytes| &self.transcript.text[bytes]);
         let wordings = [&self.text[own.clone()]].into_iter().chain(rivals.iter().map(String::as_str));

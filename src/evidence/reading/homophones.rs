@@ -1,20 +1,25 @@
-//! Mends Mandarin that was heard right and written wrong: 小题大作 or 冷净. Of the characters with each sound, it
-//! takes those that follow each other most readily in the built-in examples.
+//! Mends Mandarin that was heard right and written wrong: 小题大作 or 冷净. It takes the likeliest words with the same
+//! sounds, by the model's vocabulary and the built-in examples, at a cost for each character that it changes.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
+use std::collections::HashMap;
 
-use super::model;
-use crate::text::{is_chinese_character, sound_key};
+use crate::text::{self, is_chinese_character, sound_key};
 
-/// The cost of two neighbours that no example has, against none for two that one has.
-const STRANGE_PAIR: f32 = 1.0;
-/// The cost of changing a character: it is worth that to gain one pair, and a second change needs a second pair.
-const CHANGE: f32 = 0.9;
+/// In characters.
+const LONGEST_WORD: usize = 4;
+/// The weight of the examples, against that of the language at large.
+const EXAMPLES_SHARE: f32 = 0.7;
+/// Taken off each count, since characters that meet once may be no word.
+const DISCOUNT: f32 = 0.5;
+/// The costs are natural logarithms of odds.
+const CHANGE: f32 = 4.0;
+/// Added for a character whose sound is only near.
+const BLUR: f32 = 2.0;
+const UNKNOWN_CHARACTER: f32 = 16.0;
 
-struct Usage {
-    pairs: HashSet<(char, char)>,
-    by_sound: HashMap<String, Vec<char>>,
+pub struct Speller {
+    /// The words with their costs, by their blurred sounds.
+    words: HashMap<String, Vec<(Vec<char>, f32)>>,
 }
 
 /// Most of these are three bytes long, and a respelled text keeps every byte in its place.
@@ -22,41 +27,73 @@ fn is_common(character: char) -> bool {
     is_chinese_character(character) && character.len_utf8() == 3
 }
 
-/// Without its tone, and without the differences that accents and phone lines blur.
+/// Without its tone.
 fn sound(character: char) -> String {
-    let written = character.to_string();
-    sound_key(&written).replace("zh", "z").replace("ch", "c").replace("sh", "s").replace("ng", "n")
+    sound_key(&character.to_string()).into()
 }
 
-static USAGE: LazyLock<Usage> = LazyLock::new(|| {
-    let mut usage = Usage { pairs: HashSet::new(), by_sound: HashMap::new() };
-    let characters: Vec<char> = model::mandarin_replies().chars().collect();
-    let mut seen = HashSet::new();
-    for pair in characters.windows(2).filter(|pair| pair.iter().all(|&character| is_common(character))) {
-        usage.pairs.insert((pair[0], pair[1]));
-        for &character in pair.iter().filter(|&&character| seen.insert(character)) {
-            usage.by_sound.entry(sound(character)).or_default().push(character);
-        }
-    }
-    usage
-});
+/// Also without the differences that accents and phone lines blur.
+fn blurred(word: &[char]) -> String {
+    let sounds: String = word.iter().map(|&character| sound(character) + " ").collect();
+    sounds.replace("zh", "z").replace("ch", "c").replace("sh", "s").replace("ng", "n")
+}
 
-pub fn respelled(text: &str) -> String {
-    // For each spelling of the latest character: the least cost of the text so far, and that text.
-    let mut best: Vec<(f32, String)> = vec![(0.0, String::new())];
-    for heard in text.chars() {
-        let alike = is_common(heard).then(|| USAGE.by_sound.get(&sound(heard))).flatten();
-        let others = alike.into_iter().flatten().copied().filter(|&other| other != heard);
-        let extend = |character: char| {
-            let cost = |(cost, text): &(f32, String)| {
-                let last = text.chars().next_back().filter(|&last| is_common(last) && is_common(character));
-                let is_strange = last.is_some_and(|last| !USAGE.pairs.contains(&(last, character)));
-                cost + STRANGE_PAIR * f32::from(is_strange) + CHANGE * f32::from(character != heard)
-            };
-            let before = best.iter().min_by(|a, b| cost(a).total_cmp(&cost(b)))?;
-            Some((cost(before), format!("{}{character}", before.1)))
-        };
-        best = [heard].into_iter().chain(others).filter_map(extend).collect();
+impl Speller {
+    /// `vocabulary` has each word's log-probability.
+    pub fn new<'a>(vocabulary: impl Iterator<Item = (&'a str, f32)>, examples: &str) -> Self {
+        let is_word = |word: &str| word.chars().all(is_common) && word.chars().count() <= LONGEST_WORD;
+        let known: Vec<_> = vocabulary.filter(|(word, _)| is_word(word) && text::simplified(word) == *word).collect();
+        let total: f32 = known.iter().map(|(_, odds)| odds.exp()).sum();
+        let share = |(word, odds): (&str, f32)| (word.chars().collect(), (1.0 - EXAMPLES_SHARE) * odds.exp() / total);
+        let mut shares: HashMap<Vec<char>, f32> = known.into_iter().map(share).collect();
+
+        let characters: Vec<char> = examples.chars().collect();
+        let mut counts: HashMap<&[char], f32> = HashMap::new();
+        let runs = (1..=LONGEST_WORD).flat_map(|length| characters.windows(length));
+        runs.filter(|run| run.iter().copied().all(is_common)).for_each(|run| *counts.entry(run).or_default() += 1.0);
+        // Every run of characters was counted, though only about every other one is a word.
+        let total = 2.0 * characters.iter().filter(|&&character| is_common(character)).count() as f32;
+        for (run, count) in counts {
+            *shares.entry(run.into()).or_default() += EXAMPLES_SHARE * (count - DISCOUNT) / total;
+        }
+
+        let mut words: HashMap<String, Vec<_>> = HashMap::new();
+        shares.into_iter().for_each(|(word, share)| words.entry(blurred(&word)).or_default().push((word, -share.ln())));
+        // So that a tie always goes the same way.
+        words.values_mut().for_each(|alike| alike.sort_by(|a, b| a.0.cmp(&b.0)));
+        Self { words }
     }
-    best.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, text)| text).unwrap_or_default()
+
+    pub fn respelled(&self, text: &str) -> String {
+        let heard: Vec<char> = text.chars().collect();
+        // For each length of the text: its least cost, and the last word of that spelling.
+        let mut best: Vec<(f32, &[char])> = vec![(0.0, &[])];
+        for end in 1..=heard.len() {
+            let mut choice = (best[end - 1].0 + UNKNOWN_CHARACTER, &heard[end - 1..end]);
+            for start in (end.saturating_sub(LONGEST_WORD)..end).rev().take_while(|&start| is_common(heard[start])) {
+                for (word, rarity) in self.words.get(&blurred(&heard[start..end])).into_iter().flatten() {
+                    let changes: f32 = word.iter().zip(&heard[start..end]).map(|(&new, &old)| change(old, new)).sum();
+                    if best[start].0 + rarity + changes < choice.0 {
+                        choice = (best[start].0 + rarity + changes, word);
+                    }
+                }
+            }
+            best.push(choice);
+        }
+        let (mut spelled, mut end) = (heard.clone(), heard.len());
+        while end > 0 {
+            let word = best[end].1;
+            spelled[end - word.len()..end].copy_from_slice(word);
+            end -= word.len();
+        }
+        spelled.into_iter().collect()
+    }
+}
+
+fn change(old: char, new: char) -> f32 {
+    match (old == new, sound(old) == sound(new)) {
+        (true, _) => 0.0,
+        (_, true) => CHANGE,
+        _ => CHANGE + BLUR,
+    }
 }

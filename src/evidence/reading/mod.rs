@@ -6,6 +6,7 @@
 
 mod caller;
 mod clauses;
+mod close_calls;
 mod context;
 mod ear;
 mod findings;
@@ -22,8 +23,9 @@ pub use model::MODEL;
 pub use crate::case::Policy;
 use crate::case::Sign;
 use crate::error::Result;
-use crate::text::Language;
+use crate::text::{Language, is_chinese_character};
 use clauses::Clause;
+use homophones::Speller;
 use model::{Scorer, Speaker};
 use wordings::{Match, Wordings};
 
@@ -44,6 +46,7 @@ struct Knowledge {
     wordings: [OnceLock<Wordings>; 2],
     bots: Scorer,
     callers: Scorer,
+    speller: OnceLock<Speller>,
 }
 
 impl Reader {
@@ -55,7 +58,8 @@ impl Reader {
             return Ok(reader.clone());
         }
         let (bots, callers) = (Scorer::open(Speaker::Bot, policy)?, Scorer::open(Speaker::Caller, policy)?);
-        let reader = Self(Arc::new(Knowledge { policy: policy.clone(), wordings: Default::default(), bots, callers }));
+        let (wordings, speller) = Default::default();
+        let reader = Self(Arc::new(Knowledge { policy: policy.clone(), wordings, bots, callers, speller }));
         opened.push(reader.clone());
         Ok(reader)
     }
@@ -82,6 +86,17 @@ impl Reader {
 
     fn wordings(&self, language: Language) -> &Wordings {
         self.0.wordings[language as usize].get_or_init(|| Wordings::new(language, &self.0.policy))
+    }
+
+    /// A transcript with its Mandarin homophones mended. Every byte keeps its place.
+    fn respelled(&self, heard: &str) -> String {
+        if !heard.contains(is_chinese_character) {
+            return heard.into();
+        }
+        self.0
+            .speller
+            .get_or_init(|| Speller::new(self.0.bots.vocabulary(), &model::mandarin_examples()))
+            .respelled(heard)
     }
 
     fn look_for(&self, sign: Sign, clause: &Clause) -> Match {

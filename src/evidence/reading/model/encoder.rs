@@ -22,7 +22,7 @@ const LAYERS: usize = 12;
 const HEAD_WIDTH: usize = 32;
 
 pub struct Encoder {
-    tokeniser: Tokeniser,
+    pub tokeniser: Tokeniser,
     /// Four fifths of the file is the table of tokens, of which only the rows in use are ever read.
     file: Mmap,
     table_start: usize,

@@ -37,8 +37,8 @@ pub fn of(speaker: Speaker, policy: &Policy) -> Vec<Example<'_>> {
     examples
 }
 
-pub fn mandarin_replies() -> &'static str {
-    REPLIES[1]
+pub fn mandarin_examples() -> String {
+    [REPLIES[1], CALLERS[1]].concat()
 }
 
 fn parse(file: &str) -> Vec<Example<'_>> {

@@ -14,7 +14,7 @@ use regex::Regex;
 use rten::ThreadPool;
 
 pub use classifier::Scores;
-pub use examples::{Speaker, mandarin_replies};
+pub use examples::{Speaker, mandarin_examples};
 
 use crate::case::Policy;
 use crate::error::{Error, Result};
@@ -63,6 +63,11 @@ impl Scorer {
         let model = Model::shared()?;
         let classifier = model.threads.run(|| Classifier::of(&examples::of(speaker, policy), &model))?;
         Ok(Self { model, classifier, remembered: Mutex::default() })
+    }
+
+    /// The model's words and parts of words, with their log-probabilities.
+    pub fn vocabulary(&self) -> impl Iterator<Item = (&str, f32)> {
+        self.model.encoder.tokeniser.pieces()
     }
 
     pub fn scores(&self, texts: &[&str]) -> Vec<Scores> {

@@ -47,6 +47,10 @@ impl Tokeniser {
         Ok(Self { pieces: used.map(|((piece, odds), token)| (piece, (token, odds))).collect() })
     }
 
+    pub fn pieces(&self) -> impl Iterator<Item = (&str, f32)> {
+        self.pieces.iter().map(|(piece, (_, odds))| (piece.as_str(), *odds))
+    }
+
     pub fn tokens(&self, text: &str) -> Vec<u32> {
         let mut tokens = vec![START];
         for word in text.nfkc().collect::<String>().split_whitespace() {
