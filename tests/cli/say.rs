@@ -16,6 +16,20 @@ fn errors_in(file: &Path, text: &str, language: &str) -> (u64, u64) {
 }
 
 #[test]
+fn a_comma_is_too_short_a_pause_to_end_the_callers_turn() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("said.wav");
+    for text in ["Yes, that is correct.", "You want a refund, is that right?"] {
+        say(text, &file, &[]).exits(0);
+        let measured = finish(command().args(["prosody", "--json", "--no-transcribe"]).arg(&file)).json_lines();
+        let length =
+            |pause: &serde_json::Value| pause["end_ms"].as_f64().unwrap() - pause["start_ms"].as_f64().unwrap();
+        let pauses: Vec<f64> = measured[0]["pauses"].as_array().unwrap().iter().map(length).collect();
+        assert!(pauses.len() == 1 && pauses[0] < 450.0, "{text}: {pauses:?}");
+    }
+}
+
+#[test]
 fn an_angrier_caller_sounds_more_agitated_and_is_still_understood() {
     let folder = tempfile::tempdir().unwrap();
     for (language, text) in

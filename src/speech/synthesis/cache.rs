@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::models;
 
 /// Raise this whenever the same text and delivery would sound different.
-const REVISION: u32 = 3;
+const REVISION: u32 = 4;
 
 pub struct Entry {
     folder: PathBuf,

@@ -8,10 +8,10 @@ use serde::Deserialize;
 
 use super::network::Network;
 use super::{Delivery, Voice, espeak};
-use crate::audio::Clip;
+use crate::audio::{Clip, Decibels, mean_power};
 use crate::error::{Error, Result};
 use crate::measure::reshape::{Shape, reshape};
-use crate::time::Rate;
+use crate::time::{Millis, Rate};
 
 /// Where the model draws noise, for the durations and for the sound.
 const NOISE_NODES: [&str; 2] = ["/dp/RandomNormalLike_output_0", "/RandomNormalLike_output_0"];
@@ -75,13 +75,31 @@ impl Piper {
         for node in NOISE_NODES {
             pass.edit(node, |noise| noise.fill_with(|| gaussian(&mut random)))?;
         }
-        let clip = Clip::new(self.settings.audio.sample_rate, pass.finish("output")?);
+        let clip = with_short_pauses(Clip::new(self.settings.audio.sample_rate, pass.finish("output")?));
         if delivery.pitch_shift_semitones == 0.0 && delivery.pitch_range == 1.0 {
             return Ok(clip);
         }
         let (pitch_range, pitch_shift_st) = (delivery.pitch_range, delivery.pitch_shift_semitones);
         Ok(reshape(&clip, &Shape { pitch_range, pitch_shift_st, ..Shape::default() }))
     }
+}
+
+/// These voices were trained on audiobooks, and may rest for over a second at a comma. Any bot would take that for the
+/// end of the caller's turn.
+fn with_short_pauses(clip: Clip) -> Clip {
+    const FRAME: Millis = Millis(10.0);
+    const LONGEST_PAUSE: Millis = Millis(340.0);
+    /// Under the loudest frame.
+    const QUIET: Decibels = Decibels(-35.0);
+    let frames: Vec<&[f32]> = clip.samples.chunks(clip.rate.samples_in(FRAME)).collect();
+    let loudest = frames.iter().map(|frame| mean_power(frame)).fold(0.0, f32::max);
+    let is_quiet = |frame: &[f32]| mean_power(frame) < loudest * QUIET.amplitude().powi(2);
+    let half = (LONGEST_PAUSE.0 / FRAME.0) as usize / 2;
+    let kept = frames.chunk_by(|frame, next| is_quiet(frame) && is_quiet(next)).flat_map(|run| {
+        let (start, rest) = run.split_at(half.min(run.len()));
+        start.iter().chain(&rest[rest.len().saturating_sub(half)..])
+    });
+    Clip::new(clip.rate, kept.flat_map(|frame| frame.iter().copied()).collect())
 }
 
 fn gaussian(random: &mut fastrand::Rng) -> f32 {
