@@ -10,6 +10,7 @@ pub mod neural;
 pub mod noise;
 mod scene;
 mod speaker;
+mod stubs;
 #[cfg(test)]
 pub mod synthetic;
 #[cfg(test)]
@@ -57,6 +58,8 @@ pub struct Activity {
     pub unsure: Vec<Span>,
     /// Beeps and chimes.
     pub tones: Vec<Span>,
+    /// The first moments of words that were cut off too soon to be speech by themselves.
+    pub stubs: Vec<Span>,
 }
 
 impl Activity {
@@ -67,8 +70,9 @@ impl Activity {
         let Speaker { utterances, unsure } = Speaker::find(&scene, &vowels);
         let unsure = unsure.into_iter().map(span_of_ticks).collect();
         let speech = speech(&scene, &utterances, &tones);
-        let tones = tones.iter().map(|tone| span_of_ticks(scene.ticks_of(tone))).collect();
-        Ok(Self { speech, sounds: sounds(&scene), unsure, tones })
+        let tones: Vec<Span> = tones.iter().map(|tone| span_of_ticks(scene.ticks_of(tone))).collect();
+        let stubs = stubs::find(&scene, &speech.iter().map(|speech| speech.span).collect::<Vec<_>>(), &tones);
+        Ok(Self { speech, sounds: sounds(&scene), unsure, tones, stubs })
     }
 
     pub fn speech_spans(&self) -> Vec<Span> {

@@ -10,7 +10,7 @@ fn scripted<'a>(caller: &[(usize, usize)], bot: &[(usize, usize)], bot_track: &'
     let activity = |times: &[(usize, usize)]| {
         let sounds: Vec<Span> = times.iter().map(|&(start, end)| span(start, end)).collect();
         let speech = sounds.iter().map(|&span| Speech { span, over_noise: Decibels(50.0), over_echo: Decibels(50.0) });
-        Activity { speech: speech.collect(), sounds, unsure: Vec::new(), tones: Vec::new() }
+        Activity { speech: speech.collect(), sounds, unsure: Vec::new(), tones: Vec::new(), stubs: Vec::new() }
     };
     Timeline { caller: activity(caller), bot: activity(bot), bot_track, cancelled: None, residue: Vec::new() }
 }
@@ -65,6 +65,24 @@ fn after_a_barge_in_the_reply_is_what_starts_afterwards() {
         barge_in(&[(0, 1900), (2200, 4500), (4800, 6000), (7000, 8000)]),
         (Some((4000.0, false)), Some(Millis(3000.0)), false)
     );
+}
+
+#[test]
+fn a_bot_that_is_cut_off_as_it_resumes_stopped_then_and_a_knock_is_not_the_bot() {
+    let stop = |seed: u64, last: &[f32]| {
+        let caller = track(&mixed(noise(5000, -80.0, seed), &[(1400, &voice(2500, -22.0, seed + 5))]));
+        // A synthesiser's pauses hold faint noise, and the line around its reply holds none.
+        let (said, pause) = (voice(1500, -22.0, seed), noise(400, -62.0, seed + 9));
+        let bot = track(&mixed(vec![0.0; samples_in(5000)], &[(500, &said), (2000, &pause), (2400, last)]));
+        Timeline::survey(&caller, &bot).unwrap().turns()[0].barge_in.unwrap().stop
+    };
+    for seed in 1..4 {
+        assert_near(stop(seed, &voice(900, -22.0, seed)[..samples_in(40)]), 1040, 15);
+        assert_near(stop(seed, &hiss(70, -30.0)), 1070, 15);
+        let dying = |(index, sample): (usize, &f32)| sample * (-(index as f32) / samples_in(20) as f32).exp();
+        let knock: Vec<f32> = noise(150, -20.0, seed).iter().enumerate().map(dying).collect();
+        assert_near(stop(seed, &knock), 600, 15);
+    }
 }
 
 #[test]

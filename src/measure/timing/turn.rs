@@ -114,7 +114,7 @@ impl TurnTiming {
     pub(super) fn of(prompt: &Prompt, next_turn: Millis, activity: &Activity) -> Self {
         let bot = &activity.speech[..];
         let caller = prompt.span;
-        let stopped = interrupted_until(caller, bot);
+        let stopped = interrupted_until(caller, bot, &activity.stubs);
         let fresh = starting_within(bot, Span::new(stopped.unwrap_or(caller.start), next_turn));
         // What the bot says wholly inside the caller's turn is the reply only if nothing follows.
         let remarks: Vec<(Span, &[Speech])> = remarks(fresh).collect();
@@ -162,7 +162,7 @@ impl TurnTiming {
 }
 
 /// If the bot is in the middle of a remark when the caller starts: when that remark ends.
-fn interrupted_until(caller: Span, bot: &[Speech]) -> Option<Millis> {
+fn interrupted_until(caller: Span, bot: &[Speech], stubs: &[Span]) -> Option<Millis> {
     /// A bot that goes on this soon has paused for breath or between sentences, not given way.
     const BREATH: Millis = Millis(500.0);
     let (earlier, later) = bot.split_at(bot.partition_point(|speech| speech.span.start < caller.start));
@@ -179,6 +179,9 @@ fn interrupted_until(caller: Span, bot: &[Speech]) -> Option<Millis> {
         }
         end = next.span.end;
     }
+    let resumed =
+        stubs.iter().find(|stub| Span::new(end, end + DEAD_AIR).contains(stub.start) && stub.end < caller.end);
+    let end = resumed.map_or(end, |stub| stub.end);
     (end > caller.start).then_some(end)
 }
 
