@@ -36,19 +36,30 @@ const INPUTS: [(&str, usize, Input); 11] = [
 ];
 
 fn main() -> ExitCode {
+    if let [flag, row, size] = &std::env::args().skip(1).collect::<Vec<_>>()[..]
+        && flag == "--one"
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let line = INPUTS[row.parse::<usize>().unwrap()].2(folder.path(), size.parse().unwrap());
+        let (_, used) = usage::run(voicerig(folder.path()).args(line.split(' ')));
+        println!("{}", json!([used.cpu, used.megabytes]));
+        return ExitCode::SUCCESS;
+    }
     println!("{:30}{:>7}{:>9}{:>7}   {:>7}{:>9}{:>7}", "", "usual", "CPU (s)", "MB", "tenfold", "CPU (s)", "MB");
     let mut holds = true;
-    for (name, usual, input) in INPUTS {
-        let [small, large] = [usual, 10 * usual].map(|size| {
-            let folder = tempfile::tempdir().unwrap();
-            let line = input(folder.path(), size);
-            usage::run(voicerig(folder.path()).args(line.split(' '))).1
-        });
-        let cells = |size: usize, used: &usage::Usage| format!("{size:7}{:9.2}{:7.0}", used.cpu, used.megabytes);
-        println!("{name:30}{}   {}", cells(usual, &small), cells(10 * usual, &large));
-        holds &= large.cpu <= MOST_SLOWDOWN * small.cpu && large.megabytes <= MOST_MEGABYTES;
+    for (row, (name, usual, _)) in INPUTS.into_iter().enumerate() {
+        let [small, large] = [usual, 10 * usual].map(|size| measure(row, size));
+        let cells = |size: usize, (cpu, megabytes): (f64, f64)| format!("{size:7}{cpu:9.2}{megabytes:7.0}");
+        println!("{name:30}{}   {}", cells(usual, small), cells(10 * usual, large));
+        holds &= large.0 <= MOST_SLOWDOWN * small.0 && large.1 <= MOST_MEGABYTES;
     }
     if holds { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Seconds and megabytes. A child's peak starts at its parent's, so each input is made by a fresh process.
+fn measure(row: usize, size: usize) -> (f64, f64) {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    serde_json::from_str(&usage::run(command.args(["--one", &row.to_string(), &size.to_string()])).0).unwrap()
 }
 
 fn voicerig(folder: &Path) -> Command {
