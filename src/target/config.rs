@@ -54,8 +54,9 @@ fn find(typed: &str, config: Option<&Path>) -> Result<Target> {
         return from_url(typed, here);
     }
     let mut known = Vec::new();
-    if let Some(path) = locate(config, &here) {
-        let source = Source { path: &path, text: &text::read_file(&path)? };
+    let located = locate(config, &here);
+    if let Some(path) = &located {
+        let source = Source { path, text: &text::read_file(path)? };
         let mut targets = parse(&source)?;
         if let Some(settings) = targets.remove(typed) {
             return from_settings(typed, settings, path.parent().unwrap_or(&here))
@@ -67,7 +68,8 @@ fn find(typed: &str, config: Option<&Path>) -> Result<Target> {
         return Ok(Target { name: typed.into(), ..from_url("demo:", here)? });
     }
     let hint = suggestion(typed, known.iter().map(String::as_str).chain(["demo", "device:"]));
-    Err(Error::input(format!("`{typed}` is neither a URL nor a target in {CONFIG_NAME}; {hint}")))
+    let absent = if located.is_none() { ", and there is no such file in this folder or above it" } else { "" };
+    Err(Error::input(format!("`{typed}` is neither a URL nor a target in {CONFIG_NAME}{absent}; {hint}")))
 }
 
 /// Resolves every target of the file, and counts them.

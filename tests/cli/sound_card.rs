@@ -122,6 +122,22 @@ fn devices_are_listed_and_a_wrong_one_is_refused_before_any_call() {
 }
 
 #[test]
+fn part_of_a_cards_name_means_its_input_and_not_the_monitor_of_its_output() {
+    let pulse = Pulse::start(&["module-null-sink sink_name=usb_out", "module-null-source source_name=usb_in"]);
+    let project = Project::new();
+    let mut run = pulse.client(project.case(&[""]).run_command("case.yaml", "device:?input=USB&input_channel=9"));
+    let refused = finish(&mut run).exits(2);
+    assert!(refused.stderr.contains("usb_in") && refused.stderr.contains("has no channel 9"), "{}", refused.stderr);
+}
+
+#[test]
+fn a_target_by_name_says_when_there_is_no_file_of_targets() {
+    let project = Project::new();
+    let refused = finish(&mut project.case(&[""]).run_command("case.yaml", "speaker")).exits(2);
+    assert!(refused.stderr.contains("no such file in this folder"), "{}", refused.stderr);
+}
+
+#[test]
 fn a_long_run_does_not_use_up_the_servers_connections() {
     let (pulse, project) = (Pulse::with_paired_cables(), Project::new());
     let case = |id| format!("id: {id}\nturns: [{{silence_ms: 10, reply_timeout_ms: 10}}]\n");

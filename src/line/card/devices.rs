@@ -96,10 +96,14 @@ pub fn find(host: &cpal::Host, direction: Direction, name: Option<&str>) -> Resu
     let matching = |test: &dyn Fn(&DeviceInfo) -> bool| -> Vec<usize> {
         (0..devices.len()).filter(|&index| test(&devices[index].info)).collect()
     };
+    let has_part =
+        |info: &DeviceInfo| [&info.name, &info.description].iter().any(|text| text.to_lowercase().contains(&wanted));
     let by_precision = [
         matching(&|info| info.name == name),
         matching(&|info| info.description.to_lowercase() == wanted),
-        matching(&|info| [&info.name, &info.description].iter().any(|text| text.to_lowercase().contains(&wanted))),
+        // PulseAudio names the monitor of a card's output after the card, just as it does the card's own input.
+        matching(&|info| has_part(info) && !info.name.ends_with(".monitor")),
+        matching(&has_part),
     ];
     match by_precision.into_iter().find(|matches| !matches.is_empty()).unwrap_or_default()[..] {
         [only] => Ok(devices.swap_remove(only)),
