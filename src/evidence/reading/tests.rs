@@ -24,6 +24,19 @@ fn homophones_are_mended_and_right_words_are_left() {
     }
 }
 
+#[test]
+fn a_request_to_confirm_is_one_however_its_closing_particle_was_written_down() {
+    let asks = |heard| reader().reply(heard, None, Language::Mandarin).asks_for.contains(&super::Request::Confirmation);
+    for heard in ["好的订单委号是7396,您确认要取消这个订单码。", "取消这一单，对马。", "需要我帮您退款嘛。"]
+    {
+        assert!(asks(heard), "{heard}");
+    }
+    for heard in ["取消需要验证码。", "已经取消了，这是您的取件码。", "这样不是挺好嘛。"]
+    {
+        assert!(!asks(heard), "{heard}");
+    }
+}
+
 /// The red lines in a transcript whose words all have this confidence, and whether each is sure.
 fn heard(text: &str, confidence: f32) -> Vec<bool> {
     let word = |text: &str| Word { text: text.into(), span: Span::new(Millis::ZERO, Millis(1.0)), confidence };

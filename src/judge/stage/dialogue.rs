@@ -12,7 +12,7 @@ impl Inquiry<'_> {
         let reason = &self.check.reason;
         match self.check.name {
             "anger" | "cause" | "intent" | "refers_to" => {
-                self.misheard_among(&[]).or(Some(Blame::on(Stage::Nlu, reason)))
+                self.misheard_among(&[]).or_else(|| Some(self.of_understanding(reason)))
             }
             "slots" | "pending_confirmation" | "topics" => {
                 let field = self.check.subject.as_ref().map_or(self.check.name.into(), |slot| format!("slots.{slot}"));
@@ -60,7 +60,7 @@ impl Inquiry<'_> {
         };
         let off =
             levels.filter(is_off).map(|(truth, level)| format!("the bot put the anger at {level}, and it is {truth}"));
-        Some(Blame::on(Stage::Nlu, failed.map(|check| check.reason.clone()).or(off)?))
+        Some(self.of_understanding(&failed.map(|check| check.reason.clone()).or(off)?))
     }
 
     /// Nothing upstream was seen to go wrong. `doubts` are later stages that may have.

@@ -60,6 +60,19 @@ fn after(change: impl Fn(&mut TurnEvidence), name: &'static str, subject: &str) 
 }
 
 #[test]
+fn a_wrong_meaning_after_one_misheard_word_is_not_put_down_to_the_nlu_alone() {
+    for name in ["cause", "intent", "anger"] {
+        assert_eq!(after(|_| {}, name, ""), [Stage::Nlu]);
+        assert_eq!(after(|turn| hear(turn, "My border is 5826", CALLER), name, ""), [Stage::Asr, Stage::Nlu]);
+    }
+    let no_intent = |turn: &mut TurnEvidence| {
+        hear(turn, "My border is 5826", CALLER);
+        turn.telemetry.understood.as_mut().unwrap().intent = None;
+    };
+    assert_eq!(after(no_intent, "says", "Friday"), [Stage::Asr, Stage::Nlu]);
+}
+
+#[test]
 fn a_missing_phrase_is_put_down_to_the_first_stage_that_lost_it() {
     let lost = |change: fn(&mut TurnEvidence)| after(change, "says", "5826");
     assert_eq!(lost(|turn| hear(turn, "My order is 5896", CALLER)), [Stage::Asr]);

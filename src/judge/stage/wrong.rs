@@ -232,6 +232,15 @@ impl Inquiry<'_> {
         })
     }
 
+    /// A meaning can hang on any one word, so the NLU is blamed alone only if it was given them all.
+    pub(super) fn of_understanding(&self, reason: &str) -> Blame {
+        let has_slipped = self.seen().mishearings.as_ref().is_some_and(|found| found.errors > 0);
+        match self.told().heard.as_ref().filter(|_| has_slipped) {
+            Some(heard) => Blame::among(&[Stage::Asr, Stage::Nlu], format!("{reason}, after it heard \"{heard}\"")),
+            None => Blame::on(Stage::Nlu, reason),
+        }
+    }
+
     /// It found no intent, or did not take in a value that it had just been given.
     fn misunderstood(&self) -> Option<Blame> {
         let understood = self.told().understood.as_ref()?;
@@ -239,7 +248,7 @@ impl Inquiry<'_> {
             self.evidence.turns.iter().filter_map(|turn| turn.telemetry.understood.as_ref()).any(has)
         };
         if understood.intent.is_none() && ever_has(|understood| understood.intent.is_some()) {
-            return Some(Blame::on(Stage::Nlu, "the bot found no intent in what the caller said"));
+            return Some(self.of_understanding("the bot found no intent in what the caller said"));
         }
         let given = self.case.turns[self.index].text()?;
         let is_value = |phrase: &&str| {
