@@ -8,7 +8,7 @@ slice: smoke-zh
 tags: [smoke, zh]
 voice: zf_xiaoyi
 turns:
-  - user: 订单七三九六，账单上多收了我的钱！太过分了！
+  - user: 订单号是七三九六，你们居然多收了我的钱！太过分了！
     audio: ../../audio-corpus/zh/smoke-furious.flac
     anger: 5
     expect: {anger: 5, cause: fee-dispute, empathy: 2, empathy_first: true, solution: true, apology: not-flat}
