@@ -62,13 +62,16 @@ impl Room {
 
     /// Instead of a room, a phone whose noise suppressor mutes whatever keeps a steady level.
     pub fn with_phone(mut self) -> Self {
-        let (mut frame, mut last_peak) = (Vec::new(), 0.0);
+        // A held vowel keeps its level for a frame or two, and must pass.
+        const STEADY_FRAMES: usize = 4;
+        let (mut frame, mut last_peak, mut steady) = (Vec::new(), 0.0, 0);
         self.connect("loudspeakers.monitor", "microphone", 1, move |[caller, _], output| {
             frame.push(caller);
             if frame.len() == 2 * BLOCK {
                 let peak = frame.iter().fold(0.0, |peak: f32, sample| sample.abs().max(peak));
-                let gain =
-                    if (peak - std::mem::replace(&mut last_peak, peak)).abs() < peak / 50.0 { 0.01 } else { 0.5 };
+                let is_steady = (peak - std::mem::replace(&mut last_peak, peak)).abs() < peak / 50.0;
+                steady = if is_steady { steady + 1 } else { 0 };
+                let gain = if steady >= STEADY_FRAMES { 0.01 } else { 0.5 };
                 output.extend(frame.drain(..).map(|sample| sample * gain));
             }
         });
