@@ -92,7 +92,21 @@ impl Delay {
         let strength = |lag: &usize| probes.iter().map(|probe| probe.correlation[*lag].powi(2)).sum::<f32>();
         let lag = (slot * SLOT..(slot + 2) * SLOT).max_by(|a, b| strength(a).total_cmp(&strength(b)))?;
         let at = probes.iter().map(|probe| probe.at as f64).sum::<f64>() / f64::from(count);
-        Some(Self { lag: lag as f64, at, drift: drift(probes, lag, at) })
+        Some(Self { lag: lag as f64, at, drift: drift(probes, lag, at) }.centred(probes))
+    }
+
+    /// Under drift, the strongest lag is that of wherever the probes crowd. This moves it to the lag at `at`.
+    fn centred(self, probes: &[Probe]) -> Self {
+        let moves: Vec<isize> =
+            probes.iter().map(|probe| (self.lag_at(probe.at as f64) - self.lag).round() as isize).collect();
+        let strength = |lag: &usize| {
+            let along = probes.iter().zip(&moves);
+            let values = along.filter_map(|(probe, moved)| probe.correlation.get(lag.checked_add_signed(*moved)?));
+            values.map(|value| value * value).sum::<f32>()
+        };
+        let (rough, reach) = (self.lag as usize, moves.iter().map(|moved| moved.unsigned_abs()).max().unwrap_or(0));
+        let lag = (rough.saturating_sub(reach)..=rough + reach).max_by(|a, b| strength(a).total_cmp(&strength(b)));
+        Self { lag: lag.unwrap_or(rough) as f64, ..self }
     }
 
     pub fn lag_at(&self, sample: f64) -> f64 {

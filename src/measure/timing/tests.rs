@@ -185,6 +185,29 @@ fn replies_under_a_loud_echo_are_timed_while_the_clocks_drift() {
 }
 
 #[test]
+fn a_drifting_echo_is_found_however_unevenly_the_turns_fall() {
+    const LENGTH: usize = 40_000;
+    for seed in 1..13 {
+        let rate = [10_001, 9_999, 10_002, 9_998][seed as usize % 4];
+        let (long, short) = (voice(5000, -22.0, seed), voice(2000, -22.0, seed + 10));
+        // With the middle of all that is said, in milliseconds.
+        let (turns, middle): (Vec<(usize, &[f32])>, f64) = match seed % 3 {
+            0 => (vec![(500, &short), (9000, &short), (33_000, &long)], 22_300.0),
+            1 => (vec![(500, &long), (21_000, &short), (30_000, &short), (36_000, &short)], 17_700.0),
+            _ => (vec![(500, &long), (21_000, &short), (36_000, &short)], 14_800.0),
+        };
+        let caller = mixed(vec![0.0; samples_in(LENGTH)], &turns);
+        let drifted = Clip::new(Rate(10_000), caller.clone()).resampled(Rate(rate)).samples;
+        let true_delay = 90.0 + middle * (f64::from(rate) / 10_000.0 - 1.0);
+        for (path, echo) in [("cable", drifted.clone()), ("room", in_room(&drifted))] {
+            let heard = track(&mixed(noise(LENGTH + 500, -55.0, seed), &[(90, &echo)]));
+            let echo = Timeline::survey(&track(&caller), &heard).unwrap().echo();
+            assert!(echo.is_some_and(|echo| (echo.delay.0 - true_delay).abs() < 0.3), "{path}, seed {seed}: {echo:?}");
+        }
+    }
+}
+
+#[test]
 fn tracks_of_any_lengths_are_surveyed() {
     let (speech, scrap) = (voice(700, -22.0, 1), voice(90, -22.0, 1));
     for (caller, bot, turns) in
