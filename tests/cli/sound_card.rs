@@ -36,6 +36,19 @@ fn latency_is_within_ten_milliseconds_of_an_exact_peer() {
 }
 
 #[test]
+fn a_server_that_is_slow_to_answer_is_not_passed_over() {
+    let pulse = Pulse::with_paired_cables();
+    pulse.server.signal(libc::SIGSTOP);
+    let listed = std::thread::scope(|scope| {
+        let listing = scope.spawn(|| finish(pulse.client(command()).args(["devices", "--json"])));
+        std::thread::sleep(Duration::from_secs(3));
+        pulse.server.signal(libc::SIGCONT);
+        listing.join().unwrap().exits(0).json_lines()
+    });
+    assert!(listed.iter().any(|device| device["name"] == "pair"), "{listed:?}");
+}
+
+#[test]
 fn pure_zeros_are_judged_by_the_loopback_probe() {
     for (options, code, not_passed, fault) in [
         ("", 3, "1 reply inconclusive", false),

@@ -8,6 +8,8 @@ use serde::Serialize;
 use crate::error::{Error, Result};
 use crate::text::suggestion;
 
+const PULSEAUDIO: &str = "PulseAudio";
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Direction {
@@ -63,17 +65,27 @@ pub fn host_for(name: Option<&str>, direction: Direction) -> Result<Arc<cpal::Ho
 }
 
 pub fn is_pulseaudio(host: &cpal::Host) -> bool {
-    host.id().name() == "PulseAudio"
+    host.id().name() == PULSEAUDIO
 }
 
 fn connect(name: Option<&str>) -> Result<cpal::Host> {
-    let Some(name) = name else { return Ok(cpal::default_host()) };
     let hosts = cpal::available_hosts();
+    let Some(name) = name else {
+        let pulseaudio = hosts.iter().find(|id| id.name() == PULSEAUDIO);
+        return Ok(pulseaudio.and_then(|&id| reach(id).ok()).unwrap_or_else(cpal::default_host));
+    };
     let Some(&id) = hosts.iter().find(|id| id.name().eq_ignore_ascii_case(name)) else {
         let hint = suggestion(name, hosts.iter().map(|id| id.name()));
         return Err(Error::input(format!("no audio host `{name}` is running; {hint}")));
     };
-    cpal::host_from_id(id).map_err(|cause| Error::rig(format!("cannot reach {}: {cause}", id.name())))
+    reach(id)
+}
+
+/// cpal gives a server two seconds to answer and then turns to ALSA's devices, and a busy machine can take longer.
+fn reach(id: cpal::HostId) -> Result<cpal::Host> {
+    const RETRIES: usize = 3;
+    let host = (0..RETRIES).fold(cpal::host_from_id(id), |host, _| host.or_else(|_| cpal::host_from_id(id)));
+    host.map_err(|cause| Error::rig(format!("cannot reach {}: {cause}", id.name())))
 }
 
 /// Every device that can be opened now.
