@@ -89,29 +89,29 @@ impl Delay {
         if pooled(slot) < 3.6 + 6.0 / count.sqrt() {
             return None;
         }
-        let strength = |lag: &usize| probes.iter().map(|probe| probe.correlation[*lag].powi(2)).sum::<f32>();
-        let lag = (slot * SLOT..(slot + 2) * SLOT).max_by(|a, b| strength(a).total_cmp(&strength(b)))?;
         let at = probes.iter().map(|probe| probe.at as f64).sum::<f64>() / f64::from(count);
-        Some(Self { lag: lag as f64, at, drift: drift(probes, lag, at) }.centred(probes))
-    }
-
-    /// Under drift, the strongest lag is that of wherever the probes crowd. This moves it to the lag at `at`.
-    fn centred(self, probes: &[Probe]) -> Self {
-        let moves: Vec<isize> =
-            probes.iter().map(|probe| (self.lag_at(probe.at as f64) - self.lag).round() as isize).collect();
-        let strength = |lag: &usize| {
-            let along = probes.iter().zip(&moves);
-            let values = along.filter_map(|(probe, moved)| probe.correlation.get(lag.checked_add_signed(*moved)?));
-            values.map(|value| value * value).sum::<f32>()
-        };
-        let (rough, reach) = (self.lag as usize, moves.iter().map(|moved| moved.unsigned_abs()).max().unwrap_or(0));
-        let lag = (rough.saturating_sub(reach)..=rough + reach).max_by(|a, b| strength(a).total_cmp(&strength(b)));
-        Self { lag: lag.unwrap_or(rough) as f64, ..self }
+        let rough = strongest_lag(probes, slot * SLOT..(slot + 2) * SLOT, &vec![0; probes.len()])?;
+        let drift = drift(probes, rough, at);
+        // Under drift, that lag is of wherever the probes crowd, and not the lag at `at`.
+        let moves: Vec<isize> = probes.iter().map(|probe| (drift * (probe.at as f64 - at)).round() as isize).collect();
+        let reach = moves.iter().map(|moved| moved.unsigned_abs()).max()?;
+        let lag = strongest_lag(probes, rough.saturating_sub(reach)..rough + reach + 1, &moves)?;
+        Some(Self { lag: lag as f64, at, drift })
     }
 
     pub fn lag_at(&self, sample: f64) -> f64 {
         self.lag + self.drift * (sample - self.at)
     }
+}
+
+/// The lag at which the probes match best, when each is read its own number of samples further on.
+fn strongest_lag(probes: &[Probe], lags: Range<usize>, moves: &[isize]) -> Option<usize> {
+    let strength = |lag: &usize| {
+        let along = probes.iter().zip(moves);
+        let values = along.filter_map(|(probe, moved)| probe.correlation.get(lag.checked_add_signed(*moved)?));
+        values.map(|value| value * value).sum::<f32>()
+    };
+    lags.max_by(|a, b| strength(a).total_cmp(&strength(b)))
 }
 
 /// The drift at which the probes' correlations around `lag` add up best.
