@@ -49,6 +49,20 @@ fn a_server_that_is_slow_to_answer_is_not_passed_over() {
 }
 
 #[test]
+fn a_server_that_hangs_is_a_rig_fault_and_one_that_has_died_is_passed_over() {
+    let mut pulse = Pulse::with_paired_cables();
+    pulse.server.signal(libc::SIGSTOP);
+    let hung = finish(pulse.client(command()).arg("devices")).exits(3);
+    assert!(hung.stderr.contains("cannot reach PulseAudio"), "{}", hung.stderr);
+
+    // Its socket stays behind.
+    pulse.server.0.kill().unwrap();
+    pulse.server.0.wait().unwrap();
+    let listed = finish(pulse.client(command()).args(["devices", "--json"])).exits(0).json_lines();
+    assert!(listed.iter().all(|device| device["host"] != "PulseAudio"), "{listed:?}");
+}
+
+#[test]
 fn pure_zeros_are_judged_by_the_loopback_probe() {
     for (options, code, not_passed, fault) in [
         ("", 3, "1 reply inconclusive", false),

@@ -71,8 +71,12 @@ pub fn is_pulseaudio(host: &cpal::Host) -> bool {
 fn connect(name: Option<&str>) -> Result<cpal::Host> {
     let hosts = cpal::available_hosts();
     let Some(name) = name else {
-        let pulseaudio = hosts.iter().find(|id| id.name() == PULSEAUDIO);
-        return Ok(pulseaudio.and_then(|&id| reach(id).ok()).unwrap_or_else(cpal::default_host));
+        return match hosts.iter().find(|id| id.name() == PULSEAUDIO).map(|&id| reach(id)) {
+            Some(Ok(host)) => Ok(host),
+            // A server that hangs still owns the devices; ALSA's would be other ones. Only cpal's words tell it apart.
+            Some(Err(error)) if error.to_string().contains("timed out") => Err(error),
+            _ => Ok(cpal::default_host()),
+        };
     };
     let Some(&id) = hosts.iter().find(|id| id.name().eq_ignore_ascii_case(name)) else {
         let hint = suggestion(name, hosts.iter().map(|id| id.name()));

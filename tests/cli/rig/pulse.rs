@@ -36,7 +36,8 @@ impl Pulse {
             .envs(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"].map(|name| (name, home.path())))
             .stderr(Stdio::null());
         let pulse = Self { server: Process::start(&mut command), home };
-        wait_until(|| std::os::unix::net::UnixStream::connect(pulse.home.path().join("socket")).is_ok());
+        // The socket takes connections before the server answers on it.
+        wait_until(|| pulse.client(Command::new("pactl")).arg("info").output().unwrap().status.success());
         pulse
     }
 
