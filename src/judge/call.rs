@@ -103,6 +103,8 @@ pub struct TurnResult {
     pub first_sound_latency_ms: Option<Millis>,
     pub answer_latency_ms: Option<Millis>,
     pub stop_ms: Option<Millis>,
+    /// In a room: the least and the most that `stop_ms` can be.
+    pub stop_range_ms: Option<[Millis; 2]>,
     /// Halfway through the wait for the reply, which is at `counted_at_ms`.
     pub calls_in_progress: Option<usize>,
     pub counted_at_ms: Option<Millis>,
@@ -302,6 +304,7 @@ fn turn_result(turn: &Turn, seen: &TurnEvidence, checks: Vec<Check>, is_spoiled:
         first_sound_latency_ms: seen.first_sound_latency.map(|latency| latency.value),
         answer_latency_ms: seen.answer_latency.map(|latency| latency.value),
         stop_ms: seen.stop.map(|stop| stop.value),
+        stop_range_ms: seen.stop_range,
         dead_air: seen.timing.dead_air.clone(),
         talk_over_ms: Some(seen.timing.talk_over),
         cut_off: seen.timing.cut_off,

@@ -76,7 +76,10 @@ fn turn(turn: &TurnResult) -> Vec<(&'static str, String)> {
         rows.push(("waited", format!("{latency}{}", style(notes).dim())));
     }
     rows.extend(stages::times(turn));
-    rows.extend(turn.stop_ms.map(|stop| ("stopped", format!("{stop} after the caller broke in"))));
+    if let Some(stop) = turn.stop_ms {
+        let range = turn.stop_range_ms.map(|[least, most]| format!("  (in a room, so {least} to {most})"));
+        rows.push(("stopped", format!("{stop} after the caller broke in{}", style(range.unwrap_or_default()).dim())));
+    }
     if let Some(apology) = &turn.apology {
         let sound = apology.flat.map_or("inconclusive", |flat| if flat { "flat" } else { "not flat" });
         rows.push(("apology", format!("{sound}{}", style(format!("  ({})", apology.reason)).dim())));

@@ -61,6 +61,10 @@ fn a_black_box_in_a_room_gets_the_right_verdicts() {
     for (turn, name) in [(0, "wake"), (0, "read_back"), (2, "stops_within_ms"), (2, "says")] {
         assert_eq!(project.check(turn, name)["outcome"], "pass");
     }
+    let interruption = project.turn(2);
+    let range = &interruption["stop_range_ms"];
+    let [least, stop, most] = [&range[0], &interruption["stop_ms"], &range[1]].map(|time| time.as_f64().unwrap());
+    assert!(least < stop && stop < most, "{stop} in {range}");
 
     project.write("case.yaml", &case.replace("back: 5826", "back: 1734").replace("within_ms: 2500", "within_ms: 400"));
     project.voicerig(&["judge", "run"]).exits(1);

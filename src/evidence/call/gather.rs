@@ -14,8 +14,9 @@ use crate::evidence::phrase::{self, Finding, PhraseEvidence};
 use crate::evidence::reading::Reader;
 use crate::evidence::transcript::{Transcriber, Transcript};
 use crate::evidence::{delivery, turns};
+use crate::measure::echo::Effort;
 use crate::measure::mishearing;
-use crate::measure::timing::{Timeline, TurnTiming};
+use crate::measure::timing::{Stop, Timeline, TurnTiming};
 use crate::recording::{Cue, Entry, Event, LineKind, Recording, TrackName};
 use crate::target::WakeSign;
 use crate::text::{self, Language};
@@ -74,7 +75,7 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
         faults.extend(network::fault(&recording.entries));
         let caller = recording.track(TrackName::Caller)?;
         let (alignment, bot) = Alignment::of(recording, &caller, &played)?;
-        let timeline = Timeline::survey(&caller, &bot)?;
+        let timeline = Timeline::survey_with(&caller, &bot, Effort::Thorough)?;
         let timings = timeline.turns_at(&played);
         if let Some(span) = timeline.greeting(&timings) {
             evidence.greeting = Some(turns::said_in(transcriber, timeline.bot_alone(), span, case.language())?.text);
@@ -180,7 +181,11 @@ impl Call<'_> {
         found.telemetry = self.telemetry.of_turn(Span::new(exchange.played.start, found.window.end), latency);
         // With a wake word, it is the wake word that interrupts.
         let opening = &exchanges[0].timing;
-        found.stop = self.silent_at(opening)?.map(|time| self.alignment.delay(opening.caller_start, time));
+        if let Some(Stop { at, between }) = self.silent_at(opening)? {
+            let since_start = |time: Millis| self.alignment.delay(opening.caller_start, time);
+            found.stop = Some(since_start(at));
+            found.stop_range = between.map(|span| [span.start, span.end].map(|time| since_start(time).value));
+        }
         found.timing.barge_in = opening.barge_in;
 
         let interjection = self.timeline.speech_before_reply(timing);
@@ -233,11 +238,11 @@ impl Call<'_> {
     }
 
     /// When an interrupted bot fell silent. The ringing of the rig's own room is not the bot's.
-    fn silent_at(&self, turn: &TurnTiming) -> Result<Option<Millis>> {
+    fn silent_at(&self, turn: &TurnTiming) -> Result<Option<Stop>> {
         if self.recording.header.line.is_some_and(|line| line.kind == LineKind::SoundCard) {
             return self.timeline.silent_in_room(turn);
         }
-        Ok(turn.barge_in.map(|barge_in| turn.caller_start + barge_in.stop))
+        Ok(turn.stop())
     }
 
     /// The strongest finding in any of the transcripts.

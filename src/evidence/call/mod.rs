@@ -93,6 +93,9 @@ pub struct TurnEvidence {
     pub answer_latency: Option<Delay>,
     /// For a barge-in: from the caller's start until the bot fell silent.
     pub stop: Option<Delay>,
+    /// In a room: the least and the most that `stop` can be.
+    #[serde(rename = "stop_range_ms")]
+    pub stop_range: Option<[Millis; 2]>,
     /// All that the bot said in the turn, in order.
     pub said: Vec<Transcript>,
     pub standing_answers: Vec<String>,

@@ -34,20 +34,23 @@ pub fn barge_in(view: &TurnView) -> Vec<Check> {
             "the bot was not speaking when the caller broke in; lower `barge_in_ms`",
         )];
     };
-    let check = match expect.stops_within {
-        Some(limit) => against_limit(view, name, "the bot stopped after", stop, limit),
-        None => {
-            let beyond = stop.value - (timing.caller_end - timing.caller_start);
-            if beyond >= STILL_TALKING {
-                Check::new(name, Outcome::Pass, format!("the bot spoke on for {beyond} after the interruption"))
-            } else {
-                Check::new(
-                    name,
-                    Outcome::Fail,
-                    format!("the bot fell silent {} after the interruption began", stop.value),
-                )
-            }
-        }
+    let interruption = timing.caller_end - timing.caller_start;
+    let limit = expect.stops_within.unwrap_or(interruption + STILL_TALKING);
+    let check = if let Some([least, most]) = view.seen.stop_range
+        && (least..most).contains(&limit)
+    {
+        let wanted = if expect.stops_within.is_some() { "the limit is" } else { "it should speak on for" };
+        let reason = format!(
+            "the bot stopped after {least} to {most}; {wanted} {limit}, and the room hides its last sound too well to tell"
+        );
+        Check::new(name, Outcome::Inconclusive, reason)
+    } else if expect.stops_within.is_some() {
+        against_limit(view, name, "the bot stopped after", stop, limit)
+    } else if stop.value >= limit {
+        let beyond = stop.value - interruption;
+        Check::new(name, Outcome::Pass, format!("the bot spoke on for {beyond} after the interruption"))
+    } else {
+        Check::new(name, Outcome::Fail, format!("the bot fell silent {} after the interruption began", stop.value))
     };
     vec![check.at(Some(Span::new(timing.caller_start, timing.caller_start + stop.raw)))]
 }

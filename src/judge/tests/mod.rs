@@ -1,5 +1,6 @@
 //! Calls whose evidence is written out, and what the judge makes of them.
 
+mod barge_in;
 mod cards;
 mod memory;
 mod tools;

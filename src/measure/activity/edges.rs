@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use super::frames::{BANDS, TICKS_PER_FRAME, joined, runs, widened};
+use super::frames::{BANDS, MOMENT, TICKS_PER_FRAME, joined, runs, widened};
 use super::scene::Scene;
 use crate::audio::Decibels;
 
 /// Speech is what lies within this much of the utterance's loudest 5 ms.
 const SPEECH_RANGE: Decibels = Decibels(-28.0);
-const WINDOW: usize = 5;
 /// The longest silence inside a word: the closure of a stop consonant.
 const CLOSURE: usize = 150;
 /// The longest voiceless sound that stands apart from its vowel and is still a consonant. Breaths are longer.
@@ -151,7 +150,7 @@ impl<'a> Edges<'a> {
     /// The stretches of `within` that are loud enough to count.
     pub fn audible(&self, within: Range<usize>) -> Vec<Range<usize>> {
         let threshold = self.threshold;
-        let window = |tick: usize| self.scene.power(tick.saturating_sub(WINDOW / 2)..tick + WINDOW.div_ceil(2));
+        let window = |tick: usize| self.scene.power(tick.saturating_sub(MOMENT / 2)..tick + MOMENT.div_ceil(2));
         let counts = |tick: usize| {
             let prominence = self.scene.prominence[tick / TICKS_PER_FRAME];
             self.stands_out(tick / TICKS_PER_FRAME)

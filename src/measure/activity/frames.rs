@@ -8,7 +8,9 @@ use crate::time::{Millis, Span};
 
 pub const FRAME_SAMPLES: usize = 160;
 pub const TICKS_PER_FRAME: usize = 10;
-const TICK_SAMPLES: usize = FRAME_SAMPLES / TICKS_PER_FRAME;
+pub const TICK_SAMPLES: usize = FRAME_SAMPLES / TICKS_PER_FRAME;
+/// In ticks: speech is defined by its level over this long.
+pub const MOMENT: usize = 5;
 
 pub const BANDS: usize = 16;
 /// In bins of 31.25 Hz. Hum and rumble lie below the first.

@@ -7,6 +7,8 @@ use crate::audio::{Complex, Fourier, hann, mean_power};
 
 /// Lags are pooled in slots of 4 ms, within which drift does not matter.
 pub const SLOT: usize = 64;
+/// No estimate of drift goes beyond this, however little sound it rests on. The filter can follow no more.
+pub const WILDEST_DRIFT: f64 = 500e-6;
 
 pub struct Correlator {
     fourier: Fourier,
@@ -91,7 +93,7 @@ impl Delay {
         }
         let at = probes.iter().map(|probe| probe.at as f64).sum::<f64>() / f64::from(count);
         let rough = strongest_lag(probes, slot * SLOT..(slot + 2) * SLOT, &vec![0; probes.len()])?;
-        let drift = drift(probes, rough, at);
+        let drift = drift(probes, rough, at).clamp(-WILDEST_DRIFT, WILDEST_DRIFT);
         // Under drift, that lag is of wherever the probes crowd, and not the lag at `at`.
         let moves: Vec<isize> = probes.iter().map(|probe| (drift * (probe.at as f64 - at)).round() as isize).collect();
         let reach = moves.iter().map(|moved| moved.unsigned_abs()).max()?;

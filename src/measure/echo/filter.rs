@@ -6,9 +6,9 @@
 use std::f64::consts::PI;
 use std::ops::Range;
 
-use super::delay::Delay;
+use super::delay::{Delay, WILDEST_DRIFT};
 use super::ring;
-use crate::audio::{Complex, Fourier, Track, mean_power};
+use crate::audio::{Complex, Decibels, Fourier, Track, mean_power};
 use crate::error::Result;
 use crate::measure::activity::frames::{padded, widened};
 use crate::measure::percentiles::quantile;
@@ -25,6 +25,11 @@ pub const BLOCK: usize = SIZE - TAPS;
 const STRIDE: usize = 256;
 /// Steps of descent after each weighing.
 const ROUNDS: [usize; 3] = [3, 4, 10];
+/// The same after each correction of the drift.
+const POLISHING_STEPS: usize = 24;
+const MOST_POLISHING_ROUNDS: usize = 6;
+/// Polishing ends with the round that lowers the residual of the average stride by less than this.
+const SETTLED: Decibels = Decibels(0.3);
 
 pub struct Block {
     pub start: usize,
@@ -36,6 +41,33 @@ pub struct Block {
     weights: Vec<f32>,
 }
 
+impl Block {
+    /// With nothing taken out yet.
+    fn read(played: &Track, heard: &Track, delay: &Delay, range: Range<usize>, fourier: &mut Fourier) -> Result<Self> {
+        let aligned = aligned(played, delay, range.start as isize - (TAPS - LEAD) as isize, TAPS + range.len())?;
+        let arriving = aligned[TAPS - LEAD..][..range.len()].chunks(STRIDE).map(mean_power).collect();
+        let (start, played) = (range.start, fourier.spectrum(aligned));
+        Ok(Self { start, residual: heard.samples(range)?, played, arriving, weights: Vec::new() })
+    }
+
+    /// What was played, through a filter of this frequency response, in step with `residual`.
+    fn filtered(&self, response: &[Complex], fourier: &mut Fourier) -> Vec<f32> {
+        let mut samples = fourier.samples(self.played.iter().zip(response).map(|(bin, response)| bin * response));
+        samples.truncate(TAPS + self.residual.len());
+        samples.drain(..TAPS);
+        samples
+    }
+
+    /// The spectrum of what was played, as far as it counts in the fit. A pitch that only a shout reaches leaves a large
+    /// residual and so gets little weight; whitening by this lets the fit learn it all the same.
+    fn played_as_weighed(&self, fourier: &mut Fourier) -> Vec<Complex> {
+        let played = fourier.samples(self.played.iter().copied());
+        let gains: Vec<f32> = self.weights.iter().map(|weight| weight.sqrt()).collect();
+        let arriving = played[TAPS - LEAD..][..self.residual.len()].iter().enumerate();
+        fourier.spectrum(arriving.map(|(index, sample)| sample * interpolated(&gains, STRIDE, index)))
+    }
+}
+
 pub struct Fit {
     fourier: Fourier,
     pub blocks: Vec<Block>,
@@ -45,19 +77,76 @@ pub struct Fit {
 impl Fit {
     pub fn new(played: &Track, heard: &Track, delay: &Delay, ranges: &[Range<usize>]) -> Result<Self> {
         let mut fourier = Fourier::new(SIZE);
-        let mut blocks = Vec::new();
-        for range in ranges {
-            let aligned = aligned(played, delay, range.start as isize - (TAPS - LEAD) as isize, TAPS + range.len())?;
-            let arriving = aligned[TAPS - LEAD..][..range.len()].chunks(STRIDE).map(mean_power).collect();
-            let (residual, played) = (heard.samples(range.clone())?, fourier.spectrum(aligned));
-            blocks.push(Block { start: range.start, residual, played, arriving, weights: Vec::new() });
-        }
+        let blocks = ranges.iter().map(|range| Block::read(played, heard, delay, range.clone(), &mut fourier));
+        let blocks = blocks.collect::<Result<_>>()?;
         let mut fit = Self { fourier, blocks, taps: vec![0.0; TAPS] };
+        let whitening = whitening(fit.blocks.iter().map(|block| &block.played));
         for steps in ROUNDS {
             fit.reweigh();
-            fit.descend(steps);
+            fit.descend(steps, &whitening);
         }
         Ok(fit)
+    }
+
+    /// Fits on until little but noise is left. A drift that is off by one part in a million leaves bursts of echo that
+    /// are as loud as a soft consonant, so the drift is fitted too.
+    pub fn polish(&mut self, played: &Track, heard: &Track, mut delay: Delay) -> Result<()> {
+        for _ in 0..MOST_POLISHING_ROUNDS {
+            let before = self.residual_level();
+            delay = self.corrected(delay);
+            let response = self.fourier.spectrum(self.taps.iter().copied());
+            for block in &mut self.blocks {
+                let range = block.start..block.start + block.residual.len();
+                *block = Block::read(played, heard, &delay, range, &mut self.fourier)?;
+                let echo = block.filtered(&response, &mut self.fourier);
+                block.residual.iter_mut().zip(echo).for_each(|(sample, echo)| *sample -= echo);
+            }
+            self.reweigh();
+            let weighted: Vec<_> = self.blocks.iter().map(|block| block.played_as_weighed(&mut self.fourier)).collect();
+            self.descend(POLISHING_STEPS, &whitening(&weighted));
+            if before - self.residual_level() < SETTLED.0 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// In decibels. A mean of levels, not of powers, so that the far side's speech does not drown it.
+    fn residual_level(&self) -> f32 {
+        let strides = || self.blocks.iter().flat_map(|block| block.residual.chunks(STRIDE));
+        strides().map(|stride| Decibels::of_power(mean_power(stride)).0).sum::<f32>() / strides().count() as f32
+    }
+
+    /// An echo that comes a little later than fitted leaves a residual in proportion to its own slope. This fits a line
+    /// to that lateness over the stretch.
+    fn corrected(&mut self, delay: Delay) -> Delay {
+        let mut response = self.fourier.spectrum(self.taps.iter().copied());
+        for (bin, response) in response.iter_mut().enumerate() {
+            *response *= Complex::new(0.0, (-2.0 * PI * bin as f64 / SIZE as f64) as f32);
+        }
+        // For each stride: its time, how much it tells of the lateness, and that times the lateness.
+        let mut points: Vec<[f64; 3]> = Vec::new();
+        for block in &self.blocks {
+            let slopes = block.filtered(&response, &mut self.fourier);
+            let strides = slopes.chunks(STRIDE).zip(block.residual.chunks(STRIDE)).zip(&block.weights);
+            for (index, ((slopes, residual), weight)) in strides.enumerate() {
+                let along =
+                    |other: &[f32]| f64::from(weight * slopes.iter().zip(other).map(|(a, b)| a * b).sum::<f32>());
+                points.push([(block.start + index * STRIDE) as f64, along(slopes), along(residual)]);
+            }
+        }
+        let sum = |term: &dyn Fn([f64; 3]) -> f64| points.iter().copied().map(term).sum::<f64>();
+        let middle = sum(&|[time, weight, _]| time * weight) / sum(&|[_, weight, _]| weight);
+        let change =
+            sum(&|[time, _, late]| (time - middle) * late) / sum(&|[time, weight, _]| (time - middle).powi(2) * weight);
+        if !change.is_normal() {
+            return delay;
+        }
+        Delay {
+            lag: delay.lag_at(middle),
+            at: middle,
+            drift: (delay.drift + change).clamp(-WILDEST_DRIFT, WILDEST_DRIFT),
+        }
     }
 
     /// The power of the echo over the power of what was played.
@@ -94,14 +183,14 @@ impl Fit {
     }
 
     /// Conjugate gradients. The preconditioner whitens the played audio and favours the taps that are large already.
-    fn descend(&mut self, steps: usize) {
-        let (whitening, emphasis) = (self.whitening(), self.emphasis());
+    fn descend(&mut self, steps: usize, whitening: &[f32]) {
+        let emphasis = self.emphasis();
         let mut direction = vec![0.0; TAPS];
         let mut last_slope = f64::INFINITY;
         for _ in 0..steps {
             let gradient = self.gradient();
             let spectrum = self.fourier.spectrum(gradient.iter().zip(&emphasis).map(|(tap, weight)| tap * weight));
-            let mut steepest = self.fourier.samples(spectrum.iter().zip(&whitening).map(|(bin, weight)| bin * weight));
+            let mut steepest = self.fourier.samples(spectrum.iter().zip(whitening).map(|(bin, weight)| bin * weight));
             steepest.iter_mut().zip(&emphasis).for_each(|(tap, weight)| *tap *= weight);
             let slope: f64 = gradient.iter().zip(&steepest).map(|(a, b)| f64::from(*a) * f64::from(*b)).sum();
             let kept = (slope / last_slope) as f32;
@@ -119,8 +208,8 @@ impl Fit {
         let mut curvature = 0.0;
         let mut echoes = Vec::new();
         for block in &self.blocks {
-            let echo = self.fourier.samples(block.played.iter().zip(&response).map(|(bin, response)| bin * response));
-            for (stride, weight) in echo[TAPS..][..block.residual.len()].chunks(STRIDE).zip(&block.weights) {
+            let echo = block.filtered(&response, &mut self.fourier);
+            for (stride, weight) in echo.chunks(STRIDE).zip(&block.weights) {
                 curvature += f64::from(weight * mean_power(stride)) * stride.len() as f64;
             }
             echoes.push(echo);
@@ -131,7 +220,7 @@ impl Fit {
         }
         self.taps.iter_mut().zip(direction).for_each(|(tap, change)| *tap += length * change);
         for (block, echo) in self.blocks.iter_mut().zip(echoes) {
-            block.residual.iter_mut().zip(&echo[TAPS..]).for_each(|(sample, echo)| *sample -= length * echo);
+            block.residual.iter_mut().zip(echo).for_each(|(sample, echo)| *sample -= length * echo);
         }
         true
     }
@@ -154,20 +243,6 @@ impl Fit {
         gradient
     }
 
-    fn whitening(&self) -> Vec<f32> {
-        let mut powers = vec![0.0; SIZE / 2 + 1];
-        for block in &self.blocks {
-            powers.iter_mut().zip(&block.played).for_each(|(power, bin)| *power += bin.norm_sqr());
-        }
-        let least = 1e-3 * powers.iter().sum::<f32>() / powers.len() as f32 + 1e-20;
-
-        let around = |bin: usize| {
-            let near = &powers[widened(&(bin..bin + 1), 4, powers.len())];
-            near.iter().sum::<f32>() / near.len() as f32
-        };
-        (0..powers.len()).map(|bin| 1.0 / (around(bin) + least)).collect()
-    }
-
     /// Follows the envelope of the taps so far; before there are any, that of a typical room.
     fn emphasis(&self) -> Vec<f32> {
         const STRETCH: usize = 128;
@@ -180,13 +255,29 @@ impl Fit {
         }
         let most = powers.iter().copied().fold(0.0, f32::max);
         let weights: Vec<f32> = powers.iter().map(|power| (power / most).powf(0.15)).collect();
-        let between = |tap: usize| {
-            let place = (tap as f32 / STRETCH as f32 - 0.5).max(0.0);
-            let (below, share) = (place as usize, place.fract());
-            weights[below] * (1.0 - share) + weights[(below + 1).min(weights.len() - 1)] * share
-        };
-        (0..TAPS).map(between).collect()
+        (0..TAPS).map(|tap| interpolated(&weights, STRETCH, tap)).collect()
     }
+}
+
+/// The value at `index`, where each of `values` stands for `run` indices.
+fn interpolated(values: &[f32], run: usize, index: usize) -> f32 {
+    let place = (index as f32 / run as f32 - 0.5).max(0.0);
+    let (below, share) = (place as usize, place.fract());
+    values[below] * (1.0 - share) + values[(below + 1).min(values.len() - 1)] * share
+}
+
+/// The inverse of the power in each bin of these spectra.
+fn whitening<'a>(spectra: impl IntoIterator<Item = &'a Vec<Complex>>) -> Vec<f32> {
+    let mut powers = vec![0.0; SIZE / 2 + 1];
+    for spectrum in spectra {
+        powers.iter_mut().zip(spectrum).for_each(|(power, bin)| *power += bin.norm_sqr());
+    }
+    let least = 1e-3 * powers.iter().sum::<f32>() / powers.len() as f32 + 1e-20;
+    let around = |bin: usize| {
+        let near = &powers[widened(&(bin..bin + 1), 4, powers.len())];
+        near.iter().sum::<f32>() / near.len() as f32
+    };
+    (0..powers.len()).map(|bin| 1.0 / (around(bin) + least)).collect()
 }
 
 /// `length` samples of `played` from `start`, each delayed as the echo is, by windowed-sinc interpolation.

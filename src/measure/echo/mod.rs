@@ -4,10 +4,11 @@
 //! drift and filter, so clocks may wander and the path may change. Ranges are in samples.
 
 pub mod delay;
+mod distortion;
 mod filter;
 mod lasting;
 pub mod residue;
-pub mod ring;
+mod ring;
 
 use std::ops::Range;
 
@@ -57,6 +58,15 @@ pub struct Source<'a> {
     pub sounds: &'a [Span],
 }
 
+/// How hard the filter is fitted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Enough to time speech under the echo.
+    Quick,
+    /// Takes about twice as long, and uncovers a voice's faintest sounds.
+    Thorough,
+}
+
 /// The echo of one stretch.
 struct Path {
     heard: Range<usize>,
@@ -66,7 +76,7 @@ struct Path {
 }
 
 /// `heard` without the echo of `played`, or `None` if it holds none.
-pub fn cancel(played: &Source, heard: &Track) -> Result<Option<Cancelled>> {
+pub fn cancel(played: &Source, heard: &Track, effort: Effort) -> Result<Option<Cancelled>> {
     let sounds = joined(played.sounds.iter().map(|&span| Rate::ANALYSIS.range_of(span)), PROBE / 4);
     let pieces: Vec<Range<usize>> = sounds.iter().flat_map(|sound| split(sound, PROBE)).collect();
     let stretches = stretches(&pieces);
@@ -90,6 +100,9 @@ pub fn cancel(played: &Source, heard: &Track) -> Result<Option<Cancelled>> {
         let blocks: Vec<Range<usize>> = echoes.iter().flat_map(|echo| split(echo, BLOCK)).collect();
         let Some(start) = blocks.first().map(|block| block.start) else { continue };
         let mut fit = Fit::new(played.track, heard, delay, &blocks)?;
+        if effort == Effort::Thorough {
+            fit.polish(played.track, heard, *delay)?;
+        }
         for block in &fit.blocks {
             copy(heard, written..block.start, &mut writer)?;
             writer.push(&block.residual)?;
@@ -108,10 +121,15 @@ pub fn cancel(played: &Source, heard: &Track) -> Result<Option<Cancelled>> {
     let track = writer.finish()?;
     let frames = Frames::measure(&track)?;
     let mut residue = vec![[0.0; BANDS]; frames.bands.len()];
+    let mut arrivals = Vec::new();
     for path in paths {
         let within = path.heard.start / FRAME_SAMPLES..((path.heard.end + TAPS) / FRAME_SAMPLES).min(residue.len());
         let lag = (path.lag / FRAME_SAMPLES as f64).round() as isize;
-        residue::estimate(&played.frames.bands, &frames.bands, within, lag, path.gain, &mut residue);
+        residue::estimate(&played.frames.bands, &frames.bands, within.clone(), lag, path.gain, &mut residue);
+        arrivals.push((within, lag));
+    }
+    if effort == Effort::Thorough {
+        distortion::add(&played.frames.ticks, &frames.bands, &arrivals, &mut residue);
     }
     Ok(Some(Cancelled { echo, track, frames, residue }))
 }

@@ -7,9 +7,9 @@ use crate::measure::activity::frames::{BANDS, Bands, widened};
 use crate::measure::percentiles::quantile;
 
 /// The fall in power per frame of a room that rings for a second.
-const DECAY: f32 = 0.87;
+pub(super) const DECAY: f32 = 0.87;
 /// Frames by which the echo may come earlier or later than its delay says.
-const SLACK: usize = 2;
+pub(super) const SLACK: usize = 2;
 /// The residue at its worst, over its usual power.
 const MARGIN: f32 = 10.0;
 /// No filter is trusted to leave less than this share of the echo.

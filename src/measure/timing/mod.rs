@@ -2,6 +2,9 @@
 
 mod floor;
 #[cfg(test)]
+mod room_tests;
+mod stop;
+#[cfg(test)]
 mod tests;
 mod turn;
 
@@ -9,8 +12,10 @@ use crate::audio::{Decibels, Track};
 use crate::error::Result;
 use crate::measure::activity::Activity;
 use crate::measure::activity::frames::{Bands, Frames};
-use crate::measure::echo::{self, Echo, Source};
+use crate::measure::echo::{self, Echo, Effort, Source};
 use crate::time::{Millis, Span};
+use stop::Room;
+pub use stop::Stop;
 pub use turn::TurnTiming;
 use turn::{Prompt, extent, starting_within};
 
@@ -29,10 +34,15 @@ pub struct Timeline<'a> {
 
 impl<'a> Timeline<'a> {
     pub fn survey(caller: &Track, bot: &'a Track) -> Result<Self> {
+        Self::survey_with(caller, bot, Effort::Quick)
+    }
+
+    /// `effort` goes into cancelling the caller's echo.
+    pub fn survey_with(caller: &Track, bot: &'a Track, effort: Effort) -> Result<Self> {
         let caller_frames = Frames::measure(caller)?;
         let mut caller_activity = Activity::find(caller, &caller_frames, &[])?;
         let played = Source { track: caller, frames: &caller_frames, sounds: &caller_activity.sounds };
-        let (cancelled, bot_frames, residue) = match echo::cancel(&played, bot)? {
+        let (cancelled, bot_frames, residue) = match echo::cancel(&played, bot, effort)? {
             Some(found) => (Some((found.echo, found.track)), found.frames, found.residue),
             None => (None, Frames::measure(bot)?, Vec::new()),
         };
@@ -47,7 +57,7 @@ impl<'a> Timeline<'a> {
             .speech
             .iter()
             .any(|speech| turn::spoken_within(&caller_activity.speech, speech.span) > speech.span.duration() / 2.0)
-            && let Some(found) = echo::cancel(&spoken, caller)?
+            && let Some(found) = echo::cancel(&spoken, caller, Effort::Quick)?
             && found.echo.delay >= Millis::ZERO
             && found.echo.level < Decibels(-6.0)
         {
@@ -68,21 +78,23 @@ impl<'a> Timeline<'a> {
 
     /// When a bot that was interrupted fell silent at its loudspeaker. The room rings on after that, and the caller's
     /// echo tells for how long.
-    pub fn silent_in_room(&self, turn: &TurnTiming) -> Result<Option<Millis>> {
-        let Some(end) = turn.barge_in.map(|barge_in| turn.caller_start + barge_in.stop) else { return Ok(None) };
-        let Some(reverberation) = self.echo().and_then(|echo| echo.reverberation) else { return Ok(Some(end)) };
+    pub fn silent_in_room(&self, turn: &TurnTiming) -> Result<Option<Stop>> {
+        let Some(heard) = turn.stop() else { return Ok(None) };
+        let Some(reverberation) = self.echo().and_then(|echo| echo.reverberation) else { return Ok(Some(heard)) };
+        let end = heard.at;
+        let remarks = turn::remarks(starting_within(&self.bot.speech, Span::new(Millis::ZERO, end)));
+        let remark = Span::new(remarks.last().map_or(end, |(span, _)| span.start), end);
         // Later than this, a sound is an answer; and a chime is no part of the voice.
         let next =
             turn.reply_start.into_iter().chain(self.bot.tones.iter().map(|tone| tone.start).filter(|&at| at > end));
         let limit = next.fold(turn.caller_end.min(end + turn::DEAD_AIR), |limit, next| limit.min(next - Millis(100.0)));
-        echo::ring::voice_end(self.bot_alone(), end, limit, reverberation, &self.residue).map(Some)
+        Stop::in_room(self.bot_alone(), remark, limit, &Room { reverberation, residue: &self.residue }).map(Some)
     }
 
     /// What the bot said before the first of `turns`, to its end if the caller broke in.
     pub fn greeting(&self, turns: &[TurnTiming]) -> Option<Span> {
         let first = turns.first();
-        let until = first
-            .map_or(NEVER, |turn| turn.caller_start + turn.barge_in.map_or(Millis::ZERO, |barge_in| barge_in.stop));
+        let until = first.map_or(NEVER, |turn| turn.stop().map_or(turn.caller_start, |stop| stop.at));
         extent(starting_within(&self.bot.speech, Span::new(Millis::ZERO, until)))
     }
 
@@ -125,7 +137,7 @@ impl<'a> Timeline<'a> {
 
     /// What the bot began to say during the caller's turn that is not part of the reply.
     pub fn speech_before_reply(&self, turn: &TurnTiming) -> Option<Span> {
-        let from = turn.caller_start + turn.barge_in.map_or(Millis::ZERO, |barge_in| barge_in.stop);
+        let from = turn.stop().map_or(turn.caller_start, |stop| stop.at);
         extent(starting_within(&self.bot.speech, Span::new(from, turn.reply_start.unwrap_or(turn.caller_end))))
     }
 

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
+use super::Stop;
 use crate::audio::Decibels;
 use crate::measure::activity::{Activity, Speech};
 use crate::time::{Millis, Span};
@@ -153,6 +154,11 @@ impl TurnTiming {
             barge_in: stopped.map(|end| BargeIn { stop: end - caller.start, yielded: end < caller.end }),
             doubt: doubt(prompt.speech.last(), reply.first()).or(is_unsure.then_some(Doubt::UnclearSound)),
         }
+    }
+
+    /// When the bot, if it was interrupted, was heard to fall silent.
+    pub fn stop(&self) -> Option<Stop> {
+        self.barge_in.map(|barge_in| Stop { at: self.caller_start + barge_in.stop, between: None })
     }
 
     /// From the reply's start to its end.

@@ -127,6 +127,7 @@ function waterfall(turn) {
     isKnown(turn.answer_latency_ms) && say("turn.filler", { wait: millis(turn.answer_latency_ms) }),
     isKnown(turn.path_delay_ms) && say("turn.path_delay", { delay: millis(turn.path_delay_ms) }),
     isKnown(turn.stop_ms) && say("turn.stopped", { wait: millis(turn.stop_ms) }),
+    turn.stop_range_ms && say("turn.stop_range", { least: millis(turn.stop_range_ms[0]), most: millis(turn.stop_range_ms[1]) }),
     turn.cut_off && say("turn.cut_off"),
     ...turn.dead_air.map((pause) => say("turn.dead_air", { length: millis(pause.end_ms - pause.start_ms) })),
   ].filter(Boolean);
