@@ -55,6 +55,17 @@ impl Track {
         self
     }
 
+    /// Whether both hold the very same samples.
+    pub fn is_copy_of(&self, other: &Self) -> Result<bool> {
+        const BLOCK: usize = 1 << 16;
+        for start in (0..self.sample_count().max(other.sample_count())).step_by(BLOCK) {
+            if self.samples(start..start + BLOCK)? != other.samples(start..start + BLOCK)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     pub fn sample_count(&self) -> usize {
         self.stored.saturating_add_signed(self.lead)
     }

@@ -6,7 +6,7 @@ use crate::rig::cable_peer::{CablePeer, RATE};
 use crate::rig::process::{Process, wait_until};
 use crate::rig::project::{Project, assert_near};
 use crate::rig::pulse::Pulse;
-use crate::rig::voice::speech;
+use crate::rig::voice::{speech, write_wav};
 use crate::support::{command, finish};
 
 const WAITS: &str = "greeting_wait_ms=1000&reply_pause_ms=600&reply_timeout_ms=2500&handoff_wait_ms=0";
@@ -74,6 +74,32 @@ fn pure_zeros_are_judged_by_the_loopback_probe() {
         assert_eq!(project.not_passed(), [not_passed]);
         assert_eq!(project.results()["calls"][0]["rig_fault"].to_string().contains("probe failed"), fault);
     }
+}
+
+#[test]
+fn a_leak_that_cannot_be_cancelled_is_a_rig_fault_and_not_a_reply() {
+    let (pulse, project) = (Pulse::with_paired_cables(), Project::new());
+    let one_microphone = paired("&loopback_channel=1").replace("input_channel=2", "input_channel=1");
+    finish(&mut pulse.client(project.case(&[""]).run_command("case.yaml", &one_microphone))).exits(1);
+    assert_eq!(project.not_passed(), ["1 reply fail"]);
+
+    // Its first moment comes back as it was played, and the rest at another pitch.
+    let file = |name: &str| project.path(&format!("run/calls/001-case/{name}.wav"));
+    let leak: Vec<i16> = hound::WavReader::open(file("bot")).unwrap().samples().map(Result::unwrap).collect();
+    let start = leak.iter().position(|sample| sample.abs() > 1000).unwrap() + RATE as usize / 10;
+    let source = |n: usize| if n < start { n } else { start + (n - start) * 3 / 4 };
+    let garbled: Vec<i16> = (0..leak.len()).map(|n| leak[source(n)]).collect();
+
+    // While the loopback is another channel, that may be a bot with the caller's voice.
+    write_wav(&file("bot"), &garbled, RATE);
+    project.voicerig(&["judge", "run"]);
+    assert!(project.results()["calls"][0]["rig_fault"].is_null());
+    assert!(project.turn(0)["latency_ms"].as_f64().unwrap() < 0.0);
+
+    write_wav(&file("loopback"), &garbled, RATE);
+    project.voicerig(&["judge", "run"]).exits(3);
+    assert!(project.results()["calls"][0]["rig_fault"].as_str().unwrap().contains("could not be told from the bot"));
+    assert!(project.turn(0)["latency_ms"].is_null());
 }
 
 #[test]

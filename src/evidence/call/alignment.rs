@@ -46,6 +46,8 @@ pub struct Alignment<'a> {
     drift: f64,
     /// For each clip with sound in it: its span, and how the loopback heard it beyond what timestamps explain.
     probes: Vec<(Span, Option<PathProbe>)>,
+    /// Whether the loopback is the bot's own input, as it is over the air.
+    shares_input: bool,
     /// The profile's, for a call with no loopback of its own.
     calibrated: Option<RoundTrip>,
 }
@@ -60,9 +62,12 @@ impl<'a> Alignment<'a> {
         let mut probes = Vec::new();
         let has_loopback = recording.header.line.is_some_and(|line| line.loopback);
         let calibrated = recording.header.target.bench.filter(|_| !has_loopback).map(|bench| bench.path);
-        let mut shortest = None;
+        let bot = recording.track(TrackName::Bot)?;
+        let (mut shortest, mut shares_input) = (None, false);
         if has_loopback {
-            let loopback = recording.track(TrackName::Loopback)?.delayed(offset);
+            let loopback = recording.track(TrackName::Loopback)?;
+            shares_input = loopback.is_copy_of(&bot)?;
+            let loopback = loopback.delayed(offset);
             for &span in played {
                 let clip = caller.clip(span)?;
                 if clip.is_silent() {
@@ -79,10 +84,8 @@ impl<'a> Alignment<'a> {
         // least of it: an echo must never lie before the sound that caused it.
         let stored = calibrated.map_or(Millis::ZERO, |path| (path.delay - path.uncertainty).max(Millis::ZERO));
         let margin = -shortest.unwrap_or(stored + (caller.duration() * drift).min(Millis::ZERO));
-        Ok((
-            Self { recording, margin, shift: offset + margin, drift, probes, calibrated },
-            recording.track(TrackName::Bot)?.delayed(offset + margin),
-        ))
+        let shift = offset + margin;
+        Ok((Self { recording, margin, shift, drift, probes, shares_input, calibrated }, bot.delayed(shift)))
     }
 
     /// From a moment on the caller track to one on the aligned bot track, as the caller would have lived it.
@@ -110,6 +113,11 @@ impl<'a> Alignment<'a> {
     /// Whether the loopback should have heard this clip, and did not.
     pub fn probe_failed(&self, span: Span) -> bool {
         self.probes.contains(&(span, None))
+    }
+
+    /// Whether the bot's input is known to hear the caller, loudly enough to pass for speech.
+    pub fn hears_caller(&self) -> bool {
+        self.shares_input && self.found().any(|(_, probe)| probe.gain > FAINT_ECHO)
     }
 
     /// `echo` is the caller's, on the aligned bot track.

@@ -89,6 +89,7 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
                 until: played.get(index + 1).map_or(end, |next| next.start),
             })
             .collect();
+        faults.extend(uncancelled_leak(&exchanges, &alignment, &timeline));
         let telemetry = CallTelemetry::place(&recording.entries, exchanges.iter().map(Exchange::prompt).collect());
         evidence.telemetry_is_ambiguous = telemetry.is_ambiguous();
         evidence.insights = telemetry.insights();
@@ -128,6 +129,14 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
     evidence.add_callers_account(&recording.entries);
     evidence.caller_origin = CallerOrigin::of(&recording.header.case, &recording.header.clip_origins, &evidence.turns);
     Ok(evidence)
+}
+
+/// A leak that could not be cancelled would be timed and transcribed as the bot.
+fn uncancelled_leak(exchanges: &[Exchange], alignment: &Alignment, timeline: &Timeline) -> Option<RigFault> {
+    let first = exchanges.iter().find(|exchange| timeline.may_mistake_caller(&exchange.timing))?;
+    let reason = "the microphone hears the caller, and that echo could not be told from the bot; damp the room, or \
+                  give the caller a longer line";
+    alignment.hears_caller().then(|| RigFault { at: first.played.start + Millis(1.0), reason: reason.into() })
 }
 
 /// The quick detector can take a pause for the end of a reply. Speaking then is the rig's fault, not the bot's.

@@ -49,6 +49,8 @@ pub struct Cancelled {
     pub frames: Frames,
     /// Frame by frame, the most that is left of the echo.
     pub residue: Vec<Bands>,
+    /// The stretches of played sound whose echo was not found.
+    pub missed: Vec<Span>,
 }
 
 /// A track whose echo is sought, with the spans in which it sounds.
@@ -131,7 +133,10 @@ pub fn cancel(played: &Source, heard: &Track, effort: Effort) -> Result<Option<C
     if effort == Effort::Thorough {
         distortion::add(&played.frames.ticks, &frames.bands, &arrivals, &mut residue);
     }
-    Ok(Some(Cancelled { echo, track, frames, residue }))
+    let missed = (stretches.iter().zip(&delays).filter(|(_, delay)| delay.is_none()))
+        .map(|(stretch, _)| Rate::ANALYSIS.span_of(stretch[0].start..stretch[stretch.len() - 1].end))
+        .collect();
+    Ok(Some(Cancelled { echo, track, frames, residue, missed }))
 }
 
 /// Groups the pieces, parting them between sounds where it can.

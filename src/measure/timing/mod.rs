@@ -30,6 +30,8 @@ pub struct Timeline<'a> {
     cancelled: Option<(Echo, Track)>,
     /// What is left of that echo, frame by frame. It is kept only for a room.
     residue: Vec<Bands>,
+    /// Where the caller sounds and no echo was found.
+    missed: Vec<Span>,
 }
 
 impl<'a> Timeline<'a> {
@@ -42,9 +44,9 @@ impl<'a> Timeline<'a> {
         let caller_frames = Frames::measure(caller)?;
         let mut caller_activity = Activity::find(caller, &caller_frames, &[])?;
         let played = Source { track: caller, frames: &caller_frames, sounds: &caller_activity.sounds };
-        let (cancelled, bot_frames, residue) = match echo::cancel(&played, bot, effort)? {
-            Some(found) => (Some((found.echo, found.track)), found.frames, found.residue),
-            None => (None, Frames::measure(bot)?, Vec::new()),
+        let (cancelled, bot_frames, residue, missed) = match echo::cancel(&played, bot, effort)? {
+            Some(found) => (Some((found.echo, found.track)), found.frames, found.residue, found.missed),
+            None => (None, Frames::measure(bot)?, Vec::new(), caller_activity.sounds.clone()),
         };
         drop(caller_frames);
         let bot_alone = cancelled.as_ref().map_or(bot, |(_, track)| track);
@@ -63,7 +65,7 @@ impl<'a> Timeline<'a> {
         {
             caller_activity = Activity::find(&found.track, &found.frames, &found.residue)?;
         }
-        Ok(Self { caller: caller_activity, bot: bot_activity, bot_track: bot, cancelled, residue })
+        Ok(Self { caller: caller_activity, bot: bot_activity, bot_track: bot, cancelled, residue, missed })
     }
 
     /// The bot's audio with the caller's echo cancelled.
@@ -74,6 +76,13 @@ impl<'a> Timeline<'a> {
     /// The caller's echo on the bot's track, if there is one.
     pub fn echo(&self) -> Option<Echo> {
         self.cancelled.as_ref().map(|(echo, _)| *echo)
+    }
+
+    /// Whether the bot seems to speak over a turn whose echo was not found. If it has one, that speech may be the caller's.
+    pub fn may_mistake_caller(&self, turn: &TurnTiming) -> bool {
+        let caller = Span::new(turn.caller_start, turn.caller_end);
+        let mut uncancelled = self.missed.iter().filter_map(|missed| missed.overlap(caller));
+        turn.caller_spoke && uncancelled.any(|span| turn::spoken_within(&self.bot.speech, span) > Millis::ZERO)
     }
 
     /// When a bot that was interrupted fell silent at its loudspeaker. The room rings on after that, and the caller's

@@ -107,3 +107,19 @@ fn a_bot_that_talks_through_every_shout_is_not_taken_for_distortion() {
         assert!(range.duration() < Millis(200.0), "seed {seed}: {range:?}");
     }
 }
+
+#[test]
+fn only_a_turn_whose_echo_was_missed_may_be_mistaken_for_the_bot() {
+    const TURNS: [usize; 2] = [500, 50_000];
+    let said = voice(2000, -22.0, 1);
+    let caller = mixed(vec![0.0; samples_in(54_000)], &TURNS.map(|start| (start, &said[..])));
+    let (echo, other, silence) = (in_room(&said), voice(2000, -22.0, 2), Vec::new());
+    for (under, mistaken) in
+        [([&echo, &echo], [false, false]), ([&echo, &other], [false, true]), ([&other, &silence], [true, false])]
+    {
+        let heard = track(&mixed(noise(54_000, -55.0, 1), &[0, 1].map(|turn| (TURNS[turn] + 20, &under[turn][..]))));
+        let timeline = Timeline::survey(&track(&caller), &heard).unwrap();
+        let turns = timeline.turns_at(&TURNS.map(|start| span(start, start + 2000)));
+        assert_eq!([0, 1].map(|turn| timeline.may_mistake_caller(&turns[turn])), mistaken);
+    }
+}

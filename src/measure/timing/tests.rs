@@ -12,7 +12,14 @@ fn scripted<'a>(caller: &[(usize, usize)], bot: &[(usize, usize)], bot_track: &'
         let speech = sounds.iter().map(|&span| Speech { span, over_noise: Decibels(50.0), over_echo: Decibels(50.0) });
         Activity { speech: speech.collect(), sounds, unsure: Vec::new(), tones: Vec::new(), stubs: Vec::new() }
     };
-    Timeline { caller: activity(caller), bot: activity(bot), bot_track, cancelled: None, residue: Vec::new() }
+    Timeline {
+        caller: activity(caller),
+        bot: activity(bot),
+        bot_track,
+        cancelled: None,
+        residue: Vec::new(),
+        missed: Vec::new(),
+    }
 }
 
 fn turns_of(caller: &[(usize, usize)], bot: &[(usize, usize)]) -> Vec<TurnTiming> {
