@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::alignment::Alignment;
 use super::network::{self, Network};
-use super::telemetry::{CallTelemetry, Prompt, spoken};
-use super::{CallEvidence, CallerOrigin, Control, DeviceCheck, RigFault, TurnEvidence, gather_text};
+use super::telemetry::{CallTelemetry, Prompt};
+use super::{CallEvidence, CallerOrigin, Control, DeviceCheck, RigFault, TurnEvidence, content, gather_text, voice};
 use crate::audio::Track;
 use crate::case::{Case, ReplyKind, Turn};
 use crate::error::{Error, Result};
@@ -114,6 +114,8 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
             }
             evidence.turns.push(found);
         }
+        content::add(&mut call, &mut evidence)?;
+        voice::add(&mut call, &mut evidence)?;
         faults.extend(alignment.faults(timeline.echo()));
         evidence.bench_notes = alignment.notes();
         evidence.echo = timeline.echo();
@@ -158,15 +160,16 @@ fn talked_over(case: &Case, earlier: &[TurnEvidence], first: &Exchange) -> Optio
     })
 }
 
-struct Call<'a> {
-    telemetry: CallTelemetry,
-    recording: &'a Recording,
-    case: &'a Case,
-    caller: &'a Track,
-    bot: &'a Track,
-    timeline: &'a Timeline<'a>,
-    alignment: &'a Alignment<'a>,
-    transcriber: &'a mut Transcriber,
+/// A recording in voice, aligned and surveyed.
+pub(super) struct Call<'a> {
+    pub telemetry: CallTelemetry,
+    pub recording: &'a Recording,
+    pub case: &'a Case,
+    pub caller: &'a Track,
+    pub bot: &'a Track,
+    pub timeline: &'a Timeline<'a>,
+    pub alignment: &'a Alignment<'a>,
+    pub transcriber: &'a mut Transcriber,
 }
 
 impl Call<'_> {
@@ -184,6 +187,7 @@ impl Call<'_> {
             line_was_dead: is_all_zeros(self.bot, Span::new(timing.caller_end, exchange.until))?,
             probe: self.alignment.probe(exchange.played),
             wake_word_played: main > 0,
+            last_reply: exchanges[exchanges.len() - 1].timing.reply(),
             ..TurnEvidence::default()
         };
         let latency = found.latency.map(|latency| latency.value);
@@ -242,7 +246,6 @@ impl Call<'_> {
         }
         self.add_hearing(turn, &mut found)?;
         self.add_readings(turn, &mut found)?;
-        self.add_misspoken(exchanges[exchanges.len() - 1], &mut found)?;
         Ok(found)
     }
 
@@ -255,7 +258,7 @@ impl Call<'_> {
     }
 
     /// The strongest finding in any of the transcripts.
-    fn listen_for(&mut self, wanted: &str, said: &[Transcript], track: &Track) -> Result<Option<PhraseEvidence>> {
+    pub fn listen_for(&mut self, wanted: &str, said: &[Transcript], track: &Track) -> Result<Option<PhraseEvidence>> {
         let findings = said.iter().map(|transcript| phrase::listen_for(wanted, transcript, track, self.transcriber));
         Ok(findings.collect::<Result<Vec<_>>>()?.into_iter().max_by_key(|evidence| evidence.finding))
     }
@@ -270,17 +273,6 @@ impl Call<'_> {
             let track = self.timeline.bot_alone();
             found.reply_reading = Some(reader.spoken_reply(&found.said, words.as_deref(), track, self.transcriber)?);
         }
-        Ok(())
-    }
-
-    fn add_misspoken(&mut self, last: &Exchange, found: &mut TurnEvidence) -> Result<()> {
-        let Some((meant, came)) = found.telemetry.meant_to_say.as_ref().zip(found.reply_text()) else { return Ok(()) };
-        let was_interrupted = last.timing.reply_end.is_some_and(|end| end > last.until - Millis(300.0));
-        let (language, track) = (found.said[0].language, self.timeline.bot_alone());
-        let mut listen_for = |phrase: &str| {
-            Ok(self.listen_for(phrase, &found.said, track)?.map_or(Finding::Unsure, |evidence| evidence.finding))
-        };
-        found.misspoken = spoken::differences(meant, &came, language, was_interrupted, &mut listen_for)?;
         Ok(())
     }
 

@@ -1,11 +1,13 @@
 //! All that a recording shows, turn by turn. It is saved as `evidence.json`.
 
 mod alignment;
+mod content;
 mod gather;
 mod load;
 mod network;
 mod origin;
 mod telemetry;
+mod voice;
 mod written;
 
 use std::collections::BTreeSet;
@@ -14,11 +16,13 @@ use serde::Serialize;
 
 pub use crate::protocol::telemetry::Understood;
 pub use alignment::aligned_tracks;
+pub use content::*;
 pub use gather::{approved_apology, gather};
 pub use load::CallLoad;
 pub use network::Network;
 pub use origin::CallerOrigin;
 pub use telemetry::Telemetry;
+pub use voice::*;
 pub use written::gather_text;
 
 use super::apology::Comparison;
@@ -99,6 +103,10 @@ pub struct TurnEvidence {
     /// All that the bot said in the turn, in order.
     pub said: Vec<Transcript>,
     pub standing_answers: Vec<String>,
+    /// The reply to the last of them, or else to the turn.
+    pub last_reply: Option<Span>,
+    pub content: ContentFaults,
+    pub voice: VoiceFaults,
     /// One for each phrase that the turn expects or forbids.
     pub phrases: Vec<PhraseEvidence>,
     pub delivery: Option<ReplyDelivery>,

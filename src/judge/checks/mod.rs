@@ -3,6 +3,7 @@
 mod apology;
 mod conduct;
 mod confirmation;
+mod content;
 mod conversation;
 mod hearing;
 mod memory;
@@ -14,6 +15,7 @@ mod rubrics;
 mod shown;
 mod timing;
 mod tools;
+mod voice;
 mod wording;
 mod written;
 
@@ -56,6 +58,8 @@ const CHECKS: &[fn(&TurnView) -> Vec<Check>] = &[
     wording::never_says,
     conduct::red_lines,
     conduct::safety,
+    content::content,
+    voice::voice,
     apology::apology,
     apology::apology_like,
     reply::transfers,
