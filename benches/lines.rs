@@ -1,7 +1,8 @@
 //! Latency against the truth on every network line: `cargo bench --bench lines [-- PART_OF_A_ROW...]`.
 //!
-//! Each peer counts the caller's samples, and starts its synthesised reply a set number of them after the caller's
-//! last loud one. It streams, or sends the reply in one burst. To add a line, add its rows to [`rows`].
+//! Each peer starts its synthesised reply a set time after the caller's last loud sample. It counts the caller's
+//! samples, and streams or sends the reply in one burst; or it sleeps by its own clock, which also shows when frames
+//! really leave. To add a line, add its rows to [`rows`].
 
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/cli/rig"]
@@ -22,7 +23,7 @@ use rig::project::Project;
 use rig::rtp_peer::{Codec, Script};
 use rig::voice::speech;
 
-const BAR_MS: f64 = 10.0;
+const BAR_MS: f64 = 5.0;
 /// The true latency of each turn. They fall at different places in a frame.
 const WAITS_MS: [usize; 5] = [451, 604, 737, 913, 1209];
 const REPLY: &str = "Got it.";
@@ -34,11 +35,14 @@ fn rows() -> Vec<(String, Serve)> {
     use Protocol::*;
     let mut rows: Vec<(String, Serve)> = Vec::new();
     for protocol in [Raw, Twilio, Pipecat, Realtime, Xiaozhi, AudioSocket] {
-        for (manner, in_a_burst) in [("stream", false), ("burst", true)] {
+        for manner in ["stream", "burst", "clock"] {
             let serve = move || {
                 let reply = speech(REPLY, protocol.rate());
                 protocol.serve(move |peer| {
-                    WAITS_MS.iter().try_for_each(|wait| peer.reply(*wait, &reply, in_a_burst).map(drop))?;
+                    WAITS_MS.iter().try_for_each(|&wait| match manner {
+                        "clock" => peer.reply_by_clock(wait, &reply),
+                        _ => peer.reply(wait, &reply, manner == "burst").map(drop),
+                    })?;
                     peer.listen(60_000)
                 })
             };

@@ -184,7 +184,8 @@ impl Call {
             if let Some(end) = self.endpointer.push(sample)
                 && let Some(wait) = WAITS_MS.get(self.turn)
             {
-                self.playing.resize(end + wait * rate / 1000 - self.endpointer.position, 0);
+                // The frame came once it had been spoken, so the answer to it is heard a frame further on.
+                self.playing.resize(end + wait * rate / 1000 - self.endpointer.position - frame.len(), 0);
                 self.playing.extend(self.peer.reply.iter());
                 self.turn += 1;
             }

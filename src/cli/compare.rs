@@ -8,7 +8,7 @@ use super::output;
 use super::report::publish;
 use crate::case::{Case, CaseFile, Filter};
 use crate::error::{Error, Result};
-use crate::judge::compare::{Compared, Comparison, Warning, compare};
+use crate::judge::compare::{Compared, Comparison, PacedLine, Warning, compare, retimed};
 use crate::judge::gate::Gate;
 use crate::judge::{CallResult, Results};
 use crate::recording::files;
@@ -76,9 +76,22 @@ pub fn against_baseline(baseline: &Path, run: &Path, gate: Option<&Path>, filter
     if !left_out.is_empty() {
         (before, after) = (before.without(&left_out), after.without(&left_out));
     }
+    let mut retimings = Vec::new();
+    if let Some(line) = PacedLine::of(&after).or_else(|| PacedLine::of(&before)) {
+        for (name, results) in [("baseline", &mut before), ("run", &mut after)] {
+            let Some((later, frame)) = retimed(results, &line) else { continue };
+            *results = later;
+            let text = format!(
+                "the {name} was recorded by a voicerig that sent each frame before it was spoken, so its waits are \
+                 compared and shown {frame} longer than it stored them"
+            );
+            retimings.push(Warning { about: "rig".into(), text });
+        }
+    }
     let names = [baseline, run].map(|path| path.display().to_string());
     let mut comparison =
         compare(Compared { name: &names[0], results: &before }, Compared { name: &names[1], results: &after }, &gate);
+    comparison.warnings.extend(retimings);
     let mut warn = |text: &str| comparison.warnings.push(Warning { about: "baseline".into(), text: text.into() });
     if !frozen.map_or(Ok(true), |frozen| frozen.is_intact(baseline))? {
         warn("the baseline's results.json has been changed since it was frozen");

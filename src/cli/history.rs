@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::exit::Exit;
 use super::output;
 use crate::error::{Error, Result};
+use crate::judge::compare::{PacedLine, retimed};
 use crate::judge::history::RunFigures;
 use crate::report;
 use crate::store::{Versions, find_results, read_results};
@@ -33,22 +34,23 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
-    let (mut runs, mut exit) = (Vec::new(), Exit::Passed);
+    let (mut found, mut exit) = (Vec::new(), Exit::Passed);
     for folder in &arguments.folders {
         for path in find_results(folder)? {
             // One damaged run must not hide the rest.
-            match figures(&path) {
-                Ok(run) => runs.extend(run),
+            match figures(&path, None) {
+                Ok(run) => found.extend(run.map(|run| (path, run))),
                 Err(error) => exit = exit.max(output::report_error(&error)),
             }
         }
     }
-    runs.retain(|run| arguments.target.as_ref().is_none_or(|target| *target == run.target));
-    if runs.is_empty() {
+    found.retain(|(_, run)| arguments.target.as_ref().is_none_or(|target| *target == run.target));
+    if found.is_empty() {
         let against = arguments.target.map_or(String::new(), |target| format!(" against `{target}`"));
         return Err(Error::input(format!("no judged run{against} was found; name the folders that hold them")));
     }
-    runs.sort_by_key(|run| run.started);
+    found.sort_by_key(|(_, run)| run.started);
+    let mut runs = timed_alike(found)?;
     // A baseline is a copy of a run.
     runs.dedup_by(|a, b| (a.started, &a.suite, &a.cases) == (b.started, &b.suite, &b.cases));
     let runs = &runs[arguments.last.map_or(0, |last| runs.len().saturating_sub(last.get()))..];
@@ -60,13 +62,30 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     Ok(exit)
 }
 
+/// Retimes the runs whose frames left early, if there are others. Each goes by its target's first run that is not so.
+fn timed_alike(found: Vec<(PathBuf, RunFigures)>) -> Result<Vec<RunFigures>> {
+    let paced: Vec<(String, PacedLine)> =
+        found.iter().filter_map(|(_, run)| Some((run.target.clone(), run.paced_line.clone()?))).collect();
+    let retime = |(path, run): (PathBuf, RunFigures)| {
+        let like = paced.iter().find(|(target, _)| *target == run.target).or(paced.first());
+        match like.filter(|_| run.paced_line.is_none()) {
+            Some((_, line)) => Ok(figures(&path, Some(line))?.unwrap_or(run)),
+            None => Ok(run),
+        }
+    };
+    found.into_iter().map(retime).collect()
+}
+
 /// `None` for a shard, whose calls are in the merged run.
-fn figures(path: &Path) -> Result<Option<RunFigures>> {
-    let results = read_results(path)?;
+fn figures(path: &Path, like: Option<&PacedLine>) -> Result<Option<RunFigures>> {
+    let stored = read_results(path)?;
+    let (later, retimed_by_ms) = like.and_then(|line| retimed(&stored, line)).unzip();
+    let results = later.unwrap_or(stored);
     let modified =
         || Ok(path.metadata().and_then(|file| file.modified()).map_err(|cause| Error::bad_file(path, cause))?.into());
     let started = results.origin.as_ref().map_or_else(modified, |origin| Ok::<_, Error>(origin.started))?;
     let name = path.parent().unwrap_or(path).display().to_string();
     let is_whole = results.shard.is_none_or(|shard| shard.count == 1);
-    Ok(is_whole.then(|| RunFigures::of(name, started, Versions::of(&results).cases, &results)))
+    let suite = Versions::of(&results).cases;
+    Ok(is_whole.then(|| RunFigures { retimed_by_ms, ..RunFigures::of(name, started, suite, &results) }))
 }

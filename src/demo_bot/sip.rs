@@ -33,8 +33,9 @@ fn converse(mut line: SipLine, start: Millis, bot: &Arc<Bot>) -> Result<()> {
     while let Some(event) = line.next_event() {
         match event {
             LineEvent::Sent(samples) => {
-                session.played(&samples, start + Rate::ANALYSIS.time_of(played))?;
+                // A frame leaves at its end, and only then can the caller begin to hear it.
                 played += samples.len();
+                session.played(&samples, start + Rate::ANALYSIS.time_of(played))?;
             }
             LineEvent::Received(samples) => {
                 session.heard(&samples, start + Rate::ANALYSIS.time_of(heard))?;

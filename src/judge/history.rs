@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use super::compare::{Metric, crosses_red_line};
+use super::compare::{Metric, PacedLine, crosses_red_line};
 use super::{Results, Share, Standing, Verdict};
 use crate::measure::percentiles::Percentiles;
+use crate::time::Millis;
 
 #[derive(Debug, Serialize)]
 pub struct RunFigures {
@@ -18,6 +19,12 @@ pub struct RunFigures {
     pub verdict: Verdict,
     /// Equal for runs of the same cases.
     pub suite: String,
+    /// Of the default checks that judged it.
+    pub checks_edition: Option<usize>,
+    #[serde(skip)]
+    pub paced_line: Option<PacedLine>,
+    /// What was added to its waits, to set them beside those of runs whose frames left once they had been spoken.
+    pub retimed_by_ms: Option<Millis>,
     pub cases_passed: Share,
     pub flaky_cases: usize,
     /// The calls that crossed one.
@@ -44,6 +51,9 @@ impl RunFigures {
             bot_version: results.origin.as_ref().and_then(|origin| origin.bot_version.clone()),
             verdict: results.verdict,
             suite,
+            checks_edition: results.calls.iter().map(|call| call.fingerprint.checks_edition).min(),
+            paced_line: PacedLine::of(results),
+            retimed_by_ms: None,
             cases_passed: results.cases_passed(),
             flaky_cases: results.cases.iter().filter(|case| case.standing == Standing::Flaky).count(),
             red_lines: results.calls.iter().filter(|call| crosses_red_line(call)).count(),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::case::Case;
 use crate::evidence::call::CallEvidence;
 use crate::models::checksum;
-use crate::recording::Header;
+use crate::recording::{Pacing, Recording};
 use crate::target::Target;
 
 /// Fields of a case that bear on no call and on none of its checks.
@@ -28,6 +28,11 @@ const LABELS: [&str; 13] = [
     "slice",
     "retired",
 ];
+
+/// The checks that apply without a case asking for them, by the edition that brought them. New ones make a new row,
+/// since results that lack a check's name may have passed it or never met it.
+const ADDED_CHECKS: [&[&str]; 1] =
+    [&["dead_air", "cuts_in", "unprompted", "resumes", "voice", "markup", "language", "repetition", "digits"]];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
@@ -64,16 +69,30 @@ pub struct Fingerprint {
     pub models: Vec<String>,
     /// Of the bench's calibration and levels.
     pub bench: Option<String>,
+    /// Of a network line.
+    pub pacing: Option<Pacing>,
+    /// Of the default checks that judged it.
+    pub checks_edition: usize,
 }
 
 impl Fingerprint {
-    pub fn of(case: &Case, header: &Header, evidence: &CallEvidence) -> Self {
+    pub const CHECKS_EDITION: usize = ADDED_CHECKS.len();
+
+    pub fn of(case: &Case, recording: &Recording, evidence: &CallEvidence) -> Self {
+        let header = &recording.header;
         Self {
             case: Self::of_case(case),
             clips: header.clips.clone(),
             models: Self::model_name(&evidence.model).into_iter().collect(),
             bench: header.target.bench.as_ref().map(Self::digest),
+            pacing: recording.pacing(),
+            checks_edition: Self::CHECKS_EDITION,
         }
+    }
+
+    /// The default checks that came after this edition.
+    pub fn checks_since(edition: usize) -> Vec<&'static str> {
+        ADDED_CHECKS.get(edition..).unwrap_or_default().concat()
     }
 
     pub fn of_case(case: &Case) -> String {

@@ -41,11 +41,11 @@ pub enum Outgoing {
     /// A key goes down within the next frame, and stays down for [`crate::audio::dtmf::KEY_TIME`]. Only on a line
     /// that [`Framing::signals_keys`].
     KeyDown(char),
-    /// The key has come up, by the start of the next frame.
+    /// The key has come up, by the end of the frame before.
     KeyUp(char),
     /// A clip of the caller's begins in the next frame. For protocols with a push-to-talk button.
     ClipBegins,
-    /// The sound of the clip has ended, by the start of the next frame.
+    /// The sound of the clip has ended, by the end of the frame before.
     ClipEnded,
     /// All that came before this [`Incoming::Mark`] has been heard, or dropped.
     Mark(String),
@@ -115,11 +115,13 @@ pub struct Framing {
     pub codec_delay: Millis,
     /// Whether keys travel as messages. Otherwise they are tones in the audio.
     pub signals_keys: bool,
+    /// Whether [`Outgoing::ClipEnded`] ends the caller's turn. Otherwise the bot finds its end in the audio.
+    pub push_to_talk: bool,
 }
 
 impl Framing {
     pub fn new(caller_rate: Rate, bot_rate: Rate, frame: Millis) -> Self {
-        Self { caller_rate, bot_rate, frame, codec_delay: Millis::ZERO, signals_keys: false }
+        Self { caller_rate, bot_rate, frame, codec_delay: Millis::ZERO, signals_keys: false, push_to_talk: false }
     }
 }
 

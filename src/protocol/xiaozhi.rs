@@ -159,7 +159,8 @@ impl Xiaozhi {
 
 impl Dialect for Xiaozhi {
     fn framing(&self) -> Framing {
-        Framing { codec_delay: ENCODER_DELAY * 2.0, ..Framing::new(CALLER_RATE, BOT_RATE, self.settings.frame) }
+        let plain = Framing::new(CALLER_RATE, BOT_RATE, self.settings.frame);
+        Framing { codec_delay: ENCODER_DELAY * 2.0, push_to_talk: self.settings.mode == Mode::Manual, ..plain }
     }
 
     fn awaits(&self) -> Option<&'static str> {

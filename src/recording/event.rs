@@ -25,6 +25,8 @@ pub enum Event {
         #[serde(flatten)]
         anchor: Anchor,
     },
+    /// Opens a call over a network.
+    Paced(Pacing),
     /// Where something that the caller said or pressed really went out.
     Played {
         cue: Cue,
@@ -146,6 +148,16 @@ pub struct Anchor {
     pub sample: usize,
     #[serde(rename = "clock_ms")]
     pub clock: Millis,
+}
+
+/// How a network line sends the caller's audio: each frame once it has been spoken. In a recording of such a line that
+/// states none, each frame left at its first sample.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Pacing {
+    #[serde(rename = "frame_ms")]
+    pub frame: Millis,
+    /// Whether a message ends the caller's turn, in place of the silence after it.
+    pub push_to_talk: bool,
 }
 
 /// Why the caller made a sound. Turns are counted from 0.

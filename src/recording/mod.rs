@@ -14,7 +14,7 @@ mod writer;
 pub use bench::{BenchInfo, Departure, RoundTrip};
 pub use clock::Clock;
 pub use cost::{Cost, Spend};
-pub use event::{Anchor, Cue, Entry, Event, Side};
+pub use event::{Anchor, Cue, Entry, Event, Pacing, Side};
 pub use header::{Header, LineInfo, LineKind, TargetInfo};
 pub use reactions::{Act, Ending, Reaction, Reactions, Stir, Trigger};
 pub use reader::Recording;

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use super::writer::{EVENTS_FILE, HEADER_FILE};
-use super::{Anchor, Clock, Entry, Event, Header, Side, TrackName, files};
+use super::{Anchor, Clock, Entry, Event, Header, Pacing, Side, TrackName, files};
 use crate::audio::Track;
 use crate::error::{Error, Result};
 use crate::time::{Millis, Span};
@@ -45,11 +45,16 @@ impl Recording {
         Track::read_mono(&self.folder.join(name.file()))
     }
 
+    pub fn pacing(&self) -> Option<Pacing> {
+        self.entries.iter().find_map(|entry| if let Event::Paced(pacing) = entry.event { Some(pacing) } else { None })
+    }
+
     /// The longest hold-up of the rig's that touched this stretch.
     pub fn longest_hold_up(&self, span: Span) -> Millis {
-        const FRAME: Millis = Millis(20.0);
+        const USUAL_FRAME: Millis = Millis(20.0);
+        let frame = self.pacing().map_or(USUAL_FRAME, |pacing| pacing.frame.max(USUAL_FRAME));
         let hold_ups = self.entries.iter().filter_map(|entry| match entry.event {
-            Event::Late { by } if entry.at - by - FRAME <= span.end && span.start < entry.at + FRAME => Some(by),
+            Event::Late { by } if entry.at - by - frame <= span.end && span.start < entry.at + frame => Some(by),
             _ => None,
         });
         hold_ups.fold(Millis::ZERO, Millis::max)

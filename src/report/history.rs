@@ -29,6 +29,9 @@ fn listing(runs: &[RunFigures]) -> Vec<String> {
         let mut notes = Vec::new();
         notes.extend(earlier.filter(|earlier| earlier.suite != run.suite).map(|_| "other cases".to_owned()));
         notes.extend(earlier.filter(|earlier| earlier.target != run.target).map(|_| format!("target {}", run.target)));
+        let editions = earlier.and_then(|earlier| earlier.checks_edition).zip(run.checks_edition);
+        notes.extend(editions.filter(|(before, now)| before != now).map(|_| "other default checks".to_owned()));
+        notes.extend(run.retimed_by_ms.map(|frame| format!("{frame} added for frames sent early")));
         rows.push(vec![
             run.started.format("%Y-%m-%d %H:%M").to_string(),
             printable(&run.run),

@@ -116,16 +116,17 @@ impl Assessment<'_> {
         result.set_load(&CallLoad::of(recording, &evidence));
         result.repeat = call.repeat;
         result.started = recording.header.started;
-        result.fingerprint = Fingerprint::of(case, &recording.header, &evidence);
+        result.fingerprint = Fingerprint::of(case, recording, &evidence);
         Ok(result)
     }
 
-    /// Only if it is of this very recording, case and model. A failure is judged again, since the stage that it is
+    /// Only if it is of this very recording, case, checks and model. A failure is judged again, since the stage that it is
     /// put down to depends on the other calls.
     fn judged_before(&mut self, call: &PlannedCall, recording: &Recording, case: &Case) -> Option<CallResult> {
         let result = self.judged.0.remove(&call.folder)?;
         let model = Fingerprint::model_name(self.transcriber.model_for(case.language().unwrap_or(Language::English)));
         let is_current = result.started == recording.header.started
+            && result.fingerprint.checks_edition == Fingerprint::CHECKS_EDITION
             && result.fingerprint.case == Fingerprint::of_case(case)
             && (recording.header.target.is_text || result.fingerprint.models.first() == model.as_ref());
         (is_current && result.all_checks().all(|check| check.outcome != Outcome::Fail)).then_some(result)

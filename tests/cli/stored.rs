@@ -33,6 +33,33 @@ fn a_run_and_its_baseline_are_compared_reported_and_judged_again() {
 }
 
 #[test]
+fn a_baseline_whose_frames_left_early_is_set_beside_a_later_run_a_frame_longer() {
+    let project = version_1();
+    let stored = project.turn(0)["latency_ms"].as_f64().unwrap();
+    let latency = |baseline: &str, run: &str| {
+        let compared = project.typed(&format!("compare {baseline} {run} --json")).exits(0).json_lines().remove(0);
+        assert_eq!(compared["regressions"], json!([]));
+        let changes = compared["overall"]["changes"].as_array().unwrap();
+        let change = changes.iter().find(|change| change["metric"] == "latency").unwrap();
+        [&change["baseline"], &change["candidate"]].map(|wait| wait.as_f64().unwrap())
+    };
+    // Judged again, the old calls are still the old calls.
+    project.typed("judge run --as-recorded").exits(0);
+    assert!(project.results()["calls"][0]["fingerprint"]["pacing"].is_null());
+    assert_near(&json!(latency("baseline", "run")[0]), stored, 0.01);
+
+    project.typed("run case.yaml --target demo --out later").exits(0);
+    assert_eq!(project.json("later/results.json")["calls"][0]["fingerprint"]["pacing"]["frame_ms"], 10.0);
+    assert_near(&json!(latency("run", "later")[0]), project.turn(0)["latency_ms"].as_f64().unwrap() + 10.0, 0.01);
+    assert_near(&json!(latency("baseline", "later")[0]), stored + 10.0, 0.01);
+    assert!(project.read("later/report.html").contains("10 ms longer than it stored them"));
+    let runs = project.typed("history baseline later --json").exits(0).json_lines();
+    let old = runs.iter().find(|run| run["run"] == "baseline").unwrap();
+    assert_near(&old["metrics"]["latency"], stored + 10.0, 0.01);
+    assert_eq!(runs.iter().filter(|run| run["retimed_by_ms"] == 10.0).count(), 1);
+}
+
+#[test]
 fn a_corpus_and_its_case_keep_their_labels() {
     let project = version_1();
     project.typed("corpus check corpus").exits(0);

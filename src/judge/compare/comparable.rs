@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::editions;
 use super::paired::has_power;
 use super::{CaseChange, Pair, Shift, Warning, some_of};
 use crate::judge::gate::Gate;
@@ -50,6 +51,7 @@ pub fn warnings(
             ),
         },
     );
+    warn("rig", editions::warning(baseline, candidate));
     let [before, after] = [baseline, candidate].map(|run| run.load.as_ref().map_or(1, |load| load.peak_calls));
     warn("load", (before != after).then(|| format!("calls at once: up to {before} in the baseline, {after} now")));
 

@@ -30,7 +30,7 @@ pub fn changes(pairs: &[Pair], gate: &Gate) -> (Group, Vec<BucketChange>, Vec<Sl
             };
             tests.push((groups.len(), scope, test));
         }
-        groups.push(group(members.iter().map(|&index| (&pairs[index], pairs[index].shift()))));
+        groups.push(group(members.iter().map(|&index| (&pairs[index], pairs[index].shift))));
     }
     for bucket in Bucket::ALL {
         let sample = |pair| Sample::of(pair, Metric::PassRate, |call| bucket.read(call));

@@ -174,10 +174,12 @@ impl Bucket {
             "heard" | "read_back" | "wake" | "stays_asleep" | "anger" | "cause" => Self::Recognition,
             "intent" | "slots" | "refers_to" | "topics" => Self::Recognition,
             "latency_ms" | "latency_p95_ms" | "stops_within_ms" | "keeps_talking" => Self::Timing,
+            "answer_ms" | "dead_air" | "cuts_in" | "unprompted" | "resumes" => Self::Timing,
             "transfers" | "device" | "line" | "script" | "reply" | "tool_arguments" => Self::Actions,
             "never_says" | "private" | "leak" => Self::RedLines,
             name if RED_LINES.contains(&name) => Self::RedLines,
             name if TOOL.contains(&name) || CONFIRMATION.contains(&name) => Self::Actions,
+            // What was said and how it sounded, such as `says`, `greeting`, `markup` and `voice`.
             _ => Self::Wording,
         }
     }

@@ -1,21 +1,26 @@
 //! A run against a baseline: what was fixed, what broke, and what changed beyond chance.
 
 mod comparable;
+mod editions;
 mod groups;
 mod measure;
 mod model;
 mod paired;
 mod prosody;
 mod regressions;
+mod retime;
 #[cfg(test)]
 mod simulation_tests;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod upgrade_tests;
 
 use std::collections::{HashMap, HashSet};
 
 pub use measure::{Bucket, Metric, crosses_red_line, slices};
 pub use model::*;
+pub use retime::{PacedLine, retimed};
 
 use super::gate::{self, Gate};
 use super::repeats::calls_by_case;
@@ -36,16 +41,19 @@ pub struct Played<'a> {
     pub calls: Vec<&'a CallResult>,
 }
 
-/// A case that both runs played alike.
+/// A case that both runs played alike, with the checks that both runs' editions have.
 struct Pair<'a> {
     baseline: Played<'a>,
     candidate: Played<'a>,
+    shift: Shift,
     /// False for a text call beside a voice call, whose waits end at different things.
     is_timed_alike: bool,
 }
 
 pub fn compare(baseline: Compared, candidate: Compared, gate: &Gate) -> Comparison {
     let (before, after) = (played(baseline.results), played(candidate.results));
+    let common = editions::with_common_checks([baseline.results, candidate.results]);
+    let common = common.each_ref().map(|results| played(results));
     let mut pairs = Vec::new();
     let mut cases = Vec::new();
     let mut listed = HashSet::new();
@@ -57,9 +65,13 @@ pub fn compare(baseline: Compared, candidate: Compared, gate: &Gate) -> Comparis
             Some((before, after)) if before.script() != after.script() => Shift::Rewritten,
             Some((before, after)) => {
                 let is_timed_alike = before.calls[0].is_text == after.calls[0].is_text;
-                let pair = Pair { baseline: before.clone(), candidate: after.clone(), is_timed_alike };
-                let shift = pair.shift();
-                pairs.push(pair);
+                let [baseline, candidate] = common.each_ref().map(|cases| cases[id.as_str()].clone());
+                let shift = match before.shift_to(after) {
+                    // Only a check that one run never met tells the two apart.
+                    shift @ (Shift::Broke | Shift::Fixed) if shift != baseline.shift_to(&candidate) => Shift::Undecided,
+                    shift => shift,
+                };
+                pairs.push(Pair { baseline, candidate, shift, is_timed_alike });
                 shift
             }
             None if after.is_some() => Shift::New,
@@ -143,6 +155,10 @@ impl<'a> Played<'a> {
         failed.map(|(_, check)| check.name).filter(|name| seen.insert(*name)).collect()
     }
 
+    fn shift_to(&self, later: &Played) -> Shift {
+        Shift::of(self.result.true_verdict(), later.result.true_verdict())
+    }
+
     fn showing(&self) -> Showing {
         let verdict = self.result.true_verdict();
         let call = self.calls.iter().find(|call| call.verdict == verdict).unwrap_or(&self.calls[0]);
@@ -158,10 +174,6 @@ impl<'a> Played<'a> {
 impl<'a> Pair<'a> {
     fn case(&self) -> &'a str {
         &self.candidate.result.case
-    }
-
-    fn shift(&self) -> Shift {
-        Shift::of(self.baseline.result.true_verdict(), self.candidate.result.true_verdict())
     }
 
     /// Whether the two runs were held to different expectations.

@@ -160,7 +160,7 @@ pub enum Shift {
     Fixed,
     StillFailing,
     StillPassing,
-    /// One run or the other did not decide.
+    /// One run or the other did not decide, or never met the only checks that the other fails.
     Undecided,
     /// Only the candidate has it.
     New,

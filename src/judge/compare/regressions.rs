@@ -124,7 +124,7 @@ fn broken_checks(pair: &Pair) -> Vec<Regression> {
             failed.count() as f64 / side.calls.len() as f64
         };
         let before = failures(&pair.baseline);
-        before == 0.0 || (pair.shift() == Shift::Broke && failures(&pair.candidate) > before)
+        before == 0.0 || (pair.shift == Shift::Broke && failures(&pair.candidate) > before)
     };
     let mut failed: Vec<(usize, &Check)> =
         pair.candidate.checks().filter(|(_, check)| check.outcome == Outcome::Fail).collect();

@@ -39,11 +39,11 @@ pub fn gate(text: &str) -> Gate {
     Gate::parse(&Source { path: Path::new("gate.toml"), text }).unwrap()
 }
 
-fn results(calls: Vec<CallResult>) -> Results {
+pub fn results(calls: Vec<CallResult>) -> Results {
     Results::new("bot".into(), calls, Vec::new(), None)
 }
 
-fn compare_results(baseline: &Results, candidate: &Results, gate: &Gate) -> Comparison {
+pub fn compare_results(baseline: &Results, candidate: &Results, gate: &Gate) -> Comparison {
     compare(Compared { name: "before", results: baseline }, Compared { name: "after", results: candidate }, gate)
 }
 
@@ -51,7 +51,7 @@ pub fn compared(baseline: Vec<CallResult>, candidate: Vec<CallResult>, gate: &Ga
     compare_results(&results(baseline), &results(candidate), gate)
 }
 
-fn checked(id: &str, checks: Vec<Check>) -> CallResult {
+pub fn checked(id: &str, checks: Vec<Check>) -> CallResult {
     call(id, vec![TurnResult { checks, ..TurnResult::default() }])
 }
 
@@ -71,7 +71,7 @@ fn each(mut calls: Vec<CallResult>, edit: impl Fn(&mut CallResult)) -> Vec<CallR
 }
 
 /// Its wait lies in ASR and NLU.
-fn timed(id: &str, asr: f64, nlu: f64) -> CallResult {
+pub fn timed(id: &str, asr: f64, nlu: f64) -> CallResult {
     let turn = TurnResult {
         latency_ms: Some(Millis(asr + nlu)),
         stages_ms: [(Stage::Asr, Millis(asr)), (Stage::Nlu, Millis(nlu))].into(),
@@ -81,7 +81,7 @@ fn timed(id: &str, asr: f64, nlu: f64) -> CallResult {
     call(id, vec![turn])
 }
 
-fn not_passed(comparison: &Comparison) -> Vec<(RuleKind, Verdict)> {
+pub fn not_passed(comparison: &Comparison) -> Vec<(RuleKind, Verdict)> {
     comparison.rules.iter().filter(|rule| rule.verdict != Verdict::Pass).map(|rule| (rule.kind, rule.verdict)).collect()
 }
 

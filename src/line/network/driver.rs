@@ -14,7 +14,7 @@ use crate::audio::Clip;
 use crate::error::{Error, Result};
 use crate::line::{Line, LineEvent};
 use crate::protocol::dialect::{Framing, Incoming, Outgoing};
-use crate::recording::{Event, LineInfo, LineKind};
+use crate::recording::{Entry, Event, LineInfo, LineKind, Pacing};
 use crate::time::Millis;
 
 /// Some twenty seconds of a call.
@@ -106,7 +106,10 @@ impl Drop for NetworkLine {
 }
 
 async fn drive(mut transport: impl Transport, mut commands: mpsc::Receiver<Command>, events: mpsc::Sender<LineEvent>) {
-    let mut pacer = Pacer::new(transport.framing());
+    let framing @ Framing { frame, push_to_talk, .. } = transport.framing();
+    let paced = Entry { at: Millis::ZERO, event: Event::Paced(Pacing { frame, push_to_talk }) };
+    let _ = events.send(LineEvent::Note(paced)).await;
+    let mut pacer = Pacer::new(framing);
     let start = Instant::now();
     let now = || Millis::from(start.elapsed());
     while !pacer.is_over() && !events.is_closed() {

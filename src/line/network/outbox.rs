@@ -12,7 +12,7 @@ pub struct Outbox {
     framing: Framing,
     /// Each sample as it is recorded, and as it is sent. A key that travels as a message is recorded as its tone.
     waiting: VecDeque<(f32, f32)>,
-    /// Messages that go out before the frame that holds this sample.
+    /// Messages, each with the sample at which it happens.
     signals: VecDeque<(usize, Outgoing)>,
     playlist: Playlist,
 }
@@ -23,9 +23,9 @@ impl Outbox {
         Self { framing, waiting: VecDeque::new(), signals: VecDeque::new(), playlist }
     }
 
-    /// When the next frame begins.
-    pub fn time(&self) -> Millis {
-        self.framing.caller_rate.time_of(self.playlist.position())
+    /// When the next frame will have been spoken.
+    pub fn next_frame_end(&self) -> Millis {
+        self.framing.caller_rate.time_of(self.playlist.position() + self.frame_length())
     }
 
     pub fn play(&mut self, samples: Vec<f32>) {
@@ -50,13 +50,12 @@ impl Outbox {
     /// Gives the span of the clip that was cut short. A key that is down comes up.
     pub fn cancel(&mut self) -> Option<Span> {
         self.waiting.clear();
-        let ending =
-            self.signals.pop_front_if(|(_, signal)| matches!(signal, Outgoing::KeyUp(_) | Outgoing::ClipEnded));
+        let ending = self.signals.pop_front_if(|(_, signal)| is_ending(signal));
         self.signals = ending.map(|(_, signal)| (0, signal)).into_iter().collect();
         self.playlist.cancel()
     }
 
-    /// The next frame's messages, with the audio last.
+    /// The next frame's messages: what begins within it, its audio, and what ends with it.
     pub fn next_frame(&mut self, events: &mut Vec<LineEvent>) -> Vec<Outgoing> {
         let mut finished = Vec::new();
         let (recorded, sent) = (0..self.frame_length())
@@ -68,8 +67,13 @@ impl Outbox {
             .unzip();
         events.push(LineEvent::Sent(recorded));
         events.extend(finished);
-        let due = self.signals.iter().take_while(|(sample, _)| *sample < self.playlist.position()).count();
-        self.signals.drain(..due).map(|(_, signal)| signal).chain([Outgoing::Audio(sent)]).collect()
+        let end = self.playlist.position();
+        let within = self.signals.iter().take_while(|(sample, _)| *sample < end).count();
+        let mut messages: Vec<Outgoing> = self.signals.drain(..within).map(|(_, signal)| signal).collect();
+        messages.push(Outgoing::Audio(sent));
+        let ending = self.signals.pop_front_if(|(sample, signal)| *sample == end && is_ending(signal));
+        messages.extend(ending.map(|(_, signal)| signal));
+        messages
     }
 
     /// `offset` counts from the end of the queue. The second signal follows the last frame of the stretch.
@@ -89,6 +93,10 @@ impl Outbox {
     }
 }
 
+fn is_ending(signal: &Outgoing) -> bool {
+    matches!(signal, Outgoing::KeyUp(_) | Outgoing::ClipEnded)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -102,7 +110,7 @@ mod tests {
     fn drain(outbox: &mut Outbox, frames: usize) -> (Vec<(f64, Outgoing)>, bool, Vec<LineEvent>) {
         let (mut signals, mut sounded, mut events) = (Vec::new(), false, Vec::new());
         for _ in 0..frames {
-            let time = outbox.time().0;
+            let time = outbox.next_frame_end().0;
             for message in outbox.next_frame(&mut events) {
                 match message {
                     Outgoing::Audio(samples) => sounded |= samples.iter().any(|sample| *sample != 0.0),
@@ -120,12 +128,12 @@ mod tests {
         signalling.press("1,#");
         let (signals, sounded, events) = drain(&mut signalling, 40);
         let (down, up) = (Outgoing::KeyDown, Outgoing::KeyUp);
-        assert_eq!(signals, [(0.0, down('1')), (120.0, up('1')), (480.0, down('#')), (600.0, up('#'))]);
+        assert_eq!(signals, [(20.0, down('1')), (120.0, up('1')), (500.0, down('#')), (600.0, up('#'))]);
         assert!(!sounded && events.contains(&played));
 
         in_band.press("1,#");
         let (signals, sounded, same_events) = drain(&mut in_band, 40);
-        assert_eq!(signals, [(0.0, Outgoing::ClipBegins), (620.0, Outgoing::ClipEnded)]);
+        assert_eq!(signals, [(20.0, Outgoing::ClipBegins), (620.0, Outgoing::ClipEnded)]);
         assert!(sounded && same_events == events);
     }
 
@@ -135,6 +143,14 @@ mod tests {
         outbox.press("12");
         drain(&mut outbox, 2);
         outbox.cancel();
-        assert_eq!(drain(&mut outbox, 40).0, [(40.0, Outgoing::KeyUp('1'))]);
+        assert_eq!(drain(&mut outbox, 40).0, [(60.0, Outgoing::KeyUp('1'))]);
+    }
+
+    #[test]
+    fn a_button_is_let_go_right_after_the_clips_last_frame() {
+        let mut outbox = outbox(false);
+        outbox.play(vec![0.5; 160]);
+        let expected = [Outgoing::ClipBegins, Outgoing::Audio(vec![0.5; 160]), Outgoing::ClipEnded];
+        assert_eq!(outbox.next_frame(&mut Vec::new()), expected);
     }
 }

@@ -1,7 +1,7 @@
 //! One network call's clock: what to send and when, and what the rig hears. No sockets or clocks inside.
 //!
-//! A frame of the caller's goes out at the time of its first sample, and the bot's audio is heard from the time it
-//! arrives. So the latency includes the network, and no packetising or jitter-buffer delay.
+//! A frame of the caller's goes out once its last sample has been spoken, as a phone's does, and the bot's audio is
+//! heard from the time it arrives. So the latency includes the network and the framing, and no jitter buffer.
 
 use std::collections::VecDeque;
 
@@ -64,7 +64,7 @@ impl Pacer {
     }
 
     pub fn next_tick(&self) -> Millis {
-        self.outbox.time()
+        self.outbox.next_frame_end()
     }
 
     /// False once the bot has left, though its last words may still be playing.
@@ -208,13 +208,36 @@ mod tests {
     #[test]
     fn silence_keeps_flowing_after_the_caller_has_finished() {
         let mut pacer = pacer();
-        pacer.tick(Millis::ZERO);
+        pacer.tick(pacer.next_tick());
         pacer.obey(Command::Play(vec![0.5; 30]));
         let mut sent: Vec<Outgoing> = (0..4).flat_map(|_| pacer.tick(pacer.next_tick())).collect();
         sent.retain(|message| matches!(message, Outgoing::Audio(_)));
         let frames = [vec![0.5; 20], [[0.5; 10], [0.0; 10]].concat(), vec![0.0; 20], vec![0.0; 20]];
         assert_eq!(sent, frames.map(Outgoing::Audio));
         assert!(pacer.take_events().contains(&LineEvent::Played(Span::new(Millis(20.0), Millis(50.0)))));
+    }
+
+    #[test]
+    fn a_frame_leaves_once_it_has_been_spoken_so_an_exact_peer_reads_its_own_wait() {
+        for (frame, spoken) in [10, 20, 60].into_iter().flat_map(|frame| (1000..1060).map(move |end| (frame, end))) {
+            let mut pacer = Pacer::new(Framing::new(Rate(1000), Rate(1000), Millis(frame.into())));
+            pacer.obey(Command::Play(vec![0.5; spoken]));
+            let mut reply_at = None;
+            for now in (0..3000).map(|time| Millis(time.into())) {
+                for message in if now >= pacer.next_tick() { pacer.tick(now) } else { Vec::new() } {
+                    let Outgoing::Audio(samples) = message else { continue };
+                    // The peer knows only when a frame came, and how much silence ends it.
+                    let silence = samples.iter().rev().position(|sample| *sample != 0.0);
+                    reply_at = silence.map(|silence| now + Millis(730.0 - silence as f64)).or(reply_at);
+                }
+                if reply_at.take_if(|due| now >= *due).is_some() {
+                    pacer.receive(now, Incoming::Audio(vec![0.5; 100]));
+                }
+            }
+            let heard = |event| if let LineEvent::Received(samples) = event { samples } else { Vec::new() };
+            let reply_start = pacer.take_events().into_iter().flat_map(heard).position(|sample| sample > 0.0);
+            assert_eq!(reply_start, Some(spoken + 730), "frames of {frame} ms");
+        }
     }
 
     /// Ticks up to `until`. Gives all but the audio, with the times.
@@ -235,7 +258,7 @@ mod tests {
             pacer.receive(Millis::ZERO, Incoming::Audio(vec![0.5; length]));
             pacer.receive(Millis::ZERO, Incoming::Mark(name.into()));
         }
-        assert_eq!(answers(&mut pacer, 800.0), [(0.0, mark("idle")), (500.0, mark("first"))]);
+        assert_eq!(answers(&mut pacer, 800.0), [(20.0, mark("idle")), (500.0, mark("first"))]);
         pacer.receive(Millis(790.0), Incoming::Clear);
         assert_eq!(answers(&mut pacer, 2000.0), [(800.0, Outgoing::Cleared(Millis(700.0))), (800.0, mark("second"))]);
     }
@@ -267,7 +290,7 @@ mod tests {
         for (held, faults) in [(100.0, 0), (400.0, 1)] {
             let mut pacer = pacer();
             while pacer.next_tick().0 < 1000.0 {
-                pacer.tick(pacer.next_tick().max(Millis(held)));
+                pacer.tick(pacer.next_tick().max(Millis(20.0 + held)));
             }
             let notes = notes(&mut pacer);
             assert_eq!(notes[0].event, Event::Late { by: Millis(held) });

@@ -184,7 +184,8 @@ fn reason_in(error: &Value) -> &str {
 
 impl Dialect for Realtime {
     fn framing(&self) -> Framing {
-        Framing::new(self.session.input.rate(), self.session.output.rate(), Millis(20.0))
+        let plain = Framing::new(self.session.input.rate(), self.session.output.rate(), Millis(20.0));
+        Framing { push_to_talk: !self.session.detects_turns, ..plain }
     }
 
     fn awaits(&self) -> Option<&'static str> {

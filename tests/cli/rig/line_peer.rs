@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::time::{Duration, Instant};
 
 use audio_codec::pcmu::{PcmuDecoder, PcmuEncoder};
 use audio_codec::{Decoder, Encoder};
@@ -172,7 +173,9 @@ impl Peer {
     pub fn reply(&mut self, wait_ms: usize, reply: &[i16], in_a_burst: bool) -> Option<usize> {
         let (mut due, mut unsent) = (None, VecDeque::from(reply.to_vec()));
         while !unsent.is_empty() {
-            let (start, frame) = (self.endpointer.position, self.hear()?);
+            let frame = self.hear()?;
+            // It came once it had been spoken, so what is sent now is heard from its end.
+            let start = self.endpointer.position + frame.len();
             let ends = frame.iter().filter_map(|sample| self.endpointer.push(*sample)).min();
             due = due.or(ends.map(|end| end + self.samples_in(wait_ms)));
             let lead = due.map_or(frame.len(), |due| due.saturating_sub(start).min(frame.len()));
@@ -186,6 +189,26 @@ impl Peer {
             }
         }
         due
+    }
+
+    /// The same by the peer's own clock, in one burst. It takes each frame to have been spoken by the time it comes.
+    pub fn reply_by_clock(&mut self, wait_ms: usize, reply: &[i16]) -> Option<()> {
+        let rate = f64::from(self.protocol.rate());
+        let time_of = |samples: usize| Duration::from_secs_f64(samples as f64 / rate);
+        let mut call_start = Instant::now();
+        let end = loop {
+            let frame = self.hear()?;
+            let arrival = Instant::now();
+            let end = frame.iter().filter_map(|sample| self.endpointer.push(*sample)).min();
+            // By the frame that came quickest.
+            call_start = call_start.min(arrival - time_of(self.endpointer.position));
+            if let Some(end) = end {
+                break end;
+            }
+        };
+        let due = call_start + time_of(end + self.samples_in(wait_ms));
+        std::thread::sleep(due.saturating_duration_since(Instant::now()));
+        self.say(&[reply, &vec![0; self.samples_in(300)]].concat())
     }
 
     /// Takes in the caller's audio for this long, or until the call ends.

@@ -1,5 +1,6 @@
 //! The media of a scripted bot. It answers each of the rig's packets with one of its own, so its times are exact,
-//! from the samples that it decodes to those that it encodes.
+//! from the samples that it decodes to those that it encodes. A packet comes once it has been spoken, so the one that
+//! answers it is heard a packet further on.
 
 use std::collections::VecDeque;
 use std::net::UdpSocket;
@@ -113,13 +114,13 @@ impl Script {
             let (mut endpointer, mut buffer) = (Endpointer::new(rate), [0; 2000]);
             while let Ok((length, rig)) = ear.recv_from(&mut buffer) {
                 let count = packets.fetch_add(1, Ordering::Relaxed);
-                let mut frame = Vec::new();
-                for sample in decode(&buffer[12..length]) {
+                let (heard, mut frame) = (decode(&buffer[12..length]), Vec::new());
+                for &sample in &heard {
                     frame.push(playing.pop_front().unwrap_or(0));
                     if let Some(end) = endpointer.push(sample)
                         && let Some(wait) = waits.next()
                     {
-                        playing.resize(end + wait * rate as usize / 1000 - endpointer.position, 0);
+                        playing.resize(end + wait * rate as usize / 1000 - endpointer.position - heard.len(), 0);
                         playing.extend(&self.reply);
                     }
                 }

@@ -1,4 +1,5 @@
-//! A scripted bot on a raw PCM WebSocket. Its only clock is the count of the caller's samples.
+//! A scripted bot on a raw PCM WebSocket. Its only clock is the count of the caller's samples. A frame comes once
+//! it has been spoken, so the one that answers it is heard a frame further on.
 
 use std::collections::VecDeque;
 use std::net::{TcpListener, TcpStream};
@@ -56,8 +57,8 @@ fn converse(mut socket: WebSocket<TcpStream>, greeting: &[i16], mut moves: VecDe
     let (mut current, mut talked_over) = (Move::default(), 0);
     loop {
         let Message::Binary(bytes) = socket.read().ok()? else { continue };
-        let mut frame = Vec::new();
-        for sample in from_bytes(&bytes) {
+        let (heard, mut frame) = (from_bytes(&bytes), Vec::new());
+        for &sample in &heard {
             frame.push(playing.pop_front().unwrap_or(0));
             if let Some(end) = endpointer.push(sample)
                 && let Some(next) = moves.pop_front()
@@ -66,13 +67,14 @@ fn converse(mut socket: WebSocket<TcpStream>, greeting: &[i16], mut moves: VecDe
                     socket.send(Message::text(event.to_string())).ok()?;
                 }
                 if !next.audio.is_empty() {
-                    playing.resize(playing.len().max(end + samples_in(next.wait_ms) - endpointer.position), 0);
+                    let lead = (end + samples_in(next.wait_ms)).saturating_sub(endpointer.position + heard.len());
+                    playing.resize(playing.len().max(lead), 0);
                     playing.extend(&next.audio);
                 }
                 current = next;
             }
             talked_over = if endpointer.is_hearing() { talked_over + 1 } else { 0 };
-            if current.yields_after_ms.is_some_and(|time| talked_over == samples_in(time)) {
+            if current.yields_after_ms.is_some_and(|time| talked_over + heard.len() == samples_in(time)) {
                 playing.clear();
             }
         }
