@@ -10,14 +10,11 @@ With OTEL_EXPORTER_OTLP_ENDPOINT set, it exports Pipecat's own traces.
 import array
 import asyncio
 import os
-import socket
 import sys
 import wave
 from collections.abc import AsyncGenerator
 
-import uvicorn
-from fastapi import FastAPI, WebSocket
-from loguru import logger
+from fastapi import WebSocket
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
 from pipecat.audio.vad.vad_analyzer import VADAnalyzer, VADParams
 from pipecat.frames import frames
@@ -26,10 +23,7 @@ from pipecat.pipeline.worker import PipelineParams, PipelineWorker
 from pipecat.processors.audio.vad_processor import VADProcessor
 from pipecat.processors.frame_processor import FrameDirection
 from pipecat.processors.frameworks.rtvi import RTVIFunctionCallReportLevel, RTVIObserverParams
-from pipecat.runner.utils import parse_telephony_websocket
 from pipecat.serializers.base_serializer import FrameSerializer
-from pipecat.serializers.protobuf import ProtobufFrameSerializer
-from pipecat.serializers.twilio import TwilioFrameSerializer
 from pipecat.services.ai_service import AIService
 from pipecat.services.settings import ServiceSettings, STTSettings, TTSSettings
 from pipecat.services.stt_service import SegmentedSTTService
@@ -38,7 +32,7 @@ from pipecat.transports.websocket.fastapi import FastAPIWebsocketParams, FastAPI
 from pipecat.utils.time import time_now_iso8601
 from pipecat.utils.tracing.service_decorators import traced_llm, traced_stt, traced_tts
 from pipecat.utils.tracing.setup import setup_tracing
-from pipecat.workers.runner import WorkerRunner
+from serving import run_until_hang_up, serve
 
 HEARD = "Where is my parcel?"
 REPLY = "Your parcel left our warehouse and arrives on Friday."
@@ -131,45 +125,10 @@ async def converse(websocket: WebSocket, serializer: FrameSerializer) -> None:
         enable_tracing=TRACES,
         rtvi_observer_params=RTVIObserverParams(function_call_report_level={"*": RTVIFunctionCallReportLevel.FULL}),
     )
-
-    @transport.event_handler("on_client_disconnected")
-    async def end(_transport: FastAPIWebsocketTransport, _websocket: WebSocket) -> None:
-        await worker.cancel()
-
-    runner = WorkerRunner(handle_sigint=False)
-    await runner.add_workers(worker)
-    await runner.run()
-
-
-app = FastAPI()
-
-
-@app.websocket("/pipecat")
-async def pipecat_call(websocket: WebSocket) -> None:
-    await websocket.accept()
-    await converse(websocket, ProtobufFrameSerializer())
-
-
-@app.websocket("/twilio")
-async def twilio_call(websocket: WebSocket) -> None:
-    await websocket.accept()
-    provider, call = await parse_telephony_websocket(websocket)
-    print(provider, call["body"], flush=True)
-    # With auto hang-up, Pipecat would call Twilio's API.
-    params = TwilioFrameSerializer.InputParams(auto_hang_up=False)
-    await converse(websocket, TwilioFrameSerializer(call["stream_id"], params=params))
-
-
-def main() -> None:
-    logger.remove()
-    logger.add(sys.stderr, level="WARNING")
-    if TRACES:
-        setup_tracing(exporter=OTLPSpanExporter())
-    listener = socket.create_server(("127.0.0.1", 0))
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    print(f"127.0.0.1:{listener.getsockname()[1]}", flush=True)
-    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+    await run_until_hang_up(worker, transport)
 
 
 if __name__ == "__main__":
-    main()
+    if TRACES:
+        setup_tracing(exporter=OTLPSpanExporter())
+    serve(converse)
