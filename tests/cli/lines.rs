@@ -78,6 +78,14 @@ fn twilio_returns_a_mark_once_played_drops_cleared_audio_and_sends_keys() {
 }
 
 #[test]
+fn a_twilio_bot_that_waits_by_its_own_clock_reads_its_wait_and_not_a_frame_less() {
+    let (url, _messages) = serve(Protocol::Twilio, |peer, reply| peer.reply_by_clock(730, reply));
+    let project = Project::new();
+    project.case(&[""]).run(&url).exits(0);
+    assert_latency(&project, 730.0);
+}
+
+#[test]
 fn a_wav_file_in_twilios_stream_is_the_bots_fault_and_not_its_reply() {
     let project = Project::new();
     let file = std::fs::read(project.path("caller.wav")).unwrap();
