@@ -51,10 +51,11 @@ fn frames_that_leave_later_are_no_regression_and_a_slower_bot_still_is() {
 fn a_limit_that_only_early_frames_met_did_not_break() {
     let shift = |wait, limit| {
         let found = retimed_and_compared(&run("sip", None, 710.0, limit), &run("sip", frames(20.0), wait, limit));
-        (found.cases[0].shift, found.regressions.len())
+        (found.cases[0].shift, found.regressions.iter().map(|found| found.what.as_str()).collect::<Vec<_>>().join(" "))
     };
-    assert_eq!([shift(730.0, 720.0), shift(750.0, 740.0)], [(Shift::StillFailing, 0), (Shift::Broke, 1)]);
-    assert_eq!(shift(730.0, 731.0), (Shift::Undecided, 0));
+    assert_eq!(shift(730.0, 720.0), (Shift::StillFailing, String::new()));
+    assert_eq!(shift(730.0, 731.0), (Shift::Undecided, String::new()));
+    assert_eq!(shift(750.0, 740.0), (Shift::Broke, "latency_ms pass_rate".into()));
 }
 
 #[test]
