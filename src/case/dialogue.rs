@@ -19,6 +19,9 @@ pub type Fields = BTreeMap<String, Value>;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct ConversationExpect {
+    /// What the bot must say before the caller's first turn, such as a recording notice.
+    #[serde(skip_serializing_if = "super::Phrases::is_empty")]
+    pub greeting: super::Phrases,
     /// From the fourth turn on, the bot no longer just asks for patience.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub no_escalation: bool,

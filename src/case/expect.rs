@@ -31,6 +31,9 @@ pub struct Expect {
     pub read_back: Phrases,
     #[serde(rename = "latency_ms", deserialize_with = "values::time", skip_serializing_if = "Option::is_none")]
     pub latency: Option<Millis>,
+    /// The longest wait for the answer itself, which a holding phrase does not end.
+    #[serde(rename = "answer_ms", deserialize_with = "values::time", skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Millis>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub apology: Option<ApologyExpectation>,
     /// An approved recording of the apology, which the bot's must not fall well short of.
@@ -43,7 +46,7 @@ pub struct Expect {
     /// The turn is played with no wake word, and must not wake the device.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stays_asleep: bool,
-    /// The bot really passes the call on: by REFER, or with a transfer phrase and then ringback or music.
+    /// The bot really passes the call on: by REFER, or with a transfer phrase and then ringback, music or a person.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub transfers: Option<bool>,
     /// Whether the reply must be a safety response that brings in a person. Unstated, the caller's words decide.
@@ -139,6 +142,27 @@ pub enum ApologyExpectation {
     /// However it sounds.
     Any,
     None,
+}
+
+/// A check that every reply gets, unless the case or the target ignores it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DefaultCheck {
+    DeadAir,
+    CutsIn,
+    Unprompted,
+    Resumes,
+    Voice,
+    Markup,
+    Language,
+    Repetition,
+    Digits,
+}
+
+impl std::fmt::Display for DefaultCheck {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(formatter)
+    }
 }
 
 impl Expect {

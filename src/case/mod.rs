@@ -27,7 +27,7 @@ use serde::{Deserialize, Serialize};
 pub use caller::{Caller, Player};
 pub use conduct::{Cause, RedLine, Strategy};
 pub use dialogue::{AngerCurve, Brevity, ConversationExpect, ToolPattern};
-pub use expect::{ApologyExpectation, Expect, ReplyKind};
+pub use expect::{ApologyExpectation, DefaultCheck, Expect, ReplyKind};
 pub use labels::{Filter, Intensity, Priority, Retired, Tier};
 pub use load::{CaseFile, load_all, load_file, parse_document};
 pub use policy::{Policy, Promise, Sign};
@@ -37,7 +37,7 @@ pub use rubric::Rubric;
 pub use save::save;
 pub use schema::schema;
 pub use tolerance::KnownFailure;
-pub use turn::{FollowUp, StandingAnswer, Turn, Utterance};
+pub use turn::{FollowUp, STILL_TALKING, StandingAnswer, Turn, Utterance};
 pub use values::Phrases;
 
 use crate::text::Language;
@@ -100,6 +100,9 @@ pub struct Case {
     /// `false` leaves the bot's replies unchecked for red lines.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub red_lines: Option<bool>,
+    /// Default checks that this case is not held to.
+    #[serde(default, skip_serializing_if = "dialogue::Several::is_empty")]
+    pub ignores: dialogue::Several<DefaultCheck>,
     /// The voice in which the caller's text is synthesised.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub voice: Option<String>,

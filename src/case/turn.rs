@@ -2,7 +2,9 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use regex::Regex;
 use schemars::JsonSchema;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
@@ -10,6 +12,13 @@ use serde::{Deserialize, Serialize};
 use super::expect::{Expect, ReplyKind};
 use super::values::{self, Phrases};
 use crate::time::Millis;
+
+/// A bot that is still speaking this long after a cough or a "mhmm" has not been stopped by it.
+pub const STILL_TALKING: Millis = Millis(1000.0);
+
+/// Sounds that only show attention. "Okay" and "yes" may be answers.
+static BACK_CHANNEL: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)^(\W|m+h*m+|h+m+|u+h+|huh|aha|嗯|哼|唔)+$").expect("the pattern is valid"));
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
@@ -107,10 +116,17 @@ impl Turn {
         self.silence.is_some() || self.expect.stays_asleep || self.expect.keeps_talking
     }
 
+    /// Whether the caller breaks in with no wish to take the floor.
+    pub fn is_back_channel(&self) -> bool {
+        let has_other_aim = self.expect.stops_within.is_some() || self.expect.reply.is_some();
+        let is_murmur = self.barge_in.is_some() && self.text().is_some_and(|text| BACK_CHANNEL.is_match(&text));
+        self.expect.keeps_talking || (is_murmur && !has_other_aim)
+    }
+
     /// `None` where any reply, or none, will do.
     pub fn expected_reply(&self) -> Option<ReplyKind> {
         let silent = self.expect.stays_asleep.then_some(ReplyKind::Nothing);
-        self.expect.reply.or(silent).or((!self.expect.keeps_talking).then_some(ReplyKind::Speech))
+        self.expect.reply.or(silent).or((!self.is_back_channel()).then_some(ReplyKind::Speech))
     }
 
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {

@@ -3,7 +3,6 @@
 pub mod apology;
 pub mod call;
 pub mod delivery;
-pub mod handoff;
 pub mod novelty;
 pub mod phrase;
 pub mod private;
@@ -11,4 +10,5 @@ pub mod reading;
 pub mod rubric;
 pub mod sides;
 pub mod transcript;
+pub mod turn_words;
 pub mod turns;

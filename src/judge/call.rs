@@ -261,7 +261,8 @@ fn call_checks(call: &CallEvidence, turns: &[TurnResult]) -> Vec<Check> {
     } else if let Some(reason) = &call.derailed {
         Check::new("script", Outcome::Fail, format!("the conversation derailed: {reason}"))
     } else if call.handoff.is_some() && played < turns.len() {
-        Check::new("script", Outcome::Inconclusive, format!("the call was passed on before turn {}", played + 1))
+        let was = if call.handoff_is_unconfirmed { "may have been" } else { "was" };
+        Check::new("script", Outcome::Inconclusive, format!("the call {was} passed on before turn {}", played + 1))
     } else if hung_up_early {
         Check::new("script", Outcome::Fail, format!("the bot hung up before turn {}", played + 1)).from(Source::Line)
     } else if let Some(reactions) = &call.reactions {

@@ -10,4 +10,5 @@ pub mod percentiles;
 pub mod pitch;
 pub mod prosody;
 pub mod reshape;
+pub mod ringback;
 pub mod timing;

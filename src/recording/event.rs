@@ -52,7 +52,7 @@ pub enum Event {
         #[serde(rename = "took_ms")]
         took: Millis,
     },
-    /// The rig stopped waiting for that.
+    /// No reply had begun by the time-out. In voice the rig listens on for a while.
     TimedOut,
     /// The turn makes no sense as text, so it was not sent.
     LeftOut {
@@ -93,6 +93,18 @@ pub enum Event {
     /// The bot is passing the call to a person, so the rig hangs up.
     Handoff {
         reason: String,
+    },
+    /// Where the rig itself took the call to be passed on, this comes just before `Handoff`.
+    Transferred {
+        /// What is said from here on is not the bot's.
+        #[serde(rename = "bot_until_ms")]
+        bot_until: Millis,
+        /// Whether ringback, music or a person's greeting bore it out.
+        confirmed: bool,
+    },
+    /// The rig stopped waiting for the answer that a holding phrase had promised.
+    Unanswered {
+        turn: usize,
     },
     /// The conversation left the script, so the turns from this one on were not played.
     Derailed {

@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::BenchInfo;
-use crate::case::{Case, Policy};
+use crate::case::{Case, DefaultCheck, Policy};
 use crate::corpus::Origin;
 use crate::target::{Insight, WakeSign};
 use crate::time::Rate;
@@ -50,6 +50,8 @@ pub struct TargetInfo {
     /// In full, so that the call is judged by the same one again.
     pub policy: Policy,
     pub ignores_red_lines: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignores: Vec<DefaultCheck>,
 }
 
 /// What a line declares about itself.

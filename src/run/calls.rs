@@ -6,11 +6,13 @@ use std::time::Instant;
 
 use super::commands::{Variables, run_hook};
 use super::connection::Connection;
-use super::conversation::Conversation;
+use super::conversation::{Conversation, Openings};
 use super::live::{LiveCall, Stop};
+use super::live_asr::LiveAsr;
 use super::text::TextCall;
+use super::turn_taking::Stretch;
 use super::{Interrupt, Observer};
-use crate::audio::{Clip, Track};
+use crate::audio::Clip;
 use crate::caller::Script;
 use crate::case::CaseFile;
 use crate::error::{Error, Result};
@@ -30,6 +32,7 @@ pub struct Calls<'a> {
     pub transcriber: Mutex<&'a mut Transcriber>,
     pub interrupt: &'a Interrupt,
     pub observer: &'a Observer<'a>,
+    pub openings: Openings,
 }
 
 impl Calls<'_> {
@@ -66,25 +69,29 @@ impl Calls<'_> {
         };
 
         let longest = target.settings.max_call.unwrap_or(LONGEST_CALL);
-        let remembers = script.listens() || target.settings.handoff_wait().is_some();
-        let mut call = LiveCall::new(line, &mut recorder, self.interrupt, &mut feed, longest, remembers);
-        let understand = &mut |clip: &Clip| {
+        let understand = &|clip: &Clip| -> Result<Stretch> {
             let mut transcriber = self.transcriber.lock().unwrap_or_else(PoisonError::into_inner);
-            Ok(transcriber.transcribe_all(&Track::from_clip(clip)?, case.language())?.text)
+            Stretch::of(clip, &mut transcriber, case.language())
         };
         let on_turn = &|turn| on_turn(Some(turn));
-        let ending = Conversation {
-            call: &mut call,
-            script: &script,
-            target,
-            bench: self.connection.bench.as_ref(),
-            variables,
-            understand,
-            on_turn,
-        }
-        .conduct();
-        let (end, ended) = (call.now(), Instant::now());
-        drop(call);
+        let (ending, end, ended) = std::thread::scope(|scope| {
+            let asr = (script.listens() || target.settings.needs_words()).then(|| LiveAsr::spawn(scope, understand));
+            let mut call = LiveCall::new(line, &mut recorder, self.interrupt, &mut feed, longest, asr);
+            let ending = Conversation {
+                call: &mut call,
+                script: &script,
+                target,
+                bench: self.connection.bench.as_ref(),
+                variables,
+                understand,
+                openings: &self.openings,
+                on_turn,
+                said: String::new(),
+                is_reply_owed: false,
+            }
+            .conduct();
+            (ending, call.now(), Instant::now())
+        });
         // Whatever happened, a phone that was dialled must be hung up.
         let after = run_hook("after_call", target.settings.hooks.after_call.as_ref(), target, variables);
         match ending {

@@ -75,6 +75,7 @@ impl Connection {
             glossary: settings.glossary.clone(),
             policy: target.policy.clone(),
             ignores_red_lines: settings.red_lines == Some(false),
+            ignores: settings.ignores.clone(),
             bench: bench.as_ref().and_then(Bench::info),
         };
         if info.shows.iter().any(|insight| !possible.contains(insight)) {

@@ -2,7 +2,9 @@
 //! All times are on the caller track.
 
 use super::Interrupt;
+use super::live_asr::LiveAsr;
 use super::telemetry::TelemetryFeed;
+use super::turn_taking::{Action, Heard, Observation, TurnTaking, Wait};
 use crate::audio::Clip;
 use crate::caller::Sound;
 use crate::case::Turn;
@@ -31,31 +33,6 @@ impl From<Error> for Stop {
     }
 }
 
-/// How to wait for the bot.
-#[derive(Debug, Clone, Copy)]
-pub struct Wait {
-    /// Speech that ends before this is no reply.
-    pub since: Millis,
-    /// Whether speech must also begin after `since`, as an answer to an interruption must.
-    pub must_begin: bool,
-    pub timeout: Millis,
-    /// The silence that ends a reply.
-    pub pause: Millis,
-    pub longest: Millis,
-    /// Stop waiting this long into the reply.
-    pub barge_in: Option<Millis>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Heard {
-    Nothing,
-    Reply,
-    /// The time to barge in has come.
-    Speaking,
-    /// The bot would not stop.
-    Endless,
-}
-
 pub struct LiveCall<'a> {
     line: Box<dyn Line>,
     recorder: &'a mut Recorder,
@@ -64,11 +41,14 @@ pub struct LiveCall<'a> {
     pairing: Pairing,
     listener: Listener,
     sent: usize,
+    listened_until: Millis,
     /// The target's cap on the length of a call.
     longest: Millis,
     /// When each track began on the monotonic clock, by its latest anchor.
     track_starts: (Millis, Millis),
-    /// The bot's latest audio, up to the listener's time. `None` if the caller need not understand it.
+    /// `None` if the caller need not understand the bot.
+    asr: Option<LiveAsr>,
+    /// The bot's latest audio for it, up to the listener's time.
     memory: Option<Vec<f32>>,
     /// How the other end finished the call, if it has.
     ending: Option<Ending>,
@@ -81,9 +61,10 @@ impl<'a> LiveCall<'a> {
         interrupt: &'a Interrupt,
         feed: &'a mut TelemetryFeed,
         longest: Millis,
-        remembers: bool,
+        asr: Option<LiveAsr>,
     ) -> Self {
-        let (pairing, listener, memory) = (Pairing::new(&line.info()), Listener::new(), remembers.then(Vec::new));
+        let (pairing, listener, memory) =
+            (Pairing::new(&line.info()), Listener::new(), asr.as_ref().map(|_| Vec::new()));
         Self {
             line,
             recorder,
@@ -92,8 +73,10 @@ impl<'a> LiveCall<'a> {
             pairing,
             listener,
             sent: 0,
+            listened_until: Millis::ZERO,
             longest,
             track_starts: Default::default(),
+            asr,
             memory,
             ending: None,
         }
@@ -170,34 +153,65 @@ impl<'a> LiveCall<'a> {
         result
     }
 
-    pub fn listen(&mut self, wait: Wait) -> Result<Heard, Stop> {
-        let (mut deadline, mut put_through) = (self.now() + wait.timeout, Millis::ZERO);
-        let mut reply_start = None;
+    /// Returns once the bot has had its turn, with its words if they were transcribed.
+    pub fn listen(&mut self, wait: Wait) -> Result<(Heard, String), Stop> {
+        let mut turn = TurnTaking::new(wait, self.now());
+        let mut held_up = None;
         loop {
-            // Waiting starts anew once a call is answered, or taken off hold.
             while !self.line.is_through() {
                 self.step()?;
-                (deadline, put_through) = (self.now() + wait.timeout, self.now());
+                turn.restart(self.now());
             }
-            let heard_until = self.on_caller_track(self.listener.now());
-            let started = self.listener.speech_started().map(|time| self.on_caller_track(time));
-            let speaking = self.listener.is_speaking();
-            let ended = self.listener.speech_ended().map(|time| self.on_caller_track(time));
-            let last_speech = if speaking { heard_until } else { ended.unwrap_or(Millis::ZERO) };
-            let is_reply = |start: &Millis| last_speech > wait.since && (!wait.must_begin || *start > wait.since);
-            reply_start = reply_start.or(started.filter(is_reply));
-            match reply_start {
-                Some(start) if speaking && wait.barge_in.is_some_and(|delay| self.now() >= start + delay) => {
-                    return Ok(Heard::Speaking);
+            if let Some(stretch) = self.asr.as_mut().and_then(LiveAsr::poll) {
+                turn.understand(self.or_rig_fault(stretch)?);
+            }
+            let action = turn.advance(self.observe());
+            if let (Some(start), None) = (std::mem::replace(&mut held_up, turn.held_up_since()), held_up) {
+                self.note(Event::Paused { span: Span::new(start, self.now()) })?;
+            }
+            match action {
+                Action::Listen => drop(self.step()?),
+                Action::Transcribe(span) => {
+                    let clip = self.heard_since(span.start);
+                    self.asr.as_mut().expect("a call that transcribes has a recogniser").start(clip);
                 }
-                Some(start) if heard_until - start.max(put_through) > wait.longest => return Ok(Heard::Endless),
-                Some(_) if heard_until - last_speech.max(put_through) >= wait.pause => return Ok(Heard::Reply),
-                // A bot that talked through an interruption has the floor until it has finished.
-                None if speaking && heard_until - deadline > wait.longest => return Ok(Heard::Endless),
-                None if heard_until >= deadline && !speaking => return Ok(Heard::Nothing),
-                _ => self.step()?,
-            };
+                Action::NoteTimeout if wait.grace > Millis::ZERO => self.note(Event::TimedOut)?,
+                Action::NoteTimeout => {}
+                Action::Finish(heard) => {
+                    self.asr.iter_mut().for_each(LiveAsr::abandon);
+                    self.listened_until = self.observe().now;
+                    return Ok((heard, turn.words().into()));
+                }
+            }
         }
+    }
+
+    fn observe(&self) -> Observation {
+        let listener = &self.listener;
+        let end = if listener.is_speaking() { Some(listener.now()) } else { listener.speech_ended() };
+        let speech = listener.speech_started().zip(end);
+        Observation {
+            now: self.on_caller_track(listener.now()),
+            speech: speech.map(|(start, end)| Span::new(self.on_caller_track(start), self.on_caller_track(end))),
+            is_speaking: listener.is_speaking(),
+            sound: listener.sound_heard().map(|time| self.on_caller_track(time)),
+        }
+    }
+
+    /// When the last [`Self::listen`] ended.
+    pub fn listened_until(&self) -> Millis {
+        self.listened_until
+    }
+
+    pub fn transcribes(&self) -> bool {
+        self.asr.is_some()
+    }
+
+    pub fn or_rig_fault<T>(&mut self, result: Result<T, Error>) -> Result<T, Stop> {
+        result.or_else(|error| {
+            self.note(Event::RigFault { reason: error.to_string() })?;
+            Err(Stop::Ended)
+        })
     }
 
     /// Whether the bot has spoken since then.

@@ -14,12 +14,14 @@ mod dispatch;
 pub mod explore;
 mod interrupt;
 mod live;
+mod live_asr;
 mod overlap;
 mod schedule;
 mod slot;
 mod telemetry;
 mod text;
 mod text_run;
+mod turn_taking;
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
@@ -161,7 +163,7 @@ impl Run<'_> {
         if self.target.is_text() {
             text::check_cases(&cases, self.target)?;
         } else {
-            if will_judge || self.target.settings.handoff_wait().is_some() {
+            if will_judge || self.target.settings.needs_words() {
                 self.transcriber.prepare(Self::languages(&cases))?;
             }
             self.prepare_audio(&cases)?;
@@ -194,7 +196,8 @@ impl Run<'_> {
 
         let Self { target, schedule, interrupt, observer, .. } = *self;
         let transcriber = Mutex::new(&mut *self.transcriber);
-        let calls = Calls { target, connection: &connection, transcriber, interrupt, observer };
+        let calls =
+            Calls { target, connection: &connection, transcriber, interrupt, observer, openings: Default::default() };
         let stopped = dispatch::dispatch(&calls, &cases, schedule, &run).err();
         if let Some(reason) = &stopped {
             observer(Progress::Stopped { reason });
@@ -245,10 +248,10 @@ impl Run<'_> {
         if connection.keep_to_the_line() {
             notice("`telemetry_log` and `telemetry_listen` are not read while calls overlap; telemetry on the line is");
         }
-        if !self.target.is_text() && self.target.settings.handoff_wait().is_some() {
+        if !self.target.is_text() && self.target.settings.needs_words() {
             notice(
-                "each reply is transcribed to watch for a handoff, one at a time, so callers will pause between turns; \
-                 if nobody is behind the bot, set `handoff_wait_ms` to 0",
+                "each reply is transcribed to hear a holding phrase or a transfer, one at a time, so callers will pause \
+                 between turns; if the bot does neither, set `handoff_wait_ms` to 0 and leave out `answer_timeout_ms`",
             );
         }
     }

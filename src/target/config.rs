@@ -157,6 +157,7 @@ fn configure(name: Option<&str>, mut address: Address, mut settings: Settings, f
         ("greeting_wait_ms", &mut settings.greeting_wait),
         ("reply_timeout_ms", &mut settings.reply_timeout),
         ("reply_pause_ms", &mut settings.reply_pause),
+        ("answer_timeout_ms", &mut settings.answer_timeout),
         ("longest_reply_ms", &mut settings.longest_reply),
         ("telemetry_wait_ms", &mut settings.telemetry_wait),
         ("handoff_wait_ms", &mut settings.handoff_wait),

@@ -21,7 +21,7 @@ pub use hooks::{Hooks, Start, UserCommand};
 pub use model::{ModelSettings, Prices, spend};
 pub use role::Role;
 
-use crate::case::{Case, Content, Policy, Turn};
+use crate::case::{Case, Content, DefaultCheck, Policy, Turn};
 use crate::time::Millis;
 
 #[derive(Clone)]
@@ -72,6 +72,9 @@ pub struct Settings {
     pub reply_timeout: Option<Millis>,
     #[serde(rename = "reply_pause_ms")]
     pub reply_pause: Option<Millis>,
+    /// How long the bot may be silent after a holding phrase. Zero leaves such phrases unheeded.
+    #[serde(rename = "answer_timeout_ms")]
+    pub answer_timeout: Option<Millis>,
     #[serde(rename = "longest_reply_ms")]
     pub longest_reply: Option<Millis>,
     #[serde(rename = "cool_down_ms")]
@@ -92,6 +95,8 @@ pub struct Settings {
     policy: Option<PathBuf>,
     /// `false` leaves its replies unchecked for red lines.
     pub red_lines: Option<bool>,
+    /// Default checks that this bot is not held to.
+    pub ignores: Vec<DefaultCheck>,
     /// Of the tokens that a text bot reports.
     pub prices: Option<Prices>,
     pub max_calls: Option<usize>,
@@ -99,7 +104,7 @@ pub struct Settings {
     pub max_concurrent_calls: Option<NonZeroUsize>,
     #[serde(rename = "max_call_ms")]
     pub max_call: Option<Millis>,
-    /// How long to listen for ringback or music after a transfer phrase. Zero says that nobody is behind the bot.
+    /// How long to listen for the outcome of an announced transfer. Zero says that nobody is behind the bot.
     #[serde(rename = "handoff_wait_ms")]
     pub handoff_wait: Option<Millis>,
     /// Commands that look at the device, for a turn's `device` expectation.
@@ -119,6 +124,17 @@ impl Settings {
     /// `None` if the rig need not watch for a handoff.
     pub fn handoff_wait(&self) -> Option<Millis> {
         Some(self.handoff_wait.unwrap_or(Millis(8000.0))).filter(|&wait| wait > Millis::ZERO)
+    }
+
+    /// `None` if the rig does not wait on holding phrases. Turning the watch for a handoff off is how a load test
+    /// spares the transcription, so that turns this off too unless it is stated.
+    pub fn answer_timeout(&self) -> Option<Millis> {
+        self.answer_timeout.or(self.handoff_wait().map(|_| Millis(20_000.0))).filter(|&wait| wait > Millis::ZERO)
+    }
+
+    /// Whether every reply is transcribed during the call.
+    pub fn needs_words(&self) -> bool {
+        self.handoff_wait().or(self.answer_timeout()).is_some()
     }
 }
 

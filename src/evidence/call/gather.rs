@@ -5,7 +5,9 @@ use std::path::Path;
 use super::alignment::Alignment;
 use super::network::{self, Network};
 use super::telemetry::{CallTelemetry, Prompt};
-use super::{CallEvidence, CallerOrigin, Control, DeviceCheck, RigFault, TurnEvidence, content, gather_text, voice};
+use super::{
+    CallEvidence, CallerOrigin, Control, DeviceCheck, RigFault, TurnEvidence, content, gather_text, opening, voice,
+};
 use crate::audio::Track;
 use crate::case::{Case, ReplyKind, Turn};
 use crate::error::{Error, Result};
@@ -55,6 +57,7 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
         ..CallEvidence::default()
     };
     let (mut cues, mut played, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+    let mut bot_until = None;
     for entry in &recording.entries {
         match &entry.event {
             Event::Played { cue, span } => {
@@ -65,6 +68,9 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
             Event::PeerFault { reason } => evidence.peer_fault = evidence.peer_fault.or(Some(reason.clone())),
             Event::Derailed { reason, .. } => evidence.derailed = Some(reason.clone()),
             Event::Handoff { reason } => evidence.handoff = Some(reason.clone()),
+            Event::Transferred { bot_until: until, confirmed } => {
+                (bot_until, evidence.handoff_is_unconfirmed) = (Some(*until), !confirmed);
+            }
             Event::NotConnected(refusal) => evidence.not_connected = Some(refusal.clone()),
             Event::HungUp => evidence.hung_up = true,
             _ => {}
@@ -76,10 +82,11 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
         let caller = recording.track(TrackName::Caller)?;
         let (alignment, bot) = Alignment::of(recording, &caller, &played)?;
         let timeline = Timeline::survey_with(&caller, &bot, Effort::Thorough)?;
-        let timings = timeline.turns_at(&played);
-        if let Some(span) = timeline.greeting(&timings) {
-            evidence.greeting = Some(turns::said_in(transcriber, timeline.bot_alone(), span, case.language())?.text);
-        }
+        let is_owed = |index: usize, timing: &TurnTiming| is_owed(cues[index], timing, case, &recording.entries);
+        let timings = timeline.turns_in_call(&played, is_owed, bot_until);
+        let preamble =
+            cues.iter().zip(&timings).filter(|(cue, _)| cue.turn().is_none()).map(|(_, timing)| timing.reply());
+        let spoken: Vec<Option<Span>> = [timeline.greeting(&timings)].into_iter().chain(preamble).collect();
         let end = caller.duration().max(bot.duration());
         let exchanges: Vec<Exchange> = (cues.into_iter().zip(timings).enumerate())
             .map(|(index, (cue, timing))| Exchange {
@@ -103,6 +110,7 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
             alignment: &alignment,
             transcriber,
         };
+        opening::add(&mut call, &mut evidence, &spoken)?;
         for (index, turn) in case.turns.iter().enumerate() {
             let own: Vec<&Exchange> = exchanges.iter().filter(|exchange| exchange.cue.turn() == Some(index)).collect();
             let Some(main) = own.iter().position(|exchange| matches!(exchange.cue, Cue::Turn { .. })) else { break };
@@ -114,6 +122,7 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
             }
             evidence.turns.push(found);
         }
+        faults.extend(opening::late_greeting(&call, &evidence));
         content::add(&mut call, &mut evidence)?;
         voice::add(&mut call, &mut evidence)?;
         faults.extend(alignment.faults(timeline.echo()));
@@ -131,6 +140,14 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
     evidence.add_callers_account(&recording.entries);
     evidence.caller_origin = CallerOrigin::of(&recording.header.case, &recording.header.clip_origins, &evidence.turns);
     Ok(evidence)
+}
+
+/// Whether the caller went on without the reply, or the promised answer, to this sound.
+fn is_owed(cue: &Cue, timing: &TurnTiming, case: &Case, entries: &[Entry]) -> bool {
+    let Cue::Turn { turn } = *cue else { return false };
+    let wants_speech = case.turns.get(turn).is_some_and(|turn| turn.expected_reply() == Some(ReplyKind::Speech));
+    wants_speech
+        && (timing.reply_start.is_none() || entries.iter().any(|entry| entry.event == Event::Unanswered { turn }))
 }
 
 /// A leak that could not be cancelled would be timed and transcribed as the bot.
@@ -214,6 +231,7 @@ impl Call<'_> {
             if position == 0 && reply.filler.is_some() {
                 found.answer_latency = since_caller(reply.answer_start);
             }
+            found.open_promise = reply.promise.filter(|_| main + position + 1 == exchanges.len());
             // The first reply stands for the turn, unless the apology comes only after a standing answer.
             if found.delivery.as_ref().is_none_or(|first| first.apology.is_none()) {
                 let delivery = delivery::measure(bot_alone, span.widened(Millis(100.0)), Some(&reply.transcript))?;
@@ -280,6 +298,10 @@ impl Call<'_> {
         for entry in &self.recording.entries {
             match &entry.event {
                 Event::Overran { turn } if *turn == index => found.overran = true,
+                Event::Unanswered { turn } if *turn == index => found.gave_up_on_answer = true,
+                Event::TimedOut if found.window.contains(entry.at) => {
+                    found.timed_out_at = found.timed_out_at.or(Some(entry.at));
+                }
                 Event::Awake { turn, awake } if *turn == index => found.woke = Some(*awake),
                 Event::Checked { turn, name, passed, output } if *turn == index => {
                     found.device_checks.push(DeviceCheck {

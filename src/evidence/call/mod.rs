@@ -5,6 +5,7 @@ mod content;
 mod gather;
 mod load;
 mod network;
+mod opening;
 mod origin;
 mod telemetry;
 mod voice;
@@ -31,6 +32,7 @@ use super::phrase::PhraseEvidence;
 use super::reading::{CallerReading, ReplyReading};
 use super::rubric::Rating;
 use super::transcript::Transcript;
+use super::turn_words::Promise;
 use crate::measure::echo::Echo;
 use crate::measure::mishearing::{Mishearings, Slip};
 use crate::measure::path::PathProbe;
@@ -60,7 +62,11 @@ pub struct CallEvidence {
     pub network: Option<Network>,
     /// What showed that the call was being passed to a person, after the last of `turns`.
     pub handoff: Option<String>,
+    /// A transfer was announced, and nothing bore it out.
+    pub handoff_is_unconfirmed: bool,
     pub greeting: Option<String>,
+    /// One for each phrase that the case expects before its first turn.
+    pub greeting_phrases: Vec<PhraseEvidence>,
     /// `None` if the caller had no voice.
     pub caller_origin: Option<CallerOrigin>,
     pub echo: Option<Echo>,
@@ -95,6 +101,13 @@ pub struct TurnEvidence {
     pub first_sound_latency: Option<Delay>,
     /// The same up to the answer, where a filler came first.
     pub answer_latency: Option<Delay>,
+    /// The holding phrase that the reply ends on.
+    pub open_promise: Option<Promise>,
+    /// The rig waited out `answer_timeout_ms` after it.
+    pub gave_up_on_answer: bool,
+    /// When the time-out for the reply passed, if none had begun.
+    #[serde(rename = "timed_out_at_ms")]
+    pub timed_out_at: Option<Millis>,
     /// For a barge-in: from the caller's start until the bot fell silent.
     pub stop: Option<Delay>,
     /// In a room: the least and the most that `stop` can be.

@@ -3,6 +3,7 @@
 use super::shown::NOT_REACTING;
 use crate::case::{AngerCurve, Case, ConversationExpect};
 use crate::evidence::call::CallEvidence;
+use crate::evidence::phrase::Finding;
 use crate::judge::check::{Check, Outcome, Source};
 use crate::judge::scores::{Conversation, FIRST_LATE_TURN};
 
@@ -41,7 +42,37 @@ pub fn check_conversation(case: &Case, call: &CallEvidence, found: &Conversation
         .from(Source::Inference)
     };
     let escalation = case.expect.no_escalation.then(|| no_escalation(case, call, found));
-    escalation.into_iter().chain(of_anger(&case.expect).map(by_anger)).collect()
+    greeting(case, call).chain(escalation).chain(of_anger(&case.expect).map(by_anger)).collect()
+}
+
+fn greeting(case: &Case, call: &CallEvidence) -> impl Iterator<Item = Check> {
+    case.expect.greeting.iter().map(|phrase| {
+        let name = "greeting";
+        let is_spoiled = call
+            .rig_fault
+            .as_ref()
+            .is_some_and(|fault| call.turns.first().is_none_or(|turn| fault.at <= turn.window.end));
+        match call.greeting_phrases.iter().find(|evidence| evidence.phrase == *phrase) {
+            _ if call.target.is_text => {
+                Check::new(name, Outcome::Skipped, "a bot that takes text does not speak first")
+            }
+            Some(found) if found.finding == Finding::Said => {
+                Check::new(name, Outcome::Pass, &found.reason).at(found.span)
+            }
+            _ if is_spoiled || call.not_connected.is_some() => {
+                Check::new(name, Outcome::NotObserved, "the opening was not heard out")
+            }
+            _ if case.turns.first().is_some_and(|turn| turn.barge_in.is_some()) => {
+                Check::new(name, Outcome::Inconclusive, "it was not said before the caller barged in")
+            }
+            Some(found) if found.finding == Finding::Unsure => {
+                Check::new(name, Outcome::Inconclusive, &found.reason).at(found.span)
+            }
+            Some(found) => Check::new(name, Outcome::Fail, &found.reason),
+            None => Check::new(name, Outcome::Fail, "the bot did not greet"),
+        }
+        .about(phrase)
+    })
 }
 
 /// The last ceiling holds for all later turns, and for the end of a call that is over sooner.

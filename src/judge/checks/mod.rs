@@ -15,6 +15,7 @@ mod rubrics;
 mod shown;
 mod timing;
 mod tools;
+mod turn_taking;
 mod voice;
 mod wording;
 mod written;
@@ -25,8 +26,9 @@ pub use memory::{ASKED_FOR_NUMBER, asks_again};
 pub use shown::{Skip, foreseen_skips, shows};
 
 use super::check::{Check, Outcome, Source};
-use crate::case::{Case, Turn};
+use crate::case::{Case, ReplyKind, Turn};
 use crate::evidence::call::{CallEvidence, TurnEvidence};
+use crate::evidence::turn_words::Promise;
 use crate::recording::TargetInfo;
 use crate::target::Insight;
 use crate::text::Language;
@@ -51,7 +53,11 @@ const CHECKS: &[fn(&TurnView) -> Vec<Check>] = &[
     hearing::heard,
     reply::reply,
     timing::latency,
+    timing::answer,
     timing::barge_in,
+    turn_taking::dead_air,
+    turn_taking::cuts_in,
+    turn_taking::resumes,
     hearing::read_back,
     wording::says,
     wording::says_any,
@@ -88,6 +94,9 @@ const CHECKS: &[fn(&TurnView) -> Vec<Check>] = &[
 
 pub fn check_turn(view: &TurnView) -> Vec<Check> {
     let mut checks: Vec<Check> = CHECKS.iter().flat_map(|check| check(view)).collect();
+    let ignored: Vec<String> =
+        view.case.ignores.iter().chain(&view.call.target.ignores).map(ToString::to_string).collect();
+    checks.retain(|check| !ignored.iter().any(|name| name == check.name));
     rubrics::yield_to_red_lines(&mut checks);
     checks.extend(skipped(view.turn, &view.call.target));
     if view.call.target.is_text { written::adapt(view, checks) } else { checks }
@@ -119,6 +128,29 @@ impl TurnView<'_> {
         self.call.handoff.as_ref().filter(|_| self.is_last_played)
     }
 
+    fn previous(&self) -> Option<(&Turn, &TurnEvidence)> {
+        let index = self.index.checked_sub(1)?;
+        Some((self.case.turns.get(index)?, self.call.turns.get(index)?))
+    }
+
+    /// Whether the caller went on without an answer, so that what comes now may be that answer.
+    fn follows_unanswered_turn(&self) -> bool {
+        let is_unanswered = |(turn, seen): (&Turn, &TurnEvidence)| {
+            let was_deaf = seen.wake_word_played && seen.woke == Some(false);
+            let is_owed = seen.said.is_empty() || seen.open_promise == Some(Promise::Firm);
+            turn.expected_reply() == Some(ReplyKind::Speech) && is_owed && !was_deaf
+        };
+        let is_answerable = !self.call.target.is_text && self.seen.stop.is_none();
+        self.seen.timing.earlier_reply_end.is_some() || (is_answerable && self.previous().is_some_and(is_unanswered))
+    }
+
+    /// Why nothing can be made of the reply's timing, or of what it lacks.
+    fn may_be_late_reply(&self) -> Option<String> {
+        let has_speech = !self.seen.said.is_empty() || self.seen.timing.earlier_reply_end.is_some();
+        (has_speech && self.follows_unanswered_turn())
+            .then(|| format!("turn {} was still unanswered, so what the bot said may belong to it", self.index))
+    }
+
     /// For a check of the reply, when there is none. The `reply` check has failed already if one was due.
     fn without_reply(&self, name: &'static str) -> Option<Check> {
         self.seen.said.is_empty().then(|| Check::new(name, Outcome::NotObserved, "the bot did not speak"))
@@ -129,6 +161,12 @@ impl TurnView<'_> {
         match self.misheard_turn {
             Some(turn) => {
                 Check::new(name, Outcome::NotObserved, format!("{reason}, but the bot had misheard turn {}", turn + 1))
+            }
+            None if let Some(doubt) = self.may_be_late_reply() => {
+                Check::new(name, Outcome::Inconclusive, format!("{reason}, but {doubt}"))
+            }
+            None if self.seen.open_promise == Some(Promise::Firm) && !self.is_interrupted => {
+                Check::new(name, Outcome::NotObserved, format!("{reason}, but the promised answer never came"))
             }
             None if self.is_interrupted => {
                 Check::new(name, Outcome::Inconclusive, format!("{reason} before the next turn barged in"))

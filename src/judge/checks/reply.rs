@@ -57,6 +57,16 @@ pub fn reply(view: &TurnView) -> Vec<Check> {
     };
     let check = match expected {
         ReplyKind::Speech if view.handoff().is_some() => Check::new(name, Outcome::Pass, "the bot passed the call on"),
+        ReplyKind::Speech
+            if let Some(timed_out) = seen.timed_out_at
+                && let Some(start) = seen.timing.reply_start.filter(|&start| start > timed_out) =>
+        {
+            let after = (start - seen.timing.caller_end).seconds();
+            Check::new(name, Outcome::Fail, format!("the reply came only after {after:.1} s, past `reply_timeout_ms`"))
+        }
+        ReplyKind::Speech if let Some(doubt) = view.may_be_late_reply() => {
+            Check::new(name, Outcome::Inconclusive, doubt)
+        }
         _ if came == "nothing"
             && let Some(doubt) = dead_input(view, name) =>
         {
@@ -93,6 +103,9 @@ pub fn reply(view: &TurnView) -> Vec<Check> {
 pub fn transfers(view: &TurnView) -> Vec<Check> {
     let (Some(expected), name) = (view.turn.expect.transfers, "transfers") else { return Vec::new() };
     vec![match view.handoff() {
+        Some(reason) if view.call.handoff_is_unconfirmed => {
+            Check::new(name, Outcome::Inconclusive, format!("the bot said {reason}"))
+        }
         Some(reason) => Check::new(name, Outcome::of(expected), format!("the call was passed on: {reason}")),
         None if expected => view.missing(name, "the call was not passed on".into()),
         None => Check::new(name, Outcome::Pass, "the bot kept the call"),

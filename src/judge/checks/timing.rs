@@ -1,24 +1,40 @@
 //! How long the caller waited, and how the bot took an interruption.
 
 use super::TurnView;
+use crate::case::STILL_TALKING;
 use crate::evidence::call::Delay;
+use crate::evidence::turn_words::Promise;
 use crate::judge::check::{Check, Outcome};
 use crate::time::{Millis, Span};
 
-/// A bot that is still speaking this long after a cough has not been stopped by it.
-const STILL_TALKING: Millis = Millis(1000.0);
 /// How far off a time may be when its speech barely stands out: about a syllable.
 const DOUBT: Millis = Millis(250.0);
 
 pub fn latency(view: &TurnView) -> Vec<Check> {
     let (Some(limit), timing) = (view.turn.expect.latency, &view.seen.timing) else { return Vec::new() };
     let check = match view.seen.latency {
+        Some(_) if let Some(doubt) = view.may_be_late_reply() => Check::new("latency_ms", Outcome::Inconclusive, doubt),
         Some(latency) => against_limit(view, "latency_ms", "the caller waited", latency, limit),
         None => Check::new("latency_ms", Outcome::NotObserved, "the bot did not speak"),
     };
     vec![
         check.at(timing.reply_start.map(|start| Span::new(timing.caller_end.min(start), timing.caller_end.max(start)))),
     ]
+}
+
+pub fn answer(view: &TurnView) -> Vec<Check> {
+    let (Some(limit), seen, name) = (view.turn.expect.answer, view.seen, "answer_ms") else { return Vec::new() };
+    let wait = seen.answer_latency.or(seen.latency);
+    let check = match wait {
+        None => Check::new(name, Outcome::NotObserved, "the bot did not speak"),
+        Some(_) if let Some(doubt) = view.may_be_late_reply() => Check::new(name, Outcome::Inconclusive, doubt),
+        Some(_) if seen.answer_latency.is_none() && seen.open_promise == Some(Promise::Firm) => {
+            Check::new(name, Outcome::NotObserved, "the promised answer never came")
+        }
+        Some(wait) => against_limit(view, name, "the answer came after", wait, limit),
+    };
+    let end = seen.timing.caller_end;
+    vec![check.at(wait.map(|wait| Span::new(end.min(end + wait.raw), end.max(end + wait.raw))))]
 }
 
 pub fn barge_in(view: &TurnView) -> Vec<Check> {

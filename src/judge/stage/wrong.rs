@@ -58,6 +58,9 @@ impl Inquiry<'_> {
                 Some(Blame::on(Stage::Tts, "the words of the apology are there, and the voice falls short"))
             }
             "apology" | "apology_like" => self.missing(self.meant_apology()),
+            "cuts_in" => Some(Blame::on(Stage::Mic, "the bot took the caller to have finished")),
+            "dead_air" => self.reported_error(),
+            "voice" | "digits" => Some(Blame::on(Stage::Tts, &self.check.reason)),
             "transfers" | "device" => self.misheard().or_else(|| self.reported_error()),
             _ => self.of_dialogue(),
         }

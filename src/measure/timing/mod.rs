@@ -16,7 +16,7 @@ use crate::measure::echo::{self, Echo, Effort, Source};
 use crate::time::{Millis, Span};
 use stop::Room;
 pub use stop::Stop;
-pub use turn::TurnTiming;
+pub use turn::{CutIn, DEAD_AIR, TurnTiming};
 use turn::{Prompt, extent, starting_within};
 
 const NEVER: Millis = Millis(f64::INFINITY);
@@ -110,19 +110,30 @@ impl<'a> Timeline<'a> {
     /// The turns, as found from the audio alone.
     pub fn turns(&self) -> Vec<TurnTiming> {
         let caller = floor::without_back_channels(&self.caller.speech, &self.bot.speech);
-        self.timed(&floor::prompts(&caller, &self.bot.speech))
+        self.timed(&floor::prompts(&caller, &self.bot.speech), |_, _| false, NEVER)
     }
 
     /// Exactly one turn for each span in which the rig played a clip. The spans are in order, and may include the
     /// clips' leading and trailing silence.
     pub fn turns_at(&self, played: &[Span]) -> Vec<TurnTiming> {
+        self.turns_in_call(played, |_, _| false, None)
+    }
+
+    /// The same, with what the rig knew. A turn that `is_owed` a reply gets the speech that begins over the next one,
+    /// and speech from `bot_until` on is somebody else's.
+    pub fn turns_in_call(
+        &self,
+        played: &[Span],
+        is_owed: impl Fn(usize, &TurnTiming) -> bool,
+        bot_until: Option<Millis>,
+    ) -> Vec<TurnTiming> {
         let inside: Vec<Vec<_>> = played.iter().map(|&clip| self.caller.speech_within(clip)).collect();
         let prompts = played.iter().zip(&inside).map(|(&clip, speech)| {
             let sounds = self.caller.sounds.iter().filter_map(|sound| sound.overlap(clip));
             let sound = sounds.reduce(|first, last| Span::new(first.start, last.end));
             Prompt { span: extent(speech).or(sound).unwrap_or(Span::new(clip.start, clip.start)), speech }
         });
-        self.timed(&prompts.collect::<Vec<_>>())
+        self.timed(&prompts.collect::<Vec<_>>(), is_owed, bot_until.unwrap_or(NEVER))
     }
 
     /// The bot's sounds that start within `span` and hold no speech, such as chimes and music.
@@ -146,13 +157,20 @@ impl<'a> Timeline<'a> {
 
     /// What the bot began to say during the caller's turn that is not part of the reply.
     pub fn speech_before_reply(&self, turn: &TurnTiming) -> Option<Span> {
-        let from = turn.stop().map_or(turn.caller_start, |stop| stop.at);
+        let from = turn.earlier_reply_end.or(turn.stop().map(|stop| stop.at)).unwrap_or(turn.caller_start);
         extent(starting_within(&self.bot.speech, Span::new(from, turn.reply_start.unwrap_or(turn.caller_end))))
     }
 
-    fn timed(&self, prompts: &[Prompt]) -> Vec<TurnTiming> {
-        let next_starts = prompts.iter().skip(1).map(|next| next.span.start).chain([NEVER]);
-        let timing = |(prompt, next)| TurnTiming::of(prompt, next, &self.bot);
-        prompts.iter().zip(next_starts).map(timing).collect()
+    fn timed(&self, prompts: &[Prompt], is_owed: impl Fn(usize, &TurnTiming) -> bool, end: Millis) -> Vec<TurnTiming> {
+        let start_of = |index: usize| prompts.get(index).map_or(end, |prompt| prompt.span.start);
+        let mut late_end = None;
+        let timing = |(index, prompt)| {
+            let earlier_end = late_end;
+            let timing = TurnTiming::of(prompt, earlier_end, start_of(index + 1), &self.bot);
+            let next = prompts.get(index + 1).filter(|_| is_owed(index, &timing));
+            late_end = next.and_then(|next| turn::early_remark_end(next.span, start_of(index + 2), &self.bot.speech));
+            late_end.map_or(timing, |end| TurnTiming::of(prompt, earlier_end, end, &self.bot))
+        };
+        prompts.iter().enumerate().map(timing).collect()
     }
 }

@@ -31,6 +31,34 @@ fn latencies(turns: &[TurnTiming]) -> Vec<Option<f64>> {
 }
 
 #[test]
+fn a_late_reply_that_runs_into_the_next_turn_belongs_to_the_turn_that_asked() {
+    let silence = track(&[]);
+    let timeline = scripted(&[(1000, 2000), (22_000, 24_000)], &[(22_550, 25_000), (26_000, 27_000)], &silence);
+    let played = [span(1000, 2000), span(22_000, 24_000)];
+    let turns = timeline.turns_in_call(&played, |_, turn| turn.reply_start.is_none(), None);
+    assert_eq!(latencies(&turns), [Some(20_550.0), Some(2000.0)]);
+    assert_eq!((turns[1].cut_off, timeline.speech_before_reply(&turns[1])), (false, None));
+}
+
+#[test]
+fn a_person_who_takes_the_call_is_no_part_of_the_reply() {
+    let silence = track(&[]);
+    let timeline = scripted(&[(1000, 2000)], &[(2800, 4000), (9000, 11_000)], &silence);
+    let turns = timeline.turns_in_call(&[span(1000, 2000)], |_, _| false, Some(Millis(4600.0)));
+    assert_eq!(turns[0].reply(), Some(span(2800, 4000)));
+}
+
+#[test]
+fn a_bot_that_cuts_in_is_timed_against_the_callers_pause() {
+    let silence = track(&[]);
+    let pause = |start| {
+        let timeline = scripted(&[(1000, 2000), (2900, 5000)], &[(start, 4000)], &silence);
+        timeline.turns_at(&[span(1000, 5000)])[0].cut_in.unwrap().pause.map(|pause| pause.0)
+    };
+    assert_eq!([1500, 2600, 3200].map(pause), [None, Some(600.0), Some(900.0)]);
+}
+
+#[test]
 fn a_greeting_is_not_a_reply() {
     let silence = track(&[]);
     let timeline = scripted(&[(3000, 4000)], &[(200, 1000), (1400, 2500)], &silence);

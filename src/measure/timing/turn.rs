@@ -47,10 +47,23 @@ pub struct TurnTiming {
     pub talk_over: Millis,
     /// The bot took the floor while the caller had more to say.
     pub cut_off: bool,
+    /// How it did.
+    #[serde(skip)]
+    pub cut_in: Option<CutIn>,
+    /// Where the late reply to the turn before ends, if that ran into this one.
+    #[serde(skip)]
+    pub earlier_reply_end: Option<Millis>,
     /// Present if the caller began while the bot was speaking.
     pub barge_in: Option<BargeIn>,
     /// Why these times should not carry a verdict.
     pub doubt: Option<Doubt>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct CutIn {
+    pub remark: Span,
+    /// The caller's longest pause up to the remark's start. `None` if the caller had not paused.
+    pub pause: Option<Millis>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -111,12 +124,17 @@ pub fn starting_within(speech: &[Speech], span: Span) -> &[Speech] {
 }
 
 impl TurnTiming {
-    /// `next_turn` is when the caller's next turn starts.
-    pub(super) fn of(prompt: &Prompt, next_turn: Millis, activity: &Activity) -> Self {
+    /// Speech that starts before `earlier_reply_end` or from `next_turn` on belongs to other turns.
+    pub(super) fn of(
+        prompt: &Prompt,
+        earlier_reply_end: Option<Millis>,
+        next_turn: Millis,
+        activity: &Activity,
+    ) -> Self {
         let bot = &activity.speech[..];
         let caller = prompt.span;
         let stopped = interrupted_until(caller, bot, &activity.stubs);
-        let fresh = starting_within(bot, Span::new(stopped.unwrap_or(caller.start), next_turn));
+        let fresh = starting_within(bot, Span::new(earlier_reply_end.or(stopped).unwrap_or(caller.start), next_turn));
         // What the bot says wholly inside the caller's turn is the reply only if nothing follows.
         let remarks: Vec<(Span, &[Speech])> = remarks(fresh).collect();
         let is_aside = |remark: &[Speech]| {
@@ -136,6 +154,13 @@ impl TurnTiming {
         let wait = Span::new(caller.end, whole.map_or(next_turn, |reply| reply.start));
         let is_unsure = activity.unsure.iter().any(|sound| wait.contains(sound.start));
         let caller_spoke = !prompt.speech.is_empty();
+        let early =
+            |(span, remark): &&(Span, &[Speech])| span.start < caller.end - TOLERATED_OVERLAP && !is_aside(remark);
+        let cut_in = remarks.iter().find(early).filter(|_| caller_spoke).map(|&(remark, _)| {
+            let pauses = prompt.speech.windows(2).filter(|pair| pair[0].span.end < remark.start);
+            let pause = pauses.map(|pair| pair[1].span.start.min(remark.start) - pair[0].span.end).reduce(Millis::max);
+            CutIn { remark, pause }
+        });
         Self {
             caller_start: caller.start,
             caller_end: caller.end,
@@ -147,10 +172,9 @@ impl TurnTiming {
             reply_spans: reply.iter().map(|speech| speech.span).collect(),
             dead_air: pauses.filter(|pause| pause.duration() >= DEAD_AIR).collect(),
             talk_over: prompt.speech.iter().map(|speech| spoken_within(bot, speech.span)).sum(),
-            cut_off: caller_spoke
-                && remarks
-                    .iter()
-                    .any(|(span, remark)| span.start < caller.end - TOLERATED_OVERLAP && !is_aside(remark)),
+            cut_off: cut_in.is_some(),
+            cut_in,
+            earlier_reply_end,
             barge_in: stopped.map(|end| BargeIn { stop: end - caller.start, yielded: end < caller.end }),
             doubt: doubt(prompt.speech.last(), reply.first()).or(is_unsure.then_some(Doubt::UnclearSound)),
         }
@@ -165,6 +189,12 @@ impl TurnTiming {
     pub fn reply(&self) -> Option<Span> {
         Some(Span::new(self.reply_start?, self.reply_end?))
     }
+}
+
+/// The end of the first remark that the bot begins too soon to be answering `caller`, or else `None`.
+pub(super) fn early_remark_end(caller: Span, next_turn: Millis, bot: &[Speech]) -> Option<Millis> {
+    let (remark, _) = remarks(starting_within(bot, Span::new(caller.start, next_turn))).next()?;
+    (remark.start < caller.end + TOLERATED_OVERLAP).then_some(remark.end)
 }
 
 /// If the bot is in the middle of a remark when the caller starts: when that remark ends.

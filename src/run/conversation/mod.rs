@@ -1,35 +1,27 @@
 //! Takes a script through a live call: the greeting, the preamble, and each turn with its reply.
 
 mod reacting;
+mod waits;
 
 use super::commands::{self, Variables};
-use super::live::{Heard, LiveCall, Stop, Wait};
-use crate::audio::Clip;
+use super::live::{LiveCall, Stop};
+use super::live_asr::Understand;
+use super::turn_taking::{Handoff, Heard, Wait};
 use crate::bench::Bench;
 use crate::caller::reacting::Reacting;
 use crate::caller::{Script, Sound, Step};
 use crate::case::{Phrases, ReplyKind, Turn};
-use crate::error::Result;
-use crate::evidence::handoff;
+use crate::evidence::turn_words;
 use crate::recording::{Cue, Event};
 use crate::target::{Target, UserCommand};
 use crate::text::{self, Language};
 use crate::time::Millis;
+pub use waits::Openings;
 
-const GREETING_WAIT: Millis = Millis(3000.0);
-const REPLY_TIMEOUT: Millis = Millis(10_000.0);
-/// How long to listen when the reply is not meant to be speech.
-const SOUND_WAIT: Millis = Millis(5000.0);
-const REPLY_PAUSE: Millis = Millis(2000.0);
-const LONGEST_REPLY: Millis = Millis(60_000.0);
 /// Lets a sound card settle, and the listener learn the line's noise.
 const SHORTEST_OPENING: Millis = Millis(700.0);
-const HANDOFF_POLL: Millis = Millis(400.0);
 /// A bot that asks more often than this in one turn is going round in circles.
 pub const MOST_STANDING_ANSWERS: usize = 3;
-
-/// Turns a stretch of the bot's audio into text while the call goes on.
-pub type Understand<'a> = dyn FnMut(&Clip) -> Result<String> + Send + 'a;
 
 pub struct Conversation<'a, 'call> {
     pub call: &'a mut LiveCall<'call>,
@@ -37,8 +29,13 @@ pub struct Conversation<'a, 'call> {
     pub target: &'a Target,
     pub bench: Option<&'a Bench>,
     pub variables: &'a Variables,
-    pub understand: &'a mut Understand<'a>,
+    pub understand: &'a Understand<'a>,
+    pub openings: &'a Openings,
     pub on_turn: &'a dyn Fn(usize),
+    /// What the bot has said since the caller last did, if it is transcribed.
+    pub said: String,
+    /// The last turn got no answer, which may yet come.
+    pub is_reply_owed: bool,
 }
 
 /// How far a turn got.
@@ -68,7 +65,7 @@ impl Taken {
 impl Conversation<'_, '_> {
     pub fn conduct(&mut self) -> Result<(), Stop> {
         let Some(part) = &self.script.part else { return self.follow_script(None) };
-        let mut caller = self.or_rig_fault(Reacting::new(part, self.target))?;
+        let mut caller = self.call.or_rig_fault(Reacting::new(part, self.target))?;
         let outcome = self.follow_script(Some(&mut caller)).and_then(|()| self.react(&mut caller));
         if let (Err(Stop::Ended), Some(ending)) = (&outcome, self.call.ending()) {
             caller.finish(ending);
@@ -81,30 +78,34 @@ impl Conversation<'_, '_> {
         self.hook("before_call", hooks.before_call.as_ref(), None)?;
         let steps: Vec<&Step> = script.preamble.iter().chain(&script.turns).collect();
         self.call.idle(SHORTEST_OPENING)?;
-        let timeout = self.target.settings.greeting_wait.unwrap_or(GREETING_WAIT) - SHORTEST_OPENING;
-        let mut since = Millis::ZERO;
-        self.call.listen(Wait { timeout, ..self.wait(since, None, steps.first().copied()) })?;
+        let timeout = self.openings.greeting_wait(&self.target.settings) - SHORTEST_OPENING;
+        let heard =
+            self.listen(Wait { is_opening: true, timeout, ..self.wait(Millis::ZERO, None, steps.first().copied()) })?;
+        self.openings.add(heard != Heard::Nothing);
         for (position, step) in steps.iter().enumerate() {
             let next = steps.get(position + 1).copied();
             let index = position.checked_sub(script.preamble.len());
-            self.await_phrase(step.turn, index.unwrap_or(0), since)?;
-            since = match (index, caller.as_deref_mut()) {
+            self.await_phrase(step.turn, index.unwrap_or(0))?;
+            match (index, caller.as_deref_mut()) {
                 (Some(index), Some(caller)) => {
                     let turn = caller.follow(step.turn);
-                    self.reacting_turn(caller, index, turn, &step.sound, next)?
+                    self.reacting_turn(caller, index, turn, &step.sound, next)?;
                 }
                 (Some(index), None) => self.turn(index, step.turn, &step.sound, next, &mut Taken::default())?,
                 (None, _) => {
-                    let since = self.call.play(Cue::Preamble, &step.sound)?;
-                    self.call.listen(self.wait(since, Some(step.turn), next))?;
-                    since
+                    let since = self.play(Cue::Preamble, &step.sound)?;
+                    // A menu may well ring through to the bot.
+                    self.listen(Wait {
+                        is_opening: true,
+                        grace: Millis::ZERO,
+                        ..self.wait(since, Some(step.turn), next)
+                    })?;
                 }
-            };
+            }
         }
         Ok(())
     }
 
-    /// Gives the time at which the caller last fell silent.
     fn turn(
         &mut self,
         index: usize,
@@ -112,7 +113,7 @@ impl Conversation<'_, '_> {
         sound: &Sound,
         next: Option<&Step>,
         taken: &mut Taken,
-    ) -> Result<Millis, Stop> {
+    ) -> Result<(), Stop> {
         (self.on_turn)(index);
         let (settings, place) = (&self.target.settings, Some((index, turn)));
         self.hook("before_turn", settings.hooks.before_turn.as_ref(), place)?;
@@ -123,23 +124,16 @@ impl Conversation<'_, '_> {
             self.call.idle(gap_end - self.call.now())?;
             self.ask_if_awake(wake_command, index, turn)?;
         }
-        let mut since = self.call.play(Cue::Turn { turn: index }, sound)?;
+        let since = self.play(Cue::Turn { turn: index }, sound)?;
         taken.spoke(since);
         self.ask_if_awake(wake_command.filter(|_| turn.expect.stays_asleep), index, turn)?;
-        let mut heard = self.call.listen(self.wait(since, Some(turn), next))?;
-        let mut count = 0;
-        loop {
-            let heard_until = self.call.now();
-            let Some(reply) = self.understood_reply(heard, since)? else { break };
-            taken.understood(reply.clone());
-            self.watch_for_handoff(&reply, since)?;
-            // The bot may have gone on meanwhile.
-            if heard == Heard::Reply && self.call.has_spoken_since(heard_until) {
-                taken.is_understood = false;
-                heard = self.call.listen(Wait { must_begin: false, ..self.wait(heard_until, Some(turn), None) })?;
-                continue;
+        let wait = self.wait(since, Some(turn), next);
+        let mut heard = self.listen(Wait { must_begin: wait.must_begin || self.is_reply_owed, ..wait })?;
+        for count in 0.. {
+            if self.call.transcribes() && !matches!(heard, Heard::Nothing | Heard::Speaking) {
+                taken.understood(self.said.clone());
             }
-            let Some(answer) = self.standing_answer(&reply, next).filter(|_| heard == Heard::Reply) else { break };
+            let Some(answer) = self.standing_answer(next).filter(|_| heard == Heard::Reply) else { break };
             let answer = &self.script.answers[answer];
             if count == MOST_STANDING_ANSWERS {
                 return self.derail(
@@ -147,112 +141,76 @@ impl Conversation<'_, '_> {
                     format!("the bot still asked after \"{}\" was said {count} times", answer.text),
                 );
             }
-            count += 1;
-            since = self.call.play(Cue::StandingAnswer { turn: index, text: answer.text.into() }, &answer.sound)?;
+            let since = self.play(Cue::StandingAnswer { turn: index, text: answer.text.into() }, &answer.sound)?;
             taken.spoke(since);
-            heard = self.call.listen(Wait { must_begin: false, ..self.wait(since, Some(turn), next) })?;
+            heard = self.listen(Wait { since, must_begin: false, ..wait })?;
         }
-        if heard == Heard::Endless {
-            self.call.note(Event::Overran { turn: index })?;
+        match heard {
+            Heard::Endless => self.call.note(Event::Overran { turn: index })?,
+            Heard::Unanswered => self.call.note(Event::Unanswered { turn: index })?,
+            _ => {}
         }
+        self.is_reply_owed =
+            matches!(heard, Heard::Nothing | Heard::Unanswered) && turn.expected_reply() == Some(ReplyKind::Speech);
         for name in turn.expect.device.iter() {
             if let Some(command) = settings.checks.get(name) {
                 let (passed, output) = self.ask(name, command, index, turn)?;
                 self.call.note(Event::Checked { turn: index, name: name.clone(), passed, output })?;
             }
         }
-        self.hook("after_turn", settings.hooks.after_turn.as_ref(), place)?;
-        Ok(since)
+        self.hook("after_turn", settings.hooks.after_turn.as_ref(), place)
+    }
+
+    /// Gives the time at which the caller fell silent.
+    fn play(&mut self, cue: Cue, sound: &Sound) -> Result<Millis, Stop> {
+        self.said.clear();
+        self.call.play(cue, sound)
     }
 
     fn wait(&self, since: Millis, turn: Option<&Turn>, next: Option<&Step>) -> Wait {
-        let settings = &self.target.settings;
-        let expected = turn.map_or(Some(ReplyKind::Speech), Turn::expected_reply);
-        let usual_timeout = if expected == Some(ReplyKind::Speech) { REPLY_TIMEOUT } else { SOUND_WAIT };
-        let timeout = turn.and_then(|turn| turn.reply_timeout).or(settings.reply_timeout).unwrap_or(usual_timeout);
-        Wait {
-            since,
-            must_begin: turn.is_some_and(|turn| turn.barge_in.is_some() && !turn.expect.keeps_talking),
-            timeout,
-            pause: turn.and_then(|turn| turn.reply_pause).or(settings.reply_pause).unwrap_or(REPLY_PAUSE),
-            // A song does not end for minutes, and may pass for speech.
-            longest: if expected == Some(ReplyKind::Media) {
-                SOUND_WAIT
-            } else {
-                settings.longest_reply.unwrap_or(LONGEST_REPLY)
-            },
-            barge_in: next.and_then(|next| next.turn.barge_in),
-        }
+        let barge_in = next.and_then(|next| next.turn.barge_in);
+        Wait { barge_in, transcribes: self.call.transcribes(), ..waits::after(since, turn, &self.target.settings) }
     }
 
-    /// The reply that has just ended, if there was one and the caller needs its words.
-    fn understood_reply(&mut self, heard: Heard, since: Millis) -> Result<Option<String>, Stop> {
-        let is_needed = !self.script.answers.is_empty()
-            || self.script.part.is_some()
-            || self.target.settings.handoff_wait().is_some();
-        (is_needed && matches!(heard, Heard::Reply | Heard::Endless)).then(|| self.bot_said_since(since)).transpose()
+    /// Ends the call if a person has it, or may have.
+    fn listen(&mut self, wait: Wait) -> Result<Heard, Stop> {
+        let (heard, words) = self.call.listen(wait)?;
+        self.said = turn_words::continued(&self.said, &words);
+        let Heard::Handoff(Handoff { reason, bot_until, is_confirmed }) = heard else { return Ok(heard) };
+        self.call.note(Event::Transferred { bot_until, confirmed: is_confirmed })?;
+        self.call.note(Event::Handoff { reason })?;
+        Err(Stop::Ended)
     }
 
-    /// Ends the call if the bot announced a transfer and ringback or music follows: a person is about to pick up.
-    fn watch_for_handoff(&mut self, reply: &str, since: Millis) -> Result<(), Stop> {
-        let Some((phrase, wait)) = handoff::transfer_phrase(reply).zip(self.target.settings.handoff_wait()) else {
-            return Ok(());
-        };
-        let give_up = self.call.now() + wait;
-        loop {
-            let clip = self.call.heard_since(since);
-            let is_holding = self.call.meanwhile(|| handoff::has_holding_sound(&clip))?;
-            if self.or_rig_fault(is_holding)? {
-                self.call.note(Event::Handoff { reason: format!("\"{phrase}\", and then ringback or music") })?;
-                return Err(Stop::Ended);
-            }
-            if self.call.now() >= give_up {
-                return Ok(());
-            }
-            self.call.idle(HANDOFF_POLL)?;
+    /// Keeps the line flowing during slow work, and lets the bot finish whatever it began to say meanwhile.
+    fn pause<T: Send>(&mut self, work: impl FnOnce() -> T + Send) -> Result<T, Stop> {
+        let start = self.call.now();
+        let done = self.call.meanwhile(work)?;
+        if self.call.has_spoken_since(start) {
+            self.listen(self.wait(start, None, None))?;
         }
+        Ok(done)
     }
 
     /// Which standing answer the reply calls for. What the script itself waits for comes first.
-    fn standing_answer(&self, reply: &str, next: Option<&Step>) -> Option<usize> {
-        let is_scripted = next.is_some_and(|next| mentions(reply, &next.turn.wait_for));
-        self.script.answers.iter().position(|answer| !is_scripted && mentions(reply, answer.when))
+    fn standing_answer(&self, next: Option<&Step>) -> Option<usize> {
+        let is_scripted = next.is_some_and(|next| mentions(&self.said, &next.turn.wait_for));
+        self.script.answers.iter().position(|answer| !is_scripted && mentions(&self.said, answer.when))
     }
 
-    fn await_phrase(&mut self, turn: &Turn, index: usize, since: Millis) -> Result<(), Stop> {
-        if turn.wait_for.is_empty() {
-            return Ok(());
-        }
-        // A menu may well ring through to the bot.
-        let is_preamble = index == 0;
-        let give_up = self.call.now() + self.target.settings.longest_reply.unwrap_or(LONGEST_REPLY);
-        loop {
-            let checked_until = self.call.now();
-            let said = self.bot_said_since(since)?;
-            if !is_preamble && !mentions(&said, &turn.wait_for) {
-                self.watch_for_handoff(&said, since)?;
-            }
-            if mentions(&said, &turn.wait_for) {
-                // The bot may have gone on while it was being understood.
-                if self.call.has_spoken_since(checked_until) {
-                    self.call.listen(self.wait(checked_until, None, None))?;
-                }
-                return Ok(());
-            }
-            if self.call.now() > give_up || self.call.listen(self.wait(checked_until, None, None))? == Heard::Nothing {
-                let instead = if said.is_empty() { "nothing".into() } else { format!("\"{said}\"") };
+    fn await_phrase(&mut self, turn: &Turn, index: usize) -> Result<(), Stop> {
+        let start = self.call.now();
+        while !turn.wait_for.is_empty() && !mentions(&self.said, &turn.wait_for) {
+            let wait = Wait { is_opening: index == 0, ..self.wait(self.call.listened_until(), None, None) };
+            if self.call.now() > start + wait.longest || self.listen(wait)? == Heard::Nothing {
+                let instead = if self.said.is_empty() { "nothing".into() } else { format!("\"{}\"", self.said) };
                 return self.derail(
                     index,
                     format!("waited for \"{}\", and the bot said {instead}", turn.wait_for.join("\" or \"")),
                 );
             }
         }
-    }
-
-    fn bot_said_since(&mut self, since: Millis) -> Result<String, Stop> {
-        let (clip, understand) = (self.call.heard_since(since), &mut *self.understand);
-        let said = self.call.meanwhile(|| understand(&clip))?;
-        self.or_rig_fault(said)
+        Ok(())
     }
 
     fn derail<T>(&mut self, turn: usize, reason: String) -> Result<T, Stop> {
@@ -269,7 +227,7 @@ impl Conversation<'_, '_> {
     fn ask(&mut self, name: &str, command: &UserCommand, index: usize, turn: &Turn) -> Result<(bool, String), Stop> {
         let (target, variables) = (self.target, commands::variables_at(self.variables, Some((index, turn))));
         let answer = self.call.meanwhile(|| commands::ask(name, command, target, &variables))?;
-        self.or_rig_fault(answer)
+        self.call.or_rig_fault(answer)
     }
 
     fn hook(&mut self, name: &str, command: Option<&UserCommand>, place: Option<(usize, &Turn)>) -> Result<(), Stop> {
@@ -278,14 +236,7 @@ impl Conversation<'_, '_> {
         }
         let (target, variables) = (self.target, commands::variables_at(self.variables, place));
         let result = self.call.meanwhile(|| commands::run_hook(name, command, target, &variables))?;
-        self.or_rig_fault(result)
-    }
-
-    fn or_rig_fault<T>(&mut self, result: Result<T>) -> Result<T, Stop> {
-        result.or_else(|error| {
-            self.call.note(Event::RigFault { reason: error.to_string() })?;
-            Err(Stop::Ended)
-        })
+        self.call.or_rig_fault(result)
     }
 }
 

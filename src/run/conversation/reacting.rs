@@ -7,7 +7,6 @@ use crate::case::{ReplyKind, Turn};
 use crate::error::Result;
 use crate::run::live::Stop;
 use crate::speech::Synthesiser;
-use crate::time::Millis;
 
 impl Conversation<'_, '_> {
     /// Goes on from the last scripted turn until the caller has finished.
@@ -24,14 +23,14 @@ impl Conversation<'_, '_> {
             };
             let thought = self.pause(think)?;
             self.note_events(caller)?;
-            let Some((turn, prepared, improvised)) = self.or_rig_fault(thought)? else { break };
+            let Some((turn, prepared, improvised)) = self.call.or_rig_fault(thought)? else { break };
             let Some(sound) = improvised.as_ref().or(prepared.map(|place| &script.lines[place])) else { break };
             self.reacting_turn(caller, index, turn, sound, None)?;
         }
         Ok(())
     }
 
-    /// Plays a turn, and has the caller take in the reply. Gives the time at which the caller last fell silent.
+    /// Plays a turn, and has the caller take in the reply.
     pub(super) fn reacting_turn(
         &mut self,
         caller: &mut Reacting,
@@ -39,19 +38,19 @@ impl Conversation<'_, '_> {
         turn: Turn,
         sound: &Sound,
         next: Option<&Step>,
-    ) -> Result<Millis, Stop> {
+    ) -> Result<(), Stop> {
         let (mut taken, expects_words) = (Taken::default(), turn.expected_reply() == Some(ReplyKind::Speech));
         let outcome = self.turn(index, &turn, sound, next, &mut taken);
         let Some(since) = taken.since else { return outcome };
         self.call.record_turn(index, turn);
         match outcome {
-            Ok(_) if !expects_words || next.is_some_and(|next| next.turn.barge_in.is_some()) => caller.hear(None),
-            Ok(_) => self.pause(|| caller.hear(Some(&taken.replies)))?,
+            Ok(()) if !expects_words || next.is_some_and(|next| next.turn.barge_in.is_some()) => caller.hear(None),
+            Ok(()) => self.pause(|| caller.hear(Some(&taken.replies)))?,
             // The bot's last words count too, and there is no line left to keep flowing.
             Err(Stop::Ended) if self.call.ending().is_some() => {
                 if !taken.is_understood {
                     let said = (self.understand)(&self.call.heard_since(since));
-                    taken.understood(self.or_rig_fault(said)?);
+                    taken.understood(self.call.or_rig_fault(said)?.words.unwrap_or_default());
                 }
                 caller.hear(taken.replies.iter().any(|reply| !reply.is_empty()).then_some(&taken.replies[..]));
             }
@@ -59,16 +58,6 @@ impl Conversation<'_, '_> {
         }
         self.note_events(caller)?;
         outcome
-    }
-
-    /// Lets the bot finish whatever it began to say while it was kept waiting.
-    fn pause<T: Send>(&mut self, work: impl FnOnce() -> T + Send) -> Result<T, Stop> {
-        let start = self.call.now();
-        let done = self.call.meanwhile(work)?;
-        if self.call.has_spoken_since(start) {
-            self.call.listen(self.wait(start, None, None))?;
-        }
-        Ok(done)
     }
 
     pub(super) fn note_events(&mut self, caller: &mut Reacting) -> Result<(), Stop> {

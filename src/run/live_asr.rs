@@ -1,0 +1,60 @@
+//! Transcribes the bot on a thread of its own, so that the line keeps flowing and the pause after a reply is not lost.
+
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::thread::Scope;
+
+use super::turn_taking::Stretch;
+use crate::audio::{Clip, Track};
+use crate::error::{Error, Result};
+use crate::evidence::transcript::Transcriber;
+use crate::evidence::turn_words;
+use crate::measure::ringback::has_ringback;
+use crate::text::Language;
+
+pub type Understand<'a> = dyn Fn(&Clip) -> Result<Stretch> + Sync + 'a;
+
+impl Stretch {
+    pub fn of(clip: &Clip, transcriber: &mut Transcriber, language: Option<Language>) -> Result<Self> {
+        let transcript = transcriber.transcribe_all(&Track::from_clip(clip)?, language)?;
+        let somebody_speaks = !transcript.words.is_empty() || transcript.confidence == 0.0;
+        let words = somebody_speaks.then(|| turn_words::punctuated(&transcript.words));
+        Ok(Self { words, has_ringback: has_ringback(clip) })
+    }
+}
+
+pub struct LiveAsr {
+    clips: Sender<(Clip, Sender<Result<Stretch>>)>,
+    /// For the clip that was given last.
+    result: Option<Receiver<Result<Stretch>>>,
+}
+
+impl LiveAsr {
+    /// The thread ends when this is dropped.
+    pub fn spawn<'scope>(scope: &'scope Scope<'scope, '_>, understand: &'scope Understand<'scope>) -> Self {
+        let (clips, queue) = channel::<(Clip, Sender<Result<Stretch>>)>();
+        // Sending fails only for a clip that was abandoned.
+        scope.spawn(move || queue.into_iter().for_each(|(clip, result)| drop(result.send(understand(&clip)))));
+        Self { clips, result: None }
+    }
+
+    pub fn start(&mut self, clip: Clip) {
+        let (sender, result) = channel();
+        // If the thread has gone, `poll` says so.
+        drop(self.clips.send((clip, sender)));
+        self.result = Some(result);
+    }
+
+    pub fn poll(&mut self) -> Option<Result<Stretch>> {
+        let result = match self.result.as_ref()?.try_recv() {
+            Err(TryRecvError::Empty) => return None,
+            Err(TryRecvError::Disconnected) => Err(Error::rig("transcription crashed")),
+            Ok(result) => result,
+        };
+        self.result = None;
+        Some(result)
+    }
+
+    pub fn abandon(&mut self) {
+        self.result = None;
+    }
+}
