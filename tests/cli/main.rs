@@ -69,5 +69,6 @@ mod text;
 mod tls;
 mod transcribe;
 #[cfg(unix)]
+mod turn_taking;
 mod tutorial;
 mod wer;

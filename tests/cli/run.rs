@@ -58,7 +58,8 @@ fn zeros_on_a_network_are_no_reply_and_the_call_goes_on() {
     let url = serve(&[], vec![Move::default(), Move::says(500, &speech("Got it.", RATE))]);
     let project = Project::new();
     project.case(&["expect: {says: sorry, latency_ms: 900}", ""]).run(&url).exits(1);
-    assert_eq!(project.not_passed(), ["1 reply fail", "1 latency_ms not_observed", "1 says not_observed"]);
+    let first = ["1 reply fail", "1 latency_ms not_observed", "1 says not_observed"];
+    assert_eq!(project.not_passed(), [&first[..], &["2 reply inconclusive"]].concat());
     assert!(project.turn(0)["latency_ms"].is_null() && project.turn(0)["reply_text"].is_null());
 }
 

@@ -7,26 +7,11 @@ use serde_json::json;
 use crate::rig::process::{Process, wait_until};
 use crate::rig::project::Project;
 use crate::rig::socket_peer::{Move, RATE, serve};
-use crate::rig::voice::{speech, tone};
+use crate::rig::voice::speech;
 use crate::support::finish;
 
 fn answering_peer() -> String {
     serve(&[], vec![Move::says(500, &speech("Got it.", RATE))])
-}
-
-#[test]
-fn a_transfer_phrase_and_then_ringback_ends_the_call() {
-    let phrase = speech("I will transfer you to a colleague.", RATE);
-    let ringback: Vec<i16> =
-        tone(440.0, 2000, RATE).iter().zip(tone(480.0, 2000, RATE)).map(|(a, b)| a / 2 + b / 2).collect();
-    // The ringback starts only after the pause that ends a reply.
-    let transfer = [phrase.clone(), vec![0; 32_000], ringback].concat();
-    let project = Project::new();
-    project.case(&["expect: {transfers: false}", "expect: {transfers: true}", ""]);
-    project.run(&serve(&[], vec![Move::says(500, &phrase), Move::says(500, &transfer)])).exits(3);
-    assert_eq!(project.not_passed(), ["0 script inconclusive"]);
-    assert!(project.results()["calls"][0]["handoff"].as_str().unwrap().contains("transfer you"));
-    assert_eq!(project.read("run/calls/001-case/events.jsonl").matches("\"played\"").count(), 2);
 }
 
 #[test]

@@ -29,6 +29,11 @@ pub fn tone(hertz: f32, milliseconds: usize, rate: u32) -> Vec<i16> {
     (0..milliseconds * rate as usize / 1000).map(sample).collect()
 }
 
+/// One North American ring.
+pub fn ringback(rate: u32) -> Vec<i16> {
+    tone(440.0, 2000, rate).iter().zip(tone(480.0, 2000, rate)).map(|(a, b)| a / 2 + b / 2).collect()
+}
+
 pub fn write_wav(path: &Path, samples: &[i16], rate: u32) {
     let spec =
         hound::WavSpec { channels: 1, sample_rate: rate, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
