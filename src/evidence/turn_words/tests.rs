@@ -17,12 +17,15 @@ fn a_holding_phrase_promises_more_whatever_came_before_it() {
         "I'm sorry to hear that. I'll take a look.",
         "Your order is 5826. Let me see where it is.",
         "Thanks for your patience, I'm still looking.",
+        "Thanks for telling me. Let me see if you have any open orders.",
         "This may take a moment.",
         "请稍等，我帮您查一下。",
         "请烧等我帮您插一下",
         "好的，正在为您查询订单状态，请稍候。",
         "非常抱歉，我看看。",
         "您稍等一下哈",
+        "请稍等两到三分钟",
+        "请耐心等待一会儿。",
     ] {
         assert_eq!(promise(text), Some(Promise::Firm), "{text}");
     }
@@ -47,6 +50,9 @@ fn an_answer_a_question_or_a_later_call_back_promises_nothing() {
         "Let me check. Yes.",
         "Let me check, what is your order number?",
         "Let me check. Sorry, I couldn't find it.",
+        "Tell me your order number and I'll check.",
+        "Could you give me your order number? Let me look that up.",
+        "麻烦您提供一下订单号，我帮您查询一下",
         "Let me know if you need anything else.",
         "I'll check with the courier and call you back tomorrow.",
         "Please hold on to your receipt.",

@@ -113,14 +113,14 @@ impl<'a> Timeline<'a> {
         self.timed(&floor::prompts(&caller, &self.bot.speech), |_, _| false, NEVER)
     }
 
-    /// Exactly one turn for each span in which the rig played a clip. The spans are in order, and may include the
-    /// clips' leading and trailing silence.
-    pub fn turns_at(&self, played: &[Span]) -> Vec<TurnTiming> {
+    #[cfg(test)]
+    fn turns_at(&self, played: &[Span]) -> Vec<TurnTiming> {
         self.turns_in_call(played, |_, _| false, None)
     }
 
-    /// The same, with what the rig knew. A turn that `is_owed` a reply gets the speech that begins over the next one,
-    /// and speech from `bot_until` on is somebody else's.
+    /// Exactly one turn for each span in which the rig played a clip. The spans are in order, and may include the
+    /// clips' leading and trailing silence. A turn that `is_owed` a reply gets the speech that begins over the next
+    /// one, and speech from `bot_until` on is somebody else's.
     pub fn turns_in_call(
         &self,
         played: &[Span],

@@ -336,11 +336,11 @@ impl TurnTaking {
         };
         let (promise, transfer) = (turn_words::promise(&self.words), turn_words::transfer(&self.words));
         if self.wait.is_opening {
-            let leads_on = promise.is_some() || matches!(transfer, Some(Transfer::Announced(_)));
-            return if leads_on || turn_words::is_notice(&self.words) {
-                hold(self.wait.timeout, false)
-            } else if turn_words::invites_caller(&self.words) {
+            let leads_on = matches!(transfer, Some(Transfer::Announced(_))) || turn_words::is_notice(&self.words);
+            return if promise.is_none() && turn_words::invites_caller(&self.words) {
                 State::Replying
+            } else if promise.is_some() || leads_on {
+                hold(self.wait.timeout, false)
             } else {
                 hold((self.wait.pause * 2.0).min(self.wait.timeout), false)
             };

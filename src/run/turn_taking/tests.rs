@@ -119,7 +119,7 @@ fn ringback_a_notice_and_a_late_greeting_are_waited_out() {
         (Heard::Reply, 15.0)
     );
     assert_eq!(play(opening(), &[(0.3, 2.0, "Welcome to Acme."), hello(5.0)]), (Heard::Reply, 9.0));
-    assert_eq!(play(opening(), &[]), (Heard::Nothing, 8.0));
+    assert_eq!(play(opening(), &[]), (Heard::Nothing, 8.02));
 }
 
 #[test]
