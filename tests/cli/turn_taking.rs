@@ -96,7 +96,7 @@ fn a_bot_that_cuts_in_at_a_pause_fails_unless_the_case_ignores_that() {
 
 #[test]
 fn a_bot_that_speaks_again_unprompted_is_reported() {
-    let twice = with_pause("It arrives on Friday.", 3800, "Have you heard of our offers?");
+    let twice = with_pause("It arrives on Friday.", 2200, "Have you heard of our offers?");
     let url = serve(&[], vec![Move::says(500, &twice)]) + "&handoff_wait_ms=0";
     let project = Project::new();
     let long =
@@ -112,7 +112,7 @@ fn after_a_murmur_the_bot_must_talk_on_or_resume() {
     let yielding = Move { yields_after_ms: Some(200), ..Move::says(500, &long) };
     for (first, second, failures) in [
         (Move::says(500, &long), Move::default(), &[][..]),
-        (yielding.clone(), Move::says(1500, &speech("As I was saying, it must be unused.", RATE)), &[]),
+        (yielding.clone(), Move::says(1500, &speech("We will send you a label.", RATE)), &[]),
         (yielding, Move::default(), &["2 resumes fail"]),
     ] {
         let project = Project::new();

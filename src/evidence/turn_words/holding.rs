@@ -110,7 +110,7 @@ static SETTLED: LazyLock<Pattern> = LazyLock::new(|| {
     Pattern::new(
         "\\b(let (me|us|you) know|get back|(call|ring|email|text|contact|update) you|follow up|be in touch|later|tomorrow|\
          within|hours|days|as soon as|(and|but) (it|its|your|there|theres|i see|i can see)|try again)\\b|^(checking|searching) \\w+ (is|are|has|have|can|will)\\b|\
-         (查|看|找)(到|了|过)|回电|联系您|通知您|回复您",
+         (查|看|找)(到|了|过)|耐心等|回电|联系您|通知您|回复您",
     )
 });
 

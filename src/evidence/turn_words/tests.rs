@@ -25,7 +25,7 @@ fn a_holding_phrase_promises_more_whatever_came_before_it() {
         "非常抱歉，我看看。",
         "您稍等一下哈",
         "请稍等两到三分钟",
-        "请耐心等待一会儿。",
+        "请等待一会儿。",
     ] {
         assert_eq!(promise(text), Some(Promise::Firm), "{text}");
     }
@@ -64,6 +64,7 @@ fn an_answer_a_question_or_a_later_call_back_promises_nothing() {
         "好的。",
         "稍后会有专员联系您。",
         "请稍后再试。",
+        "退款三天到账，请耐心等待一下。",
         "请稍等您的订单星期五送到",
         "我帮您查到了订单信息",
         "需要我帮您查一下吗",
