@@ -3,6 +3,7 @@
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::thread::Scope;
 
+use super::capacity;
 use super::turn_taking::Stretch;
 use crate::audio::{Clip, Track};
 use crate::error::{Error, Result};
@@ -32,8 +33,12 @@ impl LiveAsr {
     /// The thread ends when this is dropped.
     pub fn spawn<'scope>(scope: &'scope Scope<'scope, '_>, understand: &'scope Understand<'scope>) -> Self {
         let (clips, queue) = channel::<(Clip, Sender<Result<Stretch>>)>();
-        // Sending fails only for a clip that was abandoned.
-        scope.spawn(move || queue.into_iter().for_each(|(clip, result)| drop(result.send(understand(&clip)))));
+        scope.spawn(move || {
+            // The bot may be speaking again, on this very machine, and its audio must come first.
+            capacity::give_way(4);
+            // Sending fails only for a clip that was abandoned.
+            queue.into_iter().for_each(|(clip, result)| drop(result.send(understand(&clip))));
+        });
         Self { clips, result: None }
     }
 
