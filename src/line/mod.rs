@@ -1,6 +1,7 @@
 //! Lines carry a call's audio both ways. To add one, write its file and give it a scheme in [`dialer`].
 
 pub mod card;
+mod escapes;
 pub mod http;
 pub mod http_server;
 pub mod model;

@@ -1,30 +1,33 @@
 //! Secrets come only from environment variables that options name. A bot may repeat one, in an error or in its
 //! telemetry, so all text from it is passed through [`Secrets::hide`].
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{PoisonError, RwLock};
 
 use serde_json::Value;
 
+use super::escapes;
 use crate::error::{Error, Result};
 use crate::target::Options;
 
 /// Anything shorter would be found in ordinary text.
 const SHORTEST_HIDDEN: usize = 4;
+const HIDDEN: &str = "[secret]";
 /// In characters, of an answer that an error quotes.
 const EXCERPT: usize = 200;
 
-static ALL: Mutex<Vec<String>> = Mutex::new(Vec::new());
+static ALL: RwLock<Vec<String>> = RwLock::new(Vec::new());
 
-/// The secrets that one line has read.
-#[derive(Clone, Default)]
-pub struct Secrets(Vec<String>);
+/// All the secrets that the process has read, since a bot may tell one role what another sent.
+#[derive(Clone)]
+pub struct Secrets(&'static RwLock<Vec<String>>);
+
+impl Default for Secrets {
+    fn default() -> Self {
+        Self(&ALL)
+    }
+}
 
 impl Secrets {
-    /// Those of every line, for what a bot says beside its line.
-    pub fn all() -> Self {
-        Self(ALL.lock().unwrap_or_else(PoisonError::into_inner).clone())
-    }
-
     /// The value of the environment variable that `option` names.
     pub fn read(&mut self, option: &str, variable: &str) -> Result<String> {
         let value = std::env::var(variable).unwrap_or_default().trim().to_owned();
@@ -36,12 +39,19 @@ impl Secrets {
                 "option `{option}` takes the name of an environment variable, and {named} is not set"
             )));
         }
-        let in_query = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
-        // Of "Bearer TOKEN", a server repeats the token.
-        let last_word = value.rsplit(' ').next().unwrap_or_default().to_owned();
-        self.0.extend([value.clone(), in_query, last_word].into_iter().filter(|form| form.len() >= SHORTEST_HIDDEN));
-        ALL.lock().unwrap_or_else(PoisonError::into_inner).extend(self.0.iter().cloned());
+        self.remember(&value);
         Ok(value)
+    }
+
+    fn remember(&self, secret: &str) {
+        // Of "Bearer TOKEN", a server repeats the token. A query has a plus for a space.
+        let spellings = [secret, secret.rsplit(' ').next().unwrap_or_default(), &secret.replace(' ', "+")];
+        let mut known = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        for form in spellings.map(String::from) {
+            if form.len() >= SHORTEST_HIDDEN && !known.contains(&form) {
+                known.push(form);
+            }
+        }
     }
 
     /// The pairs of two repeatable options: `plain` is `NAME: VALUE`, and `secret` is `NAME: VARIABLE`.
@@ -80,8 +90,16 @@ impl Secrets {
         pairs.into_iter().map(check).collect()
     }
 
+    /// Also where one is escaped.
     pub fn hide(&self, text: &str) -> String {
-        self.0.iter().fold(text.into(), |text: String, secret| text.replace(secret, "[secret]"))
+        let known = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let places = if known.is_empty() { Vec::new() } else { escapes::find(text, &known) };
+        let (mut hidden, mut done) = (String::new(), 0);
+        for place in places {
+            hidden.extend([&text[done..place.start], HIDDEN]);
+            done = place.end;
+        }
+        hidden + &text[done..]
     }
 
     /// Secrets are hidden before the answer is cut short, which could leave half of one.
@@ -98,7 +116,12 @@ impl Secrets {
         match value {
             Value::String(text) => *text = self.hide(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.hide_within(item)),
-            Value::Object(fields) => fields.values_mut().for_each(|field| self.hide_within(field)),
+            Value::Object(fields) => {
+                fields.values_mut().for_each(|field| self.hide_within(field));
+                *fields = std::mem::take(fields).into_iter().map(|(name, field)| (self.hide(&name), field)).collect();
+            }
+            // Only the whole number, or a short PIN would spoil the times that hold its digits.
+            Value::Number(number) if self.hide(&number.to_string()) == HIDDEN => *value = HIDDEN.into(),
             _ => {}
         }
     }
@@ -123,6 +146,20 @@ mod tests {
         let mut echoed = serde_json::json!({ "slots": [{ "key": format!("bad key {secret}.") }] });
         secrets.hide_within(&mut echoed);
         assert_eq!(echoed["slots"][0]["key"], "bad key [secret].");
+    }
+
+    #[test]
+    fn a_secret_is_hidden_when_escaped_and_as_a_name_or_a_number() {
+        static OWN: RwLock<Vec<String>> = RwLock::new(Vec::new());
+        let secrets = Secrets(&OWN);
+        ["Key a/b\"c+d", "90210417"].into_iter().for_each(|secret| secrets.remember(secret));
+        assert_eq!(
+            secrets.hide(r#"{"key": "a\/b\"c\u002bd"} ?k=Key+a%2fb%22c%2Bd."#),
+            r#"{"key": "[secret]"} ?k=[secret]."#
+        );
+        let mut echoed = serde_json::json!({ "a/b\"c+d": [90_210_417, 1_902_104_170, r#"{"k":"a\/b\"c+d"}"#] });
+        secrets.hide_within(&mut echoed);
+        assert_eq!(echoed, serde_json::json!({ "[secret]": ["[secret]", 1_902_104_170, r#"{"k":"[secret]"}"#] }));
     }
 
     #[test]

@@ -7,11 +7,13 @@ use std::time::{Duration, Instant};
 
 use crate::case::Turn;
 use crate::error::{Error, Result};
+use crate::line::secrets::Secrets;
 use crate::target::{Target, UserCommand};
 use crate::time::Millis;
 
 const USUAL_TIMEOUT: Millis = Millis(60_000.0);
-const KEPT_OUTPUT: i64 = 400;
+const SEARCHED_OUTPUT: i64 = 64 << 10;
+const KEPT_OUTPUT: usize = 400;
 /// In bytes. Enough for minutes of audio.
 const MOST_PRINTED: u64 = 64 << 20;
 
@@ -86,9 +88,11 @@ fn finish(name: &str, mut process: Command, stdout: Option<File>, timeout: Milli
         }
     };
     let mut tail = Vec::new();
-    output.seek(SeekFrom::End(-KEPT_OUTPUT)).or_else(|_| output.seek(SeekFrom::Start(0))).map_err(cannot)?;
+    // More than is kept, so that the cut leaves no half of a secret.
+    output.seek(SeekFrom::End(-SEARCHED_OUTPUT)).or_else(|_| output.seek(SeekFrom::Start(0))).map_err(cannot)?;
     output.read_to_end(&mut tail).map_err(cannot)?;
-    Ok((status.code(), String::from_utf8_lossy(&tail).trim().into()))
+    let tail = Secrets::default().hide(&String::from_utf8_lossy(&tail));
+    Ok((status.code(), tail[tail.ceil_char_boundary(tail.len().saturating_sub(KEPT_OUTPUT))..].trim().into()))
 }
 
 pub fn process(command: &UserCommand, target: &Target, variables: &Variables) -> Command {

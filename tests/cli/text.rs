@@ -228,3 +228,23 @@ fn what_cannot_run_as_text_is_reported_before_any_call() {
         assert!(!project.path("run").exists());
     }
 }
+
+#[test]
+fn a_secret_is_in_no_output_however_the_bot_escapes_it() {
+    let (secret, project) = ("k3y/\"Zq+9", Project::without_audio());
+    let escaped = json!({ "key": secret }).to_string().replace('/', "\\/");
+    let call = json!({ "function": { "name": "sign_in", "arguments": escaped } });
+    let events = json!([{ "type": "understood", "slots": { secret: "k3y%2f%22Zq%2b9" } }]);
+    let message = json!({ "content": format!("Got {escaped}"), "tool_calls": [call] });
+    let (url, _) = serve(vec![
+        answer(200, json!({ "choices": [{ "message": message }], "events": events })),
+        answer(500, format!("<p>k3y&#x2F;&quot;Zq+9 in {}", json!(escaped))),
+    ]);
+    project.target(&url, "options = { bearer_env = 'KEY' }").case(&["user: Hi", "user: Bye"]);
+    let shown = finish(project.run_command("case.yaml", "bot").env("KEY", secret)).exits(1);
+    assert_eq!(project.turn(0)["tool_calls"][0]["arguments"], json!({ "key": "[secret]" }));
+    let files = ["results.json", "report.html", "report/junit.xml", "calls/001-case/events.jsonl"];
+    for output in files.map(|file| project.read(&format!("run/{file}"))).iter().chain([&shown.stdout]) {
+        assert!(output.contains("[secret]") && !output.contains("k3y"), "{output}");
+    }
+}

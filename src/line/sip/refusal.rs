@@ -2,6 +2,7 @@
 
 use rsipstack::sip::StatusCode;
 
+use crate::line::secrets::Secrets;
 use crate::recording::{Cause, NotConnected};
 
 pub fn of_call(status: &StatusCode) -> NotConnected {
@@ -15,12 +16,17 @@ pub fn of_call(status: &StatusCode) -> NotConnected {
         500..=599 => (Cause::ServerError, "the bot, or a server on the way to it, failed"),
         _ => (Cause::Declined, "the call was declined"),
     };
-    NotConnected { cause, status: Some(status.code()), reason: format!("{meaning} ({:.80})", status.to_string()) }
+    NotConnected { cause, status: Some(status.code()), reason: format!("{meaning} ({:.80})", shown(status)) }
 }
 
 pub fn of_registration(status: &StatusCode) -> NotConnected {
-    let reason = format!("the rig could not register ({:.80}); check `user` and `password_env`", status.to_string());
+    let reason = format!("the rig could not register ({:.80}); check `user` and `password_env`", shown(status));
     NotConnected { cause: Cause::NotRegistered, status: Some(status.code()), reason }
+}
+
+/// Secrets are hidden before the text is cut short, which could leave half of one.
+fn shown(status: &StatusCode) -> String {
+    Secrets::default().hide(&status.to_string())
 }
 
 #[cfg(test)]

@@ -115,6 +115,6 @@ impl TelemetryFeed {
 
 fn without_secrets(event: Event) -> Option<Event> {
     let mut json = serde_json::to_value(event).ok()?;
-    Secrets::all().hide_within(&mut json["telemetry"]);
+    Secrets::default().hide_within(&mut json["telemetry"]);
     serde_json::from_value(json).ok()
 }
