@@ -10,7 +10,7 @@ use crate::case::{Case, CaseFile, Filter};
 use crate::error::{Error, Result};
 use crate::judge::compare::{Compared, Comparison, PacedLine, Warning, compare, retimed};
 use crate::judge::gate::Gate;
-use crate::judge::{CallResult, Results};
+use crate::judge::{Labels, Results};
 use crate::recording::files;
 use crate::report::{self, Report};
 use crate::store::{Baseline, read_whole_results};
@@ -72,7 +72,7 @@ pub fn against_baseline(baseline: &Path, run: &Path, gate: Option<&Path>, filter
     if frozen.is_none() && Baseline::read(run)?.is_some() {
         return Err(Error::bad_file(run, "this is the baseline, which comes first: `voicerig compare BASELINE RUN`"));
     }
-    let left_out = left_out(before.calls.iter().chain(&after.calls), filter)?;
+    let left_out = left_out([&before, &after], filter)?;
     if !left_out.is_empty() {
         (before, after) = (before.without(&left_out), after.without(&left_out));
     }
@@ -102,18 +102,10 @@ pub fn against_baseline(baseline: &Path, run: &Path, gate: Option<&Path>, filter
     Ok(Compare { baseline: before, candidate: after, comparison })
 }
 
-/// The ids that the filter does not choose, by the labels of each one's last call.
-fn left_out<'a>(calls: impl Iterator<Item = &'a CallResult>, filter: &Filter) -> Result<HashSet<String>> {
-    let labelled = |call: &CallResult| Case {
-        id: call.case.clone(),
-        scenario: call.scenario.clone(),
-        slice: call.slice.clone(),
-        tags: call.tags.clone(),
-        priority: call.priority,
-        tier: call.tier,
-        ..Case::default()
-    };
-    let mut cases: BTreeMap<String, Case> = calls.map(|call| (call.case.clone(), labelled(call))).collect();
+/// The ids that the filter does not choose, by each one's latest labels.
+fn left_out(runs: [&Results; 2], filter: &Filter) -> Result<HashSet<String>> {
+    let labels = runs.into_iter().flat_map(|run| run.calls.iter().map(Labels::of_call).chain(run.unplayed.clone()));
+    let mut cases: BTreeMap<String, Case> = labels.map(|labels| (labels.case.clone(), labels.into_case())).collect();
     if !cases.is_empty() {
         let files = cases.values().map(|case| CaseFile { path: PathBuf::new(), case: case.clone() }).collect();
         filter.apply(files)?.iter().for_each(|chosen| drop(cases.remove(&chosen.case.id)));

@@ -9,8 +9,8 @@ use super::schedule::ScheduleOptions;
 use super::transcribe::WhisperOptions;
 use crate::case::{CaseFile, Filter};
 use crate::error::{Error, Result};
-use crate::judge::Verdict;
 use crate::judge::compare::some_of;
+use crate::judge::{Labels, Verdict};
 use crate::run::{Connection, Run, TextRun};
 use crate::{case, store, target};
 
@@ -107,7 +107,14 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let is_whole = stopped.is_none() && recorded.outstanding()?.is_empty();
     let advice = if is_whole { "" } else { ", but some are missing or spoiled; --resume makes those" };
     output::note(format!("The calls are in {}, for `voicerig judge`{advice}.", arguments.out.display()));
-    Ok(if is_whole { Exit::Passed } else { Exit::Inconclusive })
+    let withheld = Labels::critical_among(&recorded.plan.withheld, &recorded.plan.labels);
+    if !withheld.is_empty() {
+        output::note(format!(
+            "The run cannot pass without the critical cases that were withheld: {}",
+            some_of(&withheld)
+        ));
+    }
+    Ok(if is_whole && withheld.is_empty() { Exit::Passed } else { Exit::Inconclusive })
 }
 
 /// A failed case that cannot be called again is an error, or the new run could pass without it.
@@ -116,8 +123,8 @@ fn keep_failed(cases: &mut Vec<CaseFile>, earlier: &Path, out: &Path) -> Result<
         return Err(Error::bad_file(out, "a finished call is never replaced; give --out a new folder"));
     }
     let results = store::read_results(earlier)?;
-    let failed: Vec<&String> =
-        results.cases.iter().filter(|case| case.verdict != Verdict::Pass).map(|case| &case.case).collect();
+    let failed = results.cases.iter().filter(|case| case.verdict != Verdict::Pass).map(|case| &case.case);
+    let failed: Vec<&String> = failed.chain(results.critical_withheld()).collect();
     cases.retain(|file| failed.contains(&&file.case.id));
     let absent: Vec<&String> = failed.into_iter().filter(|id| cases.iter().all(|file| file.case.id != **id)).collect();
     if absent.is_empty() {

@@ -20,6 +20,7 @@ pub mod stats;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod unplayed;
 mod unscripted;
 mod value;
 
@@ -42,6 +43,7 @@ pub use scores::{
 pub use stage::{Blame, Controls, assign_blame};
 pub use state::{FieldDiff, MemoryFailure};
 pub use summary::{Share, Summary};
+pub use unplayed::Labels;
 pub use unscripted::Fault;
 pub use value::shown;
 
@@ -73,8 +75,11 @@ pub struct Results {
     pub rig_fault: Option<String>,
     /// Outside the verdict and the summary.
     pub warm_ups: Vec<CallResult>,
-    /// The cases whose content the target has not opted in to. They are outside the verdict too.
+    /// The cases whose content or role the target does not take. Only a critical one bears on the verdict.
     pub withheld: Vec<String>,
+    /// Of the cases that were withheld, or had none of their calls.
+    #[serde(default)]
+    pub unplayed: Vec<Labels>,
     /// The cases that were not played because they are retired.
     #[serde(default)]
     pub retired: Vec<String>,
@@ -105,6 +110,7 @@ impl Results {
             rig_fault,
             warm_ups: Vec::new(),
             withheld: Vec::new(),
+            unplayed: Vec::new(),
             retired: Vec::new(),
             origin: None,
             shard: None,
@@ -116,9 +122,10 @@ impl Results {
     pub fn without(mut self, ids: &HashSet<String>) -> Self {
         self.calls.retain(|call| !ids.contains(&call.case));
         self.not_called.retain(|case| !ids.contains(case));
-        let Self { warm_ups, withheld, retired, origin, shard, load, .. } = self;
+        self.withheld.retain(|case| !ids.contains(case));
+        let Self { warm_ups, withheld, unplayed, retired, origin, shard, load, .. } = self;
         let rest = Self::new(self.target, self.calls, self.not_called, self.rig_fault);
-        Self { warm_ups, withheld, retired, origin, shard, load, ..rest }
+        Self { warm_ups, retired, origin, shard, load, ..rest }.with_unplayed(withheld, unplayed)
     }
 
     /// A known failure is not among them.

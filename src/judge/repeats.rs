@@ -147,7 +147,7 @@ fn pass_rate(calls: &[&CallResult], planned: usize, least: f64) -> Check {
         (Outcome::Fail, stated)
     } else if calls.iter().any(|call| crosses_red_line(call)) {
         (Outcome::Fail, format!("{passed} of {planned} passed, but no pass rate makes up for a red line"))
-    } else if passed >= needed {
+    } else if passed >= needed && passed + failed > 0 {
         (Outcome::Pass, stated)
     } else {
         (Outcome::Inconclusive, format!("{stated}; {} undecided", planned - passed - failed))

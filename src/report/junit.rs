@@ -24,8 +24,13 @@ pub fn xml(results: &Results, comparison: Option<&Comparison>) -> Result<String>
         let calls = calls.get(&*case.case).map_or(&[][..], Vec::as_slice);
         add(calls.first().and_then(|call| call.scenario.as_deref()).unwrap_or(NO_SCENARIO), test(case, calls));
     }
+    let critical = results.critical_withheld();
     for case in &results.withheld {
-        add(NO_SCENARIO, TestCase::new(case, skipped("it was withheld from this target")));
+        let status = match critical.contains(&case) {
+            true => status(Verdict::Inconclusive, &["it is critical, and was withheld from this target".into()]),
+            false => skipped("it was withheld from this target"),
+        };
+        add(NO_SCENARIO, TestCase::new(case, status));
     }
     for reason in results.rig_fault.iter().cloned() {
         add(NO_SCENARIO, TestCase::new("the rig", status(Verdict::Inconclusive, &[reason])));

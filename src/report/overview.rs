@@ -78,11 +78,13 @@ fn run_grounds(results: &Results) -> Text {
     let with = |verdict| results.cases.iter().filter(move |case| case.verdict == verdict);
     let critical = with(Verdict::Fail).filter(|case| case.severity == Severity::Critical).count();
     let excused = results.cases.iter().filter(|case| case.excused).count();
+    let withheld = results.critical_withheld();
     let (key, some) = match results.verdict {
         Verdict::Pass if excused > 0 => ("grounds.excused", results.cases.len() - excused),
         Verdict::Pass => ("grounds.passed", results.cases.len()),
         Verdict::Fail if critical > 0 => ("grounds.critical", with(Verdict::Fail).count()),
         Verdict::Fail => ("grounds.failed", with(Verdict::Fail).count()),
+        Verdict::Inconclusive if !withheld.is_empty() => ("grounds.withheld", withheld.len()),
         Verdict::Inconclusive if with(Verdict::Inconclusive).count() == 0 => ("grounds.stopped", 0),
         Verdict::Inconclusive => ("grounds.undecided", with(Verdict::Inconclusive).count()),
     };
@@ -137,7 +139,7 @@ fn caveats(results: &Results, comparison: Option<&Comparison>, review: Option<&R
         ("rig_behind", true, results.load.as_ref().and_then(|load| load.rig_behind).map_or(0, |behind| behind.turns)),
         ("known_failures", true, results.cases.iter().filter(|case| case.excused).count()),
         ("flaky", false, results.cases.iter().filter(|case| case.standing == Standing::Flaky).count()),
-        ("withheld", false, results.withheld.len()),
+        ("withheld", !results.critical_withheld().is_empty(), results.withheld.len()),
     ];
     for (kind, is_serious, count) in counts.into_iter().filter(|(.., count)| *count > 0) {
         add(kind, is_serious, &[("count", Text::plain(count))]);

@@ -120,6 +120,10 @@ pub fn summary(results: &Results) -> String {
     if !results.not_called.is_empty() {
         counts += &format!(", {} not called", results.not_called.len());
     }
+    let critical: Vec<&str> = results.critical_withheld().into_iter().map(String::as_str).collect();
+    if !critical.is_empty() {
+        counts += &format!(", {} critical withheld", critical.len());
+    }
     let mut lines = repeats::cases(results);
     lines.extend((!lines.is_empty()).then(String::new));
     lines.push(format!("{}  {counts}{}", verdict(results.verdict), repeats::totals(results)));
@@ -164,6 +168,10 @@ pub fn summary(results: &Results) -> String {
                 printable(&results.withheld.join(", "))
             ),
         );
+    }
+    if !critical.is_empty() {
+        let advice = "give the target their role or `allows`, or choose other cases";
+        row("critical", format!("{}: a run cannot pass without them; {advice}", printable(&critical.join(", "))));
     }
     repeats::stale_policy(results).into_iter().for_each(|text| row("policy", text));
     if summary.skipped_checks > 0 {

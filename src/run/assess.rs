@@ -1,6 +1,6 @@
 //! Judges the calls that a run folder holds, and rebuilds its `results.json`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use super::overlap::Overlap;
@@ -10,7 +10,9 @@ use crate::error::{Error, Result};
 use crate::evidence::call::{CallLoad, gather};
 use crate::evidence::rubric;
 use crate::evidence::transcript::Transcriber;
-use crate::judge::{CallResult, Controls, Fingerprint, Load, Outcome, Private, Results, assign_blame, judge_call};
+use crate::judge::{
+    CallResult, Controls, Fingerprint, Labels, Load, Outcome, Private, Results, assign_blame, judge_call,
+};
 use crate::line::model::Model;
 use crate::recording::{Header, Recording};
 use crate::store::{PlannedCall, RunFolder, read_results};
@@ -90,8 +92,9 @@ impl Assessment<'_> {
         let load = Load::of(&calls);
         let gated = Results::new(run.plan.target.clone(), calls, not_called, stopped.map(|error| error.to_string()));
         held_back.into_iter().for_each(|index| (self.observer)(Progress::Judged { call: &gated.calls[index] }));
-        let (origin, shard, withheld) = (run.plan.origin.clone(), run.plan.shard(), run.plan.withheld.clone());
-        let results = Results { origin, shard, load, warm_ups, withheld, retired: run.plan.retired.clone(), ..gated };
+        let (origin, shard, retired) = (run.plan.origin.clone(), run.plan.shard(), run.plan.retired.clone());
+        let results = Results { origin, shard, load, warm_ups, retired, ..gated }
+            .with_unplayed(run.plan.withheld.clone(), editions.labels(&run.plan.labels));
         run.save_results(&results)?;
         Ok(results)
     }
@@ -146,6 +149,14 @@ impl<'a> Editions<'a> {
             Edits::InPlace => None,
         };
         Self { given, in_place: HashMap::new() }
+    }
+
+    /// The planned labels, with those of the given cases in their place.
+    fn labels(&self, planned: &[Labels]) -> Vec<Labels> {
+        let given = self.given.iter().flat_map(HashMap::values).map(|file| Labels::of(&file.case));
+        let by_id: BTreeMap<String, Labels> =
+            planned.iter().cloned().chain(given).map(|it| (it.case.clone(), it)).collect();
+        by_id.into_values().collect()
     }
 
     fn latest(&mut self, recorded: Header) -> Result<Case> {

@@ -134,7 +134,9 @@ pub fn read_results(path: &Path) -> Result<Results> {
         let advice = if RunFolder::exists(path) { "`voicerig judge` makes it" } else { "it is not a run folder" };
         return Err(Error::bad_file(path, format!("it has no {RESULTS_FILE}; {advice}")));
     }
-    let results: Results = files::read_json(&file)?;
+    let mut results: Results = files::read_json(&file)?;
+    let (withheld, unplayed) = (std::mem::take(&mut results.withheld), std::mem::take(&mut results.unplayed));
+    let results = results.with_unplayed(withheld, unplayed);
     // Older results have calls, and no cases.
     Ok(if results.cases.is_empty() { results.without(&Default::default()) } else { results })
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::case::{Case, CaseFile};
 use crate::error::{Error, Result};
-use crate::judge::{Origin, Shard};
+use crate::judge::{Labels, Origin, Shard};
 use crate::recording::files;
 use crate::target::Target;
 
@@ -22,8 +22,11 @@ pub struct Plan {
     #[serde(default)]
     pub origin: Option<Origin>,
     pub calls: Vec<PlannedCall>,
-    /// The cases whose content the target has not opted in to.
+    /// The cases whose content or role the target does not take.
     pub withheld: Vec<String>,
+    /// Of every case, since one may never get a call.
+    #[serde(default)]
+    pub labels: Vec<Labels>,
     /// The cases that were left out for being retired.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub retired: Vec<String>,
@@ -83,6 +86,7 @@ impl Plan {
             origin: Some(Origin::now(target)),
             calls: warm_ups.chain(calls).collect(),
             withheld: withheld.iter().map(|case| case.id.clone()).collect(),
+            labels: cases.iter().map(|file| Labels::of(&file.case)).collect(),
             retired: Vec::new(),
             part: None,
             merged: false,

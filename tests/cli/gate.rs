@@ -106,3 +106,43 @@ fn a_case_that_is_left_out_is_missed_unless_it_was_retired_or_filtered_alike() {
     run(&project, "Ask about the refund.", "runs/3", &[]).exits(0);
     assert_eq!(compare(&project, "runs/3", 0)["cases"][1]["shift"], "retired");
 }
+
+#[test]
+fn a_critical_case_that_was_not_played_is_never_a_pass() {
+    let (project, reply) = (Project::without_audio(), "Ask about the refund on Friday.");
+    let suite = |fields: &str| {
+        _ = project.write("cases.yaml", &format!("{CASES}---\nid: audit\n{fields}\nturns: [{{user: Hi}}]"))
+    };
+    suite("role: analyst");
+    run(&project, reply, "base", &[]).exits(0);
+    for (out, fields) in [("role", "role: analyst"), ("content", "content: [abusive]")] {
+        suite(&format!("severity: critical\n{fields}"));
+        run(&project, reply, out, &[]).exits(3).prints("1 critical withheld");
+        let junit = project.read(&format!("{out}/report/junit.xml"));
+        assert!(junit.contains("<error message=\"it is critical, and was withheld"), "{junit}");
+        assert!(project.read(&format!("{out}/report.html")).contains("critical cases were withheld"));
+        assert_eq!(compare(&project, out, 3)["rules"][0]["reason"], "not played: audit");
+        project.voicerig(&["compare", "base", out, "--tier", "smoke"]).exits(0);
+        project.voicerig(&["judge", out]).exits(3);
+        run(&project, reply, "again", &["--rerun-failed", out]).exits(2);
+    }
+    run(&project, reply, "recorded", &["--no-judge"]).exits(3);
+    for shard in ["1", "2"] {
+        run(&project, reply, shard, &["--shard", &format!("{shard}/2")]).exits(3);
+    }
+    project.typed("merge 1 2 --out merged").exits(3);
+
+    // It is owed too where only the baseline knows of it, or where a run did not record its severity.
+    run(&project, reply, "without", &["--id", "refund", "--id", "friday"]).exits(0);
+    project.typed("compare role without").exits(3).prints("not played: audit");
+    let mut results = project.json("base/results.json");
+    results.as_object_mut().unwrap().remove("unplayed");
+    project.write("old.json", &results.to_string()).typed("compare without old.json").exits(3);
+}
+
+#[test]
+fn results_with_control_characters_are_read_back() {
+    let project = frozen();
+    run(&project, "Ask about the refund on Friday. It\u{92}s\u{7f} 好", "runs/2", &[]).exits(0);
+    compare(&project, "runs/2", 0);
+}

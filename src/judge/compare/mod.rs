@@ -25,6 +25,7 @@ pub use retime::{PacedLine, retimed};
 use super::gate::{self, Gate};
 use super::repeats::calls_by_case;
 use super::{CallResult, CaseResult, Check, Outcome, Results, Share, Verdict};
+use crate::case::Severity;
 
 #[derive(Clone, Copy)]
 pub struct Compared<'a> {
@@ -57,9 +58,11 @@ pub fn compare(baseline: Compared, candidate: Compared, gate: &Gate) -> Comparis
     let mut pairs = Vec::new();
     let mut cases = Vec::new();
     let mut listed = HashSet::new();
-    let withheld = candidate.results.withheld.iter();
+    let critical_before = baseline.results.unplayed.iter().filter(|labels| labels.severity == Severity::Critical);
+    let owed: Vec<&String> =
+        candidate.results.critical_withheld().into_iter().chain(critical_before.map(|labels| &labels.case)).collect();
     let ids = [candidate, baseline].into_iter().flat_map(|run| &run.results.cases).map(|case| &case.case);
-    for id in ids.chain(withheld).filter(|id| listed.insert(*id)) {
+    for id in ids.chain(owed.iter().copied()).filter(|id| listed.insert(*id)) {
         let (before, after) = (before.get(id.as_str()), after.get(id.as_str()));
         let shift = match before.zip(after) {
             Some((before, after)) if before.script() != after.script() => Shift::Rewritten,
@@ -76,12 +79,16 @@ pub fn compare(baseline: Compared, candidate: Compared, gate: &Gate) -> Comparis
             }
             None if after.is_some() => Shift::New,
             None if candidate.results.retired.contains(id) => Shift::Retired,
-            None if before.is_some() || candidate.results.not_called.contains(id) => Shift::Missing,
+            None if before.is_some() || owed.contains(&id) || candidate.results.not_called.contains(id) => {
+                Shift::Missing
+            }
             None => continue,
         };
+        let mut unplayed = candidate.results.unplayed.iter().chain(&baseline.results.unplayed);
+        let unplayed = unplayed.find(|labels| after.is_none() && labels.case == *id).map(|labels| labels.severity);
         cases.push(CaseChange {
             case: id.clone(),
-            severity: after.or(before).map(|played| played.result.severity).unwrap_or_default(),
+            severity: unplayed.or(after.or(before).map(|played| played.result.severity)).unwrap_or_default(),
             shift,
             baseline: before.map(Played::showing),
             candidate: after.map(Played::showing),

@@ -183,8 +183,16 @@ fn with_checks(cases: &[&Played]) -> String {
 fn critical(evidence: &Evidence) -> Rule {
     let failed: Vec<&Played> =
         evidence.cases.iter().copied().filter(|played| failure(played) == Some(Severity::Critical)).collect();
-    let against = Vec::from_iter((!failed.is_empty()).then(|| with_checks(&failed)));
-    Rule { cases: ids(&failed), ..Rule::unless(RuleKind::Critical, Verdict::Fail, against, "none failed") }
+    let missing = evidence.comparison.cases.iter().filter(|case| case.shift == Shift::Missing);
+    let unplayed: Vec<String> =
+        missing.filter(|case| case.severity == Severity::Critical).map(|case| case.case.clone()).collect();
+    let mut against = Vec::from_iter((!failed.is_empty()).then(|| with_checks(&failed)));
+    against.extend((!unplayed.is_empty()).then(|| format!("not played: {}", some_of(&unplayed))));
+    let verdict = if failed.is_empty() { Verdict::Inconclusive } else { Verdict::Fail };
+    Rule {
+        cases: [ids(&failed), unplayed].concat(),
+        ..Rule::unless(RuleKind::Critical, verdict, against, "none failed")
+    }
 }
 
 fn latency_cap(evidence: &Evidence, cap: Millis) -> Rule {
