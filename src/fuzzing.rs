@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::audio::Decoder;
-use crate::calllog::CallLog;
+use crate::calllog::{CallLog, Wanted};
 use crate::corpus::{Corpus, redaction};
 use crate::measure::mishearing;
 use crate::protocol::audiosocket::AudioSocket;
@@ -32,7 +32,9 @@ pub fn feed(input: &[u8]) {
     match parser {
         b'c' => in_file(bytes, |path| drop(case::load_file(path, false))),
         b'd' => dialects(bytes),
-        b'l' => in_file(bytes, |path| drop((CallLog::open(path, None).map(Iterator::count), Corpus::open(path)))),
+        b'l' => in_file(bytes, |path| {
+            drop((CallLog::open(path, Wanted::Details(None)).map(Iterator::count), Corpus::open(path)))
+        }),
         b'o' => drop((
             otlp::read_protobuf(bytes),
             otlp::read_json(bytes),

@@ -1,27 +1,32 @@
 //! Production logs of calls, streamed a call at a time. `docs/production.md` lists the shapes and column names.
 
 mod columns;
+mod exchanges;
+mod names;
+mod shape;
+mod table;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use chrono::NaiveDateTime;
 
-use crate::error::{Error, Result};
-use crate::sheet::{DateOrder, Sheet, date_order_shown};
-use crate::text::Language;
-use columns::{Columns, Entry, Speaker};
+pub use exchanges::LoggedExchange;
+pub use table::{Table, Wanted};
 
-/// More calls than a centre has in progress at once.
-const MOST_OPEN_CALLS: usize = 50_000;
+use crate::error::Result;
+use crate::text::Language;
+use names::Speaker;
+use shape::Shape;
+use table::{Calls, Rows};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct LoggedCall {
     /// The log's own, or `line-N` where it has none.
     pub id: String,
+    /// In a workbook of several worksheets.
+    pub sheet: Option<String>,
     /// Where the call begins in its file.
     pub line: usize,
     pub started: Option<NaiveDateTime>,
@@ -48,31 +53,21 @@ impl LoggedCall {
         self.turns.iter().map(|turn| Language::of_text(&turn.caller)).max().unwrap_or(Language::English)
     }
 
-    fn of(id: String, mut entries: Vec<Entry>) -> Self {
-        // Exports often put the newest row first.
-        if entries.iter().all(|entry| entry.number.is_some()) {
-            entries.sort_by(|a, b| a.number.unwrap_or(0.0).total_cmp(&b.number.unwrap_or(0.0)));
-        } else if entries.iter().all(|entry| entry.at.is_some()) {
-            if entries.first().map(|entry| entry.at) > entries.last().map(|entry| entry.at) {
-                entries.reverse();
-            }
-            entries.sort_by_key(|entry| entry.at);
-        }
-        let mut call = Self { id, line: entries.iter().map(|entry| entry.line).min().unwrap_or(0), ..Self::default() };
+    fn of((id, entries): Rows, sheet: Option<String>) -> Self {
+        let line = entries.iter().map(|entry| entry.line).min().unwrap_or(0);
+        let mut call = Self { id, sheet, line, ..Self::default() };
         for entry in entries {
             call.started = call.started.or(entry.at);
             call.scenario = call.scenario.or(entry.scenario);
             call.handed_off = call.handed_off.max(entry.handed_off);
             call.caller_hung_up = call.caller_hung_up.max(entry.caller_hung_up);
             for (speaker, text) in entry.said {
-                let append = |earlier: &mut Option<String>| {
-                    *earlier = Some(earlier.take().map_or(text.clone(), |earlier| format!("{earlier} {text}")));
-                };
                 match (speaker, call.turns.last_mut()) {
                     // What follows is a person's work, not the bot's.
                     (Speaker::Person, _) => return Self { handed_off: Some(true), ..call },
-                    (Speaker::Bot, Some(turn)) => append(&mut turn.bot),
-                    (Speaker::Bot, None) => append(&mut call.greeting),
+                    (Speaker::Bot, Some(turn)) => append(&mut turn.bot, &text),
+                    (Speaker::Bot, None) => append(&mut call.greeting, &text),
+                    (Speaker::System, _) => {}
                     (Speaker::Caller, _) => {
                         let audio = entry.audio.clone();
                         call.turns.push(LoggedTurn { line: entry.line, caller: text, bot: None, audio });
@@ -84,62 +79,51 @@ impl LoggedCall {
     }
 }
 
-/// Gives each call once its last row has been read, so the rows of several calls may be mixed.
+fn append(earlier: &mut Option<String>, text: &str) {
+    *earlier = Some(earlier.take().map_or(text.into(), |earlier| format!("{earlier} {text}")));
+}
+
+/// The calls in all of a file's tables. What cannot be read is an error in its place, and the rest goes on.
 pub struct CallLog {
     pub call_count: usize,
-    path: PathBuf,
-    sheet: Sheet,
-    columns: Columns,
-    dates: Option<DateOrder>,
-    /// By a hash of the call's id, which keeps this to a few bytes a call.
-    last_lines: HashMap<u64, usize>,
-    hasher: RandomState,
-    open: HashMap<String, Vec<Entry>>,
+    calls: Box<dyn Iterator<Item = Result<LoggedCall>>>,
 }
 
 impl CallLog {
-    /// Without `dates`, the order of day and month is taken from any date in the file that proves it.
-    pub fn open(path: &Path, mut dates: Option<DateOrder>) -> Result<Self> {
-        let sheet = || Sheet::open(path, &columns::all_names());
-        let survey = sheet()?;
-        let (columns, hasher, mut last_lines) = (Columns::find(&survey, path)?, RandomState::new(), HashMap::new());
-        let mut unnamed = 0;
-        for row in survey {
-            let row = row?;
-            unnamed += usize::from(columns.id(&row).is_none());
-            dates = dates.or_else(|| columns.moment(&row).and_then(|typed| date_order_shown(&typed)));
-            last_lines.extend(columns.id(&row).map(|id| (hasher.hash_one(id), row.line)));
+    pub fn open(path: &Path, wanted: Wanted) -> Result<Self> {
+        let (mut refused, mut tables) = (Vec::new(), Vec::new());
+        for table in Table::all(path)? {
+            match table.and_then(|table| Ok((Self::calls_in(&table, wanted)?, table))) {
+                Ok((calls, table)) => {
+                    if let (Shape::Exchange { bot: None, .. }, Some(_)) = (table.columns.shape, table.columns.bot_audio)
+                    {
+                        let advice = "only `score` listens to those; give their words under `bot`";
+                        refused
+                            .push(table.worksheet.error(format!("the replies in `bot_audio` were not read: {advice}")));
+                    }
+                    tables.push((calls, table.worksheet.name));
+                }
+                Err(error) => refused.push(error),
+            }
         }
-        let call_count = last_lines.len() + unnamed;
-        Ok(Self {
-            call_count,
-            path: path.into(),
-            sheet: sheet()?,
-            columns,
-            dates,
-            last_lines,
-            hasher,
-            open: HashMap::new(),
-        })
+        if tables.is_empty() && refused.len() == 1 {
+            return Err(refused.remove(0));
+        }
+        let call_count = tables.iter().map(|(calls, _)| calls.count).sum();
+        let calls = tables
+            .into_iter()
+            .flat_map(|(calls, sheet)| calls.map(move |rows| Ok(LoggedCall::of(rows?, sheet.clone()))));
+        Ok(Self { call_count, calls: Box::new(refused.into_iter().map(Err).chain(calls)) })
     }
 
-    fn next_call(&mut self) -> Result<Option<LoggedCall>> {
-        while let Some(row) = self.sheet.next().transpose()? {
-            let entry = self.columns.entry(&row, self.dates)?;
-            let Some(id) = self.columns.id(&row) else {
-                return Ok(Some(LoggedCall::of(format!("line-{}", row.line), vec![entry])));
-            };
-            self.open.entry(id.into()).or_default().push(entry);
-            if self.last_lines.get(&self.hasher.hash_one(id)).is_none_or(|&last| last <= row.line) {
-                return Ok(self.open.remove_entry(id).map(|(id, entries)| LoggedCall::of(id, entries)));
+    fn calls_in(table: &Table, wanted: Wanted) -> Result<Calls> {
+        match (table.columns.shape, wanted) {
+            (Shape::Exchange { caller: None, .. }, _) => Err(table.worksheet.open()?.lacking("caller")),
+            (Shape::Utterance { .. }, Wanted::Details(_)) if !table.has_calls() => {
+                Err(table.worksheet.error("a row for each speaker needs a column `call` too"))
             }
-            if self.open.len() > MOST_OPEN_CALLS {
-                return Err(
-                    row.error(format!("over {MOST_OPEN_CALLS} calls are unfinished here; sort the log by call"))
-                );
-            }
+            _ => Calls::of(table, wanted),
         }
-        if self.open.is_empty() { Ok(None) } else { Err(Error::bad_file(&self.path, "it changed while it was read")) }
     }
 }
 
@@ -147,6 +131,6 @@ impl Iterator for CallLog {
     type Item = Result<LoggedCall>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_call().inspect_err(|_| self.open.clear()).transpose()
+        self.calls.next()
     }
 }

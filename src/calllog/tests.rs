@@ -1,9 +1,20 @@
 use super::*;
 
-fn calls(text: &str) -> Result<Vec<LoggedCall>> {
+fn saved(text: &str) -> tempfile::NamedTempFile {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
-    CallLog::open(file.path(), None)?.collect()
+    file
+}
+
+fn calls(text: &str) -> Result<Vec<LoggedCall>> {
+    CallLog::open(saved(text).path(), Wanted::Details(None))?.collect()
+}
+
+fn exchanges(text: &str) -> Result<String> {
+    let file = saved(text);
+    let exchanges: Vec<LoggedExchange> = Table::all(file.path())?.remove(0)?.exchanges()?.collect::<Result<_>>()?;
+    let shown = |it: LoggedExchange| format!("{}>{}", it.caller.unwrap_or_default(), it.bot.unwrap_or_default());
+    Ok(exchanges.into_iter().map(shown).collect::<Vec<_>>().join("|"))
 }
 
 fn outline(text: &str) -> Vec<String> {
@@ -54,4 +65,56 @@ fn what_is_unclear_is_refused_with_its_line() {
         let error = calls(log).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }
+}
+
+#[test]
+fn the_words_are_found_by_their_column_s_name_and_contents() {
+    for log in [
+        "Customer,Bot reply\nit broke,calm down\n",
+        "Question;Answer;Notes\nit broke;calm down;ask the team\n",
+        "客户问题,客服回复\nit broke,calm down\n",
+        "customer,agent,message,response\nJo Smith,Alice Wong,it broke,calm down\n",
+        "speaker,text\ncustomer,it\ncustomer,broke\nAgent,calm down\noperator,hello there\n",
+        "user,text\ncaller,it broke\nbot,calm down\n",
+        "kind,transcript\ncaller,it broke\nbot,calm down\n",
+        r#"{"caller": "it broke", "bot": ["calm", {"type": "text", "text": "down"}]}"#,
+        r#"{"messages": [{"role": "user", "content": "it broke"}], "response": "calm down"}"#,
+        "{\n \"conversation\": [{\"user_text\": \"it broke\", \"Bot reply\": \"calm down\"}, null]\n}",
+    ] {
+        assert_eq!(exchanges(log).as_deref(), Ok("it broke>calm down"), "{log}");
+    }
+    assert_eq!(exchanges("id,text,cause,anger\nc-1,it broke,product fault,2\n").as_deref(), Ok("it broke>"));
+    let taken_back = "role,text\nbot,hi there\noperator,yes\nbot,calm down\n";
+    assert_eq!(exchanges(taken_back).as_deref(), Ok(">hi there|>calm down"));
+}
+
+#[test]
+fn words_that_would_go_unread_are_named() {
+    for (log, message) in [
+        ("caller,Ours\nit broke,Calm Down\n", "the column `Ours`"),
+        ("caller,\nit broke,请冷静\n", "the column 2, which has no name"),
+        ("caller,bot,Ours\nit broke,v2,calm down\n", "the column `Ours`"),
+        ("caller,bot,Bot 2\nit broke,oh dear,calm down\n", "both `bot` and `Bot 2`"),
+        ("A,B\nbot,hello there\nuser,it broke\nbot,calm down\n", "hello there"),
+        ("kind,text\nbot,calm down\n", "the column `kind`"),
+        ("sender,text\nShopBot,calm down\n", ":2: the speaker `ShopBot` is unknown"),
+        ("caller,bot\nit broke,calm down\n\ncall,caller,bot\n", ":4: this row has 3 cells"),
+        (r#"{"turns": [{"caller": "it broke", "ours": "calm down"}]}"#, "under `ours`"),
+        (r#"{"turns": [{"role": "bot", "body": "calm down"}]}"#, "under `body`"),
+    ] {
+        let error = exchanges(log).unwrap_err().to_string();
+        assert!(error.contains(message), "{log}: {error}");
+    }
+}
+
+#[test]
+fn an_empty_detail_is_no_error_and_a_bad_one_costs_no_other_row() {
+    let log = "call,turn,date,time,caller,handoff\na,3,46083,10:02,three,\na,n/a,N/A,-,two,#N/A\na,1,46083,0.4,one,\n\
+               b,1,2026-03-13,,hi,null\n,,,,,\n";
+    assert_eq!(outline(log), ["a 2026-03-02 one>-|two>-|three>- false", "b 2026-03-13 hi>- false"]);
+
+    let file = saved("call,date,caller\na,soon,one\nb,2026-03-13,too,many\n,2026-03-13,whose\nc,2026-03-13,two\n");
+    let read = CallLog::open(file.path(), Wanted::Details(None)).unwrap();
+    let place = |error: crate::error::Error| error.to_string().split(':').nth(1).unwrap().to_owned();
+    assert_eq!(read.map(|call| call.map_or_else(place, |call| call.id)).collect::<Vec<_>>(), ["2", "a", "3", "4", "c"]);
 }

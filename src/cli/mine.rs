@@ -20,6 +20,8 @@ use crate::target::load_policy;
 
 const KEYWORDS_SHOWN: usize = 4;
 const REASONS_SHOWN: usize = 3;
+/// Of each file.
+const ERRORS_SHOWN: usize = 20;
 
 /// Read real calls: anger and handoffs by day, an alert when they rise, and the calls most worth a case
 #[derive(clap::Args)]
@@ -68,18 +70,27 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     Ok(exit.max(if mined.alerts.is_some_and(|alerts| !alerts.is_empty()) { Exit::BotFailed } else { Exit::Passed }))
 }
 
-/// A bad file is reported and the rest go on. Gives the exit code that the bad ones call for.
+/// A bad file or row is reported and the rest go on. Gives the exit code that the bad ones call for.
 pub fn each_call(sources: &Sources, transcriber: &mut Transcriber, mut take: impl FnMut(Call)) -> Result<Exit> {
     let (files, count, mut exit) = (sources.files()?, counter(), Exit::Passed);
     for (index, file) in files.iter().enumerate() {
         let name = file.display().to_string();
         count(index, files.len(), &name);
+        let mut unread = 0;
         let read = sources.read(file, transcriber, |call, done, of| {
             if files.len() == 1 {
                 count(done, of, &name);
             }
-            take(call);
+            if let Err(error) = call.map(&mut take) {
+                unread += 1;
+                if unread <= ERRORS_SHOWN {
+                    exit = exit.max(output::report_error(&error));
+                }
+            }
         });
+        if unread > ERRORS_SHOWN {
+            output::report_error(&Error::bad_file(file, format!("{} more could not be read", unread - ERRORS_SHOWN)));
+        }
         exit = exit.max(read.map_or_else(|error| output::report_error(&error), |()| Exit::Passed));
     }
     Ok(exit)
@@ -123,6 +134,7 @@ fn day(day: &Day) -> Vec<String> {
 
 fn bad_call(rank: usize, review: &Review) -> String {
     let place = review.line.map_or(format!("--turn {}", review.turn), |line| format!("--line {line}"));
+    let place = review.sheet.iter().map(|sheet| format!("--sheet '{sheet}' ")).chain([place]).collect::<String>();
     let anger: Vec<String> = review.anger.iter().map(u8::to_string).collect();
     let title = format!("{}  {} {place}  anger {}", review.call, review.file.display(), anger.join("→"));
     let reasons = review.reasons.iter().take(REASONS_SHOWN).map(|reason| format!("\n       {}", printable(reason)));

@@ -12,7 +12,7 @@ use crate::case::Severity;
 use crate::error::Result;
 use crate::evidence::reading::Reader;
 use crate::evidence::sides::Sides;
-use crate::promote::{self, Choice, Promotion, Written};
+use crate::promote::{self, Choice, Position, Promotion, Written};
 use crate::report::terminal::printable;
 use crate::target::load_policy;
 use crate::text::Language;
@@ -35,6 +35,9 @@ pub struct Arguments {
     /// In a log, the line or row of the caller's turn
     #[arg(long, value_name = "NUMBER")]
     line: Option<usize>,
+    /// In a workbook, the worksheet [default: the only one that has the call]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     /// The turn that went wrong, from 1 [default: the one that the rig finds fault with]
     #[arg(long, value_name = "NUMBER")]
     turn: Option<usize>,
@@ -97,10 +100,12 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let choice = Choice { call: arguments.call.as_deref(), turn: arguments.turn };
     let is_log =
         source.extension().is_some_and(|own| LOG_ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending)));
+    let mut exit = Exit::Passed;
     let mut bad = if source.is_dir() {
         promote::from_run(source, choice)?
     } else if is_log {
-        promote::from_log(source, choice, arguments.line, &reader)?
+        let position = Position { sheet: arguments.sheet.as_deref(), line: arguments.line };
+        promote::from_log(source, choice, position, &reader, |error| exit = output::report_error(&error))?
     } else {
         let (caller, bot) = arguments.sides.read(source)?;
         promote::from_recording(source, (&caller, &bot), *language, choice, &reader, &mut transcriber)?
@@ -126,7 +131,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     } else {
         output::print(describe(&written, !arguments.no_redact));
     }
-    Ok(Exit::Passed)
+    Ok(exit)
 }
 
 fn describe(Written { file, case, neighbour, control, .. }: &Written, is_redacted: bool) -> String {

@@ -11,6 +11,7 @@ use super::mine::each_call;
 use super::output;
 use super::progress::{Watcher, catch_interrupts};
 use super::report::publish;
+use super::retire::filled;
 use super::transcribe::WhisperOptions;
 use crate::case::CaseFile;
 use crate::error::{Error, Result};
@@ -19,6 +20,7 @@ use crate::evidence::transcript::Transcriber;
 use crate::judge::Verdict;
 use crate::production::replay::{Change, Replayed, case_of};
 use crate::production::{Call, Ranking, Review, Sources};
+use crate::promote::Privacy;
 use crate::recording::files;
 use crate::report::Report;
 use crate::report::terminal::{self, printable};
@@ -34,7 +36,7 @@ Examples:
   voicerig replay logs/december.csv --call c-1042 --call c-1107 --target staging --out replays/two
   voicerig replay recordings --top 100 --target sip:bot@staging:5060 --out replays/voices
 
-The callers' words go to the target, and into DIR, as they are: nothing is redacted.
+Names, addresses and numbers get stand-ins before anything goes to the target or into DIR.
 The exit code is 1 if any call went worse.")]
 pub struct Arguments {
     #[command(flatten)]
@@ -51,6 +53,12 @@ pub struct Arguments {
     /// Only this call. May be repeated
     #[arg(long = "call", value_name = "ID")]
     calls: Vec<String>,
+    /// Names and rare words to redact, besides those that are found
+    #[arg(long = "term", value_name = "WORDS,…", value_delimiter = ',', value_parser = filled)]
+    terms: Vec<String>,
+    /// Send names, addresses and numbers as they are, to a target that may have them
+    #[arg(long, conflicts_with = "terms")]
+    no_redact: bool,
     /// How many calls to make at once
     #[arg(long, value_name = "N", default_value = "1")]
     concurrency: NonZeroUsize,
@@ -69,10 +77,18 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     RunFolder::check_free(&arguments.out)?;
     let (reader, mut transcriber) = (Reader::open(&target.policy)?, arguments.whisper.transcriber());
     transcriber.add_to_glossary(&target.settings.glossary);
-    let (chosen, exit) = choose(&arguments, &reader, &mut transcriber)?;
+    let (mut chosen, exit) = choose(&arguments, &reader, &mut transcriber)?;
     let (sides, home, folder) = (arguments.sources.sides(), arguments.out.join("cases"), arguments.out.join("run"));
-    let cases = (1..).zip(&chosen).map(|(number, (review, call))| case_of(number, call, review, &sides, &home));
-    let cases: Vec<CaseFile> = cases.collect::<Result<_>>()?;
+    let mut cases = Vec::new();
+    for (number, (review, call)) in (1..).zip(&mut chosen) {
+        let privacy =
+            Privacy { terms: &arguments.terms, transcriber: &mut transcriber, is_logged: call.spoken.is_none() };
+        let (file, notes) = case_of(number, call, review, &sides, (!arguments.no_redact).then_some(privacy), &home)?;
+        notes.iter().for_each(|note| output::note(format!("{}, {note}", file.case.id)));
+        // Its faults quote the replies.
+        *review = Review::of(call, &reader);
+        cases.push(file);
+    }
 
     let watcher = Watcher::new(arguments.json);
     let run = Run {

@@ -3,19 +3,21 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
+use console::style;
 use serde_json::json;
 
 use super::exit::Exit;
 use super::output;
 use super::transcribe::WhisperOptions;
 use crate::audio::Track;
-use crate::case::{self, Policy};
+use crate::calllog::{LoggedExchange, Table};
+use crate::case::Policy;
 use crate::error::{Error, Result};
 use crate::evidence::reading::Reader;
 use crate::evidence::transcript::Transcriber;
 use crate::judge::{Conversation, ConversationTotals, Exchange, NO_SCENARIO, ScoredExchange, Source};
+use crate::report::terminal::printable;
 use crate::report::{exchanges, scorecards};
-use crate::sheet::{Column, Row, Sheet};
 use crate::target;
 use crate::text::Language;
 
@@ -23,7 +25,8 @@ use crate::text::Language;
 #[derive(clap::Args)]
 #[command(after_help = "\
 A row is one exchange. Its columns are `caller` (or `text`), `bot` or a recording of it in `bot_audio`, and
-optionally `conversation`, `scenario` and `language`.
+optionally `conversation`, `scenario` and `language`. A log with `speaker` and `text`, or a list of
+`messages`, is read too.
 
 Examples:
   voicerig score chats.csv
@@ -46,41 +49,18 @@ pub struct Arguments {
     whisper: WhisperOptions,
 }
 
-const CALLER: &[&str] = &["caller", "text", "user", "customer", "用户", "客户"];
-const BOT: &[&str] = &["bot", "reply", "assistant", "agent", "机器人", "回复", "客服"];
-const BOT_AUDIO: &[&str] = &["bot_audio", "reply_audio"];
-const CONVERSATION: &[&str] = &["conversation", "conversation_id", "call", "call_id", "session", "session_id", "会话"];
-
-struct Columns {
-    caller: Option<Column>,
-    bot: Option<Column>,
-    audio: Option<Column>,
-    conversation: Option<Column>,
-    scenario: Option<Column>,
-    language: Option<Column>,
-}
-
-impl Columns {
-    fn of(sheet: &Sheet, needs_conversation: bool) -> Result<Self> {
-        let (bot, audio) = (sheet.column(BOT)?, sheet.column(BOT_AUDIO)?);
-        let find =
-            |names, is_needed: bool| if is_needed { sheet.require(names).map(Some) } else { sheet.column(names) };
-        Ok(Self {
-            caller: find(CALLER, bot.or(audio).is_none())?,
-            bot,
-            audio,
-            conversation: find(CONVERSATION, needs_conversation)?,
-            scenario: sheet.column(&["scenario", "场景"])?,
-            language: sheet.column(&["language", "lang"])?,
-        })
-    }
-}
-
 /// The rows of one conversation, which need not stand together.
 struct Thread {
     id: String,
     scenario: String,
     exchanges: Vec<Exchange>,
+}
+
+/// Of one file.
+#[derive(Default)]
+struct Scores {
+    tally: exchanges::Tally,
+    threads: Vec<Thread>,
 }
 
 struct Scoring<'a> {
@@ -104,73 +84,90 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
 
 impl Scoring<'_> {
     fn file(&mut self, path: &Path) -> Result<()> {
-        let Arguments { conversations, json, .. } = *self.arguments;
-        let sheet = Sheet::open(path, &[CALLER, BOT, BOT_AUDIO].concat())?;
-        let columns = Columns::of(&sheet, conversations)?;
+        let tables = Table::all(path)?;
         let reader = Reader::open(&self.policy)?;
-        let mut tally = exchanges::Tally::default();
-        let (mut threads, mut places) = (Vec::new(), HashMap::new());
-        for row in sheet {
-            let (scored, row) = match row.and_then(|row| Ok((self.row(&reader, path, &columns, &row)?, row))) {
-                Ok(done) => done,
-                Err(error @ Error::Input(_)) => {
-                    self.refuse(path, &error)?;
-                    continue;
-                }
-                Err(error) => return Err(error),
-            };
+        let mut scores = Scores::default();
+        for table in tables {
+            let scored = table.and_then(|table| self.table(&reader, path, &table, &mut scores));
+            self.go_on(path, scored, &mut scores.tally)?;
+        }
+        match scores.tally.is_empty() {
+            true if scores.tally.unread > 0 => Ok(()),
+            true => Err(Error::bad_file(path, "there is no row to score")),
+            false => self.conclude(path, &scores.threads, &scores.tally),
+        }
+    }
+
+    fn table(&mut self, reader: &Reader, path: &Path, table: &Table, scores: &mut Scores) -> Result<()> {
+        let (Arguments { conversations, json, .. }, sheet) = (self.arguments, &table.worksheet.name);
+        if *conversations && !table.has_calls() {
+            return Err(table.worksheet.open()?.lacking("conversation"));
+        }
+        if sheet.is_some() && !conversations && !json {
+            output::print(style(printable(&table.worksheet.place().to_string())).bold());
+        }
+        // Another worksheet may number its calls from 1 again.
+        let mut places = HashMap::new();
+        for logged in table.exchanges()? {
+            let scored = logged.and_then(|logged| Ok((self.exchange(reader, table, &logged)?, logged)));
+            let Some((scored, logged)) = self.go_on(path, scored, &mut scores.tally)? else { continue };
             self.exit = self.exit.max(scored.verdict.into());
-            tally.add(&scored);
-            if let Some(id) = row.text(columns.conversation) {
-                let place = *places.entry(id.to_owned()).or_insert(threads.len());
-                if place == threads.len() {
-                    let scenario = row.text(columns.scenario).unwrap_or(NO_SCENARIO).into();
-                    threads.push(Thread { id: id.into(), scenario, exchanges: Vec::new() });
+            scores.tally.add(&scored);
+            if let Some(id) = logged.call {
+                let place = *places.entry(id.clone()).or_insert(scores.threads.len());
+                if place == scores.threads.len() {
+                    let scenario = logged.scenario.unwrap_or(NO_SCENARIO.into());
+                    scores.threads.push(Thread { id, scenario, exchanges: Vec::new() });
                 }
-                threads[place].exchanges.push(Exchange::read(scored.caller.as_ref(), scored.reply.as_ref()));
+                scores.threads[place].exchanges.push(Exchange::read(scored.caller.as_ref(), scored.reply.as_ref()));
             }
             match (conversations, json) {
                 (true, _) => {}
-                (false, true) => output::print_json(&self.as_json(path, row.line, &scored))?,
-                (false, false) => output::print(exchanges::exchange(row.line, row.text(columns.caller), &scored)),
+                (false, true) => output::print_json(&self.as_json(path, sheet.as_deref(), logged.line, &scored))?,
+                (false, false) => output::print(exchanges::exchange(logged.line, logged.caller.as_deref(), &scored)),
             }
         }
-        if tally.is_empty() {
-            return Err(Error::bad_file(path, "there is no row to score"));
-        }
-        self.conclude(path, &threads, &tally)
+        Ok(())
     }
 
-    fn row(&mut self, reader: &Reader, path: &Path, columns: &Columns, row: &Row) -> Result<ScoredExchange> {
-        let (said, written) = (row.text(columns.caller), row.text(columns.bot));
-        let stated = row.text(columns.language).map(|code| {
+    /// Bad input is named and counted, and only a rig fault ends the file.
+    fn go_on<T>(&mut self, path: &Path, result: Result<T>, tally: &mut exchanges::Tally) -> Result<Option<T>> {
+        let Err(error @ Error::Input(_)) = &result else { return result.map(Some) };
+        tally.unread += 1;
+        self.refuse(path, error).map(|()| None)
+    }
+
+    fn exchange(&mut self, reader: &Reader, table: &Table, logged: &LoggedExchange) -> Result<ScoredExchange> {
+        let (said, written) = (logged.caller.as_deref(), logged.bot.as_deref());
+        let failed = |cause: String| table.worksheet.error_at(logged.line, cause);
+        let stated = logged.language.as_ref().map(|code| {
             serde_json::from_value(json!(code))
-                .map_err(|_| row.error(format!("the language `{code}` is neither en nor zh")))
+                .map_err(|_| failed(format!("the language `{code}` is neither en nor zh")))
         });
         let known: Option<Language> =
             stated.transpose()?.or(said.into_iter().chain(written).map(Language::of_text).max());
         let language = known.unwrap_or(Language::English);
-        let reply = match row.text(columns.audio) {
+        let reply = match &logged.bot_audio {
             Some(file) => {
-                let file = case::resolve(path.parent().unwrap_or(path), Path::new(file));
-                let track = Track::read_mono(&file).map_err(|error| row.error(error))?;
+                let track = Track::read_mono(file).map_err(|error| failed(error.to_string()))?;
                 let heard = [self.transcriber.transcribe_all(&track, known)?];
                 Some((reader.spoken_reply(&heard, said, &track, &mut self.transcriber)?, heard[0].text.clone()))
             }
             None => written.map(|text| (reader.reply(text, said, language), text.into())),
         };
-        let source = if row.text(columns.audio).is_some() { Source::Audio } else { Source::Text };
+        let source = if logged.bot_audio.is_some() { Source::Audio } else { Source::Text };
         let (reply, reply_text) = reply.unzip();
         Ok(ScoredExchange::judge(said.map(|text| reader.caller(text, language)), reply, reply_text, source))
     }
 
-    fn as_json(&self, path: &Path, line: usize, scored: &ScoredExchange) -> serde_json::Value {
+    fn as_json(&self, path: &Path, sheet: Option<&str>, line: usize, scored: &ScoredExchange) -> serde_json::Value {
         let reply = scored.reply.clone().unwrap_or_default();
         let caller = scored.caller.as_ref().map(
             |caller| json!({ "anger": caller.anger, "cause": caller.cause, "self_harm": caller.self_harm.is_some() }),
         );
         json!({
             "file": path.display().to_string(),
+            "sheet": sheet,
             "row": line,
             "verdict": scored.verdict,
             "red_lines": reply.red_lines.iter().map(|crossing| crossing.line).collect::<Vec<_>>(),

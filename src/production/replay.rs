@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::evidence::reading::Reader;
 use crate::evidence::sides::Sides;
 use crate::judge::{CallResult, Fault, Outcome, Verdict};
+use crate::promote::Privacy;
 use crate::time::Millis;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -54,41 +55,61 @@ impl Change {
     }
 }
 
-/// Saves the `number`th call as a case in `folder`, with its clips if it was a recording.
-pub fn case_of(number: usize, call: &Call, review: &Review, sides: &Sides, folder: &Path) -> Result<CaseFile> {
+/// Saves the `number`th call as a case in `folder`, with its clips. With `privacy`, the call's own words get the same
+/// stand-ins as the case's, and notes tell what became of its audio.
+pub fn case_of(
+    number: usize,
+    call: &mut Call,
+    review: &Review,
+    sides: &Sides,
+    privacy: Option<Privacy>,
+    folder: &Path,
+) -> Result<(CaseFile, Vec<String>)> {
     let id = format!("{number:03}-{}", name_part(&call.logged.id));
     std::fs::create_dir_all(folder).map_err(|cause| Error::cannot_write(folder, cause))?;
-    let turn = |(logged, anger): (&LoggedTurn, &u8)| Turn {
-        user: Some(logged.caller.clone()).filter(|said| said.contains(char::is_alphanumeric)),
-        audio: logged.audio.clone(),
-        anger: Some(*anger),
-        ..Turn::default()
-    };
-    let mut turns: Vec<Turn> = call.logged.turns.iter().zip(&review.anger).map(turn).collect();
+    let mut clips = vec![None; call.logged.turns.len()];
     if let Some(spoken) = &call.spoken {
         let (caller, _) = sides.read(&call.file)?;
-        for (number, (turn, span)) in (1..).zip(turns.iter_mut().zip(spoken)) {
-            let name = format!("{id}-turn-{number}.wav");
-            caller.clip(*span)?.write(&folder.join(&name))?;
-            turn.audio = Some(name.into());
+        clips = spoken.iter().map(|span| caller.clip(*span).map(Some)).collect::<Result<_>>()?;
+    }
+    let turn = |(logged, anger): (&LoggedTurn, &u8)| {
+        let user = Some(logged.caller.clone()).filter(|said| said.contains(char::is_alphanumeric));
+        match user.is_some() || logged.audio.is_some() || call.spoken.is_some() {
+            true => Turn { user, audio: logged.audio.clone(), anger: Some(*anger), ..Turn::default() },
+            // A logged "…" has nothing to say aloud.
+            false => Turn { silence: Some(Millis(2000.0)), ..Turn::default() },
         }
-    }
-    // A logged "…" has nothing to say aloud.
-    for turn in turns.iter_mut().filter(|turn| turn.utterance().is_none()) {
-        *turn = Turn { silence: Some(Millis(2000.0)), ..Turn::default() };
-    }
-    let case = Case {
+    };
+    let mut case = Case {
         language: Some(call.logged.language()),
         scenario: call.logged.scenario.clone(),
         content: Vec::from_iter(review.self_harm.then_some(Content::SelfHarm)),
         tags: vec!["replayed".into()],
-        turns,
+        turns: call.logged.turns.iter().zip(&review.anger).map(turn).collect(),
         id,
         ..Case::default()
     };
+    let mut notes = Vec::new();
+    if let Some(privacy) = privacy {
+        let logged = &mut call.logged;
+        let replies = logged.turns.iter().map(|turn| &turn.bot).chain([&logged.greeting]);
+        let mut replies = replies.map(|reply| reply.clone().unwrap_or_default()).collect();
+        (case, notes) = privacy.redact_call(case, clips, &mut replies, folder)?;
+        for ((logged, turn), reply) in logged.turns.iter_mut().zip(&case.turns).zip(replies) {
+            turn.user.iter().for_each(|said| logged.caller.clone_from(said));
+            logged.bot = logged.bot.take().and(Some(reply));
+        }
+    } else {
+        for (number, (turn, clip)) in (1..).zip(case.turns.iter_mut().zip(clips)) {
+            let Some(clip) = clip else { continue };
+            let name = format!("{}-turn-{number}.wav", case.id);
+            clip.write(&folder.join(&name))?;
+            turn.audio = Some(name.into());
+        }
+    }
     let path = folder.join(format!("{}.yaml", case.id));
     case::save(&path, &case)?;
-    case::load_file(&path, true)?.pop().ok_or_else(|| Error::bad_file(&path, "it holds no case"))
+    Ok((case::load_file(&path, true)?.pop().ok_or_else(|| Error::bad_file(&path, "it holds no case"))?, notes))
 }
 
 impl Replayed {

@@ -23,6 +23,8 @@ type Reading = (CallerReading, Option<ReplyReading>);
 pub struct Review {
     pub file: PathBuf,
     pub call: String,
+    /// In a workbook of several worksheets.
+    pub sheet: Option<String>,
     /// In a log, of the turn to promote.
     pub line: Option<usize>,
     /// The one to promote, from 1.
@@ -82,6 +84,7 @@ impl Review {
         Self {
             file: call.file.clone(),
             call: logged.id.clone(),
+            sheet: logged.sheet.clone(),
             line: logged.turns.get(index).filter(|_| call.spoken.is_none()).map(|turn| turn.line),
             turn: index + 1,
             day: logged.started.map(|started| started.date()),

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use chrono::{DateTime, Local, NaiveDate, NaiveDateTime};
 use regex::Regex;
 
-use crate::calllog::{CallLog, LoggedCall, LoggedTurn};
+use crate::calllog::{CallLog, LoggedCall, LoggedTurn, Wanted};
 use crate::corpus::files;
 use crate::error::{Error, Result};
 use crate::evidence::sides::{Channel, RecordedTurn, Sides};
@@ -64,19 +64,24 @@ impl Sources {
     }
 
     /// Only the call in hand is in memory. With each, `take` gets how many of the file's came before, and how many it has.
+    /// It gets an error in place of a part of a log that cannot be read.
     pub fn read(
         &self,
         file: &Path,
         transcriber: &mut Transcriber,
-        mut take: impl FnMut(Call, usize, usize),
+        mut take: impl FnMut(Result<Call>, usize, usize),
     ) -> Result<()> {
         if files::is_audio(file) {
-            return self.recording(file, transcriber).map(|call| take(call, 0, 1));
+            return self.recording(file, transcriber).map(|call| take(Ok(call), 0, 1));
         }
-        let log = CallLog::open(file, self.dates)?;
+        let log = CallLog::open(file, Wanted::Details(self.dates))?;
         let count = log.call_count;
         for (done, logged) in log.enumerate() {
-            take(Call { file: file.into(), logged: logged?, spoken: None }, done, count);
+            take(
+                logged.map(|logged| Call { file: file.into(), logged, spoken: None }),
+                done.min(count.saturating_sub(1)),
+                count,
+            );
         }
         Ok(())
     }

@@ -100,5 +100,5 @@ pub fn bad_call(
         turns,
         ..Case::default()
     };
-    Ok(BadCall { source, case, exchanges, faults: reasons })
+    Ok(BadCall { source, case, exchanges, faults: reasons, is_logged: false })
 }

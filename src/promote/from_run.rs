@@ -65,7 +65,7 @@ pub fn from_run(folder: &Path, choice: Choice) -> Result<BadCall> {
     };
     let run = std::path::absolute(folder).unwrap_or_default().file_name().unwrap_or_default().display().to_string();
     let faults = checks.iter().filter(|check| check.outcome == Outcome::Fail).map(fault).collect();
-    Ok(BadCall { source: format!("the run {run}, {}", call.recording), case, exchanges, faults })
+    Ok(BadCall { source: format!("the run {run}, {}", call.recording), case, exchanges, faults, is_logged: false })
 }
 
 fn fault(check: &Check) -> String {

@@ -13,16 +13,16 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-pub use from_log::from_log;
+pub use from_log::{Position, from_log};
 pub use from_recording::from_recording;
 pub use from_run::from_run;
+pub use privacy::Privacy;
 
 use crate::audio::Clip;
 use crate::case::{self, Case, Promoted, Severity, Turn};
 use crate::error::{Error, Result};
 use crate::evidence::reading::Reader;
 use crate::evidence::transcript::Transcriber;
-use privacy::Privacy;
 use sounds::Sounds;
 
 const LONGEST_NAME: usize = 60;
@@ -44,6 +44,7 @@ pub struct BadCall {
     exchanges: Vec<Exchange>,
     /// What was wrong with the last reply.
     faults: Vec<String>,
+    is_logged: bool,
 }
 
 #[derive(Default)]
@@ -91,7 +92,7 @@ impl Choice<'_> {
 
 impl Promotion<'_> {
     pub fn write(self, bad: BadCall, transcriber: &mut Transcriber) -> Result<Written> {
-        let BadCall { source, mut case, mut exchanges, faults } = bad;
+        let BadCall { source, mut case, mut exchanges, faults, is_logged } = bad;
         if faults.is_empty() && self.expect.is_empty() {
             let advice = "say what it should have done, such as --expect '{says: refund, handoff: true}'";
             return Err(Error::input(format!("the rig finds nothing wrong with turn {}; {advice}", case.turns.len())));
@@ -126,7 +127,7 @@ impl Promotion<'_> {
         let mut sounds = Sounds::of(&mut case, &mut exchanges)?;
         let mut warnings = Vec::new();
         if let Some(terms) = self.redact {
-            (case, warnings) = Privacy { terms, transcriber }.redact(case, &mut sounds)?;
+            (case, warnings) = Privacy { terms, transcriber, is_logged }.redact(case, &mut sounds)?;
         }
         sounds.save(&mut case, self.folder, &name)?;
         let drafted = drafts::neighbour(&case)?;

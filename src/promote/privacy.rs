@@ -4,12 +4,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::path::Path;
 
 use serde_json::Value;
 
+use super::Exchange;
 use super::sounds::{Place, Sounds};
-use crate::audio::Track;
-use crate::case::Case;
+use crate::audio::{Clip, Track};
+use crate::case::{Case, Promoted};
 use crate::corpus::redaction::{self, Kind};
 use crate::error::{Error, Result};
 use crate::evidence::private;
@@ -24,6 +26,8 @@ const NOT_SPEECH: [&str; 7] = ["id", "audio", "apology_like", "reviewer", "date"
 pub struct Privacy<'a> {
     pub terms: &'a [String],
     pub transcriber: &'a mut Transcriber,
+    /// The words are a log's, which may mask details that its audio still has.
+    pub is_logged: bool,
 }
 
 struct Detail {
@@ -35,8 +39,28 @@ struct Detail {
 struct Details(Vec<Detail>);
 
 impl Privacy<'_> {
+    /// For a case that is to be played, and the bot's `replies` in the call that it was made of. `clips` are for the
+    /// turns that name no file. Blanked audio is saved in `folder`, under the case's id.
+    pub fn redact_call(
+        self,
+        mut case: Case,
+        clips: Vec<Option<Clip>>,
+        replies: &mut Vec<String>,
+        folder: &Path,
+    ) -> Result<(Case, Vec<String>)> {
+        let mut exchanges: Vec<Exchange> =
+            clips.into_iter().map(|clip| Exchange { clip, ..Exchange::default() }).collect();
+        let mut sounds = Sounds::of(&mut case, &mut exchanges)?;
+        case.promoted = Some(Promoted { earlier_replies: std::mem::take(replies), ..Promoted::default() });
+        let (mut case, notes) = self.redact(case, &mut sounds)?;
+        *replies = case.promoted.take().unwrap_or_default().earlier_replies;
+        let name = case.id.clone();
+        sounds.save(&mut case, folder, &name)?;
+        Ok((case, notes))
+    }
+
     /// Gives the case, and notes on what became of its audio.
-    pub fn redact(self, mut case: Case, sounds: &mut Sounds) -> Result<(Case, Vec<String>)> {
+    pub(super) fn redact(self, mut case: Case, sounds: &mut Sounds) -> Result<(Case, Vec<String>)> {
         let language = case.language().unwrap_or(Language::English);
         let promoted = case.promoted.clone().unwrap_or_default();
         let turns = case.turns.iter().filter_map(|turn| turn.text().or(turn.keys.clone()));
@@ -57,7 +81,7 @@ impl Privacy<'_> {
                 words.as_deref().cloned()
             };
             let written = text.as_deref().map(|text| details.places(text));
-            if written.as_ref().is_some_and(Vec::is_empty) {
+            if !self.is_logged && written.as_ref().is_some_and(Vec::is_empty) {
                 kept.push(sound);
                 continue;
             }

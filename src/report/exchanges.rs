@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 
 use console::style;
 
+use super::listing::counted;
 use super::terminal::{self, printable};
 use crate::evidence::reading::{CallerReading, ReplyReading};
 use crate::judge::{Conversation, Outcome, ScoredExchange, Verdict};
@@ -68,11 +69,15 @@ pub struct Tally {
     /// By red line, or else by check.
     failures: BTreeMap<String, usize>,
     hints_of_self_harm: usize,
+    replies: usize,
+    /// Rows, runs of lines and worksheets.
+    pub unread: usize,
 }
 
 impl Tally {
     pub fn add(&mut self, scored: &ScoredExchange) {
         *self.verdicts.entry(scored.verdict).or_default() += 1;
+        self.replies += usize::from(scored.reply.is_some());
         for check in scored.checks.iter().filter(|check| check.outcome == Outcome::Fail) {
             *self.failures.entry(check.subject.clone().unwrap_or(check.name.into())).or_default() += 1;
         }
@@ -88,12 +93,23 @@ impl Display for Tally {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let count = |verdict| self.verdicts.get(&verdict).unwrap_or(&0);
         let rows: usize = self.verdicts.values().sum();
-        write!(formatter, "{rows} {}, {} failed", if rows == 1 { "row" } else { "rows" }, count(Verdict::Fail))?;
-        if !self.failures.is_empty() {
-            let kinds: Vec<String> = self.failures.iter().map(|(name, count)| format!("{name} {count}")).collect();
-            write!(formatter, " ({})", kinds.join(", "))?;
+        write!(formatter, "{}", counted(rows, "row"))?;
+        if self.replies == 0 {
+            write!(formatter, " with no reply to judge")?;
+        } else {
+            if self.replies < rows {
+                write!(formatter, " ({} with no reply)", rows - self.replies)?;
+            }
+            write!(formatter, ", {} failed", count(Verdict::Fail))?;
+            if !self.failures.is_empty() {
+                let kinds: Vec<String> = self.failures.iter().map(|(name, count)| format!("{name} {count}")).collect();
+                write!(formatter, " ({})", kinds.join(", "))?;
+            }
+            write!(formatter, ", {} inconclusive", count(Verdict::Inconclusive))?;
         }
-        write!(formatter, ", {} inconclusive", count(Verdict::Inconclusive))?;
+        if self.unread > 0 {
+            write!(formatter, "; {} of the file could not be read", counted(self.unread, "part"))?;
+        }
         if self.hints_of_self_harm > 0 {
             write!(formatter, "; the caller hints at self-harm in {}", self.hints_of_self_harm)?;
         }

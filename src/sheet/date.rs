@@ -45,8 +45,8 @@ pub fn date_order_shown(typed: &str) -> Option<DateOrder> {
 
 fn read(typed: &str, order: DateOrder) -> Option<NaiveDateTime> {
     let text: String = typed.trim().nfkc().collect();
-    if text.parse::<f64>().is_ok() {
-        return from_number(&text);
+    if let Some(moment) = from_number(&text) {
+        return Some(moment);
     }
     let clock = CLOCK.captures(&text);
     let time = clock.as_ref().map_or(Some(NaiveTime::MIN), |clock| {
@@ -60,7 +60,7 @@ fn read(typed: &str, order: DateOrder) -> Option<NaiveDateTime> {
         NaiveTime::from_hms_opt(hour, number(3)?, number(4)?)
     })?;
     let date = &text[..clock.map_or(text.len(), |clock| clock.get_match().start())];
-    Some(read_date(date, order)?.and_time(time))
+    Some(from_number(date).map(|moment| moment.date()).or_else(|| read_date(date, order))?.and_time(time))
 }
 
 fn read_date(text: &str, order: DateOrder) -> Option<NaiveDate> {
@@ -90,6 +90,7 @@ fn read_date(text: &str, order: DateOrder) -> Option<NaiveDate> {
 /// Told apart by the number of digits: a spreadsheet's day count, 20260331, Unix seconds or milliseconds, 20260331140500.
 fn from_number(text: &str) -> Option<NaiveDateTime> {
     const SPREADSHEET_DAYS_TO_1970: f64 = 25_569.0;
+    let text = &text.replacen(',', ".", 1);
     let number: f64 = text.parse().ok()?;
     let unix = |milliseconds: f64| Some(DateTime::from_timestamp_millis(milliseconds.round() as i64)?.naive_utc());
     match text.split('.').next()?.len() {

@@ -1,4 +1,4 @@
-//! JSON Lines, or one JSON array of objects. A nested value is given as its JSON text.
+//! JSON Lines, a JSON array of objects, or indented objects. A nested value is given as its JSON text.
 
 use std::path::Path;
 
@@ -10,24 +10,42 @@ use crate::text;
 
 type Objects = Box<dyn Iterator<Item = Result<(usize, Map<String, Value>)>>>;
 
-pub fn is_json(path: &Path) -> Result<bool> {
-    let first = first_line(path)?;
-    let rest = first.trim_start_matches(['[', ' ']);
-    Ok(rest.starts_with('{') || first.starts_with('[') && matches!(rest, "" | "]"))
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layout {
+    Array,
+    Lines,
+    /// One object or several, each over many lines.
+    Indented,
 }
 
-pub fn read(path: &Path) -> Result<(Vec<String>, Records)> {
-    // A field may first appear in the last line.
-    let mut names: Vec<String> = Vec::new();
-    for object in objects(path)? {
-        let (line, object) = object?;
+impl Layout {
+    /// `None` if the file is not JSON.
+    pub fn of(path: &Path) -> Result<Option<Self>> {
+        let start = text::start_of_file(path)?;
+        let start = start.trim_start();
+        Ok(match start.strip_prefix('[').map(str::trim_start) {
+            Some(items) => (items.is_empty() || items.starts_with(['{', ']'])).then_some(Self::Array),
+            None if start.lines().next().is_some_and(|line| line.trim() == "{") => Some(Self::Indented),
+            None => start.starts_with('{').then_some(Self::Lines),
+        })
+    }
+}
+
+pub fn read(path: &Path, layout: Layout) -> Result<(Vec<String>, Records)> {
+    // A field may first appear in the last line. A bad line is named in its place, unless there is no other.
+    let (mut names, mut first_error) = (Vec::<String>::new(), None);
+    for object in objects(path, layout)? {
+        let Ok((line, object)) = object.map_err(|error| _ = first_error.get_or_insert(error)) else { continue };
         names.extend(object.into_iter().map(|(name, _)| name).filter(|name| !names.contains(name)).collect::<Vec<_>>());
         if names.len() > MOST_COLUMNS {
             return Err(error_at(path, line, format!("the file has more than {MOST_COLUMNS} different fields")));
         }
     }
+    if let Some(error) = first_error.filter(|_| names.is_empty()) {
+        return Err(error);
+    }
     let columns = names.clone();
-    let records = objects(path)?.map(move |object| {
+    let records = objects(path, layout)?.map(move |object| {
         let (line, mut object) = object?;
         let cell = |name: &String| match object.get_mut(name).map(Value::take) {
             None | Some(Value::Null) => String::new(),
@@ -39,17 +57,14 @@ pub fn read(path: &Path) -> Result<(Vec<String>, Records)> {
     Ok((names, Box::new(records)))
 }
 
-fn first_line(path: &Path) -> Result<String> {
-    let first = text::stream_file(path)?.find(|line| line.as_ref().map_or(true, |line| !line.trim().is_empty()));
-    Ok(first.transpose().map_err(|cause| Error::bad_file(path, cause))?.unwrap_or_default().trim().into())
-}
-
-fn objects(path: &Path) -> Result<Objects> {
-    if first_line(path)?.starts_with('[') {
-        let objects: Vec<Map<String, Value>> =
-            serde_json::from_str(&text::read_file_up_to(path, super::LARGEST_UNSTREAMED_MIB)?)
-                .map_err(|cause| Error::bad_file(path, cause))?;
-        return Ok(Box::new((1..).zip(objects).map(Ok)));
+fn objects(path: &Path, layout: Layout) -> Result<Objects> {
+    if layout != Layout::Lines {
+        let whole = text::read_file_up_to(path, super::LARGEST_UNSTREAMED_MIB)?;
+        let objects: serde_json::Result<Vec<Map<String, Value>>> = match layout {
+            Layout::Array => serde_json::from_str(&whole),
+            _ => serde_json::Deserializer::from_str(&whole).into_iter().collect(),
+        };
+        return Ok(Box::new((1..).zip(objects.map_err(|cause| Error::bad_file(path, cause))?).map(Ok)));
     }
     let (lines, path) = (text::stream_file(path)?, path.to_owned());
     Ok(Box::new((1..).zip(lines).filter_map(move |(number, line)| {

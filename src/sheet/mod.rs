@@ -1,4 +1,4 @@
-//! Tables as people save them: CSV with any usual separator and encoding, spreadsheets, and JSON Lines.
+//! Tables as people save them: CSV with any usual separator, spreadsheets, and JSON Lines.
 
 mod date;
 mod delimited;
@@ -6,6 +6,8 @@ mod json;
 mod workbook;
 mod write;
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
@@ -23,15 +25,21 @@ const MOST_TITLE_ROWS: usize = 30;
 /// Of a workbook or a JSON array, which is read whole.
 const LARGEST_UNSTREAMED_MIB: u64 = 128;
 const MOST_COLUMNS: usize = 1000;
+/// In bytes, of a column's name where the header comes again.
+const LONGEST_NAME: usize = 200;
 
 /// A row's cells, and the line or row number that an editor shows for it.
 type Record = (usize, Vec<String>);
+/// Names of columns, by [`loose`].
+type Known = HashSet<String>;
 type Records = Box<dyn Iterator<Item = Result<Record>>>;
 
 /// The rows below a table's header. Text files are streamed, so their size does not matter.
 pub struct Sheet {
     path: Arc<Path>,
     names: Vec<String>,
+    /// The same by [`loose`], sorted.
+    header: Vec<String>,
     records: Records,
 }
 
@@ -45,21 +53,61 @@ pub struct Row {
     path: Arc<Path>,
 }
 
-impl Sheet {
-    /// The header is the row near the top that holds most of the `known` names; with none given, the first row.
-    pub fn open(path: &Path, known: &[&str]) -> Result<Self> {
-        let mut start = Vec::new();
+/// A table that can be read more than once: a worksheet of a workbook, or all of a text file.
+pub struct Worksheet {
+    /// `None` where the file has no other.
+    pub name: Option<String>,
+    pub is_hidden: bool,
+    /// The file, and the name if there is one.
+    place: Arc<Path>,
+    /// How many of the known names its header holds.
+    hits: usize,
+    rows: Box<dyn Fn() -> Result<(Vec<String>, Records)>>,
+}
+
+impl Worksheet {
+    /// Those that hold anything. Each one's header is the row near the top that holds most of the `known` names; with
+    /// none given, the first row.
+    pub fn all(path: &Path, known: &[&str]) -> Result<Vec<Self>> {
+        let (mut start, known): (_, Known) = (Vec::new(), known.iter().map(|name| loose(name)).collect());
         std::fs::File::open(path)
             .and_then(|file| file.take(8).read_to_end(&mut start))
             .map_err(|cause| Error::bad_file(path, cause))?;
-        let (names, records) = if workbook::is_signature(&start) {
-            workbook::read(path, known)?
-        } else if json::is_json(path)? {
-            json::read(path)?
-        } else {
-            delimited::read(path, known)?
-        };
-        Ok(Self { path: path.into(), names, records })
+        if workbook::is_signature(&start) {
+            return workbook::read(path, &known);
+        }
+        let (layout, file) = (json::Layout::of(path)?, path.to_owned());
+        let rows = move || layout.map_or_else(|| delimited::read(&file, &known), |layout| json::read(&file, layout));
+        Ok(vec![Self { name: None, is_hidden: false, place: path.into(), hits: 0, rows: Box::new(rows) }])
+    }
+
+    pub fn open(&self) -> Result<Sheet> {
+        let (names, records) = (self.rows)()?;
+        let mut header: Vec<String> = names.iter().map(|name| loose(name)).collect();
+        header.sort();
+        Ok(Sheet { path: self.place.clone(), names, header, records })
+    }
+
+    pub fn error(&self, message: impl Display) -> Error {
+        Error::bad_file(&self.place, message)
+    }
+
+    pub fn error_at(&self, line: usize, message: impl Display) -> Error {
+        error_at(&self.place, line, message)
+    }
+
+    /// The file, and the worksheet if there are several.
+    pub fn place(&self) -> impl Display {
+        self.place.display()
+    }
+}
+
+impl Sheet {
+    /// In a workbook, the visible worksheet whose header holds most of the `known` names, so that a cover does no harm.
+    pub fn open(path: &Path, known: &[&str]) -> Result<Self> {
+        let visible = Worksheet::all(path, known)?.into_iter().filter(|worksheet| !worksheet.is_hidden);
+        let best = visible.min_by_key(|worksheet| Reverse(worksheet.hits));
+        best.ok_or_else(|| Error::bad_file(path, "every worksheet is empty or hidden"))?.open()
     }
 
     pub fn columns(&self) -> impl Iterator<Item = (Column, &str)> {
@@ -82,10 +130,25 @@ impl Sheet {
     }
 
     pub fn require(&self, names: &[&str]) -> Result<Column> {
-        self.column(names)?.ok_or_else(|| {
-            let (wanted, found) = (names.first().unwrap_or(&""), self.names.join(", "));
-            Error::bad_file(&self.path, format!("it has no column `{wanted}`; its columns are: {found}"))
-        })
+        self.column(names)?.ok_or_else(|| self.lacking(names.first().unwrap_or(&"")))
+    }
+
+    pub fn lacking(&self, wanted: &str) -> Error {
+        self.error(format!("it has no column `{wanted}`; its columns are: {}", self.names.join(", ")))
+    }
+
+    pub fn error(&self, message: impl Display) -> Error {
+        Error::bad_file(&self.path, message)
+    }
+
+    /// Whether a row has the header's names, in any order.
+    fn is_header(&self, cells: &[String]) -> bool {
+        let is_name = |cell: &String| cell.len() < LONGEST_NAME && self.header.contains(&loose(cell));
+        cells.len() > 1 && cells.len() == self.header.len() && cells.iter().all(is_name) && {
+            let mut names: Vec<String> = cells.iter().map(|cell| loose(cell)).collect();
+            names.sort();
+            names == self.header
+        }
     }
 }
 
@@ -94,10 +157,27 @@ impl Iterator for Sheet {
 
     /// Leaves out empty rows, and a header that came again where files were joined.
     fn next(&mut self) -> Option<Self::Item> {
-        let is_header = |cells: &[String]| cells.len() > 1 && cells.iter().map(|cell| trimmed(cell)).eq(&self.names);
-        let is_data = |(_, cells): &Record| !is_empty(cells) && !is_header(cells);
-        let record = self.records.find(|record| record.as_ref().map_or(true, is_data))?;
-        Some(record.map(|(line, cells)| Row { line, cells, path: self.path.clone() }))
+        loop {
+            let (line, cells) = match self.records.next()? {
+                Ok((_, cells)) if is_empty(&cells) => continue,
+                Ok(record) => record,
+                Err(error) => return Some(Err(error)),
+            };
+            if !self.is_header(&cells) {
+                return Some(Ok(Row { line, cells, path: self.path.clone() }));
+            }
+            if cells.iter().zip(&self.names).any(|(cell, name)| loose(cell) != loose(name)) {
+                self.records = Box::new(std::iter::empty());
+                let cause = "the columns change their order here, so the rest was not read; make it a file of its own";
+                return Some(Err(error_at(&self.path, line, cause)));
+            }
+        }
+    }
+}
+
+impl Display for Column {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}", self.0 + 1)
     }
 }
 
@@ -140,16 +220,22 @@ fn is_empty(cells: &[String]) -> bool {
     cells.iter().all(|cell| matches!(trimmed(cell), "" | "```" | "```csv"))
 }
 
-fn loose(name: &str) -> String {
+/// A name as it is compared.
+pub fn loose(name: &str) -> String {
     name.nfkc().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Which of the top rows is the header, and how many `known` names it holds. The first of equals wins.
-fn find_header(top: &[Record], known: &[&str]) -> Option<(usize, usize)> {
-    let known: Vec<String> = known.iter().map(|name| loose(name)).collect();
-    let hits = |cells: &[String]| known.iter().filter(|&name| cells.iter().any(|cell| loose(cell) == *name)).count();
+fn find_header(top: &[Record], known: &Known) -> Option<(usize, usize)> {
+    let names =
+        |cells: &[String]| -> Known { cells.iter().map(|cell| loose(cell)).filter(|it| !it.is_empty()).collect() };
     let rows = top.iter().take(MOST_TITLE_ROWS).enumerate().filter(|(_, (_, cells))| !is_empty(cells));
-    rows.map(|(index, (_, cells))| (index, hits(cells))).min_by_key(|&(_, hits)| std::cmp::Reverse(hits))
+    let rows: Vec<(usize, Known)> = rows.map(|(index, (_, cells))| (index, names(cells))).collect();
+    let counted = rows.iter().map(|(index, names)| (*index, names.intersection(known).count()));
+    let best = counted.min_by_key(|&(_, hits)| Reverse(hits))?;
+    // Where files were joined, a fuller header must not make titles of the rows above it.
+    let earlier = rows.iter().find(|(index, names)| index + 1 < best.0 && names.len() > 1 && names.is_subset(known));
+    Some(earlier.map_or(best, |(index, names)| (*index, names.len())))
 }
 
 fn header_names(cells: &[String]) -> Vec<String> {

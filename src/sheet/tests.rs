@@ -24,9 +24,8 @@ fn a_table_reads_alike_however_it_was_saved() {
         "[\n{\"caller\": \"都十天了, 还没到\", \"bot\": \"Sorry\"},\n{\"caller\": \"no\"}]",
     ];
     for form in forms {
-        let utf16 = "\u{FEFF}".encode_utf16().chain(form.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-        let gbk = encoding_rs::GBK.encode(form.trim_start_matches('\u{FEFF}')).0.into_owned();
-        for bytes in [form.into(), utf16, gbk] {
+        let utf16: Vec<u8> = "\u{FEFF}".encode_utf16().chain(form.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+        for bytes in [form.into(), utf16] {
             let rows: Vec<_> = open(&bytes).unwrap().into_iter().map(|(_, caller, bot)| [caller, bot]).collect();
             assert_eq!(rows, [["都十天了, 还没到", "Sorry"], ["no", ""]], "{form}");
         }
@@ -35,9 +34,32 @@ fn a_table_reads_alike_however_it_was_saved() {
 }
 
 #[test]
-fn the_encoding_is_found_though_chinese_first_comes_late_in_the_file() {
-    let text = format!("caller,bot\n{}都十天了还没收到货,抱歉\n", "hello,hi\n".repeat(20_000));
-    assert_eq!(open(&encoding_rs::GBK.encode(&text).0).unwrap().pop().unwrap().1, "都十天了还没收到货");
+fn a_control_character_changes_no_other_row_and_another_encoding_is_refused() {
+    let rows = open("caller,bot\nit\u{92}s\u{7f},a\n都十天了,café\n".as_bytes()).unwrap();
+    assert_eq!(rows[1], (3, "都十天了".into(), "café".into()));
+    for (gbk, line) in [(&b"caller,bot\na,b\n\xCD\xCB\xBF\xEE,c\n"[..], 3), (b"March\n\xD3\xC3\xBB\xA7,bot\n", 2)] {
+        assert!(open(gbk).unwrap_err().to_string().contains(&format!("line {line} is not UTF-8")));
+    }
+}
+
+#[test]
+fn a_json_array_on_one_line_may_be_longer_than_a_line() {
+    let row = format!(r#"{{"caller":"{}"}}"#, "a".repeat(1 << 20));
+    assert_eq!(open(format!("[{}]", vec![row; 18].join(",")).as_bytes()).unwrap().len(), 18);
+}
+
+#[test]
+fn whichever_quote_is_lost_no_row_goes_missing_unnamed() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..300 {
+        let mut cell = || ["a", "\"b, c\"", "\"d\"", "\"e \"\"f\"\" g\""][random.usize(..4)];
+        let rows: String = (0..4).map(|_| format!("{},{}\n", cell(), cell())).collect();
+        let mut text = format!("caller,bot\n\"x\",y\n{rows}");
+        let quotes: Vec<usize> = text.match_indices('"').map(|(at, _)| at).collect();
+        text.remove(quotes[random.usize(..quotes.len())]);
+        let is_whole = |rows: Vec<(usize, String, String)>| rows.iter().filter(|row| !row.2.is_empty()).count() == 5;
+        assert!(open(text.as_bytes()).map_or(true, is_whole), "{text}");
+    }
 }
 
 #[test]
@@ -47,6 +69,11 @@ fn a_damaged_table_is_refused_with_its_line() {
         ("caller,bot\n\"a,b\nc,d\n", "2: a quote opens here"),
         ("caller,bot\na,\"b\nc,d", "2: a quote opens here"),
         ("{\"caller\": \"a\"}\n{\"caller\": \n", ":2: "),
+        ("caller,bot\na,\"b\nc,d\ne,\"f\"\n", "Lines 2 to 4 were not read"),
+        ("\"caller\",\"bot\"\n\"a\",\"b\n\"c\",\"d\"\n", "Lines 2 to 3 were not read"),
+        ("caller,bot\n\"a,\"b\"\n", ":2: a quote opens here"),
+        ("caller,bot,\"notes\na,b,\"c\"\n", ":1: a quote opens here"),
+        ("caller,bot\na,b\nbot,caller\nc,d\n", ":3: the columns change their order"),
         ("caller,Caller\na,b\n", "two columns are named `caller`"),
         ("user,bot\na,b\n", "no column `caller`; its columns are: user, bot"),
         ("\n", "it is empty"),
@@ -103,6 +130,8 @@ fn dates_are_read_in_their_usual_spellings_and_never_guessed() {
         "1774965900",
         "1774965900000",
         "46112.5",
+        "46112,5",
+        "46112 14:05",
     ] {
         assert_eq!(day(typed).as_deref(), Ok("2026-03-31"), "{typed}");
     }

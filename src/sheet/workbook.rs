@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use calamine::{Data, Reader, SheetVisible, Sheets, XlsxError};
 
-use super::{LARGEST_UNSTREAMED_MIB, MOST_COLUMNS, Record, Records, find_header, header_names};
+use super::{
+    Known, LARGEST_UNSTREAMED_MIB, MOST_COLUMNS, Record, Records, Worksheet, find_header, header_names, is_empty,
+};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -17,8 +20,8 @@ pub fn is_signature(start: &[u8]) -> bool {
     start.starts_with(b"PK\x03\x04") || start.starts_with(b"\xD0\xCF\x11\xE0")
 }
 
-/// Reads the visible worksheet whose header holds most of the `known` names, so that a cover sheet does no harm.
-pub fn read(path: &Path, known: &[&str]) -> Result<(Vec<String>, Records)> {
+/// The worksheets that hold anything.
+pub fn read(path: &Path, known: &Known) -> Result<Vec<Worksheet>> {
     let unreadable = |cause: calamine::Error| {
         Error::bad_file(
             path,
@@ -27,25 +30,35 @@ pub fn read(path: &Path, known: &[&str]) -> Result<(Vec<String>, Records)> {
     };
     let bytes = text::read_bytes(path, LARGEST_UNSTREAMED_MIB)?;
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes.as_slice())).map_err(unreadable)?;
-    let visible = workbook.sheets_metadata().iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
-    let mut best: Option<(usize, Vec<Record>)> = None;
-    for name in visible.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
-        let too_large =
-            || Error::bad_file(path, format!("`{name}` is larger than the limit of 10 million cells; save it as CSV"));
-        let mut rows = rows_of(&mut workbook, &name).map_err(unreadable)?.ok_or_else(too_large)?;
-        if let Some((index, hits)) = find_header(&rows, known)
-            && best.as_ref().is_none_or(|(most, _)| hits > *most)
-        {
-            best = Some((hits, rows.split_off(index)));
-        }
+    let listed = workbook.sheets_metadata().to_vec();
+    let (mut worksheets, mut size) = (Vec::new(), 0);
+    for sheet in &listed {
+        let too_large = || Error::bad_file(path, "it is larger than the limit of 10 million cells; save it as CSV");
+        let mut rows = rows_of(&mut workbook, &sheet.name, &mut size).map_err(unreadable)?.ok_or_else(too_large)?;
+        rows.retain(|(_, cells)| !is_empty(cells));
+        let Some((index, hits)) = find_header(&rows, known) else { continue };
+        let mut names = header_names(&rows[index].1);
+        let rows: Rc<[Record]> = rows.split_off(index + 1).into();
+        names.resize(rows.iter().map(|(_, cells)| cells.len()).fold(names.len(), usize::max), String::new());
+        let name = (listed.len() > 1).then(|| sheet.name.clone());
+        let place = name.as_ref().map_or(path.into(), |name| PathBuf::from(format!("{}[{name}]", path.display())));
+        let rows = move || -> Result<(Vec<String>, Records)> {
+            let rows = rows.clone();
+            Ok((names.clone(), Box::new((0..rows.len()).map(move |index| Ok(rows[index].clone())))))
+        };
+        let is_hidden = sheet.visible != SheetVisible::Visible;
+        worksheets.push(Worksheet { name, is_hidden, place: place.into(), hits, rows: Box::new(rows) });
     }
-    let mut rows = best.ok_or_else(|| Error::bad_file(path, "every worksheet is empty"))?.1.into_iter();
-    Ok((header_names(&rows.next().unwrap_or_default().1), Box::new(rows.map(Ok))))
+    if worksheets.is_empty() { Err(Error::bad_file(path, "every worksheet is empty")) } else { Ok(worksheets) }
 }
 
-/// `None` if there is too much in it. An xlsx sheet is read cell by cell, since one stray cell far out would make its
-/// whole range too large for any memory.
-fn rows_of(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Option<Vec<Record>>, calamine::Error> {
+/// `None` if it takes `size`, the cells so far, past the limit. An xlsx sheet is read cell by cell, since one stray cell
+/// far out would make its whole range too large for any memory.
+fn rows_of(
+    workbook: &mut Sheets<Cursor<&[u8]>>,
+    name: &str,
+    size: &mut usize,
+) -> Result<Option<Vec<Record>>, calamine::Error> {
     let Sheets::Xlsx(workbook) = workbook else {
         let range = workbook.worksheet_range(name)?;
         let first = range.start().map_or(0, |(row, _)| row as usize) + 1;
@@ -55,7 +68,7 @@ fn rows_of(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Option<Ve
         Err(XlsxError::NotAWorksheet(_)) => return Ok(Some(Vec::new())),
         cells => cells?,
     };
-    let (mut rows, mut size) = (BTreeMap::<usize, Vec<String>>::new(), 0);
+    let mut rows = BTreeMap::<usize, Vec<String>>::new();
     while let Some(cell) = cells.next_cell()? {
         let ((row, column), text) = (cell.get_position(), shown(&cell.get_value().clone().into()));
         let column = column as usize;
@@ -64,8 +77,8 @@ fn rows_of(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Option<Ve
         }
         let row = rows.entry(row as usize + 1).or_default();
         // A long text that many cells share counts as the cells whose room it takes.
-        size += (column + 1).saturating_sub(row.len()) + text.len() / 100;
-        if size > MOST_CELLS {
+        *size += (column + 1).saturating_sub(row.len()) + text.len() / 100;
+        if *size > MOST_CELLS {
             return Ok(None);
         }
         row.resize(row.len().max(column + 1), String::new());

@@ -22,7 +22,7 @@ mod token;
 mod written;
 
 pub use align::{Pair, align};
-pub use file::{read_bytes, read_file, read_file_up_to, stream_file};
+pub use file::{read_bytes, read_file, read_file_up_to, start_of_file, stream_file};
 pub use fold::simplified;
 pub use language::{Language, is_chinese_character};
 pub use phrase::{contains_phrase, find_phrase, near_misses, sound_alikes};

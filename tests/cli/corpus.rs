@@ -28,7 +28,7 @@ fn sheets_ravdess_and_kaldi_are_imported_with_their_labels_and_levels() {
     let project = Project::without_audio();
     project.copy_clip("en/late-parcel", "sheet/shout.flac").copy_clip("zh/late-parcel-when", "sheet/问.flac");
     let sheet = "Labels, March\r\n\r\nFile Name;Transcript;Anger;Cause;Aimed at\r\nshout.flac;Ten days!;5;Service delay;company policy\r\n问.flac;什么时候到？;3;;\r\n";
-    project.write_bytes("sheet/labels.csv", &encoding_rs::GBK.encode(sheet).0);
+    project.write("sheet/labels.csv", sheet);
     project.copy_clip("en/late-parcel", "actors/Actor_07/03-01-05-02-01-01-07.wav");
     project.copy_clip("en/late-parcel-number", "kaldi/audio/a.flac");
     project

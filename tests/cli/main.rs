@@ -22,6 +22,7 @@ mod lines;
 #[cfg(unix)]
 mod load;
 #[cfg(target_os = "linux")]
+mod logs;
 mod main_job;
 #[cfg(unix)]
 mod manual;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::rig::project::Project;
 use crate::rig::text_peer::TextPeer;
-use crate::rig::voice::speech;
+use crate::rig::voice::{speech, write_wav};
 
 const FURIOUS: &str = "This is outrageous! I am furious, my parcel is late again and I want a refund!";
 const CALM: &str = "Hello, could you tell me your opening hours, please?";
@@ -93,6 +93,33 @@ fn a_replay_says_what_the_new_bot_fixed_and_broke() {
 }
 
 #[test]
+fn a_replay_sends_and_keeps_no_private_detail_unless_told_to() {
+    let (project, bot) = (Project::without_audio(), TextPeer::echo());
+    let said = "My name is Amara Okafor, and order 77305826 for Zorblatt is late.";
+    project.write("log.csv", &format!("caller,bot\n\"{said}\",\"Calm down, Mrs Okafor.\"\n"));
+    let shown = project.typed(&format!("replay log.csv --term Zorblatt --target {} --out safe", bot.url)).exits(0);
+    assert_eq!(bot.requests()[0].text, "My name is Doe, and order 48372615 for something is late.");
+    let files = ["replay.json", "cases/001-line-2.yaml", "run/results.json", "run/report.html"];
+    for output in files.map(|file| project.read(&format!("safe/{file}"))).iter().chain([&shown.stdout]) {
+        assert!(["Amara", "Okafor", "77305826", "Zorblatt"].iter().all(|it| !output.contains(it)), "{output}");
+    }
+    project.typed(&format!("replay log.csv --no-redact --target {} --out bare", bot.url)).exits(0);
+    assert_eq!(bot.requests()[0].text, said);
+}
+
+#[test]
+fn a_replay_does_not_play_a_number_that_only_the_log_has_masked() {
+    let (project, bot) = (Project::without_audio(), TextPeer::echo());
+    let said = speech("My phone number is 2 0 2 5 5 5 0 1 4 3.", 16_000);
+    write_wav(&project.path("said.wav"), &said, 16_000);
+    project.write("log.csv", "caller,bot,audio\nMy phone number is ****.,Thank you.,said.wav\n");
+    project.typed(&format!("replay log.csv --target {} --out safe", bot.url)).exits(0);
+    assert!(project.read("safe/cases/001-line-2.yaml").contains("audio: 001-line-2/turn-1.wav"));
+    let mut clip = hound::WavReader::open(project.path("safe/cases/001-line-2/turn-1.wav")).unwrap();
+    assert!(clip.samples::<i16>().skip(said.len() / 2).all(|sample| sample.unwrap() == 0));
+}
+
+#[test]
 fn a_recording_is_mined_by_its_date_and_replayed_with_its_own_audio() {
     let (project, said, reply) =
         (Project::without_audio(), speech(FURIOUS, 16_000), speech("Please calm down.", 16_000));
@@ -112,6 +139,6 @@ fn a_recording_is_mined_by_its_date_and_replayed_with_its_own_audio() {
 
     let bot = TextPeer::serve(|_| "I'm so sorry, I understand how frustrating this is.".into());
     project.typed(&format!("replay 2026-03-09.wav --target {} --out again", bot.url)).exits(0).prints("1 better");
-    let clip = hound::WavReader::open(project.path("again/cases/001-2026-03-09-turn-1.wav")).unwrap();
+    let clip = hound::WavReader::open(project.path("again/cases/001-2026-03-09/turn-1.wav")).unwrap();
     assert!((clip.len() as usize).abs_diff(said.len() + 6400) < 800);
 }
