@@ -30,7 +30,7 @@ pub struct Arguments {
     /// Stereo calls with one side on each channel; or with --bot, the caller's side of one call
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Give times only, and load no model
+    /// Give times only, and load no recogniser
     #[arg(long)]
     no_transcribe: bool,
     /// Without it, each call's language is detected

@@ -34,6 +34,7 @@ pub use fault::Fault;
 pub use journal::Journal;
 
 use crate::error::{Error, Result};
+use crate::measure::live::Listener;
 use crate::speech::Recogniser;
 use crate::text::{self, Language};
 use register::Register;
@@ -75,6 +76,7 @@ impl Bot {
             // Twice, so that a bot that is getting ready also yields to one that is in a call.
             yield_to_audio();
             yield_to_audio();
+            Listener::prepare()?;
             // Whisper's threads spin while they wait for each other, so several are far slower on a busy machine.
             let recogniser = Mutex::new(Recogniser::load(WHISPER_MODEL)?.with_threads(1));
             let voice = Voice::new(&settings);

@@ -20,6 +20,8 @@ pub enum Kind {
     Whisper,
     /// Kept as published.
     Files,
+    /// Kept as published, by makers who do not use the hub: in this Python package, and in a repository on GitHub.
+    Package(&'static str),
 }
 
 pub struct HubFile {
@@ -124,6 +126,20 @@ pub const CATALOGUE: &[Model] = &[
                 sha256: "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
             },
         ],
+    },
+    Model {
+        name: "silero-vad",
+        kind: Kind::Package("silero-vad==6.2.1"),
+        purpose: "tells speech from other sound",
+        licence: "MIT",
+        default: true,
+        repository: "snakers4/silero-vad",
+        revision: "7e30209a3e901f9842f81b225f3e93d8199902b1",
+        files: &[HubFile {
+            path: "src/silero_vad/data/silero_vad_16k_op15.onnx",
+            bytes: 1_289_603,
+            sha256: "7ed98ddbad84ccac4cd0aeb3099049280713df825c610a8ed34543318f1b2c49",
+        }],
     },
     Model {
         name: "minilm",

@@ -6,6 +6,7 @@ pub mod checksum;
 mod convert;
 mod ggml;
 mod hub;
+mod package;
 
 use std::path::{Path, PathBuf};
 

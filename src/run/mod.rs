@@ -41,6 +41,7 @@ use crate::evidence::call::approved_apology;
 use crate::evidence::transcript::Transcriber;
 use crate::judge::{self, CallResult, Check, Results};
 use crate::line::model::Model;
+use crate::measure::live::Listener;
 use crate::speech::Synthesiser;
 use crate::store::{Plan, RunFolder};
 use crate::target::Target;
@@ -258,6 +259,7 @@ impl Run<'_> {
 
     /// Synthesis is cached on the disk, so only the audio of the calls in progress is ever in memory.
     fn prepare_audio(&mut self, cases: &[CaseFile]) -> Result<()> {
+        Listener::prepare()?;
         let synthesiser = Synthesiser::new();
         for CaseFile { path, case } in cases {
             if self.interrupt.is_requested() {

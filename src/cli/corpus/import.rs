@@ -38,7 +38,7 @@ pub struct Arguments {
     /// A longer pause ends a turn
     #[arg(long, value_name = "MS", default_value_t = 1200, value_parser = clap::value_parser!(u32).range(400..), help_heading = "Calls")]
     pause_ms: u32,
-    /// Leave the turns' text empty, and load no model
+    /// Leave the turns' text empty, and load no recogniser
     #[arg(long, help_heading = "Calls")]
     no_transcribe: bool,
     #[command(flatten)]

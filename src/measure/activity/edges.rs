@@ -25,16 +25,16 @@ const SMEAR: usize = 16;
 
 pub struct Edges<'a> {
     scene: &'a Scene<'a>,
-    /// The frames of tones, which are never part of speech.
-    tones: &'a [Range<usize>],
+    /// The frames of tones and clutter, which are never part of speech.
+    foreign: &'a [Range<usize>],
     threshold: f32,
     flicker: f32,
 }
 
 impl<'a> Edges<'a> {
     /// For a sound whose loudest 5 ms have the power `peak`, on a background whose own contrast reaches `flicker`.
-    pub fn new(scene: &'a Scene, tones: &'a [Range<usize>], peak: f32, flicker: f32) -> Self {
-        Self { scene, tones, flicker, threshold: peak * SPEECH_RANGE.amplitude().powi(2) }
+    pub fn new(scene: &'a Scene, foreign: &'a [Range<usize>], peak: f32, flicker: f32) -> Self {
+        Self { scene, foreign, flicker, threshold: peak * SPEECH_RANGE.amplitude().powi(2) }
     }
 
     /// The speech around the vowels of one utterance: what is audible and joined to a vowel as a consonant would be.
@@ -98,10 +98,10 @@ impl<'a> Edges<'a> {
             beyond < 2.0 * noise + faint / 100.0 && self.scene.power(inside) > faint.max(8.0 * beyond.max(noise))
         };
         let start = (near.start..=audible.start).rfind(|&tick| {
-            !self.is_tone(tick) && is_step(tick..tick + 3, tick.saturating_sub(FADE + 15)..tick.saturating_sub(FADE))
+            !self.is_foreign(tick) && is_step(tick..tick + 3, tick.saturating_sub(FADE + 15)..tick.saturating_sub(FADE))
         });
         let end = (audible.end..=near.end).find(|&tick| {
-            !self.is_tone(tick - 1) && is_step(tick.saturating_sub(3)..tick, tick + FADE..tick + FADE + 15)
+            !self.is_foreign(tick - 1) && is_step(tick.saturating_sub(3)..tick, tick + FADE..tick + FADE + 15)
         });
         (start, end)
     }
@@ -156,7 +156,7 @@ impl<'a> Edges<'a> {
             self.stands_out(tick / TICKS_PER_FRAME)
                 && prominence.excess > threshold / 10.0
                 && window(tick) >= threshold
-                && !self.is_tone(tick)
+                && !self.is_foreign(tick)
         };
         let tightened = runs(within, 0, counts).into_iter().map(|piece| self.tightened(piece));
         joined(tightened, 10)
@@ -173,8 +173,10 @@ impl<'a> Edges<'a> {
         start..end.max(start + 1)
     }
 
-    fn is_tone(&self, tick: usize) -> bool {
+    fn is_foreign(&self, tick: usize) -> bool {
         let frame = tick / TICKS_PER_FRAME;
-        self.tones.get(self.tones.partition_point(|tone| tone.end <= frame)).is_some_and(|tone| tone.contains(&frame))
+        self.foreign
+            .get(self.foreign.partition_point(|sound| sound.end <= frame))
+            .is_some_and(|sound| sound.contains(&frame))
     }
 }

@@ -4,12 +4,14 @@
 //! It must hold a vowel. Voiceless sound counts only where it joins a vowel as a consonant would, which leaves out
 //! breaths and clicks. Where noise hides that threshold, the edge is where any band first rises out of the noise.
 
+mod clutter;
 mod edges;
 pub mod frames;
 pub mod neural;
 pub mod noise;
 mod scene;
-mod speaker;
+pub mod silero;
+pub mod speaker;
 mod stubs;
 #[cfg(test)]
 pub mod synthetic;
@@ -24,6 +26,7 @@ use crate::audio::{Decibels, Track};
 use crate::error::Result;
 use crate::measure::percentiles::quantile;
 use crate::time::Span;
+use clutter::Clutter;
 use edges::Edges;
 use frames::{Bands, Frames, TICKS_PER_FRAME, joined, runs, span_of_ticks, widened};
 use scene::Scene;
@@ -32,6 +35,8 @@ use voice::Voicing;
 
 /// A silence of more milliseconds than this parts two spans of speech.
 const SHORTEST_PAUSE: usize = 250;
+/// Milliseconds after a vowel in which its consonants and its reverberation may sound.
+const RING: usize = 600;
 /// Idle frames on each side of an utterance that show how its background flickers.
 const FLICKER_FRAMES: usize = 500;
 
@@ -66,10 +71,10 @@ impl Activity {
     /// `echo` is, frame by frame, the most that is left of an echo on the track; it is empty where there is none.
     pub fn find(track: &Track, frames: &Frames, echo: &[Bands]) -> Result<Self> {
         let scene = Scene::new(frames, echo);
-        let Voicing { vowels, tones } = Voicing::find(track, &scene)?;
+        let Voicing { vowels, tones, neural } = Voicing::find(track, &scene)?;
         let Speaker { utterances, unsure } = Speaker::find(&scene, &vowels);
         let unsure = unsure.into_iter().map(span_of_ticks).collect();
-        let speech = speech(&scene, &utterances, &tones);
+        let speech = speech(&scene, &utterances, &tones, &neural);
         let tones: Vec<Span> = tones.iter().map(|tone| span_of_ticks(scene.ticks_of(tone))).collect();
         let stubs = stubs::find(&scene, &speech.iter().map(|speech| speech.span).collect::<Vec<_>>(), &tones);
         Ok(Self { speech, sounds: sounds(&scene), unsure, tones, stubs })
@@ -85,8 +90,10 @@ impl Activity {
     }
 }
 
-fn speech(scene: &Scene, utterances: &[Vec<Range<usize>>], tones: &[Range<usize>]) -> Vec<Speech> {
+fn speech(scene: &Scene, utterances: &[Vec<Range<usize>>], tones: &[Range<usize>], neural: &[f32]) -> Vec<Speech> {
     let idle = idle_frames(scene, &utterances.concat());
+    let calm: Vec<usize> = idle.iter().copied().filter(|&frame| !scene.is_loud(frame)).collect();
+    let clutter = Clutter { scene, idle: &idle, neural };
     let mut speech: Vec<Speech> = Vec::new();
     let mut taken = 0;
     for (index, vowels) in utterances.iter().enumerate() {
@@ -94,7 +101,10 @@ fn speech(scene: &Scene, utterances: &[Vec<Range<usize>>], tones: &[Range<usize>
         let next = utterances.get(index + 1).map_or(scene.frames.ticks.len(), |next| next[0].start);
         let within = widened(&voiced, edges::REACH, next);
         let peak = scene.peak(&voiced);
-        let pieces = Edges::new(scene, tones, peak, flicker(scene, &idle, &voiced))
+        let mut foreign = clutter.around(&voiced, peak);
+        foreign.extend_from_slice(tones);
+        foreign.sort_by_key(|frames| frames.start);
+        let pieces = Edges::new(scene, &joined(foreign, 0), peak, flicker(scene, &calm, &voiced))
             .speech(vowels, within.start.max(taken)..within.end);
         for ticks in joined(pieces, SHORTEST_PAUSE) {
             let span = span_of_ticks(ticks.clone());
@@ -114,21 +124,21 @@ fn speech(scene: &Scene, utterances: &[Vec<Range<usize>>], tones: &[Range<usize>
     speech
 }
 
-/// The frames that are far from any vowel and hold nothing loud.
+/// The frames that are far from any vowel.
 fn idle_frames(scene: &Scene, vowels: &[Range<usize>]) -> Vec<usize> {
     let is_idle = |&frame: &usize| {
         let tick = frame * TICKS_PER_FRAME;
-        let next = vowels.get(vowels.partition_point(|vowel| vowel.end + 2 * edges::REACH < tick));
-        next.is_none_or(|vowel| vowel.start > tick + edges::REACH / 2) && !scene.is_loud(frame)
+        let next = vowels.get(vowels.partition_point(|vowel| vowel.end + RING < tick));
+        next.is_none_or(|vowel| vowel.start > tick + edges::REACH)
     };
     (0..scene.prominence.len()).filter(is_idle).collect()
 }
 
 /// The contrast that the background reaches now and then by itself, around these ticks. Clatter and babble reach far
 /// more than hiss does.
-fn flicker(scene: &Scene, idle: &[usize], ticks: &Range<usize>) -> f32 {
-    let place = idle.partition_point(|frame| frame * TICKS_PER_FRAME < ticks.start);
-    let near = &idle[widened(&(place..place), FLICKER_FRAMES, idle.len())];
+fn flicker(scene: &Scene, calm: &[usize], ticks: &Range<usize>) -> f32 {
+    let place = calm.partition_point(|frame| frame * TICKS_PER_FRAME < ticks.start);
+    let near = &calm[widened(&(place..place), FLICKER_FRAMES, calm.len())];
     1.2 * quantile(near.iter().map(|&frame| scene.prominence[frame].contrast), 0.92).unwrap_or(0.0)
 }
 

@@ -1,31 +1,44 @@
-//! A small neural voice detector, fed at the level that it was trained on.
+//! The trained voice detector, fed at the level that it knows best.
 
-const FRAME: usize = 256;
-/// The power that the loudest moment is brought to: -16 dB relative to full scale.
-const LOUDEST: f32 = 0.025;
+use super::silero::{CHUNK, Network, Silero};
+
+/// The power that the loudest frame is brought to: -14 dB relative to full scale.
+const LOUDEST: f32 = 0.04;
+/// The noise is kept this many times under that, or a faint murmur would be made into a voice.
+const OVER_NOISE: f32 = 100.0;
+/// The odds of a sound of which nothing has been heard yet.
+pub const SILENT_ODDS: f32 = -6.0;
+/// Speech seldom gets worse odds than these, even in a consonant.
+pub const UNLIKELY: f32 = -2.0;
+/// The share of its memory that the network keeps at each step of other sound. With all of it, some seconds of music
+/// make it miss the word that follows.
+const MEMORY: f32 = 0.98;
 
 pub struct NeuralDetector {
-    network: Box<earshot::Detector>,
+    silero: Silero,
     pending: Vec<f32>,
-    voice: f32,
+    odds: f32,
 }
 
 impl NeuralDetector {
-    pub fn new() -> Self {
-        Self { network: Box::default(), pending: Vec::with_capacity(FRAME), voice: 0.0 }
+    pub fn new(network: &'static Network) -> Self {
+        Self { silero: Silero::new(network), pending: Vec::with_capacity(CHUNK), odds: SILENT_ODDS }
     }
 
-    /// Takes the next samples of a sound whose loudest moment has the power `loudest`. Gives, from 0 to 1, how much
-    /// the sound some 40 ms ago is like a voice.
-    pub fn push(&mut self, samples: &[f32], loudest: f32) -> f32 {
-        let gain = (LOUDEST / loudest.max(1e-9)).sqrt();
+    /// Takes the next samples of a sound, with the powers of its loudest frame and of the noise. Gives the natural
+    /// logarithm of the odds that the sound some 30 ms ago is speech.
+    pub fn push(&mut self, samples: &[f32], loudest: f32, noise: f32) -> f32 {
+        let gain = (LOUDEST / loudest.max(OVER_NOISE * noise).max(1e-9)).sqrt();
         for sample in samples {
             self.pending.push((sample * gain).clamp(-1.0, 1.0));
-            if self.pending.len() == FRAME {
-                self.voice = self.network.predict_f32(&self.pending);
+            if self.pending.len() == CHUNK {
+                self.odds = self.silero.step(&self.pending);
                 self.pending.clear();
+                if self.odds < UNLIKELY {
+                    self.silero.fade(MEMORY);
+                }
             }
         }
-        self.voice
+        self.odds
     }
 }

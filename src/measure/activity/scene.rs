@@ -25,6 +25,11 @@ impl<'a> Scene<'a> {
         self.echo.get(frame).map_or(noise, |echo| std::array::from_fn(|band| noise[band] + echo[band]))
     }
 
+    /// Whether a frame stands out enough to be a vowel.
+    pub fn is_clear(&self, frame: usize) -> bool {
+        self.prominence[frame].excess > self.background.at(frame).power()
+    }
+
     /// Whether a frame stands out by more than any background does by itself.
     pub fn is_loud(&self, frame: usize) -> bool {
         self.prominence[frame].excess > 10.0 * self.background.at(frame).power()

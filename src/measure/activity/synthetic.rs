@@ -85,6 +85,39 @@ pub fn notes(hertz: &[f32], milliseconds: usize, harmonics: usize) -> Vec<f32> {
     )
 }
 
+/// A melody with vibrato over a bass, whose notes waver as a voice does.
+pub fn melody(milliseconds: usize, decibels: f32, seed: u64) -> Vec<f32> {
+    let (mut random, mut samples) = (Rng::with_seed(seed), Vec::new());
+    while samples.len() < samples_in(milliseconds) {
+        let hertz = 196.0 * ([0f32, 2., 3., 5., 7., 10., 12.][random.usize(..7)] / 12.0).exp2();
+        samples.extend((0..samples_in(random.usize(200..500))).map(|n| {
+            let time = n as f32 / RATE;
+            let phase = TAU * hertz * time + 0.6 * (TAU * 6.0 * time).sin();
+            let note: f32 = (1..=6).map(|harmonic| (phase * harmonic as f32).sin() / harmonic as f32).sum();
+            (note + 0.5 * (TAU * 98.0 * time).sin()) * (time / 0.02).min(1.0) * (-2.0 * time).exp()
+        }));
+    }
+    at_level(&samples[..samples_in(milliseconds)], decibels)
+}
+
+pub fn typing(milliseconds: usize, decibels: f32, seed: u64) -> Vec<f32> {
+    let (mut random, mut samples) = (Rng::with_seed(seed), Vec::new());
+    while samples.len() < samples_in(milliseconds) {
+        let key = noise(random.usize(80..220), -6.0 * random.f32(), random.u64(..));
+        samples.extend(key.iter().enumerate().map(|(n, sample)| sample * (-(n as f32) / 100.0).exp()));
+    }
+    at_level(&samples[..samples_in(milliseconds)], decibels)
+}
+
+/// So many voices at once, in a room.
+pub fn babble(milliseconds: usize, decibels: f32, talkers: u64) -> Vec<f32> {
+    let talk = |crowd: Vec<f32>, talker: u64| {
+        let late = 53 * talker as usize;
+        mixed(crowd, &[(0, &voice(milliseconds + late, -30.0, 70 + talker)[samples_in(late)..])])
+    };
+    at_level(&in_room(&(0..talkers).fold(vec![0.0; samples_in(milliseconds)], talk)), decibels)
+}
+
 /// `background` with each sound added from its millisecond.
 pub fn mixed(mut background: Vec<f32>, sounds: &[(usize, &[f32])]) -> Vec<f32> {
     for (start, sound) in sounds {

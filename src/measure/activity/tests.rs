@@ -82,6 +82,44 @@ fn speech_starts_after_the_chime_that_leads_into_it() {
 }
 
 #[test]
+fn babble_music_and_typing_alone_hold_no_speech() {
+    for seed in 1..4 {
+        for sound in [babble(10_000, -42.0, 4 + seed), melody(10_000, -26.0, seed), typing(10_000, -34.0, seed)] {
+            assert_eq!(spans_of(&sound), [], "seed {seed}");
+            assert_eq!(spans_of(&mixed(noise(14_000, -80.0, seed), &[(3000, &sound)])), [], "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn babble_music_and_typing_under_speech_move_no_edge() {
+    for seed in 1..4 {
+        let beds = [1, 6].map(|talkers| babble(12_000, -44.0, talkers));
+        for bed in beds.into_iter().chain([melody(12_000, -42.0, seed), typing(12_000, -42.0, seed)]) {
+            assert_speech(&mixed(bed, &[(5000, &voice(1200, -22.0, seed))]), 5000, 6200, 30);
+        }
+    }
+}
+
+#[test]
+fn speech_starts_after_the_hold_music_or_typing_that_fills_the_wait() {
+    for seed in 1..4 {
+        for wait in [melody(4000, -26.0, seed), typing(4000, -32.0, seed)] {
+            let sounds = [(1000, &wait[..]), (5050, &voice(1200, -24.0, seed))];
+            assert_speech(&mixed(noise(8000, -80.0, seed), &sounds), 5050, 6250, 30);
+        }
+    }
+}
+
+#[test]
+fn a_quiet_word_after_a_loud_greeting_is_speech() {
+    let sounds = [(500, &voice(2000, -22.0, 1)[..]), (7000, &voice(300, -46.0, 1))];
+    let spans = spans_of(&mixed(noise(10_000, -85.0, 1), &sounds));
+    assert_eq!(spans.len(), 2, "{spans:?}");
+    assert_near(spans[1].start, 7000, 6);
+}
+
+#[test]
 fn noise_that_switches_on_or_drops_out_moves_no_edge() {
     let mut line = mixed(vec![0.0; samples_in(14_000)], &[(2000, &noise(12_000, -40.0, 1))]);
     line[samples_in(5000)..samples_in(5150)].fill(0.0);

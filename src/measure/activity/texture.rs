@@ -41,7 +41,7 @@ pub struct Texture {
     pub change: f32,
     /// The share of the power over the mask that lies under 1.25 kHz, as most of a vowel's does.
     pub low_share: f32,
-    /// From 0 to 1: the neural detector's opinion. It knows rough and reverberant voices, but takes music for speech.
+    /// The neural detector's odds that this is speech, as a natural logarithm.
     pub voice: f32,
 }
 
@@ -52,7 +52,7 @@ impl Texture {
 
     /// Whether this could be a vowel too creaky, hoarse or reverberant to show its period.
     pub fn is_rough_vowel(&self) -> bool {
-        self.voice > 0.7 && self.low_share > 0.25
+        self.voice > -0.5 && self.low_share > 0.25
     }
 
     /// A beep, a chime or a dialling tone. A hummed "m" has as few partials, but its strongest lies low.
@@ -212,15 +212,25 @@ fn change(now: &Bands, earlier: &Bands) -> f32 {
 /// Whether an unbroken sound is a few exact notes. Quick ones change enough to win fair odds as a voice.
 pub fn is_chime(textures: &[Texture]) -> bool {
     let exact = textures.iter().filter(|texture| texture.held > 0.85).count();
-    exact >= 3 && exact * 4 >= textures.len() && voice_odds(textures) < 1.5
+    let neural = || quantile(textures.iter().map(|texture| texture.voice), 0.7).unwrap_or(0.0);
+    exact >= 3 && exact * 4 >= textures.len() && voice_odds(neural(), textures) < 1.5
 }
 
-/// The natural logarithm of the odds that a stretch of sound is a voice, not music, a chime or a clatter.
+/// The natural logarithm of the odds that a sound is a voice, from the neural detector's odds and the textures around it.
 ///
+/// The neural detector is the better judge. The textures speak for a voice unlike those that it was trained on, such
+/// as one that is shouted, clipped or played too fast, and against the notes that it takes for a word.
+pub fn voice_odds(neural: f32, textures: &[Texture]) -> f32 {
+    neural + (texture_odds(textures) / 2.0).clamp(-6.0, 6.0)
+}
+
 /// No one feature tells: a monotone voice holds its partials, and a voice in a hall its timbre. The weights come from
 /// a logistic regression on speech, chimes, noises and hold music, each dry, by telephone, in rooms and in noise.
-pub fn voice_odds<'a>(textures: impl IntoIterator<Item = &'a Texture>) -> f32 {
-    let mut textures: Vec<&Texture> = textures.into_iter().filter(|texture| texture.likeness != 0.0).collect();
+fn texture_odds(textures: &[Texture]) -> f32 {
+    let mut textures: Vec<&Texture> = textures.iter().filter(|texture| texture.likeness != 0.0).collect();
+    if textures.is_empty() {
+        return 0.0;
+    }
     let loudest = textures.iter().map(|texture| texture.excess).fold(0.0, f32::max);
     textures.retain(|texture| texture.excess > loudest / 50.0);
     let at = |share: f32, feature: fn(&Texture) -> f32| {
@@ -234,7 +244,6 @@ pub fn voice_odds<'a>(textures: impl IntoIterator<Item = &'a Texture>) -> f32 {
         (5.95, at(0.9, |texture| texture.low_share) - at(0.1, |texture| texture.low_share)),
         (0.61, at(0.5, |texture| texture.partials as f32)),
         (17.9, at(0.7, |texture| texture.periodicity)),
-        (3.03, -(1.02 - at(0.7, |texture| texture.voice)).ln()),
     ];
-    weighted.iter().map(|(weight, feature)| weight * feature).sum::<f32>() - 20.2
+    weighted.iter().map(|(weight, feature)| weight * feature).sum::<f32>() - 14.8
 }

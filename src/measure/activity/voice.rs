@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::frames::{FRAME_SAMPLES, joined, padded, runs, split, widened};
+use super::neural::{NeuralDetector, SILENT_ODDS};
 use super::scene::Scene;
-
-use super::neural::NeuralDetector;
+use super::silero::{CHUNK, Network};
 use super::texture::{Texture, TextureMeter, is_chime, voice_odds};
 use crate::audio::Track;
 use crate::error::Result;
@@ -14,11 +14,9 @@ use crate::error::Result;
 const STEP: usize = 2;
 /// Textures in a row that make a vowel.
 const SHORTEST_VOWEL: usize = 3;
-/// A vowel is judged with this many textures on each side; beside music, with only the near ones.
-const CONTEXT: usize = 75;
-const NEAR: usize = 8;
-/// Odds beyond which, either way, a sound is plainly a voice or plainly not.
-pub const PLAIN_ODDS: f32 = 2.0;
+/// A vowel is judged with this many textures on each side, and a long one in pieces of so many.
+const CONTEXT: usize = 40;
+const PIECE: usize = 6;
 
 /// A sound that could be a vowel.
 pub struct Vowel {
@@ -27,22 +25,22 @@ pub struct Vowel {
     pub odds: f32,
 }
 
-/// Both in order of time.
-#[derive(Default)]
+/// All in order of time.
 pub struct Voicing {
     pub vowels: Vec<Vowel>,
     /// Ranges of frames.
     pub tones: Vec<Range<usize>>,
+    /// The neural detector's odds for each frame.
+    pub neural: Vec<f32>,
 }
 
 impl Voicing {
     pub fn find(track: &Track, scene: &Scene) -> Result<Self> {
-        let mut voicing = Self::default();
+        let mut voicing = Self { vowels: Vec::new(), tones: Vec::new(), neural: neural_odds(track, scene)? };
         let mut meter = TextureMeter::new();
         for frames in runs(0..scene.prominence.len(), 12, |frame| scene.prominence[frame].is_sound()) {
-            let is_clear = |frame: usize| scene.prominence[frame].excess > scene.background.at(frame).power();
-            if frames.len() >= STEP * SHORTEST_VOWEL && frames.clone().any(is_clear) {
-                let burst = Burst::measure(track, scene, frames, &mut meter)?;
+            if frames.len() >= STEP * SHORTEST_VOWEL && frames.clone().any(|frame| scene.is_clear(frame)) {
+                let burst = Burst::measure(track, scene, &voicing.neural, frames, &mut meter)?;
                 let tones = burst.tones();
                 voicing.vowels.extend(burst.vowels(&tones));
                 voicing.tones.extend(tones.iter().map(|tone| burst.frames_of(tone)));
@@ -52,6 +50,34 @@ impl Voicing {
     }
 }
 
+/// The neural detector's odds for each frame. It is asked only around sound that is clear of the background.
+fn neural_odds(track: &Track, scene: &Scene) -> Result<Vec<f32>> {
+    /// In frames: how much it hears before and after such sound, and how far its gain looks.
+    const MARGIN: usize = 16;
+    const GAIN_REACH: usize = 150;
+    /// How long it needs to make up its mind.
+    const LAG: usize = 3;
+    /// Frames that make a whole number of chunks.
+    const BLOCK: usize = 5 * CHUNK / FRAME_SAMPLES;
+    let (network, count) = (Network::shared()?, scene.prominence.len());
+    let mut odds = vec![SILENT_ODDS; count];
+    for sound in runs(0..count, 3 * MARGIN, |frame| scene.is_clear(frame)) {
+        let (mut neural, heard) = (NeuralDetector::new(network), widened(&sound, MARGIN, count));
+        for first in heard.clone().step_by(BLOCK) {
+            let near = widened(&(first..first + BLOCK), GAIN_REACH, heard.end);
+            let near = &scene.prominence[near.start.max(heard.start)..near.end];
+            let loudest = near.iter().map(|frame| frame.excess).fold(0.0, f32::max);
+            let samples = track.samples(first * FRAME_SAMPLES..(first + BLOCK) * FRAME_SAMPLES)?;
+            let noise = scene.background.at(first).power();
+            let chunks: Vec<f32> = samples.chunks(CHUNK).map(|chunk| neural.push(chunk, loudest, noise)).collect();
+            for (frame, odds) in odds[first..heard.end].iter_mut().take(BLOCK).enumerate() {
+                *odds = chunks[(frame * FRAME_SAMPLES + FRAME_SAMPLES / 2) / CHUNK];
+            }
+        }
+    }
+    Ok((0..count).map(|frame| odds[frame].max(odds[(frame + LAG).min(count - 1)])).collect())
+}
+
 /// A stretch of sound between silences. Its ranges are of textures.
 struct Burst {
     frames: Range<usize>,
@@ -59,33 +85,25 @@ struct Burst {
 }
 
 impl Burst {
-    fn measure(track: &Track, scene: &Scene, frames: Range<usize>, meter: &mut TextureMeter) -> Result<Self> {
+    fn measure(
+        track: &Track,
+        scene: &Scene,
+        neural: &[f32],
+        frames: Range<usize>,
+        meter: &mut TextureMeter,
+    ) -> Result<Self> {
         const FRAMES_PER_READ: usize = 200 * STEP;
         const HOP: usize = STEP * FRAME_SAMPLES;
         const MARGIN: usize = (TextureMeter::WINDOW - FRAME_SAMPLES) / 2;
-        /// Samples before the burst from which the neural detector learns the background.
-        const RUN_UP: usize = 2048;
-        let mut neural = NeuralDetector::new();
         let mut textures = Vec::new();
         meter.forget();
         for first in frames.clone().step_by(FRAMES_PER_READ) {
             let end = frames.end.min(first + FRAMES_PER_READ);
             let start = (first * FRAME_SAMPLES) as isize - MARGIN as isize;
-            let samples = padded(track, start, (end - first) * FRAME_SAMPLES + 2 * MARGIN + HOP)?;
-            let loudest = scene.prominence[widened(&(first..end), 50, frames.end)]
-                .iter()
-                .map(|frame| frame.excess)
-                .fold(0.0, f32::max);
-            if first == frames.start {
-                neural.push(&padded(track, start - RUN_UP as isize, RUN_UP + TextureMeter::WINDOW)?, loudest);
-            }
-            for (frame, ahead) in
-                (first..end).step_by(STEP).zip(samples.windows(TextureMeter::WINDOW + HOP).step_by(HOP))
-            {
-                let (window, next) = ahead.split_at(TextureMeter::WINDOW);
-                let voice = neural.push(next, loudest);
+            let samples = padded(track, start, (end - first) * FRAME_SAMPLES + 2 * MARGIN)?;
+            for (frame, window) in (first..end).step_by(STEP).zip(samples.windows(TextureMeter::WINDOW).step_by(HOP)) {
                 textures.push(if scene.prominence[frame].is_sound() {
-                    meter.measure(window, &scene.frames.bands[frame], &scene.mask(frame), voice)
+                    meter.measure(window, &scene.frames.bands[frame], &scene.mask(frame), neural[frame])
                 } else {
                     meter.forget();
                     Texture::default()
@@ -126,22 +144,11 @@ impl Burst {
         };
         let voiced = runs(0..textures.len(), 0, is_voiced).into_iter().filter(|run| run.len() >= SHORTEST_VOWEL);
         // Long runs are judged piece by piece, since music may run straight into speech.
-        let pieces = voiced.flat_map(|run| split(&run, NEAR));
-        pieces.map(|piece| Vowel { frames: self.frames_of(&piece), odds: odds_in_context(&textures, &piece) }).collect()
-    }
-}
-
-fn odds_in_context(textures: &[Texture], vowel: &Range<usize>) -> f32 {
-    let odds = |within: Range<usize>| voice_odds(&textures[within]);
-    let context = widened(vowel, CONTEXT, textures.len());
-    let is_music = |side: Range<usize>| {
-        let held = textures[side.clone()].iter().filter(|texture| texture.held > 0.3).count();
-        held > CONTEXT / 6 && odds(side) < -PLAIN_ODDS
-    };
-    if is_music(context.start..vowel.start) || is_music(vowel.end..context.end) {
-        let other_side = odds(context.start..vowel.end).max(odds(vowel.start..context.end));
-        other_side.min(odds(widened(vowel, NEAR / 2, textures.len()))) - PLAIN_ODDS
-    } else {
-        odds(context)
+        let judged = |piece: Range<usize>| {
+            let neural = textures[piece.clone()].iter().map(|texture| texture.voice).fold(f32::MIN, f32::max);
+            let odds = voice_odds(neural, &textures[widened(&piece, CONTEXT, textures.len())]);
+            Vowel { frames: self.frames_of(&piece), odds }
+        };
+        voiced.flat_map(|run| split(&run, PIECE)).map(judged).collect()
     }
 }

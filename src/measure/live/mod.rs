@@ -3,15 +3,21 @@
 
 mod echo;
 mod noise;
+mod sound;
 #[cfg(test)]
 mod tests;
 mod voice;
 
+use crate::audio::Decibels;
+use crate::error::Result;
 use crate::measure::activity::frames::{BandMeter, Bands, FRAME_SAMPLES};
 use crate::measure::activity::noise::Prominence;
+use crate::measure::activity::silero::Network;
+use crate::measure::activity::speaker::{is_chatter, odds_needed_over, odds_needed_under};
 use crate::time::{Millis, Rate};
 use echo::{EchoGuard, HEARD_KEPT, PLAYED_KEPT};
 use noise::NoiseTracker;
+use sound::SoundTracker;
 use voice::VoiceTracker;
 
 /// An echo that comes later than this, counted in the samples pushed, passes for the far side's speech.
@@ -25,8 +31,19 @@ const CONSONANT: usize = 30;
 const BREAK: usize = 4;
 /// The most frames by which the start of speech is dated back.
 const LONGEST_ONSET: usize = 50;
+/// The most frames that the neural detector takes to notice it.
+const NEURAL_LAG: usize = 20;
 /// What a frame must have over noise and echo to be sound.
 const LEAST_CONTRAST: f32 = 1.5;
+/// The level of a loud vowel on most lines, in decibels. It stands for the far side's until that has been heard.
+const USUAL_SPEAKER: f32 = -18.0;
+/// What a vowel's odds must have over those needed. Speech begins once the surplus has summed to the evidence.
+const ODDS_TO_BEGIN: f32 = 1.0;
+const ODDS_TO_GO_ON: f32 = -0.5;
+const EVIDENCE: f32 = 4.0;
+/// The odds that a voice needs for so many frames after other sound, since a note can sound like a word.
+const ODDS_AMID_MUSIC: f32 = 2.5;
+const MUSIC_MEMORY: usize = 80;
 
 /// Follows a call at 16 kHz. Speech is noticed about 100 ms after its first vowel begins, and its end 200 ms after
 /// its last sound; the times that it gives are dated back to the sound itself.
@@ -40,11 +57,20 @@ pub struct Listener {
     voice: VoiceTracker,
     noise: NoiseTracker,
     echo: EchoGuard,
+    sound: SoundTracker,
     /// A fading memory of the far side's loudest speech.
     loudest: f32,
+    /// The same in decibels, and fading far more slowly.
+    speaker: Option<f32>,
+    /// A short memory of the loudest frame, in decibels.
+    level: f32,
+    /// By how much the latest vowels have beaten the odds that they needed, summed.
+    evidence: f32,
     /// The rest are frame numbers.
     sound_start: usize,
     sound_end: Option<usize>,
+    /// The last at which the sound could not be speech.
+    unlike_speech: usize,
     vowel_end: usize,
     speaking: bool,
     speech_start: Option<usize>,
@@ -59,6 +85,11 @@ impl Default for Listener {
 }
 
 impl Listener {
+    /// Fetches and loads the model. It must have succeeded before a listener is made, since no call can wait for it.
+    pub fn prepare() -> Result<()> {
+        Network::shared().map(drop)
+    }
+
     pub fn new() -> Self {
         Self {
             played: vec![0.0; PLAYED_KEPT],
@@ -66,13 +97,17 @@ impl Listener {
             pending: 0,
             frames: 0,
             bands: BandMeter::new(),
-            voice: VoiceTracker::new(),
+            voice: VoiceTracker::new(Network::shared().expect("the listener was prepared")),
             noise: NoiseTracker::new(),
             echo: EchoGuard::new(),
-
+            sound: SoundTracker::default(),
             loudest: 0.0,
+            speaker: None,
+            level: f32::MIN,
+            evidence: 0.0,
             sound_start: 0,
             sound_end: None,
+            unlike_speech: 0,
             vowel_end: 0,
             speaking: false,
             speech_start: None,
@@ -116,6 +151,12 @@ impl Listener {
         self.ended.map(time_of)
     }
 
+    /// When sound that is not speech was last heard well above the line's steady background: a ring, music or typing,
+    /// but not one click. It is known 400 ms later, once it has not turned out to be the start of a word.
+    pub fn sound_heard(&self) -> Option<Millis> {
+        self.sound.heard().map(time_of)
+    }
+
     fn step(&mut self) {
         let played = self.bands.measure(last(&self.played, BandMeter::WINDOW));
         let heard = self.bands.measure(last(&self.heard, BandMeter::WINDOW));
@@ -138,17 +179,23 @@ impl Listener {
         if self.frames.is_multiple_of(2) {
             let least = noise.iter().sum::<f32>().max(heard.iter().sum::<f32>() / 10.0);
             let clear = (is_sound && prominence.excess > least).then_some((&heard, &mask));
-            if self.voice.hears_vowel(&self.heard, clear, self.speaking) {
-                self.vowel(prominence.excess);
-            }
+            // The tracker's lowest power is about half the mean.
+            let noise = 2.0 * noise.iter().sum::<f32>() / noise::MARGIN;
+            let odds = self.voice.vowel_odds(&self.heard, clear, noise);
+            self.weigh(odds, prominence.excess, noise);
+        }
+        if !self.voice.may_be_speech() {
+            self.unlike_speech = self.frames;
         }
         self.frames += 1;
-        if self.speaking && is_sound && self.frames <= self.vowel_end + CONSONANT {
+        self.sound.advance(heard.iter().sum(), Prominence::of(&heard, &echo).excess, self.speaking);
+        if self.speaking && is_sound && self.voice.may_be_speech() && self.frames <= self.vowel_end + CONSONANT {
             self.speech_end = self.frames;
         }
         if self.speaking && self.frames >= self.speech_end + HANGOVER {
             self.speaking = false;
             self.ended = Some(self.speech_end);
+            self.evidence = 0.0;
         }
         for (buffer, kept) in [(&mut self.played, PLAYED_KEPT), (&mut self.heard, HEARD_KEPT)] {
             if buffer.len() > kept + HEARD_KEPT {
@@ -157,13 +204,42 @@ impl Listener {
         }
     }
 
+    /// Takes the odds that this step is a vowel, with its power and the noise's.
+    fn weigh(&mut self, odds: Option<f32>, power: f32, noise: f32) {
+        let decibels = |power: f32| Decibels::of_power(power.max(1e-12)).0;
+        self.level = (self.level - 0.5).max(decibels(power));
+        self.speaker = self.speaker.map(|speaker| speaker - 0.002);
+        self.evidence *= 0.9;
+        let Some(odds) = odds else { return };
+        let (under, over) = (self.speaker.unwrap_or(USUAL_SPEAKER) - self.level, self.level - decibels(noise));
+        if let Some(speaker) = self.speaker
+            && (under > over || self.sound.lull().is_some_and(|lull| is_chatter(self.level, speaker, decibels(lull))))
+        {
+            return;
+        }
+        let mut needed = odds_needed_under(under).max(odds_needed_over(over));
+        if self.noise.is_opening() {
+            // A soft voice this early may be babble that has yet to be learnt as noise.
+            needed += 2.0 * odds_needed_under(under);
+        }
+        if !self.speaking && self.sound.heard().is_some_and(|heard| self.frames < heard + MUSIC_MEMORY) {
+            needed = needed.max(ODDS_AMID_MUSIC);
+        }
+        self.evidence = (self.evidence + odds - needed - ODDS_TO_BEGIN).max(0.0);
+        let is_speech = if self.speaking { odds > needed + ODDS_TO_GO_ON } else { self.evidence > EVIDENCE };
+        if is_speech {
+            self.vowel(power);
+        }
+    }
+
     fn vowel(&mut self, power: f32) {
+        self.speaker = Some(self.speaker.map_or(self.level, |speaker| speaker + 0.2 * (self.level - speaker).max(0.0)));
         self.vowel_end = self.frames;
         self.speech_end = self.frames;
         self.loudest = self.loudest.max(power);
         if !self.speaking {
             let earliest = self.frames.saturating_sub(LONGEST_ONSET).max(self.ended.unwrap_or(0));
-            self.speech_start = Some(self.sound_start.max(earliest));
+            self.speech_start = Some(self.sound_start.max(earliest).max(self.unlike_speech.saturating_sub(NEURAL_LAG)));
             self.speaking = true;
         }
     }

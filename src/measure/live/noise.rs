@@ -12,7 +12,7 @@ const SETTLING: usize = 8;
 const OPENING: usize = 60;
 const QUIET_LINE: f32 = 1e-8;
 /// The noise at its loudest, over its lowest smoothed power.
-const MARGIN: f32 = 6.0;
+pub const MARGIN: f32 = 6.0;
 
 pub struct NoiseTracker {
     smoothed: Bands,
@@ -24,6 +24,11 @@ pub struct NoiseTracker {
 impl NoiseTracker {
     pub fn new() -> Self {
         Self { smoothed: [0.0; BANDS], lows: VecDeque::new(), frames: 0 }
+    }
+
+    /// Whether the line is only assumed to be quiet.
+    pub fn is_opening(&self) -> bool {
+        self.frames < OPENING
     }
 
     /// Takes the next frame, and gives what the noise in each band seldom exceeds.

@@ -49,6 +49,56 @@ fn noise_and_chimes_are_not_speech() {
     assert_eq!(listen(&silence(8000), &mixed(noise(8000, -60.0, 1), &sounds), 320), []);
 }
 
+fn ringback(milliseconds: usize) -> Vec<f32> {
+    let sample_at = |n: usize| [440.0, 480.0].map(|hertz| (std::f32::consts::TAU * hertz * n as f32 / 16_000.0).sin());
+    at_level(&(0..samples_in(milliseconds)).map(|n| sample_at(n).iter().sum()).collect::<Vec<f32>>(), -26.0)
+}
+
+fn last_sound(played: &[f32], heard: &[f32]) -> Option<Millis> {
+    let mut listener = Listener::new();
+    listener.push(played, heard);
+    listener.sound_heard()
+}
+
+#[test]
+fn only_the_speech_is_heard_over_babble_music_or_typing() {
+    for seed in 1..4 {
+        for bed in [babble(9000, -42.0, 4 + seed), melody(9000, -42.0, seed), typing(9000, -42.0, seed)] {
+            assert_eq!(listen(&silence(9000), &bed, 320), [], "seed {seed}");
+            let spans = listen(&silence(9000), &mixed(bed, &[(5000, &voice(1200, -22.0, seed))]), 320);
+            assert_eq!(spans.len(), 1, "seed {seed}: {spans:?}");
+            assert_near(spans[0].start, 5000, 300);
+            assert_near(spans[0].end, 6200, 300);
+        }
+    }
+}
+
+#[test]
+fn a_ring_hold_music_and_typing_are_sound_for_as_long_as_they_last_and_never_speech() {
+    for (start, sound) in [
+        (0, ringback(2000)),
+        (4000, ringback(400)),
+        (0, melody(20_000, -22.0, 1)),
+        (4000, melody(20_000, -36.0, 2)),
+        (4000, typing(8000, -36.0, 3)),
+    ] {
+        let end = start + sound.len() / samples_in(1);
+        let heard = mixed(noise(end + 2000, -70.0, 1), &[(start, &sound)]);
+        assert_near(last_sound(&[], &heard).expect("a sound"), end, 500);
+        assert_eq!(listen(&silence(end + 2000), &heard, 320), []);
+    }
+}
+
+#[test]
+fn speech_a_click_an_echo_and_a_steady_background_are_no_such_sound() {
+    let (said, click) = (voice(1500, -22.0, 1), noise(10, -15.0, 2));
+    let played = mixed(silence(12_000), &[(7000, &voice(2000, -22.0, 2))]);
+    for background in [noise(12_000, -80.0, 1), noise(12_000, -42.0, 1), babble(12_000, -45.0, 6)] {
+        let heard = mixed(background, &[(1000, &said), (5000, &click), (100, &played)]);
+        assert_eq!(last_sound(&played, &heard), None);
+    }
+}
+
 #[test]
 fn a_loud_echo_is_not_speech_and_the_reply_after_it_is() {
     let played = mixed(silence(7000), &[(500, &voice(2000, -22.0, 1))]);

@@ -1,4 +1,4 @@
-//! Downloads from the Hugging Face hub or a mirror of it.
+//! Downloads from the Hugging Face hub or a mirror of it, or from a repository on GitHub.
 
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom, Write};
@@ -17,10 +17,13 @@ use crate::error::{Error, Result, innermost};
 
 /// How many tries in a row may bring no new bytes.
 const FRUITLESS_TRIES: u32 = 4;
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_STALL: Duration = Duration::from_secs(120);
 
 pub struct Hub {
     endpoint: Url,
+    /// What comes between a repository and a revision in a file's address.
+    route: &'static str,
     token: Option<String>,
     /// Doubles with each fruitless try.
     first_pause: Duration,
@@ -41,7 +44,13 @@ impl Hub {
         let endpoint = endpoint
             .filter(|url| matches!(url.scheme(), "http" | "https"))
             .ok_or_else(|| Error::input("HF_ENDPOINT must be an http:// or https:// address"))?;
-        Ok(Self { endpoint, token: variable("HF_TOKEN"), first_pause: Duration::from_millis(500) })
+        Ok(Self { endpoint, route: "resolve", token: variable("HF_TOKEN"), first_pause: FIRST_PAUSE })
+    }
+
+    /// The hub's token is never sent there.
+    pub fn github() -> Self {
+        let endpoint = Url::parse("https://github.com").expect("the address is valid");
+        Self { endpoint, route: "raw", token: None, first_pause: FIRST_PAUSE }
     }
 
     /// Completes the file at `destination` and checks it against its pinned sum.
@@ -94,7 +103,8 @@ impl Hub {
 
     fn url_of(&self, repository: &str, revision: &str, path: &str) -> Url {
         let mut url = self.endpoint.clone();
-        url.set_path(&format!("{}/{repository}/resolve/{revision}/{path}", self.endpoint.path().trim_end_matches('/')));
+        let root = self.endpoint.path().trim_end_matches('/');
+        url.set_path(&format!("{root}/{repository}/{}/{revision}/{path}", self.route));
         url
     }
 

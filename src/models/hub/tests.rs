@@ -66,7 +66,12 @@ impl Fixture {
             }
         });
         let folder = tempfile::tempdir().unwrap();
-        let hub = Hub { endpoint, token: Some("secret-token".into()), first_pause: Duration::from_millis(1) };
+        let hub = Hub {
+            endpoint,
+            route: "resolve",
+            token: Some("secret-token".into()),
+            first_pause: Duration::from_millis(1),
+        };
         Self { hub, cache: Cache { root: folder.path().into() }, requests, _folder: folder }
     }
 
@@ -104,6 +109,18 @@ fn a_model_comes_from_its_pinned_revision_with_the_token() {
     let request = &fixture.requests()[0];
     assert!(request.starts_with("get /mirror/maker/mock/resolve/abc/onnx/weights.bin "), "{request}");
     assert!(request.contains("authorization: bearer secret-token"), "{request}");
+}
+
+#[test]
+fn a_model_whose_package_cannot_be_had_comes_from_its_makers_repository() {
+    let mut fixture = Fixture::new(&[Answer::Right]);
+    fixture.hub = Hub { endpoint: fixture.hub.endpoint.clone(), ..Hub::github() };
+    // pip refuses this before it asks any index.
+    fixture.cache.fetch_from(&Model { kind: Kind::Package("=="), ..model() }, &fixture.hub).unwrap();
+    assert_eq!(fixture.weights(), WEIGHTS);
+    let request = &fixture.requests()[0];
+    assert!(request.starts_with("get /mirror/maker/mock/raw/abc/onnx/weights.bin "), "{request}");
+    assert!(!request.contains("authorization"), "{request}");
 }
 
 #[test]
