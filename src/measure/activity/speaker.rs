@@ -105,8 +105,8 @@ fn speaker_level(mut levels: Vec<f32>) -> Option<f32> {
 fn flank_level(scene: &Scene, frames: &Range<usize>) -> f32 {
     let count = scene.prominence.len();
     let (inner, outer) = (widened(frames, FLANK.start, count), widened(frames, FLANK.end, count));
-    let reached =
-        |side: Range<usize>| quantile(scene.prominence[side].iter().map(|frame| frame.excess), 0.8).unwrap_or(0.0);
+    let power = |frame: usize| scene.prominence[frame].excess + scene.background.at(frame).power();
+    let reached = |side: Range<usize>| quantile(side.map(power), 0.8).unwrap_or(0.0);
     Decibels::of_power(reached(outer.start..inner.start).max(reached(inner.end..outer.end)).max(1e-12)).0
 }
 
