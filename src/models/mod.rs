@@ -22,6 +22,10 @@ pub fn ensure(name: &str) -> Result<PathBuf> {
     Cache::of_user()?.ensure(find(name)?)
 }
 
+pub fn is_cached(name: &str) -> bool {
+    find(name).and_then(|model| Ok(Cache::of_user()?.holds(model))).unwrap_or(false)
+}
+
 /// A sound ggml file for a whisper model given as a catalogue name, a ggml file or a folder of safetensors.
 pub fn ensure_whisper(name_or_path: &str) -> Result<PathBuf> {
     let path = Path::new(name_or_path);

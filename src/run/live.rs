@@ -194,7 +194,7 @@ impl<'a> LiveCall<'a> {
             now: self.on_caller_track(listener.now()),
             speech: speech.map(|(start, end)| Span::new(self.on_caller_track(start), self.on_caller_track(end))),
             is_speaking: listener.is_speaking(),
-            sound: None, // To be `listener.sound_heard().map(|time| self.on_caller_track(time))`.
+            sound: listener.sound_heard().map(|time| self.on_caller_track(time)),
         }
     }
 

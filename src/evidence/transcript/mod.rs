@@ -9,6 +9,7 @@ use crate::audio::{Clip, Decibels, Track, TrackWriter};
 use crate::error::Result;
 use crate::measure::activity::frames::Frames;
 use crate::measure::activity::{Activity, Speech};
+use crate::models;
 pub use crate::speech::Word;
 use crate::speech::{LONGEST_SOUND, Recogniser, Recognition};
 use crate::text::Language;
@@ -19,6 +20,9 @@ const MARGIN: Millis = Millis(250.0);
 /// Noise hides whole words from the detector, and whisper may still make them out.
 const MARGIN_IN_NOISE: Millis = Millis(800.0);
 const CLEAR_OVER_NOISE: Decibels = Decibels(30.0);
+/// Less speech than this is a word or two.
+const SCRAP: Millis = Millis(1000.0);
+const SURE_OF_A_WORD: f32 = 0.5;
 /// Keeps memory bounded where speech never pauses for longer than its margins.
 const LONGEST_PIECE: Millis = Millis(120_000.0);
 /// Shown to the detector on both sides of a span, so that it can learn the line's noise.
@@ -85,7 +89,11 @@ impl Transcriber {
     }
 
     pub(super) fn recogniser(&mut self, language: Language) -> Result<&mut Recogniser> {
-        Ok(match self.loaded.entry(self.model_for(language).to_owned()) {
+        self.load(self.model_for(language).to_owned())
+    }
+
+    fn load(&mut self, model: String) -> Result<&mut Recogniser> {
+        Ok(match self.loaded.entry(model) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 let mut recogniser = Recogniser::load(entry.key())?.with_glossary(&self.glossary)?;
@@ -108,7 +116,7 @@ impl Transcriber {
             if language.is_none() {
                 language = self.recogniser(Language::English)?.language_of(&clip)?;
             }
-            let heard = self.recogniser(language.unwrap_or(Language::English))?.recognise(&clip, language)?;
+            let heard = self.recognise(&clip, language, passage.time_of(&speech))?;
             if is_invented(&heard, passage.time_of(&speech)) {
                 continue;
             }
@@ -119,6 +127,18 @@ impl Transcriber {
             Recognition::of_words(words, language.unwrap_or(Language::English));
         let confidence = if words.is_empty() && !passages.is_empty() { 0.0 } else { confidence };
         Ok(Transcript { text, language, words, confidence })
+    }
+
+    /// A lone word has no context, and base mishears it far more often than small does. So where base is unsure of one,
+    /// small is asked too, unless that would take a download.
+    fn recognise(&mut self, clip: &Clip, language: Option<Language>, speaking: Millis) -> Result<Recognition> {
+        let heard = self.recogniser(language.unwrap_or(Language::English))?.recognise(clip, language)?;
+        let is_base = self.model.is_none() && language != Some(Language::Mandarin);
+        if !is_base || speaking >= SCRAP || heard.confidence >= SURE_OF_A_WORD || !models::is_cached("small") {
+            return Ok(heard);
+        }
+        let again = self.load("small".into())?.recognise(clip, language)?;
+        Ok(if again.confidence > heard.confidence && !again.words.is_empty() { again } else { heard })
     }
 
     pub fn transcribe_all(&mut self, track: &Track, language: Option<Language>) -> Result<Transcript> {
@@ -165,7 +185,7 @@ fn pieces(speech: &[Speech], within: Span) -> Vec<Span> {
 /// Whether words are whisper's guess at a clatter that the detector took for a vowel: they are very unsure on a scrap
 /// of sound, or unsure and more than anyone could say in that time.
 fn is_invented(heard: &Recognition, speaking: Millis) -> bool {
-    let is_scrap = speaking < Millis(1000.0);
+    let is_scrap = speaking < SCRAP;
     let is_crowded = heard.words.len() as f64 > 2.0 + 8.0 * speaking.seconds();
     (is_scrap && heard.confidence < 0.2) || (is_crowded && heard.confidence < 0.4)
 }

@@ -46,6 +46,15 @@ fn assert_reads(transcript: &Transcript, expected: &str) {
 }
 
 #[test]
+fn a_lone_word_that_base_mishears_is_heard_by_small() {
+    models::ensure("small").unwrap();
+    let delivery = Delivery { voice: "ljspeech".parse().unwrap(), ..Delivery::bot(Language::English) };
+    let word = Synthesiser::new().speak("No.", &delivery).unwrap().resampled(Rate::ANALYSIS).samples;
+    let call = track(&[pause(1000), word, pause(1000)]);
+    assert_reads(&Transcriber::default().transcribe_all(&call, Some(Language::English)).unwrap(), "No.");
+}
+
+#[test]
 fn silence_noise_a_chime_and_hold_music_have_no_text() {
     let mut random = fastrand::Rng::with_seed(2);
     let noise = (0..3 * SECOND).map(|_| 0.2 * (random.f32() - 0.5)).collect();
