@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use super::timekeeper::Timekeeper;
+use super::timekeeper::{BUNCHED, Timekeeper};
 use crate::audio::{Decibels, mean_power};
 use crate::protocol::dialect::{AudioPacket, Join};
 use crate::time::{Millis, Rate};
@@ -39,6 +39,8 @@ pub struct Playout {
     quiet: Option<(Millis, usize)>,
     /// Samples by which stalls have put the stream behind. `None` until it is known to flow all the time.
     behind: Option<usize>,
+    /// The samples of all frames so far, and when the latest came.
+    received: (usize, Millis),
     /// Where the latest frame ended.
     frames_end: usize,
     /// Where the latest packet ended.
@@ -56,6 +58,7 @@ impl Playout {
             late: None,
             quiet: None,
             behind: None,
+            received: (0, Millis::ZERO),
             frames_end: 0,
             packets_end: 0,
             timekeeper: Timekeeper::default(),
@@ -77,7 +80,7 @@ impl Playout {
         }
         let skipped = self.make_up(now, samples);
         self.queue.extend(&samples[skipped..]);
-        (self.streaming, self.frames_end) = (true, self.end());
+        (self.streaming, self.frames_end, self.received) = (true, self.end(), (self.received.0 + samples.len(), now));
     }
 
     /// How much of a quiet frame to skip, so that one stall does not make every later reply late.
@@ -92,10 +95,19 @@ impl Playout {
             self.behind.get_or_insert(0);
         }
         let ahead = self.end().saturating_sub(self.rate.samples_in(now));
-        let Some(behind) = self.behind.as_mut().filter(|_| length >= SHORTEST_SKIPPED) else { return 0 };
-        let skipped = samples.len().min(ahead).min(*behind);
-        *behind -= skipped;
+        let stalled = self.behind.filter(|_| length >= SHORTEST_SKIPPED).unwrap_or(0);
+        let started_late = if now - since >= IDLE_STREAM { self.late_start(now, samples.len()) } else { 0 };
+        let skipped = samples.len().min(ahead).min(stalled.max(started_late));
+        self.behind = self.behind.map(|behind| behind.saturating_sub(skipped));
         skipped
+    }
+
+    /// A stream that has sent as much as the call has lasted began with the call, so any gaps in it were stalls, the
+    /// wait for its first frame too. Gives their length. Only the first of a bunch says how much it has sent by now.
+    fn late_start(&self, now: Millis, frame: usize) -> usize {
+        let (received, last_arrival) = self.received;
+        let keeps_time = received.abs_diff(self.rate.samples_in(now)) <= frame + self.rate.samples_in(JITTER_ALLOWANCE);
+        if keeps_time && now - last_arrival > BUNCHED { self.end().saturating_sub(received) } else { 0 }
     }
 
     /// Speech is heard from when its first packet arrives. From there on, timestamps say where each packet goes.
@@ -217,6 +229,27 @@ mod tests {
             }));
             assert_eq!(sounding(&track), (5000, 6000, 1000), "after a stall of {stall} ms");
         }
+    }
+
+    /// Frames of 20 ms, with a reply in those that are due from 3000 to 4000.
+    fn reply_in_stream(arrival: impl Fn(f64) -> f64) -> (usize, usize, usize) {
+        let frame = |n: i32| vec![if (150..200).contains(&n) { 0.5 } else { 0.0 }; 20];
+        sounding(&play((0..250).map(|n| (arrival(f64::from(n * 20)), frame(n)))))
+    }
+
+    #[test]
+    fn a_stream_that_is_held_up_at_its_start_and_catches_up_does_not_make_every_reply_late() {
+        for (from, until) in [(0.0, 27.0), (0.0, 430.0), (0.0, 900.0), (200.0, 600.0)] {
+            let arrival = |due: f64| if due >= from { (due + 20.0).max(until) } else { due + 20.0 };
+            assert_eq!(reply_in_stream(arrival), (3020, 4020, 1000), "held up from {from} to {until}");
+        }
+    }
+
+    #[test]
+    fn a_stream_that_is_sent_ahead_or_in_bunches_is_heard_as_a_listener_would() {
+        assert_eq!(reply_in_stream(|due| 500.0 + (due - 200.0).max(0.0)), (3500, 4500, 1000));
+        assert_eq!(reply_in_stream(|due| (due - 40.0).max(0.0)), (3000, 4000, 1000));
+        assert_eq!(reply_in_stream(|due| 30.0 + (due / 60.0).floor() * 60.0), (3030, 4030, 1000));
     }
 
     #[test]

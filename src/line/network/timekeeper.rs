@@ -10,7 +10,7 @@ const WINDOW: Millis = Millis(200.0);
 /// A stream whose lead changes by more than this in a window is sent faster than it plays, and is left alone.
 const STEADY: Millis = Millis(20.0);
 /// Packets that arrive this close together were sent together.
-const BUNCHED: Millis = Millis(2.0);
+pub const BUNCHED: Millis = Millis(2.0);
 /// A pause in speech is never cut shorter than this.
 const SHORTEST_PAUSE: Millis = Millis(300.0);
 const ALWAYS_QUIET: Decibels = Decibels(-50.0);
