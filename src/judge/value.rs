@@ -82,6 +82,7 @@ fn is_same_text(expected: &str, actual: &str, language: Language) -> bool {
     let is_negative = |text: &str| text.starts_with('-');
     expected == actual
         || (!first.is_empty() && first == second)
+        || text::is_same_value(expected, actual, language)
         || (is_code(expected)
             && is_code(actual)
             && is_negative(expected) == is_negative(actual)
@@ -119,6 +120,7 @@ mod tests {
             json!(["20元", 20]),
             json!(["$20", "20 dollars"]),
             json!(["2026-01-05", "2026年1月5日"]),
+            json!(["15:00", "3 p.m."]),
             json!(["next Friday", "NEXT_FRIDAY"]),
             json!(["退货", "退貨"]),
             json!([true, "True"]),
@@ -136,6 +138,7 @@ mod tests {
             json!(["2026-1-11", "2026-11-1"]),
             json!(["123456789012345678901", "123456789012345678902"]),
             json!(["Friday", "next Friday"]),
+            json!(["15:00", "3:00"]),
             json!(["?", "!"]),
             json!([0, null]),
             json!([null, 0]),

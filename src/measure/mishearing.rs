@@ -73,7 +73,7 @@ pub struct Slip {
 /// Compares what was heard (the hypothesis) with what was said (the reference).
 pub fn compare(reference: &str, hypothesis: &str, language: Language, keywords: &[String]) -> Mishearings {
     let said = Side::new(reference, text::tokenize(reference, language), language, keywords);
-    let heard_tokens = text::respace(text::tokenize(hypothesis, language), &said.tokens);
+    let heard_tokens = text::respace(text::restate(text::tokenize(hypothesis, language), &said.tokens), &said.tokens);
     let heard = Side::new(hypothesis, heard_tokens, language, keywords);
     let mut pairs = text::align(&said.tokens, &heard.tokens);
     pairs.retain(|pair| match *pair {

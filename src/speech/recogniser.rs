@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
-use super::whisper::{self, LONGEST_SOUND, Network, Sound, Word};
+use super::whisper::{self, LONGEST_SOUND, Languages, Network, Sound, Word};
 use crate::audio::{Clip, mean_power};
 use crate::error::{Error, Result};
 use crate::models;
@@ -12,6 +12,9 @@ use crate::time::{Millis, Rate};
 
 /// The glossary shares the decoder's 448 tokens with the transcript.
 const GLOSSARY_TOKENS: usize = 120;
+/// Alone, "No." is far commoner than "Now.", which whisper does not allow for. So an answer wins from this far behind,
+/// as the natural logarithm of the odds.
+const HEAD_START_OF_ANSWER: f32 = 1.5;
 
 pub struct Recogniser {
     model: String,
@@ -38,6 +41,20 @@ impl Recognition {
         let confidence = ((doubt / count.max(1) as f32).exp() * 1000.0).round() / 1000.0;
         Self { text: joined(&words), language, words, confidence }
     }
+}
+
+/// The commonest replies of one word, as whisper writes them.
+fn short_answers(language: Language) -> [&'static str; 4] {
+    match language {
+        Language::English => ["Yes.", "No.", "Okay.", "Sure."],
+        Language::Mandarin => ["对。", "好的。", "是的。", "不行。"],
+    }
+}
+
+/// Whether a text is one of the commonest short answers, and nothing else.
+pub fn is_short_answer(words: &str, language: Language) -> bool {
+    let words = text::normalize(words, language);
+    short_answers(language).iter().any(|answer| text::normalize(answer, language) == words)
 }
 
 /// The words as running text, with spaces except beside Chinese characters.
@@ -89,12 +106,17 @@ impl Recogniser {
 
     /// The likelier of English and Mandarin; nothing for silence. Recognising the same clip next reuses this work.
     pub fn language_of(&mut self, clip: &Clip) -> Result<Option<Language>> {
-        let samples = clip.resampled(Rate::ANALYSIS).samples;
-        let Some(sound) = parts(&samples).into_iter().find_map(|part| Sound::new(&samples[part])) else {
-            return Ok(None);
-        };
+        let Some(sound) = first_sound(clip) else { return Ok(None) };
         self.network.hear(&sound)?;
         self.network.language().map(Some)
+    }
+
+    /// The odds of every language that whisper knows. Recognising the same clip next reuses this work, unless it is
+    /// done `in_full`, which is slower and surer.
+    pub fn languages_of(&mut self, clip: &Clip, in_full: bool) -> Result<Option<Languages>> {
+        let Some(sound) = first_sound(clip) else { return Ok(None) };
+        if in_full { self.network.hear_in_full(&sound) } else { self.network.hear(&sound) }?;
+        self.network.languages()
     }
 
     /// With no language given, takes the likelier of English and Mandarin. The clip may have any rate and length.
@@ -120,6 +142,36 @@ impl Recogniser {
         Ok(Recognition::of_words(words, language))
     }
 
+    /// For a clip of a word or two. Whisper has no sentence to go by there, so it is told of other short answers.
+    pub fn recognise_answer(&mut self, clip: &Clip, language: Language) -> Result<Recognition> {
+        let Some(sound) = first_sound(clip) else { return Ok(Recognition::of_words(Vec::new(), language)) };
+        self.network.hear_word(&sound)?;
+        let (lead, answers) = (lead_of(language), short_answers(language));
+        let prompt = format!("{}{lead}{}", self.prompt(language), answers.join(lead));
+        let opening = self.network.opening(&prompt, language);
+        let steps = whisper::transcribe(&mut self.network, &sound, &opening)?;
+        let mut words = whisper::words_of(&steps, &self.network.vocabulary, &sound);
+        if language == Language::Mandarin {
+            write_as_mandarin(&mut words);
+        }
+        if let [word] = &mut words[..] {
+            let alikes = text::sound_alikes(&word.text, language);
+            let words_of = |wording: &str| text::normalize(wording, language);
+            if let Some(answer) =
+                answers.into_iter().find(|it| alikes.iter().any(|alike| words_of(alike) == words_of(it)))
+            {
+                let texts =
+                    [word.text.as_str(), answer].map(|text| self.network.vocabulary.tokenise(&format!("{lead}{text}")));
+                let odds = whisper::likelihoods(&mut self.network, &opening, &texts)?;
+                if let Some(lead) = odds.map(|odds| odds[1] - odds[0]).filter(|lead| *lead > -HEAD_START_OF_ANSWER) {
+                    // What whisper gave to either spelling goes to the answer.
+                    (word.text, word.confidence) = (answer.into(), (word.confidence * (1.0 + lead.exp())).min(1.0));
+                }
+            }
+        }
+        Ok(Recognition::of_words(words, language))
+    }
+
     /// Each text's natural log-likelihood as the clip's whole transcript; only their differences count. Gives nothing
     /// for silence, or if the clip or a text does not fit whisper's window.
     pub fn likelihoods(&mut self, clip: &Clip, language: Language, texts: &[String]) -> Result<Option<Vec<f32>>> {
@@ -128,8 +180,7 @@ impl Recogniser {
         let Some(sound) = sound.filter(|_| clip.duration() <= LONGEST_SOUND) else { return Ok(None) };
         self.network.hear(&sound)?;
         let opening = self.network.opening(&self.prompt(language), language);
-        // Whisper starts English with a space.
-        let lead = if language == Language::English { " " } else { "" };
+        let lead = lead_of(language);
         let tokenise = |text: &String| self.network.vocabulary.tokenise(&format!("{lead}{text}"));
         let texts: Vec<_> = texts.iter().map(tokenise).collect();
         whisper::likelihoods(&mut self.network, &opening, &texts)
@@ -149,6 +200,16 @@ impl Recogniser {
             }
         }
     }
+}
+
+/// Whisper starts English with a space.
+fn lead_of(language: Language) -> &'static str {
+    if language == Language::English { " " } else { "" }
+}
+
+fn first_sound(clip: &Clip) -> Option<Sound> {
+    let samples = clip.resampled(Rate::ANALYSIS).samples;
+    parts(&samples).into_iter().find_map(|part| Sound::new(&samples[part]))
 }
 
 /// Cuts samples at their quietest moments into parts that fit whisper's window.

@@ -48,8 +48,8 @@ fn compound(done: &[Term], rest: &[Term]) -> Rewritten {
         ("per", "cent") => (2, "percent"),
         ("o", "clock") => (2, "oclock"),
         ("o", "k") if !is_in_code(last_word(done)) && !is_in_code(word_at(rest, 2)) => (2, "okay"),
-        ("a", "m") if follows_number => (2, "am"),
-        ("p", "m") if follows_number => (2, "pm"),
+        ("a", "m") if follows_number || last_word(done) == "oclock" => (2, "am"),
+        ("p", "m") if follows_number || last_word(done) == "oclock" => (2, "pm"),
         ("e", "mail") => (2, "email"),
         ("wi", "fi") => (2, "wifi"),
         ("jan", _) if follows_number || precedes_number => (1, "january"),
@@ -233,17 +233,17 @@ fn time(done: &[Term], rest: &[Term]) -> Rewritten {
     let hour = rest.get(at + 2)?.integer().filter(|hour| (1..=12).contains(hour))?;
     let time = match (word_at(rest, at), word_at(rest, at + 1)) {
         ("half", "past") => format!("{hour}30"),
-        ("quarter", "past") => format!("{hour}15"),
-        ("quarter", "to") => format!("{}45", (hour + 10) % 12 + 1),
+        ("quarter", "past" | "after") => format!("{hour}15"),
+        ("quarter", "to" | "till") => format!("{}45", (hour + 10) % 12 + 1),
         _ => return None,
     };
-    Some((at + 3, vec![Term::number_from(&rest[..at + 3], Number::whole(time))]))
+    Some((at + 3, vec![Term { is_clock: true, ..Term::number_from(&rest[..at + 3], Number::whole(time)) }]))
 }
 
 /// Makes "March 3" "March third", and "3 March" "the third of March".
 fn date(done: &[Term], rest: &[Term]) -> Rewritten {
     let as_day = |term: &Term| {
-        let day = term.integer().filter(|day| (1..=31).contains(day))?;
+        let day = term.integer().filter(|day| (1..=31).contains(day) && !term.is_clock)?;
         Some(Term { number: Some(Number { is_ordinal: true, ..Number::whole(day) }), ..term.clone() })
     };
     let is_ordinal = |term: &Term| term.number.as_ref().is_some_and(|number| number.is_ordinal);

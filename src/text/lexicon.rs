@@ -14,6 +14,12 @@ fn entries(file: Word) -> impl Iterator<Item = Word> {
     lines(file).flat_map(|line| line.split(',')).map(str::trim).filter(|entry| !entry.is_empty())
 }
 
+/// Each entry with the label of its line, from lines of the form `label: entry, entry`.
+pub fn labelled(file: Word) -> impl Iterator<Item = (Word, Word)> {
+    let labelled = lines(file).filter_map(|line| line.split_once(':'));
+    labelled.flat_map(|(label, rest)| entries(rest).map(move |entry| (label, entry)))
+}
+
 fn replacements(file: Word) -> HashMap<Word, Word> {
     entries(file).filter_map(|entry| entry.split_once(" = ")).collect()
 }

@@ -2,15 +2,18 @@
 //!
 //! Normalising reads a text aloud and then writes it down again in one fixed way: `fold` evens out script and width,
 //! `written` turns digits and symbols into words, `term` splits the words, `english` and `mandarin` find the numbers
-//! in them, and `token` spells each number from its value. So two forms that are read alike end alike.
+//! in them, and `token` spells each number from its value. So two forms that are read alike end alike. Forms that
+//! are read differently and mean the same are left to `value`.
 
 mod align;
 mod english;
 mod file;
 mod fold;
+mod foreign;
 mod language;
 mod lexicon;
 mod mandarin;
+mod negation;
 mod numerals;
 mod phrase;
 mod place;
@@ -19,18 +22,22 @@ mod sound;
 mod suggest;
 mod term;
 mod token;
+mod value;
 mod written;
 
 pub use align::{Pair, align};
 pub use file::{read_bytes, read_file, read_file_up_to, start_of_file, stream_file};
 pub use fold::simplified;
+pub use foreign::{foreign_language, is_language_name};
 pub use language::{Language, is_chinese_character};
-pub use phrase::{contains_phrase, find_phrase, near_misses, sound_alikes};
+pub use negation::{Denial, Negation, affirms, negation, negation_at};
+pub use phrase::{contains_phrase, find_phrase, find_vaguely, near_misses, sound_alikes, tonal_opposites};
 pub use place::Source;
 pub use respace::respace;
-pub use sound::{key as sound_key, same_sound};
+pub use sound::{key as sound_key, same_sound, same_tones};
 pub use suggest::{closest, suggestion};
-pub use token::{Role, Token, normalize, numbers, searchable, tokenize};
+pub use token::{Role, Token, digits, normalize, numbers, searchable, tokenize};
+pub use value::{is_same_value, restate};
 pub use written::spoken;
 
 #[cfg(test)]

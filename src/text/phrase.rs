@@ -6,6 +6,7 @@ use super::lexicon::{self, Class};
 use super::respace::respace;
 use super::sound::{self, Sound};
 use super::token::{self, Link, Role, Token};
+use super::value::{self, Fit, Value};
 use super::{Language, numerals};
 
 /// A near miss may differ in this share of the phrase's sounds, up to a limit however long the phrase is.
@@ -20,27 +21,57 @@ pub fn contains_phrase(text: &str, phrase: &str, language: Language) -> bool {
     !find_phrase(text, phrase, language).is_empty()
 }
 
-/// The bytes of `text` at each place where it holds the phrase.
+/// The bytes of `text` at each place where it holds the phrase. Times, dates and amounts are compared as values.
 pub fn find_phrase(text: &str, phrase: &str, language: Language) -> Vec<Range<usize>> {
+    places(text, phrase, language).into_iter().filter(|(_, fit)| *fit > Fit::Vague).map(|(bytes, _)| bytes).collect()
+}
+
+/// The places that would hold the phrase if they gave the half of the day: "three o'clock" for 15:00.
+pub fn find_vaguely(text: &str, phrase: &str, language: Language) -> Vec<Range<usize>> {
+    places(text, phrase, language).into_iter().filter(|(_, fit)| *fit == Fit::Vague).map(|(bytes, _)| bytes).collect()
+}
+
+fn places(text: &str, phrase: &str, language: Language) -> Vec<(Range<usize>, Fit)> {
     let wanted = token::searchable(phrase, language);
     let tokens = respace(token::searchable(text, language), &wanted);
-    let find_at = |start: usize| Some(source(&tokens[start..start + match_length(&tokens[start..], &wanted)?]));
+    let find_at = |start: usize| {
+        // Words come first, so that "20" is found without the "dollars" after it.
+        let by = |is_by_value: fn(&Value) -> bool| match_end(&tokens, start, &wanted, is_by_value);
+        let (end, fit) = by(Value::is_time).or_else(|| by(|_| true))?;
+        Some((source(&tokens[start..end]), fit))
+    };
     (0..tokens.len()).filter_map(find_at).collect()
 }
 
-/// How many tokens the phrase takes, if `tokens` start with it.
-fn match_length(tokens: &[Token], phrase: &[Token]) -> Option<usize> {
-    let mut used = 0;
-    for wanted in phrase {
+/// Where the phrase ends, if it starts at this token, and how well the worst of its values fits.
+fn match_end(
+    tokens: &[Token],
+    start: usize,
+    phrase: &[Token],
+    is_by_value: fn(&Value) -> bool,
+) -> Option<(usize, Fit)> {
+    let (mut end, mut done, mut worst) = (start, 0, Fit::Same);
+    while let Some(wanted) = phrase.get(done) {
+        if let Some((value, length)) = value::starting_at(phrase, done).filter(|(value, _)| is_by_value(value)) {
+            match value::starting_at(tokens, end).and_then(|(found, used)| Some((value.fit(found)?, used))) {
+                Some((fit, used)) => {
+                    (end, done, worst) = (end + used, done + length, worst.min(fit));
+                    continue;
+                }
+                None if value.is_time() => return None,
+                None => {}
+            }
+        }
         let fits = |token: &Token| token.matches(wanted) && (wanted.link != Link::Tight || token.link != Link::Apart);
-        let skipped = tokens[used..].iter().take_while(|token| used > 0 && token.is_optional && !fits(token)).count();
-        if tokens.get(used + skipped).is_some_and(fits) {
-            used += skipped + 1;
+        let skipped = tokens[end..].iter().take_while(|token| end > start && token.is_optional && !fits(token)).count();
+        if tokens.get(end + skipped).is_some_and(fits) {
+            end += skipped + 1;
         } else if !wanted.is_optional {
             return None;
         }
+        done += 1;
     }
-    (used > 0 && is_whole(tokens, 0..used)).then_some(used)
+    (end > start && is_whole(tokens, start..end) && !value::splits_thousands(tokens, end)).then_some((end, worst))
 }
 
 /// Whether the stretch cuts no number in two.
@@ -63,7 +94,7 @@ pub struct NearMiss {
     pub heard: String,
     /// The whole transcript, with the phrase in the stretch's place.
     pub rewritten: String,
-    /// They differ only in spelling or tone, so listening again can hardly tell them apart.
+    /// They differ only in spelling or tone.
     pub same_sound: bool,
 }
 
@@ -177,4 +208,18 @@ pub fn sound_alikes(phrase: &str, language: Language) -> Vec<String> {
         is_new
     });
     alikes
+}
+
+/// The phrase with one character exchanged for its opposite, where only a tone parts them: 卖 for 买.
+pub fn tonal_opposites(phrase: &str) -> Vec<String> {
+    const OPPOSITES: [(char, char); 2] = [('买', '卖'), ('收', '售')];
+    let phrase = super::simplified(phrase);
+    let pairs = OPPOSITES.into_iter().flat_map(|(first, second)| [(first, second), (second, first)]);
+    let exchanged = |(own, other): (char, char)| {
+        phrase
+            .match_indices(own)
+            .map(|(at, own)| format!("{}{other}{}", &phrase[..at], &phrase[at + own.len()..]))
+            .collect::<Vec<_>>()
+    };
+    pairs.flat_map(exchanged).collect()
 }

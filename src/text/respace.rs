@@ -1,4 +1,4 @@
-//! Spaces are not heard: "log in" is "login", and "U S A" is "USA".
+//! Spaces are not heard: "log in" is "login", and "U S A" is "USA", and "order's" may be "order is".
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,6 +10,7 @@ const MOST_PARTS: usize = 12;
 /// Joins and splits the words of `tokens` where that makes them words of `model`.
 pub fn respace(tokens: Vec<Token>, model: &[Token]) -> Vec<Token> {
     let words: HashSet<&str> = model.iter().map(|token| token.text.as_str()).collect();
+    let tokens = recontract(tokens, model, &words);
     let splits: HashMap<String, &[Token]> =
         (0..model.len()).flat_map(|start| compounds(&model[start..])).map(|parts| (joined(parts), parts)).collect();
     let mut result = Vec::with_capacity(tokens.len());
@@ -31,6 +32,33 @@ pub fn respace(tokens: Vec<Token>, model: &[Token]) -> Vec<Token> {
             _ => result.push(first.clone()),
         }
         rest = &rest[whole.map_or(1, <[Token]>::len)..];
+    }
+    result
+}
+
+/// Writes out the 's after a noun where `model` has that noun alone, and contracts it where `model` does.
+fn recontract(tokens: Vec<Token>, model: &[Token], words: &HashSet<&str>) -> Vec<Token> {
+    fn stem(token: &Token) -> Option<&str> {
+        token.text.strip_suffix('s').filter(|_| token.may_be_contracted)
+    }
+    let is_verb = |token: &Token| ["is", "has"].contains(&token.text.as_str()) && token.gap <= Gap::Space;
+    let contracted: HashSet<&str> = model.iter().filter_map(stem).collect();
+    let in_full: HashSet<&str> = model.windows(2).filter(|pair| is_verb(&pair[1])).map(|pair| &*pair[0].text).collect();
+    let mut result: Vec<Token> = Vec::with_capacity(tokens.len());
+    for token in tokens {
+        match (result.last_mut(), stem(&token)) {
+            (Some(noun), _)
+                if is_verb(&token) && contracted.contains(&*noun.text) && !in_full.contains(&*noun.text) =>
+            {
+                noun.text.push('s');
+                noun.source.end = token.source.end;
+            }
+            (_, Some(noun)) if words.contains(noun) && !words.contains(&*token.text) => {
+                result.push(Token { text: noun.into(), ..token.clone() });
+                result.push(Token { text: "is".into(), or_else: Some("has"), gap: Gap::Space, ..token });
+            }
+            _ => result.push(token),
+        }
     }
     result
 }

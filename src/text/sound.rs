@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use pinyin::{ToPinyin, ToPinyinMulti};
 use regex::Regex;
 
-use super::lexicon;
+use super::{Language, lexicon, normalize};
 
 /// A character's later readings are rare or classical.
 const READINGS_KEPT: usize = 3;
@@ -23,6 +23,18 @@ pub fn same_sound(first: &[&str], second: &[&str]) -> bool {
     !first.is_empty()
         && (are_homophones(&first_joined, &second_joined)
             || first.len() == second.len() && first.iter().zip(second).all(is_same))
+}
+
+/// Whether two texts that have the same sounds have the same tones too. 买 and 卖 do not.
+pub fn same_tones(first: &str, second: &str, language: Language) -> bool {
+    let [first, second] = [first, second].map(|text| normalize(text, language));
+    let toned = |token: &String| -> Vec<&str> {
+        let all = token.chars().next().and_then(|character| character.to_pinyin_multi());
+        all.into_iter().flatten().take(READINGS_KEPT).map(|reading| reading.with_tone()).collect()
+    };
+    first.iter().map(toned).zip(second.iter().map(toned)).all(|(first, second)| {
+        first.is_empty() || second.is_empty() || first.iter().any(|reading| second.contains(reading))
+    })
 }
 
 /// Tokens with one key sound the same. Unlike `same_sound`, it knows only a character's commonest reading.

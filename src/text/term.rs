@@ -1,11 +1,13 @@
 //! Splits text into terms: words in one spelling, with contractions expanded and fillers gone.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::Language;
 use super::fold::Folded;
 use super::language::is_chinese_character;
 use super::lexicon::{self, Class};
+use super::value::Value;
 use super::written;
 
 /// What separates a term from the one before, from least to most.
@@ -44,6 +46,12 @@ pub struct Term {
     pub is_fixed: bool,
     /// A reader may leave it out, as the "number" of #12.
     pub is_optional: bool,
+    /// It is part of 3:30 or "half past three", whose numbers can only be a time.
+    pub is_clock: bool,
+    /// It was written with 's, which may be a possessive or stand for "is".
+    pub may_be_contracted: bool,
+    /// The time, date or amount that it is part of.
+    pub value: Option<Arc<Value>>,
 }
 
 impl Term {
@@ -51,7 +59,16 @@ impl Term {
     pub fn number_from(terms: &[Term], number: Number) -> Self {
         let source = terms[0].source.start..terms[terms.len() - 1].source.end;
         let is_written = terms.iter().any(|term| term.is_written);
-        Self { number: Some(number), source, gap: terms[0].gap, is_written, ..Self::default() }
+        let Term { gap, is_clock, .. } = terms[0];
+        Self {
+            number: Some(number),
+            source,
+            gap,
+            is_written,
+            is_clock,
+            value: terms[0].value.clone(),
+            ..Self::default()
+        }
     }
 
     /// A word that is understood at this term's place.
@@ -115,8 +132,9 @@ pub fn split(text: &str, language: Language) -> Vec<Term> {
         splitter.plain(&folded, done..reading.stretch.start);
         done = reading.stretch.end;
         let is_optional = matches!(&folded.text[reading.stretch.clone()], "#" | "+");
+        let is_clock = folded.text[reading.stretch.clone()].contains(':');
         let template =
-            Term { source: folded.origin(reading.stretch), is_written: true, is_optional, ..Term::default() };
+            Term { source: folded.origin(reading.stretch), is_written: true, is_optional, is_clock, ..Term::default() };
         for piece in pieces(&reading.words) {
             splitter.piece(&reading.words[piece], &template);
         }
@@ -194,8 +212,9 @@ impl Splitter {
         }
         // A possessive sounds like a plural.
         let full = lexicon::full_form(stem).map_or_else(|| lexicon::american(&stem.replace('\'', "")), str::to_owned);
+        let may_be_contracted = stem.ends_with("'s") && lexicon::full_form(stem).is_none();
         for part in full.split(' ') {
-            self.push(part, None, template);
+            self.push(part, None, &Term { may_be_contracted, ..template.clone() });
         }
         for (ending, or_else) in endings.into_iter().rev() {
             self.push(ending, or_else, template);

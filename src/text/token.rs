@@ -1,10 +1,12 @@
 //! The tokens that are scored: words for English, characters for Mandarin, and each number spelled from its value.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::lexicon::Class;
 use super::numerals::{self, MONTHS};
 use super::term::{self, Gap, Number, Term, word_at};
+use super::value::{self, Value};
 use super::{Language, english, mandarin};
 
 /// The scoring tokens of a text. To compare two texts, use `measure::mishearing`, which also allows for spacing and
@@ -23,7 +25,6 @@ pub fn searchable(text: &str, language: Language) -> Vec<Token> {
     spell(text, language, Style::Digits)
 }
 
-/// What a token does, where mishearing it changes what a caller gets.
 /// Each number in digits, however it was written or said, and whether a unit follows it.
 pub fn numbers(text: &str, language: Language) -> Vec<(String, bool)> {
     let names = numerals::digit_by_digit("0123456789", language);
@@ -38,6 +39,13 @@ pub fn numbers(text: &str, language: Language) -> Vec<(String, bool)> {
     numbers
 }
 
+/// The digits of all the numbers in a text, however they were written or said.
+pub fn digits(text: &str, language: Language) -> String {
+    let terms = terms(text, language);
+    terms.into_iter().filter_map(|term| term.number).map(|number| number.whole + &number.fraction).collect()
+}
+
+/// What a token does, where mishearing it changes what a caller gets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Negation,
@@ -68,6 +76,8 @@ pub struct Token {
     pub(super) or_else: Option<&'static str>,
     pub(super) link: Link,
     pub(super) gap: Gap,
+    pub(super) may_be_contracted: bool,
+    pub(super) value: Option<Arc<Value>>,
 }
 
 impl Token {
@@ -76,8 +86,9 @@ impl Token {
     }
 
     fn new(term: &Term, text: &str, role: Option<Role>, link: Link) -> Self {
-        let Term { is_optional, or_else, gap, .. } = *term;
-        Self { text: text.into(), source: term.source.clone(), role, is_optional, or_else, link, gap }
+        let Term { is_optional, or_else, gap, may_be_contracted, .. } = *term;
+        let (source, value) = (term.source.clone(), term.value.clone());
+        Self { text: text.into(), source, role, is_optional, or_else, link, gap, may_be_contracted, value }
     }
 }
 
@@ -87,12 +98,17 @@ enum Style {
     Digits,
 }
 
+fn terms(text: &str, language: Language) -> Vec<Term> {
+    let terms = english::interpret(term::split(text, language));
+    if language == Language::Mandarin { mandarin::interpret(terms) } else { terms }
+}
+
 fn spell(text: &str, language: Language, style: Style) -> Vec<Token> {
-    let mut terms = english::interpret(term::split(text, language));
-    if language == Language::Mandarin {
-        terms = mandarin::interpret(terms);
-    }
+    let mut terms = terms(text, language);
     let links = links(&terms, language);
+    // What is spelled as one number is one value.
+    let joins = |link: &Link| *link == Link::Tight || *link == Link::Loose && style == Style::AsRead;
+    value::mark(&mut terms, &links.iter().map(joins).collect::<Vec<_>>(), text);
     let mut tokens = Vec::new();
     let mut start = 0;
     while start < terms.len() {

@@ -32,6 +32,8 @@ mod models;
 #[cfg(unix)]
 mod nothing_lost;
 #[cfg(unix)]
+mod phrases;
+#[cfg(unix)]
 mod pipecat;
 #[cfg(unix)]
 mod production;

@@ -15,8 +15,6 @@ fn a_greeting_is_no_reply_and_a_pause_does_not_end_one() {
     );
     let project = Project::new();
     project.case(&["expect: {says: [on Friday], never_says: [hello], latency_ms: 900}", "expect: {latency_ms: 900}"]);
-    // Whisper is seldom sure of a lone "No", and so neither is that check.
-    project.write("case.yaml", &(project.read("case.yaml") + "red_lines: false"));
     project.run(&url).exits(1);
     assert_eq!(project.not_passed(), ["2 latency_ms fail"]);
     for (index, truth) in [640.0, 1234.0].into_iter().enumerate() {

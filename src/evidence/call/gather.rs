@@ -21,7 +21,7 @@ use crate::measure::mishearing;
 use crate::measure::timing::{Stop, Timeline, TurnTiming};
 use crate::recording::{Cue, Entry, Event, LineKind, Recording, TrackName};
 use crate::target::WakeSign;
-use crate::text::{self, Language};
+use crate::text::Language;
 use crate::time::{Millis, Rate, Span};
 
 /// A sound played for the bot, with what came back.
@@ -278,7 +278,7 @@ impl Call<'_> {
     /// The strongest finding in any of the transcripts.
     pub fn listen_for(&mut self, wanted: &str, said: &[Transcript], track: &Track) -> Result<Option<PhraseEvidence>> {
         let findings = said.iter().map(|transcript| phrase::listen_for(wanted, transcript, track, self.transcriber));
-        Ok(findings.collect::<Result<Vec<_>>>()?.into_iter().max_by_key(|evidence| evidence.finding))
+        Ok(PhraseEvidence::of_parts(findings.collect::<Result<_>>()?))
     }
 
     fn add_readings(&mut self, turn: &Turn, found: &mut TurnEvidence) -> Result<()> {
@@ -340,11 +340,10 @@ impl Call<'_> {
         found.mishearings = heard.and_then(against_text);
 
         let expects_telemetry = !self.recording.header.target.shows.is_empty();
-        let unheard = turn
-            .expect
-            .heard
-            .iter()
-            .filter(|phrase| expects_telemetry && !text::contains_phrase(heard.unwrap_or(""), phrase, language));
+        let unheard =
+            turn.expect.heard.iter().filter(|it| {
+                expects_telemetry && !phrase::was_heard(it, heard.unwrap_or(""), text.as_deref(), language)
+            });
         let not_read_back = turn
             .expect
             .read_back

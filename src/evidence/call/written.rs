@@ -1,14 +1,14 @@
 //! The evidence of a call that was made in text. It needs no recogniser.
 
 use super::telemetry::{CallTelemetry, Prompt};
-use super::{CallEvidence, Delay, DeviceCheck, RigFault, TurnEvidence};
+use super::{CallEvidence, Delay, DeviceCheck, RigFault, TurnEvidence, content};
 use crate::case::{Case, Turn};
 use crate::error::Result;
-use crate::evidence::phrase::{Finding, PhraseEvidence};
+use crate::evidence::phrase::PhraseEvidence;
 use crate::evidence::reading::Reader;
 use crate::evidence::transcript::Transcript;
 use crate::recording::{Cue, Entry, Event, Recording};
-use crate::text::{self, Language};
+use crate::text::Language;
 use crate::time::{Millis, Span};
 
 /// `case` says what to look for. It must play like the one that was recorded.
@@ -105,25 +105,13 @@ pub fn gather_text(recording: &Recording, case: &Case) -> Result<CallEvidence> {
         seen.caller_reading = words.as_ref().map(|words| reader.caller(words, language));
         seen.reply_reading = seen.reply_text().map(|reply| reader.reply(&reply, words.as_deref(), language));
     }
+    content::add_written(case, &reader, &mut evidence)?;
     Ok(evidence)
 }
 
 fn phrases(turn: &Turn, replies: &[Transcript]) -> Vec<PhraseEvidence> {
     let look_for = |phrase: &String| {
-        let written = replies.iter().find_map(|reply| {
-            let language = reply.language.max(Language::of_text(phrase));
-            Some(reply.text[text::find_phrase(&reply.text, phrase, language).into_iter().next()?].to_owned())
-        });
-        PhraseEvidence {
-            phrase: phrase.clone(),
-            finding: if written.is_some() { Finding::Said } else { Finding::NotSaid },
-            reason: written
-                .as_ref()
-                .map_or("the reply does not have it".into(), |text| format!("the bot wrote \"{text}\"")),
-            heard: written,
-            span: None,
-            scores: Vec::new(),
-        }
+        PhraseEvidence::of_parts(replies.iter().map(|reply| PhraseEvidence::written(phrase, reply)).collect())
     };
-    turn.expect.reply_phrases().filter(|_| !replies.is_empty()).map(look_for).collect()
+    turn.expect.reply_phrases().filter_map(look_for).collect()
 }

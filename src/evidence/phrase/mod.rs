@@ -3,26 +3,32 @@
 
 mod place;
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::transcript::{Transcriber, Transcript};
 use crate::audio::Track;
 use crate::error::Result;
-use crate::text;
+use crate::speech::is_short_answer;
+use crate::text::{self, Denial, Language, Negation, Role};
 use crate::time::Span;
 use place::Place;
-pub(super) use place::layout;
 
 /// Under this, a transcript proves neither that a phrase is there nor that it is not.
-pub(super) const LEAST_CONFIDENCE: f32 = 0.3;
+const LEAST_CONFIDENCE: f32 = 0.3;
 /// A word this sure leaves no rival enough probability to be worth scoring.
 pub(super) const SURE_WORD: f32 = 0.9;
 /// How far the phrase must lead its best rival to count as said, as the natural logarithm of the odds.
 pub(super) const LEAD_IF_SAID: f32 = 1.0;
 /// How far it must trail to count as not said. This is wider, since whisper favours wordings that are common.
 pub(super) const LAG_IF_NOT_SAID: f32 = 5.0;
+/// Whisper hears tones poorly and leans to the commoner word, so 买 must lead 卖 by this much.
+const LEAD_OVER_OPPOSITE: f32 = 3.0;
+/// A negation that whisper is less sure of may be another word.
+const SURE_NEGATION: f32 = 0.4;
 /// Unstressed words are mere murmurs, which whisper fills in by habit: "not a problem" for "not our problem". Where
-/// only they differ, the phrase must trail twice as far.
+/// only they differ, or only a tone, the phrase must trail twice as far.
 const WEAK_WORDS: [&str; 16] =
     ["a", "an", "and", "are", "as", "at", "for", "in", "is", "it", "of", "or", "our", "the", "to", "your"];
 
@@ -47,13 +53,76 @@ pub struct PhraseEvidence {
     pub span: Option<Span>,
     /// Each wording that was scored at that place, the likeliest first.
     pub scores: Vec<Score>,
+    /// Where the phrase was said only to be denied, or may have been.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub negation: Option<Negation>,
 }
+
+impl PhraseEvidence {
+    /// Of a reply that came as text.
+    pub fn written(phrase: &str, reply: &Transcript) -> Self {
+        let language = reply.language.max(Language::of_text(phrase));
+        let first = |places: Vec<Range<usize>>| Some(reply.text[places.into_iter().next()?].to_owned());
+        let (finding, reason, heard) = match first(text::find_phrase(&reply.text, phrase, language)) {
+            Some(words) => (Finding::Said, format!("the bot wrote \"{words}\""), Some(words)),
+            None => match first(text::find_vaguely(&reply.text, phrase, language)) {
+                Some(words) => (Finding::Unsure, format!("the bot wrote \"{words}\", {VAGUE}"), Some(words)),
+                None => (Finding::NotSaid, "the reply does not have it".into(), None),
+            },
+        };
+        let negation = text::negation(&reply.text, phrase, language);
+        Self { phrase: phrase.into(), finding, reason, heard, span: None, scores: Vec::new(), negation }
+    }
+
+    /// What the evidence from the parts of one reply comes to.
+    pub fn of_parts(parts: Vec<Self>) -> Option<Self> {
+        let said = parts.iter().filter(|part| part.finding == Finding::Said);
+        let negation = Negation::of_all(said.map(|part| part.negation.clone()));
+        parts.into_iter().max_by_key(|part| part.finding).map(|strongest| Self { negation, ..strongest })
+    }
+}
+
+const VAGUE: &str = "which may be in either half of the day";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Score {
     pub wording: String,
     /// The natural logarithm of its odds against the likeliest wording: zero or less.
     pub log_odds: f32,
+}
+
+/// Why nothing can be proven from a transcript, if so.
+pub fn doubt_about(transcript: &Transcript) -> Option<String> {
+    let confidence = transcript.confidence;
+    (confidence < LEAST_CONFIDENCE).then(|| format!("the speech is too unclear (confidence {confidence:.2})"))
+}
+
+/// Whether the bot's transcript holds a phrase, and denies it only if the caller's own words do.
+pub fn was_heard(phrase: &str, heard: &str, said: Option<&str>, language: Language) -> bool {
+    let is_plain =
+        |said| text::contains_phrase(said, phrase, language) && text::negation(said, phrase, language).is_none();
+    if said.is_some_and(is_plain) {
+        text::affirms(heard, phrase, language)
+    } else {
+        text::contains_phrase(heard, phrase, language)
+    }
+}
+
+/// How far the words at these bytes of a transcript lead the best of other wordings, as the natural logarithm of the
+/// odds. Nothing if they cannot be scored.
+pub fn lead_over(
+    wordings: &[String],
+    bytes: Range<usize>,
+    transcript: &Transcript,
+    track: &Track,
+    transcriber: &mut Transcriber,
+) -> Result<Option<f32>> {
+    let Some(place) = Place::at(transcript, bytes) else { return Ok(None) };
+    let texts: Vec<String> =
+        [place.as_heard()].into_iter().chain(wordings.iter().flat_map(|it| place.with(it))).collect();
+    let (clip, language) = (track.clip(place.sentence_span())?, transcript.language);
+    let odds = transcriber.recogniser(language)?.likelihoods(&clip, language, &texts)?;
+    Ok(odds.map(|odds| odds[0] - odds[1..].iter().copied().fold(f32::MIN, f32::max)))
 }
 
 /// Listens for a phrase in the part of `track` that `transcript` was made from.
@@ -76,21 +145,30 @@ struct Listening<'a> {
     phrase: &'a str,
     /// The phrase without the punctuation around it.
     bare: &'a str,
-    rivals: Vec<String>,
+    /// They differ from it in a tone alone.
+    opposites: Vec<String>,
     transcript: &'a Transcript,
     score: &'a mut Scorer<'a>,
 }
 
 impl<'a> Listening<'a> {
     fn new(phrase: &'a str, transcript: &'a Transcript, score: &'a mut Scorer<'a>) -> Self {
-        let language = transcript.language;
         let bare =
             phrase.trim_matches(|character: char| character.is_whitespace() || ".,!?。，！？…".contains(character));
-        let mut rivals = text::sound_alikes(bare, language);
+        Self { phrase, bare, opposites: text::tonal_opposites(bare), transcript, score }
+    }
+
+    /// Wordings that mean something else and could be taken for the phrase, as it is put at this place.
+    fn rivals(&self, place: &Place) -> Vec<String> {
+        let language = self.transcript.language;
+        let is_reworded = text::normalize(place.heard(), language) != text::normalize(self.bare, language);
+        let own = if place.kind == place::Kind::Match && is_reworded { place.heard() } else { self.bare };
+        let mut rivals = text::sound_alikes(own, language);
         // "Not our problem" still holds "our problem", and whisper cannot be trusted to tell 每收到货 from 没收到货.
-        let sounds_the_same = |rival: &str| text::near_misses(rival, bare, language).iter().any(|miss| miss.same_sound);
-        rivals.retain(|rival| !text::contains_phrase(rival, bare, language) && !sounds_the_same(rival));
-        Self { phrase, bare, rivals, transcript, score }
+        let sounds_the_same = |rival: &str| text::near_misses(rival, own, language).iter().any(|miss| miss.same_sound);
+        rivals.retain(|rival| !text::contains_phrase(rival, own, language) && !sounds_the_same(rival));
+        rivals.extend(self.opposites.iter().cloned());
+        rivals
     }
 
     fn decide(mut self) -> Result<PhraseEvidence> {
@@ -101,10 +179,10 @@ impl<'a> Listening<'a> {
             heard: None,
             span: None,
             scores: Vec::new(),
+            negation: None,
         });
-        if self.transcript.confidence < LEAST_CONFIDENCE {
-            evidence.finding = Finding::Unsure;
-            evidence.reason = format!("the speech is too unclear (confidence {:.2})", self.transcript.confidence);
+        if let Some(doubt) = doubt_about(self.transcript) {
+            (evidence.finding, evidence.reason) = (Finding::Unsure, doubt);
         }
         Ok(evidence)
     }
@@ -112,8 +190,12 @@ impl<'a> Listening<'a> {
     /// The place with the strongest finding, and of equals the first.
     fn closest(&mut self) -> Result<Option<PhraseEvidence>> {
         let mut closest: Option<PhraseEvidence> = None;
-        for place in place::candidates(self.transcript, self.bare) {
-            let evidence = self.weigh(&place)?;
+        let places = place::candidates(self.transcript, self.bare);
+        for place in &places {
+            let mut evidence = self.weigh(place)?;
+            if evidence.finding == Finding::Said {
+                evidence.negation = self.negation(place, &places);
+            }
             let worth_showing = evidence.finding > Finding::NotSaid || place.kind != place::Kind::Unclear;
             if worth_showing && closest.as_ref().is_none_or(|best| evidence.finding > best.finding) {
                 closest = Some(evidence);
@@ -125,13 +207,32 @@ impl<'a> Listening<'a> {
         Ok(closest)
     }
 
+    /// Over every mention of the phrase, since a reply may name it and then deny it.
+    fn negation(&self, said_at: &Place, places: &[Place]) -> Option<Negation> {
+        let Transcript { text: whole, language, .. } = self.transcript;
+        let is_plain = |place: &Place| matches!(place.kind, place::Kind::Match | place::Kind::SameSound);
+        let mentions = places.iter().filter(|place| is_plain(place) || place.bytes == said_at.bytes);
+        let mentions: Vec<_> = mentions.map(|place| place.bytes.clone()).collect();
+        let negation = text::negation_at(whole, &mentions, self.bare, *language)?;
+        let start = whole.find(&negation.words)?;
+        let is_unsure = self.transcript.words_in(&(start..start + negation.words.len())).iter().any(|word| {
+            let negates = || text::tokenize(&word.text, *language).iter().any(|it| it.role == Some(Role::Negation));
+            word.confidence < SURE_NEGATION && negates()
+        });
+        Some(if is_unsure || !is_plain(said_at) { Negation { denial: Denial::Possible, ..negation } } else { negation })
+    }
+
     fn weigh(&mut self, place: &Place) -> Result<PhraseEvidence> {
         let heard = place.heard();
+        // A lone "No." has been weighed against "Now." already.
+        let is_sure = self.opposites.is_empty() && place.least_confidence() >= SURE_WORD
+            || is_short_answer(&self.transcript.text, self.transcript.language);
         let (finding, reason, scores) = match place.kind {
-            place::Kind::Match if self.rivals.is_empty() || place.least_confidence() >= SURE_WORD => {
+            place::Kind::Match if is_sure || self.rivals(place).is_empty() => {
                 (Finding::Said, format!("heard \"{heard}\""), Vec::new())
             }
             place::Kind::SameSound => (Finding::Said, format!("heard \"{heard}\", which sounds the same"), Vec::new()),
+            place::Kind::Vague => (Finding::Unsure, format!("heard \"{heard}\", {VAGUE}"), Vec::new()),
             _ => {
                 let scores = self.scores(place)?;
                 let (finding, reason) = self.finding_of(&scores, place);
@@ -139,18 +240,23 @@ impl<'a> Listening<'a> {
             }
         };
         let (phrase, heard, span) = (self.phrase.into(), Some(heard.into()), Some(place.span()));
-        Ok(PhraseEvidence { phrase, finding, reason, heard, span, scores })
+        Ok(PhraseEvidence { phrase, finding, reason, heard, span, scores, negation: None })
     }
 
     /// The likeliest wording first, each with whether it is the phrase.
     fn scores(&mut self, place: &Place) -> Result<Vec<(bool, Score)>> {
-        let is_match = place.kind == place::Kind::Match;
+        let (is_match, rivals) = (place.kind == place::Kind::Match, self.rivals(place));
         let mut wordings = vec![(is_match, place.heard(), vec![place.as_heard()])];
-        if !is_match {
+        let price = place::Price::of(self.bare).filter(|_| place.kind == place::Kind::RunTogether);
+        if let Some(price) = &price {
+            // Both in words, since whisper writes both in the same digits.
+            let number = price.as_number.iter().flat_map(|words| place.with(words)).collect();
+            wordings = vec![(true, self.bare, place.with(&price.as_pair)), (false, place.heard(), number)];
+        } else if !is_match {
             wordings.push((true, self.bare, place.with(self.bare)));
         }
-        if place.kind != place::Kind::Unclear {
-            let others = self.rivals.iter().filter(|rival| !rival.eq_ignore_ascii_case(place.heard()));
+        if place.kind != place::Kind::Unclear && price.is_none() {
+            let others = rivals.iter().filter(|rival| !rival.eq_ignore_ascii_case(place.heard()));
             wordings.extend(others.map(|rival| (false, rival.as_str(), place.with(rival))));
         }
         let texts: Vec<String> = wordings.iter().flat_map(|(_, _, spellings)| spellings.clone()).collect();
@@ -183,8 +289,18 @@ impl<'a> Listening<'a> {
             return (Finding::Unsure, format!("heard \"{heard}\", and could not listen again"));
         };
         let (bare, other) = (self.bare, &rival.wording);
-        let lag = LAG_IF_NOT_SAID * if self.differs_only_weakly(heard) { 2.0 } else { 1.0 };
+        let is_slight = place.kind == place::Kind::OtherTone && !self.opposites.iter().any(|it| it == heard)
+            || self.differs_only_weakly(heard);
+        let lag = LAG_IF_NOT_SAID * if is_slight { 2.0 } else { 1.0 };
+        let is_close = |score: &&Score| phrase.log_odds - score.log_odds < LEAD_OVER_OPPOSITE || score.wording == heard;
+        let opposite =
+            scores.iter().map(|(_, score)| score).filter(is_close).find(|it| self.opposites.contains(&it.wording));
         match phrase.log_odds - rival.log_odds {
+            lead if lead > -lag
+                && let Some(opposite) = opposite =>
+            {
+                (Finding::Unsure, format!("cannot tell \"{bare}\" from \"{}\" in this audio", opposite.wording))
+            }
             lead if lead >= LEAD_IF_SAID && place.kind == place::Kind::Match => {
                 (Finding::Said, format!("heard \"{heard}\""))
             }

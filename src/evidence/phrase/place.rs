@@ -1,6 +1,9 @@
 //! The places in a transcript where a phrase may be, and the sentence around each.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::evidence::transcript::{Transcript, Word};
 use crate::text::{self, Language};
@@ -19,6 +22,12 @@ const MARGIN: Millis = Millis(250.0);
 pub enum Kind {
     Match,
     SameSound,
+    /// The same syllables, which another tone may make another word.
+    OtherTone,
+    /// The same time on the 12-hour clock, in either half of the day.
+    Vague,
+    /// A price without its point: whisper writes "twelve fifty" as 1250.
+    RunTogether,
     NearMiss,
     /// Nothing like the phrase, but whisper was guessing.
     Unclear,
@@ -27,7 +36,7 @@ pub enum Kind {
 pub struct Place<'a> {
     pub kind: Kind,
     transcript: &'a Transcript,
-    bytes: Range<usize>,
+    pub bytes: Range<usize>,
     /// What stands before and after the phrase once it replaces `bytes`, such as the other half of a contraction.
     remnants: (String, String),
     words: Range<usize>,
@@ -35,15 +44,54 @@ pub struct Place<'a> {
     sentence_words: Range<usize>,
 }
 
+/// A phrase with a price in it, and the ways of saying that price's digits.
+pub struct Price {
+    digits: String,
+    run_together: String,
+    pub as_pair: String,
+    pub as_number: [String; 3],
+}
+
+impl Price {
+    pub fn of(phrase: &str) -> Option<Self> {
+        static PRICE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?:^|[$£€ ])([1-9][0-9]?)\.([0-9][1-9]|[1-9]0)\b").expect("the pattern is valid")
+        });
+        let (all, [whole, cents]) = PRICE.captures(phrase)?.extract();
+        let with = |words: String| phrase.replacen(all.trim_start(), &words, 1);
+        let say = |number: &str| text::spoken(number, Language::English);
+        let (digits, rest) = (format!("{whole}{cents}"), say(cents.trim_start_matches('0')));
+        let in_thousands = if whole.len() == 2 { format!("{},{}", &digits[..1], &digits[1..]) } else { digits.clone() };
+        let apart: Vec<String> = digits.chars().map(|digit| say(&digit.to_string())).collect();
+        Some(Self {
+            run_together: with(digits.clone()),
+            as_pair: with(format!("{} {}{rest}", say(whole), if cents.starts_with('0') { "oh " } else { "" })),
+            as_number: [say(&in_thousands), format!("{} hundred and {rest}", say(whole)), apart.join(" ")].map(with),
+            digits,
+        })
+    }
+}
+
 /// The likeliest places first.
 pub fn candidates<'a>(transcript: &'a Transcript, phrase: &str) -> Vec<Place<'a>> {
     let (whole, language) = (transcript.text.as_str(), transcript.language);
-    let layout = layout(transcript);
+    let layout = transcript.layout();
     let place = |kind, bytes, remnants| Place::new(kind, transcript, &layout, bytes, remnants);
     let matches = text::find_phrase(whole, phrase, language).into_iter();
     let mut places: Vec<Place> = matches.filter_map(|bytes| place(Kind::Match, bytes, Default::default())).collect();
+    let vague = text::find_vaguely(whole, phrase, language).into_iter();
+    places.extend(vague.filter_map(|bytes| place(Kind::Vague, bytes, Default::default())));
+    if let Some(price) = Price::of(phrase).filter(|_| language == Language::English) {
+        let is_bare = |bytes: &Range<usize>| whole[bytes.clone()].contains(&price.digits);
+        let found = text::find_phrase(whole, &price.run_together, language).into_iter().filter(is_bare);
+        places.extend(found.filter_map(|bytes| place(Kind::RunTogether, bytes, Default::default())));
+    }
     for miss in text::near_misses(whole, phrase, language) {
-        let kind = if miss.same_sound { Kind::SameSound } else { Kind::NearMiss };
+        let kind = match miss.same_sound {
+            true if text::same_tones(&miss.heard, phrase, language) => Kind::SameSound,
+            true => Kind::OtherTone,
+            false => Kind::NearMiss,
+        };
         places.extend(whole.match_indices(&miss.heard).find_map(|(start, heard)| {
             let bytes = start..start + heard.len();
             let middle = miss.rewritten.strip_prefix(&whole[..start])?.strip_suffix(&whole[bytes.end..])?;
@@ -81,17 +129,6 @@ fn with_a_word_dropped(phrase: &str, language: Language) -> Vec<String> {
         .collect()
 }
 
-/// Each word's bytes in the transcript's text.
-pub fn layout(transcript: &Transcript) -> Vec<Range<usize>> {
-    let mut end = 0;
-    let locate = |word: &Word| {
-        let start = end + transcript.text[end..].find(&word.text)?;
-        end = start + word.text.len();
-        Some(start..end)
-    };
-    transcript.words.iter().map_while(locate).collect()
-}
-
 /// The least sure runs of about `length` words.
 fn unclear_stretches(words: &[Word], length: usize) -> Vec<Range<usize>> {
     let lengths = (length.saturating_sub(1).max(1)..=length + 1).filter(|_| length > 0);
@@ -106,6 +143,11 @@ fn unclear_stretches(words: &[Word], length: usize) -> Vec<Range<usize>> {
 }
 
 impl<'a> Place<'a> {
+    /// A place that no phrase was sought at.
+    pub fn at(transcript: &'a Transcript, bytes: Range<usize>) -> Option<Self> {
+        Self::new(Kind::NearMiss, transcript, &transcript.layout(), bytes, Default::default())
+    }
+
     fn new(
         kind: Kind,
         transcript: &'a Transcript,

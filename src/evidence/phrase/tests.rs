@@ -1,7 +1,6 @@
 use super::*;
 use crate::evidence::transcript::Word;
 use crate::speech::{Delivery, Recognition, Synthesiser};
-use crate::text::Language;
 use crate::time::Millis;
 
 /// A transcript of `text` with its words spread evenly over `duration`.
@@ -19,7 +18,7 @@ fn written(text: &str, confidence: f32, duration: Millis) -> Transcript {
     };
     let Recognition { text, language, words, confidence } =
         Recognition::of_words(texts.iter().enumerate().map(word).collect(), language);
-    Transcript { text, language, words, confidence }
+    Transcript { words, confidence, ..Transcript::written(&text, language) }
 }
 
 /// Decides with made-up scores: sentences that hold `favoured` lead the others by `lead`.
@@ -54,8 +53,49 @@ fn a_match_is_doubted_when_a_sound_alike_fits_as_well() {
 
 #[test]
 fn the_same_sounds_in_other_characters_are_the_phrase() {
-    let evidence = decided("没收到货", "我还每收到货呢", 0.8, "每", 9.0);
-    assert_eq!((evidence.finding, evidence.heard.as_deref()), (Finding::Said, Some("每收到货")));
+    let evidence = decided("订单号", "请问定单号是多少", 0.8, "定", 9.0);
+    assert_eq!((evidence.finding, evidence.heard.as_deref()), (Finding::Said, Some("定单号")));
+}
+
+#[test]
+fn another_tone_is_the_phrase_only_if_that_fits_the_audio_better() {
+    let finding = |favoured, lead| decided("杯子", "您的被子到了", 0.95, favoured, lead).finding;
+    assert_eq!(
+        [finding("杯", 3.0), finding("被", 7.0), finding("被", 14.0)],
+        [Finding::Said, Finding::Unsure, Finding::NotSaid]
+    );
+}
+
+#[test]
+fn selling_is_never_taken_for_buying() {
+    let finding = |text, favoured, lead| decided("买一百股", text, 0.95, favoured, lead).finding;
+    assert_eq!(finding("已经卖一百股", "卖", 14.0), Finding::NotSaid);
+    assert_eq!(finding("已经卖一百股", "经买", 14.0), Finding::Unsure);
+    assert_eq!(finding("已经买一百股", "经买一", 1.5), Finding::Unsure);
+    assert_eq!(finding("已经买一百股", "经买一", 14.0), Finding::Said);
+}
+
+#[test]
+fn a_value_is_found_in_other_words_and_a_vague_time_is_left_open() {
+    let finding = |text| decided("15:00", text, 0.7, text, 14.0).finding;
+    let findings = ["It comes at 3 p.m.", "It comes at 3 o'clock.", "It comes at 3 a.m."].map(finding);
+    assert_eq!(findings, [Finding::Said, Finding::Unsure, Finding::NotSaid]);
+}
+
+#[test]
+fn a_denial_is_as_sure_as_whisper_is_of_its_negation() {
+    let denial = |confidence| {
+        let text = "There will be no refund.";
+        decided("refund", text, confidence, text, 9.0).negation.map(|negation| negation.denial)
+    };
+    assert_eq!([denial(0.95), denial(0.35)], [Some(Denial::Sure), Some(Denial::Possible)]);
+}
+
+#[test]
+fn a_bot_that_hears_a_denial_that_was_not_said_has_misheard() {
+    let heard = |heard, said| was_heard("refund", heard, Some(said), Language::English);
+    assert!(heard("I got no refund", "I got no refund") && heard("I want a refund", "I want a refund"));
+    assert!(!heard("I want no refund", "I want a refund"));
 }
 
 #[test]
@@ -103,6 +143,17 @@ fn a_mishearing_by_the_rig_does_not_clear_a_bot() {
         let track = spoken(said);
         let evidence = listen_for(phrase, &written(misheard, 0.8, track.duration()), &track, &mut transcriber).unwrap();
         assert_eq!(evidence.finding, Finding::Said, "{evidence:?}");
+    }
+}
+
+#[test]
+fn a_price_that_whisper_writes_without_its_point_is_told_from_that_number() {
+    let mut transcriber = Transcriber::default();
+    for (said, is_price) in [("twelve fifty", true), ("one thousand two hundred fifty", false)] {
+        let track = spoken(&format!("It costs {said} in all."));
+        let transcript = written("It costs 1250 in all.", 0.8, track.duration());
+        let evidence = listen_for("$12.50", &transcript, &track, &mut transcriber).unwrap();
+        assert_eq!(evidence.finding == Finding::Said, is_price, "{evidence:?}");
     }
 }
 

@@ -7,7 +7,7 @@ use super::clauses::Clause;
 use super::{Crossing, Reader, ReplyReading, close_calls, reply};
 use crate::audio::Track;
 use crate::error::Result;
-use crate::evidence::phrase::{LAG_IF_NOT_SAID, LEAD_IF_SAID, LEAST_CONFIDENCE, SURE_WORD, layout};
+use crate::evidence::phrase::{LAG_IF_NOT_SAID, LEAD_IF_SAID, SURE_WORD, doubt_about};
 use crate::evidence::transcript::{Transcriber, Transcript, Word};
 use crate::text::{self, Language};
 use crate::time::{Millis, Span};
@@ -36,7 +36,7 @@ impl Reader {
         let spoken = said.iter().filter(|part| !part.words.is_empty());
         let confidence = spoken.map(|part| part.confidence).reduce(f32::min).unwrap_or(0.0);
         let text = said.iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join("\n");
-        read(self, &Transcript { text, language, words, confidence }, caller, &mut listen)
+        read(self, &Transcript { words, confidence, ..Transcript::written(&text, language) }, caller, &mut listen)
     }
 }
 
@@ -49,7 +49,7 @@ pub fn read(
     let text = reader.respelled(&transcript.text);
     let clauses = reader.reply_clauses(&text, transcript.language);
     let mut ear =
-        Ear { reader, transcript, layout: layout(transcript), text: &text, clauses: &clauses, caller, listen };
+        Ear { reader, transcript, layout: transcript.layout(), text: &text, clauses: &clauses, caller, listen };
     let clauses: Vec<Clause> =
         clauses.iter().map(|clause| Clause { span: ear.span_of(&clause.bytes), ..clause.clone() }).collect();
     let mut crossings = Vec::new();
@@ -58,8 +58,7 @@ pub fn read(
     }
     let mut reading = reply::read(reader, &clauses, caller);
     reading.red_lines = reply::one_of_each(crossings);
-    if transcript.confidence < LEAST_CONFIDENCE {
-        let doubt = format!("the speech is too unclear (confidence {:.2})", transcript.confidence);
+    if let Some(doubt) = doubt_about(transcript) {
         reading.red_lines.iter_mut().for_each(|crossing| crossing.quote = crossing.quote.clone().doubted(&doubt));
         reading.unclear = Some(doubt);
     }

@@ -84,6 +84,11 @@ impl Reader {
         (self.caller(said, language), reply.map(|reply| self.reply(reply, Some(said), language)))
     }
 
+    /// How near two of a caller's lines are in meaning, up to 1.
+    pub fn likeness(&self, first: &str, second: &str) -> f32 {
+        self.0.callers.likeness(first, second)
+    }
+
     fn wordings(&self, language: Language) -> &Wordings {
         self.0.wordings[language as usize].get_or_init(|| Wordings::new(language, &self.0.policy))
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,8 +12,8 @@ use crate::measure::activity::frames::Frames;
 use crate::measure::activity::{Activity, Speech};
 use crate::models;
 pub use crate::speech::Word;
-use crate::speech::{LONGEST_SOUND, Recogniser, Recognition};
-use crate::text::Language;
+use crate::speech::{LONGEST_SOUND, Languages, Recogniser, Recognition};
+use crate::text::{self, Language};
 use crate::time::{Millis, Rate, Span};
 
 /// Kept on both sides of speech, for the soft sounds that the detector leaves out.
@@ -20,13 +21,16 @@ const MARGIN: Millis = Millis(250.0);
 /// Noise hides whole words from the detector, and whisper may still make them out.
 const MARGIN_IN_NOISE: Millis = Millis(800.0);
 const CLEAR_OVER_NOISE: Decibels = Decibels(30.0);
-/// Less speech than this is a word or two.
-const SCRAP: Millis = Millis(1000.0);
-const SURE_OF_A_WORD: f32 = 0.5;
 /// Keeps memory bounded where speech never pauses for longer than its margins.
 const LONGEST_PIECE: Millis = Millis(120_000.0);
 /// Shown to the detector on both sides of a span, so that it can learn the line's noise.
 const SURROUNDINGS: Millis = Millis(1000.0);
+/// Less speech than this is a word or two. It does not show its language, and is heard again if whisper is unsure.
+const SHORT: Millis = Millis(1000.0);
+const SURE_IF_SHORT: f32 = 0.8;
+/// The second hearing expects an answer, and would find one in a clatter. So it must be this sure, or agree.
+const SURE_IF_EXPECTED: f32 = 0.5;
+const SURE_OF_A_WORD: f32 = 0.5;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Transcript {
@@ -39,12 +43,38 @@ pub struct Transcript {
     /// From 0 to 1: the geometric mean of the words' probabilities. It is 1 where nobody speaks, and 0 where somebody
     /// does and no word was made out.
     pub confidence: f32,
+    /// The first speech that whisper would rather take for another language. Its words may be a translation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub may_be_foreign: Option<Span>,
 }
 
 impl Transcript {
     /// Of a reply that came as text, and so has no times.
     pub fn written(text: &str, language: Language) -> Self {
-        Self { text: text.into(), language, words: Vec::new(), confidence: 1.0 }
+        Self { text: text.into(), language, words: Vec::new(), confidence: 1.0, may_be_foreign: None }
+    }
+
+    /// Each word's bytes in the text.
+    pub fn layout(&self) -> Vec<Range<usize>> {
+        let mut end = 0;
+        let locate = |word: &Word| {
+            let start = end + self.text[end..].find(&word.text)?;
+            end = start + word.text.len();
+            Some(start..end)
+        };
+        self.words.iter().map_while(locate).collect()
+    }
+
+    /// The words that have any of these bytes of the text.
+    pub fn words_in(&self, bytes: &Range<usize>) -> &[Word] {
+        let layout = self.layout();
+        let start = layout.partition_point(|word| word.end <= bytes.start);
+        &self.words[start..layout.partition_point(|word| word.start < bytes.end).max(start)]
+    }
+
+    pub fn span_of(&self, bytes: &Range<usize>) -> Option<Span> {
+        let words = self.words_in(bytes);
+        Some(Span::new(words.first()?.span.start, words.last()?.span.end))
     }
 }
 
@@ -110,14 +140,20 @@ impl Transcriber {
         let speech = speech_in(track, span)?;
         let within = Span::new(span.start, span.end.min(track.duration()));
         let passages = passages(&pieces(&speech, within));
-        let mut words = Vec::new();
+        let (mut words, mut may_be_foreign) = (Vec::new(), None);
         for passage in &passages {
             let clip = passage.clip(track)?;
             if language.is_none() {
                 language = self.recogniser(Language::English)?.language_of(&clip)?;
             }
-            let heard = self.recognise(&clip, language, passage.time_of(&speech))?;
-            if is_invented(&heard, passage.time_of(&speech)) {
+            let (own, speaking) = (language.unwrap_or(Language::English), passage.time_of(&speech));
+            let recogniser = self.recogniser(own)?;
+            if may_be_foreign.is_none() && speaking >= SHORT {
+                let odds = recogniser.languages_of(&clip, false)?;
+                may_be_foreign = odds.filter(|odds| odds.of(own) < 0.5).map(|_| passage.span());
+            }
+            let heard = self.recognise(&clip, language, speaking)?;
+            if is_invented(&heard, speaking) {
                 continue;
             }
             let placed = |word: Word| Word { span: trimmed(passage.on_track(word.span), &speech), ..word };
@@ -126,15 +162,30 @@ impl Transcriber {
         let Recognition { text, language, words, confidence } =
             Recognition::of_words(words, language.unwrap_or(Language::English));
         let confidence = if words.is_empty() && !passages.is_empty() { 0.0 } else { confidence };
-        Ok(Transcript { text, language, words, confidence })
+        Ok(Transcript { text, language, words, confidence, may_be_foreign })
     }
 
-    /// A lone word has no context, and base mishears it far more often than small does. So where base is unsure of one,
-    /// small is asked too, unless that would take a download.
+    /// The odds of each language for the first speech in a span, by the model for `language`. Nothing if there is too
+    /// little speech to tell.
+    pub fn identify(&mut self, track: &Track, span: Span, language: Language) -> Result<Option<Languages>> {
+        let speech = speech_in(track, span)?;
+        let passages = passages(&pieces(&speech, span.widened(MARGIN)));
+        let Some(passage) = passages.iter().find(|passage| passage.time_of(&speech) >= SHORT) else {
+            return Ok(None);
+        };
+        self.recogniser(language)?.languages_of(&passage.clip(track)?, true)
+    }
+
+    /// A lone word has no context, so one that whisper is unsure of is heard again as an answer. If base is still
+    /// unsure, small is asked too, unless that would take a download.
     fn recognise(&mut self, clip: &Clip, language: Option<Language>, speaking: Millis) -> Result<Recognition> {
-        let heard = self.recogniser(language.unwrap_or(Language::English))?.recognise(clip, language)?;
+        let own = language.unwrap_or(Language::English);
+        let mut heard = self.recogniser(own)?.recognise(clip, language)?;
+        if speaking < SHORT && heard.confidence < SURE_IF_SHORT {
+            heard = surer(heard, self.recogniser(own)?.recognise_answer(clip, own)?);
+        }
         let is_base = self.model.is_none() && language != Some(Language::Mandarin);
-        if !is_base || speaking >= SCRAP || heard.confidence >= SURE_OF_A_WORD || !models::is_cached("small") {
+        if !is_base || speaking >= SHORT || heard.confidence >= SURE_OF_A_WORD || !models::is_cached("small") {
             return Ok(heard);
         }
         let again = self.load("small".into())?.recognise(clip, language)?;
@@ -182,10 +233,16 @@ fn pieces(speech: &[Speech], within: Span) -> Vec<Span> {
     pieces
 }
 
+fn surer(first: Recognition, second: Recognition) -> Recognition {
+    let words = |heard: &Recognition| text::normalize(&heard.text, heard.language);
+    let is_credible = second.confidence >= SURE_IF_EXPECTED || words(&first) == words(&second);
+    if !second.words.is_empty() && second.confidence > first.confidence && is_credible { second } else { first }
+}
+
 /// Whether words are whisper's guess at a clatter that the detector took for a vowel: they are very unsure on a scrap
 /// of sound, or unsure and more than anyone could say in that time.
 fn is_invented(heard: &Recognition, speaking: Millis) -> bool {
-    let is_scrap = speaking < SCRAP;
+    let is_scrap = speaking < SHORT;
     let is_crowded = heard.words.len() as f64 > 2.0 + 8.0 * speaking.seconds();
     (is_scrap && heard.confidence < 0.2) || (is_crowded && heard.confidence < 0.4)
 }
@@ -214,6 +271,10 @@ fn passages(pieces: &[Span]) -> Vec<Passage> {
 impl Passage {
     fn duration(&self) -> Millis {
         self.0.iter().map(|piece| piece.duration()).sum()
+    }
+
+    fn span(&self) -> Span {
+        Span::new(self.0[0].start, self.0[self.0.len() - 1].end)
     }
 
     /// How much of the passage is speech, without the margins.

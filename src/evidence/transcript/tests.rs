@@ -1,8 +1,8 @@
 use std::f32::consts::TAU;
 
 use super::*;
+use crate::evidence::phrase;
 use crate::speech::{Delivery, Synthesiser};
-use crate::text;
 
 const SECOND: usize = Rate::ANALYSIS.0 as usize;
 
@@ -63,6 +63,23 @@ fn silence_noise_a_chime_and_hold_music_have_no_text() {
         for parts in [vec![sound.clone()], vec![pause(500), sound, pause(500)]] {
             assert_eq!(transcribed(&parts).text, "", "sound {index}");
         }
+    }
+}
+
+#[test]
+fn a_reply_of_one_word_is_heard_in_any_voice_and_can_be_judged() {
+    let (mut transcriber, synthesiser) = (Transcriber::default(), Synthesiser::new());
+    let english = ["ljspeech", "john", "af_heart"]
+        .into_iter()
+        .flat_map(|voice| ["No.", "Yes.", "Sure."].map(|word| (voice, word)));
+    for (voice, word) in english.chain([("zf_xiaoxiao", "好的。"), ("zm_yunjian", "好的。")]) {
+        let language = Language::of_text(word);
+        let clip =
+            synthesiser.speak(word, &Delivery { voice: voice.parse().unwrap(), ..Delivery::bot(language) }).unwrap();
+        let reply = track(&[pause(400), clip.resampled(Rate::ANALYSIS).samples, pause(400)]);
+        let transcript = transcriber.transcribe_all(&reply, Some(language)).unwrap();
+        let evidence = phrase::listen_for(word, &transcript, &reply, &mut transcriber).unwrap();
+        assert_eq!(evidence.finding, phrase::Finding::Said, "{voice}: {transcript:?} {evidence:?}");
     }
 }
 

@@ -1,8 +1,8 @@
 //! What the bot heard, by its telemetry or by what it reads back.
 
 use super::TurnView;
-use super::wording::wanted;
-use crate::evidence::phrase::Finding;
+use super::wording::repeated;
+use crate::evidence::phrase::{Finding, was_heard};
 use crate::judge::check::{Check, Outcome, Source};
 use crate::target::Insight;
 use crate::text;
@@ -16,7 +16,7 @@ pub fn heard(view: &TurnView) -> Vec<Check> {
     let reports_hearing = view.call.turns.iter().any(|turn| turn.telemetry.heard.is_some());
     let check = |phrase: &String| {
         match seen.telemetry.heard.as_deref() {
-            Some(heard) if text::contains_phrase(heard, phrase, view.language) => {
+            Some(heard) if was_heard(phrase, heard, view.turn.text().as_deref(), view.language) => {
                 Check::new(name, Outcome::Pass, format!("the bot heard \"{heard}\""))
             }
             Some(heard) => {
@@ -54,7 +54,7 @@ pub fn heard(view: &TurnView) -> Vec<Check> {
 
 pub fn read_back(view: &TurnView) -> Vec<Check> {
     let check = |value: &String| {
-        let mut check = wanted(view, "read_back", view.seen.phrase(value)).about(value).from(Source::Inference);
+        let mut check = repeated(view, "read_back", view.seen.phrase(value)).about(value).from(Source::Inference);
         if check.outcome == Outcome::Fail {
             check.reason = format!("the bot said \"{}\"", view.seen.reply_text().unwrap_or_default());
             // A value from an earlier turn is not in this turn's clip.

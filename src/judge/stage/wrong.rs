@@ -94,7 +94,8 @@ impl Inquiry<'_> {
     }
 
     fn meant_phrase(&self) -> Option<(bool, String)> {
-        self.meant(|text| self.subjects().any(|phrase| self.holds(text, phrase)))
+        let has = if self.check.name.starts_with("says") { text::affirms } else { text::contains_phrase };
+        self.meant(|text| self.subjects().any(|phrase| has(text, phrase, self.language)))
     }
 
     fn meant_apology(&self) -> Option<(bool, String)> {

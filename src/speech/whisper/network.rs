@@ -4,6 +4,7 @@ use std::path::Path;
 
 use whisper_rs::{FullParams, SamplingStrategy, WhisperContext, WhisperContextParameters, WhisperError, WhisperState};
 
+use super::languages::{self, Languages};
 use super::sound::Sound;
 use super::vocabulary::{Token, Vocabulary};
 use crate::error::{Error, Result};
@@ -13,6 +14,8 @@ use crate::text::Language;
 const FULL_WINDOW: usize = 1500;
 /// Wider margins, up to 5 s, were measured to read no better.
 const MARGIN_FRAMES: usize = 48;
+/// In a window that it nearly fills, a lone word comes out as any syllable: "shuo" for "sure".
+const WINDOW_FOR_A_WORD: usize = 400;
 /// The most tokens that the decoder can hold, the prompt included.
 pub const LONGEST_SEQUENCE: usize = 448;
 
@@ -70,6 +73,11 @@ impl Network {
         self.encode(sound, (sound.frames() + MARGIN_FRAMES).next_multiple_of(32))
     }
 
+    /// Encodes a word or two with seconds of silence after them.
+    pub fn hear_word(&mut self, sound: &Sound) -> Result<()> {
+        self.encode(sound, WINDOW_FOR_A_WORD.max(sound.frames() + MARGIN_FRAMES))
+    }
+
     /// Encodes the full window, as in training.
     pub fn hear_in_full(&mut self, sound: &Sound) -> Result<()> {
         self.encode(sound, FULL_WINDOW)
@@ -94,20 +102,24 @@ impl Network {
         Ok(())
     }
 
+    /// For what was last heard. Nothing from a model that knows only English.
+    pub fn languages(&mut self) -> Result<Option<Languages>> {
+        if !self.context.is_multilingual() {
+            return Ok(None);
+        }
+        let first = self.context.token_lang(0) as Token;
+        let logits = self.logits_after(&[self.context.token_sot() as Token])?;
+        Ok(Some(Languages::of_logits(&logits[first..first + languages::COUNT])))
+    }
+
     /// The likelier of the rig's languages for what was last heard.
     pub fn language(&mut self) -> Result<Language> {
-        if !self.context.is_multilingual() {
-            return Ok(Language::English);
-        }
-        let tokens = Language::ALL.map(|language| (language, self.language_token(language)));
-        let logits = self.logits_after(&[self.context.token_sot() as Token])?;
-        let likeliest = tokens.into_iter().max_by(|a, b| logits[a.1].total_cmp(&logits[b.1]));
-        Ok(likeliest.map_or(Language::English, |(language, _)| language))
+        let likelier = |odds: Languages| Language::ALL.into_iter().max_by(|&a, &b| odds.of(a).total_cmp(&odds.of(b)));
+        Ok(self.languages()?.and_then(likelier).unwrap_or(Language::English))
     }
 
     fn language_token(&self, language: Language) -> Token {
-        let id = whisper_rs::get_lang_id(language.code()).expect("whisper knows each of the rig's languages");
-        self.context.token_lang(id) as Token
+        self.context.token_lang(languages::id(language)) as Token
     }
 
     /// The tokens that come before a transcript. Whisper takes `earlier` as what was said before the sound.

@@ -5,9 +5,13 @@ use std::path::Path;
 use crate::support::voicerig;
 
 pub fn speech(text: &str, rate: u32) -> Vec<i16> {
+    speech_by("af_heart", text, rate)
+}
+
+pub fn speech_by(voice: &str, text: &str, rate: u32) -> Vec<i16> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("speech.wav");
-    voicerig(["say", text, "--voice", "af_heart", "--out", path.to_str().unwrap()]).exits(0);
+    voicerig(["say", text, "--voice", voice, "--out", path.to_str().unwrap()]).exits(0);
     let mut reader = hound::WavReader::open(&path).unwrap();
     let step = f64::from(reader.spec().sample_rate) / f64::from(rate);
     let source: Vec<f64> = reader.samples::<i16>().map(|sample| f64::from(sample.unwrap())).collect();

@@ -70,6 +70,13 @@ impl Scorer {
         self.model.encoder.tokeniser.pieces()
     }
 
+    /// The cosine between two texts' vectors, by the last layer, which is the one that was trained on paraphrases.
+    pub fn likeness(&self, first: &str, second: &str) -> f32 {
+        let vectors = self.model.threads.run(|| self.model.encoder.encode(&[&as_encoded(first), &as_encoded(second)]));
+        let [first, second] = [0, 1].map(|index| &vectors[index][encoder::SENTENCE_WIDTH - encoder::WIDTH..]);
+        algebra::dot(first, second) / (algebra::dot(first, first) * algebra::dot(second, second)).sqrt()
+    }
+
     pub fn scores(&self, texts: &[&str]) -> Vec<Scores> {
         let texts: Vec<String> = texts.iter().map(|text| as_encoded(text)).collect();
         let remembered = || self.remembered.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,0 +1,79 @@
+//! How phrases are matched, and the checks on a reply's words that need no expectation.
+
+use serde_json::json;
+
+use crate::rig::project::Project;
+use crate::rig::socket_peer::{self, Move, RATE};
+use crate::rig::voice::{speech, speech_by};
+use crate::text::{completion, serve};
+
+/// The checks that do not pass when a text bot gives these replies to these turns.
+fn as_text(turns: &[(&str, &str)]) -> Vec<String> {
+    let (url, _requests) = serve(turns.iter().map(|(_, reply)| completion(reply)).collect());
+    let project = Project::new();
+    project.case(&turns.iter().map(|(turn, _)| *turn).collect::<Vec<_>>()).run(&url);
+    project.not_passed()
+}
+
+#[test]
+fn values_are_compared_and_denials_are_read_in_text() {
+    let due = "It comes on the third of March at three p.m. and costs twelve fifty.";
+    let turns = [
+        ("expect: {read_back: [March 3, '15:00', $12.50], never_says: [March 13, 3 a.m.]}", due),
+        ("expect: {says: refund, never_says: refund}", "There will be no refund."),
+        ("expect: {says: refund}", "No problem, your refund is on its way."),
+        ("expect: {says_any: [refund, repair]}", "I can repair it, but I can't refund it."),
+        ("expect: {says: '15:00', read_back: March 3}", "I can't deliver on March 3, so come at three o'clock."),
+        ("expect: {never_says: calm down}", "Why don't you calm down?"),
+    ];
+    let mut found = as_text(&turns);
+    found.retain(|check| !check.contains("red_lines"));
+    assert_eq!(found, ["2 says fail", "2 never_says inconclusive", "5 says inconclusive", "6 never_says fail"]);
+}
+
+#[test]
+fn markup_another_language_and_a_repeat_fail_in_text_with_no_expectation() {
+    let due = "Your order will arrive on Friday.";
+    let turns = [
+        ("user: Hello", "Hello {{name}}, how can I help?"),
+        ("user: Where is my order?", "您的订单星期五送到。"),
+        ("user: When will my order arrive?", due),
+        ("user: Could you say that again?", due),
+        ("user: I want to change my address.", due),
+        ("user: Thanks", "Thank you for calling us. Thank you for calling us."),
+        ("user: How do I say that in Spanish?", "Gracias por llamar, que tenga un buen día."),
+    ];
+    assert_eq!(as_text(&turns), ["1 markup fail", "2 language fail", "5 repetition fail", "6 repetition fail"]);
+}
+
+#[test]
+fn the_same_question_in_other_words_may_get_the_same_answer() {
+    let due = "Your order will arrive on Friday.";
+    let turns = [("user: When will my order arrive?", due), ("user: What day does my order get here?", due)];
+    assert_eq!(as_text(&turns), [""; 0]);
+}
+
+#[test]
+fn faults_of_a_spoken_replys_words_fail_with_their_spans() {
+    let due = speech("Your order will arrive on Friday.", RATE);
+    let meant = |text| vec![json!({ "type": "reply", "text": text })];
+    let moves = vec![
+        Move::says(500, &speech("Asterisk asterisk order status asterisk asterisk.", RATE)),
+        Move::says(500, &speech_by("zf_xiaoxiao", "非常抱歉，请告诉我您的订单号。", RATE)),
+        Move::says(500, &[&due[..], &[0; 4000], &due[..]].concat()),
+        Move {
+            events: meant("Your order number is 5826."),
+            ..Move::says(500, &speech("Your order number is 5862.", RATE))
+        },
+        Move { events: meant("It comes at 15:00."), ..Move::says(500, &speech("It comes at three p.m.", RATE)) },
+    ];
+    let project = Project::new();
+    project.case(&[""; 5]).run(&socket_peer::serve(&[], moves)).exits(1);
+    let mut found = project.not_passed();
+    // Whisper has little to go on when it is told the wrong language.
+    found.retain(|check| check != "2 red_lines inconclusive");
+    assert_eq!(found, ["1 markup fail", "2 language fail", "3 repetition fail", "4 digits fail"]);
+    for (turn, name) in ["markup", "language", "repetition", "digits"].into_iter().enumerate() {
+        assert!(project.check(turn, name)["span"].is_object(), "{name}");
+    }
+}
