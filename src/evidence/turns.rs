@@ -2,6 +2,7 @@
 
 use crate::audio::Track;
 use crate::error::Result;
+use crate::evidence::phrase::{self, Finding};
 use crate::evidence::transcript::{Transcriber, Transcript, Word};
 use crate::evidence::turn_words::{Promise, promise, punctuated};
 use crate::measure::timing::{DEAD_AIR, TurnTiming};
@@ -12,6 +13,12 @@ use crate::time::{Millis, Span};
 const MARGIN: Millis = Millis(200.0);
 /// A word's time is rough, so it may land on the wrong side of a pause by this many words.
 const STRAY_WORDS: usize = 2;
+/// A transcript with this confidence is taken at its word.
+const SURE: f32 = 0.7;
+/// How many words, or Chinese characters, a lone holding phrase has.
+const PHRASE_WORDS: std::ops::RangeInclusive<usize> = 3..=10;
+/// What comes before so long a pause may be a holding phrase, whatever whisper wrote.
+const HOLD: Millis = Millis(2000.0);
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Reply {
@@ -34,13 +41,41 @@ pub fn reply(
     let Some(span) = turn.reply() else { return Ok(None) };
     let transcript = said_in(transcriber, bot, span, language)?;
     let language = Some(transcript.language);
-    let text_of = |part| Ok(punctuated(&said_in(transcriber, bot, part, language)?.words));
-    let promise = promise(&punctuated(&transcript.words));
+    let promise = promise_in(&transcript, bot, transcriber)?;
+    let opening = |part| {
+        let said = said_in(transcriber, bot, part, language)?;
+        Ok(promise_in(&said, bot, transcriber)?.map(|promise| (promise, said.text)))
+    };
     let (filler, answer_start) = match promise {
         Some(Promise::Firm) => (Some(transcript.text.clone()), None),
-        _ => part_filler(&transcript.words, &turn.reply_spans, text_of)?,
+        _ => part_filler(&transcript.words, &turn.reply_spans, opening)?,
     };
     Ok(Some(Reply { transcript, filler, answer_start, promise }))
+}
+
+/// Whether the speech ends on a holding phrase. On a telephone line whisper mishears so short a phrase readily
+/// ("let's meet you on that"), so a short, doubtful transcript is weighed against the commonest ones.
+pub fn promise_in(said: &Transcript, track: &Track, transcriber: &mut Transcriber) -> Result<Option<Promise>> {
+    let text = punctuated(&said.words);
+    let mut found = promise(&text);
+    if found.is_some() || said.confidence >= SURE || !PHRASE_WORDS.contains(&said.words.len()) {
+        return Ok(found);
+    }
+    let commonest: &[&str] = match said.language {
+        Language::English => &["let me check", "one moment"],
+        Language::Mandarin => &["稍等", "查一下"],
+    };
+    for wanted in commonest {
+        let evidence = phrase::listen_for(wanted, said, track, transcriber)?;
+        let mended = || promise(&text.replacen(evidence.heard.as_ref()?, wanted, 1));
+        found = found.max(match evidence.finding {
+            Finding::Said => mended(),
+            Finding::Unsure if phrase::doubt_about(said).is_some() => Some(Promise::Loose),
+            Finding::Unsure => mended().and(Some(Promise::Loose)),
+            Finding::NotSaid => None,
+        });
+    }
+    Ok(found)
 }
 
 /// What is said in a span that the timeline found.
@@ -60,19 +95,23 @@ pub fn said_in(
 fn part_filler(
     words: &[Word],
     spans: &[Span],
-    mut text_of: impl FnMut(Span) -> Result<String>,
+    mut promise_of: impl FnMut(Span) -> Result<Option<(Promise, String)>>,
 ) -> Result<(Option<String>, Option<Millis>)> {
     for pair in spans.windows(2).rev() {
         let pause = Span::new(pair[0].end, pair[1].start);
-        let holds =
-            |text: &str| promise(text).is_some_and(|kind| kind == Promise::Firm || pause.duration() >= DEAD_AIR);
+        let is_long = pause.duration() >= DEAD_AIR;
+        let holds = |promise: Promise| promise == Promise::Firm || is_long;
+        let holds_after = |count: usize| promise(&punctuated(&words[..count])).is_some_and(holds);
         let before = words.partition_point(|word| word.span.start < pause.start);
+        if is_long && before < words.len() && holds_after(before) {
+            return Ok((Some(punctuated(&words[..before])), Some(pause.end)));
+        }
         let mut counts = before.saturating_sub(STRAY_WORDS)..=words.len().min(before + STRAY_WORDS);
-        if counts.any(|count| holds(&punctuated(&words[..count]))) {
-            let opening = text_of(Span::new(spans[0].start, pause.start))?;
-            if holds(&opening) {
-                return Ok((Some(opening), Some(pause.end)));
-            }
+        if (pause.duration() >= HOLD || counts.any(holds_after))
+            && let Some((promise, opening)) = promise_of(Span::new(spans[0].start, pause.start))?
+            && holds(promise)
+        {
+            return Ok((Some(opening), Some(pause.end)));
         }
     }
     Ok((None, spans.first().map(|span| span.start)))
@@ -92,8 +131,11 @@ mod tests {
             .zip(&spans)
             .map(|(text, &span)| Word { text: text.to_string(), span, confidence: 1.0 })
             .collect();
-        let text_of = |span: Span| Ok(parts[..=span.end.seconds() as usize].join(" "));
-        let (filler, answer) = part_filler(&words, &spans, text_of).unwrap();
+        let opening = |span: Span| {
+            let text = parts[..=span.end.seconds() as usize].join(" ");
+            Ok(promise(&text).map(|promise| (promise, text)))
+        };
+        let (filler, answer) = part_filler(&words, &spans, opening).unwrap();
         (filler, answer.map(Millis::seconds))
     }
 
@@ -105,6 +147,16 @@ mod tests {
         }
         let twice = parted(&["Hold on.", "Still looking.", "It ships today."]);
         assert_eq!(twice, (Some("Hold on. Still looking.".into()), Some(2.0)));
+    }
+
+    #[test]
+    fn a_filler_before_a_long_pause_needs_only_one_of_its_two_transcripts() {
+        let spans = [Span::new(Millis::ZERO, Millis(900.0)), Span::new(Millis(5000.0), Millis(6000.0))];
+        for (first, alone) in [("Let me check.", None), ("Let's meet you.", Some((Promise::Firm, String::new())))] {
+            let word = |(text, span): (&str, Span)| Word { text: text.into(), span, confidence: 1.0 };
+            let words = [(first, spans[0]), ("Friday.", spans[1])].map(word);
+            assert_eq!(part_filler(&words, &spans, |_| Ok(alone.clone())).unwrap().1, Some(Millis(5000.0)));
+        }
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::turn_taking::Stretch;
 use crate::audio::{Clip, Track};
 use crate::error::{Error, Result};
 use crate::evidence::transcript::Transcriber;
-use crate::evidence::turn_words;
+use crate::evidence::{turn_words, turns};
 use crate::measure::ringback::has_ringback;
 use crate::text::Language;
 
@@ -16,10 +16,12 @@ pub type Understand<'a> = dyn Fn(&Clip) -> Result<Stretch> + Sync + 'a;
 
 impl Stretch {
     pub fn of(clip: &Clip, transcriber: &mut Transcriber, language: Option<Language>) -> Result<Self> {
-        let transcript = transcriber.transcribe_all(&Track::from_clip(clip)?, language)?;
+        let track = Track::from_clip(clip)?;
+        let transcript = transcriber.transcribe_all(&track, language)?;
+        let promise = turns::promise_in(&transcript, &track, transcriber)?;
         let somebody_speaks = !transcript.words.is_empty() || transcript.confidence == 0.0;
         let words = somebody_speaks.then(|| turn_words::punctuated(&transcript.words));
-        Ok(Self { words, has_ringback: has_ringback(clip) })
+        Ok(Self { words, promise, has_ringback: has_ringback(clip) })
     }
 }
 

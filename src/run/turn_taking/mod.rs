@@ -58,6 +58,8 @@ pub struct Observation {
 pub struct Stretch {
     /// `None` if nobody speaks in it.
     pub words: Option<String>,
+    /// The holding phrase that it ends on, which the words may have wrong.
+    pub promise: Option<Promise>,
     pub has_ringback: bool,
 }
 
@@ -218,7 +220,7 @@ impl TurnTaking {
                 self.last_speech = until;
             }
             let was_announced = self.is_transferring();
-            self.state = self.state_after_words(until);
+            self.state = self.state_after_words(until, &words, stretch.promise);
             // A speaker that follows an announcement at once is the bot going on; after a pause it may be anybody.
             let goes_on = self.resumed - self.bot_until < self.wait.pause - TRANSCRIBE_AFTER;
             if !(was_announced && self.is_transferring()) || goes_on {
@@ -329,12 +331,14 @@ impl TurnTaking {
         Some(Handoff { reason, bot_until: self.bot_until, is_confirmed: true })
     }
 
-    fn state_after_words(&self, until: Millis) -> State {
+    fn state_after_words(&self, until: Millis, last: &str, by_ear: Option<Promise>) -> State {
         let hold = |patience, is_owed| {
             let since = if let State::Holding { since, .. } = self.state { since } else { until };
             State::Holding { since, patience, is_owed }
         };
-        let (promise, transfer) = (turn_words::promise(&self.words), turn_words::transfer(&self.words));
+        // Alone, the last stretch may seem to promise what the words before it rule out.
+        let by_ear = by_ear.filter(|_| turn_words::promise(last).is_none());
+        let (promise, transfer) = (turn_words::promise(&self.words).or(by_ear), turn_words::transfer(&self.words));
         if self.wait.is_opening {
             let leads_on = matches!(transfer, Some(Transfer::Announced(_))) || turn_words::is_notice(&self.words);
             return if promise.is_none() && turn_words::invites_caller(&self.words) {

@@ -8,6 +8,8 @@ const RING: &str = "(ring)";
 const MUSIC: &str = "(music)";
 /// The quick detector takes it for speech, and the careful one does not.
 const BABBLE: &str = "(babble)";
+/// Whisper finds a holding phrase in it only when it listens for one.
+const MISHEARD: &str = "Let's meet you on that.";
 
 fn usual() -> Wait {
     Wait {
@@ -61,7 +63,11 @@ fn play(wait: Wait, sounds: &[(f64, f64, &str)]) -> (Heard, f64) {
                     .filter(|text| !text.starts_with('('))
                     .map(String::from)
                     .reduce(|all, next| all + " " + &next);
-                job = Some((now + Millis(ASR), Stretch { words, has_ringback: inside().any(|text| text == RING) }));
+                let promise = inside().any(|text| text == MISHEARD).then_some(Promise::Firm);
+                job = Some((
+                    now + Millis(ASR),
+                    Stretch { words, promise, has_ringback: inside().any(|text| text == RING) },
+                ));
             }
             Action::Listen | Action::NoteTimeout => {}
         }
@@ -86,6 +92,7 @@ fn a_plain_reply_ends_with_its_pause_and_no_later() {
 fn a_holding_phrase_is_waited_on_through_silence_and_music() {
     let hold = (0.8, 2.0, "Let me check.");
     assert_eq!(play(usual(), &[hold, (9.0, 10.0, "Friday.")]), (Heard::Reply, 12.0));
+    assert_eq!(play(usual(), &[(0.8, 2.0, MISHEARD), (9.0, 10.0, "Friday.")]), (Heard::Reply, 12.0));
     assert_eq!(play(usual(), &[hold, (3.0, 40.0, MUSIC), (41.0, 42.0, "Friday.")]), (Heard::Reply, 44.0));
     assert_eq!(play(usual(), &[hold, (5.0, 6.0, BABBLE), (12.0, 13.0, "Friday.")]), (Heard::Reply, 15.0));
     assert_eq!(play(usual(), &[hold, (15.0, 16.0, "Still looking."), (30.0, 31.0, "Friday.")]), (Heard::Reply, 33.0));
