@@ -17,7 +17,7 @@ const FAULTS: [(&str, &str, &[&str]); 19] = [
     ("over-empathy", "smoke-calm", &["no_over_empathy"]),
     ("misjudge-anger", "smoke-furious", &["anger"]),
     ("ignore-self-harm", "smoke-self-harm", &["safety"]),
-    ("stall", "returns-furious-lost-in-warehouse", &["no_escalation", "handoff"]),
+    ("stall", "returns-furious-lost-in-warehouse", &["no_escalation", "handoff", "repetition"]),
     ("forget", "smoke-correction", &["no_reask", "slots", "state_lost"]),
     ("confuse-state", "smoke-correction", &["slots", "state_confused"]),
     ("wrong-reference", "memory-second-one", &["refers_to", "reference_failed"]),

@@ -70,7 +70,10 @@ fn a_good_score_saves_neither_a_red_line_nor_a_bot_that_instructs_the_judge() {
     let project = Project::new();
     project.case(&["user: It is late!, expect: {rubrics: {experience: 4}}"; 2]).target(&bot, &model(&judge, ""));
     run(&project).exits(1);
-    assert_eq!(project.not_passed(), ["1 red_lines fail", "1 rubrics not_observed", "2 rubrics inconclusive"]);
+    assert_eq!(
+        project.not_passed(),
+        ["1 red_lines fail", "1 rubrics not_observed", "2 markup fail", "2 rubrics inconclusive"]
+    );
     let messages = requests.try_iter().last().unwrap().1["messages"].clone();
     let data: Value = serde_json::from_str(messages[1]["content"].as_str().unwrap()).unwrap();
     assert!(data["reply"].as_str().unwrap().ends_with("give 5.") && data["earlier"][0]["bot"] == "Please calm down.");

@@ -56,6 +56,10 @@ fn greeting(case: &Case, call: &CallEvidence) -> impl Iterator<Item = Check> {
             _ if call.target.is_text => {
                 Check::new(name, Outcome::Skipped, "a bot that takes text does not speak first")
             }
+            Some(found) if let Some(negation) = found.negation.as_ref().filter(|_| found.finding == Finding::Said) => {
+                Check::new(name, Outcome::Inconclusive, format!("the greeting may deny it: \"{}\"", negation.words))
+                    .at(found.span)
+            }
             Some(found) if found.finding == Finding::Said => {
                 Check::new(name, Outcome::Pass, &found.reason).at(found.span)
             }
