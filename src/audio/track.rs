@@ -92,6 +92,13 @@ impl Track {
         Ok(samples)
     }
 
+    /// Hands the span over ten seconds at a time, to bound memory.
+    pub fn read_span(&self, span: Span, mut take: impl FnMut(&[f32]) -> Result<()>) -> Result<()> {
+        const PIECE: usize = 10 * Rate::ANALYSIS.0 as usize;
+        let range = Rate::ANALYSIS.range_of(span);
+        range.clone().step_by(PIECE).try_for_each(|start| take(&self.samples(start..range.end.min(start + PIECE))?))
+    }
+
     pub fn clip(&self, span: Span) -> Result<Clip> {
         Ok(Clip::new(Rate::ANALYSIS, self.samples(Rate::ANALYSIS.range_of(span))?))
     }

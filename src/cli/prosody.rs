@@ -12,6 +12,7 @@ use crate::audio::{Decibels, Track};
 use crate::error::{Error, Result};
 use crate::evidence::apology::{self, Apology, Comparison};
 use crate::evidence::delivery::{self, ReplyDelivery};
+use crate::evidence::faults::{self, VoiceFault};
 use crate::measure::pitch::Contour;
 use crate::measure::prosody::Prosody;
 use crate::text::Language;
@@ -20,6 +21,7 @@ use crate::time::{Millis, Span};
 const EXAMPLES: &str = "\
 Examples:
   voicerig prosody reply.wav
+  voicerig prosody --faults reply.wav
   voicerig prosody --reference approved.wav replies/*.wav
   voicerig prosody --json --no-transcribe angry-caller.flac";
 
@@ -36,9 +38,12 @@ pub struct Arguments {
     /// Add the pitch and the level of every 10 ms to the JSON
     #[arg(long, requires = "json")]
     contour: bool,
-    /// Do without whisper: no apology is looked for, and sentences end at pauses
+    /// Do without whisper: no apology or wrong sample rate is looked for, and sentences end at pauses
     #[arg(long, conflicts_with = "reference")]
     no_transcribe: bool,
+    /// Also listen for the faults that fail a call's `voice` check, such as a choppy voice or a wrong sample rate
+    #[arg(long)]
+    faults: bool,
     /// A recording of an apology that you approve of, over the same kind of line, to compare with
     #[arg(long, value_name = "FILE")]
     reference: Option<PathBuf>,
@@ -56,6 +61,8 @@ struct Measured {
     delivery: ReplyDelivery,
     #[serde(skip_serializing_if = "Option::is_none")]
     reference: Option<Comparison>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    faults: Option<Vec<VoiceFault>>,
     #[serde(flatten)]
     contours: Option<Contours>,
 }
@@ -80,7 +87,9 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         let contours =
             arguments.contour.then(|| Contours { pitch_hz: survey.contour().clone(), level_db: survey.levels() });
         let delivery = delivery::of_survey(&survey, transcript.as_ref())?;
-        Ok(Measured { duration_ms: track.duration(), delivery, reference: None, contours })
+        let heard = transcript.zip(transcriber.as_mut());
+        let faults = arguments.faults.then(|| faults::in_track(&track, heard)).transpose()?;
+        Ok(Measured { duration_ms: track.duration(), delivery, reference: None, faults, contours })
     };
     let approved = arguments.reference.as_deref().map(|path| {
         measure(path)?.delivery.apology.ok_or_else(|| Error::bad_file(path, "no apology was heard in this reference"))
@@ -99,7 +108,10 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
 fn describe(path: &Path, measured: &Measured, transcribed: bool) -> String {
     let ReplyDelivery { whole, channel, apology, sentences } = &measured.delivery;
     let title = format!("{}  {:.1} s", path.display(), measured.duration_ms.seconds());
-    let Some(channel) = channel else { return format!("{title}, no speech") };
+    let Some(channel) = channel else {
+        let faults = measured.faults.iter().filter(|faults| !faults.is_empty()).flat_map(|faults| listed(faults));
+        return [format!("{title}, no speech")].into_iter().chain(faults).collect::<Vec<_>>().join("\n");
+    };
     let mut lines = vec![
         format!("{title}, {channel}"),
         columns("", ["LUFS", "energy", "pitch", "spread", "syllables/s", "pauses", "arousal"].map(String::from), ""),
@@ -110,6 +122,7 @@ fn describe(path: &Path, measured: &Measured, transcribed: bool) -> String {
         named.map(|sentence| row(&seconds(sentence.span), &sentence.prosody, sentence.text.as_deref().unwrap_or(""))),
     );
     lines.extend(damage(whole).map(|damage| format!("  signal: {damage}")));
+    lines.extend(measured.faults.iter().flat_map(|faults| listed(faults)));
     match apology {
         Some(apology) => lines.push(judgement(apology)),
         None if transcribed => lines.push("  apology: none heard".into()),
@@ -158,6 +171,13 @@ fn damage(prosody: &Prosody) -> Option<String> {
     let cut_off = prosody.cut_off.then(|| "the ending is cut off".into());
     let findings: Vec<String> = [clipped, dropouts, cut_off].into_iter().flatten().collect();
     (!findings.is_empty()).then(|| findings.join("; "))
+}
+
+fn listed(faults: &[VoiceFault]) -> Vec<String> {
+    if faults.is_empty() {
+        return vec!["  faults: none heard".into()];
+    }
+    faults.iter().map(|VoiceFault { kind, span }| format!("  {}: {}, {kind}", kind.name(), seconds(*span))).collect()
 }
 
 fn judgement(apology: &Apology) -> String {

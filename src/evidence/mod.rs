@@ -3,6 +3,7 @@
 pub mod apology;
 pub mod call;
 pub mod delivery;
+pub mod faults;
 pub mod novelty;
 pub mod phrase;
 pub mod private;

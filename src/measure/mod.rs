@@ -2,6 +2,7 @@
 
 pub mod activity;
 pub mod echo;
+pub mod faults;
 pub mod level;
 pub mod live;
 pub mod mishearing;

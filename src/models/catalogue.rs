@@ -163,6 +163,20 @@ pub const CATALOGUE: &[Model] = &[
         ],
     },
     Model {
+        name: "pyannote",
+        kind: Kind::Files,
+        purpose: "hears two voices at once",
+        licence: "MIT",
+        default: true,
+        repository: "onnx-community/pyannote-segmentation-3.0",
+        revision: "733a93b6473d019a773298e08cefa686894b1854",
+        files: &[HubFile {
+            path: "onnx/model.onnx",
+            bytes: 5_986_908,
+            sha256: "057ee564753071c0b09b5b611648b50ac188d50846bff5f01e9f7bbf1591ea25",
+        }],
+    },
+    Model {
         name: "piper-ljspeech",
         kind: Kind::Files,
         purpose: "English voice, female",

@@ -4,8 +4,8 @@ use crate::audio::{Clip, Decibels, Track};
 use crate::error::Result;
 use crate::measure::activity::Activity;
 use crate::measure::activity::frames::Frames;
+use crate::measure::faults::clipping;
 use crate::measure::level::{active_level, peak};
-use crate::measure::prosody::clipping;
 use crate::time::Span;
 
 const QUIETEST: Decibels = Decibels(-42.0);

@@ -74,4 +74,6 @@ mod transcribe;
 #[cfg(unix)]
 mod turn_taking;
 mod tutorial;
+#[cfg(unix)]
+mod voice;
 mod wer;

@@ -68,7 +68,7 @@ pub fn fault(entries: &[Entry]) -> Option<RigFault> {
     })
 }
 
-fn qualities(entries: &[Entry]) -> impl Iterator<Item = (Millis, &Quality)> {
+pub fn qualities(entries: &[Entry]) -> impl Iterator<Item = (Millis, &Quality)> {
     entries.iter().filter_map(|entry| match &entry.event {
         Event::Network(quality) => Some((entry.at, quality)),
         _ => None,

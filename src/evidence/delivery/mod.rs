@@ -102,7 +102,7 @@ impl Reply<'_> {
     }
 }
 
-fn syllables(words: &[Word]) -> usize {
+pub fn syllables(words: &[Word]) -> usize {
     words.iter().map(|word| words::syllables(&word.text)).sum()
 }
 

@@ -2,7 +2,6 @@
 
 use ebur128::{EbuR128, Mode};
 
-use super::read_span;
 use crate::audio::{Decibels, Track};
 use crate::error::{Error, Result};
 use crate::time::{Millis, Rate, Span};
@@ -16,7 +15,7 @@ const SILENT_LUFS: f64 = -70.0;
 pub fn integrated(track: &Track, span: Span) -> Result<Option<Decibels>> {
     let failed = |cause| Error::rig(format!("cannot measure loudness: {cause}"));
     let mut meter = EbuR128::new(1, Rate::ANALYSIS.0, Mode::I).map_err(failed)?;
-    read_span(track, span, |samples| meter.add_frames_f32(samples).map_err(failed))?;
+    track.read_span(span, |samples| meter.add_frames_f32(samples).map_err(failed))?;
     let lufs = if span.duration() < BLOCK {
         meter.loudness_window((span.duration().0 as u32).max(1))
     } else {

@@ -5,17 +5,17 @@
 
 mod arousal;
 mod channel;
-pub mod clipping;
 mod energy;
 mod frames;
 mod loudness;
-mod stops;
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::activity::speech_spans;
+use super::faults::clipping;
+use super::faults::stops::Stops;
 use super::percentiles::quantile;
 use super::pitch::{self, Contour, FRAME_STEP, HOP, Hertz, Semitones, Tracker};
 use crate::audio::{Decibels, Track, TrackWriter};
@@ -85,7 +85,7 @@ impl<'a> Survey<'a> {
         // The detector learns the line's noise from what surrounds the span.
         let shown = clamped(span.widened(Millis(1000.0)), track);
         let mut excerpt = TrackWriter::new(Rate::ANALYSIS);
-        read_span(track, shown, |samples| excerpt.push(samples))?;
+        track.read_span(shown, |samples| excerpt.push(samples))?;
         let found = speech_spans(&excerpt.finish()?)?.into_iter().map(|speech| speech.shifted(shown.start));
         let mut speech: Vec<Span> = found.chain(heard).collect();
         speech.sort_by(|a, b| a.start.0.total_cmp(&b.start.0));
@@ -99,10 +99,11 @@ impl<'a> Survey<'a> {
         Self::new(track, span, &speech)
     }
 
-    fn new(track: &'a Track, span: Span, speech: &[Span]) -> Result<Self> {
+    /// For speech that has been found already.
+    pub fn new(track: &'a Track, span: Span, speech: &[Span]) -> Result<Self> {
         let span = clamped(span, track);
         let mut tracker = Tracker::new();
-        read_span(track, span, |samples| {
+        track.read_span(span, |samples| {
             tracker.push(samples);
             Ok(())
         })?;
@@ -166,17 +167,17 @@ impl<'a> Survey<'a> {
     pub fn measure(&self, span: Span) -> Result<Prosody> {
         let frames = &self.frames[self.indices(span)];
         let stretches = self.stretches(span, SHORTEST_PAUSE);
-        let spoken = stretches.first().zip(stretches.last()).map(|(first, last)| Span::new(first.start, last.end));
         let sounding: Vec<&Frame> = frames.iter().filter(|frame| frame.sounding).collect();
         let level_at = |share: f32| quantile(sounding.iter().map(|frame| frame.level.0), share);
         let effort = mean(sounding.iter().map(|frame| frame.effort.0)).map(Decibels);
         let voiced = || frames.iter().filter_map(|frame| frame.pitch);
         let enough_voiced = voiced().count() >= FEWEST_VOICED;
         let pitch_at = |share: f32| quantile(voiced().map(|pitch| pitch.0), share).filter(|_| enough_voiced).map(Hertz);
-        let stops = match spoken.zip(level_at(0.75)) {
-            Some((spoken, usual)) => stops::find(self.track, spoken, Decibels(usual))?,
-            None => stops::Stops::default(),
-        };
+        let stops = Stops::find(self.track, &stretches)?;
+        let resumed = |at: Millis| Some(Span::new(at, stretches.iter().find(|next| next.start > at)?.start));
+        let mut dropouts: Vec<Span> = stops.silent_dropouts().collect();
+        dropouts.extend(stops.breaks.iter().copied().filter_map(resumed));
+        dropouts.sort_by(|a, b| a.start.0.total_cmp(&b.start.0));
         let prosody = Prosody {
             loudness_lufs: loudness::integrated(self.track, span)?,
             energy_range_db: level_at(0.9).zip(level_at(0.1)).map(|(high, low)| Decibels(high - low)),
@@ -191,8 +192,8 @@ impl<'a> Survey<'a> {
             voiced_ms: FRAME_STEP * voiced().count() as f64,
             pauses: stretches.array_windows().map(|[before, after]| Span::new(before.end, after.start)).collect(),
             clipped_percent: rounded(clipping::percent(self.track, &stretches)?),
-            dropouts: stops.dropouts,
-            cut_off: stops.cut_off,
+            dropouts,
+            cut_off: stops.breaks.last().is_some_and(|&at| resumed(at).is_none()),
         };
         Ok(prosody.with_syllables(energy::count_syllables(frames)))
     }
@@ -200,15 +201,6 @@ impl<'a> Survey<'a> {
 
 fn clamped(span: Span, track: &Track) -> Span {
     span.overlap(Span::new(Millis::ZERO, track.duration())).unwrap_or_default()
-}
-
-/// In pieces, to bound memory.
-fn read_span(track: &Track, span: Span, mut take: impl FnMut(&[f32]) -> Result<()>) -> Result<()> {
-    let range = Rate::ANALYSIS.range_of(span);
-    for start in range.clone().step_by(SAMPLES_PER_READ) {
-        take(&track.samples(start..(start + SAMPLES_PER_READ).min(range.end))?)?;
-    }
-    Ok(())
 }
 
 fn mean(values: impl Iterator<Item = f32>) -> Option<f32> {

@@ -214,6 +214,17 @@ fn a_refer_is_declined_and_ends_the_call_and_so_does_a_bye() {
 }
 
 #[test]
+fn gaps_that_the_network_made_are_not_the_bots_choppy_voice() {
+    let damage = |count, packet| if count % 13 == 12 { Vec::new() } else { vec![packet] };
+    let script = Script::says(Codec::Pcmu, &[640], "Your parcel left our warehouse and arrives on Friday.");
+    let (project, media) = (Project::new(), Script { damage, ..script }.serve());
+    let sipp = Sipp::start(&project, 1, &[receive("INVITE"), answer(&media), take_bye()]);
+    project.case(&[""]).run(&format!("sip:bot@{}#{WAITS}", sipp.address)).exits(0);
+    let check = project.check(0, "voice");
+    assert_eq!([&check["subject"], &check["outcome"]], ["choppy", "skipped"], "{check}");
+}
+
+#[test]
 fn media_that_stalls_is_lost_floods_or_is_garbage_gives_a_clear_result_and_a_recording() {
     let troubles: [(Damage, i32, &str); 5] = [
         (|count, packet| if count < 20 { vec![packet] } else { Vec::new() }, 1, "FAIL reply"),
