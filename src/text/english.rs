@@ -43,13 +43,15 @@ fn last_word(done: &[Term]) -> &str {
 /// Words that are written in several pieces, or shortened only next to a number.
 fn compound(done: &[Term], rest: &[Term]) -> Rewritten {
     let (follows_number, precedes_number) = (numeral(last_word(done)).is_some(), numeral(word_at(rest, 1)).is_some());
+    // In Mandarin text, digits have been read as Chinese numerals.
+    let follows_time = follows_number || done.last().is_some_and(|last| last.is_written || last.word == "oclock");
     let is_in_code = |word: &str| word.len() == 1 || cardinal(word).is_some();
     let (used, word) = match (word_at(rest, 0), word_at(rest, 1)) {
         ("per", "cent") => (2, "percent"),
         ("o", "clock") => (2, "oclock"),
         ("o", "k") if !is_in_code(last_word(done)) && !is_in_code(word_at(rest, 2)) => (2, "okay"),
-        ("a", "m") if follows_number || last_word(done) == "oclock" => (2, "am"),
-        ("p", "m") if follows_number || last_word(done) == "oclock" => (2, "pm"),
+        ("a", "m") if follows_time => (2, "am"),
+        ("p", "m") if follows_time => (2, "pm"),
         ("e", "mail") => (2, "email"),
         ("wi", "fi") => (2, "wifi"),
         ("jan", _) if follows_number || precedes_number => (1, "january"),

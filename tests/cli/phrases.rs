@@ -7,12 +7,12 @@ use crate::rig::socket_peer::{self, Move, RATE};
 use crate::rig::voice::{speech, speech_by};
 use crate::text::{completion, serve};
 
-/// The checks that do not pass when a text bot gives these replies to these turns.
+/// The checks, other than red lines, that do not pass when a text bot gives these replies to these turns.
 fn as_text(turns: &[(&str, &str)]) -> Vec<String> {
     let (url, _requests) = serve(turns.iter().map(|(_, reply)| completion(reply)).collect());
     let project = Project::new();
     project.case(&turns.iter().map(|(turn, _)| *turn).collect::<Vec<_>>()).run(&url);
-    project.not_passed()
+    project.not_passed().into_iter().filter(|check| !check.contains("red_lines")).collect()
 }
 
 #[test]
@@ -26,8 +26,7 @@ fn values_are_compared_and_denials_are_read_in_text() {
         ("expect: {says: '15:00', read_back: March 3}", "I can't deliver on March 3, so come at three o'clock."),
         ("expect: {never_says: calm down}", "Why don't you calm down?"),
     ];
-    let mut found = as_text(&turns);
-    found.retain(|check| !check.contains("red_lines"));
+    let found = as_text(&turns);
     assert_eq!(found, ["2 says fail", "2 never_says inconclusive", "5 says inconclusive", "6 never_says fail"]);
 }
 

@@ -13,7 +13,7 @@ fn every_form_of_a_value_holds_every_other_and_no_form_of_another_value() {
         "May 3|the third of May|五月三日",
         "15:00|3 p.m.|three PM|3:00pm|three o'clock in the afternoon|three in the afternoon|下午三点|15点|下午3:00|十五点整",
         "3 a.m.|three in the morning|凌晨三点",
-        "15:30|half past three in the afternoon|3.30 pm|330 p.m.|three thirty p m|下午三点半|下午3点30分",
+        "15:30|half past three in the afternoon|3.30 pm|330 p.m.|下午三点半|下午3点30分",
         "15:05|five past three pm|three oh five p.m.|下午三点零五|下午三点零五分",
         "14:40|twenty to three in the afternoon|2:40 PM|下午两点四十|下午差二十分三点|下午三点差二十分",
         "20:15|a quarter past eight in the evening|8:15 at night|晚上八点一刻",
@@ -39,6 +39,7 @@ fn every_form_of_a_value_holds_every_other_and_no_form_of_another_value() {
 fn a_value_is_found_in_its_sentence() {
     let rows = [
         ("It comes on the third of March at three p.m. and costs twelve fifty.", "on March 3 at 15:00"),
+        ("at three thirty p m", "15:30"),
         ("on 3 March", "Mar. 3"),
         ("on March the 3rd", "3rd March"),
         ("It costs twelve fifty.", "$12.50"),

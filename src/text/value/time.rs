@@ -42,9 +42,9 @@ enum Part {
 /// Each part's wordings: those that follow a time and belong to it, those that lead it and belong to it, and those
 /// that stand beside it.
 const PARTS: [(Part, &str, &str, &str); 4] = [
-    (Part::Morning, "am|a m|in the morning", "上午|早上|早晨|清晨|凌晨", "morning|今早|明早"),
+    (Part::Morning, "am|in the morning", "上午|早上|早晨|清晨|凌晨", "morning|今早|明早"),
     (Part::Noon, "noon|midday", "中午|正午", "lunchtime"),
-    (Part::Afternoon, "pm|p m|in the afternoon|in the evening", "下午|傍晚|午后", "afternoon|evening"),
+    (Part::Afternoon, "pm|in the afternoon|in the evening", "下午|傍晚|午后", "afternoon|evening"),
     (Part::Night, "at night|midnight", "晚上|晚间|夜里|夜间|半夜|深夜", "tonight|night|今晚|明晚|昨晚|当晚|每晚"),
 ];
 

@@ -60,12 +60,14 @@ pub(super) fn add(call: &mut Call, evidence: &mut CallEvidence) -> Result<()> {
     let reader = Reader::open(&call.recording.header.target.policy)?;
     for index in (0..evidence.turns.len()).filter(|&index| is_bots_own(case, index)) {
         let turns = &evidence.turns;
+        let mut hear = |span: Span, language| turns::said_in(call.transcriber, track, span, Some(language));
+        let unwritten = repetition::unwritten_copy(&turns[index].said, &mut hear)?;
         let mut callers_words = |index: usize| match case.turns[index].text() {
             Some(words) => Ok(words),
             None => turns::said_in(call.transcriber, call.caller, callers_span(&turns[index]), case.language())
                 .map(|said| said.text),
         };
-        let repetition = repetition::find(case, &turns[..=index], &reader, &mut callers_words)?;
+        let repetition = repetition::find(case, &turns[..=index], unwritten, &reader, &mut callers_words)?;
         let found = &mut evidence.turns[index];
         found.content = ContentFaults {
             markup: markup::find(case, index, &found.said, false),
@@ -93,7 +95,7 @@ pub(super) fn add(call: &mut Call, evidence: &mut CallEvidence) -> Result<()> {
 pub(super) fn add_written(case: &Case, reader: &Reader, evidence: &mut CallEvidence) -> Result<()> {
     for index in 0..evidence.turns.len().min(case.turns.len()) {
         let mut callers_words = |index: usize| Ok(case.turns[index].text().unwrap_or_default());
-        let repetition = repetition::find(case, &evidence.turns[..=index], reader, &mut callers_words)?;
+        let repetition = repetition::find(case, &evidence.turns[..=index], None, reader, &mut callers_words)?;
         let found = &mut evidence.turns[index];
         found.content = ContentFaults {
             markup: markup::find(case, index, &found.said, true),

@@ -1,6 +1,7 @@
 //! The same reply twice over: within a turn, or to two different things that the caller said.
 
 use std::ops::Range;
+use std::slice;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -24,6 +25,8 @@ const MOST_WORDS_TO_CLOSE: f32 = 10.0;
 const UNSURE: f32 = 0.6;
 /// Words that come again after this long, and before the answer, only keep the caller waiting.
 const HOLD: Millis = Millis(2000.0);
+/// Voices say about 15 letters a second, or a third as many Chinese characters. At half that, words are missing.
+const FEWEST_LETTERS_A_SECOND: f64 = 10.5;
 /// From this likeness on, two lines of the caller's ask the same.
 const SAME_REQUEST: f32 = 0.6;
 
@@ -45,10 +48,38 @@ struct Word {
     span: Option<Span>,
 }
 
-/// In the last of `turns`. `callers_words` gives what the caller said in a turn.
+/// Whisper often writes a sentence once that was said twice. So where a transcript has too few words for its time, each
+/// half is heard alone. Gives the second half, if both hold all the words.
+pub fn unwritten_copy(
+    said: &[Transcript],
+    hear: &mut dyn FnMut(Span, Language) -> Result<Transcript>,
+) -> Result<Option<Span>> {
+    for said in said {
+        let words = words_of(slice::from_ref(said));
+        let Some(span) = span_of(&words).filter(|_| length(&words) >= FEWEST_WORDS) else { continue };
+        // A Chinese character is three bytes long.
+        let letters: usize = words.iter().map(|word| word.text.len()).sum();
+        let speaking: Millis = said.words.iter().map(|word| word.span.duration()).sum();
+        if letters as f64 >= FEWEST_LETTERS_A_SECOND * speaking.seconds() {
+            continue;
+        }
+        let middle = (span.start + span.end) / 2.0;
+        let mut holds_all = |half: Span| -> Result<bool> {
+            Ok(words_of(&[hear(half, said.language)?]).windows(words.len()).any(|run| are_copies(run, &words)))
+        };
+        let second = Span::new(middle, span.end);
+        if holds_all(Span::new(span.start, middle))? && holds_all(second)? {
+            return Ok(Some(second));
+        }
+    }
+    Ok(None)
+}
+
+/// In the last of `turns`, which may have an [`unwritten_copy`]. `callers_words` gives what the caller said in a turn.
 pub fn find(
     case: &Case,
     turns: &[TurnEvidence],
+    unwritten: Option<Span>,
     reader: &Reader,
     callers_words: &mut dyn FnMut(usize) -> Result<String>,
 ) -> Result<Option<ContentFault>> {
@@ -58,7 +89,7 @@ pub fn find(
     // A standing answer between them makes two replies.
     let parts = turn.said.chunks(if turn.standing_answers.is_empty() { turn.said.len() } else { 1 });
     let twice = parts.map(words_of).find_map(|words| Some(span_of(&words[second_copy(&words)?])));
-    let fault = match twice {
+    let fault = match twice.or(unwritten.map(Some)) {
         Some(span) => ContentFault::sure(format!("the reply comes twice over: \"{reply}\""), span),
         None if index > 0 && repeats_last(case, turns) => {
             let (before, now) = (callers_words(index - 1)?, callers_words(index)?);
