@@ -51,7 +51,10 @@ fn the_recording_holds_what_was_played_and_is_judged_again_with_new_expectations
 fn a_caller_who_takes_over_from_a_script_hangs_up_on_a_bot_that_stalls() {
     let (url, _requests) = serve(vec![completion("Please be patient, we are working on it."); 9]);
     let project = Project::new();
-    project.write("case.yaml", "id: case\nturns: [{user: Where is it?, anger: 4}]\ncaller: {expect: {moves_on: true}}");
+    project.write(
+        "case.yaml",
+        "id: case\nignores: repetition\nturns: [{user: Where is it?, anger: 4}]\ncaller: {expect: {moves_on: true}}",
+    );
     project.run(&url).exits(1);
     assert_eq!(project.not_passed(), ["0 caller fail", "2 moves_on fail", "3 moves_on fail", "4 moves_on fail"]);
     let reactions = &project.results()["calls"][0]["reactions"];
