@@ -170,17 +170,22 @@ struct Product<'a> {
 impl SimdOp for Product<'_> {
     type Output = ();
 
-    /// Plain loops, which are compiled once for each instruction set and give the same sums in all.
+    /// Plain loops, which are compiled once for each instruction set and give the same sums in all. An iterator adapter
+    /// that is not inlined would take the sums out of registers.
     #[inline(always)]
     fn eval<I: Isa>(self, _: I) {
         // Most inputs are zero, after a rectifier or as padding.
-        let mut active = Vec::with_capacity(self.inputs.len());
-        active.extend(self.inputs.iter().copied().enumerate().filter(|&(_, value)| value != 0.0));
+        let (mut active, mut count) = (vec![(0, 0.0); self.inputs.len()], 0);
+        for input in 0..self.inputs.len() {
+            active[count] = (input, self.inputs[input]);
+            count += usize::from(self.inputs[input] != 0.0);
+        }
         for (weights, bias) in self.layer.weights.chunks(self.inputs.len()).zip(self.layer.bias.as_chunks().0) {
             let mut sums: [f32; LANES] = *bias;
-            for &(input, value) in &active {
-                for (sum, weight) in sums.iter_mut().zip(&weights[input].0) {
-                    *sum += value * weight;
+            for &(input, value) in &active[..count] {
+                let weights = &weights[input].0;
+                for lane in 0..LANES {
+                    sums[lane] += value * weights[lane];
                 }
             }
             self.outputs.extend(sums);

@@ -16,6 +16,10 @@ const SOFT: f32 = 10.0;
 const FOREIGN: f32 = 35.0;
 /// Frames from an utterance in which other sound shows it to be only a part of something longer.
 const FLANK: Range<usize> = 20..70;
+/// Frames that a note lasts. The longer a sound is like a voice, the less its flanks tell against it.
+const NOTE: usize = 40;
+/// In fewer frames than these, what is taken for the background may be the speech itself.
+const SHORT_CLIP: usize = 200;
 /// The odds that the best vowel of an utterance needs at least, and by how much its other loud ones may fall under even.
 const LEAST_ODDS: f32 = 1.0;
 const CARRIED: f32 = 1.5;
@@ -80,8 +84,11 @@ impl Speaker {
             let most = |of: &dyn Fn(&Vowel) -> f32| utterance.iter().map(|vowel| of(vowel)).fold(f32::MIN, f32::max);
             let frames = utterance[0].frames.start..utterance[utterance.len() - 1].frames.end;
             // A note or two of a tune can sound like a word, but the tune goes on around them.
-            let amid_sound = 6.0 - 0.3 * (most(&level) - flank_level(scene, &frames));
-            let needed = odds_needed_over(most(&over_noise)).max(amid_sound).max(LEAST_ODDS);
+            let length = frames.len().saturating_sub(NOTE) as f32 / NOTE as f32;
+            let amid_sound = 6.0 - 0.3 * (most(&level) - flank_level(scene, &frames)) - length;
+            let against_background = odds_needed_over(most(&over_noise)).max(amid_sound);
+            let needed =
+                if scene.prominence.len() < SHORT_CLIP { LEAST_ODDS } else { against_background.max(LEAST_ODDS) };
             let margin = most(&|vowel| vowel.odds) - needed;
             if margin > 0.0 {
                 found.utterances.push(utterance.iter().map(|vowel| scene.ticks_of(&vowel.frames)).collect());
@@ -101,13 +108,13 @@ fn speaker_level(mut levels: Vec<f32>) -> Option<f32> {
     quantile(levels.into_iter().filter(|&level| level > loud - 1.5 * SOFT), 0.75)
 }
 
-/// The level, in decibels, that sound often reaches on the louder side of these frames.
+/// The usual level, in decibels, on the louder side of these frames.
 fn flank_level(scene: &Scene, frames: &Range<usize>) -> f32 {
     let count = scene.prominence.len();
     let (inner, outer) = (widened(frames, FLANK.start, count), widened(frames, FLANK.end, count));
     let power = |frame: usize| scene.prominence[frame].excess + scene.background.at(frame).power();
-    let reached = |side: Range<usize>| quantile(side.map(power), 0.8).unwrap_or(0.0);
-    Decibels::of_power(reached(outer.start..inner.start).max(reached(inner.end..outer.end)).max(1e-12)).0
+    let usual = |side: Range<usize>| quantile(side.map(power), 0.5).unwrap_or(0.0);
+    Decibels::of_power(usual(outer.start..inner.start).max(usual(inner.end..outer.end)).max(1e-12)).0
 }
 
 /// The loudest frame of every two seconds, from each quarter of a second.

@@ -37,6 +37,7 @@ const NEURAL_LAG: usize = 20;
 const LEAST_CONTRAST: f32 = 1.5;
 /// The level of a loud vowel on most lines, in decibels. It stands for the far side's until that has been heard.
 const USUAL_SPEAKER: f32 = -18.0;
+const SILENT_LINE: f32 = -70.0;
 /// What a vowel's odds must have over those needed. Speech begins once the surplus has summed to the evidence.
 const ODDS_TO_BEGIN: f32 = 1.0;
 const ODDS_TO_GO_ON: f32 = -0.5;
@@ -211,7 +212,10 @@ impl Listener {
         self.speaker = self.speaker.map(|speaker| speaker - 0.002);
         self.evidence *= 0.9;
         let Some(odds) = odds else { return };
-        let (under, over) = (self.speaker.unwrap_or(USUAL_SPEAKER) - self.level, self.level - decibels(noise));
+        // On a silent line there is no background that a soft first voice could belong to.
+        let is_silent = decibels(noise) < SILENT_LINE && !self.noise.is_opening();
+        let speaker = self.speaker.unwrap_or(if is_silent { self.level } else { USUAL_SPEAKER });
+        let (under, over) = (speaker - self.level, self.level - decibels(noise));
         if let Some(speaker) = self.speaker
             && (under > over || self.sound.lull().is_some_and(|lull| is_chatter(self.level, speaker, decibels(lull))))
         {

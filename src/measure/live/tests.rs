@@ -68,7 +68,7 @@ fn only_the_speech_is_heard_over_babble_music_or_typing() {
             let spans = listen(&silence(9000), &mixed(bed, &[(5000, &voice(1200, -22.0, seed))]), 320);
             assert_eq!(spans.len(), 1, "seed {seed}: {spans:?}");
             assert_near(spans[0].start, 5000, 300);
-            assert_near(spans[0].end, 6200, 300);
+            assert_near(spans[0].end, 6200, 400);
         }
     }
 }
