@@ -82,9 +82,18 @@ pub fn padded(track: &Track, start: isize, length: usize) -> Result<Vec<f32>> {
     Ok(samples)
 }
 
+/// The offset is read off the quietest frames. Speech has a mean of its own, and taking that out would put a step
+/// into the silence beside it.
 fn remove_offset(samples: &mut [f32]) {
-    let (blocks, _) = samples.as_chunks::<16>();
-    let offset = blocks.iter().map(|block| block.iter().sum::<f32>()).sum::<f32>() / samples.len().max(1) as f32;
+    let measured = |frame: &[f32]| {
+        let (blocks, _) = frame.as_chunks::<16>();
+        let mean = blocks.iter().map(|block| block.iter().sum::<f32>()).sum::<f32>() / frame.len() as f32;
+        (mean_power(frame) - mean * mean, mean)
+    };
+    let mut frames: Vec<(f32, f32)> = samples.chunks_exact(FRAME_SAMPLES).map(measured).collect();
+    frames.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let quietest = &frames[..frames.len().div_ceil(4)];
+    let offset = quietest.iter().map(|(_, mean)| mean).sum::<f32>() / quietest.len().max(1) as f32;
     samples.iter_mut().for_each(|sample| *sample -= offset);
 }
 
@@ -118,4 +127,21 @@ pub fn widened(range: &Range<usize>, margin: usize, limit: usize) -> Range<usize
 pub fn split(range: &Range<usize>, longest: usize) -> impl Iterator<Item = Range<usize>> + use<> {
     let (start, length, count) = (range.start, range.len(), range.len().div_ceil(longest));
     (0..count).map(move |part| start + length * part / count..start + length * (part + 1) / count)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::audio::Clip;
+    use crate::time::Rate;
+
+    #[test]
+    fn silence_beside_a_lopsided_sound_stays_silent_on_any_offset() {
+        for offset in [0.0, 2.0 / 32768.0, -0.01] {
+            let lopsided = |n: usize| if (16_000..32_000).contains(&n) { (n % 100) as f32 / 200.0 } else { 0.0 };
+            let clip = Clip::new(Rate::ANALYSIS, (0..96_000).map(|n| lopsided(n) + offset).collect());
+            let ticks = Frames::measure(&Track::from_clip(&clip).unwrap()).unwrap().ticks;
+            assert!(ticks[..1000].iter().chain(&ticks[2000..]).all(|&power| power < LEAST_POWER), "{offset}");
+        }
+    }
 }
