@@ -10,7 +10,7 @@ const BOTS: &[&str] =
 const QUESTIONS: &[&str] = &["question", "query", "input", "prompt", "问题", "提问", "输入"];
 const REPLIES: &[&str] = &["reply", "response", "answer", "output", "回复", "回答", "答复"];
 const TEXT: &[&str] =
-    &["text", "content", "message", "utterance", "said", "says", "words", "内容", "文本", "消息", "说"];
+    &["text", "content", "message", "utterance", "transcript", "said", "says", "words", "内容", "文本", "消息", "说"];
 
 pub const CALL: &[&str] = &[
     "call",

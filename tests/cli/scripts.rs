@@ -61,7 +61,7 @@ fn barge_in_measures_how_long_the_bot_takes_to_stop() {
         back_channel,
     ]);
     project.run(&url).exits(1);
-    assert_eq!(project.not_passed(), ["5 keeps_talking fail"]);
+    assert_eq!(project.not_passed(), ["5 keeps_talking fail", "5 resumes fail"]);
     assert_near(&project.turn(1)["stop_ms"], 400.0, 50.0);
     let evidence: serde_json::Value = serde_json::from_str(&project.read("run/calls/001-case/evidence.json")).unwrap();
     let reply_start = evidence["turns"][0]["timing"]["reply_start_ms"].as_f64().unwrap();

@@ -169,6 +169,7 @@ fn a_bad_answer_gives_a_clear_result_and_keeps_the_call_so_far_but_no_secret() {
 fn a_command_gets_the_text_as_data() {
     let project = Project::new();
     project.case(&["user: '$(touch pwned); `touch pwned`'", "user: Bye, reply_timeout_ms: 1500"]);
+    project.write("case.yaml", &(project.read("case.yaml") + "ignores: repetition"));
     project.write("bot.sh", "cat; echo \"$VOICERIG_TEXT\"; echo $VOICERIG_CONVERSATION >> ids");
     run(&project, "case.yaml", "command:?run=sh bot.sh").exits(0);
     assert_eq!(project.turn(1)["reply_text"], "Bye\nBye");

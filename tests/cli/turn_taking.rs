@@ -132,7 +132,8 @@ fn nothing_is_played_after_a_transfer_is_announced_unless_it_fails() {
     {
         let project = Project::new();
         project.case(&["expect: {transfers: false}", "expect: {transfers: false}", "expect: {transfers: true}", ""]);
-        project.run(&serve(&[], vec![says(offer), Move::says(500, &failed), Move::says(500, &audio)])).exits(3);
+        let url = serve(&[], vec![says(offer), Move::says(500, &failed), Move::says(500, &audio)]);
+        project.run(&format!("{url}&handoff_wait_ms=5000")).exits(3);
         assert_eq!(project.not_passed(), [&["0 script inconclusive"], doubts].concat());
         assert!(project.results()["calls"][0]["handoff"].as_str().unwrap().contains("transfer you"));
         assert_eq!(sounds_played(&project), 3);

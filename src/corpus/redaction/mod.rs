@@ -68,8 +68,13 @@ pub fn occurrences(text: &str, words: &str) -> Vec<Range<usize>> {
     };
     // As typed too, which finds a name in its possessive.
     let (lower, wanted) = (text.to_ascii_lowercase(), words.to_ascii_lowercase());
-    let typed = lower.match_indices(&wanted).map(|(start, _)| start..start + wanted.len()).filter(is_whole);
-    let all = typed.chain(text::find_phrase(text, words, Language::of_text(text)));
+    let typed: Vec<_> =
+        lower.match_indices(&wanted).map(|(start, _)| start..start + wanted.len()).filter(is_whole).collect();
+    let mut reworded = text::find_phrase(text, words, Language::of_text(text));
+    reworded.retain(|found| {
+        !typed.iter().any(|typed| typed.start == found.start && text[typed.end..].starts_with(['\'', '’']))
+    });
+    let all = typed.into_iter().chain(reworded);
     merged(all.map(|bytes| Finding { kind: Kind::Term, bytes }).collect())
         .into_iter()
         .map(|found| found.bytes)

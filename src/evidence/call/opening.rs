@@ -3,7 +3,7 @@
 use super::gather::Call;
 use super::{CallEvidence, RigFault};
 use crate::error::Result;
-use crate::evidence::turn_words::{invites_caller, is_greeting, is_notice, may_prompt_greeting};
+use crate::evidence::turn_words::{invites_caller, is_greeting, is_notice, may_prompt_greeting, offers_service};
 use crate::evidence::turns;
 use crate::time::{Millis, Span};
 
@@ -34,7 +34,7 @@ pub(super) fn late_greeting(call: &Call, evidence: &CallEvidence) -> Option<RigF
     }
     let text = &seen.said.first()?.text;
     let is_late = match seen.timing.cut_in {
-        Some(cut_in) => is_greeting(text) || is_notice(text) || (cut_in.pause.is_none() && invites_caller(text)),
+        Some(cut_in) => is_greeting(text) || is_notice(text) || (cut_in.pause.is_none() && offers_service(text)),
         None => {
             let is_prompted = turn.text().is_some_and(|words| may_prompt_greeting(&words));
             evidence.greeting.is_none() && !is_prompted && is_greeting(text) && invites_caller(text)

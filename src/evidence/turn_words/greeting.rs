@@ -42,6 +42,11 @@ pub fn invites_caller(text: &str) -> bool {
     sentences(text).any(|sentence| is_question(sentence) || INVITATION.is_in(sentence))
 }
 
+/// The same, short of a question that could as well be part of a reply.
+pub fn offers_service(text: &str) -> bool {
+    INVITATION.is_in(text)
+}
+
 /// Whether a greeting would be a fair reply to these words of the caller's.
 pub fn may_prompt_greeting(text: &str) -> bool {
     OPENER.is_in(text)

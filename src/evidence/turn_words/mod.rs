@@ -9,7 +9,7 @@ mod transfer;
 use pinyin::ToPinyin;
 use regex::Regex;
 
-pub use greeting::{invites_caller, is_greeting, is_notice, may_prompt_greeting};
+pub use greeting::{invites_caller, is_greeting, is_notice, may_prompt_greeting, offers_service};
 pub use holding::{Promise, promise};
 pub use transfer::{Transfer, transfer};
 

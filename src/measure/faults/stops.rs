@@ -45,6 +45,8 @@ const TONE_CREST: f32 = 6.5;
 const SHORTEST_SAMPLE: Millis = Millis(750.0);
 /// The speech's edges are known to a frame or two.
 const EDGE: Millis = Millis(60.0);
+/// A longer silence may lie between two sentences.
+const PAUSE: Millis = Millis(250.0);
 /// A voice is choppy with this many dropouts in this time.
 pub const FEWEST_DROPOUTS: usize = 3;
 const CHOPPY_WITHIN: Millis = Millis(5000.0);
@@ -63,6 +65,8 @@ pub struct Stops {
 struct Gap {
     span: Span,
     is_silent: bool,
+    /// The sound had begun to fade, as a sentence does whose tail was trimmed.
+    was_fading: bool,
     /// No voice makes such a gap.
     is_dropout: bool,
 }
@@ -83,7 +87,12 @@ impl Stops {
                 let is_ending = match back.filter(|_| at < remark.end - EDGE) {
                     Some(back) => {
                         stops_hard |= is_silent && stop.level > HARD_STOP;
-                        found.gaps.push(Gap { span: Span::new(at, back), is_silent, is_dropout: stop.is_dropout() });
+                        found.gaps.push(Gap {
+                            span: Span::new(at, back),
+                            is_silent,
+                            was_fading: !stop.was_steady,
+                            is_dropout: stop.is_dropout(),
+                        });
                         false
                     }
                     // A word that is cut as it begins is too short to have been taken for speech.
@@ -102,7 +111,8 @@ impl Stops {
 
     /// The dropouts that leave silence, each of which is sure by itself.
     pub fn silent_dropouts(&self) -> impl Iterator<Item = Span> {
-        self.gaps.iter().filter(|gap| gap.is_dropout && gap.is_silent).map(|gap| gap.span)
+        let is_pause = |gap: &Gap| gap.was_fading && gap.span.duration() > PAUSE;
+        self.gaps.iter().filter(move |gap| gap.is_dropout && gap.is_silent && !is_pause(gap)).map(|gap| gap.span)
     }
 
     /// The gaps that make the voice choppy; none if it is not.
