@@ -26,7 +26,7 @@ fn sounds_played(project: &Project) -> usize {
 
 #[test]
 fn all_that_follows_a_holding_phrase_is_timed_and_judged() {
-    let hold = "Let me check that for you.";
+    let hold = "Let me check that.";
     let moves = vec![
         Move::says(500, &with_pause(hold, 4500, "Your parcel arrives on Friday.")),
         Move::says(500, &with_pause("One moment, please.", 4000, "You need to calm down.")),
