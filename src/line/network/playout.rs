@@ -14,6 +14,10 @@ pub const JITTER_ALLOWANCE: Millis = Millis(60.0);
 const LATENESS_WINDOW: Millis = Millis(100.0);
 /// Below this, a gap can be put into the stream unheard.
 const QUIET: Decibels = Decibels(-50.0);
+/// Sound this far under the stream's loudest, and under this level, is its background, which can be skipped as
+/// silence is.
+const BACKGROUND: Decibels = Decibels(20.0);
+const LOUDEST_BACKGROUND: Decibels = Decibels(-30.0);
 /// A shorter wait before a packet whose timestamp jumped is jitter.
 const SHORTEST_PAUSE: Millis = Millis(10.0);
 /// Within a burst only timestamps tell of a pause. A longer one is a jump of theirs.
@@ -37,6 +41,8 @@ pub struct Playout {
     late: Option<(Millis, usize)>,
     /// When the latest run of quiet frames began to arrive, and its length in samples.
     quiet: Option<(Millis, usize)>,
+    /// The level of the loudest frame so far.
+    loudest: Decibels,
     /// Samples by which stalls have put the stream behind. `None` until it is known to flow all the time.
     behind: Option<usize>,
     /// The samples of all frames so far, and when the latest came.
@@ -57,6 +63,7 @@ impl Playout {
             streaming: false,
             late: None,
             quiet: None,
+            loudest: QUIET,
             behind: None,
             received: (0, Millis::ZERO),
             frames_end: 0,
@@ -86,7 +93,9 @@ impl Playout {
     /// How much of a quiet frame to skip, so that one stall does not make every later reply late.
     fn make_up(&mut self, now: Millis, samples: &[f32]) -> usize {
         let (since, length) = self.quiet.take().unwrap_or((now, 0));
-        if Decibels::of_power(mean_power(samples)) >= QUIET {
+        let level = Decibels::of_power(mean_power(samples)).0;
+        self.loudest = Decibels(self.loudest.0.max(level));
+        if level >= (self.loudest.0 - BACKGROUND.0).clamp(QUIET.0, LOUDEST_BACKGROUND.0) {
             return 0;
         }
         self.quiet = Some((since, length + samples.len()));
@@ -243,6 +252,16 @@ mod tests {
             let arrival = |due: f64| if due >= from { (due + 20.0).max(until) } else { due + 20.0 };
             assert_eq!(reply_in_stream(arrival), (3020, 4020, 1000), "held up from {from} to {until}");
         }
+    }
+
+    #[test]
+    fn a_late_start_is_made_up_under_ambience_too_and_never_in_soft_speech() {
+        let reply_start = |under: f32| {
+            let frame = |n: i32| vec![if n < 10 || (150..200).contains(&n) { 0.5 } else { under }; 20];
+            let track = play((0..250).map(|n| ((f64::from(n * 20) + 20.0).max(430.0), frame(n))));
+            1000 + track[1000..].iter().position(|&sample| sample == 0.5).unwrap()
+        };
+        assert_eq!([0.008, 0.05].map(reply_start), [3020, 3430]);
     }
 
     #[test]
