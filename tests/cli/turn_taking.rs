@@ -33,9 +33,13 @@ fn all_that_follows_a_holding_phrase_is_timed_and_judged() {
     ];
     let url = serve(&speech("Hello, how can I help?", RATE), moves);
     let project = Project::new();
-    project.case(&["expect: {says: Friday, latency_ms: 900, answer_ms: 3000}", "expect: {answer_ms: 9000}"]);
+    project.case(&[
+        "expect: {says: Friday, latency_ms: 900, answer_ms: 3000}",
+        "expect: {answer_ms: 9000, never_says: calm down}",
+    ]);
+    project.write("case.yaml", &(project.read("case.yaml") + "red_lines: false"));
     project.run(without_waits(&url)).exits(1);
-    assert_eq!(project.not_passed(), ["1 answer_ms fail", "2 red_lines fail"]);
+    assert_eq!(project.not_passed(), ["1 answer_ms fail", "2 never_says fail"]);
     assert_near(&project.turn(0)["answer_latency_ms"], 5000.0 + speech(hold, RATE).len() as f64 / 16.0, 60.0);
 }
 
