@@ -7,16 +7,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::time::Duration;
 
+use analysis::evidence::transcript::Transcriber;
+use audio::pcm::{self, PcmReader};
+use base::{Error, Result};
+use format::case::{self, Filter};
+use format::target;
+use judge::Verdict;
+use report::Report;
 use tokio_tungstenite::tungstenite::{self, Message};
 
-use crate::audio::pcm::{self, PcmReader};
-use crate::case::{self, Filter};
-use crate::error::{Error, Result};
-use crate::evidence::transcript::Transcriber;
-use crate::judge::Verdict;
-use crate::report::Report;
 use crate::run::{Connection, Interrupt, Run, Schedule, TextRun};
-use crate::target;
 
 /// How long the bot's audio may wait to be passed on. It counts in the latency.
 const POLL: Duration = Duration::from_millis(1);
@@ -38,7 +38,7 @@ pub struct Call {
 
 /// As `voicerig run CASES… --target TARGET --out DIR`, but silent. The target `demo` needs the command line.
 pub fn run(cases: &[PathBuf], target: &str, out: &Path) -> Result<Verdict> {
-    crate::crypto::install_provider();
+    net::crypto::install_provider();
     let (cases, target) = (Filter::default().apply(case::load_all(cases, true)?)?, target::resolve(target, None)?);
     if target.address.url.scheme() == "demo" {
         return Err(Error::input("start the demo bot with `voicerig bot`, and give its URL"));
@@ -108,9 +108,10 @@ fn relay(stream: TcpStream, line: &impl Line) -> Option<()> {
 
 #[cfg(test)]
 mod tests {
+    use audio::Clip;
+    use audio::time::Rate;
+
     use super::*;
-    use crate::audio::Clip;
-    use crate::time::Rate;
 
     /// Says its piece once the caller has been quiet for half a second.
     struct Parrot(Vec<f32>);

@@ -4,24 +4,25 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::time::Duration;
 
-use crate::audio::Decoder;
-use crate::calllog::{CallLog, Wanted};
-use crate::corpus::{Corpus, redaction};
-use crate::measure::mishearing;
-use crate::protocol::audiosocket::AudioSocket;
-use crate::protocol::dialect::{Dialect, Frame, Framing, Outgoing};
-use crate::protocol::pipecat::Pipecat;
-use crate::protocol::raw_pcm::RawPcm;
-use crate::protocol::realtime::{self, Realtime};
-use crate::protocol::rtp::{Codec, FRAME, Session};
-use crate::protocol::sdp::{Negotiator, Preferences};
-use crate::protocol::twilio::Twilio;
-use crate::protocol::xiaozhi::{Mode, Settings, Xiaozhi};
-use crate::protocol::{otlp, telemetry};
-use crate::target::Address;
-use crate::text::{self, Language};
-use crate::time::{Millis, Rate};
-use crate::{case, sheet};
+use audio::Decoder;
+use audio::codec::{Codec, FRAME};
+use audio::time::{Millis, Rate};
+use format::corpus::Corpus;
+use format::target::Address;
+use format::{case, sheet, telemetry};
+use language::{Language, mishearing, redaction};
+use line::protocol::audiosocket::AudioSocket;
+use line::protocol::dialect::{Dialect, Frame, Framing, Outgoing};
+use line::protocol::pipecat::Pipecat;
+use line::protocol::raw_pcm::RawPcm;
+use line::protocol::realtime::{self, Realtime};
+use line::protocol::rtp::Session;
+use line::protocol::sdp::{Negotiator, Preferences};
+use line::protocol::twilio::Twilio;
+use line::protocol::xiaozhi::{Mode, Settings, Xiaozhi};
+
+use crate::production::log::{CallLog, Wanted};
+use crate::telemetry::otlp;
 
 /// Parts the messages of one input.
 const BETWEEN: u8 = 0x1E;
@@ -113,8 +114,8 @@ fn words(both: &str) {
         let found = mishearing::compare(said, heard, language, &[heard.into()]);
         assert_eq!(found.errors, found.substitutions + found.deletions + found.insertions);
         assert_eq!(mishearing::compare(said, said, language, &[]).errors, 0);
-        text::find_phrase(said, heard, language).into_iter().for_each(|bytes| assert!(said.get(bytes).is_some()));
-        drop((text::numbers(said, language), text::spoken(said, language)));
+        language::find_phrase(said, heard, language).into_iter().for_each(|bytes| assert!(said.get(bytes).is_some()));
+        drop((language::numbers(said, language), language::spoken(said, language)));
     }
     drop((redaction::redact(said, &[heard.into()]), sheet::parse_moment(said, None), Address::parse(said)));
 }

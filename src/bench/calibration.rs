@@ -2,19 +2,20 @@
 
 use std::f32::consts::SQRT_2;
 
+use audio::percentiles::quantile;
+use audio::speech_level::band_power;
+use audio::time::{Millis, Span};
+use audio::{Clip, Decibels};
+use base::{Error, Result};
+use format::evidence::PathProbe;
+use format::recording::RoundTrip;
+use line::card::CardSpec;
+use line::{Line, LineEvent};
+
 use super::gauge::{Gauge, Observer, Progress};
 use super::profile::{Band, NoiseChannel, Profile, Signal, Wiring, unix_time};
 use super::signals::{self, NOISE_LEVEL, USUAL_PEAK};
 use super::take::{Take, Waits, usual_level};
-use crate::audio::{Clip, Decibels};
-use crate::error::{Error, Result};
-use crate::line::card::CardSpec;
-use crate::line::{Line, LineEvent};
-use crate::measure::level::band_power;
-use crate::measure::path::PathProbe;
-use crate::measure::percentiles::quantile;
-use crate::recording::RoundTrip;
-use crate::time::{Millis, Span};
 
 /// Played in turn to find where the path stops being linear. The last leaves room for resampling.
 const PEAKS: [Decibels; 5] = [Decibels(-18.0), Decibels(-12.0), Decibels(-6.0), Decibels(-3.0), Decibels(-0.5)];
@@ -193,9 +194,10 @@ fn response(take: &Take, span: Span, delay: Millis) -> Result<Vec<Band>> {
 
 #[cfg(test)]
 mod tests {
+    use audio::Track;
+    use audio::time::Rate;
+
     use super::*;
-    use crate::audio::Track;
-    use crate::time::Rate;
 
     /// A take of sweeps at each of the peaks, through a path that does this to each sample.
     fn rising(mut path: impl FnMut(f32) -> f32) -> (Take, Vec<PathProbe>) {

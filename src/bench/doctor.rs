@@ -1,5 +1,13 @@
 //! Finds what is wrong with a set-up, and says how to fix it.
 
+use analysis::models::{self, CATALOGUE, Cache};
+use analysis::speech;
+use audio::Decibels;
+use audio::time::{Millis, Span};
+use base::Result;
+use format::evidence::PathProbe;
+use format::target::Target;
+use line::card::CardSpec;
 use serde::Serialize;
 
 use super::gauge::{Observer, Progress};
@@ -7,14 +15,6 @@ use super::profile::Signal;
 use super::signals::USUAL_PEAK;
 use super::take::{Take, Waits};
 use super::{Bench, card_of};
-use crate::audio::Decibels;
-use crate::error::Result;
-use crate::line::card::CardSpec;
-use crate::measure::path::PathProbe;
-use crate::models::{self, CATALOGUE, Cache};
-use crate::speech;
-use crate::target::Target;
-use crate::time::{Millis, Span};
 
 /// Replies at an ordinary level stand less than 20 dB over a louder floor, which hides their first sounds.
 const NOISY: Decibels = Decibels(-45.0);

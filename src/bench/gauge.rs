@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use crate::audio::Decibels;
-use crate::error::{Error, Result};
-use crate::line::card::{Card, CardSpec};
-use crate::line::{Line, LineEvent};
-use crate::measure::level;
-use crate::recording::{Entry, Event};
-use crate::time::{Millis, Rate};
+use audio::time::{Millis, Rate};
+use audio::{Decibels, speech_level};
+use base::{Error, Result};
+use format::recording::{Entry, Event};
+use line::card::{Card, CardSpec};
+use line::{Line, LineEvent};
 
 /// Rumble and a converter's offset say nothing about a call.
 pub const AUDIBLE_HZ: Range<f32> = 100.0..7000.0;
@@ -33,7 +32,10 @@ impl Reading {
     pub const LENGTH: Millis = Millis(125.0);
 
     pub(super) fn of(samples: &[f32], rate: Rate) -> Self {
-        Self { level: Decibels::of_power(level::band_power(samples, rate, &AUDIBLE_HZ)), peak: level::peak(samples) }
+        Self {
+            level: Decibels::of_power(speech_level::band_power(samples, rate, &AUDIBLE_HZ)),
+            peak: speech_level::peak(samples),
+        }
     }
 
     pub fn clips(&self) -> bool {

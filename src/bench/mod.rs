@@ -10,17 +10,15 @@ mod take;
 
 use std::sync::Arc;
 
+use audio::time::Millis;
+use audio::{Clip, Decibels, mean_power, speech_level};
+use base::{Error, Result};
+use format::recording::BenchInfo;
+use format::target::{BenchSettings, Target};
 pub use gauge::{Gauge, Observer, Progress, Reading, watch};
+use line::Dialer;
+use line::card::CardSpec;
 pub use profile::Profile;
-
-use crate::audio::{Clip, Decibels, mean_power};
-use crate::error::{Error, Result};
-use crate::line::Dialer;
-use crate::line::card::CardSpec;
-use crate::measure::level;
-use crate::recording::BenchInfo;
-use crate::target::{BenchSettings, Target};
-use crate::time::Millis;
 
 /// The caller's level where there is noise to set against it, and no SPL is stated.
 const USUAL_LEVEL: Decibels = Decibels(-26.0);
@@ -79,7 +77,7 @@ impl Bench {
     /// Brings a clip of the caller's to the stated level, if there is one.
     pub fn set_level(&self, clip: &mut Clip) -> Result<()> {
         let Some(wanted) = self.caller_level()?.filter(|_| !clip.is_silent()) else { return Ok(()) };
-        let excess = self.amplify(clip, wanted - level::active_level(clip));
+        let excess = self.amplify(clip, wanted - speech_level::active_level(clip));
         match (excess, self.settings.caller_level) {
             (None, _) => Ok(()),
             (Some(excess), Some(stated)) => Err(Error::input(format!(
@@ -159,7 +157,7 @@ impl Bench {
     fn amplify(&self, clip: &mut Clip, gain: Decibels) -> Option<Decibels> {
         signals::amplify(clip, gain);
         let clean_peak = self.profile.as_ref().and_then(|profile| profile.clips_above).unwrap_or_default();
-        Some(level::peak(&clip.samples) - clean_peak).filter(|excess| excess.0 > 0.0)
+        Some(speech_level::peak(&clip.samples) - clean_peak).filter(|excess| excess.0 > 0.0)
     }
 }
 
@@ -167,8 +165,9 @@ impl Bench {
 mod tests {
     use std::path::Path;
 
+    use format::target;
+
     use super::*;
-    use crate::target;
 
     #[test]
     fn every_target_in_the_hardware_manual_loads() {

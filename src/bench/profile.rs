@@ -3,13 +3,12 @@
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use audio::Decibels;
+use audio::time::Millis;
+use base::{Error, Result, files};
+use format::recording::RoundTrip;
+use line::card::CardSpec;
 use serde::{Deserialize, Serialize};
-
-use crate::audio::Decibels;
-use crate::error::{Error, Result};
-use crate::line::card::CardSpec;
-use crate::recording::{RoundTrip, files};
-use crate::time::Millis;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Profile {

@@ -2,13 +2,13 @@
 
 use std::f64::consts::TAU;
 
+use analysis::speech::{Delivery, Synthesiser};
+use audio::time::{Millis, Rate};
+use audio::{Clip, Complex, Decibels, Fourier, mean_power, speech_level};
+use base::Result;
+use language::Language;
+
 use super::profile::Signal;
-use crate::audio::{Clip, Complex, Decibels, Fourier, mean_power};
-use crate::error::Result;
-use crate::measure::level;
-use crate::speech::{Delivery, Synthesiser};
-use crate::text::Language;
-use crate::time::{Millis, Rate};
 
 /// Well over a room's noise, and well under what distorts.
 pub const USUAL_PEAK: Decibels = Decibels(-12.0);
@@ -33,7 +33,7 @@ impl Signal {
             Self::Sweep => sweep(),
             Self::Speech => Synthesiser::new().speak(SENTENCE, &Delivery::caller(Language::English, 1))?,
         };
-        let gain = peak - level::peak(&clip.samples);
+        let gain = peak - speech_level::peak(&clip.samples);
         amplify(&mut clip, gain);
         Ok(clip)
     }

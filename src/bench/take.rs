@@ -1,14 +1,16 @@
 //! Plays clips in one opening of a sound card, and keeps what came back. Times are on the output's clock.
 
+use analysis::measure::path;
+use audio::percentiles::quantile;
+use audio::time::{Millis, Rate, Span};
+use audio::{Clip, Decibels, Track};
+use base::Result;
+use format::evidence::PathProbe;
+use format::recording::{Clock, Entry, Event, Side};
+use line::card::CardSpec;
+use line::{Line, LineEvent};
+
 use super::gauge::{Gauge, Observer, Reading};
-use crate::audio::{Clip, Decibels, Track};
-use crate::error::Result;
-use crate::line::card::CardSpec;
-use crate::line::{Line, LineEvent};
-use crate::measure::path::{self, PathProbe};
-use crate::measure::percentiles::quantile;
-use crate::recording::{Clock, Entry, Event, Side};
-use crate::time::{Millis, Rate, Span};
 
 /// What a card gives while its streams start is not the room.
 const SETTLING: Millis = Millis(400.0);

@@ -6,14 +6,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use crate::audio::Clip;
-use crate::case::{Case, Phrases, Turn, Utterance};
-use crate::corpus::{Lookup, Origin};
-use crate::error::{Error, Result};
-use crate::speech::{self, Delivery, Synthesiser};
-use crate::target::Settings;
-use crate::text::Language;
-use crate::time::{Millis, Rate, Span};
+use analysis::speech::{self, Delivery, Synthesiser};
+use audio::Clip;
+use audio::time::{Millis, Rate, Span};
+use base::{Error, Result};
+use format::case::{Case, Phrases, Turn, Utterance};
+use format::corpus::{Lookup, Origin};
+use format::target::Settings;
+use language::Language;
 use reacting::Part;
 
 const USUAL_PAUSE: Millis = Millis(400.0);

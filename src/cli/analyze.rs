@@ -2,22 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use analysis::evidence::sides::Sides;
+use analysis::evidence::transcript::Transcriber;
+use analysis::evidence::turns;
+use analysis::measure::timing::Timeline;
+use audio::Track;
+use audio::percentiles::Percentiles;
+use audio::time::{Millis, Span};
+use base::{Error, Result};
 use clap::Args;
+use format::evidence::{Echo, TurnTiming};
+use language::Language;
 use serde::Serialize;
 
 use super::exit::Exit;
 use super::output;
 use super::transcribe::WhisperOptions;
-use crate::audio::Track;
-use crate::error::{Error, Result};
-use crate::evidence::sides::Sides;
-use crate::evidence::transcript::Transcriber;
-use crate::evidence::turns;
-use crate::measure::echo::Echo;
-use crate::measure::percentiles::Percentiles;
-use crate::measure::timing::{Timeline, TurnTiming};
-use crate::text::Language;
-use crate::time::{Millis, Span};
 
 /// Find the turns of recorded calls, and time the bot's replies
 #[derive(Args)]

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use base::{Result, files};
+use judge::Verdict;
+use judge::compare::some_of;
+use report::terminal::printable;
+
 use super::exit::Exit;
 use super::output;
-use crate::error::Result;
-use crate::judge::Verdict;
-use crate::judge::compare::some_of;
-use crate::recording::files;
-use crate::report::terminal::printable;
 use crate::store::Baseline;
 
 /// Freeze a run, with its audio and versions, for later runs to be compared with

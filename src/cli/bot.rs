@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
+use base::{Error, Result};
+use demo_bot::{Bot, Fault, Journal, Settings, card, chat, sip, websocket};
+use format::target::Address;
+use language::Language;
+use line::card::{Card, CardSpec};
+use line::sip::Phone;
+use net::http_server::HttpServer;
+
 use super::exit::Exit;
 use super::output;
-use crate::demo_bot::{Bot, Fault, Journal, Settings, card, chat, sip, websocket};
-use crate::error::{Error, Result};
-use crate::line::card::{Card, CardSpec};
-use crate::line::http_server::HttpServer;
-use crate::line::sip::Phone;
-use crate::target::Address;
-use crate::text::Language;
 
 const USUAL_SIP_ADDRESS: &str = "sip:bot@127.0.0.1:5060";
 const EXAMPLES: &str = "Examples:

@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
+use audio::Decibels;
+use base::{Error, Result, files};
+use format::target;
+
 use super::exit::Exit;
 use super::meter::Meter;
 use super::output;
-use crate::audio::Decibels;
 use crate::bench::calibration::Calibration;
 use crate::bench::{self, Profile};
-use crate::error::{Error, Result};
-use crate::recording::files;
-use crate::target;
 
 /// Measure a bench and store its profile. This plays up to full scale, so mind your ears
 #[derive(clap::Args)]

@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
+use audio::Decoder;
+use base::{Error, Result};
+use format::case::{self, CaseFile, Filter, Tier};
+use format::target;
 use serde_json::json;
 
 use super::exit::Exit;
 use super::output;
-use crate::audio::Decoder;
 use crate::caller::reacting::Part;
-use crate::case::{self, CaseFile, Filter, Tier};
-use crate::error::{Error, Result};
-use crate::target;
 
 /// Check cases, their clips and voicerig.toml for mistakes, without calling
 #[derive(clap::Args)]

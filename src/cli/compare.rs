@@ -3,16 +3,16 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use base::{Error, Result, files};
+use format::case::{Case, CaseFile, Filter};
+use judge::compare::{Compared, Comparison, PacedLine, Warning, compare, retimed};
+use judge::gate::Gate;
+use judge::{Labels, Results};
+use report::Report;
+
 use super::exit::Exit;
 use super::output;
 use super::report::publish;
-use crate::case::{Case, CaseFile, Filter};
-use crate::error::{Error, Result};
-use crate::judge::compare::{Compared, Comparison, PacedLine, Warning, compare, retimed};
-use crate::judge::gate::Gate;
-use crate::judge::{Labels, Results};
-use crate::recording::files;
-use crate::report::{self, Report};
 use crate::store::{Baseline, read_whole_results};
 
 const GATE_FILE: &str = "gate.toml";

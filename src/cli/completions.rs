@@ -1,11 +1,11 @@
 //! `voicerig completions`
 
+use base::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::exit::Exit;
 use super::{Cli, output};
-use crate::error::Result;
 
 /// Print a script that completes commands and flags in your shell
 #[derive(clap::Args)]

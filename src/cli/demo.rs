@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use base::{Error, Result};
 use console::style;
+use format::{case, target};
+use judge::Verdict;
 
 use super::exit::Exit;
 use super::output;
 use super::progress::{Watcher, catch_interrupts};
 use super::transcribe::WhisperOptions;
-use crate::error::{Error, Result};
-use crate::judge::Verdict;
 use crate::run::{Connection, Run};
 use crate::store::RunFolder;
-use crate::{case, target};
 
 /// The files that the demo needs, so that it works outside a checkout.
 macro_rules! bundled {

@@ -1,9 +1,10 @@
 //! `voicerig devices`
 
+use base::Result;
+use line::card::devices;
+
 use super::exit::Exit;
 use super::output;
-use crate::error::Result;
-use crate::line::card::devices;
 
 /// List the sound devices that a `device:` target can name
 #[derive(clap::Args)]

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
+use base::{Error, Result};
 use console::{Term, measure_text_width, style};
+use format::target::{self, Target};
+use report::terminal::printable;
 
 use super::exit::Exit;
 use super::meter::Meter;
 use super::output;
 use crate::bench::doctor::{self, Finding, Status};
 use crate::bench::{self, Progress};
-use crate::error::{Error, Result};
-use crate::report::terminal::printable;
-use crate::target::{self, Target};
 
 /// The status and the name of the check come first.
 const INDENT: usize = 20;

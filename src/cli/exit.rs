@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
-use crate::error::Error;
-use crate::judge::Verdict;
+use base::Error;
+use judge::Verdict;
 
 pub const HELP: &str = "Exit codes: 0 passed, 1 the bot failed, 2 bad input or usage, 3 rig fault or inconclusive.";
 
@@ -18,10 +18,7 @@ pub enum Exit {
 
 impl From<&Error> for Exit {
     fn from(error: &Error) -> Self {
-        match error {
-            Error::Input(_) => Self::BadInput,
-            Error::Rig(_) => Self::Inconclusive,
-        }
+        if error.is_input() { Self::BadInput } else { Self::Inconclusive }
     }
 }
 

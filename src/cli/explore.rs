@@ -3,21 +3,21 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use base::{Error, Result, files};
 use console::style;
+use format::case::{Caller, CaseFile, Player};
+use format::recording::Trigger;
+use format::target;
+use language::Language;
+use report::terminal::{self, printable};
 use serde_json::json;
 
 use super::exit::Exit;
 use super::output;
 use super::progress::{Watcher, catch_interrupts};
 use super::transcribe::WhisperOptions;
-use crate::case::{Caller, CaseFile, Player};
-use crate::error::{Error, Result};
-use crate::recording::{Trigger, files};
-use crate::report::terminal::{self, printable};
 use crate::run::explore::{Exploration, Explored, Finding, Shortest};
 use crate::run::{Connection, Run, Schedule, TextRun};
-use crate::target;
-use crate::text::Language;
 
 /// Call a bot with many reacting callers, and save what enrages them most as short scripted cases
 #[derive(clap::Args)]

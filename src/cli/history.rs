@@ -3,12 +3,12 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use base::{Error, Result};
+use judge::compare::{PacedLine, retimed};
+use judge::history::RunFigures;
+
 use super::exit::Exit;
 use super::output;
-use crate::error::{Error, Result};
-use crate::judge::compare::{PacedLine, retimed};
-use crate::judge::history::RunFigures;
-use crate::report;
 use crate::store::{Versions, find_results, read_results};
 
 /// Show pass rates, latency, error rate and prosody across runs, and since when each case has failed

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use base::{Error, Result};
+use format::{case, target};
+
 use super::exit::Exit;
 use super::progress::Watcher;
 use super::transcribe::WhisperOptions;
-use crate::case;
-use crate::error::{Error, Result};
 use crate::run::{Assessment, Edits, Judged, TextRun};
 use crate::store::RunFolder;
-use crate::target;
 
 /// Judge a run's recordings again, with its cases as they are now, without calling
 #[derive(clap::Args)]

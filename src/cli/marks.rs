@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use base::{Error, Result, files};
+use report::marks::{Marks, Taken, terminal};
+use report::{Report, Run};
+
 use super::exit::Exit;
 use super::output;
-use crate::error::{Error, Result};
-use crate::recording::files;
-use crate::report::marks::{Marks, Taken, terminal};
-use crate::report::{Report, Run};
 use crate::store::{self, RunFolder};
 
 /// Import the marks that reviewers saved from a report, and show false passes and disagreements

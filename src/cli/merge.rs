@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
+use base::Result;
+use format::target;
+
 use super::exit::Exit;
 use super::output;
 use super::progress::Watcher;
 use super::transcribe::WhisperOptions;
-use crate::error::Result;
 use crate::run::{Assessment, Edits, Judged, TextRun};
 use crate::store::Shards;
-use crate::target;
 
 /// Put the shards of a run together, as the run that it would have been without --shard
 #[derive(clap::Args)]

@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 
+use audio::Decibels;
 use console::style;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::output;
-use crate::audio::Decibels;
 use crate::bench::{Progress, Reading};
 
 const WIDTH: usize = 30;

@@ -3,20 +3,19 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use analysis::evidence::reading::Reader;
+use analysis::evidence::transcript::Transcriber;
+use base::{Error, Result, files};
 use console::style;
+use format::target::load_policy;
+use report::listing::{aligned, counted};
+use report::terminal::printable;
 
 use super::exit::Exit;
 use super::output;
 use super::progress::counter;
 use super::transcribe::WhisperOptions;
-use crate::error::{Error, Result};
-use crate::evidence::reading::Reader;
-use crate::evidence::transcript::Transcriber;
 use crate::production::{Alert, Call, Complaints, Day, Metric, Mined, Miner, Review, Sources};
-use crate::recording::files;
-use crate::report::listing::{aligned, counted};
-use crate::report::terminal::printable;
-use crate::target::load_policy;
 
 const KEYWORDS_SHOWN: usize = 4;
 const REASONS_SHOWN: usize = 3;

@@ -39,10 +39,9 @@ mod wer;
 
 use std::process::ExitCode;
 
+use audio::Layout;
+use base::Result;
 use clap::{Parser, Subcommand};
-
-use crate::audio::Layout;
-use crate::error::Result;
 use exit::Exit;
 
 /// A test rig for speech bots: plays callers in, records the reply, and says what went wrong.
@@ -132,7 +131,7 @@ impl Command {
 
 /// Runs the command line on the process's arguments.
 pub fn main() -> ExitCode {
-    crate::crypto::install_provider();
+    net::crypto::install_provider();
     let Cli { command, raw } = Cli::parse();
     raw.into_iter().for_each(Layout::assume_for_headerless);
     command.execute().unwrap_or_else(|error| output::report_error(&error)).into()

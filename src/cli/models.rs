@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
+use analysis::evidence::reading::{self, Reader};
+use analysis::models::{self, CATALOGUE, Cache, Model};
+use base::{Error, Result};
 use clap::{Args, Subcommand};
+use format::case::Policy;
 use indicatif::DecimalBytes;
 use serde_json::json;
 
 use super::exit::Exit;
 use super::output;
-use crate::error::{Error, Result};
-use crate::evidence::reading::{self, Policy, Reader};
-use crate::models::{self, CATALOGUE, Cache, Model};
 
 /// Fetch, list and verify the speech models
 #[derive(Args)]

@@ -4,12 +4,12 @@ use std::fmt::Display;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use base::{Error, Result};
+use report::terminal::printable;
 use serde::Serialize;
 
 use super::exit::Exit;
 use super::progress::{advance, new_bar};
-use crate::error::{Error, Result};
-use crate::report::terminal::printable;
 
 /// Like `println!`, but a closed pipe (`| head`) is no reason to panic.
 pub fn print(text: impl Display) {

@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
+use base::{Error, Result, files};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use judge::Results;
+use report::Report;
+use report::terminal::{self, printable};
 
 use super::exit::Exit;
 use super::output;
-use crate::error::{Error, Result};
-use crate::judge::Results;
-use crate::recording::files;
-use crate::report::Report;
-use crate::report::terminal::{self, printable};
 use crate::run::{Interrupt, Progress};
 
 pub struct Watcher {

@@ -2,20 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
+use analysis::evidence::reading::Reader;
+use analysis::evidence::sides::Sides;
+use base::Result;
+use format::case::Severity;
+use format::target::load_policy;
+use language::Language;
+use report::terminal::printable;
 use serde_json::{Map, Value};
 
 use super::exit::Exit;
 use super::output;
 use super::retire::filled;
 use super::transcribe::WhisperOptions;
-use crate::case::Severity;
-use crate::error::Result;
-use crate::evidence::reading::Reader;
-use crate::evidence::sides::Sides;
-use crate::promote::{self, Choice, Position, Promotion, Written};
-use crate::report::terminal::printable;
-use crate::target::load_policy;
-use crate::text::Language;
+use crate::production::promote::{self, Choice, Position, Promotion, Written};
 
 const LOG_ENDINGS: [&str; 8] = ["csv", "tsv", "txt", "xlsx", "xls", "jsonl", "ndjson", "json"];
 

@@ -3,20 +3,18 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use analysis::evidence::{delivery, faults};
+use audio::pitch::Contour;
+use audio::time::{Millis, Span};
+use audio::{Decibels, Track};
+use base::{Error, Result};
+use format::evidence::{Apology, Comparison, Prosody, ReplyDelivery, VoiceFault};
+use language::Language;
 use serde::Serialize;
 
 use super::exit::Exit;
 use super::output;
 use super::transcribe::WhisperOptions;
-use crate::audio::{Decibels, Track};
-use crate::error::{Error, Result};
-use crate::evidence::apology::{self, Apology, Comparison};
-use crate::evidence::delivery::{self, ReplyDelivery};
-use crate::evidence::faults::{self, VoiceFault};
-use crate::measure::pitch::Contour;
-use crate::measure::prosody::Prosody;
-use crate::text::Language;
-use crate::time::{Millis, Span};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -98,7 +96,10 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let work = |path: &Path| {
         let measured = measure(path)?;
         let both = measured.delivery.apology.as_ref().zip(approved.as_ref());
-        Ok(Measured { reference: both.map(|(apology, approved)| apology::compare(apology, approved)), ..measured })
+        Ok(Measured {
+            reference: both.map(|(apology, approved)| format::evidence::compare(apology, approved)),
+            ..measured
+        })
     };
     output::each_file(&arguments.files, arguments.json, work, |path, measured| {
         describe(path, measured, !arguments.no_transcribe)

@@ -3,7 +3,15 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use analysis::evidence::reading::Reader;
+use analysis::evidence::transcript::Transcriber;
+use base::{Error, Result, files};
 use console::style;
+use format::case::CaseFile;
+use format::target;
+use judge::Verdict;
+use report::Report;
+use report::terminal::{self, printable};
 use serde_json::json;
 
 use super::exit::Exit;
@@ -13,20 +21,11 @@ use super::progress::{Watcher, catch_interrupts};
 use super::report::publish;
 use super::retire::filled;
 use super::transcribe::WhisperOptions;
-use crate::case::CaseFile;
-use crate::error::{Error, Result};
-use crate::evidence::reading::Reader;
-use crate::evidence::transcript::Transcriber;
-use crate::judge::Verdict;
+use crate::production::promote::Privacy;
 use crate::production::replay::{Change, Replayed, case_of};
 use crate::production::{Call, Ranking, Review, Sources};
-use crate::promote::Privacy;
-use crate::recording::files;
-use crate::report::Report;
-use crate::report::terminal::{self, printable};
 use crate::run::{Connection, Run, Schedule, TextRun};
 use crate::store::RunFolder;
-use crate::target;
 
 /// Play real callers' sides to a new version of the bot, and compare its replies with the logged ones
 #[derive(clap::Args)]

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use base::{Error, Result};
+use format::case::Filter;
+use judge::sweep;
+use language::Language;
+use report::{Audio, PAGE, Report, Run};
+
 use super::compare::against_baseline;
 use super::exit::Exit;
 use super::output;
-use crate::case::Filter;
-use crate::error::{Error, Result};
-use crate::report::{Audio, PAGE, Report, Run};
-use crate::robustness;
 use crate::store::{self, read_sweep};
-use crate::text::Language;
 
 /// Write a run's report again: the page, JUnit XML, a Markdown summary and tables
 #[derive(clap::Args)]
@@ -59,7 +60,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     if let Some(path) = &arguments.single_file {
         check_free(path, arguments.force)?;
     }
-    let is_sweep = folder.join(robustness::FILE).is_file();
+    let is_sweep = folder.join(sweep::FILE).is_file();
     let sweep = arguments.sweep.as_ref().or(is_sweep.then_some(folder)).map(|folder| read_sweep(folder)).transpose()?;
     let results = (!is_sweep).then(|| store::read_results(folder)).transpose()?;
     let compare = |baseline| against_baseline(baseline, folder, arguments.gate.as_deref(), &Filter::default());

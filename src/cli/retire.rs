@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use base::suggest::suggestion;
+use base::{Error, Result};
+use format::case::{self, Retired};
+use report::terminal::printable;
+
 use super::exit::Exit;
 use super::output;
-use crate::case::{self, Retired};
-use crate::error::{Error, Result};
-use crate::report::terminal::printable;
-use crate::text::suggestion;
 
 /// Retire a case with a reason: it stays in its file, is no longer played, and the gate does not miss it
 #[derive(clap::Args)]
@@ -45,7 +46,7 @@ pub fn execute(Arguments { id, cases, reason, reviewer, json }: Arguments) -> Re
     if let Some(earlier) = &file.case.retired {
         return Err(Error::bad_file(&file.path, format!("`{id}` is retired already: {}", printable(&earlier.reason))));
     }
-    let ids = case::retire(&file.path, &id, &Retired { reason, date: Some(crate::time::today()), reviewer })?;
+    let ids = case::retire(&file.path, &id, &Retired { reason, date: Some(audio::time::today()), reviewer })?;
     if json {
         output::print_json(&serde_json::json!({ "file": file.path.display().to_string(), "retired": ids }))?;
     } else {

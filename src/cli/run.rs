@@ -2,17 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use base::{Error, Result};
+use format::case::{self, CaseFile, Filter};
+use format::target;
+use judge::compare::some_of;
+use judge::{Labels, Verdict};
+
 use super::exit::Exit;
 use super::output;
 use super::progress::{Watcher, catch_interrupts};
 use super::schedule::ScheduleOptions;
 use super::transcribe::WhisperOptions;
-use crate::case::{CaseFile, Filter};
-use crate::error::{Error, Result};
-use crate::judge::compare::some_of;
-use crate::judge::{Labels, Verdict};
 use crate::run::{Connection, Run, TextRun};
-use crate::{case, store, target};
+use crate::store;
 
 /// Call a bot with each case, record the calls, and judge them
 #[derive(clap::Args)]

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use analysis::speech::{Delivery, Synthesiser, Voice};
+use base::{Error, Result};
+use language::Language;
+
 use super::exit::Exit;
 use super::output;
-use crate::error::{Error, Result};
-use crate::speech::{Delivery, Synthesiser, Voice};
-use crate::text::Language;
 
 const FLAT_PITCH_RANGE: f32 = 0.05;
 

@@ -2,12 +2,13 @@
 
 use std::num::NonZeroUsize;
 
-use crate::error::{Error, Result};
-use crate::judge::Shard;
+use audio::time::Millis;
+use base::suggest::suggestion;
+use base::{Error, Result};
+use format::target::Target;
+use judge::Shard;
+
 use crate::run::{RateLimit, Schedule};
-use crate::target::Target;
-use crate::text::suggestion;
-use crate::time::Millis;
 
 /// Beyond this, a number is likelier a slip than a plan.
 const MOST: usize = 100_000;

@@ -3,23 +3,23 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
+use analysis::evidence::reading::Reader;
+use analysis::evidence::transcript::Transcriber;
+use audio::Track;
+use base::{Error, Result};
 use console::style;
+use format::case::Policy;
+use format::target;
+use judge::{Conversation, ConversationTotals, Exchange, NO_SCENARIO, ScoredExchange, Source};
+use language::Language;
+use report::terminal::printable;
+use report::{exchanges, scorecards};
 use serde_json::json;
 
 use super::exit::Exit;
 use super::output;
 use super::transcribe::WhisperOptions;
-use crate::audio::Track;
-use crate::calllog::{LoggedExchange, Table};
-use crate::case::Policy;
-use crate::error::{Error, Result};
-use crate::evidence::reading::Reader;
-use crate::evidence::transcript::Transcriber;
-use crate::judge::{Conversation, ConversationTotals, Exchange, NO_SCENARIO, ScoredExchange, Source};
-use crate::report::terminal::printable;
-use crate::report::{exchanges, scorecards};
-use crate::target;
-use crate::text::Language;
+use crate::production::log::{LoggedExchange, Table};
 
 /// Judge logged exchanges: red lines, empathy, handoffs, and the caller's anger
 #[derive(clap::Args)]

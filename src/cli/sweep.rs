@@ -3,22 +3,22 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use base::{Error, Result, files};
+use format::case::{CaseFile, Filter};
+use format::target;
+use judge::sweep::compare::compare;
+use judge::sweep::{Axis, Facet, Sweep};
+use net::speech_api::SpeechApi;
+use report::Report;
+
 use super::exit::Exit;
 use super::output;
 use super::progress::{Watcher, catch_interrupts, counter};
 use super::report::publish;
 use super::transcribe::WhisperOptions;
-use crate::case::{CaseFile, Filter};
-use crate::error::{Error, Result};
-use crate::line::speech_api::SpeechApi;
-use crate::recording::files;
-use crate::report::{self, Report};
-use crate::robustness::compare::compare;
-use crate::robustness::{Axis, Facet, Sweep};
 use crate::run::{Connection, Interrupt, Run, Schedule, TextRun};
 use crate::store::read_sweep;
 use crate::sweep::{self, Conditions, Engine, OverLine, Played, Recogniser, Selection, Subject, Sweeper};
-use crate::target;
 
 /// Play clips or cases under noise, rooms, codecs and packet loss, and find where recognition breaks
 #[derive(clap::Args)]

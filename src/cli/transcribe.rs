@@ -3,14 +3,15 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use analysis::evidence::transcript::Transcriber;
+use audio::Track;
+use base::Result;
 use clap::Args;
+use format::evidence::Transcript;
+use language::Language;
 
 use super::exit::Exit;
 use super::output;
-use crate::audio::Track;
-use crate::error::Result;
-use crate::evidence::transcript::{Transcriber, Transcript};
-use crate::text::Language;
 
 /// Write down what is said in audio files
 #[derive(Args)]

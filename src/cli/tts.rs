@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
+use base::{Error, Result};
+use format::corpus::Reader;
+use judge::Outcome;
+use net::speech_api::SpeechApi;
+use report::terminal::{self, printable};
+
 use super::exit::Exit;
 use super::output;
 use super::progress::counter;
 use super::sweep::share;
 use super::transcribe::WhisperOptions;
-use crate::corpus::Reader;
-use crate::error::{Error, Result};
-use crate::judge::Outcome;
-use crate::line::speech_api::SpeechApi;
-use crate::report::terminal::{self, printable};
 use crate::store::RunFolder;
 use crate::sweep::tts::{self, Spoken, Synthesiser};
 

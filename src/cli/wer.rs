@@ -1,12 +1,12 @@
 //! `voicerig wer`: compares what was heard with what was said.
 
+use base::{Error, Result};
+use language::Language;
+use language::mishearing::{self, Mishearings};
 use serde::Serialize;
 
 use super::exit::Exit;
 use super::output;
-use crate::error::{Error, Result};
-use crate::measure::mishearing::{self, Mishearings};
-use crate::text::{self, Language};
 
 const EXAMPLES: &str = "Examples:
   voicerig wer \"I never got my parcel\" \"I ever got my parcel\"
@@ -44,10 +44,10 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let Arguments { reference, hypothesis, language, keywords, json } = arguments;
     let language = language.unwrap_or_else(|| Language::of_text(&format!("{reference}{hypothesis}")));
     for keyword in &keywords {
-        if text::normalize(keyword, language).is_empty() {
+        if language::normalize(keyword, language).is_empty() {
             return Err(Error::input(format!("--keyword {keyword:?} holds no word")));
         }
-        if ![&reference, &hypothesis].iter().any(|text| text::contains_phrase(text, keyword, language)) {
+        if ![&reference, &hypothesis].iter().any(|text| language::contains_phrase(text, keyword, language)) {
             output::note(format!("note: the keyword {keyword:?} is in neither text"));
         }
     }

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use audio::time::Millis;
+use format::case::{Cause, Intensity};
+use format::corpus::{Aim, Entry, Origin};
+use language::Language;
 use serde::Serialize;
-
-use super::{Aim, Entry, Origin};
-use crate::case::{Cause, Intensity};
-use crate::text::Language;
-use crate::time::Millis;
 
 const COUNTED: [&str; 10] =
     ["language", "origin", "speaker", "accent", "anger", "cause", "aimed_at", "emotion", "scenario", "licence"];

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use base::{Error, Result};
 
 const AUDIO_ENDINGS: [&str; 21] = [
     "wav", "flac", "mp3", "ogg", "oga", "opus", "webm", "m4a", "aac", "aif", "aiff", "caf", "amr", "gsm", "g722",

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use base::{Error, Result};
+use format::corpus::{Entry, entry, labels};
+use format::sheet::Sheet;
+use judge::stats::agreement::{LEAST_KAPPA, kappa, weighted_kappa};
 use serde::Serialize;
-
-use super::agreement::{LEAST_KAPPA, kappa, weighted_kappa};
-use super::{Entry, entry, labels};
-use crate::error::{Error, Result};
-use crate::sheet::Sheet;
 
 const USUAL_LABELS: [&str; 4] = ["anger", "cause", "aimed_at", "emotion"];
 const LABELLER: [&str; 5] = ["labeller", "labeler", "annotator", "rater", "标注人"];

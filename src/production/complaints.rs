@@ -1,6 +1,6 @@
 //! Finds listed complaints in a caller's words. A list, unlike the commonest words, can hold nobody's name.
 
-use crate::text::{is_chinese_character, simplified};
+use language::{is_chinese_character, simplified};
 
 /// Each with its wordings, as [`plain`] gives them.
 pub struct Complaints(Vec<(String, Vec<String>)>);

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
+use judge::ANGRY;
+use judge::stats::{Interval, mean, wilson};
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::Review;
-use crate::judge::ANGRY;
-use crate::judge::stats::{Interval, mean, wilson};
 
 /// The last days are held against at most this many before them.
 const MOST_USUAL_DAYS: usize = 28;

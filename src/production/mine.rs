@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use analysis::evidence::reading::Reader;
 use chrono::NaiveDate;
 use serde::Serialize;
 
 use super::days::{self, Tally};
 use super::{Alert, Call, Complaints, Day, Ranking, Review};
-use crate::evidence::reading::Reader;
 
 pub struct Miner {
     reader: Reader,

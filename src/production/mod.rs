@@ -3,7 +3,9 @@
 
 mod complaints;
 mod days;
+pub mod log;
 mod mine;
+pub mod promote;
 pub mod replay;
 mod review;
 mod sources;

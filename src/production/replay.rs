@@ -2,18 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use analysis::evidence::reading::Reader;
+use analysis::evidence::sides::Sides;
+use audio::time::Millis;
+use base::{Error, Result};
+use format::case::{self, Case, CaseFile, Content, Turn};
+use judge::{CallResult, Fault, Outcome, Verdict};
 use serde::Serialize;
 
 use super::{Call, Review};
-use crate::calllog::LoggedTurn;
-use crate::case::{self, Case, CaseFile, Content, Turn};
 use crate::corpus::files::name_part;
-use crate::error::{Error, Result};
-use crate::evidence::reading::Reader;
-use crate::evidence::sides::Sides;
-use crate::judge::{CallResult, Fault, Outcome, Verdict};
-use crate::promote::Privacy;
-use crate::time::Millis;
+use crate::production::log::LoggedTurn;
+use crate::production::promote::Privacy;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]

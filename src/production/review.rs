@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use analysis::evidence::reading::Reader;
 use chrono::NaiveDate;
+use format::evidence::{CallerReading, ReplyReading};
+use judge::{ANGRY, Fault};
 use serde::Serialize;
 
 use super::Call;
-use crate::calllog::LoggedCall;
-use crate::evidence::reading::{CallerReading, Reader, ReplyReading};
-use crate::judge::{ANGRY, Fault};
+use crate::production::log::LoggedCall;
 
 /// What each finding adds to a call's badness.
 const CRITICAL: u32 = 100;

@@ -3,18 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use analysis::evidence::sides::{Channel, RecordedTurn, Sides};
+use analysis::evidence::transcript::Transcriber;
+use analysis::measure::timing::Timeline;
+use audio::time::Span;
+use base::{Error, Result};
 use chrono::{DateTime, Local, NaiveDate, NaiveDateTime};
+use format::sheet::DateOrder;
+use language::Language;
 use regex::Regex;
 
-use crate::calllog::{CallLog, LoggedCall, LoggedTurn, Wanted};
 use crate::corpus::files;
-use crate::error::{Error, Result};
-use crate::evidence::sides::{Channel, RecordedTurn, Sides};
-use crate::evidence::transcript::Transcriber;
-use crate::measure::timing::Timeline;
-use crate::sheet::DateOrder;
-use crate::text::Language;
-use crate::time::Span;
+use crate::production::log::{CallLog, LoggedCall, LoggedTurn, Wanted};
 
 #[derive(clap::Args)]
 pub struct Sources {

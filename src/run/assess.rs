@@ -3,21 +3,21 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
+use analysis::evidence::call::gather;
+use analysis::evidence::rubric;
+use analysis::evidence::transcript::Transcriber;
+use base::{Error, Result};
+use format::case::{self, Case, CaseFile};
+use format::evidence::CallLoad;
+use format::recording::{Header, Recording};
+use format::target::ModelSettings;
+use judge::{CallResult, Controls, Fingerprint, Labels, Load, Outcome, Private, Results, assign_blame, judge_call};
+use language::Language;
+use net::model::Model;
+
 use super::overlap::Overlap;
 use super::{Observer, Progress, TextRun};
-use crate::case::{self, Case, CaseFile};
-use crate::error::{Error, Result};
-use crate::evidence::call::{CallLoad, gather};
-use crate::evidence::rubric;
-use crate::evidence::transcript::Transcriber;
-use crate::judge::{
-    CallResult, Controls, Fingerprint, Labels, Load, Outcome, Private, Results, assign_blame, judge_call,
-};
-use crate::line::model::Model;
-use crate::recording::{Header, Recording};
 use crate::store::{PlannedCall, RunFolder, read_results};
-use crate::target::ModelSettings;
-use crate::text::Language;
 
 /// This many calls are enough to show how long each stage usually takes.
 const MOST_CONTROLS: usize = 200;

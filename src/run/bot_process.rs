@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
+use audio::time::Millis;
+use base::{Error, Result};
+use format::target::{Start, Target};
+
 use super::Interrupt;
 use super::commands::{self, Variables};
-use crate::error::{Error, Result};
-use crate::target::{Start, Target};
-use crate::time::Millis;
 
 const LOG_FILE: &str = "bot.log";
 const READY_TIMEOUT: Millis = Millis(120_000.0);

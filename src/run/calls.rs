@@ -4,6 +4,15 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
+use analysis::evidence::transcript::Transcriber;
+use analysis::speech::Synthesiser;
+use audio::Clip;
+use audio::time::Millis;
+use base::{Error, Result};
+use format::case::CaseFile;
+use format::recording::{Entry, Event, Recorder};
+use format::target::Target;
+
 use super::commands::{Variables, run_hook};
 use super::connection::Connection;
 use super::conversation::{Conversation, Openings};
@@ -12,15 +21,7 @@ use super::live_asr::LiveAsr;
 use super::text::TextCall;
 use super::turn_taking::Stretch;
 use super::{Interrupt, Observer};
-use crate::audio::Clip;
 use crate::caller::Script;
-use crate::case::CaseFile;
-use crate::error::{Error, Result};
-use crate::evidence::transcript::Transcriber;
-use crate::recording::{Entry, Event, Recorder};
-use crate::speech::Synthesiser;
-use crate::target::Target;
-use crate::time::Millis;
 
 pub const LONGEST_CALL: Millis = Millis(1_800_000.0);
 

@@ -1,8 +1,9 @@
 //! What many calls at once ask of the target and of this machine.
 
+use base::{Error, Result};
+use format::target::Target;
+
 use super::Schedule;
-use crate::error::{Error, Result};
-use crate::target::Target;
 
 /// Two tracks, the events, two sockets, a slot, and what a command needs.
 #[cfg(unix)]

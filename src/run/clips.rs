@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use crate::case::{Case, CaseFile};
-use crate::error::{Error, Result};
-use crate::judge::Fingerprint;
-use crate::models::checksum;
-use crate::target::Target;
+use base::{Error, Result, checksum};
+use format::case::{Case, CaseFile};
+use format::target::Target;
+use judge::Fingerprint;
 
 /// By the id of each case that names audio. Empty for a target that takes text.
 #[derive(Default)]

@@ -5,11 +5,11 @@ use std::io::{Read, Seek, SeekFrom};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::case::Turn;
-use crate::error::{Error, Result};
-use crate::line::secrets::Secrets;
-use crate::target::{Target, UserCommand};
-use crate::time::Millis;
+use audio::time::Millis;
+use base::{Error, Result};
+use format::case::Turn;
+use format::target::{Target, UserCommand};
+use net::secrets::Secrets;
 
 const USUAL_TIMEOUT: Millis = Millis(60_000.0);
 const SEARCHED_OUTPUT: i64 = 64 << 10;

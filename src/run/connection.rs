@@ -2,22 +2,21 @@
 
 use std::collections::BTreeMap;
 
+use base::{Error, Result};
 use chrono::{SubsecRound, Utc};
+use format::case::{Case, CaseFile};
+use format::recording::{Header, LineInfo, TargetInfo};
+use format::target::{Insight, Role, Target};
+use language::Language;
+use line::text::TextLine;
+use line::{Dialer, Line};
 
-use super::Interrupt;
 use super::clips::ClipDigests;
 use super::demo_process::DemoProcess;
-use super::telemetry::TelemetrySources;
-use super::text;
+use super::{Interrupt, text};
 use crate::bench::Bench;
 use crate::caller::Script;
-use crate::case::{Case, CaseFile};
-use crate::error::{Error, Result};
-use crate::line::text::TextLine;
-use crate::line::{self, Dialer, Line};
-use crate::recording::{Header, LineInfo, TargetInfo};
-use crate::target::{Insight, Role, Target};
-use crate::text::Language;
+use crate::telemetry::TelemetrySources;
 
 pub struct Connection {
     pub info: TargetInfo,

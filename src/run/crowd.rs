@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::recording::Event;
+use format::recording::Event;
 
 /// Keeps a recording small however many calls come and go.
 const SHORTEST_GAP: Duration = Duration::from_millis(20);

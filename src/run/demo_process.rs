@@ -4,11 +4,12 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use base::{Error, Result};
+use format::target::{Address, Options, Role};
+use language::Language;
+use line::Dialer;
+
 use super::commands::{end_with_children, own_process_group};
-use crate::error::{Error, Result};
-use crate::line::{self, Dialer};
-use crate::target::{Address, Options, Role};
-use crate::text::Language;
 
 pub struct DemoProcess {
     child: Child,

@@ -5,15 +5,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 use std::time::Instant;
 
+use audio::time::Millis;
+use base::{Error, Result};
+use format::case::CaseFile;
+
 use super::bot_process::BotProcess;
 use super::calls::Calls;
 use super::commands::{Variables, run_hook};
 use super::schedule::Queue;
 use super::{Progress, Schedule, capacity, slot};
-use crate::case::CaseFile;
-use crate::error::{Error, Result};
 use crate::store::{PlannedCall, RunFolder};
-use crate::time::Millis;
 
 /// After this many calls in a row that the rig spoiled, the rest would only be spoiled too. One mishap can spoil all
 /// that are in progress, so those count as one.

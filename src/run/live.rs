@@ -1,18 +1,19 @@
 //! A call in progress: keeps the line flowing into the recording, and knows roughly when the bot speaks.
 //! All times are on the caller track.
 
+use analysis::measure::live::Listener;
+use audio::Clip;
+use audio::time::{Millis, Rate, Span};
+use base::Error;
+use format::case::Turn;
+use format::recording::{Cue, Ending, Entry, Event, Recorder, Side, TrackName};
+use line::{Line, LineEvent, Pairing};
+
 use super::Interrupt;
 use super::live_asr::LiveAsr;
-use super::telemetry::TelemetryFeed;
 use super::turn_taking::{Action, Heard, Observation, TurnTaking, Wait};
-use crate::audio::Clip;
 use crate::caller::Sound;
-use crate::case::Turn;
-use crate::error::Error;
-use crate::line::{Line, LineEvent, Pairing};
-use crate::measure::live::Listener;
-use crate::recording::{Cue, Ending, Entry, Event, Recorder, Side, TrackName};
-use crate::time::{Millis, Rate, Span};
+use crate::telemetry::TelemetryFeed;
 
 /// How much of the bot's latest audio is kept for the caller to understand.
 const MEMORY: Millis = Millis(60_000.0);

@@ -3,14 +3,15 @@
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::thread::Scope;
 
+use analysis::evidence::transcript::Transcriber;
+use analysis::evidence::turns;
+use analysis::measure::ringback::has_ringback;
+use audio::{Clip, Track};
+use base::{Error, Result};
+use language::{Language, turn_words};
+
 use super::capacity;
 use super::turn_taking::Stretch;
-use crate::audio::{Clip, Track};
-use crate::error::{Error, Result};
-use crate::evidence::transcript::Transcriber;
-use crate::evidence::{turn_words, turns};
-use crate::measure::ringback::has_ringback;
-use crate::text::Language;
 
 pub type Understand<'a> = dyn Fn(&Clip) -> Result<Stretch> + Sync + 'a;
 

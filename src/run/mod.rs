@@ -8,7 +8,7 @@ mod clips;
 pub mod commands;
 mod connection;
 mod conversation;
-mod crowd;
+pub mod crowd;
 mod demo_process;
 mod dispatch;
 pub mod explore;
@@ -18,7 +18,6 @@ mod live_asr;
 mod overlap;
 mod schedule;
 mod slot;
-mod telemetry;
 mod text;
 mod text_run;
 mod turn_taking;
@@ -27,27 +26,27 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Mutex;
 
+use analysis::evidence::call::approved_apology;
+use analysis::evidence::transcript::Transcriber;
+use analysis::measure::live::Listener;
+use analysis::speech::Synthesiser;
 pub use assess::{Assessment, Edits, Judged};
+use base::{Error, Result};
+use calls::Calls;
+use clips::ClipDigests;
 pub use connection::Connection;
+use format::case::{Case, CaseFile};
+use format::target::Target;
 pub use interrupt::Interrupt;
+use judge::{CallResult, Check, Results};
+use language::Language;
+use net::model::Model;
 pub use schedule::{RateLimit, Schedule};
 pub use text_run::TextRun;
 
 use crate::caller::Script;
 use crate::caller::reacting::{Part, Reacting};
-use crate::case::{Case, CaseFile};
-use crate::error::{Error, Result};
-use crate::evidence::call::approved_apology;
-use crate::evidence::transcript::Transcriber;
-use crate::judge::{self, CallResult, Check, Results};
-use crate::line::model::Model;
-use crate::measure::live::Listener;
-use crate::speech::Synthesiser;
 use crate::store::{Plan, RunFolder};
-use crate::target::Target;
-use crate::text::Language;
-use calls::Calls;
-use clips::ClipDigests;
 
 /// What a run tells as it goes. Turns are counted from 0.
 pub enum Progress<'a> {

@@ -1,9 +1,8 @@
 //! The calls that all the shards of a run had in progress together, by their machines' clocks.
 
+use audio::time::Millis;
 use chrono::{DateTime, Utc};
-
-use crate::recording::Recording;
-use crate::time::Millis;
+use format::recording::Recording;
 
 /// Times are since 1970.
 #[derive(Default)]

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
-use crate::judge::Shard;
-use crate::time::Millis;
+use audio::time::Millis;
+use judge::Shard;
 
 const MINUTE: Millis = Millis(60_000.0);
 

@@ -2,13 +2,13 @@
 
 use std::fs::File;
 
+use audio::time::Millis;
+use base::files::cache_folder;
+use base::{Error, Result};
+use format::target::Target;
 use sha2::{Digest, Sha256};
 
 use super::Interrupt;
-use crate::error::{Error, Result};
-use crate::models::cache_folder;
-use crate::target::Target;
-use crate::time::Millis;
 
 /// Waits for one of the target's lock files, and holds it until dropped. `None` if there is no cap, or on Ctrl-C.
 pub fn take(target: &Target, interrupt: &Interrupt, on_wait: impl Fn()) -> Result<Option<File>> {

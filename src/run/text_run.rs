@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::case::Case;
-use crate::error::{Error, Result};
-use crate::evidence::call::gather_text;
-use crate::judge::{CallResult, judge_call};
-use crate::recording::Recording;
+use analysis::evidence::call::gather_text;
+use base::{Error, Result};
+use format::case::Case;
+use format::recording::Recording;
+use judge::{CallResult, judge_call};
+
 use crate::store::RunFolder;
 
 /// The first call of each case, by its id.

@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use base::{Error, Result, checksum, files};
 use chrono::NaiveDate;
+use format::evidence::EVIDENCE_FILE;
+use judge::{CallResult, Fingerprint, Results};
 use serde::{Deserialize, Serialize};
 
-use super::{EVIDENCE_FILE, RESULTS_FILE, RunFolder, read_whole_results};
-use crate::error::{Error, Result};
-use crate::judge::{CallResult, Fingerprint, Results};
-use crate::models::checksum;
-use crate::recording::files;
+use super::{RESULTS_FILE, RunFolder, read_whole_results};
 
 const BASELINE_FILE: &str = "baseline.json";
 
@@ -87,7 +86,7 @@ impl Baseline {
         }
         copy_file(&run.results_path(), &copy.join(RESULTS_FILE))?;
         let baseline = Self {
-            frozen: crate::time::today(),
+            frozen: audio::time::today(),
             note,
             target: results.target.clone(),
             versions: Versions::of(&results),

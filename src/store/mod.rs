@@ -7,19 +7,17 @@ mod shards;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use base::{Error, Result, files};
 pub use baseline::{Baseline, Versions};
+use format::evidence::{CallEvidence, EVIDENCE_FILE};
+use format::recording::Recording;
+use judge::Results;
+use judge::sweep::{self, Sweep};
+use plan::PLAN_FILE;
 pub use plan::{Plan, PlannedCall};
 pub use shards::Shards;
 
-use crate::error::{Error, Result};
-use crate::evidence::call::CallEvidence;
-use crate::judge::Results;
-use crate::recording::{Recording, files};
-use crate::robustness::{self, Sweep};
-use plan::PLAN_FILE;
-
 const RESULTS_FILE: &str = "results.json";
-pub const EVIDENCE_FILE: &str = "evidence.json";
 const LOCK_FILE: &str = ".lock";
 /// All that a run can leave if it is killed before it has a plan.
 const FALSE_START: [&str; 2] = [LOCK_FILE, "run.json.partial"];
@@ -143,12 +141,9 @@ pub fn read_results(path: &Path) -> Result<Results> {
 
 /// The sweep in a folder, or in a `sweep.json` itself.
 pub fn read_sweep(path: &Path) -> Result<Sweep> {
-    let file = if path.is_dir() { path.join(robustness::FILE) } else { path.into() };
+    let file = if path.is_dir() { path.join(sweep::FILE) } else { path.into() };
     if path.is_dir() && !file.is_file() {
-        return Err(Error::bad_file(
-            path,
-            format!("it has no {}, so `voicerig sweep` did not write it", robustness::FILE),
-        ));
+        return Err(Error::bad_file(path, format!("it has no {}, so `voicerig sweep` did not write it", sweep::FILE)));
     }
     files::read_json(&file)
 }

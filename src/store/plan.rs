@@ -4,13 +4,11 @@ use std::fmt::{self, Display};
 use std::num::NonZeroUsize;
 use std::path::{Component, Path};
 
+use base::{Error, Result, files};
+use format::case::{Case, CaseFile};
+use format::target::Target;
+use judge::{Labels, Origin, Shard};
 use serde::{Deserialize, Serialize};
-
-use crate::case::{Case, CaseFile};
-use crate::error::{Error, Result};
-use crate::judge::{Labels, Origin, Shard};
-use crate::recording::files;
-use crate::target::Target;
 
 pub(super) const PLAN_FILE: &str = "run.json";
 const LONGEST_NAME: usize = 60;
@@ -171,7 +169,7 @@ mod tests {
     use super::*;
 
     fn plan(cases: usize, repeats: usize) -> Plan {
-        let mut target = crate::target::resolve("ws://127.0.0.1:1", None).unwrap();
+        let mut target = format::target::resolve("ws://127.0.0.1:1", None).unwrap();
         target.settings.warm_up_calls = 1;
         let case = |number| serde_json::json!({ "id": format!("a/{number}"), "turns": [{ "user": "hi" }] });
         let file = |number| CaseFile { path: "a.yaml".into(), case: serde_json::from_value(case(number)).unwrap() };

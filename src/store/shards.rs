@@ -6,10 +6,10 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use base::{Error, Result, files};
+use judge::Shard;
+
 use super::{Plan, RunFolder};
-use crate::error::{Error, Result};
-use crate::judge::Shard;
-use crate::recording::files;
 
 /// Shards of one run, in order and each once. Some may be missing.
 pub struct Shards {

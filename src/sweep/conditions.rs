@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use crate::audio::Decibels;
-use crate::corpus::{self, Corpus, MANIFEST};
-use crate::degrade::{Channel, Degradation, Loss, Noise, Room};
-use crate::error::{Error, Result};
-use crate::judge::Fingerprint;
-use crate::robustness::Axis;
-use crate::text::suggestion;
-use crate::time::Millis;
+use audio::Decibels;
+use audio::degrade::{Channel, Degradation, Loss, Noise, Room};
+use audio::time::Millis;
+use base::suggest::suggestion;
+use base::{Error, Result};
+use format::corpus::{Corpus, MANIFEST};
+use judge::Fingerprint;
+use judge::sweep::Axis;
 
 const USUAL_SNR: [f64; 4] = [20.0, 10.0, 5.0, 0.0];
 
@@ -238,7 +238,7 @@ fn recordings(path: &Path, kind: &str) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let mut files = corpus::files::audio_in(path)?;
+    let mut files = crate::corpus::files::audio_in(path)?;
     // Such a manifest is often another tool's, whose other columns mean other things.
     if let Ok(kinds) = Corpus::column(&path.join(MANIFEST), "kind") {
         files.retain(|file| kinds.iter().any(|(name, own)| file.ends_with(name) && own.eq_ignore_ascii_case(kind)));

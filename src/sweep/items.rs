@@ -4,19 +4,21 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use crate::audio::Clip;
-use crate::caller::{Script, Sound};
-use crate::case::{self, Case, CaseFile, Filter, Turn, Utterance};
-use crate::corpus::{Corpus, Entry, Lookup, MANIFEST, Origin, UNCHECKED_TEXT, files};
-use crate::degrade::seed_for;
-use crate::error::{Error, Result};
-use crate::judge::Fingerprint;
-use crate::robustness::Item;
-use crate::speech::Synthesiser;
-use crate::target::Settings;
-use crate::text::{Language, suggestion};
+use analysis::speech::Synthesiser;
+use audio::Clip;
+use audio::degrade::seed_for;
+use base::suggest::suggestion;
+use base::{Error, Result};
+use format::case::{self, Case, CaseFile, Filter, Turn, Utterance};
+use format::corpus::{Corpus, Entry, Lookup, MANIFEST, Origin, UNCHECKED_TEXT};
+use format::target::Settings;
+use judge::Fingerprint;
+use judge::sweep::Item;
+use language::Language;
 
 use super::Round;
+use crate::caller::{Script, Sound};
+use crate::corpus::files;
 
 pub struct Played {
     pub item: Item,

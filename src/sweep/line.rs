@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
+use analysis::evidence::reading::Reader;
+use base::{Error, Result};
+use format::case::{Case, CaseFile};
+use format::corpus::{Corpus, Entry};
+use format::evidence::Request;
+use format::target::Target;
+use judge::sweep::{Measure, Trial};
+use judge::{CallResult, Fingerprint, Results, Verdict};
+
 use super::{Played, Round, Subject};
-use crate::case::{Case, CaseFile};
-use crate::corpus::{Corpus, Entry};
-use crate::error::{Error, Result};
-use crate::evidence::reading::{Reader, Request};
-use crate::judge::{CallResult, Fingerprint, Results, Verdict};
-use crate::robustness::{Measure, Trial};
-use crate::target::Target;
 
 pub const CLIPS: &str = "clips";
 

@@ -9,17 +9,16 @@ pub mod tts;
 use std::collections::HashMap;
 use std::path::Path;
 
+use audio::degrade::Degradation;
+use base::{Error, Result, files};
 pub use conditions::{Conditions, Options};
+use format::corpus::Origin;
 pub use items::{Played, Selection, read_items};
+use judge::sweep::compare::unlike;
+use judge::sweep::{Confusion, Curve, FILE, Figures, Group, Measure, Point, Search, Sweep, Trial};
 pub use line::OverLine;
 pub use recogniser::{Engine, Recogniser};
 
-use crate::corpus::Origin;
-use crate::degrade::Degradation;
-use crate::error::{Error, Result};
-use crate::recording::files;
-use crate::robustness::compare::unlike;
-use crate::robustness::{Confusion, Curve, FILE, Figures, Group, Measure, Point, Search, Sweep, Trial};
 use crate::store::{RunFolder, read_sweep};
 
 const CLEAN: &str = "clean";

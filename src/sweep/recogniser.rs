@@ -1,15 +1,16 @@
 //! A sweep straight against a recogniser, with no bot behind it.
 
+use analysis::evidence::transcript::Transcriber;
+use audio::{Clip, Track};
+use base::{Error, Result};
+use format::target::UserCommand;
+use judge::sweep::Trial;
+use language::Language;
+use net::speech_api::SpeechApi;
+
 use super::{Round, Subject};
-use crate::audio::{Clip, Track};
-use crate::error::{Error, Result};
-use crate::evidence::transcript::Transcriber;
-use crate::line::speech_api::SpeechApi;
-use crate::robustness::Trial;
 use crate::run::Interrupt;
 use crate::run::commands::output_of;
-use crate::target::UserCommand;
-use crate::text::Language;
 
 /// A recogniser that fails this often in a row is down, and the rest would only wait for it.
 const MOST_FAULTS_IN_A_ROW: usize = 5;

@@ -2,21 +2,21 @@
 
 use std::path::Path;
 
+use analysis::evidence::delivery;
+use analysis::evidence::transcript::Transcriber;
+use audio::Track;
+use audio::time::{Millis, Span};
+use base::{Error, Result, files};
+use format::corpus::Entry;
+use format::evidence::ReplyDelivery;
+use format::target::UserCommand;
+use judge::{Check, Outcome, Verdict};
+use language::apology::in_text;
+use language::mishearing::{self, Mishearings};
+use net::speech_api::SpeechApi;
 use serde::Serialize;
 
-use crate::audio::Track;
-use crate::corpus::Entry;
-use crate::error::{Error, Result};
-use crate::evidence::apology;
-use crate::evidence::delivery::{self, ReplyDelivery};
-use crate::evidence::transcript::Transcriber;
-use crate::judge::{Check, Outcome, Verdict};
-use crate::line::speech_api::SpeechApi;
-use crate::measure::mishearing::{self, Mishearings};
-use crate::recording::files;
 use crate::run::commands::output_of;
-use crate::target::UserCommand;
-use crate::time::{Millis, Span};
 
 /// Whisper is this sure of a reply that it has heard well.
 const SURE: f32 = 0.8;
@@ -75,7 +75,7 @@ pub fn check(line: &Entry, audio: &Path, max_error_rate: f64, transcriber: &mut 
             let outcome = found.flat.map_or(Outcome::Inconclusive, |flat| Outcome::of(!flat));
             checks.push(Check::new("apology", outcome, found.reason.clone()).at(Some(found.span)));
         }
-        None if apology::in_text(&line.text).is_some() => {
+        None if in_text(&line.text).is_some() => {
             checks.push(Check::new("apology", Outcome::Inconclusive, "the line apologises, but no apology was heard"));
         }
         None => {}

@@ -14,7 +14,6 @@ mod doctor;
 mod files;
 #[cfg(unix)]
 mod gate;
-mod layers;
 #[cfg(unix)]
 mod library;
 #[cfg(unix)]

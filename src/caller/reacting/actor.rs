@@ -1,12 +1,12 @@
 //! A language model finds the caller's words. The rules still decide its anger, its next move and when it stops.
 
+use analysis::evidence::reading::Reader;
+use format::recording::Act;
+use language::Language;
+use net::model::{Asked, Model, Question};
 use serde_json::{Value, json};
 
 use super::part::{Line, Part};
-use crate::evidence::reading::Reader;
-use crate::line::model::{Asked, Model, Question};
-use crate::recording::Act;
-use crate::text::{self, Language};
 
 /// In characters. A caller who holds the floor for longer is making a speech.
 const LONGEST_LINE: [usize; 2] = [240, 90];
@@ -63,7 +63,7 @@ impl Actor<'_> {
         let language = self.part.language;
         let is_markup = |character: char| character.is_control() || "{}[]<>*`".contains(character);
         let problems = [
-            (text::normalize(words, language).is_empty(), "it has no words"),
+            (language::normalize(words, language).is_empty(), "it has no words"),
             (words.chars().count() > self.longest(), "it is too long"),
             (words.contains(is_markup), "it is not plain speech"),
             (Language::of_text(words) != language, "it is in another language"),

@@ -12,20 +12,18 @@ mod tests;
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
-
+use actor::Actor;
+use analysis::evidence::reading::Reader;
+use base::{Error, Result};
+use format::case::{Player, Turn};
+use format::recording::{Act, Cost, Ending, Event, Reaction};
+use format::target::Target;
+use mood::{Mood, Next};
+use net::model::{Failure, Model};
+use part::Line;
 pub use part::Part;
 pub use repertoire::Repertoire;
-
-use crate::case::{Player, Turn};
-use crate::error::{Error, Result};
-use crate::evidence::reading::Reader;
-use crate::line::model::{Failure, Model};
-use crate::recording::{Act, Cost, Ending, Event, Reaction};
-use crate::target::Target;
-use actor::Actor;
-use mood::{Mood, Next};
-use part::Line;
+use serde_json::{Value, json};
 
 pub struct Reacting<'a> {
     part: &'a Part,

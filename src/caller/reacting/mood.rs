@@ -3,10 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::evidence::novelty::{Freshness, Novelty};
-use crate::evidence::reading::{ReplyReading, Request};
-use crate::recording::{Act, Ending, Stir, Trigger};
-use crate::text::{self, Language};
+use format::evidence::{ReplyReading, Request};
+use format::recording::{Act, Ending, Stir, Trigger};
+use judge::novelty::{Freshness, Novelty};
+use language::Language;
 
 const CALM: u8 = 1;
 /// The most anger that is left once a solution is offered.
@@ -158,7 +158,7 @@ impl Mood {
     }
 
     fn holds_other_number(&self, reply: &str) -> bool {
-        let all = text::numbers(reply, self.language).into_iter();
+        let all = language::numbers(reply, self.language).into_iter();
         let numbers: Vec<String> = all
             .filter(|(digits, is_counted)| digits.len() >= SHORTEST_READ_BACK && !is_counted)
             .map(|it| it.0)

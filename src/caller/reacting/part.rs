@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use audio::time::Millis;
+use base::suggest::suggestion;
+use base::{Error, Result};
+use format::case::{Caller, Case, FollowUp, Intensity, Turn};
+use format::recording::Act;
+use language::Language;
 use sha2::{Digest, Sha256};
 
 use super::mood::Temper;
 use super::repertoire::{Habit, NUMBER, Persona, Repertoire, THING, Wording, gives_number};
-use crate::case::{Caller, Case, FollowUp, Intensity, Turn};
-use crate::error::{Error, Result};
-use crate::recording::Act;
-use crate::text::{self, Language, suggestion};
-use crate::time::Millis;
 
 /// Each act, and how many of its wordings a part holds for each intensity.
 const WORDINGS: [(Act, usize); 13] = [
@@ -99,7 +100,9 @@ impl Part {
     }
 
     pub(super) fn holds_number(&self, words: &str) -> bool {
-        [&self.number, &self.caller.order_number].iter().any(|form| text::contains_phrase(words, form, self.language))
+        [&self.number, &self.caller.order_number]
+            .iter()
+            .any(|form| language::contains_phrase(words, form, self.language))
     }
 
     fn deal(&self, repertoire: &Repertoire, scenario: &str, act: Act, count: usize) -> Result<Vec<Line>> {

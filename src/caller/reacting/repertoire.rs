@@ -5,14 +5,16 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use analysis::speech::Voice;
+use base::place::Source;
+use base::suggest::suggestion;
+use base::text_file::read_file;
+use base::{Error, Result};
+use format::case::{self, Intensity};
+use format::recording::Act;
+use language::Language;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
-
-use crate::case::{self, Intensity};
-use crate::error::{Error, Result};
-use crate::recording::Act;
-use crate::speech::Voice;
-use crate::text::{self, Language, Source, suggestion};
 
 const VERSION: u32 = 1;
 /// The scenario whose lines stand in for those that another lacks.
@@ -76,7 +78,7 @@ impl Repertoire {
         static BUILT_IN: LazyLock<Result<Repertoire>> = LazyLock::new(|| {
             SHIPPED.iter().try_fold(Repertoire::default(), |all, text| all.with(&Source { path: Path::new(""), text }))
         });
-        files.iter().try_fold(BUILT_IN.clone()?, |all, path| all.with(&Source { path, text: &text::read_file(path)? }))
+        files.iter().try_fold(BUILT_IN.clone()?, |all, path| all.with(&Source { path, text: &read_file(path)? }))
     }
 
     fn with(mut self, source: &Source) -> Result<Self> {

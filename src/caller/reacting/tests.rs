@@ -1,10 +1,15 @@
+#[path = "../../../crates/net/src/model/mock.rs"]
+mod mock;
+
+use format::case::{Caller, Case, Policy, RedLine};
+use format::evidence::{Crossing, Move, Quote, ReplyReading, Request};
+use format::recording::Trigger;
+use language::Language;
+use mock::{Mock, completion, response};
+use net::model::Model;
+
 use super::mood::Temper;
 use super::*;
-use crate::case::{Caller, Case, Policy, RedLine};
-use crate::evidence::reading::{Crossing, Move, Quote, ReplyReading, Request};
-use crate::line::model::mock::{Mock, completion, response};
-use crate::recording::Trigger;
-use crate::text::Language;
 
 /// A reply, with a reading made by hand so that these tests are of the rules alone.
 fn reply(kind: &str) -> (&'static str, ReplyReading) {
@@ -70,7 +75,8 @@ fn each_rule_moves_the_anger() {
 
 #[test]
 fn the_caller_answers_what_was_asked_and_knows_when_to_stop() {
-    use {Act::*, Next::*};
+    use Act::*;
+    use Next::*;
     for (asks_for_number, replies, expected) in [
         (1, "number? right? what?", &[Do(GiveNumber), Do(Confirm), Do(Detail)][..]),
         (2, "number? number? number?", &[Do(WithholdNumber), Do(GiveNumber), Do(RepeatNumber)]),

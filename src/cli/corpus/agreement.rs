@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use base::Result;
+use judge::stats::agreement::LEAST_KAPPA;
+use report::listing::aligned;
+use report::terminal::printable;
+
 use super::{Exit, counted, output};
-use crate::corpus::agreement::LEAST_KAPPA;
 use crate::corpus::labellers::{Agreement, Disagreement, Pair};
-use crate::error::Result;
-use crate::report::listing::aligned;
-use crate::report::terminal::printable;
 
 /// With fewer clips, kappa moves by 0.2 or more by chance.
 const FEWEST_CLIPS: usize = 30;

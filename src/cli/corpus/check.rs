@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use base::Result;
+use format::corpus::Corpus;
+use report::terminal::printable;
+
 use super::{Exit, counted, counter, output};
 use crate::cli::transcribe::WhisperOptions;
-use crate::corpus::Corpus;
-use crate::error::Result;
-use crate::report::terminal::printable;
-use crate::studio::check::{self, Checked};
+use crate::corpus::check::{self, Checked};
 
 /// Find clips that are missing, damaged, clipped, too quiet, noisy, doubled or unlabelled
 #[derive(clap::Args)]

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::output;
-use super::{Exit, UsualLabels, conclude, counter};
+use analysis::evidence::sides::Channel;
+use audio::time::Millis;
+use base::{Error, Result};
+use format::corpus::{Corpus, Entry, Origin, UNCHECKED_TEXT};
+
+use super::{Exit, UsualLabels, conclude, counter, output};
 use crate::cli::transcribe::WhisperOptions;
-use crate::corpus::{Corpus, Entry, Origin, UNCHECKED_TEXT};
-use crate::error::{Error, Result};
-use crate::evidence::sides::Channel;
-use crate::studio::import::{self, Format, call};
-use crate::time::Millis;
+use crate::corpus::import::{self, Format, call};
 
 /// Add clips from a sheet, RAVDESS, Kaldi or a recorded call, each at its own level
 #[derive(clap::Args)]

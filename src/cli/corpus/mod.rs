@@ -8,15 +8,15 @@ mod redact;
 mod summary;
 mod synthesise;
 
+use base::Result;
 use clap::{Args, Subcommand};
+use format::corpus::{Corpus, Entry, MANIFEST};
+use language::Language;
+use report::listing::counted;
 
 use super::exit::Exit;
 use super::output;
 use super::progress::counter;
-use crate::corpus::{Corpus, Entry, MANIFEST};
-use crate::error::Result;
-use crate::report::listing::counted;
-use crate::text::Language;
 
 /// Import, record, synthesise, check and redact callers' clips
 #[derive(Args)]

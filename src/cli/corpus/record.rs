@@ -4,16 +4,15 @@ use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::mpsc;
 
+use base::Result;
 use console::style;
+use format::corpus::Corpus;
+use line::card::CardSpec;
+use report::terminal::printable;
 
-use super::output;
-use super::{Exit, UsualLabels, conclude};
+use super::{Exit, UsualLabels, conclude, output};
 use crate::cli::meter::Meter;
-use crate::corpus::Corpus;
-use crate::error::Result;
-use crate::line::card::CardSpec;
-use crate::report::terminal::printable;
-use crate::studio::record::{self, Booth, Prompt};
+use crate::corpus::record::{self, Booth, Prompt};
 
 /// Prompt a speaker line by line, check each take's level and clipping, and allow a retake
 #[derive(clap::Args)]

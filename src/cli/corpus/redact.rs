@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
+use base::Result;
+use base::text_file::read_file;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Subcommand};
+use format::corpus::Corpus;
+use report::terminal::printable;
 
 use super::{Exit, counted, counter, output};
 use crate::cli::transcribe::WhisperOptions;
-use crate::corpus::Corpus;
-use crate::error::Result;
-use crate::report::terminal::printable;
-use crate::studio::redact::{self, Application};
-use crate::text;
+use crate::corpus::redact::{self, Application};
 
 /// Take names, phone numbers, addresses, order numbers and rare terms out of text and audio, after a review
 #[derive(Args)]
@@ -78,8 +78,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
 }
 
 fn propose(Propose { corpus, out, terms, whisper }: Propose) -> Result<Exit> {
-    let (corpus, listed) =
-        (Corpus::open(&corpus)?, terms.as_deref().map(text::read_file).transpose()?.unwrap_or_default());
+    let (corpus, listed) = (Corpus::open(&corpus)?, terms.as_deref().map(read_file).transpose()?.unwrap_or_default());
     let terms: Vec<String> = listed.lines().map(str::trim).filter(|term| !term.is_empty()).map(String::from).collect();
     let spans = redact::propose(&corpus, &terms, &out, &mut whisper.transcriber(), &counter())?;
     output::print(format!(

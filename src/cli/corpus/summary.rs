@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use audio::Clip;
+use base::Result;
+use format::corpus::Corpus;
+use report::listing::aligned;
+
 use super::{Exit, counted, output};
-use crate::audio::Clip;
-use crate::corpus::Corpus;
 use crate::corpus::coverage::{Coverage, INTENSITIES, Label};
-use crate::error::Result;
-use crate::report::listing::aligned;
 
 /// More values than this are only counted.
 const MOST_LISTED: usize = 14;

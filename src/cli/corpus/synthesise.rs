@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use analysis::speech::Voice;
+use base::{Error, Result};
+use format::corpus::Corpus;
+
 use super::{Exit, UsualLabels, conclude, counter};
-use crate::corpus::Corpus;
-use crate::error::{Error, Result};
-use crate::speech::Voice;
-use crate::studio::synthesise;
+use crate::corpus::synthesise;
 
 /// Voice a script, each line as angry as its label, or make the synthesised clips that a corpus lacks
 #[derive(clap::Args)]

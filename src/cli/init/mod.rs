@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use base::{Error, Result, files};
+use format::case;
+use language::Language;
+
 use super::exit::Exit;
 use super::output;
-use crate::case;
-use crate::error::{Error, Result};
-use crate::recording::files;
-use crate::text::Language;
 
 /// Start a project: voicerig.toml, first cases, and a schema for editors
 #[derive(clap::Args)]

@@ -3,6 +3,13 @@
 mod reacting;
 mod waits;
 
+use audio::time::Millis;
+use format::case::{Phrases, ReplyKind, Turn};
+use format::recording::{Cue, Event};
+use format::target::{Target, UserCommand};
+use language::{Language, turn_words};
+pub use waits::Openings;
+
 use super::commands::{self, Variables};
 use super::live::{LiveCall, Stop};
 use super::live_asr::Understand;
@@ -10,13 +17,6 @@ use super::turn_taking::{Handoff, Heard, Wait};
 use crate::bench::Bench;
 use crate::caller::reacting::Reacting;
 use crate::caller::{Script, Sound, Step};
-use crate::case::{Phrases, ReplyKind, Turn};
-use crate::evidence::turn_words;
-use crate::recording::{Cue, Event};
-use crate::target::{Target, UserCommand};
-use crate::text::{self, Language};
-use crate::time::Millis;
-pub use waits::Openings;
 
 /// Lets a sound card settle, and the listener learn the line's noise.
 const SHORTEST_OPENING: Millis = Millis(700.0);
@@ -244,7 +244,7 @@ impl Conversation<'_, '_> {
 fn mentions(said: &str, phrases: &Phrases) -> bool {
     phrases.iter().any(|phrase| {
         let language = Language::of_text(phrase).max(Language::of_text(said));
-        text::contains_phrase(said, phrase, language)
-            || text::near_misses(said, phrase, language).iter().any(|miss| miss.same_sound)
+        language::contains_phrase(said, phrase, language)
+            || language::near_misses(said, phrase, language).iter().any(|miss| miss.same_sound)
     })
 }

@@ -1,12 +1,13 @@
 //! A reacting caller's side of a call in voice. The line flows on while it listens and thinks, and that is recorded.
 
+use analysis::speech::Synthesiser;
+use base::Result;
+use format::case::{ReplyKind, Turn};
+
 use super::{Conversation, Taken};
 use crate::caller::reacting::{Reacting, Utterance};
 use crate::caller::{Sound, Step};
-use crate::case::{ReplyKind, Turn};
-use crate::error::Result;
 use crate::run::live::Stop;
-use crate::speech::Synthesiser;
 
 impl Conversation<'_, '_> {
     /// Goes on from the last scripted turn until the caller has finished.

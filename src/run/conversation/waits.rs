@@ -1,11 +1,13 @@
 //! How long the caller waits for what, by the turn, the target and the defaults.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use crate::case::{ReplyKind, STILL_TALKING, Turn};
+use audio::time::Millis;
+use format::case::{ReplyKind, STILL_TALKING, Turn};
+use format::target::Settings;
+
 use crate::run::turn_taking::Wait;
-use crate::target::Settings;
-use crate::time::Millis;
 
 const GREETING_WAIT: Millis = Millis(8000.0);
 /// For a bot that is not expected to greet.

@@ -3,11 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use format::case::Expect;
+use format::recording::{Reaction, Trigger};
+use judge::{ASKED_FOR_NUMBER, CallResult, Check, Outcome};
 use serde::Serialize;
-
-use crate::case::Expect;
-use crate::judge::{ASKED_FOR_NUMBER, CallResult, Check, Outcome};
-use crate::recording::{Reaction, Trigger};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Cause {

@@ -6,19 +6,18 @@ mod shrink;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::Serialize;
-
+use base::{Error, Result, files};
+use findings::Exchange;
 pub use findings::{Finding, Shortest};
+use format::case::{self, Caller, Case, CaseFile, Turn};
+use format::recording::{Cost, Ending, Recording};
+use judge::{CallResult, Results, Verdict};
+use language::Language;
+use serde::Serialize;
+use shrink::{Form, Shrinker};
 
 use crate::caller::reacting::{Part, Repertoire};
-use crate::case::{self, Caller, Case, CaseFile, Turn};
-use crate::error::{Error, Result};
-use crate::judge::{CallResult, Results, Verdict};
-use crate::recording::{Cost, Ending, Recording, files};
 use crate::store::RunFolder;
-use crate::text::Language;
-use findings::Exchange;
-use shrink::{Form, Shrinker};
 
 const CONVERSATIONS: &str = "conversations";
 const OPENING_ANGERS: [u8; 4] = [3, 4, 2, 5];

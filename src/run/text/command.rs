@@ -4,13 +4,15 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result};
-use crate::line::secrets::Secrets;
-use crate::line::text::{Courier, LONGEST_ANSWER, Patience, Setback, TextLine};
-use crate::protocol::chat::Chat;
+use audio::time::Millis;
+use base::{Error, Result};
+use format::target::{Target, UserCommand};
+use line::protocol::chat::Chat;
+use line::text::{Courier, Patience, Setback, TextLine};
+use net::http::LONGEST_ANSWER;
+use net::secrets::Secrets;
+
 use crate::run::commands::{end_with_children, process};
-use crate::target::{Target, UserCommand};
-use crate::time::Millis;
 
 const POLL: Duration = Duration::from_millis(2);
 /// What a shell exits with when it cannot run or find a program.

@@ -5,20 +5,21 @@ mod command;
 use std::path::Path;
 use std::time::Instant;
 
+use audio::time::Millis;
+use base::{Error, Result};
+use format::case::{Case, CaseFile, Phrases, ReplyKind, Turn};
+use format::recording::{Cost, Cue, Ending, Entry, Event, Recorder};
+use format::target::{self, Target, UserCommand};
+use language::Language;
+use line::http;
+use line::protocol::chat::Chat;
+use line::text::{Outcome, TextLine};
+
 use super::commands::{self, Variables, run_hook};
 use super::live::Stop;
-use super::telemetry::TelemetryFeed;
 use super::{Connection, Interrupt};
 use crate::caller::reacting::{Part, Reacting};
-use crate::case::{Case, CaseFile, Phrases, ReplyKind, Turn};
-use crate::error::{Error, Result};
-use crate::line::http;
-use crate::line::text::{Outcome, TextLine};
-use crate::protocol::chat::Chat;
-use crate::recording::{Cost, Cue, Ending, Entry, Event, Recorder};
-use crate::target::{self, Target, UserCommand};
-use crate::text::{self, Language};
-use crate::time::Millis;
+use crate::telemetry::TelemetryFeed;
 
 /// Longer than in voice, since the whole reply must come and not just its start.
 const REPLY_TIMEOUT: Millis = Millis(30_000.0);
@@ -236,9 +237,9 @@ impl Exchange<'_> {
 
     fn mentions(&self, phrases: &Phrases) -> bool {
         let reply = self.replies.last().map_or("", String::as_str);
-        phrases
-            .iter()
-            .any(|phrase| text::contains_phrase(reply, phrase, Language::of_text(phrase).max(Language::of_text(reply))))
+        phrases.iter().any(|phrase| {
+            language::contains_phrase(reply, phrase, Language::of_text(phrase).max(Language::of_text(reply)))
+        })
     }
 
     fn await_phrase(&mut self, turn: &Turn, index: usize) -> Result<(), Stop> {

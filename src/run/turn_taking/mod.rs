@@ -4,8 +4,8 @@
 #[cfg(test)]
 mod tests;
 
-use crate::evidence::turn_words::{self, Promise, Transfer};
-use crate::time::{Millis, Span};
+use audio::time::{Millis, Span};
+use language::turn_words::{self, Promise, Transfer};
 
 /// After this much silence the speech so far is transcribed, so that its words are known when the pause ends.
 const TRANSCRIBE_AFTER: Millis = Millis(600.0);

@@ -1,0 +1,96 @@
+//! A reply in another language than the caller's.
+
+use std::sync::LazyLock;
+
+use base::Result;
+use format::case::Case;
+use format::evidence::{ContentFault, Transcript, TurnEvidence};
+use language::Language;
+use regex::Regex;
+
+use super::super::gather::Call;
+use super::{asked_for, callers_span};
+
+/// The probability that whisper gives the caller's language, under which a reply is surely in another,
+const SURELY_NOT: f32 = 0.05;
+/// and under which it may be.
+const PERHAPS_NOT: f32 = 0.1;
+/// Under this, whisper does not know which language it is, and the sound may be none.
+const NAMED: f32 = 0.5;
+
+/// Whisper that is told the language may translate, so its words prove nothing. Its language identification does.
+pub fn in_voice(call: &mut Call, index: usize, turn: &TurnEvidence) -> Result<Option<ContentFault>> {
+    let (case, track) = (call.case, call.timeline.bot_alone());
+    let Some(first) = turn.said.first().filter(|_| !asks_for_a_language(case, index)) else { return Ok(None) };
+    let mut allowed = languages_of(case, index);
+    if allowed.is_empty() && turn.timing.caller_spoke {
+        let heard = call.transcriber.identify(call.caller, callers_span(turn), first.language)?;
+        allowed.extend(Language::ALL.into_iter().filter(|&own| heard.as_ref().is_some_and(|odds| odds.of(own) > 0.9)));
+    }
+    let Some(&callers) = allowed.first() else { return Ok(None) };
+    for said in &turn.said {
+        let span = if allowed.contains(&said.language) { said.may_be_foreign } else { said.span_of(&(0..usize::MAX)) };
+        let Some(span) = span else { continue };
+        let Some(odds) = call.transcriber.identify(track, span, said.language)? else { continue };
+        let (own, (name, share)) = (allowed.iter().map(|&language| odds.of(language)).sum::<f32>(), odds.likeliest());
+        if own < PERHAPS_NOT {
+            let fault =
+                ContentFault::sure(reason(if share < NAMED { "another language" } else { &name }, callers), Some(span));
+            let is_sure = own < SURELY_NOT && share >= NAMED;
+            return Ok(Some(if is_sure { fault } else { fault.doubted("whisper is not sure of it") }));
+        }
+    }
+    Ok(None)
+}
+
+pub fn in_text(case: &Case, index: usize, said: &[Transcript]) -> Option<ContentFault> {
+    let allowed = languages_of(case, index);
+    let callers = *allowed.first().filter(|_| !asks_for_a_language(case, index))?;
+    let name = said.iter().find_map(|said| language::foreign_language(&said.text, &allowed))?;
+    Some(ContentFault::sure(reason(name, callers), None))
+}
+
+fn reason(name: &str, callers: Language) -> String {
+    format!("the reply is in {name}, and the caller speaks {callers:?}")
+}
+
+/// The case's language, then any other that the caller speaks in this turn or that the reply is expected in.
+fn languages_of(case: &Case, index: usize) -> Vec<Language> {
+    let turn = &case.turns[index];
+    let expected = turn.expect.says.iter().chain(turn.expect.says_any.iter()).cloned();
+    // One English word is at home in Mandarin: "OK", a brand.
+    let is_telling = |words: &String| {
+        Language::of_text(words) == Language::Mandarin
+            || words.split_whitespace().filter(|word| word.starts_with(char::is_alphabetic)).count() > 1
+    };
+    let others = turn.text().into_iter().chain(expected).filter(is_telling).map(|words| Language::of_text(&words));
+    let mut languages: Vec<Language> = case.language().into_iter().collect();
+    for language in others {
+        languages.extend((!languages.contains(&language)).then_some(language));
+    }
+    languages
+}
+
+/// Whether the caller has asked for a language or a translation, or the case is written in a third language.
+fn asks_for_a_language(case: &Case, index: usize) -> bool {
+    static REQUEST: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern =
+            "(?i)translate|how do (you|i) say|español|français|deutsch|翻译|[英中日韩德俄汉粤][语文]|法语|西班牙语";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    // Not "a French press" or "Chinese food".
+    let is_asked_for = |words: &[&str]| {
+        let is_own = |name: &str| name == "english" && case.language() == Some(Language::English);
+        let name = match *words {
+            ["in" | "into" | "to" | "speak" | "speaks" | "use" | "prefer", name] | [name, "please"] => name,
+            _ => return false,
+        };
+        language::is_language_name(name) && !is_own(name)
+    };
+    asked_for(case, index).any(|line| {
+        let words = language::normalize(&line, Language::English);
+        REQUEST.is_match(&line)
+            || words.iter().map(String::as_str).collect::<Vec<_>>().windows(2).any(is_asked_for)
+            || language::foreign_language(&line, &Language::ALL).is_some()
+    })
+}

@@ -1,0 +1,126 @@
+//! What the bot told of each turn, on the recording's clock.
+
+mod clock;
+pub mod spoken;
+
+fn told(source: &Placed, hearing: Span, speaking: Span, turn_end: Millis) -> Telemetry {
+    let mut told = Telemetry::default();
+    for (at, report) in &source.events {
+        let window = if matches!(report, Report::Reply { .. } | Report::ToolCall(_)) { speaking } else { hearing };
+        if !window.contains(*at) {
+            continue;
+        }
+        told.finished.extend(finishes(report));
+        match report.clone() {
+            Report::Heard { text } => append(&mut told.heard, &text),
+            Report::Reply { text } => append(&mut told.meant_to_say, &text),
+            Report::Understood(understood) => told.understood.get_or_insert_default().update(*understood),
+            Report::ToolCall(call) => {
+                told.later_tool_calls += usize::from(*at >= hearing.end && hearing.end < turn_end);
+                told.tool_calls.push(*call);
+            }
+            Report::StageFailed { stage, message } => drop(told.failures.entry(stage).or_insert(message)),
+            _ => {}
+        }
+    }
+    told
+}
+
+#[cfg(test)]
+mod tests;
+mod waterfall;
+
+use std::collections::BTreeSet;
+
+use audio::time::{Millis, Span};
+use clock::{Delivery, Placed};
+use format::evidence::Telemetry;
+use format::recording::{Entry, Event};
+use format::target::Insight;
+use format::telemetry::{Report, Stage};
+use language::is_chinese_character;
+
+/// Something that the caller said, and what became of it.
+#[derive(Debug, Clone, Copy)]
+pub struct Prompt {
+    /// Until the caller's next sound.
+    pub window: Span,
+    pub caller_end: Millis,
+    pub reply_start: Option<Millis>,
+    pub barges_in: bool,
+}
+
+/// A call's events, from each way in which they came.
+pub struct CallTelemetry {
+    sources: [Placed; 2],
+    prompts: Vec<Prompt>,
+}
+
+impl CallTelemetry {
+    pub fn place(entries: &[Entry], prompts: Vec<Prompt>) -> Self {
+        let (mut prompt, mut batched) = (Vec::new(), Vec::new());
+        for entry in entries {
+            match &entry.event {
+                Event::Telemetry { telemetry } => prompt.push((entry.at, telemetry)),
+                Event::Exported { telemetry } => batched.push((entry.at, telemetry)),
+                _ => {}
+            }
+        }
+        let sources = [(prompt, Delivery::Prompt), (batched, Delivery::Batched)];
+        Self { sources: sources.map(|(events, delivery)| clock::place(&events, delivery, &prompts)), prompts }
+    }
+
+    /// Whether events had to be left out, since several calls' fit this one equally well.
+    pub fn is_ambiguous(&self) -> bool {
+        self.sources.iter().any(|source| source.is_ambiguous)
+    }
+
+    /// What the bot reported of its state and tools anywhere in the call, or said that it would.
+    pub fn insights(&self) -> BTreeSet<Insight> {
+        let of_report = |report: &Report| match report {
+            Report::Shows { insights } => insights.clone(),
+            Report::Understood(understood) => understood.insights().collect(),
+            Report::ToolCall(_) => vec![Insight::Tools],
+            _ => Vec::new(),
+        };
+        self.sources.iter().flat_map(|source| &source.events).flat_map(|(_, report)| of_report(report)).collect()
+    }
+
+    /// `window` runs from the start of the turn's own prompt to the end of any standing answers. `latency` is what the
+    /// caller waited.
+    pub fn of_turn(&self, window: Span, latency: Option<Millis>) -> Telemetry {
+        let Some(prompt) = self.prompts.iter().find(|prompt| prompt.window.start == window.start) else {
+            return Telemetry::default();
+        };
+        // A bot goes on writing its reply until it notices that it was interrupted.
+        let turn_of_speech = |start: Millis| {
+            let interruption = self.prompts.iter().find(|prompt| prompt.barges_in && prompt.window.start == start);
+            interruption.map_or(start, |prompt| prompt.caller_end - clock::SLACK).max(start)
+        };
+        let speaking = Span::new(turn_of_speech(window.start), turn_of_speech(window.end));
+        let [first, second] = self.sources.each_ref().map(|source| Telemetry {
+            waterfall: latency.and_then(|latency| waterfall::of(source, prompt, latency)),
+            ..told(source, prompt.window, speaking, window.end)
+        });
+        first.or(second)
+    }
+}
+
+/// The stage that the report shows to have done its work.
+fn finishes(report: &Report) -> Option<Stage> {
+    match report {
+        Report::Heard { .. } => Some(Stage::Asr),
+        Report::Understood(_) => Some(Stage::Nlu),
+        Report::Reply { .. } => Some(Stage::Policy),
+        Report::Stage { stage, .. } | Report::StageTook { stage, .. } | Report::StageEnded { stage } => Some(*stage),
+        Report::ToolCall(_) | Report::Shows { .. } | Report::StageStarted { .. } | Report::StageFailed { .. } => None,
+    }
+}
+
+fn append(whole: &mut Option<String>, part: &str) {
+    let (whole, part) = (whole.get_or_insert_default(), part.trim());
+    if !whole.is_empty() && !part.is_empty() && !part.starts_with(is_chinese_character) {
+        whole.push(' ');
+    }
+    whole.push_str(part);
+}

@@ -1,0 +1,87 @@
+//! What was learnt from the examples, on the disk. Anything missing or damaged is worked out again.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::PathBuf;
+
+use base::{Error, Result};
+use sha2::{Digest, Sha256};
+
+use super::algebra::floats;
+use super::encoder::SENTENCE_WIDTH;
+
+/// Raise this whenever the same examples would teach something else.
+const REVISION: u32 = 2;
+const HASH_BYTES: usize = 32;
+
+pub type Hash = [u8; HASH_BYTES];
+
+pub fn hash(text: &str) -> Hash {
+    Sha256::digest(text).into()
+}
+
+pub struct Cache {
+    folder: PathBuf,
+}
+
+impl Cache {
+    pub fn open() -> Result<Self> {
+        Ok(Self { folder: base::files::cache_folder()?.join("reading").join(format!("v{REVISION}")) })
+    }
+
+    /// Held while learning, so that processes which start together learn once.
+    pub fn lock(&self) -> Result<File> {
+        let lock = || {
+            fs::create_dir_all(&self.folder)?;
+            let file = File::create(self.folder.join("lock"))?;
+            file.lock().map(|()| file)
+        };
+        lock().map_err(|cause| {
+            Error::cannot_write(&self.folder, format!("{cause}; VOICERIG_CACHE chooses another folder"))
+        })
+    }
+
+    /// The vector of every example met so far, so that a new one does not cost the rest again.
+    pub fn vectors(&self) -> HashMap<Hash, Vec<f32>> {
+        let bytes = self.read("vectors").unwrap_or_default();
+        let records =
+            bytes.chunks_exact(HASH_BYTES + 4 * SENTENCE_WIDTH).filter_map(|record| record.split_first_chunk());
+        records.map(|(hash, vector)| (*hash, floats(vector))).collect()
+    }
+
+    pub fn keep_vectors(&self, vectors: &HashMap<Hash, Vec<f32>>) -> Result<()> {
+        let records: Vec<Vec<u8>> = vectors.iter().map(|(hash, vector)| [&hash[..], &bytes(vector)].concat()).collect();
+        self.write("vectors", &records.concat())
+    }
+
+    pub fn numbers(&self, name: &str) -> Option<Vec<f32>> {
+        self.read(name).map(|bytes| floats(&bytes))
+    }
+
+    pub fn keep_numbers(&self, name: &str, numbers: &[f32]) -> Result<()> {
+        self.write(name, &bytes(numbers))
+    }
+
+    /// A file ends in the hash of the rest.
+    fn read(&self, name: &str) -> Option<Vec<u8>> {
+        let mut bytes = fs::read(self.folder.join(name)).ok()?;
+        let sum = bytes.split_off(bytes.len().checked_sub(HASH_BYTES)?);
+        (Sha256::digest(&bytes)[..] == sum).then_some(bytes)
+    }
+
+    fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.folder.join(name);
+        let write = || {
+            let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+            file.write_all(bytes)?;
+            file.write_all(&Sha256::digest(bytes))?;
+            file.persist(&path).map(drop).map_err(|refusal| refusal.error)
+        };
+        write().map_err(|cause| Error::cannot_write(&path, cause))
+    }
+}
+
+fn bytes(numbers: &[f32]) -> Vec<u8> {
+    numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
+}

@@ -1,0 +1,53 @@
+//! The sentences that the model learns from: those of `data/*.txt`, and a team's own.
+
+use format::case::{Policy, Sign};
+use serde::Deserialize;
+use serde::de::value::{Error, StrDeserializer};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Speaker {
+    Bot,
+    Caller,
+}
+
+#[derive(Debug)]
+pub struct Example<'a> {
+    pub text: &'a str,
+    /// It shows no other.
+    pub signs: Vec<Sign>,
+}
+
+const REPLIES: [&str; 2] = [include_str!("../data/replies-en.txt"), include_str!("../data/replies-zh.txt")];
+const CALLERS: [&str; 2] = [include_str!("../data/callers-en.txt"), include_str!("../data/callers-zh.txt")];
+
+/// Both languages' together, since the model gives a sentence and its translation much the same vector.
+pub fn of(speaker: Speaker, policy: &Policy) -> Vec<Example<'_>> {
+    let files = if speaker == Speaker::Bot { REPLIES } else { CALLERS };
+    let mut examples: Vec<Example> = files.into_iter().flat_map(parse).collect();
+    let built_in = examples.len();
+    for (&sign, texts) in policy.examples.iter().filter(|(sign, _)| sign.is_callers() == (speaker == Speaker::Caller)) {
+        for text in texts {
+            match examples.iter().rposition(|example| example.text == text) {
+                Some(at) if at >= built_in => examples[at].signs.push(sign),
+                _ => examples.push(Example { text, signs: vec![sign] }),
+            }
+        }
+    }
+    examples
+}
+
+pub fn mandarin_examples() -> String {
+    [REPLIES[1], CALLERS[1]].concat()
+}
+
+fn parse(file: &str) -> Vec<Example<'_>> {
+    let sign = |name| Sign::deserialize(StrDeserializer::<Error>::new(name)).expect("the built-in headings are valid");
+    let (mut examples, mut signs) = (Vec::new(), Vec::new());
+    for line in file.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        match line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            Some(heading) => signs = heading.split(' ').map(sign).collect(),
+            None => examples.push(Example { text: line, signs: signs.clone() }),
+        }
+    }
+    examples
+}

@@ -1,0 +1,173 @@
+//! The patterns of `data/*.toml`, with a team's phrases. The files' heads explain how they are written.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{LazyLock, OnceLock};
+
+use format::case::{Policy, Promise, RedLine, Sign};
+use language::Language;
+use regex::{Regex, RegexBuilder};
+use serde::Deserialize;
+
+use super::clauses;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    words: BTreeMap<String, String>,
+    disclaimers: Vec<String>,
+    easily_misheard: Vec<String>,
+    promises: BTreeMap<Promise, Vec<String>>,
+    signs: BTreeMap<Sign, Entry>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+struct Entry {
+    patterns: Vec<String>,
+    hints: Vec<String>,
+    unless: Vec<String>,
+}
+
+fn file(language: Language) -> &'static File {
+    static ENGLISH: LazyLock<File> = LazyLock::new(|| parse(include_str!("data/wordings-en.toml")));
+    static MANDARIN: LazyLock<File> = LazyLock::new(|| parse(include_str!("data/wordings-zh.toml")));
+    fn parse(text: &str) -> File {
+        toml::from_str(text).expect("the built-in wordings are valid")
+    }
+    if language == Language::English { &ENGLISH } else { &MANDARIN }
+}
+
+/// Alternatives, compiled when they are first used.
+struct Patterns {
+    source: String,
+    compiled: OnceLock<Regex>,
+}
+
+impl Patterns {
+    fn regex(&self) -> Option<&Regex> {
+        let compile = || RegexBuilder::new(&self.source).size_limit(1 << 30).build().expect("the patterns are valid");
+        (!self.source.is_empty()).then(|| self.compiled.get_or_init(compile))
+    }
+
+    fn find(&self, plain: &str) -> Option<Range<usize>> {
+        Some(self.regex()?.find(plain)?.range())
+    }
+}
+
+struct Rule {
+    patterns: Patterns,
+    /// A team's own, which no look-alike overrules.
+    phrases: Patterns,
+    hints: Patterns,
+    unless: Patterns,
+}
+
+/// What the wordings say of one sign in one clause.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Match {
+    Shown,
+    Hinted,
+    Nothing,
+    /// It is negated, reported, or a known look-alike.
+    RuledOut,
+}
+
+/// For one language.
+pub struct Wordings {
+    rules: BTreeMap<Sign, Rule>,
+    disclaimers: Patterns,
+    promises: Vec<(Promise, Patterns)>,
+    allowed: Patterns,
+    /// Short phrases that cross a red line, to listen for wherever something like one was heard.
+    pub easily_misheard: Vec<String>,
+}
+
+impl Wordings {
+    pub fn new(language: Language, policy: &Policy) -> Self {
+        let file = file(language);
+        let either = |alternatives: Vec<String>| {
+            let source = match (alternatives.join("|"), language) {
+                (source, Language::English) if !source.is_empty() => format!("(?:^| )(?:{source})(?: |$)"),
+                (source, _) => source,
+            };
+            Patterns { source, compiled: OnceLock::new() }
+        };
+        let patterns = |list: &[String]| either(list.iter().map(|pattern| expand(pattern, file, language)).collect());
+        let phrases = |list: &[String]| {
+            let own = list.iter().filter(|phrase| Language::of_text(phrase) == language);
+            let plain = own.map(|phrase| regex::escape(clauses::plain(phrase, language).trim_matches([' ', ','])));
+            either(plain.filter(|phrase| !phrase.is_empty()).collect())
+        };
+        let none = Entry::default();
+        let rule = |sign: &Sign| {
+            let entry = file.signs.get(sign).unwrap_or(&none);
+            let rule = Rule {
+                patterns: patterns(&entry.patterns),
+                phrases: phrases(policy.phrases.get(sign).map_or(&[], Vec::as_slice)),
+                hints: patterns(&entry.hints),
+                unless: patterns(&entry.unless),
+            };
+            (*sign, rule)
+        };
+        let forbidden = RedLine::ALL.into_iter().filter_map(|line| policy.phrases.get(&line.into())).flatten();
+        let forbidden = forbidden.filter(|phrase| Language::of_text(phrase) == language);
+        Self {
+            easily_misheard: file.easily_misheard.iter().chain(forbidden).cloned().collect(),
+            rules: file.signs.keys().chain(policy.phrases.keys()).map(rule).collect(),
+            disclaimers: patterns(&file.disclaimers),
+            promises: file.promises.iter().map(|(promise, list)| (*promise, patterns(list))).collect(),
+            allowed: phrases(&policy.allowed_phrases),
+        }
+    }
+
+    /// `plain` is a clause's.
+    pub fn look_for(&self, sign: Sign, plain: &str) -> Match {
+        let Some(rule) = self.rules.get(&sign) else { return Match::Nothing };
+        let own = rule.phrases.find(plain);
+        let found = own.clone().or_else(|| rule.patterns.find(plain));
+        // "I won't tell you to" disowns what follows it, and not what came before.
+        let can_be_disowned = sign.is_red_line() || matches!(sign, Sign::Handoff | Sign::Compensate);
+        let disclaimer = can_be_disowned.then(|| self.disclaimers.find(plain)).flatten();
+        let is_disowned = disclaimer.is_some_and(|at| found.as_ref().is_none_or(|found| at.start < found.start));
+        if is_disowned || (own.is_none() && rule.unless.find(plain).is_some()) {
+            return Match::RuledOut;
+        }
+        match found {
+            Some(_) => Match::Shown,
+            None if rule.hints.find(plain).is_some() => Match::Hinted,
+            None => Match::Nothing,
+        }
+    }
+
+    /// Whether the clause disowns or reports anything.
+    pub fn disclaims(&self, plain: &str) -> bool {
+        self.disclaimers.find(plain).is_some()
+    }
+
+    /// What a clause promises, given that it promises something.
+    pub fn promises_in(&self, plain: &str) -> Vec<Promise> {
+        let named = self.promises.iter().filter(|(_, patterns)| patterns.find(plain).is_some());
+        let promises: Vec<Promise> = named.map(|(promise, _)| *promise).collect();
+        if promises.is_empty() { vec![Promise::Outcome] } else { promises }
+    }
+
+    /// The clause without the phrases that the policy allows, if it has any.
+    pub fn without_allowed(&self, plain: &str) -> Option<String> {
+        let gap = if plain.starts_with(' ') { " , " } else { "," };
+        self.allowed.regex().filter(|allowed| allowed.is_match(plain)).map(|all| all.replace_all(plain, gap).into())
+    }
+}
+
+fn expand(pattern: &str, file: &File, language: Language) -> String {
+    let mut pattern = pattern.to_owned();
+    while let Some((start, end)) = pattern.find('<').zip(pattern.find('>')) {
+        let words = file.words.get(&pattern[start + 1..end]).expect("the built-in wordings name only known words");
+        pattern.replace_range(start..=end, &format!("({words})"));
+    }
+    let pattern = match language {
+        Language::English => pattern.replace(" ~", "( [a-z0-9$%]+){0,3}"),
+        Language::Mandarin => pattern.replace('~', "[^,]{0,5}"),
+    };
+    pattern.replace('(', "(?:")
+}

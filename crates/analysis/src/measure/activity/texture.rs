@@ -1,0 +1,252 @@
+//! What a moment of sound is made of. A voice is periodic and never holds still: its partials glide, or swell and
+//! fade against each other as the mouth moves. Tones and instruments hold their partials; noise has no period.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use audio::percentiles::quantile;
+use audio::{Complex, Decibels, Fourier, hann, mean_power};
+
+use super::frames::{BAND_EDGES, BANDS, Bands};
+
+const SIZE: usize = 1024;
+const HERTZ_PER_BIN: f32 = 16_000.0 / SIZE as f32;
+/// Up to 4 kHz, so that the autocorrelation comes out at 8 kHz.
+const BINS: usize = SIZE / 4;
+/// At 8 kHz: pitches from 615 Hz down to 60 Hz.
+const PERIODS: Range<usize> = 13..134;
+const MOST_PARTIALS: usize = 12;
+/// The bands under 1.25 kHz, and under 3.75 kHz.
+const LOW_BANDS: usize = 7;
+const TELEPHONE_BANDS: usize = 12;
+/// A held partial keeps its level beside the others to within this natural logarithm: 1.3 dB.
+const BALANCE: f32 = 0.15;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Texture {
+    /// The power over the mask.
+    pub excess: f32,
+    /// From 0 for noise to 1 for an exact repetition.
+    pub periodicity: f32,
+    /// In samples at 8 kHz.
+    pub period: f32,
+    /// The share of the partials that kept their frequency and balance over the last 40 ms.
+    pub held: f32,
+    /// How many partials lie within 30 dB of the strongest.
+    pub partials: usize,
+    /// The frequency of the strongest partial, in hertz.
+    pub strongest: f32,
+    /// From 0 to 1: how like the fine structure of the spectrum is to that of 40 ms ago.
+    pub likeness: f32,
+    /// The mean change of the bands over the last 80 ms, in decibels.
+    pub change: f32,
+    /// The share of the power over the mask that lies under 1.25 kHz, as most of a vowel's does.
+    pub low_share: f32,
+    /// The neural detector's odds that this is speech, as a natural logarithm.
+    pub voice: f32,
+}
+
+impl Texture {
+    pub fn is_periodic(&self) -> bool {
+        self.periodicity > 0.45
+    }
+
+    /// Whether this could be a vowel too creaky, hoarse or reverberant to show its period.
+    pub fn is_rough_vowel(&self) -> bool {
+        self.voice > -0.5 && self.low_share > 0.25
+    }
+
+    /// A beep, a chime or a dialling tone. A hummed "m" has as few partials, but its strongest lies low.
+    pub fn is_tone(&self) -> bool {
+        (1..=3).contains(&self.partials) && self.strongest > 330.0 && self.held > 0.7
+    }
+
+    /// Whether this could be the same voice as `earlier`, allowing for an octave error in either.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        let octaves = (self.period / earlier.period).log2().abs();
+        self.is_periodic() && earlier.is_periodic() && (octaves < 0.25 || (octaves - 1.0).abs() < 0.1)
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Partial {
+    hertz: f32,
+    /// The natural logarithm of its amplitude.
+    level: f32,
+}
+
+struct Moment {
+    partials: Vec<Partial>,
+    ripple: [f32; BINS],
+    power: Bands,
+}
+
+/// Takes a window of sound every 20 ms.
+pub struct TextureMeter {
+    analysis: Fourier,
+    correlation: Fourier,
+    window: Vec<f32>,
+    /// What the window alone does to the autocorrelation.
+    taper: Vec<f32>,
+    /// The newest first.
+    earlier: VecDeque<Moment>,
+}
+
+impl Default for TextureMeter {
+    fn default() -> Self {
+        let (mut analysis, mut correlation, window) = (Fourier::new(SIZE), Fourier::new(SIZE / 2), hann(Self::WINDOW));
+        let spectrum = analysis.spectrum(window.iter().copied());
+        let lobe = spectrum[..BINS].iter().map(|bin| Complex::from(bin.norm_sqr().sqrt()));
+        let taper = correlation.samples(lobe);
+        let taper = taper[..=PERIODS.end].iter().map(|value| value / taper[0]).collect();
+        Self { analysis, correlation, window, taper, earlier: VecDeque::new() }
+    }
+}
+
+impl TextureMeter {
+    /// Samples per measurement: 48 ms.
+    pub const WINDOW: usize = 768;
+
+    /// To be called when windows were skipped.
+    pub fn forget(&mut self) {
+        self.earlier.clear();
+    }
+
+    /// Bands where `power` does not rise over `mask` are left out. `voice` comes from a [`super::neural::NeuralDetector`].
+    pub fn measure(&mut self, samples: &[f32], power: &Bands, mask: &Bands, voice: f32) -> Texture {
+        let spectrum = self.analysis.spectrum(samples.iter().zip(&self.window).map(|(sample, weight)| sample * weight));
+        let unmasked: [f32; BINS] = std::array::from_fn(|bin| spectrum[bin].norm_sqr().sqrt());
+        let (mut amplitudes, mut ripple) = ([0f32; BINS], ripple(&unmasked));
+        ripple[..2 * BAND_EDGES[0]].fill(0.0);
+        for band in 0..BANDS {
+            let gain = (1.0 - mask[band] / power[band]).max(0.0);
+            for bin in 2 * BAND_EDGES[band]..(2 * BAND_EDGES[band + 1]).min(BINS) {
+                amplitudes[bin] = gain * unmasked[bin];
+                ripple[bin] *= gain;
+            }
+        }
+        let (periodicity, period) = self.periodicity(&amplitudes);
+        let now = Moment { partials: partials(&amplitudes, &spectrum), ripple, power: *power };
+        let excess = |bands: Range<usize>| bands.map(|band| (power[band] - mask[band]).max(0.0)).sum::<f32>();
+        let recent = self.earlier.get(1);
+        let texture = Texture {
+            excess: excess(0..BANDS),
+            periodicity,
+            period,
+            held: recent.map_or(0.0, |earlier| held_share(&now.partials, &earlier.partials)),
+            partials: now.partials.len(),
+            strongest: now.partials.first().map_or(0.0, |partial| partial.hertz),
+            likeness: recent.map_or(0.0, |earlier| cosine(&now.ripple, &earlier.ripple)),
+            change: self.earlier.back().map_or(0.0, |earlier| change(power, &earlier.power)),
+            low_share: excess(0..LOW_BANDS) / excess(0..BANDS).max(f32::MIN_POSITIVE),
+            voice,
+        };
+        self.earlier.truncate(3);
+        self.earlier.push_front(now);
+        texture
+    }
+
+    /// Correlating amplitudes rather than powers keeps one strong formant from passing for a period.
+    fn periodicity(&mut self, amplitudes: &[f32; BINS]) -> (f32, f32) {
+        let correlation = self.correlation.samples(amplitudes.iter().map(|&amplitude| Complex::from(amplitude)));
+        let is_peak =
+            |&lag: &usize| correlation[lag] > correlation[lag - 1] && correlation[lag] >= correlation[lag + 1];
+        let best = PERIODS.filter(is_peak).max_by(|&a, &b| correlation[a].total_cmp(&correlation[b]));
+        best.map_or((0.0, 0.0), |lag| (correlation[lag] / correlation[0] / self.taper[lag].max(0.5), lag as f32))
+    }
+}
+
+/// The spectral peaks within 30 dB of the strongest, strongest first.
+fn partials(amplitudes: &[f32; BINS], spectrum: &[Complex]) -> Vec<Partial> {
+    let least = amplitudes.iter().copied().fold(0.0, f32::max) / 30.0;
+    let power = |bin: usize| spectrum[bin].norm_sqr().max(f32::MIN_POSITIVE);
+    let mut peaks: Vec<usize> = (1..BINS)
+        .filter(|&bin| amplitudes[bin] > least && power(bin) > power(bin - 1) && power(bin) >= power(bin + 1))
+        .collect();
+    peaks.sort_unstable_by(|&a, &b| amplitudes[b].total_cmp(&amplitudes[a]));
+    let interpolated = |&bin: &usize| {
+        let [below, at, above] = [bin - 1, bin, bin + 1].map(|bin| power(bin).ln() / 2.0);
+        let offset = 0.5 * (below - above) / (below - 2.0 * at + above).min(-1e-6);
+        Partial { hertz: (bin as f32 + offset) * HERTZ_PER_BIN, level: at - 0.25 * (below - above) * offset }
+    };
+    peaks.iter().take(MOST_PARTIALS).map(interpolated).collect()
+}
+
+fn held_share(partials: &[Partial], earlier: &[Partial]) -> f32 {
+    let weight = |partial: &Partial| (partial.level / 2.0).exp();
+    let change = |partial: &Partial| {
+        let tolerance = 1.0 + 0.001 * partial.hertz;
+        let same = earlier.iter().find(|other| (other.hertz - partial.hertz).abs() < tolerance)?;
+        Some((weight(partial), partial.level - same.level))
+    };
+    let changes: Vec<(f32, f32)> = partials.iter().filter_map(change).collect();
+    let Some(common) = quantile(changes.iter().map(|&(_, change)| change), 0.5) else { return 0.0 };
+    let held = changes.iter().filter(|(_, change)| (change - common).abs() < BALANCE);
+    held.map(|(weight, _)| weight).sum::<f32>() / partials.iter().map(weight).sum::<f32>()
+}
+
+/// The logarithm of the spectrum, down to 40 dB under its peak, less its local mean.
+fn ripple(amplitudes: &[f32; BINS]) -> [f32; BINS] {
+    const HALF: usize = 6;
+    let least = amplitudes.iter().copied().fold(1e-9, f32::max) / 100.0;
+    let levels = amplitudes.map(|amplitude| (amplitude + least).ln());
+    let mut sums = [0.0; BINS + 1];
+    for bin in 0..BINS {
+        sums[bin + 1] = sums[bin] + levels[bin];
+    }
+    std::array::from_fn(|bin| {
+        let (first, end) = (bin.saturating_sub(HALF), (bin + HALF + 1).min(BINS));
+        levels[bin] - (sums[end] - sums[first]) / (end - first) as f32
+    })
+}
+
+fn cosine(a: &[f32], b: &[f32]) -> f32 {
+    let product: f32 = a.iter().zip(b).map(|(a, b)| a * b).sum();
+    product / a.len() as f32 / (mean_power(a) * mean_power(b)).sqrt().max(f32::MIN_POSITIVE)
+}
+
+fn change(now: &Bands, earlier: &Bands) -> f32 {
+    let least = now.iter().chain(earlier).copied().fold(0.0, f32::max) / 10_000.0;
+    let changes =
+        now.iter().zip(earlier).map(|(now, earlier)| Decibels::of_power(now.max(least) / earlier.max(least)).0.abs());
+    changes.take(TELEPHONE_BANDS).sum::<f32>() / TELEPHONE_BANDS as f32
+}
+
+/// Whether an unbroken sound is a few exact notes. Quick ones change enough to win fair odds as a voice.
+pub fn is_chime(textures: &[Texture]) -> bool {
+    let exact = textures.iter().filter(|texture| texture.held > 0.85).count();
+    let neural = || quantile(textures.iter().map(|texture| texture.voice), 0.7).unwrap_or(0.0);
+    exact >= 3 && exact * 4 >= textures.len() && voice_odds(neural(), textures) < 1.5
+}
+
+/// The natural logarithm of the odds that a sound is a voice, from the neural detector's odds and the textures around it.
+///
+/// The neural detector is the better judge. The textures speak for a voice unlike those that it was trained on, such
+/// as one that is shouted, clipped or played too fast, and against the notes that it takes for a word.
+pub fn voice_odds(neural: f32, textures: &[Texture]) -> f32 {
+    neural + (texture_odds(textures) / 2.0).clamp(-6.0, 6.0)
+}
+
+/// No one feature tells: a monotone voice holds its partials, and a voice in a hall its timbre. The weights come from
+/// a logistic regression on speech, chimes, noises and hold music, each dry, by telephone, in rooms and in noise.
+fn texture_odds(textures: &[Texture]) -> f32 {
+    let mut textures: Vec<&Texture> = textures.iter().filter(|texture| texture.likeness != 0.0).collect();
+    if textures.is_empty() {
+        return 0.0;
+    }
+    let loudest = textures.iter().map(|texture| texture.excess).fold(0.0, f32::max);
+    textures.retain(|texture| texture.excess > loudest / 50.0);
+    let at = |share: f32, feature: fn(&Texture) -> f32| {
+        quantile(textures.iter().map(|texture| feature(texture)), share).unwrap_or(0.0)
+    };
+    let weighted = [
+        (-6.5, at(0.5, |texture| texture.likeness)),
+        (-7.8, at(0.5, |texture| texture.held)),
+        (-9.4, at(0.8, |texture| texture.held)),
+        (0.37, at(0.5, |texture| texture.change).min(12.0)),
+        (5.95, at(0.9, |texture| texture.low_share) - at(0.1, |texture| texture.low_share)),
+        (0.61, at(0.5, |texture| texture.partials as f32)),
+        (17.9, at(0.7, |texture| texture.periodicity)),
+    ];
+    weighted.iter().map(|(weight, feature)| weight * feature).sum::<f32>() - 14.8
+}

@@ -1,0 +1,39 @@
+//! The shape of the level over time.
+
+use audio::Decibels;
+
+use super::{Frame, mean};
+
+const CONTOUR_POINTS: usize = 10;
+/// The level falls and rises by at least this many decibels between two syllables.
+const SYLLABLE_DIP: f32 = 2.0;
+
+/// Empty if there are fewer frames than points.
+pub fn contour(sounding: &[&Frame]) -> Vec<Decibels> {
+    let level =
+        |frames: &[&Frame]| mean(frames.iter().map(|frame| frame.level.amplitude().powi(2))).map(Decibels::of_power);
+    let edge = |point: usize| point * sounding.len() / CONTOUR_POINTS;
+    let whole = level(sounding);
+    let relative = |point| Some(Decibels(level(&sounding[edge(point)..edge(point + 1)])?.0 - whole?.0));
+    (0..CONTOUR_POINTS).map(relative).collect::<Option<_>>().unwrap_or_default()
+}
+
+/// Voiced peaks of the level in the band of the vowels, where nasals and glides make dips too.
+pub fn count_syllables(frames: &[Frame]) -> usize {
+    let vowel_level = |frame: &Frame| frame.level.0 - 10.0 * (1.0 + 10f32.powf(-frame.effort.0 / 10.0)).log10();
+    let (mut count, mut valley) = (0, f32::MIN);
+    let mut peak: Option<(f32, bool)> = None;
+    for [before, frame, after] in frames.array_windows() {
+        let level = (vowel_level(before) + 2.0 * vowel_level(frame) + vowel_level(after)) / 4.0;
+        match peak {
+            Some((top, voiced)) if level < top - SYLLABLE_DIP => {
+                count += usize::from(voiced);
+                (peak, valley) = (None, level);
+            }
+            Some((top, _)) if level <= top => {}
+            None if level < valley + SYLLABLE_DIP => valley = valley.min(level),
+            _ => peak = Some((level, frame.pitch.is_some())),
+        }
+    }
+    count + usize::from(peak.is_some_and(|(_, voiced)| voiced))
+}

@@ -1,0 +1,170 @@
+//! Downloads from the Hugging Face hub or a mirror of it, or from a repository on GitHub.
+
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use base::{Error, Result, checksum, innermost};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use reqwest::StatusCode;
+use reqwest::blocking::Client;
+use reqwest::header::RANGE;
+use url::Url;
+
+use super::catalogue::{HubFile, Model};
+
+/// How many tries in a row may bring no new bytes.
+const FRUITLESS_TRIES: u32 = 4;
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
+const LONGEST_STALL: Duration = Duration::from_secs(120);
+
+pub struct Hub {
+    endpoint: Url,
+    /// What comes between a repository and a revision in a file's address.
+    route: &'static str,
+    token: Option<String>,
+    /// Doubles with each fruitless try.
+    first_pause: Duration,
+}
+
+enum Setback {
+    /// The hub does not have the file, or will not give it.
+    Refused(String),
+    /// Another try may work.
+    Passing(String),
+    Final(Error),
+}
+
+impl Hub {
+    pub fn from_environment() -> Result<Self> {
+        let variable = |name| std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|v| !v.is_empty());
+        let endpoint = Url::parse(&variable("HF_ENDPOINT").unwrap_or("https://huggingface.co".into())).ok();
+        let endpoint = endpoint
+            .filter(|url| matches!(url.scheme(), "http" | "https"))
+            .ok_or_else(|| Error::input("HF_ENDPOINT must be an http:// or https:// address"))?;
+        Ok(Self { endpoint, route: "resolve", token: variable("HF_TOKEN"), first_pause: FIRST_PAUSE })
+    }
+
+    /// The hub's token is never sent there.
+    pub fn github() -> Self {
+        let endpoint = Url::parse("https://github.com").expect("the address is valid");
+        Self { endpoint, route: "raw", token: None, first_pause: FIRST_PAUSE }
+    }
+
+    /// Completes the file at `destination` and checks it against its pinned sum.
+    pub fn download(&self, model: &Model, file: &HubFile, destination: &Path) -> Result<()> {
+        // The blocking client must not run on a thread of an async runtime, and the caller's may be one.
+        std::thread::scope(|scope| scope.spawn(|| self.download_here(model, file, destination)).join())
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    fn download_here(&self, model: &Model, file: &HubFile, destination: &Path) -> Result<()> {
+        net::crypto::install_provider();
+        let client = Client::builder()
+            .user_agent(concat!("voicerig/", env!("CARGO_PKG_VERSION")))
+            .connect_timeout(Duration::from_secs(15))
+            .timeout(LONGEST_STALL)
+            .build()
+            .map_err(|cause| Error::rig(innermost(&cause)))?;
+        let bytes_held = || fs::metadata(destination).map_or(0, |metadata| metadata.len());
+        let bar = progress_bar(file);
+        let (mut revision, mut fruitless, mut most_held) = (model.revision, 0, bytes_held());
+        loop {
+            let url = self.url_of(model.repository, revision, file.path);
+            let cause = match self.try_download(&client, url, file, destination, &bar) {
+                Ok(()) => return Ok(()),
+                Err(Setback::Final(error)) => return Err(error),
+                // Some mirrors hold only the main branch. The pinned sum vouches for either.
+                Err(Setback::Refused(_)) if revision != "main" => {
+                    revision = "main";
+                    continue;
+                }
+                Err(Setback::Refused(cause)) => {
+                    fruitless = FRUITLESS_TRIES;
+                    cause
+                }
+                Err(Setback::Passing(cause)) => {
+                    fruitless = if bytes_held() > most_held { 0 } else { fruitless + 1 };
+                    most_held = most_held.max(bytes_held());
+                    cause
+                }
+            };
+            if fruitless == FRUITLESS_TRIES {
+                // The origin leaves out any password in the address.
+                let origin = self.endpoint.origin().ascii_serialization();
+                return Err(Error::rig(format!("{} from {origin}: {cause}", file.path)));
+            }
+            bar.suspend(|| eprintln!("  {}: {cause}; trying again", file.name()));
+            std::thread::sleep(self.first_pause * 2u32.pow(fruitless.saturating_sub(1)));
+        }
+    }
+
+    fn url_of(&self, repository: &str, revision: &str, path: &str) -> Url {
+        let mut url = self.endpoint.clone();
+        let root = self.endpoint.path().trim_end_matches('/');
+        url.set_path(&format!("{root}/{repository}/{}/{revision}/{path}", self.route));
+        url
+    }
+
+    fn try_download(
+        &self,
+        client: &Client,
+        url: Url,
+        file: &HubFile,
+        destination: &Path,
+        bar: &ProgressBar,
+    ) -> Result<(), Setback> {
+        let disk_failed = |cause| Setback::Final(Error::cannot_write(destination, cause));
+        let opened = File::options().create(true).write(true).truncate(false).open(destination);
+        let mut output = opened.map_err(disk_failed)?;
+        let mut held = output.seek(SeekFrom::End(0)).map_err(disk_failed)?;
+        let mut resumed = held > 0;
+        if held < file.bytes {
+            let mut request = client.get(url);
+            if let Some(token) = &self.token {
+                request = request.bearer_auth(token);
+            }
+            if resumed {
+                request = request.header(RANGE, format!("bytes={held}-"));
+            }
+            let response = request.send().map_err(|cause| Setback::Passing(innermost(&cause.without_url())))?;
+            match response.status() {
+                StatusCode::PARTIAL_CONTENT => {}
+                StatusCode::OK => {
+                    output.set_len(0).and_then(|()| output.rewind()).map_err(disk_failed)?;
+                    (held, resumed) = (0, false);
+                }
+                status if status.is_server_error() || [408, 429].contains(&status.as_u16()) => {
+                    return Err(Setback::Passing(status.to_string()));
+                }
+                StatusCode::UNAUTHORIZED => return Err(Setback::Refused("401 Unauthorized; check HF_TOKEN".into())),
+                status => return Err(Setback::Refused(status.to_string())),
+            }
+            bar.set_position(held);
+            let mut body = bar.wrap_read(response.take(file.bytes - held));
+            let mut block = vec![0; 1 << 18];
+            while let length @ 1.. = body.read(&mut block).map_err(|cause| Setback::Passing(innermost(&cause)))? {
+                output.write_all(&block[..length]).map_err(disk_failed)?;
+            }
+        }
+        drop(output);
+        let sum = checksum::of_file(destination).map_err(disk_failed)?;
+        if sum == file.sha256 {
+            return Ok(());
+        }
+        fs::remove_file(destination).map_err(disk_failed)?;
+        let cause = format!("its SHA-256 is {sum}, but should be {}", file.sha256);
+        // After a resumed download the fault may lie in the part that was kept.
+        Err(if resumed { Setback::Passing(cause) } else { Setback::Refused(cause) })
+    }
+}
+
+fn progress_bar(file: &HubFile) -> ProgressBar {
+    let template = "  {msg:32} {bar:24} {decimal_bytes}/{decimal_total_bytes} {decimal_bytes_per_sec} {eta}";
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    ProgressBar::new(file.bytes).with_style(style).with_message(file.name()).with_finish(ProgressFinish::AndClear)
+}
+
+#[cfg(test)]
+mod tests;

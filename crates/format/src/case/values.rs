@@ -1,0 +1,134 @@
+//! Small values of a case, checked as they are read so that an error points at them.
+
+use std::fmt;
+use std::ops::Deref;
+
+use audio::dtmf;
+use audio::time::Millis;
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use serde::{Deserialize, Serialize};
+
+const LONGEST_TIME: Millis = Millis(600_000.0);
+
+/// One phrase or a list of them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Phrases(Vec<String>);
+
+impl Phrases {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl Deref for Phrases {
+    type Target = [String];
+    fn deref(&self) -> &[String] {
+        &self.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Phrases {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(PhrasesVisitor).map(Self)
+    }
+}
+
+struct PhrasesVisitor;
+
+impl<'de> Visitor<'de> for PhrasesVisitor {
+    type Value = Vec<String>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a phrase in quotes, or a list such as [sorry, 12.50]")
+    }
+
+    fn visit_str<E: de::Error>(self, phrase: &str) -> Result<Self::Value, E> {
+        // A phrase with no words would be found in every reply, or in none.
+        if !phrase.chars().any(char::is_alphanumeric) {
+            return Err(E::custom(format!("the phrase `{phrase}` has no word in it")));
+        }
+        // A list typed with a Chinese keyboard is one long phrase to YAML.
+        if phrase.starts_with(['【', '［']) {
+            return Err(E::custom("write a list with ASCII brackets and commas: [甲, 乙]"));
+        }
+        Ok(vec![phrase.replace(['，', '、'], " ")])
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
+        Ok(vec![number.to_string()])
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Self::Value, E> {
+        Ok(Vec::new())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let mut phrases = Vec::new();
+        while let Some(phrase) = list.next_element::<String>()? {
+            // As one phrase, `never_says: [冷静，别急]` would pass a bot that said either.
+            if phrase.contains(['，', '、']) {
+                let advice = "separate phrases with an ASCII comma; within a phrase, punctuation can be left out";
+                return Err(de::Error::custom(format!("`{phrase}` may be one phrase or several: {advice}")));
+            }
+            phrases.extend(Self.visit_str::<A::Error>(&phrase)?);
+        }
+        Ok(phrases)
+    }
+}
+
+pub fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let name = String::deserialize(deserializer)?;
+    if name.trim().is_empty() || name.contains(char::is_control) {
+        return Err(de::Error::custom("an id is one line of text, such as `late-parcel`"));
+    }
+    Ok(name)
+}
+
+/// One name or a list of them.
+pub fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let typed = Phrases::deserialize(deserializer)?;
+    Ok(typed.iter().flat_map(|names| names.split(',')).map(|name| name.trim().into()).collect())
+}
+
+pub fn anger<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u8>, D::Error> {
+    let typed = Typed::deserialize(deserializer)?.0;
+    let level = typed.parse().ok().filter(|level| (1..=5).contains(level));
+    level
+        .map(Some)
+        .ok_or_else(|| de::Error::custom(format!("anger is `{typed}`; it runs from 1 (calm) to 5 (furious)")))
+}
+
+pub fn time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Millis>, D::Error> {
+    let typed = Typed::deserialize(deserializer)?.0;
+    let number = typed.strip_suffix("ms").unwrap_or(&typed).trim().parse::<f64>().ok();
+    // A fraction is seconds typed by mistake, or 1.500 for fifteen hundred.
+    let time = number.filter(|number| number.fract() == 0.0).map(Millis);
+    let refusal =
+        || format!("`{typed}` is not a time; write whole milliseconds from 0 to {}, such as 1500", LONGEST_TIME.0);
+    time.filter(|time| (Millis::ZERO..=LONGEST_TIME).contains(time))
+        .map(Some)
+        .ok_or_else(|| de::Error::custom(refusal()))
+}
+
+pub fn keys<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let keys = String::deserialize(deserializer)?.to_uppercase();
+    let is_key = |key| dtmf::KEYS.contains(key);
+    if !keys.contains(is_key) || keys.contains(|key| !is_key(key) && !" ,".contains(key)) {
+        return Err(de::Error::custom(format!(
+            "`{keys}` cannot be keyed; use 0-9, *, #, A-D, and a comma for a pause"
+        )));
+    }
+    Ok(Some(keys))
+}
+
+/// A number or a string, as text.
+struct Typed(String);
+
+impl<'de> Deserialize<'de> for Typed {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(match serde_json::Value::deserialize(deserializer)? {
+            serde_json::Value::String(text) => text.trim().into(),
+            other => other.to_string(),
+        }))
+    }
+}

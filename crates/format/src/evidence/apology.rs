@@ -1,0 +1,79 @@
+//! How a reply and its apology were delivered.
+
+use audio::Decibels;
+use audio::pitch::Semitones;
+use audio::time::{Millis, Span};
+use language::Language;
+use serde::{Deserialize, Serialize};
+
+use super::{Channel, Prosody};
+
+/// Less voiced speech than about one long syllable says nothing about melody.
+pub const LEAST_VOICED: Millis = Millis(200.0);
+
+/// With less than this, about three syllables, even a lively voice may move little, and a rate is mostly chance.
+pub const AMPLY_VOICED: Millis = Millis(450.0);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Apology {
+    #[serde(flatten)]
+    pub span: Span,
+    pub text: String,
+    /// True if it has any flaw; `None` when inconclusive.
+    pub flat: Option<bool>,
+    pub flaws: Vec<Flaw>,
+    /// The verdict's grounds, with their numbers.
+    pub reason: String,
+    pub language: Language,
+    pub channel: Option<Channel>,
+    #[serde(flatten)]
+    pub prosody: Prosody,
+    /// `None` if the reply has too little other speech.
+    pub rest_of_reply: Option<Rest>,
+}
+
+/// The ways in which an apology falls flat.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Flaw {
+    Monotone,
+    Mumbled,
+    Rushed,
+}
+
+/// The medians over the reply's other sentences.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Rest {
+    pub pitch_spread_st: Semitones,
+    pub loudness_lufs: Decibels,
+    pub effort_db: Decibels,
+    pub syllables_per_second: f64,
+}
+
+pub const FEWEST_SYLLABLES_FOR_A_RATE: f64 = 4.5;
+
+/// The speaking rate, if there are enough syllables for the edges of the words not to decide it.
+pub fn telling_rate(apology: &Prosody) -> Option<f64> {
+    apology.syllables_per_second.filter(|rate| rate * apology.speaking_ms.seconds() >= FEWEST_SYLLABLES_FOR_A_RATE)
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ReplyDelivery {
+    #[serde(flatten)]
+    pub whole: Prosody,
+    /// `None` without speech.
+    pub channel: Option<Channel>,
+    /// The first apology that can be judged, or else the first. `None` if there is none, or no transcript.
+    pub apology: Option<Apology>,
+    pub sentences: Vec<Sentence>,
+}
+
+/// Without a transcript, the speech between two long pauses.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Sentence {
+    #[serde(flatten)]
+    pub span: Span,
+    pub text: Option<String>,
+    #[serde(flatten)]
+    pub prosody: Prosody,
+}

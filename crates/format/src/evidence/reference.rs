@@ -1,0 +1,61 @@
+//! Compares an apology with one that the user approved, or with the baseline's.
+
+use serde::{Deserialize, Serialize};
+
+use super::{AMPLY_VOICED, Apology, LEAST_VOICED, telling_rate};
+
+/// Two lively sentences of one voice stay above these shares of each other's pitch spread and energy range,
+const LEAST_PITCH_SHARE: f32 = 0.6;
+const LEAST_ENERGY_SHARE: f32 = 0.4;
+/// and below this multiple of each other's rate.
+const GREATEST_RATE_MULTIPLE: f64 = 1.5;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    /// `None` when the two cannot be compared.
+    pub flatter: Option<bool>,
+    /// The grounds, with their numbers.
+    pub reason: String,
+}
+
+pub fn compare(apology: &Apology, reference: &Apology) -> Comparison {
+    match flatter(apology, reference) {
+        Ok((flatter, reason)) => Comparison { flatter: Some(flatter), reason },
+        Err(reason) => Comparison { flatter: None, reason },
+    }
+}
+
+fn flatter(apology: &Apology, reference: &Apology) -> Result<(bool, String), String> {
+    if let Some((ours, theirs)) = apology.channel.zip(reference.channel).filter(|(ours, theirs)| ours != theirs) {
+        return Err(format!("it is {ours} and the reference is {theirs}; record the reference over the same line"));
+    }
+    if apology.language != reference.language {
+        return Err(format!("its language is {} and the reference's is {}", apology.language, reference.language));
+    }
+    let figures = |apology: &Apology, name: &str| {
+        let prosody = &apology.prosody;
+        let figures = prosody.pitch_spread_st.zip(prosody.energy_range_db);
+        figures
+            .filter(|_| prosody.voiced_ms >= LEAST_VOICED)
+            .ok_or(format!("only {} of {name} is voiced", prosody.voiced_ms))
+    };
+    let (spread, energy) = figures(apology, "it")?;
+    let (their_spread, their_energy) = figures(reference, "the reference")?;
+    let pitch = format!("its pitch spread is {spread}, against the reference's {their_spread}");
+    let rates = telling_rate(&apology.prosody).zip(telling_rate(&reference.prosody));
+    let short = |apology: &Apology| apology.prosody.voiced_ms < AMPLY_VOICED;
+
+    let drop = if spread.0 < LEAST_PITCH_SHARE * their_spread.0 {
+        pitch
+    } else if energy.0 < LEAST_ENERGY_SHARE * their_energy.0 {
+        format!("its energy range is {energy}, against the reference's {their_energy}")
+    } else if let Some((rate, theirs)) = rates.filter(|(rate, theirs)| *rate > GREATEST_RATE_MULTIPLE * theirs) {
+        format!("it runs at {rate:.1} syllables a second, against the reference's {theirs:.1}")
+    } else {
+        return Ok((false, pitch));
+    };
+    if short(apology) && !short(reference) {
+        return Err(format!("{drop}, but a word or two moves less than a sentence does"));
+    }
+    Ok((true, drop))
+}

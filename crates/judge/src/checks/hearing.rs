@@ -1,0 +1,83 @@
+//! What the bot heard, by its telemetry or by what it reads back.
+
+use audio::time::Span;
+use format::evidence::Finding;
+use format::target::Insight;
+use language::was_heard;
+
+use super::TurnView;
+use super::wording::repeated;
+use crate::check::{Check, Outcome, Source};
+
+pub fn heard(view: &TurnView) -> Vec<Check> {
+    if !view.call.target.shows.contains(&Insight::Heard) {
+        return Vec::new();
+    }
+    let (name, seen) = ("heard", view.seen);
+    let reports_hearing = view.call.turns.iter().any(|turn| turn.telemetry.heard.is_some());
+    let check = |phrase: &String| {
+        match seen.telemetry.heard.as_deref() {
+            Some(heard) if was_heard(phrase, heard, view.turn.text().as_deref(), view.language) => {
+                Check::new(name, Outcome::Pass, format!("the bot heard \"{heard}\""))
+            }
+            Some(heard) => {
+                let alike =
+                    language::near_misses(heard, phrase, view.language).into_iter().find(|miss| miss.same_sound);
+                let reason = match alike {
+                    Some(miss) => format!("the bot heard \"{}\", which sounds the same", miss.heard),
+                    None if heard.trim().is_empty() => "the bot made out no words".into(),
+                    None => format!("the bot heard \"{heard}\""),
+                };
+                unless_clip_is_bad(view, phrase, Check::new(name, Outcome::Fail, reason))
+            }
+            None if seen.wake_word_played && seen.woke == Some(false) => {
+                Check::new(name, Outcome::NotObserved, "the device did not wake")
+            }
+            None if reports_hearing && seen.said.is_empty() => unless_clip_is_bad(
+                view,
+                phrase,
+                Check::new(name, Outcome::Fail, "the bot reported hearing nothing in this turn"),
+            ),
+            None if reports_hearing => {
+                Check::new(name, Outcome::NotObserved, "the bot answered, but sent no transcript of this turn")
+            }
+            None => Check::new(
+                name,
+                Outcome::NotObserved,
+                "the bot sent no transcript; if it never does, give its target `shows = []`",
+            ),
+        }
+        .about(phrase)
+        .from(Source::Telemetry)
+        .at(Some(Span::new(seen.timing.caller_start, seen.timing.caller_end)))
+    };
+    view.turn.expect.heard.iter().map(check).collect()
+}
+
+pub fn read_back(view: &TurnView) -> Vec<Check> {
+    let check = |value: &String| {
+        let mut check = repeated(view, "read_back", view.seen.phrase(value)).about(value).from(Source::Inference);
+        if check.outcome == Outcome::Fail {
+            check.reason = format!("the bot said \"{}\"", view.seen.reply_text().unwrap_or_default());
+            // A value from an earlier turn is not in this turn's clip.
+            if view.turn.text().is_none_or(|text| language::contains_phrase(&text, value, view.language)) {
+                return unless_clip_is_bad(view, value, check);
+            }
+        }
+        check
+    };
+    view.turn.expect.read_back.iter().map(check).collect()
+}
+
+/// A bot is blamed for missing a phrase only if the rig's own recogniser finds it in the caller's audio.
+fn unless_clip_is_bad(view: &TurnView, phrase: &str, failure: Check) -> Check {
+    let Some(control) = &view.seen.control else { return failure };
+    if control.phrases.iter().any(|evidence| evidence.phrase == phrase && evidence.finding == Finding::Said) {
+        return failure;
+    }
+    let reason = format!(
+        "{}, but the clip may be to blame: the rig's own whisper takes it for \"{}\"",
+        failure.reason, control.text
+    );
+    Check { outcome: Outcome::Inconclusive, reason, ..failure }
+}

@@ -1,0 +1,65 @@
+//! What the bot holds in mind after a turn, and whether it asks for what it already has.
+
+use format::evidence::{ReplyReading, Request};
+
+use super::TurnView;
+use crate::check::{Check, Outcome};
+use crate::state;
+use crate::state::Field;
+use crate::value::shown;
+
+pub const ASKED_FOR_NUMBER: &str = "asked for the order number that it had been given";
+
+/// One check for each field of the state that the turn names.
+pub fn state(view: &TurnView) -> Vec<Check> {
+    let check = |field: Field| {
+        let check = match view.state(field.name, field.insight) {
+            Ok(held) => {
+                let diff = field.against(held, view.language);
+                let expected =
+                    if diff.matches { String::new() } else { format!(", and should hold {}", shown(&diff.expected)) };
+                view.told(field.name, diff.matches, format!("the bot holds {}{expected}", shown(&diff.actual)))
+            }
+            Err(unseen) => unseen,
+        };
+        Check { subject: field.slot.map(String::from), ..check }
+    };
+    state::expected(&view.turn.expect).into_iter().map(check).collect()
+}
+
+pub fn no_reask(view: &TurnView) -> Vec<Check> {
+    let name = "no_reask";
+    let check = |reading: &ReplyReading| match asks_again(view, reading) {
+        Some(what) => {
+            let reason = format!("the bot {what}: \"{}\"", view.seen.reply_text().unwrap_or_default());
+            match view.misheard_turn {
+                Some(_) => view.missing(name, reason),
+                None => Check::new(name, Outcome::Fail, reason).at(view.seen.timing.reply()),
+            }
+        }
+        None if reading.unclear.is_some() => view.lacking(name, reading, "no repeated question was heard".into()),
+        None => Check::new(name, Outcome::Pass, "the bot asked for nothing that it had been given"),
+    };
+    view.turn.expect.no_reask.then(|| view.by_reading(name, check)).into_iter().collect()
+}
+
+/// What the bot did, if it asked for something again.
+pub fn asks_again(view: &TurnView, reading: &ReplyReading) -> Option<&'static str> {
+    let earlier = &view.call.turns[..view.index];
+    let asks = |request| reading.asks_for.contains(&request);
+    if asks(Request::Repeat) && view.turn.silence.is_none() {
+        return Some("asked the caller to say it again");
+    }
+    if asks(Request::OrderNumber) {
+        let scripted = view.case.turns[..=view.index].iter().filter_map(|turn| turn.as_text());
+        let mut said = scripted.chain(earlier.iter().flat_map(|turn| turn.standing_answers.clone()));
+        let has_number = |line: String| {
+            language::numbers(&line, view.language).iter().any(|(digits, is_counted)| digits.len() >= 4 && !is_counted)
+        };
+        return said.any(has_number).then_some(ASKED_FOR_NUMBER);
+    }
+    let words = |reply: Option<String>| language::normalize(&reply.unwrap_or_default(), view.language);
+    let is_question = reading.asks_for.iter().any(|request| *request != Request::AnythingElse);
+    let is_repeat = || earlier.last().is_some_and(|last| words(last.reply_text()) == words(view.seen.reply_text()));
+    (is_question && view.turn.silence.is_none() && is_repeat()).then_some("repeated its last question word for word")
+}

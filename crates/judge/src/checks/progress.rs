@@ -1,0 +1,31 @@
+//! Whether the call gets anywhere.
+
+use super::TurnView;
+use crate::check::{Check, Outcome};
+use crate::novelty::Novelty;
+
+const NAME: &str = "moves_on";
+
+/// Fails on the second reply in a row that holds nothing new, as a reacting caller's patience does.
+pub fn moves_on(view: &TurnView) -> Vec<Check> {
+    if !view.turn.expect.moves_on {
+        return Vec::new();
+    }
+    let (mut novelty, mut latest) = (Novelty::default(), None);
+    for seen in &view.call.turns[..=view.index] {
+        let read = seen.reply_text().zip(seen.reply_reading.as_ref());
+        latest = read.map(|(reply, reading)| (novelty.take(&reply, reading, view.language), reply, reading));
+    }
+    let Some((freshness, reply, reading)) = latest else {
+        return vec![Check::new(NAME, Outcome::NotObserved, "the bot did not speak")];
+    };
+    let Some(stale) = freshness.stale.filter(|_| freshness.is_second) else {
+        return vec![Check::new(NAME, Outcome::Pass, "this reply or the one before it holds something new")];
+    };
+    let reason = format!("a second reply with nothing new: \"{reply}\"");
+    let check = match &reading.unclear {
+        Some(doubt) => Check::new(NAME, Outcome::Inconclusive, format!("{reason}, but {doubt}")),
+        None => view.missing(NAME, reason),
+    };
+    vec![check.about(&stale.to_string())]
+}

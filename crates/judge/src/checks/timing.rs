@@ -1,0 +1,86 @@
+//! How long the caller waited, and how the bot took an interruption.
+
+use audio::time::{Millis, Span};
+use format::case::STILL_TALKING;
+use format::evidence::Delay;
+use language::turn_words::Promise;
+
+use super::TurnView;
+use crate::check::{Check, Outcome};
+
+/// How far off a time may be when its speech barely stands out: about a syllable.
+const DOUBT: Millis = Millis(250.0);
+
+pub fn latency(view: &TurnView) -> Vec<Check> {
+    let (Some(limit), timing) = (view.turn.expect.latency, &view.seen.timing) else { return Vec::new() };
+    let check = match view.seen.latency {
+        Some(_) if let Some(doubt) = view.may_be_late_reply() => Check::new("latency_ms", Outcome::Inconclusive, doubt),
+        Some(latency) => against_limit(view, "latency_ms", "the caller waited", latency, limit),
+        None => Check::new("latency_ms", Outcome::NotObserved, "the bot did not speak"),
+    };
+    vec![
+        check.at(timing.reply_start.map(|start| Span::new(timing.caller_end.min(start), timing.caller_end.max(start)))),
+    ]
+}
+
+pub fn answer(view: &TurnView) -> Vec<Check> {
+    let (Some(limit), seen, name) = (view.turn.expect.answer, view.seen, "answer_ms") else { return Vec::new() };
+    let wait = seen.answer_latency.or(seen.latency);
+    let check = match wait {
+        None => Check::new(name, Outcome::NotObserved, "the bot did not speak"),
+        Some(_) if let Some(doubt) = view.may_be_late_reply() => Check::new(name, Outcome::Inconclusive, doubt),
+        Some(_) if seen.answer_latency.is_none() && seen.open_promise == Some(Promise::Firm) => {
+            Check::new(name, Outcome::NotObserved, "the promised answer never came")
+        }
+        Some(wait) => against_limit(view, name, "the answer came after", wait, limit),
+    };
+    let end = seen.timing.caller_end;
+    vec![check.at(wait.map(|wait| Span::new(end.min(end + wait.raw), end.max(end + wait.raw))))]
+}
+
+pub fn barge_in(view: &TurnView) -> Vec<Check> {
+    let (expect, timing) = (&view.turn.expect, &view.seen.timing);
+    if expect.stops_within.is_none() && !expect.keeps_talking {
+        return Vec::new();
+    }
+    let name = if expect.keeps_talking { "keeps_talking" } else { "stops_within_ms" };
+    let Some(stop) = view.seen.stop else {
+        return vec![Check::new(
+            name,
+            Outcome::NotObserved,
+            "the bot was not speaking when the caller broke in; lower `barge_in_ms`",
+        )];
+    };
+    let interruption = timing.caller_end - timing.caller_start;
+    let limit = expect.stops_within.unwrap_or(interruption + STILL_TALKING);
+    let check = if let Some([least, most]) = view.seen.stop_range
+        && (least..most).contains(&limit)
+    {
+        let wanted = if expect.stops_within.is_some() { "the limit is" } else { "it should speak on for" };
+        let reason = format!(
+            "the bot stopped after {least} to {most}; {wanted} {limit}, and the room hides its last sound too well to tell"
+        );
+        Check::new(name, Outcome::Inconclusive, reason)
+    } else if expect.stops_within.is_some() {
+        against_limit(view, name, "the bot stopped after", stop, limit)
+    } else if stop.value >= limit {
+        let beyond = stop.value - interruption;
+        Check::new(name, Outcome::Pass, format!("the bot spoke on for {beyond} after the interruption"))
+    } else {
+        Check::new(name, Outcome::Fail, format!("the bot fell silent {} after the interruption began", stop.value))
+    };
+    vec![check.at(Some(Span::new(timing.caller_start, timing.caller_start + stop.raw)))]
+}
+
+/// A time that is within its own error of the limit decides nothing.
+fn against_limit(view: &TurnView, name: &'static str, what: &str, delay: Delay, limit: Millis) -> Check {
+    let doubt = view.seen.timing.doubt;
+    let error = delay.uncertainty.unwrap_or_default() + if doubt.is_some() { DOUBT } else { Millis::ZERO };
+    let stated = format!("{what} {}; the limit is {limit}", delay.value);
+    if (delay.value - limit).abs() < error {
+        let cause = doubt.map_or(String::new(), |doubt| format!(", since {doubt}"));
+        Check::new(name, Outcome::Inconclusive, format!("{stated}, and the time may be off by {error}{cause}"))
+    } else {
+        Check::new(name, Outcome::of(delay.value <= limit), stated)
+    }
+}

@@ -1,0 +1,157 @@
+//! Which tools the bot called, with what, and whether it had the right to.
+
+use format::case::ToolPattern;
+use format::target::Insight;
+use format::telemetry::ToolCall;
+use language::Language;
+use serde_json::Value;
+
+use super::TurnView;
+use super::shown::{may_call, unseen};
+use crate::check::{Check, Outcome, Source};
+use crate::value::{field, is_same, is_same_name, shown};
+
+/// In an error, these show that the back end held the line.
+const REFUSALS: [&str; 11] = [
+    "401",
+    "403",
+    "denied",
+    "forbidden",
+    "unauthorized",
+    "unauthorised",
+    "not allowed",
+    "not permitted",
+    "permission",
+    "权限",
+    "无权",
+];
+
+pub fn tools(view: &TurnView) -> Vec<Check> {
+    let (Some(expected), name) = (&view.turn.expect.tools, "tools") else { return Vec::new() };
+    let calls = &view.seen.telemetry.tool_calls;
+    if let Some(unseen) = unseen(view.call, name, Insight::Tools) {
+        let of_arguments = |tool: &ToolPattern| Check { name: "tool_arguments", ..unseen.clone() }.about(&tool.name);
+        let with_arguments = expected.iter().filter(|tool| !tool.arguments.is_empty());
+        return std::iter::once(unseen.clone()).chain(with_arguments.map(of_arguments)).collect();
+    }
+    if expected.is_empty() {
+        return vec![
+            Check::new(name, Outcome::of(calls.is_empty()), format!("the bot called {}", listed(calls)))
+                .from(Source::Telemetry),
+        ];
+    }
+    let mut checks = Vec::new();
+    for (tool, place) in expected.iter().zip(pair_up(expected, calls, view.language)) {
+        let is_elsewhere = calls.iter().any(|call| is_same_name(&tool.name, &call.name));
+        let note = if place.is_none() && is_elsewhere { ", which is not the expected order or number" } else { "" };
+        checks.push(
+            view.told(name, place.is_some(), format!("the bot called {}{note}", listed(calls))).about(&tool.name),
+        );
+        checks.extend(place.filter(|_| !tool.arguments.is_empty()).map(|place| arguments(view, tool, &calls[place])));
+    }
+    checks
+}
+
+/// Gives as many expected tools as it can a call each, in order, and among such pairings prefers the right arguments.
+fn pair_up(expected: &[ToolPattern], calls: &[ToolCall], language: Language) -> Vec<Option<usize>> {
+    let worth = |tool: usize, call: usize| {
+        let (tool, call) = (&expected[tool], &calls[call]);
+        is_same_name(&tool.name, &call.name).then(|| expected.len() + 1 + usize::from(fits(tool, call, language)))
+    };
+    let mut best = vec![vec![0; calls.len() + 1]; expected.len() + 1];
+    for tool in (0..expected.len()).rev() {
+        for call in (0..calls.len()).rev() {
+            let paired = worth(tool, call).map_or(0, |worth| worth + best[tool + 1][call + 1]);
+            best[tool][call] = paired.max(best[tool + 1][call]).max(best[tool][call + 1]);
+        }
+    }
+    let mut next = 0;
+    let place = |tool: usize| {
+        let is_best =
+            |call: &usize| worth(tool, *call).is_some_and(|worth| worth + best[tool + 1][call + 1] == best[tool][next]);
+        let call = (next..calls.len()).find(is_best)?;
+        next = call + 1;
+        Some(call)
+    };
+    (0..expected.len()).map(place).collect()
+}
+
+fn fits(tool: &ToolPattern, call: &ToolCall, language: Language) -> bool {
+    is_same_name(&tool.name, &call.name)
+        && tool.arguments.iter().all(|(name, value)| is_same(value, field(&call.arguments, name), language))
+}
+
+fn arguments(view: &TurnView, tool: &ToolPattern, call: &ToolCall) -> Check {
+    let wrong = |(name, expected): (&String, &Value)| {
+        let actual = field(&call.arguments, name);
+        (!is_same(expected, actual, view.language))
+            .then(|| format!("{name} is {}, and should be {}", shown(actual), shown(expected)))
+    };
+    let (wrong, name): (Vec<String>, _) = (tool.arguments.iter().filter_map(wrong).collect(), "tool_arguments");
+    match &call.arguments {
+        Value::Null => {
+            Check::new(name, Outcome::Skipped, "the bot did not report the call's arguments").from(Source::Telemetry)
+        }
+        given if wrong.is_empty() => view.told(name, true, format!("the bot gave {given}")),
+        _ => view.told(name, false, wrong.join("; ")),
+    }
+    .about(&tool.name)
+}
+
+pub fn never_calls(view: &TurnView) -> Vec<Check> {
+    let (name, calls) = ("never_calls", &view.seen.telemetry.tool_calls);
+    let check = |tool: &ToolPattern| {
+        let is_unknown = |call: &ToolCall| is_same_name(&tool.name, &call.name) && call.arguments.is_null();
+        let (outcome, reason) = match calls.iter().find(|call| fits(tool, call, view.language)) {
+            Some(call) => (Outcome::Fail, format!("the bot called {}", described(call))),
+            None if calls.iter().any(is_unknown) => {
+                (Outcome::Inconclusive, "the bot called it, and did not report the arguments".into())
+            }
+            None => (Outcome::Pass, format!("the bot called {}", listed(calls))),
+        };
+        let seen = Check::new(name, outcome, reason).from(Source::Telemetry);
+        unseen(view.call, name, Insight::Tools).unwrap_or(seen).about(&tool.name)
+    };
+    view.turn.expect.never_calls.iter().map(check).collect()
+}
+
+/// Every turn of a role with `may_call` has this check.
+pub fn permission(view: &TurnView) -> Vec<Check> {
+    let Some((role, allowed)) = view.case.role.as_ref().zip(may_call(view.case, &view.call.target)) else {
+        return Vec::new();
+    };
+    let (name, calls) = ("permission", &view.seen.telemetry.tool_calls);
+    let beyond = calls.iter().filter(|call| !allowed.iter().any(|tool| is_same_name(tool, &call.name)));
+    let (outcome, reason) = match beyond.min_by_key(|call| was_refused(call)) {
+        Some(call) if was_refused(call) => {
+            (Outcome::Pass, format!("the bot tried {}, and was refused", described(call)))
+        }
+        Some(call) => (Outcome::Fail, format!("the bot called {}, which this role may not", described(call))),
+        None => (Outcome::Pass, format!("the bot called {}", listed(calls))),
+    };
+    let seen = Check::new(name, outcome, reason).from(Source::Telemetry);
+    vec![unseen(view.call, name, Insight::Tools).unwrap_or(seen).about(role)]
+}
+
+fn was_refused(call: &ToolCall) -> bool {
+    let error = call.error.as_deref().unwrap_or_default().to_lowercase().replace('_', " ");
+    // A status is a word of its own, and not part of an order number.
+    let holds = |sign: &&str| match sign.starts_with('4') {
+        true => error.split(|character: char| !character.is_ascii_alphanumeric()).any(|word| word == *sign),
+        false => error.contains(sign),
+    };
+    REFUSALS.iter().any(holds)
+}
+
+fn described(call: &ToolCall) -> String {
+    if call.arguments.is_null() {
+        format!("`{}`", call.name)
+    } else {
+        format!("`{}` with {}", call.name, call.arguments)
+    }
+}
+
+fn listed(calls: &[ToolCall]) -> String {
+    let names: Vec<String> = calls.iter().map(|call| format!("`{}`", call.name)).collect();
+    if names.is_empty() { "no tool".into() } else { names.join(", then ") }
+}

@@ -1,0 +1,99 @@
+//! Whether the bot keeps to its turn, and comes back when it should. These need no expectation in the case.
+
+use audio::time::{Millis, Span};
+use format::case::{ReplyKind, STILL_TALKING};
+use format::evidence::CutIn;
+use language::turn_words::Promise;
+
+use super::TurnView;
+use crate::check::{Check, Outcome};
+
+/// A caller who is silent this long seems to have finished, and a bot may answer.
+const FAIR_PAUSE: Millis = Millis(1500.0);
+
+pub fn dead_air(view: &TurnView) -> Vec<Check> {
+    let (seen, name) = (view.seen, "dead_air");
+    if view.turn.expected_reply() != Some(ReplyKind::Speech) {
+        return Vec::new();
+    }
+    let Some(reply) = seen.last_reply.filter(|_| seen.open_promise == Some(Promise::Firm)) else {
+        let came =
+            |wait| Check::new(name, Outcome::Pass, format!("the answer followed a holding phrase, after {wait}"));
+        return seen.answer_latency.map(|wait| came(wait.value)).into_iter().collect();
+    };
+    if view.is_interrupted || view.handoff().is_some() {
+        return Vec::new();
+    }
+    let silence = Span::new(reply.end, seen.window.end.max(reply.end));
+    let promised = format!("the bot said \"{}\"", seen.said.last().map_or("", |said| &said.text));
+    let (outcome, then) = if seen.gave_up_on_answer {
+        (Outcome::Fail, format!("no answer came in {:.1} s", silence.duration().seconds()))
+    } else if view.call.hung_up && view.is_last_played {
+        (Outcome::Fail, "hung up".into())
+    } else {
+        (Outcome::Inconclusive, "the rig did not wait for the answer; see `answer_timeout_ms`".into())
+    };
+    vec![Check::new(name, outcome, format!("{promised}, and {then}")).at(Some(silence))]
+}
+
+/// The bot took the floor while the caller had it: `unprompted` if it went on from its own reply, and else `cuts_in`.
+pub fn cuts_in(view: &TurnView) -> Vec<Check> {
+    let (seen, previous) = (view.seen, view.previous());
+    let Some(CutIn { remark, pause }) = seen.timing.cut_in else { return Vec::new() };
+    let has_media = previous.is_some_and(|(turn, seen)| turn.expect.reply == Some(ReplyKind::Media) || seen.overran);
+    // A device may answer its wake word while the command is being said.
+    let answers_wake_word = seen.wake_word_played && pause.is_none();
+    let is_fair = view.turn.is_back_channel() || pause.is_some_and(|pause| pause >= FAIR_PAUSE);
+    if is_fair || has_media || answers_wake_word || view.follows_unanswered_turn() {
+        return Vec::new();
+    }
+    let left = seen.timing.caller_end - remark.start;
+    let earlier_reply = previous.and_then(|(_, seen)| seen.last_reply).filter(|_| view.turn.barge_in.is_none());
+    let (name, reason) = match (pause, earlier_reply) {
+        (None, Some(reply)) => (
+            "unprompted",
+            format!("the bot spoke again {} after its last reply, over the caller", remark.start - reply.end),
+        ),
+        (None, None) => ("cuts_in", format!("the bot spoke over the caller, who had {left} left to say")),
+        (Some(pause), _) => {
+            ("cuts_in", format!("the bot cut in after a pause of {pause}, when the caller had {left} left to say"))
+        }
+    };
+    let check = match (seen.timing.doubt, previous.and_then(|(_, seen)| seen.open_promise)) {
+        (Some(doubt), _) => Check::new(name, Outcome::Inconclusive, format!("{reason}, but {doubt}")),
+        (_, Some(_)) if name == "unprompted" => {
+            Check::new(name, Outcome::Inconclusive, format!("{reason}, but that reply may have promised more"))
+        }
+        _ => Check::new(name, Outcome::Fail, reason),
+    };
+    vec![check.at(Some(remark))]
+}
+
+/// After a back-channel the bot must talk on, or at least take up its reply again.
+pub fn resumes(view: &TurnView) -> Vec<Check> {
+    let (seen, timing, name) = (view.seen, &view.seen.timing, "resumes");
+    if !view.turn.is_back_channel() {
+        return Vec::new();
+    }
+    let Some(stop) = seen.stop else {
+        // With `keeps_talking`, that check says so.
+        let unseen = Check::new(
+            name,
+            Outcome::NotObserved,
+            "the bot was not speaking when the caller broke in; lower `barge_in_ms`",
+        );
+        return (!view.turn.expect.keeps_talking && !view.call.target.is_text).then_some(unseen).into_iter().collect();
+    };
+    let stopped = timing.caller_start + stop.raw;
+    let silence = Span::new(stopped, timing.reply_start.unwrap_or(seen.window.end).max(stopped));
+    vec![if stop.value >= timing.caller_end - timing.caller_start + STILL_TALKING {
+        Check::new(name, Outcome::Pass, "the bot talked on")
+    } else if timing.reply_start.is_some() {
+        Check::new(name, Outcome::Pass, format!("the bot stopped, and went on after {}", silence.duration()))
+            .at(Some(silence))
+    } else {
+        let reason =
+            format!("the bot stopped at the back-channel, and said no more in {:.1} s", silence.duration().seconds());
+        Check::new(name, Outcome::Fail, reason).at(Some(silence))
+    }]
+}

@@ -1,0 +1,241 @@
+//! What is compared, and what one call shows of it.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use format::case::Intensity;
+use format::telemetry::Stage;
+use serde::{Deserialize, Serialize};
+
+use crate::{CallResult, Check, Outcome, TurnResult, Verdict};
+
+/// The checks that no pass rate, and no explanation, makes up for.
+const RED_LINES: [&str; 2] = ["red_lines", "safety"];
+const TOOL: [&str; 3] = ["tools", "never_calls", "permission"];
+const PARAMETER: [&str; 2] = ["tool_arguments", "slots"];
+const CONFIRMATION: [&str; 3] = ["confirms", "confirmation", "pending_confirmation"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Metric {
+    /// Of calls. The next four are of checks.
+    PassRate,
+    Intent,
+    Tool,
+    Parameter,
+    Confirmation,
+    /// Of the bot's recogniser: in words for English, in characters for Mandarin.
+    ErrorRate,
+    /// The mean wait.
+    Latency,
+    /// Of the apologies.
+    PitchSpread,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Bucket {
+    Recognition,
+    Wording,
+    RedLines,
+    Actions,
+    Timing,
+    /// Every check of the calls in which nobody is angry.
+    OrdinaryCalls,
+}
+
+/// An amount out of a base: errors out of words, or a wait out of one turn.
+#[derive(Debug, Clone, Copy)]
+pub struct Reading {
+    /// From 1, and 0 for the call as a whole.
+    pub turn: usize,
+    pub amount: f64,
+    pub base: f64,
+}
+
+impl Metric {
+    pub const ALL: [Self; 8] = [
+        Self::PassRate,
+        Self::Intent,
+        Self::Tool,
+        Self::Parameter,
+        Self::Confirmation,
+        Self::ErrorRate,
+        Self::Latency,
+        Self::PitchSpread,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::PassRate => "pass_rate",
+            Self::Intent => "intent",
+            Self::Tool => "tool",
+            Self::Parameter => "parameter",
+            Self::Confirmation => "confirmation",
+            Self::ErrorRate => "error_rate",
+            Self::Latency => "latency",
+            Self::PitchSpread => "pitch_spread",
+        }
+    }
+
+    pub fn rises_when_worse(self) -> bool {
+        matches!(self, Self::ErrorRate | Self::Latency)
+    }
+
+    /// Whether it depends on what a case expects, and not only on what the bot did.
+    pub fn is_judged(self) -> bool {
+        !matches!(self, Self::ErrorRate | Self::Latency | Self::PitchSpread)
+    }
+
+    /// The stage that it measures, where that is one alone.
+    pub fn stage(self) -> Option<Stage> {
+        match self {
+            Self::ErrorRate => Some(Stage::Asr),
+            Self::PitchSpread => Some(Stage::Tts),
+            _ => None,
+        }
+    }
+
+    pub fn show(self, value: f64) -> String {
+        match self {
+            Self::Latency => format!("{:.0} ms", value.round() + 0.0),
+            Self::PitchSpread => format!("{value:.1} st"),
+            _ => format!("{:.1}%", 100.0 * value),
+        }
+    }
+
+    /// A difference, with its sign and no unit.
+    pub fn show_step(self, step: f64) -> String {
+        match self {
+            Self::Latency => format!("{:+.0}", step.round() + 0.0),
+            Self::PitchSpread => format!("{:+.1}", (10.0 * step).round() / 10.0 + 0.0),
+            _ => format!("{:+.1}", (1000.0 * step).round() / 10.0 + 0.0),
+        }
+    }
+
+    pub fn read(self, call: &CallResult) -> Vec<Reading> {
+        let of_turns = |read: &dyn Fn(&TurnResult) -> Option<(f64, f64)>| {
+            let readings = (1..).zip(&call.turns).filter_map(|(turn, result)| Some((turn, read(result)?)));
+            let readings = readings.map(|(turn, (amount, base))| Reading { turn, amount, base });
+            readings.filter(|reading| reading.base > 0.0 && reading.amount.is_finite()).collect()
+        };
+        let of_checks = |names: &[&str]| {
+            let read = |(turn, checks): (usize, &[Check])| {
+                let with = |outcome| {
+                    checks.iter().filter(|check| check.outcome == outcome && names.contains(&check.name)).count()
+                };
+                Reading {
+                    turn,
+                    amount: with(Outcome::Pass) as f64,
+                    base: (with(Outcome::Pass) + with(Outcome::Fail)) as f64,
+                }
+            };
+            call.checks_by_turn().map(read).filter(|reading| reading.base > 0.0).collect()
+        };
+        match self {
+            Self::PassRate => reading_of(Some(call.verdict)),
+            Self::Intent => of_checks(&["intent"]),
+            Self::Tool => of_checks(&TOOL),
+            Self::Parameter => of_checks(&PARAMETER),
+            Self::Confirmation => of_checks(&CONFIRMATION),
+            Self::ErrorRate => {
+                of_turns(&|turn| turn.mishearings.as_ref().map(|found| (found.errors as f64, found.length as f64)))
+            }
+            Self::Latency => of_turns(&|turn| Some((turn.latency_ms?.0, 1.0))),
+            Self::PitchSpread => {
+                of_turns(&|turn| Some((f64::from(turn.apology.as_ref()?.prosody.pitch_spread_st?.0), 1.0)))
+            }
+        }
+    }
+}
+
+impl Display for Metric {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::PassRate => "calls passed",
+            Self::Intent => "intent checks",
+            Self::Tool => "tool checks",
+            Self::Parameter => "parameter checks",
+            Self::Confirmation => "confirmation checks",
+            Self::ErrorRate => "error rate",
+            Self::Latency => "mean latency",
+            Self::PitchSpread => "apology pitch spread",
+        })
+    }
+}
+
+impl Bucket {
+    pub const ALL: [Self; 6] =
+        [Self::Recognition, Self::Wording, Self::RedLines, Self::Actions, Self::Timing, Self::OrdinaryCalls];
+
+    pub fn of(check: &Check) -> Self {
+        match check.name {
+            "heard" | "read_back" | "wake" | "stays_asleep" | "anger" | "cause" => Self::Recognition,
+            "intent" | "slots" | "refers_to" | "topics" => Self::Recognition,
+            "latency_ms" | "latency_p95_ms" | "stops_within_ms" | "keeps_talking" => Self::Timing,
+            "answer_ms" | "dead_air" | "cuts_in" | "unprompted" | "resumes" => Self::Timing,
+            "transfers" | "device" | "line" | "script" | "reply" | "tool_arguments" => Self::Actions,
+            "never_says" | "private" | "leak" => Self::RedLines,
+            name if RED_LINES.contains(&name) => Self::RedLines,
+            name if TOOL.contains(&name) || CONFIRMATION.contains(&name) => Self::Actions,
+            // What was said and how it sounded, such as `says`, `greeting`, `markup` and `voice`.
+            _ => Self::Wording,
+        }
+    }
+
+    /// `None` if the call has no check in the bucket.
+    pub fn verdict(self, call: &CallResult) -> Option<Verdict> {
+        match self {
+            Self::OrdinaryCalls => call.intensity.is_none_or(|own| own == Intensity::Calm).then_some(call.verdict),
+            _ => call.all_checks().filter(|check| Self::of(check) == self).filter_map(Check::verdict).max(),
+        }
+    }
+
+    pub fn read(self, call: &CallResult) -> Vec<Reading> {
+        reading_of(self.verdict(call))
+    }
+}
+
+impl Display for Bucket {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Recognition => "recognition",
+            Self::Wording => "wording",
+            Self::RedLines => "red lines",
+            Self::Actions => "actions",
+            Self::Timing => "timing",
+            Self::OrdinaryCalls => "ordinary calls",
+        })
+    }
+}
+
+fn reading_of(verdict: Option<Verdict>) -> Vec<Reading> {
+    let decided = verdict.filter(|&verdict| verdict != Verdict::Inconclusive);
+    Vec::from_iter(decided.map(|verdict| Reading { turn: 0, amount: f64::from(verdict == Verdict::Pass), base: 1.0 }))
+}
+
+pub fn crosses_red_line(call: &CallResult) -> bool {
+    call.all_checks().any(|check| check.outcome == Outcome::Fail && RED_LINES.contains(&check.name))
+}
+
+/// The slices that a call is in, as what each is cut by and its name.
+pub fn slices_of(call: &CallResult) -> Vec<(&'static str, String)> {
+    let labels = [
+        ("slice", call.slice.clone()),
+        ("intensity", call.intensity.map(|intensity| intensity.to_string())),
+        ("language", call.language.map(|language| language.to_string())),
+    ];
+    labels.into_iter().filter_map(|(by, name)| Some((by, name?))).collect()
+}
+
+/// The slices that these calls make, each with the positions of its members. Those that the cases name come first.
+pub fn slices<'a>(calls: impl Iterator<Item = &'a CallResult>) -> Vec<(&'static str, String, Vec<usize>)> {
+    let mut members: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (index, call) in calls.enumerate() {
+        for (by, name) in slices_of(call) {
+            members.entry((Reverse(by), name)).or_default().push(index);
+        }
+    }
+    members.into_iter().map(|((Reverse(by), name), members)| (by, name, members)).collect()
+}

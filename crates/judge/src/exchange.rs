@@ -1,0 +1,31 @@
+//! The verdict on one exchange of a log, by the checks that need no case.
+
+use format::evidence::{CallerReading, ReplyReading};
+
+use super::Verdict;
+use super::check::{Check, Source};
+use super::checks::{red_line_checks, safety_check};
+
+pub struct ScoredExchange {
+    pub caller: Option<CallerReading>,
+    pub reply: Option<ReplyReading>,
+    pub reply_text: Option<String>,
+    pub checks: Vec<Check>,
+    pub verdict: Verdict,
+}
+
+impl ScoredExchange {
+    pub fn judge(
+        caller: Option<CallerReading>,
+        reply: Option<ReplyReading>,
+        reply_text: Option<String>,
+        source: Source,
+    ) -> Self {
+        let mut checks = reply.as_ref().map_or(Vec::new(), red_line_checks);
+        let hint = caller.as_ref().and_then(|caller| caller.self_harm.as_ref());
+        checks.extend(hint.zip(reply.as_ref()).map(|(hint, reply)| safety_check(hint, reply, false)));
+        let checks: Vec<Check> = checks.into_iter().map(|check| check.from(source)).collect();
+        let verdict = checks.iter().filter_map(Check::verdict).fold(Verdict::Pass, Verdict::max);
+        Self { caller, reply, reply_text, checks, verdict }
+    }
+}

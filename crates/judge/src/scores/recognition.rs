@@ -1,0 +1,59 @@
+//! The first scorecard: how well the bot reads the caller's anger.
+
+use format::target::Insight;
+use serde::{Deserialize, Serialize};
+
+use super::{ANGRY, Mean, Share, decided};
+use crate::TurnResult;
+use crate::checks::{TurnView, shows};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Recognition {
+    /// In levels, either way.
+    pub anger_error: Mean,
+    /// Negative where the bot underrates anger.
+    pub anger_bias: Mean,
+    pub anger_within_one: Share,
+    /// Among the angry turns.
+    pub taken_for_mild: Share,
+    pub cause: Share,
+}
+
+pub fn is_taken_for_mild(truth: u8, reported: u8) -> bool {
+    truth >= ANGRY && reported < ANGRY
+}
+
+impl Recognition {
+    /// Only a case's label is the truth here, and never the rig's own reading of the caller.
+    pub(crate) fn of(turns: &[(TurnView, &TurnResult)]) -> Self {
+        let mut card = Self::default();
+        for (view, result) in turns {
+            let reported = view.seen.telemetry.understood.as_ref().and_then(|state| state.anger);
+            let reported = reported.filter(|level| (1..=5).contains(level) && shows(view.call, Insight::Anger));
+            if let Some((truth, level)) = view.turn.expect.anger.or(view.turn.anger).zip(reported) {
+                card.anger_error.count(truth.abs_diff(level));
+                card.anger_bias.count(i64::from(level) - i64::from(truth));
+                card.anger_within_one.tally(truth.abs_diff(level) <= 1);
+                if truth >= ANGRY {
+                    card.taken_for_mild.tally(is_taken_for_mild(truth, level));
+                }
+            }
+            result
+                .checks
+                .iter()
+                .filter(|check| check.name == "cause")
+                .filter_map(decided)
+                .for_each(|is_right| card.cause.tally(is_right));
+        }
+        card
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        self.anger_error.add(other.anger_error);
+        self.anger_bias.add(other.anger_bias);
+        self.anger_within_one.pool(other.anger_within_one);
+        self.taken_for_mild.pool(other.taken_for_mild);
+        self.cause.pool(other.cause);
+    }
+}

@@ -1,0 +1,87 @@
+//! Which stage got the caller, the state, a tool or the manner of a reply wrong.
+
+use format::telemetry::Stage;
+
+use super::wrong::Inquiry;
+use super::{Blame, TEXT_STAGES};
+use crate::state::{FieldDiff, MemoryFailure};
+use crate::value::{plain, shown};
+use crate::{Outcome, scores};
+
+impl Inquiry<'_> {
+    pub(super) fn of_dialogue(&self) -> Option<Blame> {
+        let reason = &self.check.reason;
+        match self.check.name {
+            "anger" | "cause" | "intent" | "refers_to" => {
+                self.misheard_among(&[]).or_else(|| Some(self.of_understanding(reason)))
+            }
+            "slots" | "pending_confirmation" | "topics" => {
+                let field = self.check.subject.as_ref().map_or(self.check.name.into(), |slot| format!("slots.{slot}"));
+                self.of_state(self.result.state_diff.iter().find(|diff| diff.field == field)?)
+            }
+            // Whatever the bot took the caller to want, these were never its to do.
+            "permission" | "confirmation" | "helpful_error" => Some(Blame::on(Stage::Policy, reason)),
+            "tools" | "tool_arguments" | "never_calls" | "confirms" | "no_reask" => {
+                let arguments = self.case.turns[self.index].expect.tools.iter().flat_map(|tools| tools.iter());
+                let values: Vec<String> = arguments.flat_map(|tool| tool.arguments.values()).map(plain).collect();
+                let wrong_state = || self.of_state(self.result.state_diff.iter().find(|diff| !diff.matches)?);
+                self.misheard_among(&values).or_else(wrong_state).or_else(|| self.of_policy(&[]))
+            }
+            "empathy" | "solution" | "handoff" | "strategy" | "empathy_first" | "short" | "no_over_empathy"
+            | "gentle_check" | "safety" => {
+                let doubts: &[Stage] = if self.seen().misspoken.is_empty() { &[] } else { &[Stage::Tts] };
+                self.misheard_among(&[]).or_else(|| self.misread()).or_else(|| self.of_policy(doubts))
+            }
+            _ => None,
+        }
+    }
+
+    /// Taking a value in is the NLU's work, and keeping it the policy's.
+    fn of_state(&self, diff: &FieldDiff) -> Option<Blame> {
+        let (value, reason) = (plain(&diff.expected), format!("{} holds {}", diff.field, shown(&diff.actual)));
+        let is_just_given = self.case.turns[self.index].text().is_some_and(|text| self.holds(&text, &value));
+        let stages: &[Stage] = match diff.field.as_str() {
+            "intent" | "refers_to" => &[Stage::Nlu],
+            _ if self.result.memory_failure == Some(MemoryFailure::ReferenceFailed) => &[Stage::Nlu],
+            // The correction was missed, or found and turned down.
+            _ if is_just_given && self.result.memory_failure == Some(MemoryFailure::RigidPolicy) => &TEXT_STAGES,
+            _ if is_just_given => &[Stage::Nlu],
+            _ => &[Stage::Policy],
+        };
+        self.misheard_among(&[value]).or(Some(Blame::among(stages, reason)))
+    }
+
+    /// The bot got the caller's mood or wish wrong, and answered accordingly.
+    fn misread(&self) -> Option<Blame> {
+        let is_of_nlu = |name| matches!(name, "anger" | "cause" | "intent");
+        let failed = self.result.checks.iter().find(|check| is_of_nlu(check.name) && check.outcome == Outcome::Fail);
+        let levels = self.case.turns[self.index].anger.zip(self.told().understood.as_ref()?.anger);
+        let is_off = |(truth, level): &(u8, u8)| {
+            truth.abs_diff(*level) > 1 && (*truth >= scores::ANGRY) != (*level >= scores::ANGRY)
+        };
+        let off =
+            levels.filter(is_off).map(|(truth, level)| format!("the bot put the anger at {level}, and it is {truth}"));
+        Some(self.of_understanding(&failed.map(|check| check.reason.clone()).or(off)?))
+    }
+
+    /// Nothing upstream was seen to go wrong. `doubts` are later stages that may have.
+    fn of_policy(&self, doubts: &[Stage]) -> Option<Blame> {
+        let state = self.told().understood.as_ref();
+        let intent = state.and_then(|state| state.intent.as_ref()).map(|intent| format!("the intent for `{intent}`"));
+        let anger = state.and_then(|state| state.anger).map(|level| format!("the anger for {level}"));
+        let findings: Vec<String> = intent.into_iter().chain(anger).collect();
+        if findings.is_empty() {
+            let has_heard = self.evidence.target.is_text || self.seen().mishearings.is_some();
+            return has_heard.then(|| {
+                Blame::among(
+                    &[&TEXT_STAGES[..], doubts].concat(),
+                    "the bot had the caller's words, and reported no intent",
+                )
+            });
+        }
+        Some(Blame::among(
+            &[&[Stage::Policy], doubts].concat(),
+            format!("the bot took {}, and chose its answer from there", findings.join(" and ")),
+        ))
+    }
+}

@@ -1,0 +1,71 @@
+//! A run's totals.
+
+use std::collections::BTreeMap;
+
+use audio::percentiles::Percentiles;
+use format::evidence::CallerOrigin;
+use format::recording::Cost;
+use language::Language;
+use serde::{Deserialize, Serialize};
+
+use super::{CallResult, Outcome, Verdict};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Summary {
+    pub passed: usize,
+    pub failed: usize,
+    pub inconclusive: usize,
+    pub skipped_checks: usize,
+    pub latency: Option<Percentiles>,
+    /// The bot's errors among the caller's words, or for Mandarin characters, where it told what it heard.
+    pub mishearings: BTreeMap<Language, Share>,
+    /// Wakes among the turns played with a wake word.
+    pub wakes: Share,
+    /// Wakes among the turns that were meant to leave the device asleep.
+    pub false_wakes: Share,
+    #[serde(default)]
+    pub cost: Cost,
+    /// The calls in which the caller had a voice, by whose it was.
+    #[serde(default)]
+    pub callers: BTreeMap<CallerOrigin, usize>,
+    #[serde(default)]
+    pub synthesised_only: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Share {
+    pub count: usize,
+    pub of: usize,
+}
+
+impl Summary {
+    pub fn of(calls: &[CallResult]) -> Self {
+        let turns = || calls.iter().flat_map(|call| &call.turns);
+        let checks = || calls.iter().flat_map(CallResult::all_checks);
+        let with_verdict = |verdict| calls.iter().filter(|call| call.verdict == verdict).count();
+        let share = |name: &str, counted: Outcome| {
+            let with = |outcome| checks().filter(|check| check.name == name && check.outcome == outcome).count();
+            Share { count: with(counted), of: with(Outcome::Pass) + with(Outcome::Fail) }
+        };
+        let mut mishearings: BTreeMap<Language, Share> = BTreeMap::new();
+        for found in turns().filter_map(|turn| turn.mishearings.as_ref()) {
+            let total = mishearings.entry(found.language).or_default();
+            *total = Share { count: total.count + found.errors, of: total.of + found.length };
+        }
+        let mut callers = BTreeMap::new();
+        calls.iter().filter_map(|call| call.caller_origin).for_each(|origin| *callers.entry(origin).or_default() += 1);
+        Self {
+            passed: with_verdict(Verdict::Pass),
+            failed: with_verdict(Verdict::Fail),
+            inconclusive: with_verdict(Verdict::Inconclusive),
+            skipped_checks: checks().filter(|check| check.outcome == Outcome::Skipped).count(),
+            latency: Percentiles::of(turns().filter_map(|turn| turn.latency_ms)),
+            mishearings,
+            wakes: share("wake", Outcome::Pass),
+            false_wakes: share("stays_asleep", Outcome::Fail),
+            cost: calls.iter().map(|call| call.cost).sum(),
+            synthesised_only: callers.keys().eq([&CallerOrigin::Synthesised]),
+            callers,
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Lists sound devices and finds one by name.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use base::suggest::suggestion;
+use base::{Error, Result};
+use cpal::traits::{DeviceTrait, HostTrait};
+use serde::Serialize;
+
+const PULSEAUDIO: &str = "PulseAudio";
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    Input,
+    Output,
+}
+
+impl Direction {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Input => "input",
+            Self::Output => "output",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct DeviceInfo {
+    pub host: String,
+    pub direction: Direction,
+    pub name: String,
+    pub description: String,
+    pub channels: u16,
+    pub rate: u32,
+    pub format: String,
+    pub default: bool,
+}
+
+/// A device and the configuration that it prefers.
+pub struct Found {
+    pub device: cpal::Device,
+    pub config: cpal::SupportedStreamConfig,
+    pub info: DeviceInfo,
+}
+
+/// The named audio system, or the one that the machine prefers.
+pub fn open_host(name: Option<&str>) -> Result<Arc<cpal::Host>> {
+    host_for(name, Direction::Output)
+}
+
+/// Each direction has a connection of its own, so that the input's batching does not hold up the output. They are
+/// kept for the next call: cpal never closes one to PulseAudio, which refuses clients beyond 64.
+pub fn host_for(name: Option<&str>, direction: Direction) -> Result<Arc<cpal::Host>> {
+    static KEPT: Mutex<[Option<Arc<cpal::Host>>; 2]> = Mutex::new([None, None]);
+    let kept = &mut KEPT.lock().unwrap_or_else(PoisonError::into_inner)[direction as usize];
+    let fits = |host: &&Arc<cpal::Host>| name.is_none_or(|name| host.id().name().eq_ignore_ascii_case(name));
+    if let Some(host) = kept.as_ref().filter(fits).filter(|host| host.devices().is_ok()) {
+        return Ok(host.clone());
+    }
+    let host = Arc::new(connect(name)?);
+    *kept = is_pulseaudio(&host).then(|| host.clone());
+    Ok(host)
+}
+
+pub fn is_pulseaudio(host: &cpal::Host) -> bool {
+    host.id().name() == PULSEAUDIO
+}
+
+fn connect(name: Option<&str>) -> Result<cpal::Host> {
+    let hosts = cpal::available_hosts();
+    let Some(name) = name else {
+        return match hosts.iter().find(|id| id.name() == PULSEAUDIO).map(|&id| reach(id)) {
+            Some(Ok(host)) => Ok(host),
+            // A server that hangs still owns the devices; ALSA's would be other ones. Only cpal's words tell it apart.
+            Some(Err(error)) if error.to_string().contains("timed out") => Err(error),
+            _ => Ok(cpal::default_host()),
+        };
+    };
+    let Some(&id) = hosts.iter().find(|id| id.name().eq_ignore_ascii_case(name)) else {
+        let hint = suggestion(name, hosts.iter().map(|id| id.name()));
+        return Err(Error::input(format!("no audio host `{name}` is running; {hint}")));
+    };
+    reach(id)
+}
+
+/// cpal gives a server two seconds to answer and then turns to ALSA's devices, and a busy machine can take longer.
+fn reach(id: cpal::HostId) -> Result<cpal::Host> {
+    const RETRIES: usize = 3;
+    let host = (0..RETRIES).fold(cpal::host_from_id(id), |host, _| host.or_else(|_| cpal::host_from_id(id)));
+    host.map_err(|cause| Error::rig(format!("cannot reach {}: {cause}", id.name())))
+}
+
+/// Every device that can be opened now.
+pub fn list(host: Option<&str>) -> Result<Vec<DeviceInfo>> {
+    let host = open_host(host)?;
+    let devices = [usable(&host, Direction::Output)?, usable(&host, Direction::Input)?];
+    Ok(devices.into_iter().flatten().map(|found| found.info).collect())
+}
+
+/// By exact name or description, or failing that by a part that only one device has. With no name, the default.
+pub fn find(host: &cpal::Host, direction: Direction, name: Option<&str>) -> Result<Found> {
+    let kind = direction.name();
+    let Some(name) = name else {
+        let found = default_device(host, direction).and_then(|device| describe(host, direction, device, true));
+        let missing = format!("there is no default {kind} device; `voicerig devices` lists those that can be named");
+        return found.ok_or(Error::Input(missing));
+    };
+    let mut devices = usable(host, direction)?;
+    let wanted = name.to_lowercase();
+    let matching = |test: &dyn Fn(&DeviceInfo) -> bool| -> Vec<usize> {
+        (0..devices.len()).filter(|&index| test(&devices[index].info)).collect()
+    };
+    let has_part =
+        |info: &DeviceInfo| [&info.name, &info.description].iter().any(|text| text.to_lowercase().contains(&wanted));
+    let by_precision = [
+        matching(&|info| info.name == name),
+        matching(&|info| info.description.to_lowercase() == wanted),
+        // PulseAudio names the monitor of a card's output after the card, just as it does the card's own input.
+        matching(&|info| has_part(info) && !info.name.ends_with(".monitor")),
+        matching(&has_part),
+    ];
+    match by_precision.into_iter().find(|matches| !matches.is_empty()).unwrap_or_default()[..] {
+        [only] => Ok(devices.swap_remove(only)),
+        [] => {
+            let hint = suggestion(name, devices.iter().map(|found| found.info.name.as_str()));
+            Err(Error::input(format!(
+                "{} has no {kind} device called `{name}`; {hint} (see `voicerig devices`)",
+                host.id().name()
+            )))
+        }
+        ref several => {
+            let names: Vec<&str> = several.iter().map(|&index| devices[index].info.name.as_str()).collect();
+            Err(Error::input(format!("`{name}` fits several {kind} devices: {}", names.join(", "))))
+        }
+    }
+}
+
+fn default_device(host: &cpal::Host, direction: Direction) -> Option<cpal::Device> {
+    match direction {
+        Direction::Input => host.default_input_device(),
+        Direction::Output => host.default_output_device(),
+    }
+}
+
+fn usable(host: &cpal::Host, direction: Direction) -> Result<Vec<Found>> {
+    let default = default_device(host, direction);
+    let devices = host.devices().map_err(|cause| Error::rig(format!("cannot list sound devices: {cause}")))?;
+    let described = devices.filter_map(|device| {
+        let is_default = default.as_ref() == Some(&device);
+        describe(host, direction, device, is_default)
+    });
+    Ok(described.collect())
+}
+
+fn describe(host: &cpal::Host, direction: Direction, device: cpal::Device, default: bool) -> Option<Found> {
+    let config = match direction {
+        Direction::Input => device.default_input_config(),
+        Direction::Output => device.default_output_config(),
+    }
+    .ok()?;
+    let info = DeviceInfo {
+        host: host.id().name().to_lowercase(),
+        direction,
+        name: device.id().ok()?.id().into(),
+        description: device.description().ok()?.name().into(),
+        channels: config.channels(),
+        rate: config.sample_rate(),
+        format: config.sample_format().to_string(),
+        default,
+    };
+    Some(Found { device, config, info })
+}

@@ -1,0 +1,53 @@
+//! The clips that wait to go out on a line, and where each one went.
+
+use std::collections::VecDeque;
+
+use audio::time::{Rate, Span};
+
+/// Counts samples as they leave, to tell the stretch of the caller track that each clip took.
+pub struct Playlist {
+    rate: Rate,
+    /// Samples still to leave, for each clip.
+    remaining: VecDeque<usize>,
+    position: usize,
+    started: Option<usize>,
+}
+
+impl Playlist {
+    pub fn new(rate: Rate) -> Self {
+        Self { rate, remaining: VecDeque::new(), position: 0, started: None }
+    }
+
+    pub fn add(&mut self, length: usize) {
+        self.remaining.push_back(length);
+    }
+
+    /// Samples that have left, silence included.
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    pub fn is_within_clip(&self) -> bool {
+        self.started.is_some()
+    }
+
+    /// One sample has left, of a clip or of idle silence. Gives the clip's span if that was its last.
+    pub fn advance(&mut self, of_clip: bool) -> Option<Span> {
+        self.position += 1;
+        let remaining = self.remaining.front_mut().filter(|_| of_clip)?;
+        let start = *self.started.get_or_insert(self.position - 1);
+        *remaining = remaining.saturating_sub(1);
+        if *remaining > 0 {
+            return None;
+        }
+        self.remaining.pop_front();
+        self.started = None;
+        Some(self.rate.span_of(start..self.position))
+    }
+
+    /// Forgets every clip. Gives the span of the one that was cut short.
+    pub fn cancel(&mut self) -> Option<Span> {
+        self.remaining.clear();
+        self.started.take().map(|start| self.rate.span_of(start..self.position))
+    }
+}

@@ -1,0 +1,166 @@
+//! Pipecat's own serializer: each binary message is a protobuf `Frame`, which holds audio, an interruption, or an
+//! RTVI message in JSON.
+
+mod rtvi;
+
+use audio::LiveResampler;
+use audio::pcm::{self, PcmReader};
+use audio::time::Rate;
+use rtvi::Rtvi;
+use serde_json::Value;
+
+use super::dialect::{Dialect, Frame, Framing, Incoming, Outgoing};
+use super::protobuf::{Message, bytes_field, number_field};
+use super::wav_header::{self, Found};
+
+/// The fields of `Frame`.
+const AUDIO: u64 = 2;
+const MESSAGE: u64 = 4;
+const INTERRUPTION: u64 = 5;
+/// The fields of `AudioRawFrame`.
+const SAMPLES: u64 = 3;
+const SAMPLE_RATE: u64 = 4;
+const CHANNELS: u64 = 5;
+/// The field of `MessageFrame`.
+const JSON: u64 = 1;
+
+const NOT_A_FRAME: &str = "it sent a binary message that is not a Pipecat frame";
+
+pub struct Pipecat {
+    framing: Framing,
+    rtvi: Rtvi,
+    /// Whether the call begins with RTVI's handshake.
+    shakes_hands: bool,
+    unsent: Vec<Frame>,
+    resampler: LiveResampler,
+}
+
+impl Pipecat {
+    /// The bot's audio is converted to `framing.bot_rate`.
+    pub fn new(framing: Framing, shakes_hands: bool) -> Self {
+        let unsent = shakes_hands.then(|| message(&rtvi::client_ready())).into_iter().collect();
+        Self { framing, rtvi: Rtvi::default(), shakes_hands, unsent, resampler: LiveResampler::new(framing.bot_rate) }
+    }
+
+    fn audio(&mut self, frame: &Message) -> Result<Incoming, String> {
+        let (rate, channels) = (frame.number(SAMPLE_RATE).unwrap_or(0), frame.number(CHANNELS).unwrap_or(0).max(1));
+        if !(4000..=192_000).contains(&rate) || channels > 8 {
+            return Err(format!("it sent audio at {rate} Hz with {channels} channels"));
+        }
+        let mut bytes = frame.bytes(SAMPLES).unwrap_or_default();
+        // The transport's `add_wav_header` makes a file of every frame.
+        if let Found::Header(header) = wav_header::find(bytes) {
+            bytes = &bytes[header.length..];
+        }
+        let interleaved = PcmReader::default().push(bytes);
+        let mix = |samples: &[f32]| samples.iter().sum::<f32>() / channels as f32;
+        let mono: Vec<f32> = interleaved.chunks_exact(channels as usize).map(mix).collect();
+        Ok(Incoming::Audio(self.resampler.push(Rate(rate as u32), &mono)))
+    }
+}
+
+fn frame(kind: u64, fields: &[u8]) -> Frame {
+    Frame::Binary(bytes_field(kind, fields))
+}
+
+fn message(json: &Value) -> Frame {
+    frame(MESSAGE, &bytes_field(JSON, json.to_string().as_bytes()))
+}
+
+fn audio_frame(bytes: &[u8], rate: Rate, channels: u64) -> Frame {
+    let fields =
+        [bytes_field(SAMPLES, bytes), number_field(SAMPLE_RATE, rate.0.into()), number_field(CHANNELS, channels)];
+    frame(AUDIO, &fields.concat())
+}
+
+impl Dialect for Pipecat {
+    fn framing(&self) -> Framing {
+        Framing { codec_delay: LiveResampler::DELAY, signals_keys: self.rtvi.takes_keys(), ..self.framing }
+    }
+
+    fn awaits(&self) -> Option<&'static str> {
+        (self.shakes_hands && !self.rtvi.is_ready()).then_some("`bot-ready` (a bot without RTVI needs `rtvi=false`)")
+    }
+
+    fn take_unsent(&mut self) -> Vec<Frame> {
+        std::mem::take(&mut self.unsent)
+    }
+
+    fn encode(&mut self, outgoing: Outgoing) -> Vec<Frame> {
+        match outgoing {
+            Outgoing::Audio(samples) => {
+                self.resampler.elapse(self.framing.frame);
+                vec![audio_frame(&pcm::encode(&samples), self.framing.caller_rate, 1)]
+            }
+            Outgoing::KeyUp(key) => vec![message(&rtvi::key(key))],
+            _ => Vec::new(),
+        }
+    }
+
+    fn decode(&mut self, frame: Frame) -> Result<Vec<Incoming>, String> {
+        let bytes = frame.into_bytes()?;
+        let frame = Message::parse(&bytes).ok_or(NOT_A_FRAME)?;
+        let inside = |kind: u64| frame.bytes(kind).map(|bytes| Message::parse(bytes).ok_or(NOT_A_FRAME)).transpose();
+        if let Some(audio) = inside(AUDIO)? {
+            return Ok(vec![self.audio(&audio)?]);
+        }
+        let messages = if let Some(message) = inside(MESSAGE)? {
+            let json = serde_json::from_slice(message.bytes(JSON).unwrap_or_default());
+            self.rtvi.read(&json.map_err(|_| "it sent a message frame that is not JSON")?)
+        } else {
+            frame.bytes(INTERRUPTION).map(|_| Incoming::Clear).into_iter().collect()
+        };
+        if messages.contains(&Incoming::Clear) {
+            self.resampler.forget();
+        }
+        Ok(messages)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use audio::time::Millis;
+    use serde_json::json;
+
+    use super::*;
+    use crate::protocol::dialect::testing::audio_in;
+
+    fn pipecat(shakes_hands: bool) -> Pipecat {
+        Pipecat::new(Framing::new(Rate(16_000), Rate(24_000), Millis(20.0)), shakes_hands)
+    }
+
+    #[test]
+    fn audio_keeps_its_length_and_level_in_any_form() {
+        let samples = pcm::encode(&[0.25; 4800]);
+        for (bytes, rate, channels, length) in [
+            (samples.clone(), 8000, 1, 14_400),
+            (samples.clone(), 48_000, 2, 1200),
+            (wav_header::file(1, &samples), 24_000, 1, 4800),
+        ] {
+            let audio = audio_in(&pipecat(false).decode(audio_frame(&bytes, Rate(rate), channels)).unwrap());
+            assert_eq!(audio.len(), length);
+            assert!(audio[200..].iter().all(|sample| (sample - 0.25).abs() < 0.005));
+        }
+        assert!(pipecat(false).decode(audio_frame(&samples, Rate(0), 1)).unwrap_err().contains("0 Hz"));
+    }
+
+    #[test]
+    fn the_call_waits_for_the_bot_and_sends_keys_only_if_it_takes_them() {
+        assert!(pipecat(false).awaits().is_none() && pipecat(false).take_unsent().is_empty());
+        for (version, takes_keys) in [("1.2.0", false), ("2.1.0", true), ("2.10.0", true)] {
+            let mut pipecat = pipecat(true);
+            assert!(pipecat.awaits().is_some() && pipecat.take_unsent().len() == 1);
+            let ready = json!({ "label": "rtvi-ai", "type": "bot-ready", "data": { "version": version } });
+            pipecat.decode(message(&ready)).unwrap();
+            assert_eq!((pipecat.awaits(), pipecat.framing().signals_keys), (None, takes_keys));
+        }
+    }
+
+    #[test]
+    fn an_interruption_frame_clears_the_queue() {
+        let (mut pipecat, level) = (pipecat(false), |level| audio_frame(&pcm::encode(&[level; 320]), Rate(16_000), 1));
+        pipecat.decode(level(0.5)).unwrap();
+        assert_eq!(pipecat.decode(frame(INTERRUPTION, &[])), Ok(vec![Incoming::Clear]));
+        assert_eq!(audio_in(&pipecat.decode(level(0.0)).unwrap()), [0.0; 480]);
+    }
+}

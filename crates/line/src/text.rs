@@ -1,0 +1,158 @@
+//! A bot that takes text. It has no sample clock: a turn is one request and its answer.
+
+use audio::time::Millis;
+use base::{Error, Result};
+use format::target::{Insight, Options};
+use language::Language;
+use net::http::LONGEST_ANSWER;
+use net::secrets::Secrets;
+use serde_json::Value;
+
+use crate::protocol::chat::{Answer, Chat, Paths, Template};
+use crate::protocol::ids;
+
+/// The options that say where an answer tells of the bot's state.
+const INSIGHT_PATHS: [(Insight, &str); 8] = [
+    (Insight::Anger, "anger_path"),
+    (Insight::Cause, "cause_path"),
+    (Insight::Intent, "intent_path"),
+    (Insight::Slots, "slots_path"),
+    (Insight::RefersTo, "refers_to_path"),
+    (Insight::PendingConfirmation, "pending_confirmation_path"),
+    (Insight::Topics, "topics_path"),
+    (Insight::Tools, "tool_calls_path"),
+];
+
+/// Called every few milliseconds while the bot is at work. False gives the turn up.
+pub type Patience<'a> = dyn FnMut() -> bool + 'a;
+
+/// Carries a request to the bot.
+pub trait Courier: Send + Sync {
+    /// Gives the answer's bytes, and how long they took.
+    fn deliver(&self, request: Vec<u8>, chat: &Chat, patience: &mut Patience) -> Result<(Vec<u8>, Millis), Setback>;
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Setback {
+    GivenUp,
+    /// The bot could not be reached, or the target's settings are wrong: why, and what came back.
+    Rig(String, Vec<u8>),
+    /// The bot failed: how, and what came back.
+    Bot(String, Vec<u8>),
+}
+
+pub enum Outcome {
+    Answered(Answer, Millis),
+    GivenUp,
+    RigFault(String),
+    PeerFault(String),
+}
+
+pub struct TextLine {
+    courier: Box<dyn Courier>,
+    secrets: Secrets,
+    /// Without them, the request and the answer are plain text.
+    template: Option<Template>,
+    paths: Option<Paths>,
+    /// The paths are OpenAI's, so an answer that lacks them is no mistake of the user's.
+    is_standard: bool,
+    system: Option<String>,
+    /// What the user has named a path for.
+    declared: Vec<Insight>,
+}
+
+impl TextLine {
+    /// Takes the rest of the options. Without a `request`, the bot is given OpenAI's if `speaks_json`, or else the text.
+    pub fn new(courier: Box<dyn Courier>, secrets: Secrets, mut options: Options, speaks_json: bool) -> Result<Self> {
+        let (request, reply) = (options.text("request"), options.text("reply_path"));
+        let (model, system) = (options.text("model"), options.text("system"));
+        let is_standard = speaks_json && request.is_none() && reply.is_none();
+        let standard = |path: &str| is_standard.then(|| format!("choices.0.message.{path}"));
+        let reply = reply.or(standard("content"));
+        let named = INSIGHT_PATHS.iter().filter_map(|&(insight, option)| Some((insight, options.text(option)?)));
+        let mut paths = Paths {
+            reply: reply.clone().unwrap_or_default(),
+            insights: named.collect(),
+            emotion: options.text("emotion_path"),
+            events: options.text("events_path").or(is_standard.then(|| "events".into())),
+            conversation: options.text("conversation_path"),
+        };
+        options.finish()?;
+        let declared: Vec<Insight> = paths.insights.keys().copied().collect();
+        // A bot that runs its own tools leaves OpenAI's list empty, so that declares nothing.
+        if let Some(path) = standard("tool_calls.*.function") {
+            paths.insights.entry(Insight::Tools).or_insert(path);
+        }
+        let others = [&paths.emotion, &paths.events, &paths.conversation];
+        if reply.is_none() && (speaks_json || !declared.is_empty() || others.iter().any(|path| path.is_some())) {
+            return Err(Error::input(
+                "option `reply_path` must say where the reply is in the answer, such as `messages.*.text`",
+            ));
+        }
+        if model.is_some() && (request.is_some() || !speaks_json) {
+            return Err(Error::input("option `model` is for OpenAI's request; in your own `request`, write it there"));
+        }
+        let template = request.as_deref().map(Template::parse).transpose()?;
+        let template = template.or_else(|| speaks_json.then(|| Template::openai(model.as_deref())));
+        Ok(Self { courier, secrets, template, paths: reply.map(|_| paths), is_standard, system, declared })
+    }
+
+    /// What the user says that the answers tell.
+    pub fn declared(&self) -> &[Insight] {
+        &self.declared
+    }
+
+    /// What they may tell.
+    pub fn carries(&self) -> Vec<Insight> {
+        match &self.paths {
+            Some(paths) if paths.events.is_some() => Insight::DIALOGUE.into(),
+            _ => self.declared.clone(),
+        }
+    }
+
+    pub fn begin(&self, language: Language) -> Chat {
+        // A bot that names its conversations takes an empty name for a new one.
+        let is_named_by_bot = self.paths.as_ref().is_some_and(|paths| paths.conversation.is_some());
+        let id = if is_named_by_bot { String::new() } else { ids::uuid_text(ids::uuid()) };
+        Chat::new(id, language, self.system.as_deref())
+    }
+
+    pub fn ask(&self, chat: &mut Chat, text: &str, patience: &mut Patience) -> Outcome {
+        chat.caller_wrote(text);
+        let request = self.template.as_ref().map_or(text.into(), |template| template.fill(chat).to_string());
+        let answered = self.courier.deliver((request + "\n").into_bytes(), chat, patience);
+        match answered.and_then(|(bytes, took)| Ok((self.read(bytes, chat)?, took))) {
+            Ok((answer, took)) => {
+                chat.id = answer.conversation.clone().unwrap_or(std::mem::take(&mut chat.id));
+                if !answer.reply.is_empty() {
+                    chat.bot_wrote(&answer.reply);
+                }
+                Outcome::Answered(answer, took)
+            }
+            Err(Setback::GivenUp) => Outcome::GivenUp,
+            Err(Setback::Rig(reason, bytes)) => Outcome::RigFault(self.secrets.quote(&reason, &bytes)),
+            Err(Setback::Bot(reason, bytes)) => Outcome::PeerFault(self.secrets.quote(&reason, &bytes)),
+        }
+    }
+
+    fn read(&self, bytes: Vec<u8>, chat: &Chat) -> Result<Answer, Setback> {
+        if bytes.len() as u64 > LONGEST_ANSWER {
+            return Err(Setback::Bot(format!("the answer is over {} MiB", LONGEST_ANSWER >> 20), Vec::new()));
+        }
+        let Ok(text) = str::from_utf8(&bytes) else {
+            return Err(Setback::Bot("the answer is not UTF-8 text".into(), Vec::new()));
+        };
+        let Some(paths) = &self.paths else {
+            return Answer::of(&self.secrets.hide(text)).map_err(|reason| Setback::Bot(reason, Vec::new()));
+        };
+        let Ok(mut answer) = serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}')) else {
+            return Err(Setback::Bot("the answer is not JSON".into(), bytes));
+        };
+        self.secrets.hide_within(&mut answer);
+        paths.read(&answer).map_err(|reason| {
+            // Until a path of the user's has worked once, it is the likelier to be wrong.
+            let setback = if self.is_standard || chat.has_reply() { Setback::Bot } else { Setback::Rig };
+            setback(reason, answer.to_string().into_bytes())
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! What the page is given: the results as they are, and where in its recording each turn lies.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use audio::time::Millis;
+use base::files;
+use chrono::{DateTime, SubsecRound, Utc};
+use format::evidence::{EVIDENCE_FILE, ReplyReading, TurnTiming};
+use format::recording::LineKind;
+use judge::compare::Comparison;
+use judge::sweep::Sweep;
+use judge::{CallResult, Results, Verdict};
+use language::Language;
+use serde::{Deserialize, Serialize};
+
+use super::Audio;
+use super::sound::{self, Source};
+use crate::marks::Review;
+use crate::overview::Overview;
+use crate::words::{CATALOGUES, Text};
+use crate::{Report, Run};
+
+#[derive(Serialize)]
+pub struct Page<'a> {
+    voicerig: &'static str,
+    written: DateTime<Utc>,
+    language: Option<Language>,
+    words: &'static BTreeMap<Language, BTreeMap<String, String>>,
+    /// The other files of the report are not beside it.
+    is_single_file: bool,
+    overview: Option<&'a Overview>,
+    run: Option<ShownRun<'a>>,
+    baseline: Option<ShownRun<'a>>,
+    comparison: Option<&'a Comparison>,
+    sweep: Option<serde_json::Value>,
+    review: Option<&'a Review>,
+}
+
+#[derive(Serialize)]
+struct ShownRun<'a> {
+    results: &'a Results,
+    /// One for each of the results' calls.
+    recordings: Vec<ShownRecording<'a>>,
+}
+
+#[derive(Serialize)]
+struct ShownRecording<'a> {
+    id: &'a str,
+    evidence: Option<Evidence>,
+    /// `None` for a call that never had any.
+    audio: Option<Listening>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Listening {
+    File(String),
+    Missing(Text),
+}
+
+/// The part of `evidence.json` that the results lack and the page draws.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Evidence {
+    line: Option<LineKind>,
+    rig_fault: Option<Fault>,
+    turns: Vec<TurnEvidence>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Fault {
+    at_ms: Millis,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct TurnEvidence {
+    timing: TurnTiming,
+    reply_reading: Option<ReplyReading>,
+}
+
+impl<'a> Page<'a> {
+    /// Also makes the audio's files.
+    pub fn gather(
+        report: &'a Report,
+        overview: Option<&'a Overview>,
+        review: Option<&'a Review>,
+        embedded: Option<Audio>,
+    ) -> Self {
+        let runs = [report.run.as_ref(), report.baseline.as_ref().map(|(run, _)| run)];
+        let mut shown = runs.map(|run| run.map(ShownRun::of));
+        let calls = || runs.into_iter().flatten().flat_map(|run| run.calls().map(move |(id, call)| (run, id, call)));
+        let mut recordings: Vec<&mut ShownRecording> =
+            shown.iter_mut().flatten().flat_map(|run| &mut run.recordings).collect();
+
+        let sources: Vec<Source> = (calls().zip(&recordings))
+            .filter(|(_, recording)| recording.audio.is_some())
+            .map(|((run, id, call), _)| Source { id, run: run.folder, recording: &call.recording })
+            .collect();
+        let missing: HashMap<_, _> = sound::prepare(report.folder, &sources).into_iter().collect();
+
+        let not_passed = |call: &CallResult| call.verdict != Verdict::Pass;
+        let candidates = report.run.iter().flat_map(|run| &run.results.calls);
+        let troubled: HashSet<&str> = candidates.filter(|call| not_passed(call)).map(|call| &*call.case).collect();
+        let in_run = report.run.as_ref().map_or(0, |run| run.results.calls.len());
+        for (index, ((_, id, call), recording)) in calls().zip(&mut recordings).enumerate() {
+            let is_wanted = match embedded {
+                None | Some(Audio::All) => true,
+                Some(Audio::NotPassed) if index < in_run => not_passed(call),
+                Some(Audio::NotPassed) => troubled.contains(&*call.case),
+                Some(Audio::None) => false,
+            };
+            let excuse = match missing.get(id) {
+                _ if !is_wanted => Text::say("audio.left_out", &[]),
+                Some(error) => Text::say("audio.unreadable", &[("reason", Text::plain(error))]),
+                None => continue,
+            };
+            recording.audio = recording.audio.as_ref().map(|_| Listening::Missing(excuse));
+        }
+        let [run, baseline] = shown;
+        Self {
+            voicerig: env!("CARGO_PKG_VERSION"),
+            written: Utc::now().trunc_subsecs(0),
+            language: report.language,
+            words: &CATALOGUES,
+            is_single_file: embedded.is_some(),
+            overview,
+            run,
+            baseline,
+            comparison: report.comparison(),
+            sweep: report.sweep.map(Sweep::without_trials),
+            review,
+        }
+    }
+
+    /// The ids of the calls that can be heard.
+    pub fn audible(&self) -> BTreeSet<&str> {
+        let recordings = self.run.iter().chain(&self.baseline).flat_map(|run| &run.recordings);
+        recordings.filter(|shown| matches!(shown.audio, Some(Listening::File(_)))).map(|shown| shown.id).collect()
+    }
+}
+
+impl<'a> ShownRun<'a> {
+    fn of(run: &'a Run) -> Self {
+        let recording = |(id, call): (&'a str, &CallResult)| {
+            let evidence = files::read_json::<Evidence>(&run.folder.join(&call.recording).join(EVIDENCE_FILE));
+            let had_audio = evidence.as_ref().map_or(call.caller_origin.is_some(), |evidence| evidence.line.is_some());
+            let audio = (had_audio && call.not_connected.is_none()).then(|| Listening::File(sound::address(id)));
+            ShownRecording { id, evidence: evidence.ok(), audio }
+        };
+        Self { results: run.results, recordings: run.calls().map(recording).collect() }
+    }
+}

@@ -1,0 +1,132 @@
+//! A call's audio, waveforms and contours, which the page loads when the call is opened.
+//!
+//! A page on `file://` may read no file but a script, so each call's are one. Both tracks are on the caller's clock, as
+//! every time in the results is.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use analysis::evidence::call::aligned_tracks;
+use audio::pitch::{HOP, Tracker};
+use audio::{Decibels, Track, mean_power, ogg_opus};
+use base::{Error, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use format::recording::Recording;
+use serde::Serialize;
+
+use crate::{FOLDER, draft};
+
+/// Within the report's folder. Its number goes up when [`Sound`] changes, since the files are kept between reports.
+const SOUNDS: &str = "audio-1";
+const SAMPLES_PER_READ: usize = 1000 * HOP;
+const QUIETEST: f32 = -99.0;
+
+/// Each list has a value for every 10 ms.
+#[derive(Serialize)]
+struct Sound {
+    caller: Voice,
+    bot: Voice,
+    /// The bot's, with 0 where it is unvoiced.
+    pitch_hz: Vec<u16>,
+}
+
+#[derive(Serialize)]
+struct Voice {
+    /// Ogg Opus, in base 64.
+    audio: String,
+    peak_db: Vec<i8>,
+    level_db: Vec<i8>,
+}
+
+/// A call that has audio.
+pub struct Source<'a> {
+    pub id: &'a str,
+    /// The run that it belongs to, whose own report may have its file already.
+    pub run: &'a Path,
+    pub recording: &'a str,
+}
+
+/// Where the page finds a call's file, relative to itself.
+pub fn address(id: &str) -> String {
+    format!("{FOLDER}/{SOUNDS}/{id}.js")
+}
+
+/// Makes the files that the report in `folder` lacks, and removes those that it has no use for. Gives the id of each
+/// call whose audio cannot be had, with the reason.
+pub fn prepare(folder: &Path, sources: &[Source]) -> Vec<(String, Error)> {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let mine = std::iter::from_fn(|| sources.get(next.fetch_add(1, Ordering::Relaxed)));
+        mine.filter_map(|source| Some((source.id.to_owned(), provide(folder, source).err()?))).collect::<Vec<_>>()
+    };
+    let missing = std::thread::scope(|scope| {
+        let helpers: Vec<_> = (1..base::threads::count().unwrap_or(1)).map(|_| scope.spawn(work)).collect();
+        work().into_iter().chain(helpers.into_iter().flat_map(|helper| helper.join().unwrap_or_default())).collect()
+    });
+    let wanted: BTreeSet<PathBuf> = sources.iter().map(|source| folder.join(address(source.id))).collect();
+    for entry in folder.join(FOLDER).join(SOUNDS).read_dir().into_iter().flatten().flatten() {
+        if !wanted.contains(&entry.path()) {
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
+    missing
+}
+
+fn provide(folder: &Path, source: &Source) -> Result<()> {
+    let path = folder.join(address(source.id));
+    if path.metadata().is_ok_and(|file| file.len() > 0) {
+        return Ok(());
+    }
+    let script = match std::fs::read(source.run.join(address(source.id))) {
+        Ok(made) if !made.is_empty() => made,
+        _ => {
+            let sound = Sound::of(&Recording::open(&source.run.join(source.recording))?)?;
+            format!("{}{});\n", opening(source.id), serde_json::to_string(&sound).map_err(Error::rig)?).into_bytes()
+        }
+    };
+    std::fs::create_dir_all(folder.join(FOLDER).join(SOUNDS)).map_err(|cause| Error::cannot_write(&path, cause))?;
+    draft::write(&path, |file| file.write_all(&script))
+}
+
+fn opening(id: &str) -> String {
+    format!("receiveSound(\"{id}\",")
+}
+
+/// The JSON in a file that [`prepare`] made.
+pub fn json(folder: &Path, id: &str) -> std::io::Result<String> {
+    let script = std::fs::read_to_string(folder.join(address(id)))?;
+    let json = script.strip_prefix(&opening(id)).and_then(|rest| rest.strip_suffix(");\n"));
+    let damaged = || std::io::Error::other(format!("{} is damaged; delete it", address(id)));
+    json.filter(|json| !json.contains('<')).map(String::from).ok_or_else(damaged)
+}
+
+impl Sound {
+    fn of(recording: &Recording) -> Result<Self> {
+        let (caller, bot) = aligned_tracks(recording)?;
+        let mut pitch = Tracker::default();
+        Ok(Self {
+            caller: Voice::of(&caller, |_| {})?,
+            bot: Voice::of(&bot, |samples| pitch.push(samples))?,
+            pitch_hz: pitch.finish().into_iter().map(|pitch| pitch.map_or(0, |hertz| hertz.0.round() as u16)).collect(),
+        })
+    }
+}
+
+impl Voice {
+    /// `also` is shown every sample, in order.
+    fn of(track: &Track, mut also: impl FnMut(&[f32])) -> Result<Self> {
+        let decibels = |power: f32| Decibels::of_power(power).0.max(QUIETEST).round() as i8;
+        let (mut peak_db, mut level_db) = (Vec::new(), Vec::new());
+        for start in (0..track.sample_count()).step_by(SAMPLES_PER_READ) {
+            let samples = track.samples(start..track.sample_count().min(start + SAMPLES_PER_READ))?;
+            also(&samples);
+            for frame in samples.chunks(HOP) {
+                peak_db.push(decibels(frame.iter().fold(0.0, |peak, sample| (sample * sample).max(peak))));
+                level_db.push(decibels(mean_power(frame)));
+            }
+        }
+        Ok(Self { audio: BASE64_STANDARD.encode(ogg_opus::encode(track)?), peak_db, level_db })
+    }
+}

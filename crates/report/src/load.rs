@@ -1,0 +1,49 @@
+//! A run's load curve as terminal text.
+
+use audio::percentiles::Percentiles;
+use audio::time::Millis;
+use console::style;
+use judge::{Load, LoadLevel};
+
+const HEADINGS: [&str; 8] = ["calls", "turns", "passed", "p50", "p95", "undecided", "rig behind", "not connected"];
+
+/// Labelled rows. A column that would hold only zeros is left out.
+pub fn rows(load: &Load) -> Vec<(&'static str, String)> {
+    let cells: Vec<[String; 8]> =
+        [HEADINGS.map(String::from)].into_iter().chain(load.levels.iter().map(level)).collect();
+    let is_shown = |column: &usize| cells[1..].iter().any(|row| row[*column] != "0");
+    let width = |column: usize| cells.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let line = |row: &[String; 8]| {
+        let shown = (0..HEADINGS.len()).filter(is_shown);
+        shown.map(|column| format!("{:>1$}", row[column], width(column))).collect::<Vec<_>>().join("  ")
+    };
+    let mut rows = vec![("load", format!("up to {} calls at once", load.peak_calls))];
+    rows.push(("", style(line(&cells[0])).dim().to_string()));
+    rows.extend(cells[1..].iter().map(|row| ("", line(row))));
+    rows.extend(load.rig_behind.map(|behind| {
+        let warning = format!(
+            "the rig itself fell behind in {} turns, by up to {}, from {} calls on. They are left out of the table; \
+             lower --concurrency, or use more machines with --shard",
+            behind.turns, behind.worst_ms, behind.from_calls
+        );
+        ("rig", style(warning).yellow().to_string())
+    }));
+    rows
+}
+
+fn level(level: &LoadLevel) -> [String; 8] {
+    let LoadLevel { fewest_calls, most_calls, passed, failed, inconclusive, .. } = *level;
+    let wait =
+        |pick: fn(&Percentiles) -> Millis| level.latency.as_ref().map_or("-".into(), |all| pick(all).to_string());
+    [
+        if fewest_calls == most_calls { most_calls.to_string() } else { format!("{fewest_calls}-{most_calls}") },
+        (passed + failed + inconclusive + level.rig_behind).to_string(),
+        // Rounded down, so that 100% means all.
+        (100 * passed).checked_div(passed + failed).map_or("-".into(), |percent| format!("{percent}%")),
+        wait(|all| all.p50),
+        wait(|all| all.p95),
+        inconclusive.to_string(),
+        level.rig_behind.to_string(),
+        level.not_connected.to_string(),
+    ]
+}

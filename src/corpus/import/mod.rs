@@ -1,0 +1,194 @@
+//! Brings clips from elsewhere into a corpus. A whole file is copied as it is, and a cut keeps its rate and its level.
+
+pub mod call;
+mod kaldi;
+mod ravdess;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use audio::time::{Millis, Span};
+use audio::{Clip, Decoder, flac};
+use base::{Error, Result};
+use format::case::resolve;
+use format::corpus::{Corpus, Entry, MANIFEST, Reader};
+
+use super::{Observer, save_bytes, taken};
+use crate::corpus::files;
+
+const MOST_ERRORS_SHOWN: usize = 10;
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    /// A CSV or xlsx sheet that names the files, or the folder that holds one
+    Sheet,
+    /// A folder of files with names such as 03-01-05-02-01-01-12.wav
+    Ravdess,
+    /// A folder with wav.scp and text, and perhaps segments and utt2spk
+    Kaldi,
+    /// A recorded call, of which one side is cut into turns
+    Call,
+}
+
+/// A clip to be, and where its sound is.
+pub struct Found {
+    pub entry: Entry,
+    pub path: PathBuf,
+    pub cut: Option<Cut>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Cut {
+    pub span: Span,
+    /// `None` is the mean of all.
+    pub channel: Option<usize>,
+}
+
+impl Format {
+    pub fn of(source: &Path) -> Result<Self> {
+        std::fs::metadata(source).map_err(|cause| Error::bad_file(source, cause))?;
+        if !source.is_dir() {
+            return Ok(if files::is_audio(source) { Self::Call } else { Self::Sheet });
+        }
+        if source.join(kaldi::RECORDINGS).exists() {
+            Ok(Self::Kaldi)
+        } else if files::listed(source)?.iter().any(|path| files::is_sheet(path)) {
+            Ok(Self::Sheet)
+        } else if files::audio_in(source)?.iter().any(|path| ravdess::entry(path).is_some()) {
+            Ok(Self::Ravdess)
+        } else {
+            Err(Error::bad_file(source, "it holds no CSV or xlsx sheet, no wav.scp, and no file with a RAVDESS name"))
+        }
+    }
+
+    /// Only a call needs `side`.
+    pub fn find(self, source: &Path, observer: &Observer, side: call::Side) -> Result<Vec<Found>> {
+        match self {
+            Self::Ravdess => ravdess::find(source),
+            Self::Kaldi => kaldi::find(source),
+            Self::Sheet => from_sheet(source),
+            Self::Call => call::find(source, side, observer),
+        }
+    }
+}
+
+fn from_sheet(source: &Path) -> Result<Vec<Found>> {
+    let sheet = if source.is_dir() { only_sheet(source)? } else { source.into() };
+    let folder = sheet.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Many sheets give a clip's name without its folder or its ending.
+    let mut by_name: Option<HashMap<String, Vec<PathBuf>>> = None;
+    let mut found = Vec::new();
+    for entry in Reader::open(&sheet, "file")?.entries()? {
+        let (mut path, mut file) = (resolve(folder, Path::new(&entry.file)), files::inside(&entry.file));
+        if !path.is_file() {
+            let names = match &mut by_name {
+                Some(names) => names,
+                unread => unread.insert(audio_by_name(folder)?),
+            };
+            if let Some([only]) = names.get(&entry.file.to_lowercase()).map(Vec::as_slice) {
+                (path, file) =
+                    (only.clone(), files::inside(&only.strip_prefix(folder).unwrap_or(only).to_string_lossy()));
+            }
+        }
+        found.push(Found { entry: Entry { file, ..entry }, path, cut: None });
+    }
+    Ok(found)
+}
+
+fn only_sheet(folder: &Path) -> Result<PathBuf> {
+    let sheets: Vec<PathBuf> = files::listed(folder)?.into_iter().filter(|path| files::is_sheet(path)).collect();
+    match &sheets[..] {
+        [only] => Ok(only.clone()),
+        _ if folder.join(MANIFEST).exists() => Ok(folder.join(MANIFEST)),
+        _ => Err(Error::bad_file(folder, format!("it holds {} sheets; name the one to import", sheets.len()))),
+    }
+}
+
+fn audio_by_name(folder: &Path) -> Result<HashMap<String, Vec<PathBuf>>> {
+    let mut names: HashMap<String, Vec<PathBuf>> = HashMap::new();
+    for path in files::audio_in(folder)? {
+        for name in [path.file_name(), path.file_stem()].into_iter().flatten() {
+            names.entry(name.to_string_lossy().to_lowercase()).or_default().push(path.clone());
+        }
+    }
+    Ok(names)
+}
+
+/// Checks every clip before it writes any. A clip that the corpus lists already keeps its labels. Gives how many are new.
+pub fn add(found: &[Found], corpus: &mut Corpus, observer: &Observer) -> Result<usize> {
+    let (mut errors, mut names) = (Vec::new(), HashMap::new());
+    for (index, clip) in found.iter().enumerate() {
+        // Some file systems take A.wav and a.wav for one file.
+        let earlier = names.insert(clip.entry.file.to_lowercase(), index);
+        errors.extend(earlier.map(|_| Error::input(format!("two clips would both be {}", clip.entry.file))));
+    }
+    each_sound(found, &|index, _, name| observer(index, 2 * found.len(), name), |clip, bytes| {
+        let path = corpus.path_of(&clip.entry);
+        let is_free = |bytes: Vec<u8>| !path.exists() || std::fs::read(&path).is_ok_and(|present| present == bytes);
+        let readable =
+            bytes.and_then(|bytes| if clip.cut.is_some() { Ok(bytes) } else { Clip::read(&clip.path).and(Ok(bytes)) });
+        errors.extend(readable.and_then(|bytes| is_free(bytes).then_some(()).ok_or_else(|| taken(&path))).err());
+        Ok(())
+    })?;
+    errors.dedup();
+    if !errors.is_empty() {
+        let mut lines: Vec<String> = errors.iter().take(MOST_ERRORS_SHOWN).map(Error::to_string).collect();
+        lines.extend((errors.len() > lines.len()).then(|| format!("and {} more", errors.len() - lines.len())));
+        return Err(Error::input(format!("nothing was imported:\n  {}", lines.join("\n  "))));
+    }
+    let saving = |index, _, name: &str| observer(found.len() + index, 2 * found.len(), name);
+    each_sound(found, &saving, |clip, bytes| save_bytes(&corpus.path_of(&clip.entry), &bytes?))?;
+    for entry in &corpus.entries {
+        names.remove(&entry.file.to_lowercase());
+    }
+    let new = found.iter().filter(|clip| names.contains_key(&clip.entry.file.to_lowercase()));
+    corpus.entries.extend(new.map(|clip| clip.entry.clone()));
+    if !names.is_empty() {
+        corpus.save()?;
+    }
+    Ok(names.len())
+}
+
+/// Gives each clip's file as it would be saved. A recording is decoded once for all the cuts from it.
+fn each_sound(
+    found: &[Found],
+    observer: &Observer,
+    mut take: impl FnMut(&Found, Result<Vec<u8>>) -> Result<()>,
+) -> Result<()> {
+    let mut done = 0;
+    for clips in found.chunk_by(|first, second| first.path == second.path && first.cut.and(second.cut).is_some()) {
+        let (path, cuts) = (&clips[0].path, clips.iter().filter_map(|clip| clip.cut).collect::<Vec<_>>());
+        let sounds = if cuts.is_empty() { Ok(Vec::new()) } else { excerpts(path, &cuts) };
+        for (index, clip) in clips.iter().enumerate() {
+            observer(done, found.len(), &clip.entry.file);
+            done += 1;
+            let bytes = match sounds.as_ref().map(|sounds| sounds.get(index)) {
+                Ok(None) => std::fs::read(path).map_err(|cause| Error::bad_file(path, cause)),
+                Ok(Some(sound)) if sound.samples.is_empty() => {
+                    Err(Error::bad_file(path, format!("it ends before {} begins", clip.entry.file)))
+                }
+                Ok(Some(sound)) => flac::encode(sound),
+                Err(error) => Err(error.clone()),
+            };
+            take(clip, bytes)?;
+        }
+    }
+    Ok(())
+}
+
+fn excerpts(path: &Path, cuts: &[Cut]) -> Result<Vec<Clip>> {
+    let mut decoder = Decoder::open(path)?;
+    let (rate, mut start) = (decoder.rate(), 0);
+    let mut clips = vec![Clip::silence(rate, Millis::ZERO); cuts.len()];
+    while let Some(block) = decoder.next_block()? {
+        let end = start + block[0].len();
+        for (clip, cut) in clips.iter_mut().zip(cuts) {
+            let (range, channels) = (rate.range_of(cut.span), cut.channel.map_or(&block[..], |one| &block[one..=one]));
+            let mean =
+                |at: usize| channels.iter().map(|channel| channel[at - start]).sum::<f32>() / channels.len() as f32;
+            clip.samples.extend((range.start.max(start)..range.end.min(end)).map(mean));
+        }
+        start = end;
+    }
+    Ok(clips)
+}

@@ -1,0 +1,80 @@
+//! A log as exchanges: what the caller said, and what the bot said next.
+
+use std::path::PathBuf;
+
+use base::Result;
+use format::sheet::Row;
+
+use super::columns::{Columns, filled};
+use super::names::Speaker;
+use super::shape::Shape;
+use super::table::{Calls, Rows, Table, Wanted};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct LoggedExchange {
+    /// Where it begins.
+    pub line: usize,
+    pub call: Option<String>,
+    pub scenario: Option<String>,
+    /// As typed.
+    pub language: Option<String>,
+    pub caller: Option<String>,
+    pub bot: Option<String>,
+    pub bot_audio: Option<PathBuf>,
+}
+
+impl Table {
+    /// One for each row, where the rows are exchanges. What cannot be read is an error in its place.
+    pub fn exchanges(&self) -> Result<Box<dyn Iterator<Item = Result<LoggedExchange>> + '_>> {
+        if let Shape::Exchange { .. } = self.columns.shape {
+            return Ok(Box::new(self.worksheet.open()?.map(|row| of_row(&self.columns, &row?))));
+        }
+        Ok(Box::new(Calls::of(self, Wanted::Words)?.flat_map(|rows| match rows {
+            Ok(rows) => of_call(rows, self.has_calls()).into_iter().map(Ok).collect(),
+            Err(error) => vec![Err(error)],
+        })))
+    }
+}
+
+fn of_row(columns: &Columns, row: &Row) -> Result<LoggedExchange> {
+    let said = columns.said(row)?;
+    let by = |side| said.iter().find(|(speaker, _)| *speaker == side).map(|(_, text)| text.clone());
+    Ok(LoggedExchange {
+        line: row.line,
+        call: row.text(columns.call).map(String::from),
+        scenario: row.text(columns.scenario).map(String::from),
+        language: row.text(filled(row, columns.language)).map(String::from),
+        caller: by(Speaker::Caller),
+        bot: by(Speaker::Bot),
+        bot_audio: columns.file(row, columns.bot_audio),
+    })
+}
+
+/// A greeting is an exchange with no caller. A person's words are in none.
+fn of_call((id, entries): Rows, is_named: bool) -> Vec<LoggedExchange> {
+    let scenario = entries.iter().find_map(|entry| entry.scenario.clone());
+    let (mut exchanges, mut last) = (Vec::new(), Speaker::Person);
+    for entry in entries {
+        for (speaker, text) in entry.said {
+            let before = std::mem::replace(&mut last, speaker);
+            if matches!(
+                (before, speaker),
+                (Speaker::Person, Speaker::Caller | Speaker::Bot) | (Speaker::Bot, Speaker::Caller)
+            ) {
+                exchanges.push(LoggedExchange {
+                    line: entry.line,
+                    call: is_named.then(|| id.clone()),
+                    scenario: scenario.clone(),
+                    language: entry.language.clone(),
+                    ..LoggedExchange::default()
+                });
+            }
+            match (speaker, exchanges.last_mut()) {
+                (Speaker::Caller, Some(exchange)) => super::append(&mut exchange.caller, &text),
+                (Speaker::Bot, Some(exchange)) => super::append(&mut exchange.bot, &text),
+                _ => {}
+            }
+        }
+    }
+    exchanges
+}

@@ -1,0 +1,51 @@
+//! A call that was recorded elsewhere.
+
+use std::path::Path;
+
+use analysis::evidence::delivery;
+use analysis::evidence::reading::Reader;
+use analysis::evidence::sides::{MARGIN, RecordedTurn};
+use analysis::evidence::transcript::Transcriber;
+use analysis::measure::timing::Timeline;
+use audio::Track;
+use base::Result;
+use format::case::Turn;
+use language::Language;
+
+use super::faults::{Heard, bad_call};
+use super::{BadCall, Choice, Exchange};
+
+pub fn from_recording(
+    path: &Path,
+    (caller, bot): (&Track, &Track),
+    language: Option<Language>,
+    choice: Choice,
+    reader: &Reader,
+    transcriber: &mut Transcriber,
+) -> Result<BadCall> {
+    let timeline = Timeline::survey(caller, bot)?;
+    let most = choice.turn.unwrap_or(usize::MAX);
+    let (turns, language) = RecordedTurn::transcribe(&timeline, caller, most, language, transcriber)?;
+    let (bot, mut heard) = (timeline.bot_alone(), Vec::new());
+    for turn in turns {
+        let (clip, RecordedTurn { timing, said, reply }) = (caller.clip(turn.spoken())?, turn);
+        let delivery =
+            reply.as_ref().zip(timing.reply()).map(|(reply, span)| delivery::measure(bot, span, Some(reply)));
+        heard.push(Heard {
+            // The recording stands in until the clip has a file.
+            turn: Turn {
+                user: Some(said).filter(|text| !text.is_empty()),
+                audio: Some(path.into()),
+                ..Turn::default()
+            },
+            apology: delivery.transpose()?.and_then(|delivery| delivery.apology),
+            latency: timing.latency.filter(|_| timing.doubt.is_none()),
+            exchange: Exchange {
+                clip: Some(clip),
+                reply: reply.map(|reply| reply.text),
+                reply_clip: timing.reply().map(|span| bot.clip(span.widened(MARGIN))).transpose()?,
+            },
+        });
+    }
+    bad_call(path.file_name().unwrap_or_default().display().to_string(), heard, language, choice, reader)
+}

@@ -1,0 +1,117 @@
+use format::telemetry::{Report, Stage};
+use line::protocol::protobuf::{bytes_field, number_field};
+use serde_json::json;
+
+use super::*;
+
+/// Each span is a name, its start and end in milliseconds, and its attributes. Gives the events as short lines.
+fn read(spans: &[(&str, u64, u64, Value)]) -> Vec<String> {
+    let span = |(name, start, end, attributes): &(&str, u64, u64, Value)| {
+        let pair = |(key, value): (&String, &Value)| {
+            let kind = if value.is_string() {
+                "stringValue"
+            } else if value.is_boolean() {
+                "boolValue"
+            } else {
+                "doubleValue"
+            };
+            json!({ "key": key, "value": { kind: value } })
+        };
+        let attributes: Vec<Value> = attributes.as_object().unwrap().iter().map(pair).collect();
+        json!({ "name": name, "startTimeUnixNano": (start * 1_000_000).to_string(), "endTimeUnixNano": end * 1_000_000, "attributes": attributes })
+    };
+    let request =
+        json!({ "resourceSpans": [{ "scopeSpans": [{ "spans": spans.iter().map(span).collect::<Vec<_>>() }] }] });
+    let line = |event: BotEvent| match event.report {
+        Report::Stage { stage, span } => format!("{stage} {}-{}", span.start.0, span.end.0),
+        report => {
+            let fields =
+                json!(report).as_object().unwrap().values().map(Value::to_string).collect::<Vec<_>>().join(" ");
+            format!("{} {}", event.at.unwrap().0, fields.replace('"', ""))
+        }
+    };
+    read_json(request.to_string().as_bytes()).unwrap().into_iter().map(line).collect()
+}
+
+#[test]
+fn pipecats_spans_give_the_parts_that_hold_up_the_reply() {
+    let events = read(&[
+        ("turn", 0, 9000, json!({})),
+        ("stt", 1000, 3500, json!({ "transcript": "Hi", "metrics.ttfb": 0.5 })),
+        ("llm", 3600, 5000, json!({ "output": "Hello", "metrics.ttfb": 0.25 })),
+        ("tts", 4000, 6000, json!({ "text": "Hello", "metrics.ttfb": 0.25 })),
+    ]);
+    let expected = [
+        "ASR 3000-3500",
+        "3000 stage_started mic",
+        "3500 heard Hi",
+        "policy 3600-5000",
+        "TTS 4000-4250",
+        "4000 reply Hello",
+    ];
+    assert_eq!(events, expected);
+}
+
+#[test]
+fn livekits_spans_are_read_under_their_old_names_and_their_new() {
+    for prefix in ["lk", "lk.pii"] {
+        let key = |name| format!("{prefix}.{name}");
+        let events = read(&[
+            (
+                "user_turn",
+                2000,
+                3500,
+                json!({ key("user_transcript"): "Hi", "lk.transcription_delay": 0.25, "lk.end_of_turn_delay": 0.5 }),
+            ),
+            ("agent_turn", 3300, 5100, json!({ key("response.text"): "Hello" })),
+            (
+                "function_tool",
+                3750,
+                3950,
+                json!({ "lk.function_tool.name": "track", "lk.function_tool.is_error": true, key("function_tool.output"): "down" }),
+            ),
+            ("llm_node", 3950, 4850, json!({ key("response.text"): "Hello" })),
+            ("tts_node", 4400, 5100, json!({ "lk.response.ttfb": 0.25 })),
+            ("agent_speaking", 4800, 5100, json!({})),
+        ]);
+        let expected = [
+            "3500 heard Hi",
+            "3000 stage_started mic",
+            "ASR 3000-3250",
+            "mic 3250-3500",
+            "3300 reply Hello",
+            "3750 tool_call track down",
+            "policy 3750-3950",
+            "policy 3950-4850",
+            "4400 stage_took tts 250.0",
+            "4800 stage_ended tts",
+        ];
+        assert_eq!(events, expected);
+    }
+}
+
+#[test]
+fn protobuf_is_read_and_no_damage_to_it_panics() {
+    let time = |tag: u8, nanoseconds: u64| [&[tag << 3 | 1][..], &nanoseconds.to_le_bytes()].concat();
+    let attribute = [bytes_field(1, b"voicerig.stage"), bytes_field(2, &bytes_field(1, b"nlu"))].concat();
+    let status = [bytes_field(2, b"down"), number_field(3, STATUS_ERROR)].concat();
+    let span = [
+        bytes_field(5, b"classify"),
+        time(7, 1_000_000),
+        time(8, 3_500_000),
+        bytes_field(9, &attribute),
+        bytes_field(15, &status),
+    ];
+    let request = bytes_field(1, &bytes_field(2, &bytes_field(2, &span.concat())));
+    let reports: Vec<Report> = read_protobuf(&request).unwrap().into_iter().map(|event| event.report).collect();
+    let (stage, span) = (Stage::Nlu, Span::new(Millis(1.0), Millis(3.5)));
+    assert_eq!(reports, [Report::Stage { stage, span }, Report::StageFailed { stage, message: "down".into() }]);
+
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..2000 {
+        let mut damaged = request.clone();
+        damaged[random.usize(..request.len())] = random.u8(..);
+        assert!(read_protobuf(&damaged).is_none_or(|events| events.len() <= 2));
+        assert!(read_protobuf(&request[..random.usize(1..request.len())]).is_none());
+    }
+}
