@@ -10,7 +10,8 @@ use crate::tutorial::blocks;
 
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let files = ["", "docs", "hardware"].into_iter().flat_map(|folder| root.join(folder).read_dir().unwrap());
+    let folders = ["", "docs", "docs/guides", "hardware"];
+    let files = folders.into_iter().flat_map(|folder| root.join(folder).read_dir().unwrap());
     let paths = files.map(|entry| entry.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "md"));
     paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
