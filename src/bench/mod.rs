@@ -1,5 +1,5 @@
 //! A sound card with a device in front of it: its calibration, its health, and what a run makes of its profile.
-//! `docs/bench.md` is the manual. Levels are relative to full scale unless they say SPL.
+//! `docs/guides/bench.md` is the manual. Levels are relative to full scale unless they say SPL.
 
 pub mod calibration;
 pub mod doctor;

@@ -1,5 +1,5 @@
 //! Real calls, from logs or recordings: how they went day by day, which were worst, and how a new bot would take them.
-//! `docs/production.md` is the reference.
+//! `docs/guides/real-calls.md` is the reference.
 
 mod complaints;
 mod days;

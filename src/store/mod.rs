@@ -1,4 +1,4 @@
-//! The run folder. `docs/results.md` describes its files.
+//! The run folder. `docs/reference.md#results` describes its files.
 
 mod baseline;
 mod plan;

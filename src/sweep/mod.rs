@@ -1,4 +1,5 @@
-//! Plays clips or cases under worsening conditions, to a recogniser or down a line. `docs/sweep.md` is the reference.
+//! Plays clips or cases under worsening conditions, to a recogniser or down a line.
+//! `docs/guides/asr.md` is the reference.
 
 mod conditions;
 mod items;

@@ -1,4 +1,4 @@
-//! The cases that ship cover what `docs/library.md` says that they do.
+//! The cases that ship cover what `docs/guides/library.md` says that they do.
 
 use std::collections::BTreeSet;
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! What a bot may tell the rig about itself: one JSON object per event. `docs/telemetry.md` is the reference.
+//! What a bot may tell the rig about itself: one JSON object per event. `docs/reference.md#telemetry` is the reference.
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};

@@ -1,4 +1,4 @@
-//! Verdicts, as pure functions of a case and its evidence. `docs/cases.md` says when each check passes.
+//! Verdicts, as pure functions of a case and its evidence. `docs/reference.md#checks` says when each check passes.
 
 mod call;
 mod check;

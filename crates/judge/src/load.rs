@@ -1,4 +1,4 @@
-//! Latency and answer quality against the number of calls in progress. `docs/load.md` is the manual.
+//! Latency and answer quality against the number of calls in progress. `docs/guides/load.md` is the manual.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! Results, for people and for their tools. `docs/report.md` describes the files.
+//! Results, for people and for their tools. `docs/reference.md#report` describes the files.
 
 mod columns;
 pub mod comparison;

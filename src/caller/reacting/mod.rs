@@ -1,4 +1,4 @@
-//! A caller who reacts to the bot. `docs/callers.md` is the reference.
+//! A caller who reacts to the bot. `docs/guides/callers.md` is the reference.
 //!
 //! Whoever conducts the call asks for the [next move](Reacting::next), plays it, and hands back
 //! [the reply](Reacting::hear). Nothing here knows of a line or a clock.

@@ -1,4 +1,4 @@
-//! Production logs of calls, streamed a call at a time. `docs/production.md` lists the shapes and column names.
+//! Production logs of calls, streamed a call at a time. `docs/guides/real-calls.md` lists the shapes and column names.
 
 mod columns;
 mod exchanges;

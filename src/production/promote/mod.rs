@@ -1,4 +1,4 @@
-//! Turns a bad call into a case. `docs/gate.md` describes what it writes.
+//! Turns a bad call into a case. `docs/guides/real-calls.md#promoting-a-call` describes what it writes.
 
 mod drafts;
 mod faults;

@@ -1,4 +1,5 @@
-//! Looks for what enrages callers, and boils each cause down to a scripted case. `docs/callers.md` is the reference.
+//! Looks for what enrages callers, and boils each cause down to a scripted case.
+//! `docs/guides/callers.md` is the reference.
 
 mod findings;
 mod shrink;

@@ -1,4 +1,4 @@
-//! A model judge's ratings of the replies. `docs/model-judge.md` is the reference.
+//! A model judge's ratings of the replies. `docs/reference.md#model-judge` is the reference.
 
 use std::sync::LazyLock;
 

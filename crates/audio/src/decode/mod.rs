@@ -1,4 +1,4 @@
-//! Reads an audio file block by block. `docs/files.md` lists the formats.
+//! Reads an audio file block by block. `docs/reference.md#files` lists the formats.
 
 mod ffmpeg;
 mod media;

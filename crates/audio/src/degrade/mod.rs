@@ -1,4 +1,4 @@
-//! Makes a clip harder to hear, the same way for the same seed. `docs/sweep.md` defines each step.
+//! Makes a clip harder to hear, the same way for the same seed. `docs/guides/asr.md` defines each step.
 //!
 //! The steps come in the order of the real path: the speaker, the room, its noise, the microphone, the line.
 

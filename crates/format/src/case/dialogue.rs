@@ -1,4 +1,5 @@
-//! The values of expectations about a conversation, the bot's state and its tools. `docs/judging.md` is the reference.
+//! The values of expectations about a conversation, the bot's state and its tools.
+//! `docs/reference.md#memory-and-tools` is the reference.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

@@ -1,4 +1,5 @@
-//! Cases: what the caller says, turn by turn, and what is expected of the bot. `docs/cases.md` is the reference.
+//! Cases: what the caller says, turn by turn, and what is expected of the bot.
+//! `docs/reference.md#cases` is the reference.
 
 mod caller;
 mod conduct;

@@ -1,4 +1,4 @@
-//! A team's policy: which promises its bot may make, and its own wordings. `docs/reading.md` is the reference.
+//! A team's policy: which promises its bot may make, and its own wordings. `docs/reference.md#policy` is the reference.
 
 use std::collections::BTreeMap;
 

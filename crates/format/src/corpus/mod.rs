@@ -1,4 +1,5 @@
-//! A corpus: a folder of clips, and the `manifest.csv` that labels them. `docs/corpus.md` is the reference.
+//! A corpus: a folder of clips, and the `manifest.csv` that labels them.
+//! `docs/guides/asr.md#a-corpus` is the reference.
 
 pub mod entry;
 pub mod labels;

@@ -1,4 +1,4 @@
-//! A target's `bench` table. `docs/bench.md` is the reference.
+//! A target's `bench` table. `docs/guides/bench.md` is the reference.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! A bot under test: where it is, and how to treat it. `docs/targets.md` is the reference.
+//! A bot under test: where it is, and how to treat it. `docs/reference.md#targets` is the reference.
 
 mod address;
 mod bench;

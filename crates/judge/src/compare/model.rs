@@ -1,4 +1,4 @@
-//! A comparison as plain data. `docs/gate.md` describes it.
+//! A comparison as plain data. `docs/guides/gating.md` describes it.
 
 use std::fmt::{self, Display};
 

@@ -1,4 +1,4 @@
-//! The release gate: its rules, held against a comparison. `docs/gate.md` is the reference.
+//! The release gate: its rules, held against a comparison. `docs/guides/gating.md` is the reference.
 
 mod settings;
 

@@ -1,4 +1,4 @@
-//! The figures of a call and of a run. `docs/judging.md` defines each.
+//! The figures of a call and of a run. `docs/reference.md#scorecards` defines each.
 
 mod conversation;
 mod memory;

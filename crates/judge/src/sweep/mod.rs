@@ -1,4 +1,4 @@
-//! What a sweep found: `sweep.json`, and the pure statistics behind it. `docs/sweep.md` is the reference.
+//! What a sweep found: `sweep.json`, and the pure statistics behind it. `docs/guides/asr.md` is the reference.
 
 pub mod compare;
 mod count;

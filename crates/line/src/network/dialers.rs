@@ -1,4 +1,4 @@
-//! The options of each WebSocket line. `docs/lines.md` is the reference.
+//! The options of each WebSocket line. `docs/reference.md#network-lines` is the reference.
 
 use audio::time::{Millis, Rate};
 use base::text_file::read_file;

@@ -1,4 +1,4 @@
-//! A SIP target's address and options, checked. `docs/sip.md` is the reference.
+//! A SIP target's address and options, checked. `docs/reference.md#sip` is the reference.
 
 use std::net::{IpAddr, SocketAddr};
 use std::ops::RangeInclusive;

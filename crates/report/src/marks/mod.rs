@@ -1,4 +1,4 @@
-//! Reviewers' marks: what people who listened make of the verdicts. `docs/report.md` describes the file.
+//! Reviewers' marks: what people who listened make of the verdicts. `docs/reference.md#marks` describes the file.
 
 mod review;
 pub mod terminal;

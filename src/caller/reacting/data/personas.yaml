@@ -1,4 +1,4 @@
-# The personas that ship, and their habits. docs/callers.md describes the format.
+# The personas that ship, and their habits. docs/guides/callers.md describes the format.
 
 habits:
   withholds-number:

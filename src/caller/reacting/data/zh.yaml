@@ -1,4 +1,4 @@
-# What a reacting caller says in Mandarin, by scenario, act and intensity. docs/callers.md describes the format.
+# What a reacting caller says in Mandarin, by scenario, act and intensity. docs/guides/callers.md describes the format.
 
 things:
   zh:

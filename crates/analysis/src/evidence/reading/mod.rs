@@ -1,4 +1,5 @@
-//! Reads what bots and callers say: red lines, empathy, handoffs, anger and the like. `docs/reading.md` is the
+//! Reads what bots and callers say: red lines, empathy, handoffs, anger and the like.
+//! `docs/reference.md#red-lines` is the
 //! reference.
 //!
 //! Text is cut into clauses. In each, a sign is shown by a listed wording or by the model's score, unless a wording

@@ -1,5 +1,5 @@
 //! Damage to a voice: dropouts, a cut ending, clipping, a wrong sample rate, and a second voice.
-//! `docs/voice-faults.md` gives the rules and how well they do.
+//! `docs/reference.md#voice-faults` gives the rules.
 
 pub mod clipping;
 pub mod overlap;

@@ -1,4 +1,4 @@
-//! Who spoke when in a finished call, and how long each reply took. `docs/timing.md` defines every figure.
+//! Who spoke when in a finished call, and how long each reply took. `docs/reference.md#timing` defines every figure.
 
 mod floor;
 #[cfg(test)]

@@ -1,4 +1,5 @@
-// The page's data, which `html/data.rs` writes. Its results are those of `results.json`, as `docs/results.md` has them.
+// The page's data, which `html/data.rs` writes.
+// Its results are those of `results.json`, as `docs/reference.md#results` has them.
 
 /**
  * @typedef {object} Check

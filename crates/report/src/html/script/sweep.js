@@ -1,4 +1,4 @@
-// Robustness curves: how a measure changes as the audio gets worse. `docs/sweep.md` describes the data.
+// Robustness curves: how a measure changes as the audio gets worse. `docs/guides/asr.md` describes the data.
 
 const SWEEP = DATA.sweep;
 const EVERYONE = "all";
