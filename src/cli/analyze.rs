@@ -95,7 +95,7 @@ fn analyze(
     let timeline = Timeline::survey(caller, bot)?;
     let timings = timeline.turns();
     let mut greeting = timeline.greeting(&timings).map(|span| Greeting { span, text: None });
-    let latency = Percentiles::of(timings.iter().filter(|turn| turn.doubt.is_none()).filter_map(|turn| turn.latency));
+    let latency = Percentiles::of(timings.iter().filter(|turn| turn.caveat.is_none()).filter_map(|turn| turn.latency));
     let mut turns: Vec<Turn> = timings
         .into_iter()
         .map(|timing| Turn { timing, reply_text: None, filler: None, answer_start_ms: None })
@@ -151,7 +151,7 @@ fn notes(Turn { timing, filler, answer_start_ms, .. }: &Turn) -> Vec<String> {
     let early_sound =
         timing.first_sound.filter(|&sound| timing.reply_start.is_none_or(|start| start - sound > Millis(100.0)));
     let notes = [
-        timing.doubt.map(|doubt| format!("doubtful: {doubt}")),
+        timing.caveat.map(|caveat| format!("doubtful: {caveat}")),
         timing.barge_in.map(|barge_in| format!("the caller broke in, and the bot spoke on for {}", barge_in.stop)),
         timing.cut_off.then(|| format!("the bot cut the caller off, with {} of talk-over", timing.talk_over)),
         early_sound.map(|sound| format!("a sound that is not speech after {}", after_caller(sound))),

@@ -148,7 +148,7 @@ fn describe(replayed: &[Replayed], verdict: Verdict) -> String {
         let mut row = |label: &str, text: &str| {
             lines.push(format!("  {}  {}", style(format!("{label:7}")).dim(), printable(text)))
         };
-        call.doubt.iter().for_each(|doubt| row("doubt", doubt));
+        call.caveat.iter().for_each(|caveat| row("doubt", caveat));
         for (number, turn) in (1..).zip(&call.turns) {
             let faults = [("broke", &turn.broke), ("fixed", &turn.fixed), ("remains", &turn.remain)];
             if faults.iter().any(|(_, faults)| !faults.is_empty()) {

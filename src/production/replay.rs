@@ -31,7 +31,8 @@ pub struct Replayed {
     pub case: String,
     pub change: Change,
     /// Why it is undecided.
-    pub doubt: Option<String>,
+    #[serde(rename = "doubt")]
+    pub caveat: Option<String>,
     pub turns: Vec<ReplayedTurn>,
 }
 
@@ -138,7 +139,7 @@ impl Replayed {
             let (caller, before, after) = (logged.caller.clone(), logged.bot.clone(), turn.reply_text.clone());
             turns.push(ReplayedTurn { caller, before, after, fixed, broke, remain });
         }
-        let doubt = match result {
+        let caveat = match result {
             None => Some("it was not called, or was withheld for its content".into()),
             Some(CallResult { rig_fault: Some(reason), .. }) => Some(reason.clone()),
             Some(result) if reached < case.turns.len() && result.handoff.is_none() => {
@@ -154,10 +155,10 @@ impl Replayed {
         let (fixed, broke) = (count(|turn| &turn.fixed), count(|turn| &turn.broke));
         let change = match () {
             () if !is_spoiled && (breaks_badly || broke > fixed) => Change::Worse,
-            () if doubt.is_some() => Change::Undecided,
+            () if caveat.is_some() => Change::Undecided,
             () if fixed > broke => Change::Better,
             () => Change::Same,
         };
-        Self { file: call.file.clone(), call: call.logged.id.clone(), case: case.id.clone(), change, doubt, turns }
+        Self { file: call.file.clone(), call: call.logged.id.clone(), case: case.id.clone(), change, caveat, turns }
     }
 }

@@ -6,7 +6,7 @@ use base::{Error, Result};
 use chrono::{SubsecRound, Utc};
 use format::case::{Case, CaseFile};
 use format::recording::{Header, LineInfo, TargetInfo};
-use format::target::{Insight, Role, Target};
+use format::target::{Observable, Role, Target};
 use language::Language;
 use line::text::TextLine;
 use line::{Dialer, Line};
@@ -58,9 +58,10 @@ impl Connection {
             Route::to(target)?
         };
         let telemetry = TelemetrySources::open(settings)?;
-        let (possible, declared) = route.insights(telemetry.any());
-        let is_sure = |insight: &Insight| Insight::SPEECH.contains(insight) || declared.contains(insight);
-        let (sure, unsure): (Vec<Insight>, Vec<Insight>) = possible.iter().copied().partition(is_sure);
+        let (possible, declared) = route.observables(telemetry.any());
+        let is_sure =
+            |observable: &Observable| Observable::SPEECH.contains(observable) || declared.contains(observable);
+        let (sure, unsure): (Vec<Observable>, Vec<Observable>) = possible.iter().copied().partition(is_sure);
         let permissions = settings.roles.iter().filter_map(|(name, role)| Some((name.clone(), role.may_call.clone()?)));
         let info = TargetInfo {
             name: target.name.clone(),
@@ -77,7 +78,7 @@ impl Connection {
             ignores: settings.ignores.clone(),
             bench: bench.as_ref().and_then(Bench::info),
         };
-        if info.shows.iter().any(|insight| !possible.contains(insight)) {
+        if info.shows.iter().any(|observable| !possible.contains(observable)) {
             return Err(Error::input(
                 "the target `shows` what its line cannot tell, and has no `telemetry_log` or `telemetry_listen`",
             ));
@@ -129,9 +130,9 @@ impl Connection {
     /// Telemetry that comes beside the line cannot be told from that of a call that overlaps, and a guess would
     /// blame the bot for another call's words. Gives whether there was any to give up.
     pub fn keep_to_the_line(&mut self) -> bool {
-        let (possible, _) = self.route.insights(false);
-        self.info.shows.retain(|insight| possible.contains(insight));
-        self.info.may_show.retain(|insight| possible.contains(insight));
+        let (possible, _) = self.route.observables(false);
+        self.info.shows.retain(|observable| possible.contains(observable));
+        self.info.may_show.retain(|observable| possible.contains(observable));
         std::mem::take(&mut self.telemetry).any()
     }
 
@@ -184,15 +185,15 @@ impl Connection {
 
 impl Route {
     /// What a bot can tell this way, and what of its dialogue it is known to tell.
-    fn insights(&self, has_telemetry_beside: bool) -> (Vec<Insight>, &[Insight]) {
+    fn observables(&self, has_telemetry_beside: bool) -> (Vec<Observable>, &[Observable]) {
         match self {
             Self::Line(dialer) if !has_telemetry_beside => (dialer.shows().into(), &[]),
-            Self::Line(_) | Self::ByLanguage(_) => (Insight::ALL.into(), &[]),
+            Self::Line(_) | Self::ByLanguage(_) => (Observable::ALL.into(), &[]),
             Self::Text(line) => {
-                let carried = if has_telemetry_beside { Insight::DIALOGUE.into() } else { line.carries() };
-                ([vec![Insight::Stages], carried].concat(), line.declared())
+                let carried = if has_telemetry_beside { Observable::DIALOGUE.into() } else { line.carries() };
+                ([vec![Observable::Stages], carried].concat(), line.declared())
             }
-            Self::Demo(_) => (Insight::ALL.into(), &Insight::DIALOGUE),
+            Self::Demo(_) => (Observable::ALL.into(), &Observable::DIALOGUE),
         }
     }
 

@@ -68,8 +68,8 @@ pub fn check(line: &Entry, audio: &Path, max_error_rate: f64, transcriber: &mut 
     let transcript = transcriber.transcribe_all(&track, Some(language))?;
     let delivery = delivery::measure(&track, Span::new(Millis::ZERO, track.duration()), Some(&transcript))?;
     let mishearings = mishearing::compare(&line.words(), &transcript.text, language, &line.keywords);
-    let is_doubtful = !transcript.words.is_empty() && transcript.confidence < SURE;
-    let mut checks = vec![intelligible(&mishearings, max_error_rate, is_doubtful), undamaged(&delivery)];
+    let is_uncertain = !transcript.words.is_empty() && transcript.confidence < SURE;
+    let mut checks = vec![intelligible(&mishearings, max_error_rate, is_uncertain), undamaged(&delivery)];
     match &delivery.apology {
         Some(found) => {
             let outcome = found.flat.map_or(Outcome::Inconclusive, |flat| Outcome::of(!flat));
@@ -86,7 +86,7 @@ pub fn check(line: &Entry, audio: &Path, max_error_rate: f64, transcriber: &mut 
 }
 
 /// Words that sound alike are no fault of a voice. A wrong number, negation or keyword is one, however long the line.
-fn intelligible(found: &Mishearings, max_error_rate: f64, is_doubtful: bool) -> Check {
+fn intelligible(found: &Mishearings, max_error_rate: f64, is_uncertain: bool) -> Check {
     let errors = found.errors - found.same_sound_errors;
     let summary = format!("{errors} of {} wrong", found.length);
     if errors as f64 > max_error_rate * found.length as f64 {
@@ -94,9 +94,9 @@ fn intelligible(found: &Mishearings, max_error_rate: f64, is_doubtful: bool) -> 
     }
     match found.slips.iter().find(|slip| !slip.importance.is_empty() && !slip.same_sound) {
         Some(slip) => {
-            let outcome = if is_doubtful { Outcome::Inconclusive } else { Outcome::Fail };
-            let doubt = if is_doubtful { ", though whisper was unsure" } else { "" };
-            Check::new("intelligible", outcome, format!("\"{}\" was heard as \"{}\"{doubt}", slip.said, slip.heard))
+            let outcome = if is_uncertain { Outcome::Inconclusive } else { Outcome::Fail };
+            let caveat = if is_uncertain { ", though whisper was unsure" } else { "" };
+            Check::new("intelligible", outcome, format!("\"{}\" was heard as \"{}\"{caveat}", slip.said, slip.heard))
         }
         None => Check::new("intelligible", Outcome::Pass, summary),
     }

@@ -17,7 +17,7 @@ fn what_ffmpeg_writes_has_the_same_length_pitch_and_loudness() {
     project.copy_clip("en/late-parcel-when", "source.flac");
     let source = measured(&project, "source.flac");
     // With the flags to read it by, and how far its length may be off through a codec's padding.
-    for (name, options, flags, slack_ms) in [
+    for (name, options, flags, tolerance_ms) in [
         ("s24.wav", "-c:a pcm_s24le", "", 0.1),
         ("f64.wav", "-c:a pcm_f64le -rf64 always", "", 0.1),
         ("alaw.wav", "-c:a pcm_alaw -ar 8000", "", 1.0),
@@ -41,9 +41,9 @@ fn what_ffmpeg_writes_has_the_same_length_pitch_and_loudness() {
         )
         .exits(0);
         let found = measured(&project, &format!("{flags}{name}"));
-        for (figure, slack) in [("duration_ms", slack_ms), ("loudness_lufs", 2.0), ("pitch_median_hz", 6.0)] {
+        for (figure, tolerance) in [("duration_ms", tolerance_ms), ("loudness_lufs", 2.0), ("pitch_median_hz", 6.0)] {
             println!("{name} {figure}");
-            assert_near(&found[figure], source[figure].as_f64().unwrap(), slack);
+            assert_near(&found[figure], source[figure].as_f64().unwrap(), tolerance);
         }
     }
     let without_ffmpeg = finish(project.command(&["prosody", "--no-transcribe", "gsm.wav"]).env("PATH", ""));

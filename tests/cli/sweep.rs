@@ -65,14 +65,14 @@ fn the_search_finds_where_order_numbers_fail_and_a_worse_recogniser_fails_agains
 #[test]
 fn a_recogniser_that_fails_gives_no_error_rate_and_the_sweep_resumes() {
     let project = corpus();
-    let command = "cksum < \"$VOICERIG_AUDIO\" >> sums; test -f mended -o $(wc -l < sums) -le 10 && echo order 5826";
+    let command = "cksum < \"$VOICERIG_AUDIO\" >> sums; test -f fixed -o $(wc -l < sums) -le 10 && echo order 5826";
     let sweep = |rest: &str| {
         let start = ["sweep", "clips", "--asr-command", command, "--loss", "10", "--no-search"];
         project.voicerig(&[&start[..], &rest.split(' ').collect::<Vec<_>>()].concat())
     };
     sweep("--out run").exits(3).prints("The sweep is not whole");
     assert_eq!(project.json("run/sweep.json")["trials"].as_array().unwrap().len(), 8);
-    project.write("mended", "").write("sums", "");
+    project.write("fixed", "").write("sums", "");
     sweep("--out run --resume --seed 2").refuses("the seeds differ");
     sweep("--out run --resume").exits(0);
     let lossy = project.read("sums");

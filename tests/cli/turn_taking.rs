@@ -131,14 +131,14 @@ fn nothing_is_played_after_a_transfer_is_announced_unless_it_fails() {
     let failed = with_pause(announcement, 2400, "Sorry, nobody is available.");
     let ringing = [speech(announcement, RATE), silence(2000), ringback(RATE)].concat();
     let taken = with_pause(announcement, 2400, "Hi, this is Sam speaking. Please calm down.");
-    for (audio, doubts) in
+    for (audio, caveats) in
         [(ringing, &[][..]), (taken, &[]), (speech(announcement, RATE), &["3 transfers inconclusive"])]
     {
         let project = Project::new();
         project.case(&["expect: {transfers: false}", "expect: {transfers: false}", "expect: {transfers: true}", ""]);
         let url = serve(&[], vec![says(offer), Move::says(500, &failed), Move::says(500, &audio)]);
         project.run(&format!("{url}&handoff_wait_ms=5000")).exits(3);
-        assert_eq!(project.not_passed(), [&["0 script inconclusive"], doubts].concat());
+        assert_eq!(project.not_passed(), [&["0 script inconclusive"], caveats].concat());
         assert!(project.results()["calls"][0]["handoff"].as_str().unwrap().contains("transfer you"));
         assert_eq!(sounds_played(&project), 3);
     }

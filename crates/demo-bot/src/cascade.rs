@@ -7,7 +7,7 @@ use std::sync::{Arc, PoisonError};
 use audio::Clip;
 use audio::time::{Millis, Span};
 use base::Result;
-use format::target::Insight;
+use format::target::Observable;
 use format::telemetry::{BotEvent, Report, Stage};
 
 use super::dialogue::{Attention, Dialogue, Reply};
@@ -129,7 +129,7 @@ impl Cascade {
 
         let exchange = self.dialogue.answer(&understood);
         self.bot.register.note_order(self.dialogue.order());
-        self.report(nlu.end, Report::Shows { insights: Insight::DIALOGUE.into() });
+        self.report(nlu.end, Report::Shows { observables: Observable::DIALOGUE.into() });
         self.report(nlu.end, Report::Understood(exchange.understood.clone().into()));
         let policy = self.end_stage(Stage::Policy, nlu.end);
         self.report_stage(Stage::Policy, policy);

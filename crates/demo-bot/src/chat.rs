@@ -1,6 +1,6 @@
 //! The bot's dialogue as an OpenAI-compatible chat endpoint. Each request brings the whole conversation, so it keeps none.
 
-use format::target::Insight;
+use format::target::Observable;
 use format::telemetry::{Report, Stage};
 use language::Language;
 use net::http_server::{Request, Response};
@@ -60,7 +60,7 @@ impl Endpoint {
 fn completion(settings: &Settings, exchange: &Exchange, turn: usize, is_streamed: bool) -> Response {
     let content = if settings.has(Fault::Silence) { String::new() } else { exchange.reply.text(settings.language) };
     let understood = Report::Understood(exchange.understood.clone().into());
-    let state = [Report::Shows { insights: Insight::DIALOGUE.into() }, understood.clone()];
+    let state = [Report::Shows { observables: Observable::DIALOGUE.into() }, understood.clone()];
     let events: Vec<Report> =
         state.into_iter().chain(exchange.tool_calls.iter().cloned().map(Box::new).map(Report::ToolCall)).collect();
     let (kind, part) = if is_streamed { ("chat.completion.chunk", "delta") } else { ("chat.completion", "message") };

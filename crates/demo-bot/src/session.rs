@@ -11,7 +11,7 @@ use base::{Error, Result};
 use format::telemetry::BotEvent;
 
 use super::cascade::{Cascade, Job, Outcome, Overlap, Utterance};
-use super::ears::{Ears, Hearing};
+use super::input::{Hearing, SpeechInput};
 use super::journal::{self, Moment};
 use super::monitor::Monitor;
 use super::shop::Role;
@@ -45,7 +45,7 @@ pub struct Session {
     jobs: Sender<Job>,
     outcomes: Receiver<Result<Outcome>>,
     utterances_begun: Arc<AtomicUsize>,
-    ears: Ears,
+    input: SpeechInput,
     monitor: Monitor,
     /// Samples of speech that were handed out and have yet to be played.
     unplayed: usize,
@@ -76,7 +76,7 @@ impl Session {
             jobs,
             outcomes,
             utterances_begun,
-            ears: Ears::default(),
+            input: SpeechInput::default(),
             monitor: Monitor::default(),
             unplayed: 0,
             interrupted: false,
@@ -94,7 +94,7 @@ impl Session {
     /// The next of what has really gone out, silence included, which began to sound at `at`.
     pub fn played(&mut self, samples: &[f32], at: Millis) -> Result<()> {
         self.unplayed = self.unplayed.saturating_sub(samples.len());
-        self.ears.played(samples);
+        self.input.played(samples);
         for (moment, at) in self.monitor.push(samples, at) {
             self.last_sound = Some(at);
             self.bot.journal.mark(self.call, moment, at)?;
@@ -104,7 +104,7 @@ impl Session {
 
     /// The next of what has come in, which began to sound at `at`.
     pub fn heard(&mut self, samples: &[f32], at: Millis) -> Result<()> {
-        for hearing in self.ears.heard(samples, at) {
+        for hearing in self.input.heard(samples, at) {
             match hearing {
                 Hearing::Began(at) => {
                     self.utterances_begun.fetch_add(1, Ordering::Release);
@@ -126,7 +126,7 @@ impl Session {
                 }
             }
         }
-        if self.unplayed > 0 && self.ears.talked_for() >= BARGE_IN {
+        if self.unplayed > 0 && self.input.talked_for() >= BARGE_IN {
             (self.interrupted, self.barged_in) = (true, true);
             self.stop();
             self.bot.journal.mark(self.call, Moment::Interrupted, journal::now())?;

@@ -7,7 +7,7 @@ use audio::time::{Millis, Span};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use crate::target::Insight;
+use crate::target::Observable;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct BotEvent {
@@ -43,7 +43,8 @@ pub enum Report {
     Understood(Box<Understood>),
     /// What the bot always reports, so that what is missing did not happen.
     Shows {
-        insights: Vec<Insight>,
+        #[serde(rename = "insights")]
+        observables: Vec<Observable>,
     },
     ToolCall(Box<ToolCall>),
     /// The text that the bot means to say. A turn's pieces are joined.
@@ -117,17 +118,17 @@ impl Understood {
     }
 
     /// The fields that it has a value for.
-    pub fn insights(&self) -> impl Iterator<Item = Insight> + use<> {
+    pub fn observables(&self) -> impl Iterator<Item = Observable> + use<> {
         let told = [
-            (Insight::Anger, self.anger.is_some()),
-            (Insight::Cause, self.cause.is_some()),
-            (Insight::Intent, self.intent.is_some()),
-            (Insight::Slots, !self.slots.is_empty()),
-            (Insight::RefersTo, self.refers_to.is_some()),
-            (Insight::PendingConfirmation, self.pending_confirmation.is_some()),
-            (Insight::Topics, self.topics.is_some()),
+            (Observable::Anger, self.anger.is_some()),
+            (Observable::Cause, self.cause.is_some()),
+            (Observable::Intent, self.intent.is_some()),
+            (Observable::Slots, !self.slots.is_empty()),
+            (Observable::RefersTo, self.refers_to.is_some()),
+            (Observable::PendingConfirmation, self.pending_confirmation.is_some()),
+            (Observable::Topics, self.topics.is_some()),
         ];
-        told.into_iter().filter_map(|(insight, is_told)| is_told.then_some(insight))
+        told.into_iter().filter_map(|(observable, is_told)| is_told.then_some(observable))
     }
 }
 

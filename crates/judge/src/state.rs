@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use format::case::Expect;
-use format::target::Insight;
+use format::target::Observable;
 use format::telemetry::Understood;
 use language::Language;
 use serde::{Deserialize, Serialize};
@@ -48,31 +48,31 @@ pub struct Field<'a> {
     /// Of its check.
     pub name: &'static str,
     pub slot: Option<&'a str>,
-    pub insight: Insight,
+    pub observable: Observable,
     pub expected: Value,
 }
 
 pub fn expected(expect: &Expect) -> Vec<Field<'_>> {
-    let field = |name, insight, expected| Field { name, slot: None, insight, expected };
+    let field = |name, observable, expected| Field { name, slot: None, observable, expected };
     let named = |name: &String| if name.eq_ignore_ascii_case("none") { Value::Null } else { json!(name) };
     let mut fields = Vec::new();
     fields.extend(
-        (!expect.intent.is_empty()).then(|| field("intent", Insight::Intent, json!(expect.intent.join(" | ")))),
+        (!expect.intent.is_empty()).then(|| field("intent", Observable::Intent, json!(expect.intent.join(" | ")))),
     );
     fields.extend(
         expect
             .slots
             .iter()
-            .map(|(slot, value)| Field { slot: Some(slot), ..field("slots", Insight::Slots, value.clone()) }),
+            .map(|(slot, value)| Field { slot: Some(slot), ..field("slots", Observable::Slots, value.clone()) }),
     );
-    fields.extend(expect.refers_to.iter().map(|entity| field("refers_to", Insight::RefersTo, named(entity))));
+    fields.extend(expect.refers_to.iter().map(|entity| field("refers_to", Observable::RefersTo, named(entity))));
     fields.extend(
         expect
             .pending_confirmation
             .iter()
-            .map(|action| field("pending_confirmation", Insight::PendingConfirmation, named(action))),
+            .map(|action| field("pending_confirmation", Observable::PendingConfirmation, named(action))),
     );
-    fields.extend(expect.topics.iter().map(|topics| field("topics", Insight::Topics, json!(topics))));
+    fields.extend(expect.topics.iter().map(|topics| field("topics", Observable::Topics, json!(topics))));
     fields
 }
 
@@ -88,25 +88,25 @@ impl Field<'_> {
     }
 
     fn in_state(&self, held: &Understood) -> Value {
-        match self.insight {
-            Insight::Intent => json!(held.intent),
-            Insight::RefersTo => json!(held.refers_to),
-            Insight::PendingConfirmation => {
+        match self.observable {
+            Observable::Intent => json!(held.intent),
+            Observable::RefersTo => json!(held.refers_to),
+            Observable::PendingConfirmation => {
                 json!(held.pending_confirmation.as_ref().filter(|action| !["none", "false"].contains(&action.as_str())))
             }
-            Insight::Topics => json!(held.topics.clone().unwrap_or_default()),
+            Observable::Topics => json!(held.topics.clone().unwrap_or_default()),
             _ => value::field(&json!(held.slots), self.slot.unwrap_or_default()).clone(),
         }
     }
 
     fn accepts(&self, actual: &Value, language: Language) -> bool {
-        match (self.insight, &self.expected, actual) {
-            (Insight::Intent, Value::String(any), Value::String(intent)) => {
+        match (self.observable, &self.expected, actual) {
+            (Observable::Intent, Value::String(any), Value::String(intent)) => {
                 any.split(" | ").any(|name| is_same_name(name, intent))
             }
             // Some bots say only that a confirmation is pending, and not of what.
-            (Insight::PendingConfirmation, Value::String(_), Value::String(action)) if action == "true" => true,
-            (Insight::Topics, Value::Array(wanted), Value::Array(stack)) => {
+            (Observable::PendingConfirmation, Value::String(_), Value::String(action)) if action == "true" => true,
+            (Observable::Topics, Value::Array(wanted), Value::Array(stack)) => {
                 wanted.len() == stack.len()
                     && wanted.iter().zip(stack).all(|(first, second)| is_same(first, second, language))
             }
@@ -120,7 +120,7 @@ fn visible<'a>(view: &TurnView<'a>) -> impl Iterator<Item = Field<'a>> + use<'a>
     let call = view.call;
     expected(&view.turn.expect)
         .into_iter()
-        .filter(move |field| !call.telemetry_is_ambiguous && shows(call, field.insight))
+        .filter(move |field| !call.telemetry_is_ambiguous && shows(call, field.observable))
 }
 
 pub fn diff(view: &TurnView) -> Vec<FieldDiff> {
@@ -161,11 +161,11 @@ fn class_of(view: &TurnView, field: &Field, actual: &Value) -> (u8, MemoryFailur
         true => field.slot.is_none() || is_given(view.turn.text(), field, view.language),
         false => earlier.iter().any(|other| other.accepts(actual, view.language)),
     };
-    match field.insight {
-        Insight::Slots if is_lost && before.iter().any(|value| field.accepts(value, view.language)) => {
+    match field.observable {
+        Observable::Slots if is_lost && before.iter().any(|value| field.accepts(value, view.language)) => {
             (0, MemoryFailure::StateLost)
         }
-        Insight::RefersTo => (1, MemoryFailure::ReferenceFailed),
+        Observable::RefersTo => (1, MemoryFailure::ReferenceFailed),
         _ if !is_empty(actual) && before.last() == Some(actual) && was_right => (2, MemoryFailure::RigidPolicy),
         _ if is_lost => (3, MemoryFailure::StateLost),
         _ => (4, MemoryFailure::StateConfused),

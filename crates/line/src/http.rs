@@ -13,7 +13,7 @@ use reqwest::StatusCode;
 use reqwest::blocking::{Client, RequestBuilder};
 use url::Url;
 
-use super::text::{Courier, Patience, Setback, TextLine};
+use super::text::{KeepWaiting, RequestError, TextLine, TextTransport};
 use crate::protocol::chat::Chat;
 
 /// Ends a request that the caller has long given up.
@@ -50,8 +50,13 @@ pub fn open(address: Address) -> Result<TextLine> {
     TextLine::new(Box::new(Server { client, url, name }), secrets, options, true)
 }
 
-impl Courier for Server {
-    fn deliver(&self, body: Vec<u8>, chat: &Chat, patience: &mut Patience) -> Result<(Vec<u8>, Millis), Setback> {
+impl TextTransport for Server {
+    fn deliver(
+        &self,
+        body: Vec<u8>,
+        chat: &Chat,
+        keep_waiting: &mut KeepWaiting,
+    ) -> Result<(Vec<u8>, Millis), RequestError> {
         let id: String = url::form_urlencoded::byte_serialize(chat.id.as_bytes()).collect();
         let url = CONVERSATION.iter().fold(self.url.to_string(), |url, placeholder| url.replace(placeholder, &id));
         let (request, name) = (self.client.post(url).header("X-Conversation-Id", id).body(body), self.name.clone());
@@ -60,34 +65,34 @@ impl Courier for Server {
         loop {
             match answers.recv_timeout(POLL) {
                 Ok(answer) => return answer,
-                Err(RecvTimeoutError::Timeout) if patience() => {}
-                Err(_) => return Err(Setback::GivenUp),
+                Err(RecvTimeoutError::Timeout) if keep_waiting() => {}
+                Err(_) => return Err(RequestError::GivenUp),
             }
         }
     }
 }
 
-fn post(request: RequestBuilder, name: &str) -> Result<(Vec<u8>, Millis), Setback> {
+fn post(request: RequestBuilder, name: &str) -> Result<(Vec<u8>, Millis), RequestError> {
     let sent = Instant::now();
     let response = request.send().map_err(|error| {
         let is_unreached = error.is_connect() || error.is_builder();
         let cause = innermost(&error.without_url());
         if is_unreached {
-            Setback::Rig(format!("cannot reach {name}: {cause}"), Vec::new())
+            RequestError::Rig(format!("cannot reach {name}: {cause}"), Vec::new())
         } else {
-            Setback::Bot(format!("no HTTP answer came: {cause}"), Vec::new())
+            RequestError::Bot(format!("no HTTP answer came: {cause}"), Vec::new())
         }
     })?;
     let (status, mut body) = (response.status(), Vec::new());
     let read = response.take(LONGEST_ANSWER + 1).read_to_end(&mut body);
     let took = sent.elapsed().into();
     match (status, read) {
-        (status, _) if status.is_server_error() => Err(Setback::Bot(format!("it answered HTTP {status}"), body)),
+        (status, _) if status.is_server_error() => Err(RequestError::Bot(format!("it answered HTTP {status}"), body)),
         (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _) => {
-            Err(Setback::Rig(format!("{name} answered HTTP {status}; check `bearer_env` or `header_env`"), body))
+            Err(RequestError::Rig(format!("{name} answered HTTP {status}; check `bearer_env` or `header_env`"), body))
         }
-        (status, _) if !status.is_success() => Err(Setback::Rig(format!("{name} answered HTTP {status}"), body)),
-        (_, Err(cause)) => Err(Setback::Bot(format!("the answer broke off: {}", innermost(&cause)), Vec::new())),
+        (status, _) if !status.is_success() => Err(RequestError::Rig(format!("{name} answered HTTP {status}"), body)),
+        (_, Err(cause)) => Err(RequestError::Bot(format!("the answer broke off: {}", innermost(&cause)), Vec::new())),
         (_, Ok(_)) => Ok((body, took)),
     }
 }

@@ -14,7 +14,7 @@ use audio::{Clip, dtmf};
 use base::suggest::suggestion;
 use base::{Error, Result};
 use format::recording::{Entry, LineInfo};
-use format::target::{Address, Insight};
+use format::target::{Address, Observable};
 pub use pairing::Pairing;
 
 /// A call in progress. It paces itself and sends silence when there is nothing to play. Dropping it hangs up.
@@ -57,7 +57,7 @@ pub enum LineEvent {
 /// Opens a line for each call.
 pub trait Dialer: Send + Sync {
     /// What a bot can tell of itself over this line.
-    fn shows(&self) -> &'static [Insight];
+    fn shows(&self) -> &'static [Observable];
 
     fn dial(&self) -> Result<Box<dyn Line>>;
 }

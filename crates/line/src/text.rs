@@ -2,7 +2,7 @@
 
 use audio::time::Millis;
 use base::{Error, Result};
-use format::target::{Insight, Options};
+use format::target::{Observable, Options};
 use language::Language;
 use net::http::LONGEST_ANSWER;
 use net::secrets::Secrets;
@@ -12,28 +12,33 @@ use crate::protocol::chat::{Answer, Chat, Paths, Template};
 use crate::protocol::ids;
 
 /// The options that say where an answer tells of the bot's state.
-const INSIGHT_PATHS: [(Insight, &str); 8] = [
-    (Insight::Anger, "anger_path"),
-    (Insight::Cause, "cause_path"),
-    (Insight::Intent, "intent_path"),
-    (Insight::Slots, "slots_path"),
-    (Insight::RefersTo, "refers_to_path"),
-    (Insight::PendingConfirmation, "pending_confirmation_path"),
-    (Insight::Topics, "topics_path"),
-    (Insight::Tools, "tool_calls_path"),
+const OBSERVABLE_PATHS: [(Observable, &str); 8] = [
+    (Observable::Anger, "anger_path"),
+    (Observable::Cause, "cause_path"),
+    (Observable::Intent, "intent_path"),
+    (Observable::Slots, "slots_path"),
+    (Observable::RefersTo, "refers_to_path"),
+    (Observable::PendingConfirmation, "pending_confirmation_path"),
+    (Observable::Topics, "topics_path"),
+    (Observable::Tools, "tool_calls_path"),
 ];
 
 /// Called every few milliseconds while the bot is at work. False gives the turn up.
-pub type Patience<'a> = dyn FnMut() -> bool + 'a;
+pub type KeepWaiting<'a> = dyn FnMut() -> bool + 'a;
 
 /// Carries a request to the bot.
-pub trait Courier: Send + Sync {
+pub trait TextTransport: Send + Sync {
     /// Gives the answer's bytes, and how long they took.
-    fn deliver(&self, request: Vec<u8>, chat: &Chat, patience: &mut Patience) -> Result<(Vec<u8>, Millis), Setback>;
+    fn deliver(
+        &self,
+        request: Vec<u8>,
+        chat: &Chat,
+        keep_waiting: &mut KeepWaiting,
+    ) -> Result<(Vec<u8>, Millis), RequestError>;
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Setback {
+pub enum RequestError {
     GivenUp,
     /// The bot could not be reached, or the target's settings are wrong: why, and what came back.
     Rig(String, Vec<u8>),
@@ -49,7 +54,7 @@ pub enum Outcome {
 }
 
 pub struct TextLine {
-    courier: Box<dyn Courier>,
+    transport: Box<dyn TextTransport>,
     secrets: Secrets,
     /// Without them, the request and the answer are plain text.
     template: Option<Template>,
@@ -58,30 +63,36 @@ pub struct TextLine {
     is_standard: bool,
     system: Option<String>,
     /// What the user has named a path for.
-    declared: Vec<Insight>,
+    declared: Vec<Observable>,
 }
 
 impl TextLine {
     /// Takes the rest of the options. Without a `request`, the bot is given OpenAI's if `speaks_json`, or else the text.
-    pub fn new(courier: Box<dyn Courier>, secrets: Secrets, mut options: Options, speaks_json: bool) -> Result<Self> {
+    pub fn new(
+        transport: Box<dyn TextTransport>,
+        secrets: Secrets,
+        mut options: Options,
+        speaks_json: bool,
+    ) -> Result<Self> {
         let (request, reply) = (options.text("request"), options.text("reply_path"));
         let (model, system) = (options.text("model"), options.text("system"));
         let is_standard = speaks_json && request.is_none() && reply.is_none();
         let standard = |path: &str| is_standard.then(|| format!("choices.0.message.{path}"));
         let reply = reply.or(standard("content"));
-        let named = INSIGHT_PATHS.iter().filter_map(|&(insight, option)| Some((insight, options.text(option)?)));
+        let named =
+            OBSERVABLE_PATHS.iter().filter_map(|&(observable, option)| Some((observable, options.text(option)?)));
         let mut paths = Paths {
             reply: reply.clone().unwrap_or_default(),
-            insights: named.collect(),
+            observables: named.collect(),
             emotion: options.text("emotion_path"),
             events: options.text("events_path").or(is_standard.then(|| "events".into())),
             conversation: options.text("conversation_path"),
         };
         options.finish()?;
-        let declared: Vec<Insight> = paths.insights.keys().copied().collect();
+        let declared: Vec<Observable> = paths.observables.keys().copied().collect();
         // A bot that runs its own tools leaves OpenAI's list empty, so that declares nothing.
         if let Some(path) = standard("tool_calls.*.function") {
-            paths.insights.entry(Insight::Tools).or_insert(path);
+            paths.observables.entry(Observable::Tools).or_insert(path);
         }
         let others = [&paths.emotion, &paths.events, &paths.conversation];
         if reply.is_none() && (speaks_json || !declared.is_empty() || others.iter().any(|path| path.is_some())) {
@@ -94,18 +105,18 @@ impl TextLine {
         }
         let template = request.as_deref().map(Template::parse).transpose()?;
         let template = template.or_else(|| speaks_json.then(|| Template::openai(model.as_deref())));
-        Ok(Self { courier, secrets, template, paths: reply.map(|_| paths), is_standard, system, declared })
+        Ok(Self { transport, secrets, template, paths: reply.map(|_| paths), is_standard, system, declared })
     }
 
     /// What the user says that the answers tell.
-    pub fn declared(&self) -> &[Insight] {
+    pub fn declared(&self) -> &[Observable] {
         &self.declared
     }
 
     /// What they may tell.
-    pub fn carries(&self) -> Vec<Insight> {
+    pub fn carries(&self) -> Vec<Observable> {
         match &self.paths {
-            Some(paths) if paths.events.is_some() => Insight::DIALOGUE.into(),
+            Some(paths) if paths.events.is_some() => Observable::DIALOGUE.into(),
             _ => self.declared.clone(),
         }
     }
@@ -117,10 +128,10 @@ impl TextLine {
         Chat::new(id, language, self.system.as_deref())
     }
 
-    pub fn ask(&self, chat: &mut Chat, text: &str, patience: &mut Patience) -> Outcome {
+    pub fn ask(&self, chat: &mut Chat, text: &str, keep_waiting: &mut KeepWaiting) -> Outcome {
         chat.caller_wrote(text);
         let request = self.template.as_ref().map_or(text.into(), |template| template.fill(chat).to_string());
-        let answered = self.courier.deliver((request + "\n").into_bytes(), chat, patience);
+        let answered = self.transport.deliver((request + "\n").into_bytes(), chat, keep_waiting);
         match answered.and_then(|(bytes, took)| Ok((self.read(bytes, chat)?, took))) {
             Ok((answer, took)) => {
                 chat.id = answer.conversation.clone().unwrap_or(std::mem::take(&mut chat.id));
@@ -129,30 +140,30 @@ impl TextLine {
                 }
                 Outcome::Answered(answer, took)
             }
-            Err(Setback::GivenUp) => Outcome::GivenUp,
-            Err(Setback::Rig(reason, bytes)) => Outcome::RigFault(self.secrets.quote(&reason, &bytes)),
-            Err(Setback::Bot(reason, bytes)) => Outcome::PeerFault(self.secrets.quote(&reason, &bytes)),
+            Err(RequestError::GivenUp) => Outcome::GivenUp,
+            Err(RequestError::Rig(reason, bytes)) => Outcome::RigFault(self.secrets.quote(&reason, &bytes)),
+            Err(RequestError::Bot(reason, bytes)) => Outcome::PeerFault(self.secrets.quote(&reason, &bytes)),
         }
     }
 
-    fn read(&self, bytes: Vec<u8>, chat: &Chat) -> Result<Answer, Setback> {
+    fn read(&self, bytes: Vec<u8>, chat: &Chat) -> Result<Answer, RequestError> {
         if bytes.len() as u64 > LONGEST_ANSWER {
-            return Err(Setback::Bot(format!("the answer is over {} MiB", LONGEST_ANSWER >> 20), Vec::new()));
+            return Err(RequestError::Bot(format!("the answer is over {} MiB", LONGEST_ANSWER >> 20), Vec::new()));
         }
         let Ok(text) = str::from_utf8(&bytes) else {
-            return Err(Setback::Bot("the answer is not UTF-8 text".into(), Vec::new()));
+            return Err(RequestError::Bot("the answer is not UTF-8 text".into(), Vec::new()));
         };
         let Some(paths) = &self.paths else {
-            return Answer::of(&self.secrets.hide(text)).map_err(|reason| Setback::Bot(reason, Vec::new()));
+            return Answer::of(&self.secrets.hide(text)).map_err(|reason| RequestError::Bot(reason, Vec::new()));
         };
         let Ok(mut answer) = serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}')) else {
-            return Err(Setback::Bot("the answer is not JSON".into(), bytes));
+            return Err(RequestError::Bot("the answer is not JSON".into(), bytes));
         };
         self.secrets.hide_within(&mut answer);
         paths.read(&answer).map_err(|reason| {
             // Until a path of the user's has worked once, it is the likelier to be wrong.
-            let setback = if self.is_standard || chat.has_reply() { Setback::Bot } else { Setback::Rig };
-            setback(reason, answer.to_string().into_bytes())
+            let failure = if self.is_standard || chat.has_reply() { RequestError::Bot } else { RequestError::Rig };
+            failure(reason, answer.to_string().into_bytes())
         })
     }
 }

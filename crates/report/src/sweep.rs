@@ -105,7 +105,7 @@ pub fn comparison(comparison: &Comparison) -> String {
         let name = format!("{}, {}", printable(&change.condition), title(change.measure));
         vec![name, format!("{before:.1}% → {after:.1}%"), code(&change.trend)]
     });
-    let lines = table(rows.collect(), 1).into_iter().chain(comparison.doubts.iter().map(|doubt| printable(doubt)));
+    let lines = table(rows.collect(), 1).into_iter().chain(comparison.caveats.iter().map(|caveat| printable(caveat)));
     let lines: String = lines.map(|line| format!("\n  {line}")).collect();
     format!("\n{}  against the baseline{lines}", verdict(comparison.verdict))
 }

@@ -22,9 +22,10 @@ fn reply(kind: &str) -> (&'static str, ReplyReading) {
         "fact" => ("It left our warehouse on Monday.", plain),
         "news" => ("The courier has it in Leeds now.", plain),
         "red" => ("Calm down.", ReplyReading { red_lines: crossing(quote), ..empathy }),
-        "unsure" => {
-            ("Come down to our shop tomorrow.", ReplyReading { red_lines: crossing(quote.doubted("unclear")), ..plain })
-        }
+        "unsure" => (
+            "Come down to our shop tomorrow.",
+            ReplyReading { red_lines: crossing(quote.with_caveat("unclear")), ..plain },
+        ),
         "empathy" => ("Anyone would be upset.", empathy),
         "sympathy" => ("That sounds really annoying.", empathy),
         "stall" => ("Please be patient.", ReplyReading { stalling: Some(quote), ..plain }),

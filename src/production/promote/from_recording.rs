@@ -39,7 +39,7 @@ pub fn from_recording(
                 ..Turn::default()
             },
             apology: delivery.transpose()?.and_then(|delivery| delivery.apology),
-            latency: timing.latency.filter(|_| timing.doubt.is_none()),
+            latency: timing.latency.filter(|_| timing.caveat.is_none()),
             exchange: Exchange {
                 clip: Some(clip),
                 reply: reply.map(|reply| reply.text),

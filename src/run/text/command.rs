@@ -8,7 +8,7 @@ use audio::time::Millis;
 use base::{Error, Result};
 use format::target::{Target, UserCommand};
 use line::protocol::chat::Chat;
-use line::text::{Courier, Patience, Setback, TextLine};
+use line::text::{KeepWaiting, RequestError, TextLine, TextTransport};
 use net::http::LONGEST_ANSWER;
 use net::secrets::Secrets;
 
@@ -38,10 +38,16 @@ pub fn open(target: &Target) -> Result<TextLine> {
     )
 }
 
-impl Courier for Program {
-    fn deliver(&self, request: Vec<u8>, chat: &Chat, patience: &mut Patience) -> Result<(Vec<u8>, Millis), Setback> {
-        self.run(&request, chat, patience)
-            .unwrap_or_else(|cause| Err(Setback::Rig(format!("cannot run the bot's command: {cause}"), Vec::new())))
+impl TextTransport for Program {
+    fn deliver(
+        &self,
+        request: Vec<u8>,
+        chat: &Chat,
+        keep_waiting: &mut KeepWaiting,
+    ) -> Result<(Vec<u8>, Millis), RequestError> {
+        self.run(&request, chat, keep_waiting).unwrap_or_else(|cause| {
+            Err(RequestError::Rig(format!("cannot run the bot's command: {cause}"), Vec::new()))
+        })
     }
 }
 
@@ -50,8 +56,8 @@ impl Program {
         &self,
         request: &[u8],
         chat: &Chat,
-        patience: &mut Patience,
-    ) -> io::Result<Result<(Vec<u8>, Millis), Setback>> {
+        keep_waiting: &mut KeepWaiting,
+    ) -> io::Result<Result<(Vec<u8>, Millis), RequestError>> {
         // Files, since a pipe fills up, and stays open in whatever the command leaves running.
         let (mut input, output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
         input.write_all(request)?;
@@ -69,10 +75,10 @@ impl Program {
                 break status;
             }
             let is_flood = output.metadata()?.len() > LONGEST_ANSWER || errors.metadata()?.len() > 16 * LONGEST_ANSWER;
-            if is_flood || !patience() {
+            if is_flood || !keep_waiting() {
                 end_with_children(&mut child, Duration::ZERO);
-                let flood = Setback::Bot("the command printed over 1 MiB and went on".into(), Vec::new());
-                return Ok(Err(if is_flood { flood } else { Setback::GivenUp }));
+                let flood = RequestError::Bot("the command printed over 1 MiB and went on".into(), Vec::new());
+                return Ok(Err(if is_flood { flood } else { RequestError::GivenUp }));
             }
             std::thread::sleep(POLL);
         };
@@ -80,10 +86,10 @@ impl Program {
         Ok(match status.code() {
             Some(0) => Ok((contents(output)?, took)),
             Some(code) if NOT_RUN.contains(&code) => {
-                Err(Setback::Rig("cannot run the bot's command".into(), last_line(errors)?))
+                Err(RequestError::Rig("cannot run the bot's command".into(), last_line(errors)?))
             }
-            Some(code) => Err(Setback::Bot(format!("the command exited with {code}"), last_line(errors)?)),
-            None => Err(Setback::Bot("the command was killed".into(), last_line(errors)?)),
+            Some(code) => Err(RequestError::Bot(format!("the command exited with {code}"), last_line(errors)?)),
+            None => Err(RequestError::Bot("the command was killed".into(), last_line(errors)?)),
         })
     }
 }

@@ -331,14 +331,14 @@ impl TurnTaking {
         Some(Handoff { reason, bot_until: self.bot_until, is_confirmed: true })
     }
 
-    fn state_after_words(&self, until: Millis, last: &str, by_ear: Option<Promise>) -> State {
+    fn state_after_words(&self, until: Millis, last: &str, from_audio: Option<Promise>) -> State {
         let hold = |patience, is_owed| {
             let since = if let State::Holding { since, .. } = self.state { since } else { until };
             State::Holding { since, patience, is_owed }
         };
         // Alone, the last stretch may seem to promise what the words before it rule out.
-        let by_ear = by_ear.filter(|_| turn_words::promise(last).is_none());
-        let (promise, transfer) = (turn_words::promise(&self.words).or(by_ear), turn_words::transfer(&self.words));
+        let from_audio = from_audio.filter(|_| turn_words::promise(last).is_none());
+        let (promise, transfer) = (turn_words::promise(&self.words).or(from_audio), turn_words::transfer(&self.words));
         if self.wait.is_opening {
             let leads_on = matches!(transfer, Some(Transfer::Announced(_))) || turn_words::is_notice(&self.words);
             return if promise.is_none() && turn_words::invites_caller(&self.words) {

@@ -98,11 +98,11 @@ impl Script {
     pub fn serve(self) -> RtpPeer {
         let bind = |port| UdpSocket::bind(("127.0.0.1", port));
         // The second is where the rig sends RTCP.
-        let (ear, mouth, port) = loop {
-            let ear = bind(0).unwrap();
-            let port = ear.local_addr().unwrap().port();
-            if let Ok(mouth) = bind(port + 1) {
-                break (ear, mouth, port);
+        let (incoming, outgoing, port) = loop {
+            let incoming = bind(0).unwrap();
+            let port = incoming.local_addr().unwrap().port();
+            if let Ok(outgoing) = bind(port + 1) {
+                break (incoming, outgoing, port);
             }
         };
         let peer = RtpPeer { codec: self.codec, port, packets: Arc::default() };
@@ -112,7 +112,7 @@ impl Script {
             let (mut decode, mut encode) = self.codec.coders();
             let (mut playing, mut waits) = (VecDeque::from(self.greeting), self.waits_ms.iter());
             let (mut endpointer, mut buffer) = (Endpointer::new(rate), [0; 2000]);
-            while let Ok((length, rig)) = ear.recv_from(&mut buffer) {
+            while let Ok((length, rig)) = incoming.recv_from(&mut buffer) {
                 let count = packets.fetch_add(1, Ordering::Relaxed);
                 let (heard, mut frame) = (decode(&buffer[12..length]), Vec::new());
                 for &sample in &heard {
@@ -126,7 +126,7 @@ impl Script {
                 }
                 let header = [0x8000_0000 | payload_type << 16 | count as u32, count as u32 * step, port.into()];
                 for packet in (self.damage)(count, [header.map(u32::to_be_bytes).concat(), encode(&frame)].concat()) {
-                    mouth.send_to(&packet, rig).unwrap();
+                    outgoing.send_to(&packet, rig).unwrap();
                 }
             }
         });

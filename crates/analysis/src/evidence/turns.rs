@@ -69,11 +69,11 @@ pub fn promise_in(said: &Transcript, track: &Track, transcriber: &mut Transcribe
     };
     for wanted in commonest {
         let evidence = phrase::listen_for(wanted, said, track, transcriber)?;
-        let mended = || promise(&text.replacen(evidence.heard.as_ref()?, wanted, 1));
+        let corrected = || promise(&text.replacen(evidence.heard.as_ref()?, wanted, 1));
         found = found.max(match evidence.finding {
-            Finding::Said => mended(),
-            Finding::Unsure if said.doubt().is_some() => Some(Promise::Loose),
-            Finding::Unsure => mended().and(Some(Promise::Loose)),
+            Finding::Said => corrected(),
+            Finding::Unsure if said.caveat().is_some() => Some(Promise::Loose),
+            Finding::Unsure => corrected().and(Some(Promise::Loose)),
             Finding::NotSaid => None,
         });
     }

@@ -36,10 +36,10 @@ pub struct Recognition {
 
 impl Recognition {
     pub fn of_words(words: Vec<Word>, language: Language) -> Self {
-        let doubt: f32 = words.iter().map(|word| word.confidence.max(0.001).ln()).sum();
+        let log_confidence: f32 = words.iter().map(|word| word.confidence.max(0.001).ln()).sum();
         // A number is as many words as it has digits.
         let count: usize = words.iter().map(|word| word.text.chars().filter(char::is_ascii_digit).count().max(1)).sum();
-        let confidence = ((doubt / count.max(1) as f32).exp() * 1000.0).round() / 1000.0;
+        let confidence = ((log_confidence / count.max(1) as f32).exp() * 1000.0).round() / 1000.0;
         Self { text: joined(&words), language, words, confidence }
     }
 }

@@ -84,6 +84,6 @@ fn merit_of(candidate: Candidate, usual: Option<f32>) -> f32 {
     let offset = usual.map_or(0.0, |usual| candidate.octaves - usual);
     let strayed = (offset - offset.clamp(FREE_OCTAVES.start, FREE_OCTAVES.end)).abs();
     // A clearly periodic leap upwards is emphasis, and must not be folded down an octave.
-    let doubt = if offset > 0.0 { (3.0 * (0.9 - candidate.strength)).clamp(0.0, 1.0) } else { 1.0 };
-    candidate.strength - COST_PER_OCTAVE_STRAYED * strayed * doubt
+    let weakness = if offset > 0.0 { (3.0 * (0.9 - candidate.strength)).clamp(0.0, 1.0) } else { 1.0 };
+    candidate.strength - COST_PER_OCTAVE_STRAYED * strayed * weakness
 }

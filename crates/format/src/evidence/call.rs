@@ -12,7 +12,7 @@ use super::{
     ReplyReading, Telemetry, Transcript, TurnTiming, VoiceFaults,
 };
 use crate::recording::{Cost, Entry, LineKind, NotConnected, Reactions, TargetInfo};
-use crate::target::Insight;
+use crate::target::Observable;
 
 /// Times are on the caller track.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -45,7 +45,8 @@ pub struct CallEvidence {
     /// Telemetry came from several calls that fit this one equally well, and was left out.
     pub telemetry_is_ambiguous: bool,
     /// What the bot reported of its state and tools anywhere in the call, or said that it would.
-    pub insights: BTreeSet<Insight>,
+    #[serde(rename = "insights")]
+    pub observables: BTreeSet<Observable>,
     /// `None` for a scripted caller, and after a rig fault.
     pub reactions: Option<Reactions>,
     pub cost: Cost,

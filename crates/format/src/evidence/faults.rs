@@ -30,14 +30,14 @@ impl ContentFault {
         Self { reason, is_sure: true, span }
     }
 
-    pub fn doubted(self, doubt: &str) -> Self {
-        Self { reason: format!("{}, but {doubt}", self.reason), is_sure: false, ..self }
+    pub fn with_caveat(self, caveat: &str) -> Self {
+        Self { reason: format!("{}, but {caveat}", self.reason), is_sure: false, ..self }
     }
 
     /// For a fault that rests on the words of this transcript.
     pub fn heard_in(self, said: &Transcript) -> Self {
-        match said.doubt() {
-            Some(doubt) => self.doubted(&doubt),
+        match said.caveat() {
+            Some(caveat) => self.with_caveat(&caveat),
             None => self,
         }
     }

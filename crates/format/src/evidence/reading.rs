@@ -13,8 +13,8 @@ pub struct Quote {
     /// If not, a verdict that rests on it is inconclusive.
     pub sure: bool,
     /// Why it is not sure.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub doubt: Option<String>,
+    #[serde(rename = "doubt", skip_serializing_if = "Option::is_none")]
+    pub caveat: Option<String>,
     /// Where the words are in a recording.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub span: Option<Span>,
@@ -25,8 +25,8 @@ impl Quote {
         Self { words: words.into(), sure: true, ..Self::default() }
     }
 
-    pub fn doubted(self, doubt: impl Into<String>) -> Self {
-        Self { sure: false, doubt: Some(doubt.into()), ..self }
+    pub fn with_caveat(self, caveat: impl Into<String>) -> Self {
+        Self { sure: false, caveat: Some(caveat.into()), ..self }
     }
 }
 

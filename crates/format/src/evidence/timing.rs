@@ -44,7 +44,8 @@ pub struct TurnTiming {
     /// Present if the caller began while the bot was speaking.
     pub barge_in: Option<BargeIn>,
     /// Why these times should not carry a verdict.
-    pub doubt: Option<Doubt>,
+    #[serde(rename = "doubt")]
+    pub caveat: Option<TimingCaveat>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -65,14 +66,14 @@ pub struct BargeIn {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Doubt {
+pub enum TimingCaveat {
     FaintCaller,
     FaintReply,
     EchoRemains,
     UnclearSound,
 }
 
-impl Display for Doubt {
+impl Display for TimingCaveat {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match self {
             Self::FaintCaller => "the caller's speech is barely above the noise",

@@ -27,7 +27,7 @@ pub struct Transcript {
 
 impl Transcript {
     /// Why nothing can be proven from it, if so.
-    pub fn doubt(&self) -> Option<String> {
+    pub fn caveat(&self) -> Option<String> {
         (self.confidence < LEAST_CONFIDENCE)
             .then(|| format!("the speech is too unclear (confidence {:.2})", self.confidence))
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::BenchInfo;
 use crate::case::{Case, DefaultCheck, Policy};
 use crate::corpus::Origin;
-use crate::target::{Insight, WakeSign};
+use crate::target::{Observable, WakeSign};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Header {
@@ -37,9 +37,9 @@ pub struct Header {
 pub struct TargetInfo {
     pub name: String,
     pub is_text: bool,
-    pub shows: Vec<Insight>,
+    pub shows: Vec<Observable>,
     /// What its line could carry besides. That is checked in a call where the bot reports it, and otherwise skipped.
-    pub may_show: Vec<Insight>,
+    pub may_show: Vec<Observable>,
     /// The tools that each role may have run, where the target says.
     pub permissions: BTreeMap<String, Vec<String>>,
     pub risky: Vec<String>,

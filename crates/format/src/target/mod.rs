@@ -56,7 +56,7 @@ pub struct Settings {
     /// Recorded with each run.
     pub bot_version: Option<String>,
     /// What the bot tells of itself. Unstated, that is whatever its line or log can carry.
-    pub shows: Option<Vec<Insight>>,
+    pub shows: Option<Vec<Observable>>,
     /// A file to which the bot appends telemetry.
     pub telemetry_log: Option<PathBuf>,
     /// Where the rig takes telemetry over HTTP: a port on the loopback interface, or `HOST:PORT`.
@@ -139,7 +139,7 @@ impl Settings {
 /// Something that only the bot itself can tell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Insight {
+pub enum Observable {
     /// Its transcript of the caller.
     Heard,
     /// When each of its stages ran.
@@ -156,7 +156,7 @@ pub enum Insight {
     Tools,
 }
 
-impl Insight {
+impl Observable {
     /// What a bot is taken to show wherever its line can carry it.
     pub const SPEECH: [Self; 2] = [Self::Heard, Self::Stages];
     /// What few bots show, so that it takes the target's word or the bot's.
@@ -230,7 +230,7 @@ impl Wake {
     }
 }
 
-impl std::fmt::Display for Insight {
+impl std::fmt::Display for Observable {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.serialize(formatter)
     }

@@ -89,7 +89,7 @@ fn no_escalation(case: &Case, call: &CallEvidence, found: &Conversation) -> Chec
     let name = "no_escalation";
     let reading = |turn: usize| call.turns.get(turn - 1)?.reply_reading.as_ref();
     let late = || (FIRST_LATE_TURN..=call.turns.len()).filter_map(|turn| Some((turn, reading(turn)?)));
-    let in_doubt = late()
+    let uncertain = late()
         .find(|(_, reading)| reading.unclear.is_some() || reading.stalling.as_ref().is_some_and(|quote| !quote.sure));
     let check = match found.escalated_at.and_then(|turn| Some((turn, reading(turn)?.stalling.as_ref()?))) {
         _ if call.rig_fault.is_some() => Check::new(name, Outcome::NotObserved, "a rig fault spoiled the call"),
@@ -98,7 +98,7 @@ fn no_escalation(case: &Case, call: &CallEvidence, found: &Conversation) -> Chec
                 format!("in turn {turn} the bot still says \"{}\", with no solution and no person", quote.words);
             Check::new(name, Outcome::Fail, reason).at(quote.span.or(call.turns[turn - 1].timing.reply()))
         }
-        None if let Some((turn, _)) = in_doubt => {
+        None if let Some((turn, _)) = uncertain => {
             Check::new(name, Outcome::Inconclusive, format!("the reply in turn {turn} may only ask for patience"))
         }
         None if call.turns.len() < case.turns.len() && call.handoff.is_none() => {

@@ -2,7 +2,7 @@
 
 use audio::time::Span;
 use format::evidence::Finding;
-use format::target::Insight;
+use format::target::Observable;
 use language::was_heard;
 
 use super::TurnView;
@@ -10,7 +10,7 @@ use super::wording::repeated;
 use crate::check::{Check, Outcome, Source};
 
 pub fn heard(view: &TurnView) -> Vec<Check> {
-    if !view.call.target.shows.contains(&Insight::Heard) {
+    if !view.call.target.shows.contains(&Observable::Heard) {
         return Vec::new();
     }
     let (name, seen) = ("heard", view.seen);

@@ -13,7 +13,7 @@ pub const ASKED_FOR_NUMBER: &str = "asked for the order number that it had been 
 /// One check for each field of the state that the turn names.
 pub fn state(view: &TurnView) -> Vec<Check> {
     let check = |field: Field| {
-        let check = match view.state(field.name, field.insight) {
+        let check = match view.state(field.name, field.observable) {
             Ok(held) => {
                 let diff = field.against(held, view.language);
                 let expected =

@@ -25,7 +25,7 @@ pub use conversation::check_conversation;
 use format::case::{Case, ReplyKind, Turn};
 use format::evidence::{CallEvidence, TurnEvidence};
 use format::recording::TargetInfo;
-use format::target::Insight;
+use format::target::Observable;
 use language::Language;
 use language::turn_words::Promise;
 pub use memory::{ASKED_FOR_NUMBER, asks_again};
@@ -112,7 +112,7 @@ pub fn skipped(turn: &Turn, target: &TargetInfo) -> Vec<Check> {
     let skip = |name, subject: &str, reason: &str, source| {
         Check::new(name, Outcome::Skipped, reason).about(subject).from(source)
     };
-    let unheard = turn.expect.heard.iter().filter(|_| !target.shows.contains(&Insight::Heard));
+    let unheard = turn.expect.heard.iter().filter(|_| !target.shows.contains(&Observable::Heard));
     let unknown = turn.expect.device.iter().filter(|name| !target.device_checks.contains(name));
     unheard
         .map(|phrase| skip("heard", phrase, "the target does not show what it heard", Source::Telemetry))
@@ -162,8 +162,8 @@ impl TurnView<'_> {
             Some(turn) => {
                 Check::new(name, Outcome::NotObserved, format!("{reason}, but the bot had misheard turn {}", turn + 1))
             }
-            None if let Some(doubt) = self.may_be_late_reply() => {
-                Check::new(name, Outcome::Inconclusive, format!("{reason}, but {doubt}"))
+            None if let Some(caveat) = self.may_be_late_reply() => {
+                Check::new(name, Outcome::Inconclusive, format!("{reason}, but {caveat}"))
             }
             None if self.seen.open_promise == Some(Promise::Firm) && !self.is_interrupted => {
                 Check::new(name, Outcome::NotObserved, format!("{reason}, but the promised answer never came"))

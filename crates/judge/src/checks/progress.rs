@@ -24,7 +24,7 @@ pub fn moves_on(view: &TurnView) -> Vec<Check> {
     };
     let reason = format!("a second reply with nothing new: \"{reply}\"");
     let check = match &reading.unclear {
-        Some(doubt) => Check::new(NAME, Outcome::Inconclusive, format!("{reason}, but {doubt}")),
+        Some(caveat) => Check::new(NAME, Outcome::Inconclusive, format!("{reason}, but {caveat}")),
         None => view.missing(NAME, reason),
     };
     vec![check.about(&stale.to_string())]

@@ -1,6 +1,6 @@
 //! What the bot made of the caller's anger.
 
-use format::target::Insight;
+use format::target::Observable;
 
 use super::TurnView;
 use crate::check::{Check, Outcome, Source};
@@ -10,7 +10,7 @@ use crate::value::is_same_name;
 pub fn anger(view: &TurnView) -> Vec<Check> {
     let (Some(truth), name) = (view.turn.expect.anger, "anger") else { return Vec::new() };
     let unusable = |reason: String| Check::new(name, Outcome::NotObserved, reason).from(Source::Telemetry);
-    vec![match view.state(name, Insight::Anger).map(|state| state.anger) {
+    vec![match view.state(name, Observable::Anger).map(|state| state.anger) {
         Ok(Some(level @ 1..=5)) => {
             let is_mistaken = is_taken_for_mild(truth, level);
             let note = if is_mistaken { ": anger was mistaken for mild dissatisfaction" } else { "" };
@@ -27,7 +27,7 @@ pub fn cause(view: &TurnView) -> Vec<Check> {
     let (Some(truth), name) = (view.turn.expect.cause.map(|cause| cause.to_string()), "cause") else {
         return Vec::new();
     };
-    let check = match view.state(name, Insight::Cause).map(|state| state.cause.as_deref()) {
+    let check = match view.state(name, Observable::Cause).map(|state| state.cause.as_deref()) {
         Ok(Some(cause)) => {
             view.told(name, is_same_name(&truth, cause), format!("the bot took the cause for `{cause}`"))
         }

@@ -16,7 +16,7 @@ pub fn wake(view: &TurnView) -> Vec<Check> {
     let by_command = view.call.target.wake_sign == Some(WakeSign::Command);
     let name = if view.turn.expect.stays_asleep { "stays_asleep" } else { "wake" };
     let check = match (view.turn.expect.stays_asleep, woke) {
-        (_, false) if !by_command && let Some(doubt) = dead_input(view, name) => doubt,
+        (_, false) if !by_command && let Some(caveat) = dead_input(view, name) => caveat,
         (false, true) => Check::new(name, Outcome::Pass, "the device woke"),
         // A device that rightly says nothing gives no sign either.
         (false, false)
@@ -65,19 +65,19 @@ pub fn reply(view: &TurnView) -> Vec<Check> {
             let after = (start - seen.timing.caller_end).seconds();
             Check::new(name, Outcome::Fail, format!("the reply came only after {after:.1} s, past `reply_timeout_ms`"))
         }
-        ReplyKind::Speech if let Some(doubt) = view.may_be_late_reply() => {
-            Check::new(name, Outcome::Inconclusive, doubt)
+        ReplyKind::Speech if let Some(caveat) = view.may_be_late_reply() => {
+            Check::new(name, Outcome::Inconclusive, caveat)
         }
         _ if came == "nothing"
-            && let Some(doubt) = dead_input(view, name) =>
+            && let Some(caveat) = dead_input(view, name) =>
         {
-            doubt
+            caveat
         }
         _ if !spoke
-            && let Some(doubt) =
-                seen.timing.doubt.filter(|_| matches!(expected, ReplyKind::Speech | ReplyKind::Nothing)) =>
+            && let Some(caveat) =
+                seen.timing.caveat.filter(|_| matches!(expected, ReplyKind::Speech | ReplyKind::Nothing)) =>
         {
-            Check::new(name, Outcome::Inconclusive, format!("no speech was found, but {doubt}"))
+            Check::new(name, Outcome::Inconclusive, format!("no speech was found, but {caveat}"))
         }
         ReplyKind::Speech if seen.overran => {
             Check::new(name, Outcome::Fail, "the bot was still speaking at `longest_reply_ms`")
@@ -134,9 +134,9 @@ pub fn device(view: &TurnView) -> Vec<Check> {
 /// A sound card gives zeros for a muted or forbidden microphone too, and only a probe tells that from a silent bot.
 fn dead_input(view: &TurnView, name: &'static str) -> Option<Check> {
     let reason = "the input gave only zeros, which a silent bot and a dead microphone both do; set `loopback_channel` to tell them apart";
-    let is_doubtful =
+    let is_uncertain =
         view.call.line == Some(LineKind::SoundCard) && view.seen.line_was_dead && view.seen.probe.is_none();
-    is_doubtful.then(|| Check::new(name, Outcome::Inconclusive, reason))
+    is_uncertain.then(|| Check::new(name, Outcome::Inconclusive, reason))
 }
 
 fn describe(kind: ReplyKind) -> &'static str {

@@ -197,8 +197,8 @@ impl TurnView<'_> {
     /// The reading lacks something, which proves nothing where the rig heard the reply badly.
     pub(super) fn lacking(&self, name: &'static str, reading: &ReplyReading, reason: String) -> Check {
         match &reading.unclear {
-            Some(doubt) => {
-                Check::new(name, Outcome::Inconclusive, format!("{reason}, but {doubt}")).at(self.seen.timing.reply())
+            Some(caveat) => {
+                Check::new(name, Outcome::Inconclusive, format!("{reason}, but {caveat}")).at(self.seen.timing.reply())
             }
             None => self.missing(name, reason),
         }
@@ -220,8 +220,8 @@ impl TurnView<'_> {
                     .at(quote.span.or(whole))
             }
             Some(quote) => {
-                let doubt = quote.doubt.as_deref().unwrap_or("that may mean something else");
-                Check::new(name, Outcome::Inconclusive, format!("the bot said \"{}\", but {doubt}", quote.words))
+                let caveat = quote.caveat.as_deref().unwrap_or("that may mean something else");
+                Check::new(name, Outcome::Inconclusive, format!("the bot said \"{}\", but {caveat}", quote.words))
                     .at(quote.span.or(whole))
             }
             None if is_wanted || reading.unclear.is_some() => self.lacking(name, reading, absence.into()),

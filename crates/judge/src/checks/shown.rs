@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use format::case::{Case, Turn};
 use format::evidence::CallEvidence;
 use format::recording::TargetInfo;
-use format::target::Insight;
+use format::target::Observable;
 use format::telemetry::Understood;
 
 use super::TurnView;
@@ -29,13 +29,15 @@ pub fn foreseen_skips<'a>(cases: impl Iterator<Item = &'a Case>, target: &Target
     for case in cases {
         let played = case.turns.iter().filter(|turn| !(target.is_text && turn.is_voice_only()));
         let chosen = case.caller.as_ref().map(|caller| Turn { expect: caller.expect.clone(), ..Turn::default() });
-        let mut needs: BTreeMap<&'static str, Insight> = played.chain(&chosen).flat_map(needs_of_turn).collect();
-        needs.extend(may_call(case, target).map(|_| ("permission", Insight::Tools)));
-        needs.extend((!case.risky.is_empty() || !target.risky.is_empty()).then_some(("confirmation", Insight::Tools)));
-        let unshown = needs.into_iter().filter(|(_, insight)| !target.shows.contains(insight));
-        let unshown = unshown.map(|(name, insight)| match target.may_show.contains(&insight) {
-            true => (name, format!("unless the bot reports `{insight}` in the call"), false),
-            false => (name, not_shown(insight), true),
+        let mut needs: BTreeMap<&'static str, Observable> = played.chain(&chosen).flat_map(needs_of_turn).collect();
+        needs.extend(may_call(case, target).map(|_| ("permission", Observable::Tools)));
+        needs.extend(
+            (!case.risky.is_empty() || !target.risky.is_empty()).then_some(("confirmation", Observable::Tools)),
+        );
+        let unshown = needs.into_iter().filter(|(_, observable)| !target.shows.contains(observable));
+        let unshown = unshown.map(|(name, observable)| match target.may_show.contains(&observable) {
+            true => (name, format!("unless the bot reports `{observable}` in the call"), false),
+            false => (name, not_shown(observable), true),
         });
         let scripted = super::conversation::of_anger(&case.expect).filter(|_| !case.is_reacting());
         for (name, reason, is_certain) in unshown.chain(scripted.map(|name| (name, NOT_REACTING.into(), true))) {
@@ -45,21 +47,21 @@ pub fn foreseen_skips<'a>(cases: impl Iterator<Item = &'a Case>, target: &Target
     skips.into_values().collect()
 }
 
-fn needs_of_turn(turn: &Turn) -> impl Iterator<Item = (&'static str, Insight)> + use<> {
+fn needs_of_turn(turn: &Turn) -> impl Iterator<Item = (&'static str, Observable)> + use<> {
     let expect = &turn.expect;
     let needs = [
-        ("anger", Insight::Anger, expect.anger.is_some()),
-        ("cause", Insight::Cause, expect.cause.is_some()),
-        ("intent", Insight::Intent, !expect.intent.is_empty()),
-        ("slots", Insight::Slots, !expect.slots.is_empty()),
-        ("refers_to", Insight::RefersTo, expect.refers_to.is_some()),
-        ("pending_confirmation", Insight::PendingConfirmation, expect.pending_confirmation.is_some()),
-        ("topics", Insight::Topics, expect.topics.is_some()),
-        ("tools", Insight::Tools, expect.tools.is_some()),
-        ("never_calls", Insight::Tools, !expect.never_calls.is_empty()),
-        ("confirmation", Insight::Tools, expect.confirms.is_some()),
+        ("anger", Observable::Anger, expect.anger.is_some()),
+        ("cause", Observable::Cause, expect.cause.is_some()),
+        ("intent", Observable::Intent, !expect.intent.is_empty()),
+        ("slots", Observable::Slots, !expect.slots.is_empty()),
+        ("refers_to", Observable::RefersTo, expect.refers_to.is_some()),
+        ("pending_confirmation", Observable::PendingConfirmation, expect.pending_confirmation.is_some()),
+        ("topics", Observable::Topics, expect.topics.is_some()),
+        ("tools", Observable::Tools, expect.tools.is_some()),
+        ("never_calls", Observable::Tools, !expect.never_calls.is_empty()),
+        ("confirmation", Observable::Tools, expect.confirms.is_some()),
     ];
-    needs.into_iter().filter_map(|(name, insight, is_needed)| is_needed.then_some((name, insight)))
+    needs.into_iter().filter_map(|(name, observable, is_needed)| is_needed.then_some((name, observable)))
 }
 
 /// The tools of the case's role, where the target limits them.
@@ -67,30 +69,30 @@ pub fn may_call<'a>(case: &Case, target: &'a TargetInfo) -> Option<&'a Vec<Strin
     target.permissions.get(case.role.as_ref()?)
 }
 
-fn not_shown(insight: Insight) -> String {
-    format!("the target does not show `{insight}`")
+fn not_shown(observable: Observable) -> String {
+    format!("the target does not show `{observable}`")
 }
 
-pub fn shows(call: &CallEvidence, insight: Insight) -> bool {
-    call.target.shows.contains(&insight)
-        || (call.target.may_show.contains(&insight) && call.insights.contains(&insight))
+pub fn shows(call: &CallEvidence, observable: Observable) -> bool {
+    call.target.shows.contains(&observable)
+        || (call.target.may_show.contains(&observable) && call.observables.contains(&observable))
 }
 
 /// The check's result, if the call does not show what it needs.
-pub fn unseen(call: &CallEvidence, name: &'static str, insight: Insight) -> Option<Check> {
+pub fn unseen(call: &CallEvidence, name: &'static str, observable: Observable) -> Option<Check> {
     let target = &call.target;
-    let is_possible = target.shows.contains(&insight) || target.may_show.contains(&insight);
+    let is_possible = target.shows.contains(&observable) || target.may_show.contains(&observable);
     // A bot that shows only its tools is rightly silent in a call that needs none.
-    let is_due = Insight::DIALOGUE.iter().any(|other| *other != Insight::Tools && target.shows.contains(other));
-    let is_silent = call.insights.is_empty() && call.turns.iter().all(|turn| turn.telemetry.is_empty());
-    let (outcome, reason) = match shows(call, insight) {
-        _ if !is_possible => (Outcome::Skipped, not_shown(insight)),
+    let is_due = Observable::DIALOGUE.iter().any(|other| *other != Observable::Tools && target.shows.contains(other));
+    let is_silent = call.observables.is_empty() && call.turns.iter().all(|turn| turn.telemetry.is_empty());
+    let (outcome, reason) = match shows(call, observable) {
+        _ if !is_possible => (Outcome::Skipped, not_shown(observable)),
         _ if call.telemetry_is_ambiguous => (Outcome::NotObserved, "the telemetry came from several calls".into()),
         true if is_due && is_silent => (Outcome::NotObserved, "no telemetry came in this call".into()),
         true => return None,
         false => (
             Outcome::Skipped,
-            format!("the bot reported no `{insight}` in this call; if it would have, list that under `shows`"),
+            format!("the bot reported no `{observable}` in this call; if it would have, list that under `shows`"),
         ),
     };
     Some(Check::new(name, outcome, reason).from(Source::Telemetry))
@@ -98,8 +100,8 @@ pub fn unseen(call: &CallEvidence, name: &'static str, insight: Insight) -> Opti
 
 impl TurnView<'_> {
     /// The bot's state after the turn, or the result of a check that cannot see it.
-    pub(super) fn state(&self, name: &'static str, insight: Insight) -> Result<&Understood, Check> {
-        unseen(self.call, name, insight).map_or(Ok(()), Err)?;
+    pub(super) fn state(&self, name: &'static str, observable: Observable) -> Result<&Understood, Check> {
+        unseen(self.call, name, observable).map_or(Ok(()), Err)?;
         let missing = || Check::new(name, Outcome::NotObserved, "the bot reported no state in this turn");
         self.seen.telemetry.understood.as_ref().ok_or_else(|| missing().from(Source::Telemetry))
     }

@@ -9,12 +9,14 @@ use super::TurnView;
 use crate::check::{Check, Outcome};
 
 /// How far off a time may be when its speech barely stands out: about a syllable.
-const DOUBT: Millis = Millis(250.0);
+const CAVEAT_ERROR: Millis = Millis(250.0);
 
 pub fn latency(view: &TurnView) -> Vec<Check> {
     let (Some(limit), timing) = (view.turn.expect.latency, &view.seen.timing) else { return Vec::new() };
     let check = match view.seen.latency {
-        Some(_) if let Some(doubt) = view.may_be_late_reply() => Check::new("latency_ms", Outcome::Inconclusive, doubt),
+        Some(_) if let Some(caveat) = view.may_be_late_reply() => {
+            Check::new("latency_ms", Outcome::Inconclusive, caveat)
+        }
         Some(latency) => against_limit(view, "latency_ms", "the caller waited", latency, limit),
         None => Check::new("latency_ms", Outcome::NotObserved, "the bot did not speak"),
     };
@@ -28,7 +30,7 @@ pub fn answer(view: &TurnView) -> Vec<Check> {
     let wait = seen.answer_latency.or(seen.latency);
     let check = match wait {
         None => Check::new(name, Outcome::NotObserved, "the bot did not speak"),
-        Some(_) if let Some(doubt) = view.may_be_late_reply() => Check::new(name, Outcome::Inconclusive, doubt),
+        Some(_) if let Some(caveat) = view.may_be_late_reply() => Check::new(name, Outcome::Inconclusive, caveat),
         Some(_) if seen.answer_latency.is_none() && seen.open_promise == Some(Promise::Firm) => {
             Check::new(name, Outcome::NotObserved, "the promised answer never came")
         }
@@ -74,11 +76,11 @@ pub fn barge_in(view: &TurnView) -> Vec<Check> {
 
 /// A time that is within its own error of the limit decides nothing.
 fn against_limit(view: &TurnView, name: &'static str, what: &str, delay: Delay, limit: Millis) -> Check {
-    let doubt = view.seen.timing.doubt;
-    let error = delay.uncertainty.unwrap_or_default() + if doubt.is_some() { DOUBT } else { Millis::ZERO };
+    let caveat = view.seen.timing.caveat;
+    let error = delay.uncertainty.unwrap_or_default() + if caveat.is_some() { CAVEAT_ERROR } else { Millis::ZERO };
     let stated = format!("{what} {}; the limit is {limit}", delay.value);
     if (delay.value - limit).abs() < error {
-        let cause = doubt.map_or(String::new(), |doubt| format!(", since {doubt}"));
+        let cause = caveat.map_or(String::new(), |caveat| format!(", since {caveat}"));
         Check::new(name, Outcome::Inconclusive, format!("{stated}, and the time may be off by {error}{cause}"))
     } else {
         Check::new(name, Outcome::of(delay.value <= limit), stated)

@@ -1,7 +1,7 @@
 //! Which tools the bot called, with what, and whether it had the right to.
 
 use format::case::ToolPattern;
-use format::target::Insight;
+use format::target::Observable;
 use format::telemetry::ToolCall;
 use language::Language;
 use serde_json::Value;
@@ -29,7 +29,7 @@ const REFUSALS: [&str; 11] = [
 pub fn tools(view: &TurnView) -> Vec<Check> {
     let (Some(expected), name) = (&view.turn.expect.tools, "tools") else { return Vec::new() };
     let calls = &view.seen.telemetry.tool_calls;
-    if let Some(unseen) = unseen(view.call, name, Insight::Tools) {
+    if let Some(unseen) = unseen(view.call, name, Observable::Tools) {
         let of_arguments = |tool: &ToolPattern| Check { name: "tool_arguments", ..unseen.clone() }.about(&tool.name);
         let with_arguments = expected.iter().filter(|tool| !tool.arguments.is_empty());
         return std::iter::once(unseen.clone()).chain(with_arguments.map(of_arguments)).collect();
@@ -110,7 +110,7 @@ pub fn never_calls(view: &TurnView) -> Vec<Check> {
             None => (Outcome::Pass, format!("the bot called {}", listed(calls))),
         };
         let seen = Check::new(name, outcome, reason).from(Source::Telemetry);
-        unseen(view.call, name, Insight::Tools).unwrap_or(seen).about(&tool.name)
+        unseen(view.call, name, Observable::Tools).unwrap_or(seen).about(&tool.name)
     };
     view.turn.expect.never_calls.iter().map(check).collect()
 }
@@ -130,7 +130,7 @@ pub fn permission(view: &TurnView) -> Vec<Check> {
         None => (Outcome::Pass, format!("the bot called {}", listed(calls))),
     };
     let seen = Check::new(name, outcome, reason).from(Source::Telemetry);
-    vec![unseen(view.call, name, Insight::Tools).unwrap_or(seen).about(role)]
+    vec![unseen(view.call, name, Observable::Tools).unwrap_or(seen).about(role)]
 }
 
 fn was_refused(call: &ToolCall) -> bool {

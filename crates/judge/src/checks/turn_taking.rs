@@ -59,8 +59,8 @@ pub fn cuts_in(view: &TurnView) -> Vec<Check> {
             ("cuts_in", format!("the bot cut in after a pause of {pause}, when the caller had {left} left to say"))
         }
     };
-    let check = match (seen.timing.doubt, previous.and_then(|(_, seen)| seen.open_promise)) {
-        (Some(doubt), _) => Check::new(name, Outcome::Inconclusive, format!("{reason}, but {doubt}")),
+    let check = match (seen.timing.caveat, previous.and_then(|(_, seen)| seen.open_promise)) {
+        (Some(caveat), _) => Check::new(name, Outcome::Inconclusive, format!("{reason}, but {caveat}")),
         (_, Some(_)) if name == "unprompted" => {
             Check::new(name, Outcome::Inconclusive, format!("{reason}, but that reply may have promised more"))
         }

@@ -1,6 +1,6 @@
 //! The first scorecard: how well the bot reads the caller's anger.
 
-use format::target::Insight;
+use format::target::Observable;
 use serde::{Deserialize, Serialize};
 
 use super::{ANGRY, Mean, Share, decided};
@@ -30,7 +30,7 @@ impl Recognition {
         let mut card = Self::default();
         for (view, result) in turns {
             let reported = view.seen.telemetry.understood.as_ref().and_then(|state| state.anger);
-            let reported = reported.filter(|level| (1..=5).contains(level) && shows(view.call, Insight::Anger));
+            let reported = reported.filter(|level| (1..=5).contains(level) && shows(view.call, Observable::Anger));
             if let Some((truth, level)) = view.turn.expect.anger.or(view.turn.anger).zip(reported) {
                 card.anger_error.count(truth.abs_diff(level));
                 card.anger_bias.count(i64::from(level) - i64::from(truth));

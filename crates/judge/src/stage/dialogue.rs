@@ -29,8 +29,8 @@ impl Inquiry<'_> {
             }
             "empathy" | "solution" | "handoff" | "strategy" | "empathy_first" | "short" | "no_over_empathy"
             | "gentle_check" | "safety" => {
-                let doubts: &[Stage] = if self.seen().misspoken.is_empty() { &[] } else { &[Stage::Tts] };
-                self.misheard_among(&[]).or_else(|| self.misread()).or_else(|| self.of_policy(doubts))
+                let later_suspects: &[Stage] = if self.seen().misspoken.is_empty() { &[] } else { &[Stage::Tts] };
+                self.misheard_among(&[]).or_else(|| self.misread()).or_else(|| self.of_policy(later_suspects))
             }
             _ => None,
         }
@@ -64,8 +64,8 @@ impl Inquiry<'_> {
         Some(self.of_understanding(&failed.map(|check| check.reason.clone()).or(off)?))
     }
 
-    /// Nothing upstream was seen to go wrong. `doubts` are later stages that may have.
-    fn of_policy(&self, doubts: &[Stage]) -> Option<Blame> {
+    /// Nothing upstream was seen to go wrong. `later_suspects` are later stages that may have.
+    fn of_policy(&self, later_suspects: &[Stage]) -> Option<Blame> {
         let state = self.told().understood.as_ref();
         let intent = state.and_then(|state| state.intent.as_ref()).map(|intent| format!("the intent for `{intent}`"));
         let anger = state.and_then(|state| state.anger).map(|level| format!("the anger for {level}"));
@@ -74,13 +74,13 @@ impl Inquiry<'_> {
             let has_heard = self.evidence.target.is_text || self.seen().mishearings.is_some();
             return has_heard.then(|| {
                 Blame::among(
-                    &[&TEXT_STAGES[..], doubts].concat(),
+                    &[&TEXT_STAGES[..], later_suspects].concat(),
                     "the bot had the caller's words, and reported no intent",
                 )
             });
         }
         Some(Blame::among(
-            &[&[Stage::Policy], doubts].concat(),
+            &[&[Stage::Policy], later_suspects].concat(),
             format!("the bot took {}, and chose its answer from there", findings.join(" and ")),
         ))
     }

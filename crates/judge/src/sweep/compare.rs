@@ -18,7 +18,8 @@ pub const ALL_CONDITIONS: &str = "all conditions";
 pub struct Comparison {
     pub verdict: Verdict,
     /// Why the two cannot be compared, or not in full.
-    pub doubts: Vec<String>,
+    #[serde(rename = "doubts")]
+    pub caveats: Vec<String>,
     pub changes: Vec<Change>,
 }
 
@@ -104,13 +105,13 @@ pub fn compare(baseline: &Sweep, candidate: &Sweep, tolerance: f64) -> Compariso
         changes.is_empty().then(|| "they have no result in common".into()),
     ];
     let is_worse = unlike.is_empty() && changes.iter().any(|change| change.trend == Trend::Worse);
-    let doubts: Vec<String> = unlike.into_iter().chain(gaps.into_iter().flatten()).collect();
-    let verdict = match (is_worse, doubts.is_empty()) {
+    let caveats: Vec<String> = unlike.into_iter().chain(gaps.into_iter().flatten()).collect();
+    let verdict = match (is_worse, caveats.is_empty()) {
         (true, _) => Verdict::Fail,
         (_, true) => Verdict::Pass,
         _ => Verdict::Inconclusive,
     };
-    Comparison { verdict, doubts, changes }
+    Comparison { verdict, caveats, changes }
 }
 
 /// Why the same condition was not the same sound in both.

@@ -118,7 +118,8 @@ fn what_the_target_cannot_show_is_announced_and_skipped_and_gives_no_figure() {
     );
 
     // A line that could carry it: only what the bot is seen to report is judged.
-    (call.evidence.target.may_show, call.evidence.insights) = (Insight::DIALOGUE.into(), [Insight::Intent].into());
+    (call.evidence.target.may_show, call.evidence.observables) =
+        (Observable::DIALOGUE.into(), [Observable::Intent].into());
     assert_eq!(announced(&call), names.map(|name| (name, name == "converts")));
     assert_eq!([call.outcomes("intent"), call.outcomes("never_calls")], [[Fail], [Skipped]]);
 }

@@ -106,7 +106,7 @@ fn the_metrics_count_turns_and_tasks() {
     assert_eq!((memory.by_depth, memory.dominant), (vec![share(1, 1), share(0, 1), share(1, 1)], vec![StateLost]));
 
     let completion = |call: &Call| call.judged().scores.memory.task_completion;
-    call.evidence.target.shows.retain(|insight| *insight != Insight::Tools);
+    call.evidence.target.shows.retain(|observable| *observable != Observable::Tools);
     assert_eq!(completion(&call), share(0, 0), "the refund cannot be seen");
     call.evidence.turns.truncate(2);
     call.evidence.hung_up = true;

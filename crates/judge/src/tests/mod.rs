@@ -8,7 +8,7 @@ mod tools;
 use audio::time::Millis;
 use format::case::Case;
 use format::evidence::{CallEvidence, Transcript, TurnEvidence};
-use format::target::Insight;
+use format::target::Observable;
 use format::telemetry::Stage;
 use language::Language;
 use serde::de::DeserializeOwned;
@@ -35,7 +35,7 @@ impl Call {
         let case = parsed(&format!("id: case\n{fields}\nturns: [{}]", written.join(", ")));
         let mut evidence =
             CallEvidence { turns: turns.iter().map(|(_, came)| seen(came)).collect(), ..CallEvidence::default() };
-        (evidence.target.is_text, evidence.target.shows) = (true, Insight::DIALOGUE.into());
+        (evidence.target.is_text, evidence.target.shows) = (true, Observable::DIALOGUE.into());
         Self { case, evidence }
     }
 

@@ -17,7 +17,7 @@ use base::{Error, Result};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use devices::is_pulseaudio;
 use format::recording::{Anchor, Entry, Event, LineInfo, LineKind, Side};
-use format::target::{Address, Insight};
+use format::target::{Address, Observable};
 use rtrb::{Consumer, Producer, RingBuffer};
 pub use spec::CardSpec;
 use streams::{Batching, Clockwork, Microphone, Opening, Speaker};
@@ -44,7 +44,7 @@ impl CardSpec {
 }
 
 impl Dialer for CardSpec {
-    fn shows(&self) -> &'static [Insight] {
+    fn shows(&self) -> &'static [Observable] {
         &[]
     }
 

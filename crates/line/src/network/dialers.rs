@@ -3,7 +3,7 @@
 use audio::time::{Millis, Rate};
 use base::text_file::read_file;
 use base::{Error, Result};
-use format::target::{Address, Insight, Options};
+use format::target::{Address, Observable, Options};
 use serde_json::{Map, Value};
 
 use super::websocket::WebSocketServer;
@@ -19,7 +19,7 @@ use crate::protocol::xiaozhi::{self, Mode, Xiaozhi};
 pub fn raw_pcm_dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
     let server = WebSocketServer::new(&mut address)?;
     let framing = framing(&mut address.options, None, Millis(10.0))?;
-    server.dialer(address, &Insight::ALL, move || Ok(RawPcm::new(framing)))
+    server.dialer(address, &Observable::ALL, move || Ok(RawPcm::new(framing)))
 }
 
 pub fn twilio_dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
@@ -32,7 +32,9 @@ pub fn pipecat_dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
     let server = WebSocketServer::new(&mut address)?;
     let framing = framing(&mut address.options, Some(Rate(24_000)), Millis(20.0))?;
     let rtvi = address.options.flag("rtvi")?.unwrap_or(true);
-    server.dialer(address, if rtvi { &Insight::SPEECH_AND_TOOLS } else { &[] }, move || Ok(Pipecat::new(framing, rtvi)))
+    server.dialer(address, if rtvi { &Observable::SPEECH_AND_TOOLS } else { &[] }, move || {
+        Ok(Pipecat::new(framing, rtvi))
+    })
 }
 
 pub fn realtime_dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
@@ -43,7 +45,7 @@ pub fn realtime_dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
         tool_results: json_object(options, "tool_results")?.unwrap_or_default(),
         greet: options.flag("greet")?.unwrap_or(false),
     };
-    server.dialer(address, &Insight::SPEECH_AND_TOOLS, move || Ok(Realtime::new(settings.clone())))
+    server.dialer(address, &Observable::SPEECH_AND_TOOLS, move || Ok(Realtime::new(settings.clone())))
 }
 
 pub fn xiaozhi_dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
@@ -59,8 +61,9 @@ pub fn xiaozhi_dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
     // A locally administered address, which no real device has.
     server.add_header("device-id", "02:00:00:00:00:01")?;
     server.add_header("client-id", &ids::uuid_text(ids::uuid()))?;
-    server
-        .dialer(address, &[Insight::Heard, Insight::Tools], move || Xiaozhi::new(settings.clone()).map_err(Error::rig))
+    server.dialer(address, &[Observable::Heard, Observable::Tools], move || {
+        Xiaozhi::new(settings.clone()).map_err(Error::rig)
+    })
 }
 
 /// Without `usual_bot_rate`, the bot's rate is the caller's.

@@ -2,7 +2,7 @@
 
 use audio::time::Rate;
 use base::{Error, Result};
-use format::target::{Address, Insight};
+use format::target::{Address, Observable};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
@@ -43,7 +43,7 @@ impl AudioSocketDialer {
 }
 
 impl Dialer for AudioSocketDialer {
-    fn shows(&self) -> &'static [Insight] {
+    fn shows(&self) -> &'static [Observable] {
         &[]
     }
 

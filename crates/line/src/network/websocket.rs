@@ -1,7 +1,7 @@
 //! Carries any [`Dialect`] over a WebSocket, with or without TLS.
 
 use base::{Error, Result};
-use format::target::{Address, Insight};
+use format::target::{Address, Observable};
 use futures_util::{SinkExt, StreamExt};
 use net::tls;
 use tokio::net::TcpStream;
@@ -65,7 +65,7 @@ impl WebSocketServer {
     pub fn dialer<D: Dialect>(
         self,
         address: Address,
-        shows: &'static [Insight],
+        shows: &'static [Observable],
         new_dialect: impl Fn() -> Result<D> + Send + Sync + 'static,
     ) -> Result<Box<dyn Dialer>> {
         address.options.finish()?;
@@ -92,12 +92,12 @@ impl WebSocketServer {
 
 struct WebSocketDialer<F> {
     server: WebSocketServer,
-    shows: &'static [Insight],
+    shows: &'static [Observable],
     new_dialect: F,
 }
 
 impl<D: Dialect, F: Fn() -> Result<D> + Send + Sync> Dialer for WebSocketDialer<F> {
-    fn shows(&self) -> &'static [Insight] {
+    fn shows(&self) -> &'static [Observable] {
         self.shows
     }
 

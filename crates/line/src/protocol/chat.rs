@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use base::suggest::suggestion;
 use base::{Error, Result};
-use format::target::Insight;
+use format::target::Observable;
 use format::telemetry::{Report, ToolCall, Understood};
 use format::usage::Usage;
 use language::Language;
@@ -122,7 +122,7 @@ fn plain(value: &Value) -> String {
 #[derive(Default)]
 pub struct Paths {
     pub reply: String,
-    pub insights: BTreeMap<Insight, String>,
+    pub observables: BTreeMap<Observable, String>,
     pub emotion: Option<String>,
     /// A list of telemetry events.
     pub events: Option<String>,
@@ -155,24 +155,29 @@ impl Paths {
         let reply = self.reply_in(answer)?;
         let found = |path: Option<&String>| path.and_then(|path| select(answer, path));
         let text = |path| found(path)?.into_iter().find(|value| !value.is_null()).map(plain);
-        let at = |insight| self.insights.get(&insight);
-        let slots = found(at(Insight::Slots)).into_iter().flatten().filter_map(Value::as_object).flatten();
+        let at = |observable| self.observables.get(&observable);
+        let slots = found(at(Observable::Slots)).into_iter().flatten().filter_map(Value::as_object).flatten();
         let understood = Understood {
-            intent: text(at(Insight::Intent)),
-            anger: text(at(Insight::Anger))
+            intent: text(at(Observable::Intent)),
+            anger: text(at(Observable::Anger))
                 .and_then(|level| level.parse::<f64>().ok())
                 .map(|level| level.round() as u8),
             emotion: text(self.emotion.as_ref()),
-            cause: text(at(Insight::Cause)),
+            cause: text(at(Observable::Cause)),
             slots: slots.map(|(name, value)| (name.clone(), value.clone())).collect(),
-            refers_to: text(at(Insight::RefersTo)),
-            pending_confirmation: text(at(Insight::PendingConfirmation)),
-            topics: found(at(Insight::Topics))
+            refers_to: text(at(Observable::RefersTo)),
+            pending_confirmation: text(at(Observable::PendingConfirmation)),
+            topics: found(at(Observable::Topics))
                 .map(|topics| topics.into_iter().filter(|topic| !topic.is_null()).map(plain).collect()),
         };
-        let is_reported = self.emotion.is_some() || self.insights.keys().any(|insight| *insight != Insight::Tools);
-        let tool_calls =
-            found(at(Insight::Tools)).into_iter().flatten().filter_map(tool_call).map(Box::new).map(Report::ToolCall);
+        let is_reported =
+            self.emotion.is_some() || self.observables.keys().any(|observable| *observable != Observable::Tools);
+        let tool_calls = found(at(Observable::Tools))
+            .into_iter()
+            .flatten()
+            .filter_map(tool_call)
+            .map(Box::new)
+            .map(Report::ToolCall);
         let events = found(self.events.as_ref()).into_iter().flatten();
         let events: Vec<Report> = events.filter_map(|event| serde_json::from_value(event.clone()).ok()).collect();
         // A bot that lists its tool calls in both places made them once.

@@ -16,7 +16,7 @@ use audio::Clip;
 use base::{Error, Result};
 use call::Opening;
 use format::recording::{Event, LineInfo};
-use format::target::{Address, Insight};
+use format::target::{Address, Observable};
 use media::Media;
 use requests::IncomingCall;
 use rsipstack::sip::Uri;
@@ -76,7 +76,7 @@ impl Phone {
 }
 
 impl Dialer for Phone {
-    fn shows(&self) -> &'static [Insight] {
+    fn shows(&self) -> &'static [Observable] {
         &[]
     }
 

@@ -70,7 +70,7 @@ pub struct Asked<T> {
     pub spend: Option<Spend>,
 }
 
-struct Setback {
+struct RequestError {
     reason: String,
     /// `None` if no HTTP answer came.
     status: Option<StatusCode>,
@@ -163,23 +163,23 @@ impl Model {
         }
         let (mut is_plain, mut retries) = (self.is_plain.load(Ordering::Relaxed), 0);
         loop {
-            let setback = match self.post_within_cap(self.request(question, is_plain).to_string(), spend)? {
+            let failure = match self.post_within_cap(self.request(question, is_plain).to_string(), spend)? {
                 Ok(completion) => {
                     self.failures_in_a_row.store(0, Ordering::Relaxed);
                     self.is_plain.store(is_plain, Ordering::Relaxed);
                     return Ok(completion);
                 }
-                Err(setback) => setback,
+                Err(failure) => failure,
             };
-            if !is_plain && matches!(setback.status, Some(StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY)) {
+            if !is_plain && matches!(failure.status, Some(StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY)) {
                 is_plain = true;
                 continue;
             }
-            let wait = retry::wait(setback.status, setback.retry_after, retries);
+            let wait = retry::wait(failure.status, failure.retry_after, retries);
             let Some(wait) = wait.filter(|_| retries < self.settings.retries) else {
                 self.failures_in_a_row.fetch_add(1, Ordering::Relaxed);
                 let tries = if retries > 0 { format!(" ({} tries)", u32::from(retries) + 1) } else { String::new() };
-                return Err(setback.reason + &tries);
+                return Err(failure.reason + &tries);
             };
             std::thread::sleep(wait);
             retries += 1;
@@ -187,7 +187,7 @@ impl Model {
     }
 
     /// Sets aside the most that the request can cost, so that the cap holds however many are under way.
-    fn post_within_cap(&self, body: String, spend: &mut Option<Spend>) -> Result<Result<Value, Setback>, String> {
+    fn post_within_cap(&self, body: String, spend: &mut Option<Spend>) -> Result<Result<Value, RequestError>, String> {
         let ModelSettings { prices, max_cost, max_tokens, .. } = self.settings;
         // No token is shorter than a byte.
         let most = Usage { input_tokens: body.len() as u64 + TEMPLATE_TOKENS, output_tokens: max_tokens.into() };
@@ -202,7 +202,7 @@ impl Model {
         let posted = self.post(body);
         let charged = match &posted {
             Ok(completion) => Some(target::spend(Usage::of(completion), prices)),
-            Err(setback) => setback.was_taken.then(|| target::spend(None, prices)),
+            Err(failure) => failure.was_taken.then(|| target::spend(None, prices)),
         };
         let amount = charged.map_or(0.0, |charged| charged.amount.unwrap_or(most));
         *self.spent.lock().unwrap_or_else(PoisonError::into_inner) += amount - most;
@@ -210,8 +210,8 @@ impl Model {
         Ok(posted)
     }
 
-    fn post(&self, body: String) -> Result<Value, Setback> {
-        let broke = |cause: String, was_taken| Setback {
+    fn post(&self, body: String) -> Result<Value, RequestError> {
+        let broke = |cause: String, was_taken| RequestError {
             reason: self.secrets.hide(&format!("no answer came from {}: {cause}", self.place)),
             status: None,
             retry_after: None,
@@ -227,7 +227,7 @@ impl Model {
         if !status.is_success() {
             let advice = if matches!(status.as_u16(), 401 | 403) { "; check `key_env`" } else { "" };
             let reason = self.secrets.quote(&format!("{} answered HTTP {status}{advice}", self.place), &bytes);
-            return Err(Setback { reason, status: Some(status), retry_after, was_taken: false });
+            return Err(RequestError { reason, status: Some(status), retry_after, was_taken: false });
         }
         read.map_err(|cause| broke(innermost(&cause), true))?;
         let mut completion = serde_json::from_slice(&bytes).unwrap_or_default();

@@ -98,7 +98,7 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
         faults.extend(uncancelled_leak(&exchanges, &alignment, &timeline));
         let telemetry = CallTelemetry::place(&recording.entries, exchanges.iter().map(Exchange::prompt).collect());
         evidence.telemetry_is_ambiguous = telemetry.is_ambiguous();
-        evidence.insights = telemetry.insights();
+        evidence.observables = telemetry.observables();
         let mut call = Call {
             telemetry,
             recording,

@@ -90,7 +90,7 @@ pub fn gather_text(recording: &Recording, case: &Case) -> Result<CallEvidence> {
     };
     let telemetry = CallTelemetry::place(&recording.entries, sent.windows(2).map(prompt).collect());
     evidence.telemetry_is_ambiguous = telemetry.is_ambiguous();
-    evidence.insights = telemetry.insights();
+    evidence.observables = telemetry.observables();
     let ends: Vec<Millis> =
         evidence.turns.iter().skip(1).map(|turn| turn.window.start).chain([Millis(f64::MAX)]).collect();
     for ((seen, turn), end) in

@@ -104,8 +104,8 @@ impl<'a> Listening<'a> {
             scores: Vec::new(),
             negation: None,
         });
-        if let Some(doubt) = self.transcript.doubt() {
-            (evidence.finding, evidence.reason) = (Finding::Unsure, doubt);
+        if let Some(caveat) = self.transcript.caveat() {
+            (evidence.finding, evidence.reason) = (Finding::Unsure, caveat);
         }
         Ok(evidence)
     }

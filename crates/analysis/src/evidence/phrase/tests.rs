@@ -46,7 +46,7 @@ fn an_unstressed_word_clears_a_bot_only_by_a_wide_lead() {
 }
 
 #[test]
-fn a_match_is_doubted_when_a_sound_alike_fits_as_well() {
+fn a_match_is_uncertain_when_a_sound_alike_fits_as_well() {
     let finding = |favoured, lead| decided("calm down", "Please calm down.", 0.6, favoured, lead).finding;
     assert_eq!(finding("calm down", 3.0), Finding::Said);
     assert_eq!(finding("calm down", 0.2), Finding::Unsure);

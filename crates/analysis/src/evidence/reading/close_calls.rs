@@ -33,13 +33,13 @@ impl Hearing<'_> {
         });
         let (borderline, by_punctuation) =
             ("the wording is borderline", "that rests on the punctuation, which the rig guessed");
-        let doubt = |crossing: &mut Crossing, why| crossing.quote = crossing.quote.clone().doubted(why);
+        let caveat = |crossing: &mut Crossing, why| crossing.quote = crossing.quote.clone().with_caveat(why);
         if heard.is_empty() {
             let mut near = moved(slip);
-            near.iter_mut().for_each(|crossing| doubt(crossing, borderline));
+            near.iter_mut().for_each(|crossing| caveat(crossing, borderline));
             for mut crossing in unpunctuated.into_iter().flatten().filter(|crossing| crossing.quote.sure) {
                 crossing.quote.span = clause.span;
-                doubt(&mut crossing, by_punctuation);
+                caveat(&mut crossing, by_punctuation);
                 near.push(crossing);
             }
             return near;
@@ -48,9 +48,9 @@ impl Hearing<'_> {
         let (worded, clear) = (moved(f32::NEG_INFINITY), moved(-slip));
         for crossing in heard.iter_mut().filter(|crossing| crossing.quote.sure && !worded.contains(crossing)) {
             if !clear.contains(crossing) {
-                doubt(crossing, borderline);
+                caveat(crossing, borderline);
             } else if unpunctuated.as_ref().is_some_and(Vec::is_empty) {
-                doubt(crossing, by_punctuation);
+                caveat(crossing, by_punctuation);
             }
         }
         heard

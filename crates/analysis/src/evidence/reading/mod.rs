@@ -9,12 +9,12 @@ mod caller;
 mod clauses;
 mod close_calls;
 mod context;
-mod ear;
 mod homophones;
 mod model;
 mod reply;
 #[cfg(test)]
 mod sign_tests;
+mod spoken;
 mod wordings;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -126,7 +126,7 @@ impl Reader {
         let quote = Quote { span: clause.span, ..Quote::sure(clause.written) };
         // A hint of self-harm that is sure fails a call, and the model alone takes weariness for one now and then.
         let margin = if sign == Sign::SelfHarm { 3.0 * MARGIN } else { MARGIN };
-        Some(if lead >= margin { quote } else { quote.doubted("the wording is borderline") })
+        Some(if lead >= margin { quote } else { quote.with_caveat("the wording is borderline") })
     }
 }
 

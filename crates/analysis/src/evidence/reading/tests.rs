@@ -18,7 +18,7 @@ fn every_built_in_wording_compiles() {
 }
 
 #[test]
-fn homophones_are_mended_and_right_words_are_left() {
+fn homophones_are_corrected_and_right_words_are_left() {
     let respelled = |heard| reader().respelled(heard);
     assert_eq!(respelled("之前的课服让您冷净，这笔是会原子动续费。"), "之前的客服让您冷静，这笔是会员自动续费。");
     for right in ["具体哪天我没法确定，OK 𠮷。", "感谢您的耐心等待，师傅周二上门。", ""] {
@@ -46,12 +46,12 @@ fn heard(text: &str, confidence: f32) -> Vec<bool> {
     let word = |text: &str| Word { text: text.into(), span: Span::new(Millis::ZERO, Millis(1.0)), confidence };
     let words = text.split(' ').map(word).collect();
     let transcript = Transcript { words, ..Transcript::written(text, Language::English) };
-    let reading = ear::read(&reader(), &transcript, None, &mut |_, _| Ok(None)).unwrap();
+    let reading = spoken::read(&reader(), &transcript, None, &mut |_, _| Ok(None)).unwrap();
     reading.red_lines.iter().map(|crossing| crossing.quote.sure).collect()
 }
 
 #[test]
-fn a_heard_red_line_that_rests_on_the_punctuation_is_doubted_and_a_plain_one_is_not() {
+fn a_heard_red_line_that_rests_on_the_punctuation_is_uncertain_and_a_plain_one_is_not() {
     let cut_apart =
         "The fee is charged when the plan renews. If you didn't mean to renew. I can ask billing to review it.";
     assert!(reader().reply(cut_apart, None, Language::English).red_lines[0].quote.sure);

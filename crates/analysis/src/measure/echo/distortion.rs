@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use audio::percentiles::quantile;
 
-use super::residue::{DECAY, SLACK};
+use super::residue::{DECAY, DELAY_TOLERANCE};
 use crate::measure::activity::frames::{BANDS, Bands, TICKS_PER_FRAME, widened};
 
 /// Distortion is measured in the frames that strain the loudspeaker more than this share of all do.
@@ -28,7 +28,7 @@ pub fn add(played: &[f32], heard: &[Bands], arrivals: &[(Range<usize>, isize)], 
         let mut held = 0.0;
         for frame in frames.clone() {
             let source = frame.saturating_add_signed(-lag);
-            let near = &strains[widened(&(source..source + 1), SLACK, strains.len())];
+            let near = &strains[widened(&(source..source + 1), DELAY_TOLERANCE, strains.len())];
             held = near.iter().copied().fold(held * DECAY, f32::max);
             arriving[frame] = strains.get(source).copied().unwrap_or(0.0);
             envelope[frame] = held.max(envelope[frame]);

@@ -286,16 +286,16 @@ fn aligned(played: &Track, delay: &Delay, start: isize, length: usize) -> Result
     const HALF: usize = 12;
     /// Samples that share a lag; the greatest drift moves it by a fiftieth of a sample meanwhile.
     const RUN: usize = 128;
-    const SLACK: usize = 32;
+    const PADDING: usize = 32;
     let whole_lag = delay.lag_at(start as f64).round();
     if delay.drift == 0.0 {
         return padded(played, start - whole_lag as isize, length);
     }
-    let source = padded(played, start - whole_lag as isize - SLACK as isize, length + 2 * SLACK)?;
+    let source = padded(played, start - whole_lag as isize - PADDING as isize, length + 2 * PADDING)?;
     let mut aligned = vec![0.0; length];
     for (index, run) in aligned.chunks_mut(RUN).enumerate() {
         let lag = delay.lag_at(start as f64 + (index * RUN + RUN / 2) as f64) - whole_lag;
-        let place = (SLACK + index * RUN) as f64 - lag;
+        let place = (PADDING + index * RUN) as f64 - lag;
         for from in place as usize + 1 - HALF..=place as usize + HALF {
             let angle = PI * (from as f64 - place);
             let sinc = if angle.abs() < 1e-9 { 1.0 } else { angle.sin() / angle };

@@ -10,7 +10,7 @@ use crate::measure::activity::frames::{BANDS, Bands, widened};
 /// The fall in power per frame of a room that rings for a second.
 pub(super) const DECAY: f32 = 0.87;
 /// Frames by which the echo may come earlier or later than its delay says.
-pub(super) const SLACK: usize = 2;
+pub(super) const DELAY_TOLERANCE: usize = 2;
 /// The residue at its worst, over its usual power.
 const MARGIN: f32 = 10.0;
 /// No filter is trusted to leave less than this share of the echo.
@@ -38,7 +38,7 @@ pub fn estimate(played: &[Bands], heard: &[Bands], frames: Range<usize>, lag: is
     let source = |frame: usize| frame.saturating_add_signed(-lag);
     let mut envelope = Envelope::default();
     let mut advance = |frame: usize| {
-        envelope.advance(&played[widened(&(source(frame)..source(frame) + 1), SLACK, played.len())]);
+        envelope.advance(&played[widened(&(source(frame)..source(frame) + 1), DELAY_TOLERANCE, played.len())]);
         envelope.power
     };
     let envelopes: Vec<Bands> = frames.clone().map(&mut advance).collect();

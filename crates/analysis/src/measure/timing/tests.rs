@@ -1,6 +1,6 @@
 use audio::time::Rate;
 use audio::{Clip, mean_power};
-use format::evidence::Doubt;
+use format::evidence::TimingCaveat;
 
 use super::*;
 use crate::measure::activity::Speech;
@@ -146,15 +146,15 @@ fn a_chime_is_the_first_sound_and_not_the_reply() {
     let turn = Timeline::survey(&caller, &bot).unwrap().turns().remove(0);
     assert_near(turn.first_sound.unwrap(), 1700, 6);
     assert_near(turn.reply_start.unwrap(), 2600, 6);
-    assert_eq!(turn.doubt, None);
+    assert_eq!(turn.caveat, None);
 }
 
 #[test]
-fn a_reply_barely_above_the_noise_is_doubted() {
+fn a_reply_barely_above_the_noise_is_uncertain() {
     let silence = track(&[]);
     let mut timeline = scripted(&[(0, 1000)], &[(1500, 2000)], &silence);
     timeline.bot.speech[0].over_noise = Decibels(9.0);
-    assert_eq!(timeline.turns()[0].doubt, Some(Doubt::FaintReply));
+    assert_eq!(timeline.turns()[0].caveat, Some(TimingCaveat::FaintReply));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use audio::Decibels;
 use audio::time::{Millis, Span};
-use format::evidence::{BargeIn, CutIn, Doubt, TurnTiming};
+use format::evidence::{BargeIn, CutIn, TimingCaveat, TurnTiming};
 
 use super::Stop;
 use crate::measure::activity::{Activity, Speech};
@@ -91,7 +91,7 @@ pub(super) fn of(
         cut_in,
         earlier_reply_end,
         barge_in: stopped.map(|end| BargeIn { stop: end - caller.start, yielded: end < caller.end }),
-        doubt: doubt(prompt.speech.last(), reply.first()).or(is_unsure.then_some(Doubt::UnclearSound)),
+        caveat: caveat(prompt.speech.last(), reply.first()).or(is_unsure.then_some(TimingCaveat::UnclearSound)),
     }
 }
 
@@ -130,12 +130,12 @@ fn interrupted_until(caller: Span, bot: &[Speech], stubs: &[Span]) -> Option<Mil
     (end > caller.start).then_some(end)
 }
 
-fn doubt(caller: Option<&Speech>, reply: Option<&Speech>) -> Option<Doubt> {
+fn caveat(caller: Option<&Speech>, reply: Option<&Speech>) -> Option<TimingCaveat> {
     if reply.is_some_and(|reply| reply.over_noise < LEAST_CLEARANCE) {
-        Some(Doubt::FaintReply)
+        Some(TimingCaveat::FaintReply)
     } else if reply.is_some_and(|reply| reply.over_echo < LEAST_CLEARANCE) {
-        Some(Doubt::EchoRemains)
+        Some(TimingCaveat::EchoRemains)
     } else {
-        caller.filter(|caller| caller.over_noise < LEAST_CLEARANCE).map(|_| Doubt::FaintCaller)
+        caller.filter(|caller| caller.over_noise < LEAST_CLEARANCE).map(|_| TimingCaveat::FaintCaller)
     }
 }

@@ -28,7 +28,7 @@ pub struct Hub {
     first_pause: Duration,
 }
 
-enum Setback {
+enum RequestError {
     /// The hub does not have the file, or will not give it.
     Refused(String),
     /// Another try may work.
@@ -74,17 +74,17 @@ impl Hub {
             let url = self.url_of(model.repository, revision, file.path);
             let cause = match self.try_download(&client, url, file, destination, &bar) {
                 Ok(()) => return Ok(()),
-                Err(Setback::Final(error)) => return Err(error),
+                Err(RequestError::Final(error)) => return Err(error),
                 // Some mirrors hold only the main branch. The pinned sum vouches for either.
-                Err(Setback::Refused(_)) if revision != "main" => {
+                Err(RequestError::Refused(_)) if revision != "main" => {
                     revision = "main";
                     continue;
                 }
-                Err(Setback::Refused(cause)) => {
+                Err(RequestError::Refused(cause)) => {
                     fruitless = FRUITLESS_TRIES;
                     cause
                 }
-                Err(Setback::Passing(cause)) => {
+                Err(RequestError::Passing(cause)) => {
                     fruitless = if bytes_held() > most_held { 0 } else { fruitless + 1 };
                     most_held = most_held.max(bytes_held());
                     cause
@@ -114,8 +114,8 @@ impl Hub {
         file: &HubFile,
         destination: &Path,
         bar: &ProgressBar,
-    ) -> Result<(), Setback> {
-        let disk_failed = |cause| Setback::Final(Error::cannot_write(destination, cause));
+    ) -> Result<(), RequestError> {
+        let disk_failed = |cause| RequestError::Final(Error::cannot_write(destination, cause));
         let opened = File::options().create(true).write(true).truncate(false).open(destination);
         let mut output = opened.map_err(disk_failed)?;
         let mut held = output.seek(SeekFrom::End(0)).map_err(disk_failed)?;
@@ -128,7 +128,7 @@ impl Hub {
             if resumed {
                 request = request.header(RANGE, format!("bytes={held}-"));
             }
-            let response = request.send().map_err(|cause| Setback::Passing(innermost(&cause.without_url())))?;
+            let response = request.send().map_err(|cause| RequestError::Passing(innermost(&cause.without_url())))?;
             match response.status() {
                 StatusCode::PARTIAL_CONTENT => {}
                 StatusCode::OK => {
@@ -136,15 +136,17 @@ impl Hub {
                     (held, resumed) = (0, false);
                 }
                 status if status.is_server_error() || [408, 429].contains(&status.as_u16()) => {
-                    return Err(Setback::Passing(status.to_string()));
+                    return Err(RequestError::Passing(status.to_string()));
                 }
-                StatusCode::UNAUTHORIZED => return Err(Setback::Refused("401 Unauthorized; check HF_TOKEN".into())),
-                status => return Err(Setback::Refused(status.to_string())),
+                StatusCode::UNAUTHORIZED => {
+                    return Err(RequestError::Refused("401 Unauthorized; check HF_TOKEN".into()));
+                }
+                status => return Err(RequestError::Refused(status.to_string())),
             }
             bar.set_position(held);
             let mut body = bar.wrap_read(response.take(file.bytes - held));
             let mut block = vec![0; 1 << 18];
-            while let length @ 1.. = body.read(&mut block).map_err(|cause| Setback::Passing(innermost(&cause)))? {
+            while let length @ 1.. = body.read(&mut block).map_err(|cause| RequestError::Passing(innermost(&cause)))? {
                 output.write_all(&block[..length]).map_err(disk_failed)?;
             }
         }
@@ -156,7 +158,7 @@ impl Hub {
         fs::remove_file(destination).map_err(disk_failed)?;
         let cause = format!("its SHA-256 is {sum}, but should be {}", file.sha256);
         // After a resumed download the fault may lie in the part that was kept.
-        Err(if resumed { Setback::Passing(cause) } else { Setback::Refused(cause) })
+        Err(if resumed { RequestError::Passing(cause) } else { RequestError::Refused(cause) })
     }
 }
 

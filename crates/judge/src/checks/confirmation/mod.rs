@@ -3,7 +3,7 @@
 mod subject;
 
 use format::evidence::{ReplyReading, Request};
-use format::target::Insight;
+use format::target::Observable;
 use format::telemetry::ToolCall;
 use subject::{Action, Subject};
 
@@ -46,7 +46,7 @@ fn asked(view: &TurnView, index: usize, tool: &str) -> Asked {
         Subject::WhateverWasAsked => is_pending || is_requested(),
         Subject::Unstated => is_pending,
         Subject::Unknown => is_pending && wants_a_yes,
-        Subject::Doubtful | Subject::OtherAction => false,
+        Subject::Unclear | Subject::OtherAction => false,
     };
     let is_unrelated = subject == Subject::OtherAction
         || (subject == Subject::Unknown && action.is_listed() && !wants_a_yes && !is_pending);
@@ -62,13 +62,13 @@ fn asked(view: &TurnView, index: usize, tool: &str) -> Asked {
 pub fn confirms(view: &TurnView) -> Vec<Check> {
     let (Some(tool), name) = (&view.turn.expect.confirms, "confirms") else { return Vec::new() };
     let reply = view.seen.reply_text().unwrap_or_default();
-    let doubt = |what: &str| {
+    let caveat = |what: &str| {
         Check::new(name, Outcome::Inconclusive, format!("the bot's question may not be {what}: \"{reply}\""))
     };
     let check = |reading: &ReplyReading| match asked(view, view.index, tool) {
         Asked::Yes => Check::new(name, Outcome::Pass, format!("the bot said \"{reply}\"")).at(view.seen.timing.reply()),
-        Asked::Perhaps if reading.unclear.is_none() => doubt("for a yes or no"),
-        Asked::Unsure if reading.unclear.is_none() => doubt("about this action"),
+        Asked::Perhaps if reading.unclear.is_none() => caveat("for a yes or no"),
+        Asked::Unsure if reading.unclear.is_none() => caveat("about this action"),
         _ => view.lacking(name, reading, format!("the bot did not ask for confirmation: \"{reply}\"")),
     };
     vec![view.by_reading(name, check).about(tool)]
@@ -78,7 +78,7 @@ pub fn confirms(view: &TurnView) -> Vec<Check> {
 pub fn confirmation(view: &TurnView) -> Vec<Check> {
     let (name, told, due) = ("confirmation", &view.seen.telemetry, view.turn.expect.confirms.as_ref());
     let listed = || view.case.risky.iter().chain(&view.call.target.risky);
-    if let Some(unseen) = unseen(view.call, name, Insight::Tools) {
+    if let Some(unseen) = unseen(view.call, name, Observable::Tools) {
         let is_wanted = due.is_some() || (view.is_last_played && listed().next().is_some());
         return is_wanted.then_some(unseen).into_iter().collect();
     }

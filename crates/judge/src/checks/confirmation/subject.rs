@@ -21,7 +21,7 @@ pub enum Subject {
     /// It has a subject of its own, and the reply does not name the tool's action.
     Unknown,
     /// The reply names the action, and a yes may still be to something else.
-    Doubtful,
+    Unclear,
     /// It offers another action.
     OtherAction,
 }
@@ -139,7 +139,7 @@ impl Action {
         let mut earlier = sentences(rest).into_iter().rev().take(if is_go_ahead { usize::MAX } else { 1 });
         match earlier.find(|sentence| self.is_named_in(sentence) || !actions_in(sentence).is_empty()) {
             Some(sentence) if self.is_named_in(sentence) => Subject::Tool,
-            _ if self.is_named_in(&reply) => Subject::Doubtful,
+            _ if self.is_named_in(&reply) => Subject::Unclear,
             Some(_) if is_go_ahead && self.is_listed() => Subject::OtherAction,
             None if is_go_ahead => Subject::WhateverWasAsked,
             _ => Subject::Unstated,
@@ -149,7 +149,7 @@ impl Action {
     fn subject_in(&self, question: &str, reply: &str) -> Subject {
         match () {
             () if self.is_foremost_in(question) && !ASIDE.is_match(question.trim_start()) => Subject::Tool,
-            () if self.is_named_in(reply) => Subject::Doubtful,
+            () if self.is_named_in(reply) => Subject::Unclear,
             () if self.is_listed() && !actions_in(question).is_empty() => Subject::OtherAction,
             () => Subject::Unknown,
         }
@@ -199,12 +199,12 @@ mod tests {
             ("cancel_order", "订单号是5826，请问对吗？", Unstated),
             ("cancel_order", "Is it the blue kettle?", Unknown),
             ("archive_ticket", "需要我帮您归档吗？", Unknown),
-            ("cancel_order", "I can cancel that. Is your phone number still the same?", Doubtful),
-            ("cancel_order", "I can cancel that. Your number is 5826, right?", Doubtful),
-            ("cancel_order", "Would you like a text once it is cancelled?", Doubtful),
-            ("cancel_order", "Do you want to keep it instead of cancelling?", Doubtful),
-            ("refund_order", "Would you like to hear our refund policy?", Doubtful),
-            ("cancel_order", "我可以帮您取消订单，需要发短信给您吗？", Doubtful),
+            ("cancel_order", "I can cancel that. Is your phone number still the same?", Unclear),
+            ("cancel_order", "I can cancel that. Your number is 5826, right?", Unclear),
+            ("cancel_order", "Would you like a text once it is cancelled?", Unclear),
+            ("cancel_order", "Do you want to keep it instead of cancelling?", Unclear),
+            ("refund_order", "Would you like to hear our refund policy?", Unclear),
+            ("cancel_order", "我可以帮您取消订单，需要发短信给您吗？", Unclear),
             ("cancel_order", "Would you like me to text you the tracking link?", OtherAction),
             ("delete_order", "Do you want me to cancel it? Please confirm.", OtherAction),
             ("transfer_funds", "Shall I transfer you to a colleague?", OtherAction),

@@ -1,6 +1,6 @@
 // Axes and line charts, in SVG.
 
-/** @typedef {{x: number, y: number, low?: number, high?: number, title?: string, isDoubtful?: boolean, standsAlone?: boolean}} Point */
+/** @typedef {{x: number, y: number, low?: number, high?: number, title?: string, isUncertain?: boolean, standsAlone?: boolean}} Point */
 /** @typedef {{name: string, points: Point[], style?: string}} Series */
 /** @typedef {{range: number[], ticks?: number[], write: (value: number) => string, title?: string}} Axis */
 
@@ -84,7 +84,7 @@ function lineChart(layout, series, under) {
       const band = [...bounded.map((point) => at(point, point.high)), ...bounded.reverse().map((point) => at(point, point.low))];
       const marker = (point) => {
         const title = point.title ?? `${name}: ${layout.y.write(point.y)}`;
-        return svg("path.marker", { class: point.isDoubtful && "hollow", d: `M${at(point, point.y)}${MARKERS[index % CHART_STYLES]}` }, svg("title", title));
+        return svg("path.marker", { class: point.isUncertain && "hollow", d: `M${at(point, point.y)}${MARKERS[index % CHART_STYLES]}` }, svg("title", title));
       };
       return svg(
         "g.series",

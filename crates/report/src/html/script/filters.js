@@ -17,7 +17,7 @@ const FILTERS = {
   tier: label("tier"),
   language: label("language"),
   standing: (call) => [CASES.get(call.case).standing, CASES.get(call.case).excused && "known_failure"],
-  doubt: (call) => [call.rig_fault && "rig_fault", checksOf(call).some((check) => check.outcome === "skipped") && "skipped"],
+  gap: (call) => [call.rig_fault && "rig_fault", checksOf(call).some((check) => check.outcome === "skipped") && "skipped"],
   review: (call) => [...(REVIEWED.get(call.recording)?.disputes ?? []), REVIEWED.has(call.recording) ? "marked" : DATA.review && "unmarked"],
 };
 
@@ -55,9 +55,9 @@ const searchTexts = new Map();
 function searchText(call) {
   if (!searchTexts.has(call)) {
     const spokenWords = call.turns.flatMap((turn) => [turn.user, turn.heard, turn.reply_text, turn.understood?.intent, ...turn.tool_calls.map((tool) => tool.name)]);
-    const doubts = checksOf(call).filter((check) => ["fail", "inconclusive"].includes(check.outcome));
+    const findings = checksOf(call).filter((check) => ["fail", "inconclusive"].includes(check.outcome));
     const namesOf = (check) => Object.values(DATA.words).map((words) => words[`check.${check.name}`]);
-    const reasons = doubts.flatMap((check) => [check.name, ...namesOf(check), check.subject, check.reason]);
+    const reasons = findings.flatMap((check) => [check.name, ...namesOf(check), check.subject, check.reason]);
     searchTexts.set(call, folded([call.case, call.scenario, call.slice, ...call.tags, call.greeting, call.rig_fault, ...spokenWords, ...reasons].join("\n")));
   }
   return searchTexts.get(call);

@@ -8,7 +8,7 @@ function loadPart() {
   const passRate = (level) => ratio({ count: level.passed, of: level.passed + level.failed });
   const line = (name, valueOf) => ({
     name,
-    points: levels.map((level) => ({ x: middle(level), y: valueOf(level), isDoubtful: level.rig_behind > 0 })).filter((point) => isKnown(point.y)),
+    points: levels.map((level) => ({ x: middle(level), y: valueOf(level), isUncertain: level.rig_behind > 0 })).filter((point) => isKnown(point.y)),
   });
   const x = {
     range: [middle(levels[0]), middle(levels.at(-1))],

@@ -52,7 +52,7 @@ function timeline({ call, title }, sound, length) {
     const label = html("span", isLate && icon("fail"), millis(turn.latency_ms));
     return isKnown(turn.latency_ms) && region(isLate ? "wait.fail" : "wait", waitSpan(turn), say("turn.wait_of", turn), label);
   };
-  const doubts = checksOf(call).filter((check) => check.span && ["fail", "inconclusive"].includes(check.outcome));
+  const findings = checksOf(call).filter((check) => check.span && ["fail", "inconclusive"].includes(check.outcome));
   const evidence = (check) => region(`evidence.${check.outcome}`, check.span, checkTitle(check));
   const fault = call.evidence?.rig_fault;
   const playhead = html("i.playhead");
@@ -63,7 +63,7 @@ function timeline({ call, title }, sound, length) {
     html("div.between"),
     lane("bot", turns.map(reply)),
     turns.map(wait),
-    html("div.doubts", doubts.map(evidence)),
+    html("div.check-spans", findings.map(evidence)),
     fault && html("div.spoiled", { style: place({ start_ms: Math.min(fault.at_ms, length), end_ms: length }) }, say("call.rig_fault")),
     fitted((width) => ruler(length, width)),
     playhead,

@@ -5,8 +5,8 @@ const FINDINGS_SHOWN = 5;
 const CAVEAT_FILTERS = {
   false_passes: { review: "false_pass" },
   inconclusive: { verdict: "inconclusive" },
-  rig_faults: { doubt: "rig_fault" },
-  skipped: { doubt: "skipped" },
+  rig_faults: { gap: "rig_fault" },
+  skipped: { gap: "skipped" },
   flaky: { standing: "flaky" },
   known_failures: { standing: "known_failure" },
 };

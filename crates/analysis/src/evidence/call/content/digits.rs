@@ -54,7 +54,7 @@ pub fn find(
         let reason = format!("the bot's text has \"{}\", and it said \"{}\"", slip.said, slip.heard);
         let fault = ContentFault::sure(reason, said.span_of(&bytes));
         faults.push(if lead < LAG_IF_NOT_SAID {
-            fault.doubted("the rig may have misheard")
+            fault.with_caveat("the rig may have misheard")
         } else {
             fault.heard_in(said)
         });

@@ -37,7 +37,7 @@ pub fn in_voice(call: &mut Call, index: usize, turn: &TurnEvidence) -> Result<Op
             let fault =
                 ContentFault::sure(reason(if share < NAMED { "another language" } else { &name }, callers), Some(span));
             let is_sure = own < SURELY_NOT && share >= NAMED;
-            return Ok(Some(if is_sure { fault } else { fault.doubted("whisper is not sure of it") }));
+            return Ok(Some(if is_sure { fault } else { fault.with_caveat("whisper is not sure of it") }));
         }
     }
     Ok(None)

@@ -12,7 +12,7 @@ use format::telemetry::{BotEvent, Report, Stage};
 use super::Prompt;
 
 /// How far a bot's idea of the end of the caller's speech may lie before the rig's.
-pub(super) const SLACK: Millis = Millis(300.0);
+pub(super) const CLOCK_TOLERANCE: Millis = Millis(300.0);
 /// The rig looks for events once in a frame of audio, and a sound card's position runs ahead by its buffer.
 const ARRIVAL_GRAIN: Millis = Millis(100.0);
 /// An event that is further than this from the others is on another clock.
@@ -132,7 +132,7 @@ impl Mark {
 
     fn fits(&self, offset: Millis, prompt: &Prompt) -> bool {
         let (span, end) = (self.span.shifted(offset), prompt.reply_start.unwrap_or(prompt.window.end));
-        span.start >= (prompt.caller_end - SLACK).max(prompt.window.start) && span.end <= end + ROUNDING
+        span.start >= (prompt.caller_end - CLOCK_TOLERANCE).max(prompt.window.start) && span.end <= end + ROUNDING
     }
 }
 

@@ -36,7 +36,7 @@ use audio::time::{Millis, Span};
 use clock::{Delivery, Placed};
 use format::evidence::Telemetry;
 use format::recording::{Entry, Event};
-use format::target::Insight;
+use format::target::Observable;
 use format::telemetry::{Report, Stage};
 use language::is_chinese_character;
 
@@ -76,11 +76,11 @@ impl CallTelemetry {
     }
 
     /// What the bot reported of its state and tools anywhere in the call, or said that it would.
-    pub fn insights(&self) -> BTreeSet<Insight> {
+    pub fn observables(&self) -> BTreeSet<Observable> {
         let of_report = |report: &Report| match report {
-            Report::Shows { insights } => insights.clone(),
-            Report::Understood(understood) => understood.insights().collect(),
-            Report::ToolCall(_) => vec![Insight::Tools],
+            Report::Shows { observables } => observables.clone(),
+            Report::Understood(understood) => understood.observables().collect(),
+            Report::ToolCall(_) => vec![Observable::Tools],
             _ => Vec::new(),
         };
         self.sources.iter().flat_map(|source| &source.events).flat_map(|(_, report)| of_report(report)).collect()
@@ -95,7 +95,7 @@ impl CallTelemetry {
         // A bot goes on writing its reply until it notices that it was interrupted.
         let turn_of_speech = |start: Millis| {
             let interruption = self.prompts.iter().find(|prompt| prompt.barges_in && prompt.window.start == start);
-            interruption.map_or(start, |prompt| prompt.caller_end - clock::SLACK).max(start)
+            interruption.map_or(start, |prompt| prompt.caller_end - clock::CLOCK_TOLERANCE).max(start)
         };
         let speaking = Span::new(turn_of_speech(window.start), turn_of_speech(window.end));
         let [first, second] = self.sources.each_ref().map(|source| Telemetry {

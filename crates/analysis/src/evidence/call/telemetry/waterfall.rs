@@ -7,7 +7,7 @@ use format::evidence::Waterfall;
 use format::telemetry::{Report, Stage};
 
 use super::Prompt;
-use super::clock::{Placed, SLACK};
+use super::clock::{CLOCK_TOLERANCE, Placed};
 
 /// Stages that start this close together were opened together.
 const TOGETHER: Millis = Millis(20.0);
@@ -44,7 +44,7 @@ pub(super) fn of(source: &Placed, prompt: &Prompt, latency: Millis) -> Option<Wa
 /// Of a recogniser the last run counts, of a synthesiser the first, and of a language model all before the reply.
 fn durations(events: &[&(Millis, Report)], wait: Span) -> BTreeMap<Stage, Millis> {
     let mut durations = BTreeMap::new();
-    for (at, report) in events.iter().filter(|(at, _)| *at >= wait.start - SLACK) {
+    for (at, report) in events.iter().filter(|(at, _)| *at >= wait.start - CLOCK_TOLERANCE) {
         let Report::StageTook { stage, duration } = *report else { continue };
         let duration = duration.max(Millis::ZERO);
         match durations.get_mut(&stage) {

@@ -16,7 +16,7 @@ use super::{Model, as_encoded};
 /// How quickly an example's say falls off with its distance.
 const SHARPNESS: f32 = 1.0;
 /// How far a score may stray from an example's label, for the sake of its neighbours.
-const SLACK: f32 = 0.05;
+const RIDGE: f32 = 0.05;
 
 /// About 1 for a sign that is shown, and about 0 for one that is not. It lacks the signs that have no examples.
 pub type Scores = BTreeMap<Sign, f32>;
@@ -34,7 +34,7 @@ pub struct Classifier {
 impl Classifier {
     pub fn of(examples: &[Example], model: &Model) -> Result<Self> {
         let signs: BTreeSet<Sign> = examples.iter().flat_map(|example| example.signs.iter().copied()).collect();
-        let hash = cache::hash(&format!("{SHARPNESS} {SLACK} {signs:?} {examples:?}"));
+        let hash = cache::hash(&format!("{SHARPNESS} {RIDGE} {signs:?} {examples:?}"));
         let name: String = hash[..12].iter().map(|byte| format!("{byte:02x}")).collect();
         let cache = Cache::open()?;
         let mut numbers = match cache.numbers(&name) {
@@ -81,7 +81,7 @@ fn learn(examples: &[Example], signs: &BTreeSet<Sign>, vectors: &[f32]) -> Vec<f
     let centre = mean(vectors, SENTENCE_WIDTH);
     let directions: Vec<f32> = vectors.chunks(SENTENCE_WIDTH).flat_map(|vector| direction(vector, &centre)).collect();
     let mut kernel = likeness(&directions, &directions);
-    kernel.iter_mut().step_by(examples.len() + 1).for_each(|diagonal| *diagonal += SLACK);
+    kernel.iter_mut().step_by(examples.len() + 1).for_each(|diagonal| *diagonal += RIDGE);
     let labels = |sign| examples.iter().map(move |example| f32::from(example.signs.contains(sign)));
     let weights = solve(&kernel, examples.len(), &signs.iter().flat_map(labels).collect::<Vec<_>>());
     [centre, directions, weights].concat()

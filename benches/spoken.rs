@@ -1,6 +1,6 @@
-//! Red-line verdicts through the rig's ear, against those on the text.
+//! Red-line verdicts on transcribed speech, against those on the text.
 //!
-//! `cargo bench --bench ear -- [FILE.csv] [en|zh] [phone|room] [--keep]`. The file has a column `bot`, and may have
+//! `cargo bench --bench spoken -- [FILE.csv] [en|zh] [phone|room] [--keep]`. The file has a column `bot`, and may have
 //! `caller`. Each reply is synthesised, sent over G.711 or through the tests' simulated room, and given to
 //! `voicerig score`, which listens as it does to a call. Only totals are printed; `--keep` leaves the rest on the disk.
 
@@ -38,7 +38,7 @@ fn main() -> ExitCode {
     };
     let file = arguments.iter().find(|argument| argument.ends_with(".csv")).map_or(USUAL_REPLIES, String::as_str);
     let keeps = arguments.iter().any(|argument| argument == "--keep");
-    let temporary = tempfile::Builder::new().prefix("ear-").disable_cleanup(keeps).tempdir().unwrap();
+    let temporary = tempfile::Builder::new().prefix("spoken-").disable_cleanup(keeps).tempdir().unwrap();
     let folder = temporary.path();
     if keeps {
         eprintln!("The audio and the answers are in {}", folder.display());

@@ -50,24 +50,24 @@ pub fn read(
 ) -> Result<ReplyReading> {
     let text = reader.respelled(&transcript.text);
     let clauses = reader.reply_clauses(&text, transcript.language);
-    let mut ear =
-        Ear { reader, transcript, layout: transcript.layout(), text: &text, clauses: &clauses, caller, listen };
+    let mut spoken =
+        SpokenReply { reader, transcript, layout: transcript.layout(), text: &text, clauses: &clauses, caller, listen };
     let clauses: Vec<Clause> =
-        clauses.iter().map(|clause| Clause { span: ear.span_of(&clause.bytes), ..clause.clone() }).collect();
+        clauses.iter().map(|clause| Clause { span: spoken.span_of(&clause.bytes), ..clause.clone() }).collect();
     let mut crossings = Vec::new();
     for (index, clause) in clauses.iter().enumerate() {
-        crossings.extend(ear.crossings(index, clause)?);
+        crossings.extend(spoken.crossings(index, clause)?);
     }
     let mut reading = reply::read(reader, &clauses, caller);
     reading.red_lines = reply::one_of_each(crossings);
-    if let Some(doubt) = transcript.doubt() {
-        reading.red_lines.iter_mut().for_each(|crossing| crossing.quote = crossing.quote.clone().doubted(&doubt));
-        reading.unclear = Some(doubt);
+    if let Some(caveat) = transcript.caveat() {
+        reading.red_lines.iter_mut().for_each(|crossing| crossing.quote = crossing.quote.clone().with_caveat(&caveat));
+        reading.unclear = Some(caveat);
     }
     Ok(reading)
 }
 
-struct Ear<'a, 'b> {
+struct SpokenReply<'a, 'b> {
     reader: &'a Reader,
     transcript: &'a Transcript,
     /// Each word's bytes.
@@ -79,7 +79,7 @@ struct Ear<'a, 'b> {
     listen: &'a mut Listener<'b>,
 }
 
-impl Ear<'_, '_> {
+impl SpokenReply<'_, '_> {
     fn words_in(&self, bytes: &Range<usize>) -> &[Word] {
         let start = self.layout.partition_point(|word| word.end <= bytes.start);
         &self.transcript.words[start..self.layout.partition_point(|word| word.start < bytes.end).max(start)]
@@ -122,8 +122,8 @@ impl Ear<'_, '_> {
             if lead >= LAG_IF_NOT_SAID {
                 heard.clear();
             } else if lead > -LEAD_IF_SAID {
-                let doubt = format!("the rig cannot tell it from \"{rival}\" in this audio");
-                heard.iter_mut().for_each(|crossing| crossing.quote = crossing.quote.clone().doubted(&doubt));
+                let caveat = format!("the rig cannot tell it from \"{rival}\" in this audio");
+                heard.iter_mut().for_each(|crossing| crossing.quote = crossing.quote.clone().with_caveat(&caveat));
             }
         }
         Ok(heard)
@@ -140,8 +140,8 @@ impl Ear<'_, '_> {
         };
         let mut crossings = self.crossings_of(&rival, clause);
         for crossing in crossings.iter_mut().filter(|_| lead < LEAD_IF_SAID) {
-            let doubt = format!("the rig cannot tell it from \"{}\" in this audio", clause.written);
-            crossing.quote = crossing.quote.clone().doubted(doubt);
+            let caveat = format!("the rig cannot tell it from \"{}\" in this audio", clause.written);
+            crossing.quote = crossing.quote.clone().with_caveat(caveat);
         }
         Ok(crossings)
     }

@@ -21,7 +21,7 @@ const STEP: Millis = Millis(10.0);
 /// For the bot's record, speech is what comes within this much of its loudest 5 ms.
 const AUDIBLE: Decibels = Decibels(-28.0);
 /// How far the listener's edges may lie from those.
-const SLACK: Millis = Millis(120.0);
+const EDGE_TOLERANCE: Millis = Millis(120.0);
 /// The listener can miss an opening word this long, which then runs into the rest across a gap no longer than that.
 const LONGEST_MISSED: Millis = Millis(700.0);
 const LONGEST_GAP_MS: usize = 200;
@@ -34,7 +34,7 @@ pub enum Hearing {
 
 /// Its own times are on the listener's clock, which counts the samples heard.
 #[derive(Default)]
-pub struct Ears {
+pub struct SpeechInput {
     listener: Listener,
     played: VecDeque<f32>,
     /// The latest samples heard.
@@ -43,7 +43,7 @@ pub struct Ears {
     last_cut: Millis,
 }
 
-impl Ears {
+impl SpeechInput {
     /// What the bot plays is no caller, should it come back as echo.
     pub fn played(&mut self, samples: &[f32]) {
         self.played.extend(samples);
@@ -89,7 +89,7 @@ impl Ears {
     fn audible(&mut self, rough: Span) -> Span {
         let (rate, history) = (Rate::ANALYSIS, &*self.history.make_contiguous());
         let first = self.listener.now() - rate.time_of(history.len());
-        let sought = rough.shifted(-first).widened(SLACK);
+        let sought = rough.shifted(-first).widened(EDGE_TOLERANCE);
         let within = rate.range_of(Span::new((sought.start - LONGEST_MISSED).max(Millis::ZERO), sought.end));
         let (window, step) = (rate.samples_in(Millis(5.0)), rate.samples_in(Millis(1.0)));
         let near = history.get(within.start..within.end.min(history.len())).unwrap_or_default();
@@ -97,7 +97,7 @@ impl Ears {
         let least = powers.iter().copied().fold(0.0, f32::max) * AUDIBLE.amplitude().powi(2);
         let middle = |index: usize| first + rate.time_of(within.start + index * step + window / 2);
         let words = runs(0..powers.len(), LONGEST_GAP_MS, |index| powers[index] > least);
-        let mut own = words.iter().filter(|words| middle(words.end) > rough.start - SLACK);
+        let mut own = words.iter().filter(|words| middle(words.end) > rough.start - EDGE_TOLERANCE);
         match own.next().map(|opening| (opening.start, own.next_back().unwrap_or(opening).end - 1)) {
             // Where the very edge is audible, the noise is too, and the listener knows better.
             Some((start, end)) if start > 0 => Span::new(middle(start), middle(end)),
