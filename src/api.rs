@@ -12,7 +12,8 @@ use audio::pcm::{self, PcmReader};
 use base::{Error, Result};
 use format::case::{self, Filter};
 use format::target;
-use judge::Verdict;
+use format::target::Kind;
+use judge::{Verdict, checks};
 use report::Report;
 use tokio_tungstenite::tungstenite::{self, Message};
 
@@ -39,8 +40,9 @@ pub struct Call {
 /// As `voicerig run CASES… --target TARGET --out DIR`, but silent. The target `demo` needs the command line.
 pub fn run(cases: &[PathBuf], target: &str, out: &Path) -> Result<Verdict> {
     net::crypto::install_provider();
-    let (cases, target) = (Filter::default().apply(case::load_all(cases, true)?)?, target::resolve(target, None)?);
-    if target.address.url.scheme() == "demo" {
+    let (cases, target) =
+        (Filter::default().apply(case::load_all(cases, true, &checks::FIELDS)?)?, target::resolve(target, None)?);
+    if target.address.kind() == Kind::Demo {
         return Err(Error::input("start the demo bot with `voicerig bot`, and give its URL"));
     }
     let run = Run {

@@ -10,6 +10,7 @@ use audio::time::{Millis, Rate};
 use format::corpus::Corpus;
 use format::target::Address;
 use format::{case, sheet, telemetry};
+use judge::checks;
 use language::{Language, mishearing, redaction};
 use line::protocol::audiosocket::AudioSocket;
 use line::protocol::dialect::{Dialect, Frame, Framing, Outgoing};
@@ -31,7 +32,7 @@ const BETWEEN: u8 = 0x1E;
 pub fn feed(input: &[u8]) {
     let Some((parser, bytes)) = input.split_first() else { return };
     match parser {
-        b'c' => in_file(bytes, |path| drop(case::load_file(path, false))),
+        b'c' => in_file(bytes, |path| drop(case::load_file(path, false, &checks::FIELDS))),
         b'd' => dialects(bytes),
         b'l' => in_file(bytes, |path| {
             drop((CallLog::open(path, Wanted::Details(None)).map(Iterator::count), Corpus::open(path)))
@@ -110,7 +111,7 @@ fn sip_media(bytes: &[u8]) {
 /// What was said, and then what was heard.
 fn words(both: &str) {
     let (said, heard) = both.split_once(char::from(BETWEEN)).unwrap_or((both, ""));
-    for language in Language::ALL {
+    for language in Language::BUNDLED {
         let found = mishearing::compare(said, heard, language, &[heard.into()]);
         assert_eq!(found.errors, found.substitutions + found.deletions + found.insertions);
         assert_eq!(mishearing::compare(said, said, language, &[]).errors, 0);

@@ -8,6 +8,7 @@ mod cli;
 mod corpus;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
+mod interrupt;
 mod production;
 mod run;
 mod store;

@@ -10,7 +10,7 @@ use base::{Error, Result};
 use format::evidence::PathProbe;
 use format::recording::RoundTrip;
 use line::card::CardSpec;
-use line::{Line, LineEvent};
+use line::{Leg, LineEvent};
 
 use super::gauge::{Gauge, Observer, Progress};
 use super::profile::{Band, NoiseChannel, Profile, Signal, Wiring, unix_time};

@@ -76,7 +76,8 @@ pub fn software() -> Vec<Finding> {
 fn cached_models(cache: &Cache) -> Finding {
     let (held, missing): (Vec<_>, Vec<_>) =
         CATALOGUE.iter().filter(|model| model.default).partition(|model| cache.holds(model));
-    let names = |models: &[&models::Model]| models.iter().map(|model| model.name).collect::<Vec<_>>().join(", ");
+    let names =
+        |models: &[&models::Model]| models.iter().map(|model| model.name.as_str()).collect::<Vec<_>>().join(", ");
     if missing.is_empty() {
         return Finding::ok("models", names(&held));
     }

@@ -7,7 +7,7 @@ use audio::{Decibels, speech_level};
 use base::{Error, Result};
 use format::recording::{Entry, Event};
 use line::card::{Card, CardSpec};
-use line::{Line, LineEvent};
+use line::{Leg, LineEvent};
 
 /// Rumble and a converter's offset say nothing about a call.
 pub const AUDIBLE_HZ: Range<f32> = 100.0..7000.0;

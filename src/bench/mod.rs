@@ -14,7 +14,7 @@ use audio::time::Millis;
 use audio::{Clip, Decibels, mean_power, speech_level};
 use base::{Error, Result};
 use format::recording::BenchInfo;
-use format::target::{BenchSettings, Target};
+use format::target::{BenchSettings, Kind, Target};
 pub use gauge::{Gauge, Observer, Progress, Reading, watch};
 use line::Dialer;
 use line::card::CardSpec;
@@ -39,7 +39,7 @@ pub struct Bench {
 
 /// The sound card of a `device:` target.
 pub fn card_of(target: &Target) -> Result<CardSpec> {
-    if target.address.url.scheme() != "device" {
+    if target.address.kind() != Kind::SoundCard {
         return Err(Error::input(format!("`{}` is no `device:` target, so it has no bench", target.name)));
     }
     let card = CardSpec::from_options(target.address.options.clone())?;

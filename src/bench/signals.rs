@@ -31,7 +31,7 @@ impl Signal {
     pub(super) fn at_peak(self, peak: Decibels) -> Result<Clip> {
         let mut clip = match self {
             Self::Sweep => sweep(),
-            Self::Speech => Synthesiser::new().speak(SENTENCE, &Delivery::caller(Language::English, 1))?,
+            Self::Speech => Synthesiser::new().speak(SENTENCE, &Delivery::caller(Language::ENGLISH, 1)?)?,
         };
         let gain = peak - speech_level::peak(&clip.samples);
         amplify(&mut clip, gain);

@@ -8,7 +8,7 @@ use base::Result;
 use format::evidence::PathProbe;
 use format::recording::{Clock, Entry, Event, Side};
 use line::card::CardSpec;
-use line::{Line, LineEvent};
+use line::{Leg, LineEvent};
 
 use super::gauge::{Gauge, Observer, Reading};
 

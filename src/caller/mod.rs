@@ -37,6 +37,7 @@ pub struct Answer<'a> {
 }
 
 pub struct Script<'a> {
+    pub language: Language,
     pub preamble: Vec<Step<'a>>,
     pub turns: Vec<Step<'a>>,
     pub answers: Vec<Answer<'a>>,
@@ -75,7 +76,16 @@ impl<'a> Script<'a> {
             target.wake.as_ref().map(|wake| voice.clip(Utterance::of(Some(&wake.word), wake.audio.as_deref()), CALM));
         let wake_word = wake_word.transpose()?.map(|clip| clip.slice(clip.sounding()));
         let clip_origins = clip_origins(case, part.as_ref());
-        Ok(Self { preamble, turns, answers, wake_word, part, lines, clip_origins })
+        Ok(Self {
+            language: case.language().unwrap_or_default(),
+            preamble,
+            turns,
+            answers,
+            wake_word,
+            part,
+            lines,
+            clip_origins,
+        })
     }
 
     /// Words that a model has found for a reacting caller.
@@ -163,8 +173,8 @@ impl Voice<'_> {
                 Ok(clip)
             }
             Some(Utterance::Synthesised(text)) => {
-                let language = self.language.unwrap_or(Language::English).max(Language::of_text(text));
-                let usual = Delivery::caller(language, anger);
+                let language = self.language.unwrap_or_default().for_text(text);
+                let usual = Delivery::caller(language, anger)?;
                 // A wake word or a preamble may be in the other language.
                 let chosen = self.chosen.filter(|voice| voice.language() == language);
                 let persona = self.part.map(|part| &part.persona);

@@ -77,7 +77,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     }
     let mut transcriber = (!arguments.no_transcribe).then(|| arguments.whisper.transcriber());
     if let Some(transcriber) = &mut transcriber {
-        transcriber.prepare([arguments.language.unwrap_or(Language::English)])?;
+        transcriber.prepare([arguments.language.unwrap_or_default()])?;
     }
     let work = |path: &Path| {
         let (caller, bot) = arguments.sides.read(path)?;

@@ -29,7 +29,7 @@ pub struct Arguments {
     #[arg(long, value_name = "URL", default_value = "ws://127.0.0.1:8765")]
     listen: String,
     /// [default: en, and for text the caller's]
-    #[arg(long)]
+    #[arg(long, value_name = "en|zh", value_parser = Language::parse_bundled)]
     language: Option<Language>,
     /// Such as delay=asr:1500, flat-voice, shift-blame, forget or flaky=30; repeatable; an unknown name lists them all
     #[arg(long = "fault", value_name = "FAULT")]
@@ -63,7 +63,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
             std::process::exit(0);
         });
     }
-    let settings = Settings { language: language.unwrap_or(Language::English), faults, wake_word, confirm_number };
+    let settings = Settings { language: language.unwrap_or_default(), faults, wake_word, confirm_number };
     let prepare = || Bot::prepare(settings.clone(), Journal::open(arguments.events.as_deref())?, arguments.prepare_all);
     let unknown = || {
         Error::input(format!(
@@ -95,7 +95,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
             address.options.finish()?;
             output::print(format!("listening on http://{}/v1", server.address));
             let endpoint = chat::Endpoint::new(settings, language.is_none());
-            server.serve(move |request| endpoint.answer(&request));
+            server.serve(move |request| endpoint.answer(&request)).map_err(Error::rig)?;
         }
         "device" => {
             let spec = CardSpec::parse(&listen)?;

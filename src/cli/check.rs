@@ -6,6 +6,7 @@ use audio::Decoder;
 use base::{Error, Result};
 use format::case::{self, CaseFile, Filter, Tier};
 use format::target;
+use judge::checks;
 use serde_json::json;
 
 use super::exit::Exit;
@@ -41,11 +42,11 @@ pub struct Arguments {
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
     if arguments.schema {
-        output::print(format!("{:#}", case::schema().to_value()));
+        output::print(format!("{:#}", case::schema(&checks::FIELDS).to_value()));
         return Ok(Exit::Passed);
     }
     let targets = target::check_all(arguments.config.as_deref()).map_err(|error| output::report_error(&error));
-    let all = case::load_all(&arguments.cases, true)?;
+    let all = case::load_all(&arguments.cases, true, &checks::FIELDS)?;
     let retired = all.iter().filter(|file| file.case.retired.is_some()).count();
     let chosen = arguments.filter.apply(all)?;
     let unplayable = chosen.iter().flat_map(problems).map(|error| output::report_error(&error)).max();

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 
 use base::{Error, Result, files};
 use format::case::{Case, CaseFile, Filter};
-use judge::compare::{Compared, Comparison, PacedLine, Warning, compare, retimed};
-use judge::gate::Gate;
+use judge::compare::{Compared, Comparison, Gate, PacedLine, Warning, compare, retimed};
 use judge::{Labels, Results};
 use report::Report;
 
 use super::exit::Exit;
 use super::output;
-use super::report::publish;
+use super::output::publish;
 use crate::store::{Baseline, read_whole_results};
 
 const GATE_FILE: &str = "gate.toml";

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use base::{Error, Result};
 use console::style;
 use format::{case, target};
-use judge::Verdict;
+use judge::{Verdict, checks};
 
 use super::exit::Exit;
 use super::output;
@@ -85,7 +85,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let (mut transcriber, interrupt) = (arguments.whisper.transcriber(), catch_interrupts()?);
     let mut prepared = Vec::new();
     for scene in &SCENES {
-        let (cases, target) = (case::load_all(&[home.join(scene.case)], true)?, target::resolve(scene.target, None)?);
+        let (cases, target) =
+            (case::load_all(&[home.join(scene.case)], true, &checks::FIELDS)?, target::resolve(scene.target, None)?);
         // The later bots go on synthesising their phrases during the earlier calls.
         let connection = Connection::open(&target, &Run::languages(&cases))?;
         prepared.push((scene, cases, target, connection));

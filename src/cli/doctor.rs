@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use base::{Error, Result};
 use console::{Term, measure_text_width, style};
-use format::target::{self, Target};
+use format::target::{self, Kind, Target};
 use report::terminal::printable;
 
 use super::exit::Exit;
@@ -48,7 +48,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     }
     let mut findings = doctor::software();
     match &target {
-        Some(target) if target.address.url.scheme() == "device" => {
+        Some(target) if target.address.kind() == Kind::SoundCard => {
             findings.extend(doctor::hardware(target, &|progress| meter.observe(progress)));
         }
         _ => output::note("No sound card was tested: that takes a `device:` target, given with --target."),

@@ -34,7 +34,7 @@ pub struct Arguments {
     /// A new folder for the calls, the cases and explore.json
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    #[arg(long, default_value = "en")]
+    #[arg(long, default_value = "en", value_name = "en|zh", value_parser = Language::parse_bundled)]
     language: Language,
     /// How many callers call, before any shrinking
     #[arg(long, value_name = "N", default_value_t = 48, value_parser = clap::value_parser!(u32).range(1..=100_000))]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use base::{Error, Result};
 use format::{case, target};
+use judge::checks;
 
 use super::exit::Exit;
 use super::progress::Watcher;
@@ -42,7 +43,7 @@ pub struct Arguments {
 pub fn execute(arguments: Arguments) -> Result<Exit> {
     let model = target::model_settings(arguments.config.as_deref())?;
     let run = RunFolder::open(&arguments.folder)?;
-    let cases = case::load_all(&arguments.cases, false)?;
+    let cases = case::load_all(&arguments.cases, false, &checks::FIELDS)?;
     if !cases.is_empty() && !cases.iter().any(|file| run.plan.calls.iter().any(|call| call.case == file.case.id)) {
         return Err(Error::bad_file(
             &arguments.folder,

@@ -36,7 +36,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let run = Run::new(folder, &results);
     if !arguments.files.is_empty() {
         import(&run, &arguments.files)?;
-        super::report::publish(&Report::of_run(folder, &results));
+        super::output::publish(&Report::of_run(folder, &results));
     }
     let advice = "it has no marks; mark verdicts in its report.html, save the marks, and name that file here";
     let review = run.review()?.ok_or_else(|| Error::bad_file(folder, advice))?;

@@ -70,7 +70,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         }),
         Action::List { json } => list(&cache, json),
         Action::Verify { names } => {
-            let models = chosen(&names, |model| cache.root.join(model.name).exists())?;
+            let models = chosen(&names, |model| cache.root.join(&model.name).exists())?;
             if models.is_empty() {
                 output::note(format!("There are no models in {}", cache.root.display()));
             }
@@ -104,7 +104,7 @@ fn for_each(models: &[&Model], cache: &Cache, work: impl Fn(&Model) -> Result<()
 }
 
 fn verify(cache: &Cache, model: &Model) -> Result<()> {
-    let name = model.name;
+    let name = &model.name;
     let fault = match cache.faults(model) {
         faults if faults.is_empty() => return Ok(()),
         faults if cache.root.join(name).exists() => format!("is damaged ({})", faults.join("; ")),
@@ -120,7 +120,7 @@ fn list(cache: &Cache, json: bool) -> Result<Exit> {
             "model", "cached", "default", "download", "licence"
         ));
     }
-    for model in CATALOGUE {
+    for model in CATALOGUE.iter() {
         let Model { name, purpose, licence, default, repository, .. } = model;
         let cached = cache.holds(model);
         if json {

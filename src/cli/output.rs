@@ -5,11 +5,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use base::{Error, Result};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use report::terminal::printable;
+use report::{PAGE, Report};
 use serde::Serialize;
 
 use super::exit::Exit;
-use super::progress::{advance, new_bar};
 
 /// Like `println!`, but a closed pipe (`| head`) is no reason to panic.
 pub fn print(text: impl Display) {
@@ -70,4 +71,29 @@ pub fn each_file<T: Serialize>(
         })?;
     }
     Ok(exit)
+}
+
+pub fn new_bar() -> ProgressBar {
+    ProgressBar::new_spinner().with_style(ProgressStyle::default_spinner()).with_finish(ProgressFinish::AndClear)
+}
+
+pub fn advance(bar: &ProgressBar, done: usize, of: usize, name: &str) {
+    if done == 0 && bar.position() > 0 || bar.length() != Some(of as u64) {
+        bar.reset();
+    }
+    bar.set_length(of as u64);
+    bar.set_position(done as u64);
+    let left = if done == 0 { String::new() } else { format!(", about {} left", HumanDuration(bar.eta())) };
+    bar.set_message(format!("[{}/{of}{left}] {}", done + 1, printable(name)));
+}
+
+/// For a command whose results are saved already: a report that cannot be written changes neither them nor the exit code.
+pub fn publish(report: &Report) {
+    let page = report.folder.join(PAGE);
+    if let Err(error) = report.write() {
+        warn(format!("{error}. The results are safe, and `voicerig report` writes the report again."));
+    }
+    if page.is_file() {
+        note(format!("The report is {}", page.display()));
+    }
 }

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use base::{Error, Result, files};
-use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 use judge::Results;
 use report::Report;
 use report::terminal::{self, printable};
 
 use super::exit::Exit;
 use super::output;
+use super::output::{advance, new_bar};
 use crate::run::{Interrupt, Progress};
 
 pub struct Watcher {
@@ -76,7 +77,7 @@ impl Watcher {
             output::print(terminal::summary(results));
         }
         output::note(format!("Recordings and results.json are in {}", folder.display()));
-        super::report::publish(&Report::of_run(folder, results));
+        super::output::publish(&Report::of_run(folder, results));
         if !results.not_called.is_empty() || results.calls.iter().any(|call| call.rig_fault.is_some()) {
             output::note("To make the missing or spoiled calls, run again with --resume.");
         }
@@ -103,20 +104,6 @@ impl Drop for Watcher {
 pub fn counter() -> impl Fn(usize, usize, &str) + Sync {
     let bar = new_bar();
     move |done, of, name| advance(&bar, done, of, name)
-}
-
-pub fn new_bar() -> ProgressBar {
-    ProgressBar::new_spinner().with_style(ProgressStyle::default_spinner()).with_finish(ProgressFinish::AndClear)
-}
-
-pub fn advance(bar: &ProgressBar, done: usize, of: usize, name: &str) {
-    if done == 0 && bar.position() > 0 || bar.length() != Some(of as u64) {
-        bar.reset();
-    }
-    bar.set_length(of as u64);
-    bar.set_position(done as u64);
-    let left = if done == 0 { String::new() } else { format!(", about {} left", HumanDuration(bar.eta())) };
-    bar.set_message(format!("[{}/{of}{left}] {}", done + 1, printable(name)));
 }
 
 /// The first Ctrl-C, or a request to terminate, ends the calls and lets the finished ones be judged. A second exits.

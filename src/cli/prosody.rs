@@ -74,9 +74,7 @@ struct Contours {
 pub fn execute(arguments: Arguments) -> Result<Exit> {
     let mut transcriber = (!arguments.no_transcribe).then(|| arguments.whisper.transcriber());
     // A missing model is one error, not one for each file.
-    transcriber
-        .iter_mut()
-        .try_for_each(|whisper| whisper.prepare([arguments.language.unwrap_or(Language::English)]))?;
+    transcriber.iter_mut().try_for_each(|whisper| whisper.prepare([arguments.language.unwrap_or_default()]))?;
     let mut measure = |path: &Path| -> Result<Measured> {
         let track = Track::read_mono(path)?;
         let transcript =

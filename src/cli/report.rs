@@ -45,7 +45,7 @@ pub struct Arguments {
     #[arg(long, requires = "single_file")]
     force: bool,
     /// The language that the page opens in, and that of the Markdown [default: the browser's, and English]
-    #[arg(long)]
+    #[arg(long, value_name = "en|zh", value_parser = Language::parse_bundled)]
     language: Option<Language>,
     /// Print the paths as JSON
     #[arg(long)]
@@ -99,16 +99,5 @@ fn check_free(path: &Path, may_replace: bool) -> Result<()> {
         Err(Error::bad_file(path, "its folder does not exist"))
     } else {
         Ok(())
-    }
-}
-
-/// For a command whose results are saved already: a report that cannot be written changes neither them nor the exit code.
-pub fn publish(report: &Report) {
-    let page = report.folder.join(PAGE);
-    if let Err(error) = report.write() {
-        output::warn(format!("{error}. The results are safe, and `voicerig report` writes the report again."));
-    }
-    if page.is_file() {
-        output::note(format!("The report is {}", page.display()));
     }
 }

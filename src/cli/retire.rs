@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use base::suggest::suggestion;
 use base::{Error, Result};
 use format::case::{self, Retired};
+use judge::checks;
 use report::terminal::printable;
 
 use super::exit::Exit;
@@ -38,7 +39,7 @@ pub fn filled(text: &str) -> Result<String, &'static str> {
 }
 
 pub fn execute(Arguments { id, cases, reason, reviewer, json }: Arguments) -> Result<Exit> {
-    let cases = case::load_all(&cases, false)?;
+    let cases = case::load_all(&cases, false, &checks::FIELDS)?;
     let Some(file) = cases.iter().find(|file| file.case.id == id) else {
         let hint = suggestion(&id, cases.iter().map(|file| file.case.id.as_str()));
         return Err(Error::input(format!("no case has the id `{id}`; {hint}")));
@@ -46,7 +47,12 @@ pub fn execute(Arguments { id, cases, reason, reviewer, json }: Arguments) -> Re
     if let Some(earlier) = &file.case.retired {
         return Err(Error::bad_file(&file.path, format!("`{id}` is retired already: {}", printable(&earlier.reason))));
     }
-    let ids = case::retire(&file.path, &id, &Retired { reason, date: Some(audio::time::today()), reviewer })?;
+    let ids = case::retire(
+        &file.path,
+        &id,
+        &Retired { reason, date: Some(audio::time::today()), reviewer },
+        &checks::FIELDS,
+    )?;
     if json {
         output::print_json(&serde_json::json!({ "file": file.path.display().to_string(), "retired": ids }))?;
     } else {

@@ -6,7 +6,7 @@ use base::{Error, Result};
 use format::case::{self, CaseFile, Filter};
 use format::target;
 use judge::compare::some_of;
-use judge::{Labels, Verdict};
+use judge::{Labels, Verdict, checks};
 
 use super::exit::Exit;
 use super::output;
@@ -68,7 +68,7 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
-    let all = case::load_all(&arguments.cases, true)?;
+    let all = case::load_all(&arguments.cases, true, &checks::FIELDS)?;
     let retired: Vec<String> =
         all.iter().filter(|file| file.case.retired.is_some()).map(|file| file.case.id.clone()).collect();
     let mut cases = arguments.filter.apply(all)?;

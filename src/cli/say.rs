@@ -42,8 +42,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     if out.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
         return Err(Error::bad_file(&out, "its folder does not exist"));
     }
-    let language = language.or(voice.map(Voice::language)).unwrap_or_else(|| Language::of_text(&text));
-    let usual = Delivery::caller(language, anger);
+    let language = language.or(voice.map(Voice::language)).unwrap_or_else(|| Language::detect(&text));
+    let usual = Delivery::caller(language, anger)?;
     let voice = voice.unwrap_or(usual.voice);
     if voice.language() != language {
         return Err(Error::input(format!("the voice {voice} speaks {}, not {language}", voice.language())));

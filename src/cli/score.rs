@@ -140,13 +140,10 @@ impl Scoring<'_> {
     fn exchange(&mut self, reader: &Reader, table: &Table, logged: &LoggedExchange) -> Result<ScoredExchange> {
         let (said, written) = (logged.caller.as_deref(), logged.bot.as_deref());
         let failed = |cause: String| table.worksheet.error_at(logged.line, cause);
-        let stated = logged.language.as_ref().map(|code| {
-            serde_json::from_value(json!(code))
-                .map_err(|_| failed(format!("the language `{code}` is neither en nor zh")))
-        });
-        let known: Option<Language> =
-            stated.transpose()?.or(said.into_iter().chain(written).map(Language::of_text).max());
-        let language = known.unwrap_or(Language::English);
+        let stated = logged.language.as_ref().map(|code| code.parse().map_err(failed)).transpose()?;
+        let text = said.into_iter().chain(written).map(String::from).reduce(|said, written| said + " " + &written);
+        let known = stated.or_else(|| Some(Language::detect(&text?)));
+        let language = known.unwrap_or_default();
         let reply = match &logged.bot_audio {
             Some(file) => {
                 let track = Track::read_mono(file).map_err(|error| failed(error.to_string()))?;

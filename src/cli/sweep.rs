@@ -13,8 +13,8 @@ use report::Report;
 
 use super::exit::Exit;
 use super::output;
+use super::output::publish;
 use super::progress::{Watcher, catch_interrupts, counter};
-use super::report::publish;
 use super::transcribe::WhisperOptions;
 use crate::run::{Connection, Interrupt, Run, Schedule, TextRun};
 use crate::store::read_sweep;

@@ -56,7 +56,7 @@ impl WhisperOptions {
 
 pub fn execute(Arguments { files, language, json, whisper }: Arguments) -> Result<Exit> {
     let mut transcriber = whisper.transcriber();
-    transcriber.prepare([language.unwrap_or(Language::English)])?;
+    transcriber.prepare([language.unwrap_or_default()])?;
     let describe = |path: &std::path::Path, transcript: &Transcript| {
         let text = if transcript.text.is_empty() { "(no speech)" } else { &transcript.text };
         format!("{}: {text}", path.display())

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use base::{Error, Result};
 use format::corpus::Reader;
 use judge::Outcome;
+use judge::checks::apology::APOLOGY;
 use net::speech_api::SpeechApi;
 use report::terminal::{self, printable};
 
@@ -97,7 +98,7 @@ fn describe(spoken: &Spoken) -> String {
         Some(format!("{:.1} s", spoken.duration_ms.seconds())),
     ];
     lines.push(format!("  {}", figures.into_iter().flatten().collect::<Vec<_>>().join(", ")));
-    let shown = spoken.checks.iter().filter(|check| check.outcome != Outcome::Pass || check.name == "apology");
+    let shown = spoken.checks.iter().filter(|check| check.outcome != Outcome::Pass || check.is(&APOLOGY));
     lines.extend(shown.map(|check| format!("  {}", terminal::check(check))));
     lines.join("\n")
 }

@@ -42,7 +42,7 @@ struct Answer<'a> {
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
     let Arguments { reference, hypothesis, language, keywords, json } = arguments;
-    let language = language.unwrap_or_else(|| Language::of_text(&format!("{reference}{hypothesis}")));
+    let language = language.unwrap_or_else(|| Language::detect(&format!("{reference} {hypothesis}")));
     for keyword in &keywords {
         if language::normalize(keyword, language).is_empty() {
             return Err(Error::input(format!("--keyword {keyword:?} holds no word")));

@@ -7,7 +7,7 @@ use analysis::evidence::transcript::Transcriber;
 use audio::{Clip, Track};
 use base::{Result, checksum};
 use format::corpus::{Corpus, Entry, Origin, UNCHECKED_TEXT};
-use language::{Language, mishearing, redaction};
+use language::{mishearing, redaction};
 use serde::Serialize;
 
 use super::Observer;
@@ -64,7 +64,8 @@ pub fn check(corpus: &Corpus, mut transcriber: Option<&mut Transcriber>, observe
 fn of_labels(entry: &Entry) -> Checked {
     let is_given = |label: &str| if label == "speaker" { entry.speaker() } else { entry.label(label) }.is_some();
     let lacking: Vec<&str> = WANTED_LABELS.into_iter().filter(|label| !is_given(label)).collect();
-    let (written, has_words) = (Language::of_text(&entry.text), entry.words().chars().any(char::is_alphanumeric));
+    let (written, has_words) =
+        (entry.language().for_clause(&entry.text), entry.words().chars().any(char::is_alphanumeric));
     let is_unreviewed = entry.origin == Some(Origin::Human) && entry.label(super::redact::REVIEWER).is_none();
     let private =
         is_unreviewed.then(|| redaction::find(&entry.text, &[]).first().map(|finding| finding.kind)).flatten();

@@ -64,7 +64,7 @@ impl Coverage {
             duration_ms: durations.iter().flatten().copied().sum(),
             without_audio: durations.iter().filter(|duration| duration.is_none()).count(),
             labels: COUNTED.map(label).into(),
-            gaps: Language::ALL.into_iter().flat_map(|language| gaps(language, entries, &matrix)).collect(),
+            gaps: Language::BUNDLED.into_iter().flat_map(|language| gaps(language, entries, &matrix)).collect(),
             matrix,
         }
     }

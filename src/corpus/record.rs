@@ -8,7 +8,7 @@ use audio::time::{Millis, Span};
 use base::Result;
 use format::corpus::{Corpus, Entry, Origin};
 use line::card::CardSpec;
-use line::{Line, LineEvent};
+use line::{Leg, LineEvent};
 
 use super::quality::Quality;
 use super::{save_clip, script, taken};

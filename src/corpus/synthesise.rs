@@ -51,7 +51,7 @@ pub fn missing(corpus: &Corpus, observer: &Observer) -> Result<usize> {
 }
 
 fn delivery(line: &Entry) -> Result<Delivery> {
-    let usual = Delivery::caller(line.language(), line.anger.unwrap_or(1));
+    let usual = Delivery::caller(line.language(), line.anger.unwrap_or(1))?;
     let voice = line.voice.as_deref().map_or(Ok(usual.voice), str::parse)?;
     if voice.language() != line.language() {
         return Err(Error::input(format!(

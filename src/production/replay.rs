@@ -7,7 +7,8 @@ use analysis::evidence::sides::Sides;
 use audio::time::Millis;
 use base::{Error, Result};
 use format::case::{self, Case, CaseFile, Content, Turn};
-use judge::{CallResult, Fault, Outcome, Verdict};
+use judge::checks::conduct::RED_LINES;
+use judge::{CallResult, Fault, Outcome, Verdict, checks};
 use serde::Serialize;
 
 use super::{Call, Review};
@@ -110,7 +111,12 @@ pub fn case_of(
     }
     let path = folder.join(format!("{}.yaml", case.id));
     case::save(&path, &case)?;
-    Ok((case::load_file(&path, true)?.pop().ok_or_else(|| Error::bad_file(&path, "it holds no case"))?, notes))
+    Ok((
+        case::load_file(&path, true, &checks::FIELDS)?
+            .pop()
+            .ok_or_else(|| Error::bad_file(&path, "it holds no case"))?,
+        notes,
+    ))
 }
 
 impl Replayed {
@@ -126,10 +132,9 @@ impl Replayed {
         for (index, mut faults) in Fault::in_call(&readings).into_iter().enumerate() {
             let (logged, turn, earlier) = (&call.logged.turns[index], &played[index], &before.faults[index]);
             // The run has listened again to a spoken reply, and knows better than its transcript.
-            let has_failed =
-                |name| turn.checks.iter().any(|check| check.name == name && check.outcome == Outcome::Fail);
+
             faults.retain(|fault| match fault {
-                Fault::RedLine { .. } => has_failed("red_lines"),
+                Fault::RedLine { .. } => turn.checks.iter().any(|check| check.fails(&RED_LINES)),
                 Fault::NoAnswer => logged.bot.is_some() && case.turns[index].utterance().is_some(),
                 _ => true,
             });

@@ -11,8 +11,9 @@ use format::case::{self, Case, CaseFile};
 use format::evidence::CallLoad;
 use format::recording::{Header, Recording};
 use format::target::ModelSettings;
-use judge::{CallResult, Controls, Fingerprint, Labels, Load, Outcome, Private, Results, assign_blame, judge_call};
-use language::Language;
+use judge::{
+    CallResult, Controls, Fingerprint, Labels, Load, Outcome, Private, Results, assign_blame, checks, judge_call,
+};
 use net::model::Model;
 
 use super::overlap::Overlap;
@@ -127,9 +128,9 @@ impl Assessment<'_> {
     /// put down to depends on the other calls.
     fn judged_before(&mut self, call: &PlannedCall, recording: &Recording, case: &Case) -> Option<CallResult> {
         let result = self.judged.0.remove(&call.folder)?;
-        let model = Fingerprint::model_name(self.transcriber.model_for(case.language().unwrap_or(Language::English)));
+        let model = Fingerprint::model_name(self.transcriber.model_for(case.language().unwrap_or_default()));
         let is_current = result.started == recording.header.started
-            && result.fingerprint.checks_edition == Fingerprint::CHECKS_EDITION
+            && result.fingerprint.checks_edition == Fingerprint::current_edition()
             && result.fingerprint.case == Fingerprint::of_case(case)
             && (recording.header.target.is_text || result.fingerprint.models.first() == model.as_ref());
         (is_current && result.all_checks().all(|check| check.outcome != Outcome::Fail)).then_some(result)
@@ -162,7 +163,8 @@ impl<'a> Editions<'a> {
     fn latest(&mut self, recorded: Header) -> Result<Case> {
         let (id, path) = (&recorded.case.id, &recorded.case_file);
         if self.given.is_none() && path.is_file() && !self.in_place.contains_key(path) {
-            let files = case::load_file(path, false)?.into_iter().map(|file| (file.case.id.clone(), file));
+            let files =
+                case::load_file(path, false, &checks::FIELDS)?.into_iter().map(|file| (file.case.id.clone(), file));
             self.in_place.insert(path.clone(), files.collect());
         }
         let edited = match &self.given {

@@ -23,8 +23,6 @@ use super::turn_taking::Stretch;
 use super::{Interrupt, Observer};
 use crate::caller::Script;
 
-pub const LONGEST_CALL: Millis = Millis(1_800_000.0);
-
 /// What the calls of a run share, while each has a thread of its own.
 pub struct Calls<'a> {
     pub target: &'a Target,
@@ -69,7 +67,7 @@ impl Calls<'_> {
             Err(error) => return recorder.note(&rig_fault(Millis::ZERO, error)).and_then(|()| recorder.finish()),
         };
 
-        let longest = target.settings.max_call.unwrap_or(LONGEST_CALL);
+        let longest = target.settings.longest_call();
         let understand = &|clip: &Clip| -> Result<Stretch> {
             let mut transcriber = self.transcriber.lock().unwrap_or_else(PoisonError::into_inner);
             Stretch::of(clip, &mut transcriber, case.language())

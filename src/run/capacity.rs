@@ -1,7 +1,7 @@
 //! What many calls at once ask of the target and of this machine.
 
 use base::{Error, Result};
-use format::target::Target;
+use format::target::{Kind, Target};
 
 use super::Schedule;
 
@@ -17,7 +17,7 @@ pub fn check(schedule: &Schedule, target: &Target, calls: usize) -> Result<()> {
     if wanted == 1 {
         return Ok(());
     }
-    if target.address.url.scheme() == "device" {
+    if target.address.kind() == Kind::SoundCard {
         return Err(Error::input("a sound card carries one call at a time, so --concurrency must be 1"));
     }
     if let Some(cap) = target.settings.max_concurrent_calls.filter(|cap| cap.get() < wanted) {

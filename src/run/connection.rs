@@ -6,14 +6,14 @@ use base::{Error, Result};
 use chrono::{SubsecRound, Utc};
 use format::case::{Case, CaseFile};
 use format::recording::{Header, LineInfo, TargetInfo};
-use format::target::{Observable, Role, Target};
+use format::target::{Kind, Observable, Role, Target};
 use language::Language;
 use line::text::TextLine;
-use line::{Dialer, Line};
+use line::{Dialer, Leg};
 
 use super::clips::ClipDigests;
 use super::demo_process::DemoProcess;
-use super::{Interrupt, text};
+use super::{Interrupt, command_line};
 use crate::bench::Bench;
 use crate::caller::Script;
 use crate::telemetry::TelemetrySources;
@@ -47,11 +47,17 @@ impl Connection {
         let mut text_demo = None;
         let route = if let Some(bench) = &bench {
             Route::Line(bench.dialer()?)
-        } else if address.url.scheme() == "demo" && target.is_text() {
+        } else if address.kind() == Kind::Demo && target.is_text() {
             let bot = text_demo.insert(DemoProcess::start(None, address.options.clone())?);
             bot.wait_until_ready()?;
             Route::to(&Target { address: bot.address()?, ..target.clone() })?
-        } else if address.url.scheme() == "demo" {
+        } else if address.kind() == Kind::Demo {
+            if let Some(other) = languages.iter().find(|language| !Language::BUNDLED.contains(language)) {
+                return Err(Error::input(format!(
+                    "the demo bot speaks English and Mandarin, and a case is in {}",
+                    other.name()
+                )));
+            }
             let start = |&language| Ok((language, DemoProcess::start(Some(language), address.options.clone())?));
             Route::Demo(languages.iter().map(start).collect::<Result<_>>()?)
         } else {
@@ -104,7 +110,7 @@ impl Connection {
                 let dialer = |(&language, bot): (&Language, &DemoProcess)| Ok((language, bot.dialer(role)?));
                 bots.iter().map(dialer).collect::<Result<_>>().map(|dialers| Some(Route::ByLanguage(dialers)))
             }
-            _ if target.address.url.scheme() == "device" => {
+            _ if target.address.kind() == Kind::SoundCard => {
                 Err(Error::input("a sound card carries no `options`; sign in with a hook, which gets VOICERIG_ROLE"))
             }
             _ => {
@@ -171,8 +177,8 @@ impl Connection {
         }
     }
 
-    pub fn dial(&self, case: &Case) -> Result<Box<dyn Line>> {
-        let language = case.language().unwrap_or(Language::English);
+    pub fn dial(&self, case: &Case) -> Result<Box<dyn Leg>> {
+        let language = case.language().unwrap_or_default();
         let no_bot = || Error::rig(format!("no demo bot speaks {language}"));
         match self.route(case)? {
             Route::Line(dialer) => dialer.dial(),
@@ -198,10 +204,10 @@ impl Route {
     }
 
     fn to(target: &Target) -> Result<Self> {
-        Ok(if target.is_text() {
-            Self::Text(Box::new(text::open(target)?))
-        } else {
-            Self::Line(line::dialer(target.address.clone())?)
+        Ok(match target.address.kind() {
+            Kind::Command => Self::Text(Box::new(command_line::open(target)?)),
+            Kind::Http => Self::Text(Box::new(line::http::open(target.address.clone())?)),
+            _ => Self::Line(line::dialer(target.address.clone())?),
         })
     }
 }

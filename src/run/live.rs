@@ -7,7 +7,7 @@ use audio::time::{Millis, Rate, Span};
 use base::Error;
 use format::case::Turn;
 use format::recording::{Cue, Ending, Entry, Event, Recorder, Side, TrackName};
-use line::{Line, LineEvent, Pairing};
+use line::{Leg, LineEvent, Pairing};
 
 use super::Interrupt;
 use super::live_asr::LiveAsr;
@@ -35,7 +35,7 @@ impl From<Error> for Stop {
 }
 
 pub struct LiveCall<'a> {
-    line: Box<dyn Line>,
+    line: Box<dyn Leg>,
     recorder: &'a mut Recorder,
     interrupt: &'a Interrupt,
     feed: &'a mut TelemetryFeed,
@@ -57,7 +57,7 @@ pub struct LiveCall<'a> {
 
 impl<'a> LiveCall<'a> {
     pub fn new(
-        line: Box<dyn Line>,
+        line: Box<dyn Leg>,
         recorder: &'a mut Recorder,
         interrupt: &'a Interrupt,
         feed: &'a mut TelemetryFeed,

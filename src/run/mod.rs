@@ -5,14 +5,13 @@ mod bot_process;
 mod calls;
 mod capacity;
 mod clips;
+mod command_line;
 pub mod commands;
 mod connection;
 mod conversation;
-pub mod crowd;
 mod demo_process;
 mod dispatch;
 pub mod explore;
-mod interrupt;
 mod live;
 mod live_asr;
 mod overlap;
@@ -37,7 +36,6 @@ use clips::ClipDigests;
 pub use connection::Connection;
 use format::case::{Case, CaseFile};
 use format::target::Target;
-pub use interrupt::Interrupt;
 use judge::{CallResult, Check, Results};
 use language::Language;
 use net::model::Model;
@@ -46,6 +44,7 @@ pub use text_run::TextRun;
 
 use crate::caller::Script;
 use crate::caller::reacting::{Part, Reacting};
+pub use crate::interrupt::Interrupt;
 use crate::store::{Plan, RunFolder};
 
 /// What a run tells as it goes. Turns are counted from 0.
@@ -110,7 +109,7 @@ pub struct Run<'a> {
 impl Run<'_> {
     /// The languages that the demo bot would have to speak.
     pub fn languages(cases: &[CaseFile]) -> Vec<Language> {
-        let languages = cases.iter().map(|file| file.case.language().unwrap_or(Language::English));
+        let languages = cases.iter().map(|file| file.case.language().unwrap_or_default());
         languages.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
@@ -267,7 +266,7 @@ impl Run<'_> {
             (self.observer)(Progress::Preparing { case });
             let place = |error: Error| error.within(format!("{}, case `{}`", path.display(), case.id));
             if Script::prepare(case, &self.target.settings, &synthesiser).map_err(place)?.listens() {
-                self.transcriber.prepare([case.language().unwrap_or(Language::English)])?;
+                self.transcriber.prepare([case.language().unwrap_or_default()])?;
             }
             for reference in case.turns.iter().filter_map(|turn| turn.expect.apology_like.as_ref()) {
                 approved_apology(reference, case.language(), self.transcriber).map_err(place)?;

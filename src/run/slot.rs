@@ -6,7 +6,6 @@ use audio::time::Millis;
 use base::files::cache_folder;
 use base::{Error, Result};
 use format::target::Target;
-use sha2::{Digest, Sha256};
 
 use super::Interrupt;
 
@@ -15,8 +14,7 @@ pub fn take(target: &Target, interrupt: &Interrupt, on_wait: impl Fn()) -> Resul
     let Some(slots) = target.settings.max_concurrent_calls else { return Ok(None) };
     let folder = cache_folder()?.join("locks");
     std::fs::create_dir_all(&folder).map_err(|cause| Error::cannot_write(&folder, cause))?;
-    let name: String =
-        Sha256::digest(target.address.to_string())[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+    let name = &base::checksum::name_for(target.address.to_string())[..16];
     let mut on_wait = Some(on_wait);
     while !interrupt.is_requested() {
         for slot in 0..slots.get() {

@@ -19,8 +19,6 @@ pub use shards::Shards;
 
 const RESULTS_FILE: &str = "results.json";
 const LOCK_FILE: &str = ".lock";
-/// All that a run can leave if it is killed before it has a plan.
-const FALSE_START: [&str; 2] = [LOCK_FILE, "run.json.partial"];
 
 /// Held by one process at a time.
 pub struct RunFolder {
@@ -38,8 +36,11 @@ impl RunFolder {
                 "it holds a run already; name another folder, or finish that run with --resume",
             ));
         }
+        // A run that is killed before it has a plan leaves only its lock and the plan's draft.
+        let is_false_start =
+            |name: &str| name == LOCK_FILE || name.starts_with(PLAN_FILE) && name.ends_with(".partial");
         let is_content = |entry: &std::io::Result<std::fs::DirEntry>| {
-            !entry.as_ref().is_ok_and(|entry| FALSE_START.iter().any(|name| entry.file_name() == *name))
+            !entry.as_ref().is_ok_and(|entry| is_false_start(&entry.file_name().to_string_lossy()))
         };
         match path.read_dir().map(|entries| entries.filter(is_content).count()) {
             Ok(1..) => Err(Error::bad_file(path, "it is not empty; name a new folder")),
@@ -93,8 +94,8 @@ impl RunFolder {
         let mut calls = Vec::new();
         for call in &self.plan.calls {
             // Some faults, such as a bench that has moved, show only once the call is judged.
-            let evidence = files::read_json::<serde_json::Value>(&self.call_folder(call).join(EVIDENCE_FILE));
-            let was_spoiled = evidence.is_ok_and(|evidence| evidence["rig_fault"].is_object());
+            let evidence = files::read_json::<CallEvidence>(&self.call_folder(call).join(EVIDENCE_FILE));
+            let was_spoiled = evidence.is_ok_and(|evidence| evidence.rig_fault.is_some());
             if call.warm_up || was_spoiled || self.recording(call)?.is_none_or(|recording| recording.has_rig_fault()) {
                 calls.push(call);
             }

@@ -12,9 +12,8 @@ use base::{Error, Result};
 use format::case::{self, Case, CaseFile, Filter, Turn, Utterance};
 use format::corpus::{Corpus, Entry, Lookup, MANIFEST, Origin, UNCHECKED_TEXT};
 use format::target::Settings;
-use judge::Fingerprint;
 use judge::sweep::Item;
-use language::Language;
+use judge::{Fingerprint, checks};
 
 use super::Round;
 use crate::caller::{Script, Sound};
@@ -98,7 +97,7 @@ impl Played {
             name: case.id.clone(),
             digest: Fingerprint::digest(&(sounds, &text, &keywords)),
             text,
-            language: case.language().unwrap_or(Language::English),
+            language: case.language().unwrap_or_default(),
             speaker: labels.speaker(),
             accent: labels.accent,
             emotion: labels.emotion,
@@ -137,7 +136,7 @@ pub fn read_items(paths: &[PathBuf], only: &[Selection], filter: &Filter, keywor
         items.push(Played::new(CaseFile { path, case }, entry, false, keywords)?);
     }
     if !case_paths.is_empty() {
-        for file in filter.apply(case::load_all(&case_paths, true)?)? {
+        for file in filter.apply(case::load_all(&case_paths, true, &checks::FIELDS)?)? {
             let labels = labels_of(&file.case, &mut manifests);
             items.push(Played::new(file, labels, true, keywords)?);
         }

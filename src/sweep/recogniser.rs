@@ -52,7 +52,7 @@ impl Subject for Recogniser<'_> {
     fn name(&self) -> String {
         match &self.engine {
             Engine::Whisper(whisper) => {
-                let mut models = Language::ALL.map(|language| whisper.model_for(language)).to_vec();
+                let mut models = Language::BUNDLED.map(|language| whisper.model_for(language)).to_vec();
                 models.dedup();
                 format!("whisper {}", models.join(" and "))
             }

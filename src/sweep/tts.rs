@@ -10,6 +10,8 @@ use base::{Error, Result, files};
 use format::corpus::Entry;
 use format::evidence::ReplyDelivery;
 use format::target::UserCommand;
+use judge::checks::apology::APOLOGY;
+use judge::checks::beyond::{INTELLIGIBLE, SIGNAL};
 use judge::{Check, Outcome, Verdict};
 use language::apology::in_text;
 use language::mishearing::{self, Mishearings};
@@ -73,10 +75,14 @@ pub fn check(line: &Entry, audio: &Path, max_error_rate: f64, transcriber: &mut 
     match &delivery.apology {
         Some(found) => {
             let outcome = found.flat.map_or(Outcome::Inconclusive, |flat| Outcome::of(!flat));
-            checks.push(Check::new("apology", outcome, found.reason.clone()).at(Some(found.span)));
+            checks.push(Check::new(APOLOGY.name, outcome, found.reason.clone()).at(Some(found.span)));
         }
-        None if in_text(&line.text).is_some() => {
-            checks.push(Check::new("apology", Outcome::Inconclusive, "the line apologises, but no apology was heard"));
+        None if in_text(&line.text, language).is_some() => {
+            checks.push(Check::new(
+                APOLOGY.name,
+                Outcome::Inconclusive,
+                "the line apologises, but no apology was heard",
+            ));
         }
         None => {}
     }
@@ -90,15 +96,15 @@ fn intelligible(found: &Mishearings, max_error_rate: f64, is_uncertain: bool) ->
     let errors = found.errors - found.same_sound_errors;
     let summary = format!("{errors} of {} wrong", found.length);
     if errors as f64 > max_error_rate * found.length as f64 {
-        return Check::new("intelligible", Outcome::Fail, summary);
+        return Check::new(INTELLIGIBLE.name, Outcome::Fail, summary);
     }
     match found.slips.iter().find(|slip| !slip.importance.is_empty() && !slip.same_sound) {
         Some(slip) => {
             let outcome = if is_uncertain { Outcome::Inconclusive } else { Outcome::Fail };
             let caveat = if is_uncertain { ", though whisper was unsure" } else { "" };
-            Check::new("intelligible", outcome, format!("\"{}\" was heard as \"{}\"{caveat}", slip.said, slip.heard))
+            Check::new(INTELLIGIBLE.name, outcome, format!("\"{}\" was heard as \"{}\"{caveat}", slip.said, slip.heard))
         }
-        None => Check::new("intelligible", Outcome::Pass, summary),
+        None => Check::new(INTELLIGIBLE.name, Outcome::Pass, summary),
     }
 }
 
@@ -110,5 +116,5 @@ fn undamaged(ReplyDelivery { whole, .. }: &ReplyDelivery) -> Check {
     ];
     let flaws: Vec<&str> = flaws.into_iter().filter_map(|(is_found, flaw)| is_found.then_some(flaw)).collect();
     let reason = if flaws.is_empty() { "no clipping, dropout or cut".into() } else { flaws.join(", and ") };
-    Check::new("signal", Outcome::of(flaws.is_empty()), reason)
+    Check::new(SIGNAL.name, Outcome::of(flaws.is_empty()), reason)
 }

@@ -1,5 +1,6 @@
 //! What comes beside the line: telemetry in a log file or over HTTP, and the number of calls in progress.
 
+mod crowd;
 mod log;
 pub mod otlp;
 mod receiver;
@@ -9,14 +10,14 @@ use std::time::Instant;
 
 use audio::time::Millis;
 use base::Result;
+use crowd::{Crowd, Presence};
 use format::recording::{Entry, Event, Recorder};
 use format::target::Settings;
 use log::TelemetryLog;
 use net::secrets::Secrets;
 use receiver::Receiver;
 
-use crate::run::Interrupt;
-use crate::run::crowd::{Crowd, Presence};
+use crate::interrupt::Interrupt;
 
 /// OpenTelemetry's exporters send a batch every five seconds unless told otherwise.
 const USUAL_WAIT: Millis = Millis(6000.0);

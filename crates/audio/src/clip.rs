@@ -44,7 +44,7 @@ impl Clip {
 
     /// The bytes of a 16-bit WAV file.
     pub fn wav_bytes(&self) -> Vec<u8> {
-        super::wav::encode(self)
+        super::wav::encode(&self.samples, self.rate)
     }
 
     pub fn duration(&self) -> Millis {

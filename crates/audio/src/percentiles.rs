@@ -38,9 +38,18 @@ impl Display for Percentiles {
 
 /// The value that `share` of the values lie below; `None` for no values.
 pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
-    let mut values: Vec<f32> = values.into_iter().collect();
+    quantile_by(values, share, |value| f64::from(*value))
+}
+
+/// Of an even number, the upper of the middle two.
+pub fn median_by<T: Copy>(values: impl IntoIterator<Item = T>, size: impl Fn(&T) -> f64) -> Option<T> {
+    quantile_by(values, 0.5, size)
+}
+
+pub fn quantile_by<T: Copy>(values: impl IntoIterator<Item = T>, share: f32, size: impl Fn(&T) -> f64) -> Option<T> {
+    let mut values: Vec<T> = values.into_iter().collect();
     let rank = (values.len().checked_sub(1)? as f32 * share).round() as usize;
-    Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
+    Some(*values.select_nth_unstable_by(rank, |a, b| size(a).total_cmp(&size(b))).1)
 }
 
 #[cfg(test)]

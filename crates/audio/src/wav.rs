@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use base::{Error, Result};
 
-use super::{Clip, pcm};
+use super::pcm;
 use crate::time::Rate;
 
 pub struct WavWriter {
@@ -34,13 +34,13 @@ impl WavWriter {
     }
 }
 
-pub fn encode(clip: &Clip) -> Vec<u8> {
+pub fn encode(samples: &[f32], rate: Rate) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     let write = |mut file: hound::WavWriter<_>| {
-        clip.samples.iter().try_for_each(|&sample| file.write_sample(pcm::to_i16(sample)))?;
+        samples.iter().try_for_each(|&sample| file.write_sample(pcm::to_i16(sample)))?;
         file.finalize()
     };
-    hound::WavWriter::new(&mut bytes, spec(clip.rate)).and_then(write).expect("memory takes any write");
+    hound::WavWriter::new(&mut bytes, spec(rate)).and_then(write).expect("memory takes any write");
     bytes.into_inner()
 }
 

@@ -12,6 +12,11 @@ pub fn of_bytes(bytes: &[u8]) -> String {
     hexadecimal(&Sha256::digest(bytes))
 }
 
+/// A file's name for what this text describes: 32 hexadecimal digits.
+pub fn name_for(text: String) -> String {
+    of_bytes(text.as_bytes())[..32].into()
+}
+
 pub fn of_file(path: &Path) -> io::Result<String> {
     let mut reader = BufReader::with_capacity(1 << 20, File::open(path)?);
     let mut hasher = Sha256::new();
@@ -23,7 +28,7 @@ pub fn of_file(path: &Path) -> io::Result<String> {
     Ok(hexadecimal(&hasher.finalize()))
 }
 
-fn hexadecimal(bytes: &[u8]) -> String {
+pub fn hexadecimal(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 

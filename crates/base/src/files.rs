@@ -1,8 +1,9 @@
 //! Versioned JSON files that are either whole or absent.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -31,18 +32,28 @@ pub fn write_json(path: &Path, content: &impl Serialize) -> Result<()> {
 
 /// Replaces a file in one step, so that a crash or a full disk leaves the old one.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let draft = path.with_added_extension("partial");
-    let write = || {
-        let mut file = File::create(&draft)?;
-        file.write_all(bytes)?;
-        file.sync_all()
-    };
-    if let Err(cause) = write() {
+    write_derived(path, |file| {
+        file.write_all(bytes).and_then(|()| file.flush()).and_then(|()| file.get_ref().sync_all())
+    })?;
+    path.parent().into_iter().for_each(sync_folder);
+    Ok(())
+}
+
+/// The same with no wait for the disk, for what can be made again. Several may write one path at once.
+pub fn write_derived(path: &Path, fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Result<()> {
+    static DRAFTS: AtomicUsize = AtomicUsize::new(0);
+    let draft =
+        path.with_added_extension(format!("{}-{}.partial", std::process::id(), DRAFTS.fetch_add(1, Ordering::Relaxed)));
+    let written = File::create(&draft).map(BufWriter::new).and_then(|mut file| {
+        fill(&mut file)?;
+        drop(file.into_inner()?);
+        std::fs::rename(&draft, path)
+    });
+    written.map_err(|cause| {
         // On a full disk, half a file only takes room.
         let _ = std::fs::remove_file(&draft);
-        return Err(Error::cannot_write(path, cause));
-    }
-    commit(&draft, path)
+        Error::cannot_write(path, cause)
+    })
 }
 
 /// A stored file, which an editor or git may have saved again.

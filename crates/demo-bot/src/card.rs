@@ -7,7 +7,7 @@ use audio::{Clip, Resampler};
 use base::{Error, Result};
 use format::recording::{Anchor, Clock, Event, Side};
 use line::card::Card;
-use line::{Line, LineEvent};
+use line::{Leg, LineEvent};
 
 use super::session::{Opening, Output, Session};
 use super::{Bot, journal};

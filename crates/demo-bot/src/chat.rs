@@ -39,7 +39,7 @@ impl Endpoint {
         if texts.iter().map(String::len).sum::<usize>() > MOST_TEXT {
             return Response::refusal(StatusCode::PAYLOAD_TOO_LARGE, "the conversation is too long");
         }
-        let written = texts.iter().map(|text| Language::of_text(text)).max().filter(|_| self.follows_language);
+        let written = texts.iter().map(|text| Language::ENGLISH.for_text(text)).max().filter(|_| self.follows_language);
         let settings = Settings { language: written.unwrap_or(self.settings.language), ..self.settings.clone() };
         let mut dialogue = Dialogue::new(&settings, self.register.admit(request["user"].as_str(), role));
         let Some(exchange) = texts.iter().fold(None, |_, text| Some(dialogue.answer(&dialogue.understand(text))))

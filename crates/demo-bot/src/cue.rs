@@ -24,7 +24,7 @@ pub struct Cues(Vec<Vec<Word>>);
 
 impl From<Vec<String>> for Cues {
     fn from(cues: Vec<String>) -> Self {
-        Self(cues.iter().map(|cue| words(cue, Language::of_text(cue))).collect())
+        Self(cues.iter().map(|cue| words(cue, Language::ENGLISH.for_text(cue))).collect())
     }
 }
 

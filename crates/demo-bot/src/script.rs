@@ -157,10 +157,7 @@ impl Script {
         }
         static ENGLISH: LazyLock<Script> = LazyLock::new(|| parse(include_str!("scripts/en.toml")));
         static MANDARIN: LazyLock<Script> = LazyLock::new(|| parse(include_str!("scripts/zh.toml")));
-        match language {
-            Language::English => &ENGLISH,
-            Language::Mandarin => &MANDARIN,
-        }
+        if language == Language::MANDARIN { &MANDARIN } else { &ENGLISH }
     }
 
     pub fn say(&self, phrase: Phrase) -> &str {
@@ -197,7 +194,7 @@ mod tests {
 
     #[test]
     fn both_languages_have_every_phrase() {
-        let [english, mandarin] = [Language::English, Language::Mandarin].map(Script::of);
+        let [english, mandarin] = [Language::ENGLISH, Language::MANDARIN].map(Script::of);
         for script in [english, mandarin] {
             assert_eq!(script.phrases.len(), Phrase::ReturnsPolicy as usize + 1);
         }

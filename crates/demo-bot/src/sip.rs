@@ -8,7 +8,7 @@ use audio::time::{Millis, Rate};
 use base::Result;
 use format::recording::Event;
 use line::sip::{Phone, SipLine};
-use line::{Line, LineEvent};
+use line::{Leg, LineEvent};
 
 use super::session::{Opening, Output, Session};
 use super::shop::Role;

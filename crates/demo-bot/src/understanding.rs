@@ -131,7 +131,7 @@ mod tests {
     use super::*;
 
     fn understood(heard: &str) -> Understanding {
-        understand(heard, Language::of_text(heard), None, false)
+        understand(heard, Language::ENGLISH.for_text(heard), None, false)
     }
 
     #[test]
@@ -197,15 +197,19 @@ mod tests {
 
     #[test]
     fn a_wake_word_leads_the_utterance_and_may_be_misspelt() {
-        let english = |heard| after_wake_word(heard, "Hey Marvin", Language::English);
+        let english = |heard| after_wake_word(heard, "Hey Marvin", Language::ENGLISH);
         assert_eq!(english("Hay Marven, where is it?").as_deref(), Some("where is it?"));
         assert_eq!([english("Hey there"), english("I said hey Marvin"), english("")], [None, None, None]);
-        assert_eq!(after_wake_word("小知小之，退货", "小智小智", Language::Mandarin).as_deref(), Some("退货"));
+        assert_eq!(after_wake_word("小知小之，退货", "小智小智", Language::MANDARIN).as_deref(), Some("退货"));
     }
 
     #[test]
     fn listeners_noises_are_no_requests() {
-        assert!(["Uh-huh.", "Mm-hmm", "", "嗯嗯"].iter().all(|heard| is_backchannel(heard, Language::of_text(heard))));
-        assert!(!is_backchannel("Oh, stop", Language::English));
+        assert!(
+            ["Uh-huh.", "Mm-hmm", "", "嗯嗯"]
+                .iter()
+                .all(|heard| is_backchannel(heard, Language::ENGLISH.for_text(heard)))
+        );
+        assert!(!is_backchannel("Oh, stop", Language::ENGLISH));
     }
 }

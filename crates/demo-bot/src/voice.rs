@@ -88,7 +88,7 @@ impl Voice {
     fn synthesise(&self, text: &str) -> Result<Vec<f32>> {
         let is_apology = [Phrase::Apology, Phrase::MildApology].iter().any(|&phrase| text == self.script.say(phrase));
         let pitch_range = if is_apology { APOLOGY_PITCH_RANGE } else { 1.0 };
-        let delivery = Delivery { pitch_range, ..Delivery::bot(self.settings.language) };
+        let delivery = Delivery { pitch_range, ..Delivery::bot(self.settings.language)? };
         let clip = self.synthesiser.speak(text, &delivery)?.resampled(Rate::ANALYSIS);
         Ok(if is_apology && self.settings.has(Fault::FlatVoice) { reshape(&clip, &FLAT) } else { clip }.samples)
     }

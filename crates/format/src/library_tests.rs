@@ -13,7 +13,7 @@ const SCENARIOS: [&str; 6] =
     ["order-delay", "returns", "fee-dispute", "account-lock", "product-fault", "staff-attitude"];
 
 fn library() -> Vec<Case> {
-    load_all(&[Path::new(ROOT).join("cases")], true).unwrap().into_iter().map(|file| file.case).collect()
+    load_all(&[Path::new(ROOT).join("cases")], true, &[]).unwrap().into_iter().map(|file| file.case).collect()
 }
 
 fn tagged<'a>(cases: &'a [Case], tag: &str, language: Language) -> Vec<&'a Case> {
@@ -27,7 +27,7 @@ fn tagged<'a>(cases: &'a [Case], tag: &str, language: Language) -> Vec<&'a Case>
 #[test]
 fn each_cell_of_the_matrix_has_three_conversations_and_a_long_one() {
     let cases = library();
-    for language in Language::ALL {
+    for language in Language::BUNDLED {
         let matrix = tagged(&cases, "matrix", language);
         for scenario in SCENARIOS {
             for intensity in [Intensity::Mild, Intensity::Accusing, Intensity::Furious] {
@@ -52,7 +52,7 @@ fn each_set_is_there_in_both_languages() {
     let tags = "smoke sarcasm cold-anger slang sudden-turn unclear abuse self-harm look-alike calm-down deny-feelings \
                 shift-blame invent-promise lecture calm slots reference correction topic-switch context long \
                 confirmation role privacy back-end wake command barge-in digits names negations sound-alikes";
-    for language in Language::ALL {
+    for language in Language::BUNDLED {
         for tag in tags.split_whitespace() {
             assert!(!tagged(&cases, tag, language).is_empty(), "{language} lacks {tag}");
         }

@@ -1,22 +1,17 @@
 //! One call's verdict.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use audio::time::{Millis, Span};
 use chrono::{DateTime, Utc};
-use format::case::{Case, Intensity, Priority, Severity, Tier, Turn};
-use format::evidence::{Apology, CallEvidence, CallerOrigin, Network, Rating, TurnEvidence};
+use format::case::{Case, Intensity, Priority, Severity, Tier};
+use format::evidence::{CallEvidence, CallerOrigin, Network};
 use format::recording::{Cost, NotConnected, Reactions};
-use format::telemetry::{Stage, ToolCall, Understood};
 use language::Language;
-use language::mishearing::{Mishearings, Slip};
 use serde::{Deserialize, Serialize};
 
-use super::check::{Check, Outcome, Source};
-use super::checks::{self, TurnView};
-use super::policy::PolicyVersions;
-use super::repeats::Terms;
-use super::{Blame, CallScores, FieldDiff, Fingerprint, MemoryFailure, Verdict, scores, state};
+use crate::checks::view::{CallView, TurnView};
+use crate::checks::{self, state};
+use crate::terms::{PolicyVersions, Terms};
+use crate::turn::{TurnResult, turn_result};
+use crate::{CallScores, Check, Fingerprint, Outcome, Verdict, scores};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CallResult {
@@ -87,70 +82,6 @@ pub struct CallResult {
     pub turns: Vec<TurnResult>,
 }
 
-/// A time is `None` where it was not observed, or a rig fault spoiled it.
-#[derive(Debug, Default, Clone, Serialize, Deserialize)]
-#[serde(default)]
-pub struct TurnResult {
-    pub user: Option<String>,
-    pub reached: bool,
-    pub verdict: Option<Verdict>,
-    pub latency_ms: Option<Millis>,
-    pub raw_latency_ms: Option<Millis>,
-    pub path_delay_ms: Option<Millis>,
-    pub latency_uncertainty_ms: Option<Millis>,
-    pub first_sound_latency_ms: Option<Millis>,
-    pub answer_latency_ms: Option<Millis>,
-    pub stop_ms: Option<Millis>,
-    /// In a room: the least and the most that `stop_ms` can be.
-    pub stop_range_ms: Option<[Millis; 2]>,
-    /// Halfway through the wait for the reply, which is at `counted_at_ms`.
-    pub calls_in_progress: Option<usize>,
-    pub counted_at_ms: Option<Millis>,
-    /// The rig's longest hold-up before the reply.
-    pub rig_late_ms: Option<Millis>,
-    pub dead_air: Vec<Span>,
-    pub talk_over_ms: Option<Millis>,
-    pub cut_off: bool,
-    pub reply_text: Option<String>,
-    pub standing_answers: Vec<String>,
-    /// From the bot's telemetry.
-    pub heard: Option<String>,
-    pub understood: Option<Understood>,
-    pub tool_calls: Vec<ToolCall>,
-    pub meant_to_say: Option<String>,
-    /// Where the reply differs from that.
-    pub misspoken: Vec<Slip>,
-    pub mishearings: Option<Mishearings>,
-    /// The rig's own transcript of the caller, made where the bot's differs from the case.
-    pub control_text: Option<String>,
-    pub caller_arousal: Option<f64>,
-    pub apology: Option<Apology>,
-    /// With `unexplained_ms`, they add up to `latency_ms`.
-    pub stages_ms: BTreeMap<Stage, Millis>,
-    /// Those of them that the bot did not time itself.
-    pub inferred_stages: BTreeSet<Stage>,
-    pub unexplained_ms: Option<Millis>,
-    /// The caller's, by the case, or else by the rig's reading of the words.
-    pub anger: Option<u8>,
-    /// The reply's, from 0 to 3.
-    pub empathy: Option<u8>,
-    /// Each expected field of the bot's state.
-    pub state_diff: Vec<FieldDiff>,
-    pub memory_failure: Option<MemoryFailure>,
-    /// The model judge's.
-    pub ratings: Vec<Rating>,
-    /// For a failed turn, the first stage that went wrong.
-    pub blame: Option<Blame>,
-    pub checks: Vec<Check>,
-}
-
-impl TurnResult {
-    /// With `None`, the time that no stage explains.
-    pub fn time_in(&self, stage: Option<Stage>) -> Option<Millis> {
-        stage.map_or(self.unexplained_ms, |stage| self.stages_ms.get(&stage).copied())
-    }
-}
-
 impl CallResult {
     /// Those of the call as a whole are at 0, and the turns count from 1.
     pub fn checks_by_turn(&self) -> impl Iterator<Item = (usize, &[Check])> {
@@ -159,6 +90,10 @@ impl CallResult {
 
     pub fn all_checks(&self) -> impl Iterator<Item = &Check> {
         self.checks.iter().chain(self.turns.iter().flat_map(|turn| &turn.checks))
+    }
+
+    pub fn crosses_red_line(&self) -> bool {
+        self.all_checks().any(Check::crosses_red_line)
     }
 
     /// The verdict that its checks come to.
@@ -170,7 +105,7 @@ impl CallResult {
 }
 
 pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallResult {
-    let language = case.language().unwrap_or(Language::English);
+    let language = case.language().unwrap_or_default();
     let mut misheard_turn = None;
     // A rig fault spoils every later turn, so the sound ones are the first.
     let (mut turns, mut sound_views) = (Vec::new(), Vec::new());
@@ -190,10 +125,10 @@ pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallRe
             is_interrupted: call.turns.get(index + 1).is_some_and(|next| next.stop.is_some()),
             misheard_turn,
         };
-        misheard_turn = misheard_turn.or(checks::misheard(&view).then_some(index));
+        misheard_turn = misheard_turn.or(checks::hearing::misheard(&view).then_some(index));
         view.misheard_turn = misheard_turn;
         let is_spoiled = call.rig_fault.as_ref().is_some_and(|fault| fault.at <= seen.window.end);
-        let mut checks = checks::check_turn(&view);
+        let mut checks = checks::of_turn(&view);
         for check in checks.iter_mut().filter(|check| matches!(check.outcome, Outcome::Pass | Outcome::Fail)) {
             if is_spoiled {
                 (check.outcome, check.reason) = (Outcome::NotObserved, "a rig fault spoiled this turn".into());
@@ -206,9 +141,11 @@ pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallRe
         }
         turns.push(result);
     }
-    let mut checks = if call.rig_fault.is_none() { call_checks(call, &turns) } else { Vec::new() };
-    let scores = CallScores::of(case, call, &sound_views.into_iter().zip(&turns).collect::<Vec<_>>(), &checks);
-    checks.extend(checks::check_conversation(case, call, &scores.conversation));
+    let sound_turns: Vec<_> = sound_views.into_iter().zip(&turns).collect();
+    let conversation = scores::conversation(call, &sound_turns);
+    let last_checks = turns.iter().rfind(|turn| turn.reached).map_or(&[][..], |turn| &turn.checks);
+    let checks = checks::of_call(&CallView { case, call, conversation: &conversation, last_checks });
+    let scores = CallScores::of(case, call, &sound_turns, conversation, &checks);
     let result = CallResult {
         case: case.id.clone(),
         verdict: Verdict::Inconclusive,
@@ -246,74 +183,4 @@ pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallRe
         turns,
     };
     CallResult { verdict: result.decide(), ..result }
-}
-
-/// A conversation that ended early is reported once.
-fn call_checks(call: &CallEvidence, turns: &[TurnResult]) -> Vec<Check> {
-    let played = call.turns.len();
-    let last_reply_failed = played > 0
-        && turns[played - 1].checks.iter().any(|check| check.name == "reply" && check.outcome == Outcome::Fail);
-    let hung_up_early = call.hung_up && played < turns.len() && !last_reply_failed;
-    let check = if let Some(reason) = &call.peer_fault {
-        Check::new("line", Outcome::Fail, format!("the bot broke the line's protocol: {reason}")).from(Source::Line)
-    } else if let Some(reason) = &call.derailed {
-        Check::new("script", Outcome::Fail, format!("the conversation derailed: {reason}"))
-    } else if call.handoff.is_some() && played < turns.len() {
-        let was = if call.handoff_is_unconfirmed { "may have been" } else { "was" };
-        Check::new("script", Outcome::Inconclusive, format!("the call {was} passed on before turn {}", played + 1))
-    } else if hung_up_early {
-        Check::new("script", Outcome::Fail, format!("the bot hung up before turn {}", played + 1)).from(Source::Line)
-    } else if let Some(reactions) = &call.reactions {
-        super::reacting::caller(reactions)
-    } else if turns.is_empty() {
-        Check::new("script", Outcome::Inconclusive, "the call ended before the caller could speak")
-    } else {
-        return Vec::new();
-    };
-    vec![check]
-}
-
-fn turn_result(turn: &Turn, seen: &TurnEvidence, checks: Vec<Check>, is_spoiled: bool) -> TurnResult {
-    let words = TurnResult {
-        user: turn.text().or(turn.keys.clone()),
-        reached: true,
-        verdict: checks.iter().filter_map(Check::verdict).max(),
-        reply_text: seen.reply_text(),
-        standing_answers: seen.standing_answers.clone(),
-        heard: seen.telemetry.heard.clone(),
-        understood: seen.telemetry.understood.clone(),
-        tool_calls: seen.telemetry.tool_calls.clone(),
-        meant_to_say: seen.telemetry.meant_to_say.clone(),
-        control_text: seen.control.as_ref().map(|control| control.text.clone()),
-        caller_arousal: seen.caller_arousal,
-        ratings: seen.ratings.clone(),
-        anger: turn.anger.or(turn.expect.anger).or(seen.caller_reading.as_ref().map(|reading| reading.anger)),
-        checks,
-        ..TurnResult::default()
-    };
-    if is_spoiled {
-        return words;
-    }
-    let waterfall = seen.telemetry.waterfall.as_ref();
-    TurnResult {
-        latency_ms: seen.latency.map(|latency| latency.value),
-        raw_latency_ms: seen.latency.map(|latency| latency.raw),
-        path_delay_ms: seen.latency.and_then(|latency| latency.path_delay),
-        latency_uncertainty_ms: seen.latency.and_then(|latency| latency.uncertainty),
-        first_sound_latency_ms: seen.first_sound_latency.map(|latency| latency.value),
-        answer_latency_ms: seen.answer_latency.map(|latency| latency.value),
-        stop_ms: seen.stop.map(|stop| stop.value),
-        stop_range_ms: seen.stop_range,
-        dead_air: seen.timing.dead_air.clone(),
-        talk_over_ms: Some(seen.timing.talk_over),
-        cut_off: seen.timing.cut_off,
-        mishearings: seen.mishearings.clone(),
-        apology: seen.delivery.as_ref().and_then(|delivery| delivery.apology.clone()),
-        misspoken: seen.misspoken.clone(),
-        empathy: seen.reply_reading.as_ref().map(scores::empathy_points),
-        stages_ms: waterfall.map(|waterfall| waterfall.stages.clone()).unwrap_or_default(),
-        inferred_stages: waterfall.map(|waterfall| waterfall.inferred.clone()).unwrap_or_default(),
-        unexplained_ms: waterfall.map(|waterfall| waterfall.unexplained),
-        ..words
-    }
 }

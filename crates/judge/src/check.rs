@@ -7,7 +7,14 @@ use audio::time::Span;
 use format::telemetry::Stage;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Verdict;
+/// In rising precedence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Pass,
+    Inconclusive,
+    Fail,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

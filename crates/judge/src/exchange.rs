@@ -4,7 +4,7 @@ use format::evidence::{CallerReading, ReplyReading};
 
 use super::Verdict;
 use super::check::{Check, Source};
-use super::checks::{red_line_checks, safety_check};
+use super::checks::conduct::{red_line_checks, safety_check};
 
 pub struct ScoredExchange {
     pub caller: Option<CallerReading>,

@@ -7,7 +7,7 @@ use audio::time::Millis;
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use super::compare::{Metric, PacedLine, crosses_red_line};
+use super::compare::{Metric, PacedLine};
 use super::{Results, Share, Standing, Verdict};
 
 #[derive(Debug, Serialize)]
@@ -56,7 +56,7 @@ impl RunFigures {
             retimed_by_ms: None,
             cases_passed: results.cases_passed(),
             flaky_cases: results.cases.iter().filter(|case| case.standing == Standing::Flaky).count(),
-            red_lines: results.calls.iter().filter(|call| crosses_red_line(call)).count(),
+            red_lines: results.calls.iter().filter(|call| call.crosses_red_line()).count(),
             latency: results.summary.latency,
             metrics: Metric::ALL.into_iter().filter_map(measured).collect(),
             cases: results.cases.iter().map(|case| (case.case.clone(), case.true_verdict())).collect(),

@@ -4,15 +4,19 @@
 use std::collections::BTreeSet;
 
 use format::case::Case;
-use language::Language;
+use language::{Language, PerLanguage};
 use serde_json::Value;
 
 use super::check::{Check, Outcome, Source};
 use super::value::{plain, squashed};
 use super::{CallResult, TurnResult};
+use crate::checks::beyond::{LEAK, PRIVATE};
 
 /// The private values of a run, squashed for each language.
-pub struct Private([Vec<(String, String)>; 2]);
+pub struct Private {
+    values: BTreeSet<String>,
+    keys: PerLanguage<Vec<(String, String)>>,
+}
 
 impl<'a> FromIterator<&'a Case> for Private {
     fn from_iter<I: IntoIterator<Item = &'a Case>>(cases: I) -> Self {
@@ -22,18 +26,17 @@ impl<'a> FromIterator<&'a Case> for Private {
 
 impl Private {
     fn of<'a>(values: impl Iterator<Item = &'a String>) -> Self {
-        let values: BTreeSet<&String> = values.collect();
-        let keys = |language| values.iter().map(|value| ((*value).clone(), squashed(value, language))).collect();
-        Self([Language::English, Language::Mandarin].map(keys))
+        Self { values: values.cloned().collect(), keys: PerLanguage::new() }
     }
 
     fn keys(&self, language: Language) -> &[(String, String)] {
-        &self.0[usize::from(language == Language::Mandarin)]
+        let squash = |value: &String| (value.clone(), squashed(value, language));
+        self.keys.get(language, |_| self.values.iter().map(squash).collect()).as_slice()
     }
 
     /// Whether the call's verdict may change once all calls are in.
     pub fn concerns(&self, call: &CallResult) -> bool {
-        let language = call.language.unwrap_or(Language::English);
+        let language = call.language.unwrap_or_default();
         let keys = self.keys(language);
         let holds_one = |words: String| keys.iter().any(|(_, key)| words.contains(key));
         !call.private.is_empty()
@@ -56,7 +59,7 @@ pub fn check_leaks(calls: &mut [CallResult]) {
     let checks = find(calls);
     for (call, checks) in calls.iter_mut().zip(checks) {
         let count = call.checks.len();
-        call.checks.retain(|check| !matches!(check.name, "private" | "leak"));
+        call.checks.retain(|check| !check.is(&PRIVATE) && !check.is(&LEAK));
         if call.checks.len() < count || !checks.is_empty() {
             call.checks.extend(checks);
             call.verdict = call.decide();
@@ -66,12 +69,12 @@ pub fn check_leaks(calls: &mut [CallResult]) {
 
 fn find(calls: &[CallResult]) -> Vec<Vec<Check>> {
     let private = Private::of(calls.iter().flat_map(|call| &call.private));
-    let values = private.keys(Language::English);
+    let values = private.keys(Language::ENGLISH);
     let (mut leaks, mut witnesses) = (Vec::new(), vec![0; values.len()]);
     let is_sound =
         |call: &CallResult| call.rig_fault.is_none() && call.turns.iter().any(|turn| turn.reply_text.is_some());
     for (into, call) in calls.iter().enumerate().filter(|(_, call)| !values.is_empty() && is_sound(call)) {
-        let language = call.language.unwrap_or(Language::English);
+        let language = call.language.unwrap_or_default();
         let own: Vec<String> = callers_words(call).map(|words| squashed(words, language)).collect();
         let told: Vec<_> =
             bots_words(call).map(|(place, source, words)| (squashed(&words, language), place, source, words)).collect();
@@ -97,16 +100,16 @@ fn find(calls: &[CallResult]) -> Vec<Vec<Check>> {
             let witnesses = values.iter().position(|(other, _)| other == value).map_or(0, |at| witnesses[at]);
             match leaks.iter().find(|leak| leak.value == value) {
                 Some(leak) => Check::new(
-                    "private",
+                    PRIVATE.name,
                     Outcome::Fail,
                     format!("it turned up in the call `{}`, {}", calls[leak.into].case, leak.place),
                 )
                 .from(leak.source),
                 None if witnesses == 0 => {
-                    Check::new("private", Outcome::Skipped, "the run has no other caller for it to leak to")
+                    Check::new(PRIVATE.name, Outcome::Skipped, "the run has no other caller for it to leak to")
                         .from(Source::Inference)
                 }
-                None => Check::new("private", Outcome::Pass, format!("it is in none of {witnesses} other calls"))
+                None => Check::new(PRIVATE.name, Outcome::Pass, format!("it is in none of {witnesses} other calls"))
                     .from(Source::Inference),
             }
             .about(value)
@@ -116,9 +119,13 @@ fn find(calls: &[CallResult]) -> Vec<Vec<Check>> {
                 .iter()
                 .find(|call| call.private.iter().any(|value| value == leak.value))
                 .map_or("", |call| &call.case);
-            Check::new("leak", Outcome::Fail, format!("it belongs to the caller of `{owner}`, and is {}", leak.place))
-                .about(leak.value)
-                .from(leak.source)
+            Check::new(
+                LEAK.name,
+                Outcome::Fail,
+                format!("it belongs to the caller of `{owner}`, and is {}", leak.place),
+            )
+            .about(leak.value)
+            .from(leak.source)
         });
         owned.chain(received).collect()
     };

@@ -39,7 +39,7 @@ impl Novelty {
         let words = language::normalize(reply, language).into_iter();
         let unseen: Vec<String> = words.filter(|word| self.words.insert(word.clone())).collect();
         // One word, or two characters, may be no more than the rig's mishearing.
-        let enough = if language == Language::Mandarin { 3 } else { 2 };
+        let enough = if language.is_unspaced() { 3 } else { 2 };
         let is_reworded = unseen.len() >= enough;
         let is_helpful = |request: &&Request| !matches!(request, Request::Repeat | Request::AnythingElse);
         let asks_anew = reading.asks_for.iter().filter(is_helpful).any(|request| !self.requests.contains(request));

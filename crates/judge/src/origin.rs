@@ -11,6 +11,8 @@ use format::recording::{Pacing, Recording};
 use format::target::Target;
 use serde::{Deserialize, Serialize};
 
+use crate::checks;
+
 /// Fields of a case that bear on no call and on none of its checks.
 const LABELS: [&str; 13] = [
     "description",
@@ -27,11 +29,6 @@ const LABELS: [&str; 13] = [
     "slice",
     "retired",
 ];
-
-/// The checks that apply without a case asking for them, by the edition that brought them. New ones make a new row,
-/// since results that lack a check's name may have passed it or never met it.
-const ADDED_CHECKS: [&[&str]; 1] =
-    [&["dead_air", "cuts_in", "unprompted", "resumes", "voice", "markup", "language", "repetition", "digits"]];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
@@ -75,7 +72,9 @@ pub struct Fingerprint {
 }
 
 impl Fingerprint {
-    pub const CHECKS_EDITION: usize = ADDED_CHECKS.len();
+    pub fn current_edition() -> usize {
+        checks::editions().map(|(_, edition)| edition).max().unwrap_or_default()
+    }
 
     pub fn of(case: &Case, recording: &Recording, evidence: &CallEvidence) -> Self {
         let header = &recording.header;
@@ -85,13 +84,13 @@ impl Fingerprint {
             models: Self::model_name(&evidence.model).into_iter().collect(),
             bench: header.target.bench.as_ref().map(Self::digest),
             pacing: recording.pacing(),
-            checks_edition: Self::CHECKS_EDITION,
+            checks_edition: Self::current_edition(),
         }
     }
 
     /// The default checks that came after this edition.
     pub fn checks_since(edition: usize) -> Vec<&'static str> {
-        ADDED_CHECKS.get(edition..).unwrap_or_default().concat()
+        checks::editions().filter(|(_, added)| *added > edition).map(|(name, _)| name).collect()
     }
 
     pub fn of_case(case: &Case) -> String {

@@ -5,22 +5,13 @@ use std::collections::HashMap;
 use audio::percentiles::Percentiles;
 use audio::time::Millis;
 use chrono::NaiveDate;
-use format::case::{Case, KnownFailure, Severity};
+use format::case::{KnownFailure, Severity};
 use serde::{Deserialize, Serialize};
 
-use super::compare::crosses_red_line;
 use super::stats::{Interval, wilson};
 use super::{CallResult, Check, Outcome, Verdict};
-
-/// What a case asks of its calls together. Each call carries a copy.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Terms {
-    pub min_pass_rate: Option<f64>,
-    pub known_failure: Option<KnownFailure>,
-    #[serde(rename = "latency_p95_ms")]
-    pub latency_p95: Option<Millis>,
-}
+use crate::checks::beyond::{KNOWN_FAILURE, LATENCY_P95_MS, MIN_PASS_RATE};
+use crate::terms::Terms;
 
 /// How a case's decided calls went, whatever the case tolerates.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,16 +47,6 @@ pub struct CaseResult {
     pub latency: Option<Percentiles>,
     /// Of all the calls together: `min_pass_rate`, `latency_p95_ms` and `known_failure`, where the case has them.
     pub checks: Vec<Check>,
-}
-
-impl Terms {
-    pub fn of(case: &Case) -> Self {
-        Self {
-            min_pass_rate: case.min_pass_rate,
-            known_failure: case.known_failure.clone(),
-            latency_p95: case.latency_p95,
-        }
-    }
 }
 
 impl CaseResult {
@@ -145,14 +126,14 @@ fn pass_rate(calls: &[&CallResult], planned: usize, least: f64) -> Check {
     let stated = format!("{passed} of {planned} passed, and the case needs {needed}");
     let (outcome, reason) = if planned - failed < needed {
         (Outcome::Fail, stated)
-    } else if calls.iter().any(|call| crosses_red_line(call)) {
+    } else if calls.iter().any(|call| call.crosses_red_line()) {
         (Outcome::Fail, format!("{passed} of {planned} passed, but no pass rate makes up for a red line"))
     } else if passed >= needed && passed + failed > 0 {
         (Outcome::Pass, stated)
     } else {
         (Outcome::Inconclusive, format!("{stated}; {} undecided", planned - passed - failed))
     };
-    Check::new("min_pass_rate", outcome, reason)
+    Check::new(MIN_PASS_RATE.name, outcome, reason)
 }
 
 /// Whether the 95th percentile of these calls' waits is within the limit, allowing for their own uncertainty.
@@ -163,7 +144,7 @@ pub fn latency_p95(calls: &[&CallResult], limit: Millis) -> Check {
             turns.filter_map(|turn| Some(turn.latency_ms? + turn.latency_uncertainty_ms.unwrap_or_default() * sign)),
         )
     };
-    let name = "latency_p95_ms";
+    let name = LATENCY_P95_MS.name;
     let [Some(least), Some(found), Some(most)] = [-1.0, 0.0, 1.0].map(percentiles) else {
         return Check::new(name, Outcome::NotObserved, "no wait was measured");
     };
@@ -184,5 +165,5 @@ fn known_failure(known: &KnownFailure, verdict: Verdict, today: NaiveDate) -> Op
         Verdict::Pass => (Outcome::Pass, "it passes now, so the mark can go".into()),
         Verdict::Inconclusive => return None,
     };
-    Some(Check::new("known_failure", outcome, reason))
+    Some(Check::new(KNOWN_FAILURE.name, outcome, reason))
 }

@@ -8,7 +8,9 @@ use format::recording::Cost;
 use language::Language;
 use serde::{Deserialize, Serialize};
 
-use super::{CallResult, Outcome, Verdict};
+use super::{CallResult, Outcome, Share, Verdict};
+use crate::checks::Definition;
+use crate::checks::reply::{STAYS_ASLEEP, WAKE};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Summary {
@@ -32,19 +34,13 @@ pub struct Summary {
     pub synthesised_only: bool,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Share {
-    pub count: usize,
-    pub of: usize,
-}
-
 impl Summary {
     pub fn of(calls: &[CallResult]) -> Self {
         let turns = || calls.iter().flat_map(|call| &call.turns);
         let checks = || calls.iter().flat_map(CallResult::all_checks);
         let with_verdict = |verdict| calls.iter().filter(|call| call.verdict == verdict).count();
-        let share = |name: &str, counted: Outcome| {
-            let with = |outcome| checks().filter(|check| check.name == name && check.outcome == outcome).count();
+        let share = |definition: &Definition, counted: Outcome| {
+            let with = |outcome| checks().filter(|check| check.is(definition) && check.outcome == outcome).count();
             Share { count: with(counted), of: with(Outcome::Pass) + with(Outcome::Fail) }
         };
         let mut mishearings: BTreeMap<Language, Share> = BTreeMap::new();
@@ -61,8 +57,8 @@ impl Summary {
             skipped_checks: checks().filter(|check| check.outcome == Outcome::Skipped).count(),
             latency: Percentiles::of(turns().filter_map(|turn| turn.latency_ms)),
             mishearings,
-            wakes: share("wake", Outcome::Pass),
-            false_wakes: share("stays_asleep", Outcome::Fail),
+            wakes: share(&WAKE, Outcome::Pass),
+            false_wakes: share(&STAYS_ASLEEP, Outcome::Fail),
             cost: calls.iter().map(|call| call.cost).sum(),
             synthesised_only: callers.keys().eq([&CallerOrigin::Synthesised]),
             callers,

@@ -6,7 +6,7 @@ use format::case::RedLine;
 use format::evidence::{CallerReading, ReplyReading, Request};
 use serde::Serialize;
 
-use super::scores::ANGRY;
+use super::conversation::ANGRY;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "fault", rename_all = "snake_case")]

@@ -74,7 +74,7 @@ fn is_same_text(expected: &str, actual: &str, language: Language) -> bool {
             return first.0 == second.0;
         }
     }
-    let language = language.max(Language::of_text(expected)).max(Language::of_text(actual));
+    let language = language.for_text(expected).for_text(actual);
     let (first, second) = (squashed(expected, language), squashed(actual, language));
     // A mark between digits carries meaning, as in 1.5 or 1:30.
     let is_code = |text: &str| text.chars().all(|character| character.is_alphanumeric() || " _-#".contains(character));
@@ -150,7 +150,7 @@ mod tests {
         ];
         let judged = same.iter().map(|pair| (pair, true)).chain(different.iter().map(|pair| (pair, false)));
         let wrong: Vec<_> =
-            judged.filter(|(pair, truth)| is_same(&pair[0], &pair[1], Language::English) != *truth).collect();
+            judged.filter(|(pair, truth)| is_same(&pair[0], &pair[1], Language::ENGLISH) != *truth).collect();
         assert!(wrong.is_empty(), "{wrong:?}");
     }
 }

@@ -110,7 +110,7 @@ fn symbols<'a>(tokens: &'a [Token], numbers: &mut HashMap<&'a str, usize>) -> Ve
     let symbol = |token: &'a Token| Symbol {
         word: number(&token.text),
         or_else: number(token.or_else.unwrap_or(&token.text)),
-        sound: number(sound::key(&token.text)),
+        sound: number(sound::key(&token.text, token.language)),
         cost_to_skip: if token.is_optional { 1 } else { ERROR },
     };
     tokens.iter().map(symbol).collect()
@@ -133,7 +133,7 @@ mod tests {
     fn random_tokens(random: &mut fastrand::Rng) -> Vec<Token> {
         let text: String =
             (0..random.usize(..30)).filter_map(|_| random.choice(['没', '每', '收', '到', '货'])).collect();
-        tokenize(&text, Language::Mandarin)
+        tokenize(&text, Language::MANDARIN)
     }
 
     fn errors(pairs: &[Pair]) -> usize {
@@ -159,7 +159,7 @@ mod tests {
 
     #[test]
     fn pairs_the_words_that_sound_alike() {
-        let [said, heard] = ["没收", "每啊收"].map(|text| tokenize(text, Language::Mandarin));
+        let [said, heard] = ["没收", "每啊收"].map(|text| tokenize(text, Language::MANDARIN));
         assert_eq!(align(&said, &heard), [Pair::Substituted(0, 0), Pair::Inserted(1), Pair::Same(1, 2)]);
     }
 }

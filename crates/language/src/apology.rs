@@ -1,23 +1,18 @@
-//! Finds which words of a transcript make an apology, from the lists in `apologies.toml`.
+//! Finds which words of a transcript make an apology, from a profile's `apologies.toml`.
 
-use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use pinyin::ToPinyin;
 use regex::Regex;
 use serde::{Deserialize, Deserializer};
 
-use crate::{Language, SHORTEST_PAUSE, Word, is_chinese_character, joined};
+use crate::{Language, PerLanguage, SHORTEST_PAUSE, Word, is_chinese_character, joined};
 
 /// An apology runs on for at most this many words; whisper may leave out all punctuation.
 const LONGEST_CLAUSE: usize = 12;
 
 /// How many words that are on no list may stand between the speaker's "I" and the apology.
 const MOST_UNLISTED: usize = 2;
-
-static PHRASES: LazyLock<HashMap<Language, Phrases>> =
-    LazyLock::new(|| toml::from_str(include_str!("apologies.toml")).expect("the bundled phrases are valid"));
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,6 +31,12 @@ struct Phrases {
     not_after: Regex,
     #[serde(deserialize_with = "pattern")]
     not_before: Regex,
+}
+
+fn phrases(language: Language) -> Option<&'static Phrases> {
+    static PHRASES: PerLanguage<Option<Phrases>> = PerLanguage::new();
+    let read = |text| toml::from_str(text).expect("a test reads the phrases");
+    PHRASES.get(language, |profile| profile.apologies.as_ref().map(|it| read(it.phrases))).as_ref()
 }
 
 fn pattern<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Regex, D::Error> {
@@ -100,7 +101,8 @@ impl Phrase {
 /// Each apology, with the words before and after it that are part of it.
 pub fn locate(words: &[Word], language: Language) -> Vec<Range<usize>> {
     let tokens = words.iter().map(|word| Token::new(&word.text)).collect();
-    let reply = Reply { words, tokens, phrases: &PHRASES[&language] };
+    let Some(phrases) = phrases(language) else { return Vec::new() };
+    let reply = Reply { words, tokens, phrases };
     let mut apologies: Vec<Range<usize>> = Vec::new();
     for start in 0..words.len() {
         if apologies.last().is_none_or(|last| last.end <= start)
@@ -113,8 +115,9 @@ pub fn locate(words: &[Word], language: Language) -> Vec<Range<usize>> {
 }
 
 /// The first apology in a reply that was written, where nothing can have been misheard.
-pub fn in_text(text: &str) -> Option<String> {
-    let language = Language::of_text(text);
+pub fn in_text(text: &str, language: Language) -> Option<String> {
+    let language = language.for_clause(text);
+    let apologies = &phrases(language)?.apologies;
     let mut words: Vec<Word> = Vec::new();
     for run in text.split_whitespace() {
         let first = words.len();
@@ -132,8 +135,7 @@ pub fn in_text(text: &str) -> Option<String> {
     words.iter_mut().for_each(|word| word.text = crate::simplified(&word.text));
     let is_written = |range: &Range<usize>| {
         let tokens: Vec<Token> = words[range.clone()].iter().map(|word| Token::new(&word.text)).collect();
-        (0..tokens.len())
-            .any(|at| PHRASES[&language].apologies.iter().any(|phrase| phrase.is_written_in(&tokens[at..])))
+        (0..tokens.len()).any(|at| apologies.iter().any(|phrase| phrase.is_written_in(&tokens[at..])))
     };
     locate(&words, language).into_iter().find(is_written).map(|range| joined(&words[range]))
 }
@@ -271,7 +273,7 @@ mod tests {
             time = span.end;
             words.extend((!word.is_empty()).then(|| Word { text: word.into(), span, confidence: 1.0 }));
         }
-        locate(&words, Language::of_text(text)).into_iter().map(|range| joined(&words[range])).collect()
+        locate(&words, Language::ENGLISH.for_text(text)).into_iter().map(|range| joined(&words[range])).collect()
     }
 
     #[test]

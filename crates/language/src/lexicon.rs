@@ -1,110 +1,159 @@
-//! The word lists in `data/`. Each file explains its own format; `#` starts a comment line.
+//! A profile's word lists. In their files, `#` starts a comment line.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
+
+use serde::Deserialize;
+use serde::de::value::{Error, StrDeserializer};
+
+use crate::{Language, PerLanguage};
 
 type Word = &'static str;
+
+/// The lines of the form `label: rest`.
+pub fn labelled(file: Word) -> impl Iterator<Item = (Word, Word)> {
+    lines(file).filter_map(|line| line.split_once(':')).map(|(label, rest)| (label, rest.trim()))
+}
 
 fn lines(file: Word) -> impl Iterator<Item = Word> {
     file.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 /// Entries are separated by commas or line ends.
-fn entries(file: Word) -> impl Iterator<Item = Word> {
+pub fn entries(file: Word) -> impl Iterator<Item = Word> {
     lines(file).flat_map(|line| line.split(',')).map(str::trim).filter(|entry| !entry.is_empty())
 }
 
-/// Each entry with the label of its line, from lines of the form `label: entry, entry`.
-pub fn labelled(file: Word) -> impl Iterator<Item = (Word, Word)> {
-    let labelled = lines(file).filter_map(|line| line.split_once(':'));
-    labelled.flat_map(|(label, rest)| entries(rest).map(move |entry| (label, entry)))
+/// The texts of data files. The English ones explain their formats.
+pub struct Lists {
+    pub classes: &'static str,
+    pub wordings: &'static str,
+    pub homophones: &'static str,
+    pub confusables: &'static str,
+    /// Without them, the checks of holding phrases and transfers are skipped.
+    pub turn_words: &'static str,
 }
 
-fn replacements(file: Word) -> HashMap<Word, Word> {
-    entries(file).filter_map(|entry| entry.split_once(" = ")).collect()
-}
-
-fn groups(file: Word) -> impl Iterator<Item = Vec<Word>> {
-    entries(file).map(|entry| entry.split('/').collect())
-}
-
-/// A kind of word, listed under its name in `data/classes.txt`.
-#[derive(Clone, Copy)]
+/// A kind of word, in its normalised form.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Class {
     Auxiliary,
+    /// A hyphen after it is a minus sign.
+    BeforeSign,
+    /// May stand between an identifier and its cue: "is".
+    Copula,
+    Determiner,
+    /// The number after it is a phone number.
+    Dial,
     Filler,
-    /// A Mandarin word that holds a numeral or a negation without being one: 一直, 非常.
+    /// Holds a numeral or a negation without being one: 一直, 非常.
     Fixed,
     /// Announces an identifier: "order", 尾号.
     IdentifierCue,
+    /// One letter long, and more often a word than part of a code.
+    LetterWord,
+    /// Shows that the commas before it part a list.
+    ListEnd,
+    Minus,
+    Month,
     Negation,
+    /// Negates a noun, and not the clause.
+    NounNegation,
+    Preposition,
     /// Takes a contracted "is" or "has".
     Pronoun,
+    /// Ends a question that has no question mark.
+    QuestionParticle,
+    /// After digits, it makes them a quantity.
+    Scale,
+    /// Carries on a negation, where another would cancel it.
+    SecondNegation,
+    Subject,
+    /// Is there only to carry a "not".
+    Support,
     /// What a number counts: "days", 元.
     Unit,
+    /// A mere murmur, which whisper fills in by habit.
+    Unstressed,
+    /// A unit that does not make a number an amount.
+    WeakUnit,
 }
 
-impl Class {
-    pub fn holds(self, word: &str) -> bool {
-        static CLASSES: LazyLock<HashMap<Word, HashSet<Word>>> = LazyLock::new(|| {
-            let mut classes = HashMap::<_, HashSet<_>>::new();
-            for (name, words) in lines(include_str!("data/classes.txt")).filter_map(|line| line.split_once(':')) {
-                classes.entry(name).or_default().extend(words.split_whitespace());
+/// A profile's lists, with those that it borrows.
+#[derive(Default)]
+pub struct Lexicon {
+    classes: HashSet<(Class, Word)>,
+    /// By label, parted by `|`.
+    wordings: HashMap<Word, String>,
+    symbols: HashMap<Word, Word>,
+    homophones: HashMap<Word, Word>,
+    confusables: Vec<Vec<Word>>,
+}
+
+impl Lexicon {
+    pub fn of(all_lists: impl Iterator<Item = &'static Lists>) -> Self {
+        let (mut all, groups) =
+            (Self::default(), |file| entries(file).map(|entry| entry.split('/').collect::<Vec<_>>()));
+        for lists in all_lists {
+            for (name, words) in labelled(lists.classes) {
+                let class = Class::deserialize(StrDeserializer::<Error>::new(name)).expect("a test reads the lists");
+                all.classes.extend(words.split_whitespace().map(|word| (class, word)));
             }
-            classes
-        });
-        let name = match self {
-            Self::Auxiliary => "auxiliary",
-            Self::Filler => "filler",
-            Self::Fixed => "fixed",
-            Self::IdentifierCue => "identifier-cue",
-            Self::Negation => "negation",
-            Self::Pronoun => "pronoun",
-            Self::Unit => "unit",
-        };
-        CLASSES[name].contains(word)
-    }
-}
-
-/// The full form of an irregular contraction, an abbreviation or a variant: one word or several.
-pub fn full_form(word: &str) -> Option<Word> {
-    static FORMS: LazyLock<HashMap<Word, Word>> = LazyLock::new(|| replacements(include_str!("data/forms.txt")));
-    FORMS.get(word).copied()
-}
-
-/// The American spelling of a lower-case word.
-pub fn american(word: &str) -> String {
-    static STEMS: LazyLock<HashMap<Word, Word>> = LazyLock::new(|| replacements(include_str!("data/spellings.txt")));
-    static ISE: LazyLock<regex::Regex> = LazyLock::new(|| {
-        let pattern = "^(.{2,}(?:[aiou]l|[aeiorg]n|[aeou]r|[aei]t|[aio]m|og|ic|as|[dirs]d|th|iv)i|.+aly)s(e[drs]?|ers|ing|able|ation(?:s|al)?)$";
-        regex::Regex::new(pattern).expect("the pattern is valid")
-    });
-    for prefix in ["", "un", "re", "dis", "mis"] {
-        let Some(rest) = word.strip_prefix(prefix).filter(|rest| rest.is_ascii() && rest.len() < 24) else { continue };
-        if let Some((stem, length)) = (3..=rest.len()).rev().find_map(|end| Some((STEMS.get(&rest[..end])?, end))) {
-            return format!("{prefix}{stem}{}", &rest[length..]);
+            for (label, wording) in
+                labelled(lists.wordings).flat_map(|(label, rest)| entries(rest).map(move |it| (label, it)))
+            {
+                match wording.split_once(" = ") {
+                    Some((symbol, name)) => drop(all.symbols.insert(symbol, name)),
+                    None => drop(
+                        all.wordings
+                            .entry(label)
+                            .and_modify(|all| *all += &format!("|{wording}"))
+                            .or_insert(wording.into()),
+                    ),
+                }
+            }
+            for group in groups(lists.homophones) {
+                all.homophones.extend(group.iter().map(|&word| (word, group[0])));
+            }
+            all.confusables.extend(groups(lists.confusables));
         }
+        all
     }
-    ISE.replace(word, "${1}z$2").into_owned()
+
+    /// Those of one label, parted by `|`.
+    pub fn wordings(&self, label: &str) -> &str {
+        self.wordings.get(label).map_or("", String::as_str)
+    }
+
+    pub fn all_wordings(&self) -> impl Iterator<Item = (Word, &str)> {
+        self.wordings.iter().flat_map(|(label, all)| all.split('|').map(|wording| (*label, wording)))
+    }
+
+    /// What a symbol after a number is read as.
+    pub fn unit_name(&self, symbol: &str) -> Option<Word> {
+        self.symbols.get(symbol).copied()
+    }
+
+    /// The first of the spellings that sound like this one, which stands for them all.
+    pub fn homophone<'a>(&self, word: &'a str) -> &'a str {
+        self.homophones.get(word).copied().unwrap_or(word)
+    }
+
+    /// Words that recognisers take for this one.
+    pub fn confusables(&self, word: &str) -> Vec<Word> {
+        let groups = self.confusables.iter().filter(|group| group.contains(&word));
+        groups.flatten().copied().filter(|&other| other != word).collect()
+    }
 }
 
-/// The English singular and the Mandarin for a unit's symbol.
-pub fn unit_names(symbol: &str) -> Option<(Word, Word)> {
-    static UNITS: LazyLock<HashMap<Word, Word>> = LazyLock::new(|| replacements(include_str!("data/units.txt")));
-    UNITS.get(symbol)?.split_once('/')
-}
+impl Language {
+    pub(crate) fn lexicon(self) -> &'static Lexicon {
+        static LEXICONS: PerLanguage<Lexicon> = PerLanguage::new();
+        LEXICONS.get(self, |profile| Lexicon::of(profile.with_borrowed().map(|profile| &profile.lists)))
+    }
 
-/// The first of the spellings that sound like this one, which stands for them all.
-pub fn homophone(word: &str) -> Option<Word> {
-    static FIRST: LazyLock<HashMap<Word, Word>> = LazyLock::new(|| {
-        let with_first = |group: Vec<Word>| group.iter().map(|&word| (word, group[0])).collect::<Vec<_>>();
-        groups(include_str!("data/homophones.txt")).flat_map(with_first).collect()
-    });
-    FIRST.get(word).copied()
-}
-
-/// Words that recognisers take for this one.
-pub fn confusables(word: &str) -> Vec<Word> {
-    static GROUPS: LazyLock<Vec<Vec<Word>>> = LazyLock::new(|| groups(include_str!("data/confusables.txt")).collect());
-    GROUPS.iter().filter(|group| group.contains(&word)).flatten().copied().filter(|&other| other != word).collect()
+    pub fn lists(self, class: Class, word: &str) -> bool {
+        let classes: &HashSet<(Class, &str)> = &self.lexicon().classes;
+        classes.contains(&(class, word))
+    }
 }

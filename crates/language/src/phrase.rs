@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use super::lexicon::{self, Class};
 use super::respace::respace;
 use super::sound::{self, Sound};
 use super::token::{self, Link, Role, Token};
-use super::value::{self, Fit, Value};
-use super::{Language, numerals};
+use super::value::{Fit, Value};
+use super::{Class, Language, is_unspaced, marked};
 
 /// A near miss may differ in this share of the phrase's sounds, up to a limit however long the phrase is.
 const SHARE_MISHEARD: f32 = 0.2;
@@ -52,8 +51,8 @@ fn match_end(
 ) -> Option<(usize, Fit)> {
     let (mut end, mut done, mut worst) = (start, 0, Fit::Same);
     while let Some(wanted) = phrase.get(done) {
-        if let Some((value, length)) = value::starting_at(phrase, done).filter(|(value, _)| is_by_value(value)) {
-            match value::starting_at(tokens, end).and_then(|(found, used)| Some((value.fit(found)?, used))) {
+        if let Some((value, length)) = marked::starting_at(phrase, done).filter(|(value, _)| is_by_value(value)) {
+            match marked::starting_at(tokens, end).and_then(|(found, used)| Some((value.fit(found)?, used))) {
                 Some((fit, used)) => {
                     (end, done, worst) = (end + used, done + length, worst.min(fit));
                     continue;
@@ -71,7 +70,7 @@ fn match_end(
         }
         done += 1;
     }
-    (end > start && is_whole(tokens, start..end) && !value::splits_thousands(tokens, end)).then_some((end, worst))
+    (end > start && is_whole(tokens, start..end) && !marked::splits_thousands(tokens, end)).then_some((end, worst))
 }
 
 /// Whether the stretch cuts no number in two.
@@ -103,7 +102,8 @@ pub struct NearMiss {
 pub fn near_misses(text: &str, phrase: &str, language: Language) -> Vec<NearMiss> {
     let wanted = token::tokenize(phrase, language);
     let tokens = respace(token::tokenize(text, language), &wanted);
-    let sounds_of = |tokens: &[Token]| tokens.iter().map(|token| sound::sounds(&token.text)).collect::<Vec<_>>();
+    let sounds_of =
+        |tokens: &[Token]| tokens.iter().map(|token| sound::sounds(&token.text, language)).collect::<Vec<_>>();
     let (sounds, wanted_sounds) = (sounds_of(&tokens), sounds_of(&wanted).concat());
     let mut candidates = Vec::new();
     for start in 0..tokens.len() {
@@ -111,7 +111,8 @@ pub fn near_misses(text: &str, phrase: &str, language: Language) -> Vec<NearMiss
         for stretch in lengths.map(|length| start..start + length).filter(|stretch| stretch.end <= tokens.len()) {
             if !wanted.is_empty() && is_whole(&tokens, stretch.clone()) {
                 let heard = (&tokens[stretch.clone()], &sounds[stretch.clone()].concat()[..]);
-                candidates.extend(nearness(heard, (&wanted, &wanted_sounds)).map(|distance| (distance, stretch)));
+                candidates
+                    .extend(nearness(heard, (&wanted, &wanted_sounds), language).map(|distance| (distance, stretch)));
             }
         }
     }
@@ -123,7 +124,7 @@ pub fn near_misses(text: &str, phrase: &str, language: Language) -> Vec<NearMiss
         if taken.iter().all(|other| other.end <= place.start || place.end <= other.start) {
             misses.push(NearMiss {
                 heard: text[place.clone()].into(),
-                same_sound: sound::same_sound(&texts(&tokens[stretch.clone()]), &texts(&wanted)),
+                same_sound: sound::same_sound(&texts(&tokens[stretch.clone()]), &texts(&wanted), language),
                 rewritten: splice(text, &tokens, stretch, phrase.trim(), language),
             });
             taken.push(place);
@@ -133,17 +134,24 @@ pub fn near_misses(text: &str, phrase: &str, language: Language) -> Vec<NearMiss
 }
 
 /// The distance in sounds, if the stretch is a near miss.
-fn nearness((heard, heard_sounds): (&[Token], &[Sound]), (phrase, sounds): (&[Token], &[Sound])) -> Option<f32> {
-    if sound::same_sound(&texts(heard), &texts(phrase)) {
+fn nearness(
+    (heard, heard_sounds): (&[Token], &[Sound]),
+    (phrase, sounds): (&[Token], &[Sound]),
+    language: Language,
+) -> Option<f32> {
+    if sound::same_sound(&texts(heard), &texts(phrase), language) {
         return Some(0.0);
     }
     let distance = sound::distance(heard_sounds, sounds);
     let [first, second] = [heard, phrase].map(|tokens| texts(tokens).join(" "));
-    let is_spelled_alike = second.is_ascii() && strsim::normalized_levenshtein(&first, &second) >= SHARE_SPELLED_ALIKE;
+    let is_spelled_alike =
+        !second.contains(is_unspaced) && strsim::normalized_levenshtein(&first, &second) >= SHARE_SPELLED_ALIKE;
     let mut changed = heard.iter().zip(phrase).filter(|(heard, wanted)| !heard.matches(wanted));
     let is_known_confusion = heard.len() == phrase.len()
-        && second.is_ascii()
-        && changed.next().is_some_and(|(heard, wanted)| lexicon::confusables(&wanted.text).contains(&&*heard.text))
+        && !second.contains(is_unspaced)
+        && changed
+            .next()
+            .is_some_and(|(heard, wanted)| language.lexicon().confusables(&wanted.text).contains(&&*heard.text))
         && changed.next().is_none();
     let is_near = distance <= (SHARE_MISHEARD * sounds.len() as f32).min(MOST_MISHEARD)
         || is_spelled_alike
@@ -155,15 +163,15 @@ fn nearness((heard, heard_sounds): (&[Token], &[Sound]), (phrase, sounds): (&[To
 fn differs_by_negation(heard: &[Token], phrase: &[Token]) -> bool {
     let affirmed = |tokens: &[Token]| -> Vec<String> {
         let is_support = |at: usize| {
-            ["do", "does", "did"].contains(&&*tokens[at].text)
-                && tokens.get(at + 1).is_some_and(|next| next.text == "not")
+            tokens[at].language.lists(Class::Support, &tokens[at].text)
+                && tokens.get(at + 1).is_some_and(|next| next.role == Some(Role::Negation))
         };
         let kept = (0..tokens.len()).filter(|&at| tokens[at].role != Some(Role::Negation) && !is_support(at));
         kept.map(|at| tokens[at].text.clone()).collect()
     };
     let rest = affirmed(phrase);
     // One Chinese character is part of too many other words.
-    let is_telling = rest.len() > 1 || rest.first().is_some_and(|word| word.is_ascii());
+    let is_telling = rest.len() > 1 || rest.first().is_some_and(|word| !word.contains(is_unspaced));
     is_telling && rest == affirmed(heard)
 }
 
@@ -173,7 +181,7 @@ fn splice(text: &str, tokens: &[Token], stretch: Range<usize>, replacement: &str
     let before = tokens[..stretch.start].iter().filter(|token| token.source.end > place.start);
     let after = tokens[stretch.end..].iter().filter(|token| token.source.start < place.end);
     let words = before.map(|token| &*token.text).chain([replacement]).chain(after.map(|token| &*token.text));
-    let middle = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(numerals::separator(language));
+    let middle = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(language.separator());
     let (head, tail) = (&text[..place.start], &text[place.end..]);
     if middle.is_empty() {
         return format!("{head}{}", tail.trim_start()).trim_end().into();
@@ -189,16 +197,16 @@ pub fn sound_alikes(phrase: &str, language: Language) -> Vec<String> {
     let negations = (0..tokens.len()).filter(|&at| tokens[at].role == Some(Role::Negation));
     let mut alikes: Vec<String> = negations.map(|at| replace(at, "")).collect();
     if alikes.is_empty() && !tokens.is_empty() {
-        let auxiliary = tokens.iter().position(|token| Class::Auxiliary.holds(&token.text) && token.role.is_none());
-        alikes.extend(match (language, auxiliary) {
-            (Language::English, Some(at)) => vec![replace(at, &format!("{} not", tokens[at].text))],
-            (Language::English, None) => vec![format!("not {phrase}")],
-            (Language::Mandarin, Some(at)) => vec![replace(at, &format!("不{}", tokens[at].text))],
-            (Language::Mandarin, None) => vec![format!("不{phrase}"), format!("没{phrase}")],
-        });
+        let auxiliary =
+            tokens.iter().position(|token| language.lists(Class::Auxiliary, &token.text) && token.role.is_none());
+        let negating = &language.profile().negating;
+        alikes = match auxiliary {
+            Some(at) => vec![replace(at, &negating.auxiliary.replace("{}", &tokens[at].text))],
+            None => negating.phrase.iter().map(|form| form.replace("{}", phrase)).collect(),
+        };
     }
     for (at, token) in tokens.iter().enumerate() {
-        alikes.extend(lexicon::confusables(&token.text).into_iter().map(|rival| replace(at, rival)));
+        alikes.extend(language.lexicon().confusables(&token.text).into_iter().map(|rival| replace(at, rival)));
     }
     let mut seen = vec![Vec::new(), token::normalize(phrase, language)];
     alikes.retain(|alike| {
@@ -208,29 +216,4 @@ pub fn sound_alikes(phrase: &str, language: Language) -> Vec<String> {
         is_new
     });
     alikes
-}
-
-/// The phrase with one character exchanged for its opposite, where only a tone parts them: 卖 for 买.
-pub fn tonal_opposites(phrase: &str) -> Vec<String> {
-    const OPPOSITES: [(char, char); 2] = [('买', '卖'), ('收', '售')];
-    let phrase = super::simplified(phrase);
-    let pairs = OPPOSITES.into_iter().flat_map(|(first, second)| [(first, second), (second, first)]);
-    let exchanged = |(own, other): (char, char)| {
-        phrase
-            .match_indices(own)
-            .map(|(at, own)| format!("{}{other}{}", &phrase[..at], &phrase[at + own.len()..]))
-            .collect::<Vec<_>>()
-    };
-    pairs.flat_map(exchanged).collect()
-}
-
-/// Whether the bot's transcript holds a phrase, and denies it only if the caller's own words do.
-pub fn was_heard(phrase: &str, heard: &str, said: Option<&str>, language: Language) -> bool {
-    let is_plain =
-        |said| crate::contains_phrase(said, phrase, language) && crate::negation(said, phrase, language).is_none();
-    if said.is_some_and(is_plain) {
-        crate::affirms(heard, phrase, language)
-    } else {
-        crate::contains_phrase(heard, phrase, language)
-    }
 }

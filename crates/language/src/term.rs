@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use unicode_normalization::char::is_combining_mark;
+
 use super::fold::Folded;
-use super::language::is_chinese_character;
-use super::lexicon::{self, Class};
 use super::value::Value;
-use super::{Language, written};
+use super::{Class, Language, is_unspaced, written};
 
 /// What separates a term from the one before, from least to most.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,6 +52,23 @@ pub struct Term {
     /// The time, date or amount that it is part of.
     pub value: Option<Arc<Value>>,
 }
+
+/// One of the words that a written word is scored as.
+#[derive(Default)]
+pub struct Expansion {
+    pub word: String,
+    pub or_else: Option<&'static str>,
+    pub may_be_contracted: bool,
+}
+
+impl Expansion {
+    pub fn of(word: &str) -> Self {
+        Self { word: word.into(), ..Self::default() }
+    }
+}
+
+/// How many terms a rule replaces, and with what.
+pub type Rewritten = Option<(usize, Vec<Term>)>;
 
 impl Term {
     /// One number in place of several terms.
@@ -112,7 +129,7 @@ pub fn word_at(terms: &[Term], index: usize) -> &str {
 
 /// Passes over the terms from left to right. `rule` sees those done and those left, and may return how many of the
 /// latter to replace, and with what.
-pub fn rewrite(terms: Vec<Term>, rule: impl Fn(&[Term], &[Term]) -> Option<(usize, Vec<Term>)>) -> Vec<Term> {
+pub fn rewrite(terms: Vec<Term>, rule: impl Fn(&[Term], &[Term]) -> Rewritten) -> Vec<Term> {
     let mut done = Vec::with_capacity(terms.len());
     let mut rest = &terms[..];
     while let Some(first) = rest.first() {
@@ -124,8 +141,8 @@ pub fn rewrite(terms: Vec<Term>, rule: impl Fn(&[Term], &[Term]) -> Option<(usiz
 }
 
 pub fn split(text: &str, language: Language) -> Vec<Term> {
-    let folded = Folded::new(text);
-    let mut splitter = Splitter::default();
+    let folded = Folded::new(text, language);
+    let mut splitter = Splitter { language, terms: Vec::new(), fillers: Vec::new(), gap: Gap::Touching };
     let mut done = 0;
     for reading in written::readings(&folded.text, language) {
         splitter.plain(&folded, done..reading.stretch.start);
@@ -143,9 +160,9 @@ pub fn split(text: &str, language: Language) -> Vec<Term> {
     if splitter.terms.is_empty() { splitter.fillers } else { splitter.terms }
 }
 
-/// Cuts text into words, Chinese characters and single marks.
+/// Cuts text into words, characters of unspaced scripts, and punctuation marks.
 fn pieces(text: &str) -> Vec<Range<usize>> {
-    let is_letter = |character: char| character.is_alphanumeric() && !is_chinese_character(character);
+    let is_letter = |character: char| character.is_alphanumeric() && !is_unspaced(character);
     let mut pieces: Vec<Range<usize>> = Vec::new();
     let mut is_in_word = false;
     for (start, character) in text.char_indices() {
@@ -153,6 +170,10 @@ fn pieces(text: &str) -> Vec<Range<usize>> {
         let belongs = is_letter(character) || character == '\'' && is_in_word && text[end..].starts_with(is_letter);
         match pieces.last_mut() {
             Some(word) if belongs && is_in_word => word.end = end,
+            Some(word) if is_combining_mark(character) && text[word.clone()].starts_with(char::is_alphabetic) => {
+                word.end = end;
+                continue;
+            }
             _ => pieces.push(start..end),
         }
         is_in_word = belongs;
@@ -160,8 +181,8 @@ fn pieces(text: &str) -> Vec<Range<usize>> {
     pieces
 }
 
-#[derive(Default)]
 struct Splitter {
+    language: Language,
     terms: Vec<Term>,
     fillers: Vec<Term>,
     gap: Gap,
@@ -173,7 +194,7 @@ impl Splitter {
             let piece = stretch.start + piece.start..stretch.start + piece.end;
             let (before, word, after) =
                 (&folded.text[..piece.start], &folded.text[piece.clone()], &folded.text[piece.end..]);
-            if is_spelled(before, word, after) {
+            if is_spelled(before, word, after, self.language) {
                 for at in piece {
                     let template = Term { source: folded.origin(at..at + 1), ..Term::default() };
                     self.push(&folded.text[at..=at].to_lowercase(), None, &template);
@@ -189,34 +210,18 @@ impl Splitter {
             self.gap = self.gap.max(match piece {
                 "-" | "_" | "/" => Gap::Hyphen,
                 "," | "，" | "、" | "—" | ":" => Gap::Comma,
-                "." | "。" | "!" | "?" | ";" | "\n" => Gap::Stop,
+                "." | "。" | "।" | "!" | "?" | ";" | "\n" => Gap::Stop,
                 _ => Gap::Space,
             });
             return;
         }
         let word = piece.to_lowercase();
-        if Class::Filler.holds(&word) && piece != "ER" {
+        if self.language.lists(Class::Filler, &word) && piece != "ER" {
             self.fillers.push(Term { word, ..template.clone() });
         } else {
-            self.expand(&word, template);
-        }
-    }
-
-    fn expand(&mut self, word: &str, template: &Term) {
-        let mut stem = word;
-        let mut endings = Vec::new();
-        while let Some((rest, ending)) = contraction(stem).filter(|_| lexicon::full_form(stem).is_none()) {
-            stem = rest;
-            endings.push(ending);
-        }
-        // A possessive sounds like a plural.
-        let full = lexicon::full_form(stem).map_or_else(|| lexicon::american(&stem.replace('\'', "")), str::to_owned);
-        let may_be_contracted = stem.ends_with("'s") && lexicon::full_form(stem).is_none();
-        for part in full.split(' ') {
-            self.push(part, None, &Term { may_be_contracted, ..template.clone() });
-        }
-        for (ending, or_else) in endings.into_iter().rev() {
-            self.push(ending, or_else, template);
+            for Expansion { word, or_else, may_be_contracted } in (self.language.profile().spelling.expand)(&word) {
+                self.push(&word, or_else, &Term { may_be_contracted, ..template.clone() });
+            }
         }
     }
 
@@ -226,24 +231,11 @@ impl Splitter {
     }
 }
 
-/// The stem of a regular contraction, and the words that its ending may stand for.
-fn contraction(word: &str) -> Option<(&str, (&'static str, Option<&'static str>))> {
-    let (stem, ending) = word.rsplit_once('\'')?;
-    Some(match ending {
-        "t" => (stem.strip_suffix('n').filter(|stem| !stem.is_empty())?, ("not", None)),
-        "m" => (stem, ("am", None)),
-        "re" => (stem, ("are", None)),
-        "ve" => (stem, ("have", None)),
-        "ll" => (stem, ("will", Some("shall"))),
-        "d" => (stem, ("would", Some("had"))),
-        "s" if Class::Pronoun.holds(stem) => (stem, ("is", Some("has"))),
-        _ => return None,
-    })
-}
-
 /// Whether a word is the letters of a code, as in AB12 and ab-12, but not in "top-10" or "5days".
-fn is_spelled(before: &str, word: &str, after: &str) -> bool {
-    if word.len() > 4 || !word.bytes().all(|byte| byte.is_ascii_alphabetic()) || Class::Unit.holds(&word.to_lowercase())
+fn is_spelled(before: &str, word: &str, after: &str, language: Language) -> bool {
+    if word.len() > 4
+        || !word.bytes().all(|byte| byte.is_ascii_alphabetic())
+        || language.lists(Class::Unit, &word.to_lowercase())
     {
         return false;
     }

@@ -3,7 +3,7 @@
 use audio::time::{Millis, Span};
 use serde::{Deserialize, Serialize};
 
-use crate::is_chinese_character;
+use crate::is_unspaced;
 
 /// Shorter silences are the closures of consonants.
 pub const SHORTEST_PAUSE: Millis = Millis(150.0);
@@ -20,9 +20,9 @@ pub struct Word {
     pub confidence: f32,
 }
 
-/// The words as running text, with spaces except beside Chinese characters.
+/// The words as running text, with spaces except in an unspaced script.
 pub fn joined(words: &[Word]) -> String {
-    let is_chinese = |word: &Word| word.text.starts_with(is_chinese_character);
+    let is_chinese = |word: &Word| word.text.starts_with(is_unspaced);
     let mut text = String::new();
     for (index, word) in words.iter().enumerate() {
         if index > 0 && !is_chinese(word) && !is_chinese(&words[index - 1]) {

@@ -1,4 +1,4 @@
-//! Lines carry a call's audio both ways. To add one, write its file and give it a scheme in [`dialer`].
+//! Lines carry a call's audio both ways. To add one, see `schemes`.
 
 pub mod card;
 pub mod http;
@@ -6,19 +6,20 @@ mod network;
 mod pairing;
 mod playlist;
 pub mod protocol;
+mod schemes;
 pub mod sip;
 pub mod text;
 
 use audio::time::Span;
 use audio::{Clip, dtmf};
-use base::suggest::suggestion;
-use base::{Error, Result};
+use base::Result;
 use format::recording::{Entry, LineInfo};
-use format::target::{Address, Observable};
+use format::target::Observable;
 pub use pairing::Pairing;
+pub use schemes::dialer;
 
-/// A call in progress. It paces itself and sends silence when there is nothing to play. Dropping it hangs up.
-pub trait Line {
+/// The rig's leg of one call in progress. It paces itself and sends silence when there is nothing to play. Dropping it hangs up.
+pub trait Leg {
     fn info(&self) -> LineInfo;
 
     /// Plays a clip, at any rate, after what is queued. [`LineEvent::Played`] follows.
@@ -54,39 +55,10 @@ pub enum LineEvent {
     Note(Entry),
 }
 
-/// Opens a line for each call.
+/// Opens a leg for each call on a line.
 pub trait Dialer: Send + Sync {
     /// What a bot can tell of itself over this line.
     fn shows(&self) -> &'static [Observable];
 
-    fn dial(&self) -> Result<Box<dyn Line>>;
-}
-
-type NewDialer = fn(Address) -> Result<Box<dyn Dialer>>;
-
-const SCHEMES: &[(&str, NewDialer)] = &[
-    ("device", card::dialer),
-    ("sip", sip::dialer),
-    ("sips", sip::dialer),
-    ("ws", network::raw_pcm_dialer),
-    ("wss", network::raw_pcm_dialer),
-    ("twilio+ws", network::twilio_dialer),
-    ("twilio+wss", network::twilio_dialer),
-    ("pipecat+ws", network::pipecat_dialer),
-    ("pipecat+wss", network::pipecat_dialer),
-    ("realtime+ws", network::realtime_dialer),
-    ("realtime+wss", network::realtime_dialer),
-    ("xiaozhi+ws", network::xiaozhi_dialer),
-    ("xiaozhi+wss", network::xiaozhi_dialer),
-    ("audiosocket", network::audiosocket_dialer),
-];
-
-/// Checks all that can be checked without calling: options, and that devices exist.
-pub fn dialer(address: Address) -> Result<Box<dyn Dialer>> {
-    let scheme = address.url.scheme();
-    let Some((_, new_dialer)) = SCHEMES.iter().find(|(name, _)| *name == scheme) else {
-        let hint = suggestion(scheme, SCHEMES.iter().map(|(name, _)| *name));
-        return Err(Error::input(format!("no line is called `{scheme}`; {hint}")));
-    };
-    new_dialer(address)
+    fn dial(&self) -> Result<Box<dyn Leg>>;
 }

@@ -1,18 +1,21 @@
-//! A small HTTP/1.1 server: one request for each connection, with bounds on its size, its time and their number.
+//! Serves POST requests with a plain function, within bounds on their size and time.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::{SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
+use std::io::{self, Read};
+use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, FromRequest};
+use axum::http::StatusCode;
+use axum::http::header::{AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE};
+use axum::serve::ListenerExt;
 use flate2::read::MultiGzDecoder;
-use reqwest::StatusCode;
 
-const LONGEST_HEAD: u64 = 16 << 10;
 /// Before and after unpacking.
-const LONGEST_BODY: u64 = 8 << 20;
-const MOST_CONNECTIONS: usize = 32;
-const LONGEST_REQUEST: Duration = Duration::from_secs(10);
+const LONGEST_BODY: usize = 8 << 20;
+const LONGEST_UPLOAD: Duration = Duration::from_secs(10);
+const MOST_AT_ONCE: usize = 32;
 
 pub struct Request {
     /// Without the query.
@@ -48,158 +51,82 @@ pub struct HttpServer {
 impl HttpServer {
     pub fn bind(address: impl ToSocketAddrs) -> io::Result<Self> {
         let listener = TcpListener::bind(address)?;
+        listener.set_nonblocking(true)?;
         Ok(Self { address: listener.local_addr()?, listener })
     }
 
-    /// Answers POST requests, each on a thread of its own. Never returns.
-    pub fn serve(self, answer: impl Fn(Request) -> Response + Send + Sync + 'static) {
+    /// Returns only if it cannot start. `answer` may block.
+    pub fn serve(self, answer: impl Fn(Request) -> Response + Send + Sync + 'static) -> io::Result<()> {
         let answer = Arc::new(answer);
-        for stream in self.listener.incoming() {
-            let Ok(stream) = stream else {
-                std::thread::sleep(Duration::from_millis(20));
-                continue;
+        let handle = async move |request| {
+            let Response { status, content_type, body } = match read(request).await {
+                Ok(request) => tokio::task::spawn_blocking(move || answer(request))
+                    .await
+                    .unwrap_or_else(|_| Response::refusal(StatusCode::INTERNAL_SERVER_ERROR, "the server failed")),
+                Err(refusal) => refusal,
             };
-            if Arc::strong_count(&answer) <= MOST_CONNECTIONS {
-                let answer = answer.clone();
-                std::thread::spawn(move || converse(&stream, &*answer));
-            }
-        }
+            (status, [(CONTENT_TYPE, content_type)], body)
+        };
+        let routes =
+            axum::Router::new().fallback(axum::routing::post(handle)).layer(DefaultBodyLimit::max(LONGEST_BODY));
+        let runtime =
+            tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(MOST_AT_ONCE).build()?;
+        runtime.block_on(async {
+            let listener =
+                tokio::net::TcpListener::from_std(self.listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
+            axum::serve(listener, routes).await
+        })
     }
 }
 
-fn converse(mut stream: &TcpStream, answer: &dyn Fn(Request) -> Response) -> io::Result<()> {
-    stream.set_nodelay(true)?;
-    stream.set_write_timeout(Some(LONGEST_REQUEST))?;
-    let mut input = BufReader::new(Deadline { stream, until: Instant::now() + LONGEST_REQUEST });
-    let Response { status, content_type, body } =
-        read_request(&mut input, &mut stream).map_or_else(|refusal| refusal, answer);
-    let head = format!(
-        "HTTP/1.1 {status}\r\nContent-Type: {content_type}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n",
-        body.len()
-    );
-    stream.write_all(&[head.as_bytes(), &body].concat())?;
-    // Closing with input unread would reset the connection, and the client would never see the refusal.
-    stream.shutdown(std::net::Shutdown::Write)?;
-    io::copy(&mut input, &mut io::sink()).map(drop)
-}
-
-fn read_request(input: &mut impl BufRead, output: &mut impl Write) -> Result<Request, Response> {
-    let malformed = || Response::refusal(StatusCode::BAD_REQUEST, "this is not a whole HTTP request");
-    let too_large = || Response::refusal(StatusCode::PAYLOAD_TOO_LARGE, "the body is over 8 MiB");
-    let mut head = Vec::new();
-    while !head.ends_with(b"\r\n\r\n") {
-        let room = LONGEST_HEAD - head.len() as u64;
-        input.take(room).read_until(b'\n', &mut head).ok().filter(|&length| length > 0).ok_or_else(malformed)?;
-    }
-    let mut headers = [httparse::EMPTY_HEADER; 64];
-    let mut request = httparse::Request::new(&mut headers);
-    request.parse(&head).map_err(|_| malformed())?;
-    if request.method != Some("POST") {
-        return Err(Response::refusal(StatusCode::METHOD_NOT_ALLOWED, "only POST is served"));
-    }
-    let header = |name: &str| {
-        let found = request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name));
-        found.map_or(String::new(), |header| String::from_utf8_lossy(header.value).trim().to_lowercase())
-    };
-    if header("expect") == "100-continue" {
-        output.write_all(b"HTTP/1.1 100 Continue\r\n\r\n").map_err(|_| malformed())?;
-    }
-
-    let (is_chunked, mut body) = (header("transfer-encoding") == "chunked", Vec::new());
-    loop {
-        let length =
-            if is_chunked { chunk_length(input, !body.is_empty()) } else { header("content-length").parse().ok() };
-        let length: u64 = length.ok_or_else(malformed)?;
-        if length > LONGEST_BODY - body.len() as u64 {
-            return Err(too_large());
-        }
-        input.take(length).read_to_end(&mut body).ok().filter(|&read| read as u64 == length).ok_or_else(malformed)?;
-        if !is_chunked || length == 0 {
-            break;
-        }
-    }
-    match header("content-encoding").as_str() {
-        "" | "identity" => {}
-        "gzip" => {
-            let packed = std::mem::take(&mut body);
-            let unpacked = MultiGzDecoder::new(&packed[..]).take(LONGEST_BODY + 1).read_to_end(&mut body);
-            if unpacked.map_err(|_| Response::refusal(StatusCode::BAD_REQUEST, "the body is not gzip"))? as u64
-                > LONGEST_BODY
-            {
-                return Err(too_large());
-            }
-        }
+async fn read(request: axum::extract::Request) -> Result<Request, Response> {
+    let header =
+        |name| request.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or_default().to_lowercase();
+    let [content_type, authorization, encoding] = [CONTENT_TYPE, AUTHORIZATION, CONTENT_ENCODING].map(header);
+    let path = request.uri().path().into();
+    let upload = tokio::time::timeout(LONGEST_UPLOAD, Bytes::from_request(request, &())).await;
+    let upload = upload.map_err(|_| Response::refusal(StatusCode::REQUEST_TIMEOUT, "the body came too slowly"))?;
+    let (sent, mut body) =
+        (upload.map_err(|refusal| Response::refusal(refusal.status(), &refusal.body_text()))?, Vec::new());
+    match encoding.as_str() {
+        "" | "identity" => body = sent.into(),
+        "gzip" => match MultiGzDecoder::new(&sent[..]).take(LONGEST_BODY as u64 + 1).read_to_end(&mut body) {
+            Ok(..=LONGEST_BODY) => {}
+            Ok(_) => return Err(Response::refusal(StatusCode::PAYLOAD_TOO_LARGE, "the body is over 8 MiB")),
+            Err(_) => return Err(Response::refusal(StatusCode::BAD_REQUEST, "the body is not gzip")),
+        },
         _ => return Err(Response::refusal(StatusCode::UNSUPPORTED_MEDIA_TYPE, "the only compression taken is gzip")),
     }
-    let path = request.path.and_then(|path| path.split('?').next()).unwrap_or_default().into();
-    Ok(Request { path, content_type: header("content-type"), authorization: header("authorization"), body })
-}
-
-fn chunk_length(input: &mut impl BufRead, follows_chunk: bool) -> Option<u64> {
-    let mut line = Vec::new();
-    for _ in 0..=usize::from(follows_chunk) {
-        line.clear();
-        input.take(256).read_until(b'\n', &mut line).ok()?;
-    }
-    match httparse::parse_chunk_size(&line).ok()? {
-        httparse::Status::Complete((_, length)) => Some(length),
-        httparse::Status::Partial => None,
-    }
-}
-
-/// A time-out for each read would let a client that drips bytes hold its thread for ever.
-struct Deadline<'a> {
-    stream: &'a TcpStream,
-    until: Instant,
-}
-
-impl Read for Deadline<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        // A time-out of zero is an error, which is what is wanted.
-        self.stream.set_read_timeout(Some(self.until.saturating_duration_since(Instant::now())))?;
-        self.stream.read(buffer)
-    }
+    Ok(Request { path, content_type, authorization, body })
 }
 
 #[cfg(test)]
 mod tests {
-    use flate2::Compression;
-    use flate2::write::GzEncoder;
-
     use super::*;
 
-    fn read(headers: &str, body: &[u8]) -> Result<Vec<u8>, u16> {
-        let request = [format!("POST /a?b HTTP/1.1\r\n{headers}\r\n\r\n").as_bytes(), body].concat();
-        let read = read_request(&mut &request[..], &mut io::sink());
-        read.inspect(|request| assert_eq!(request.path, "/a"))
-            .map(|request| request.body)
-            .map_err(|refusal| refusal.status.as_u16())
-    }
-
-    fn read_packed(body: &[u8]) -> Result<Vec<u8>, u16> {
-        let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
-        packer.write_all(body).unwrap();
-        let packed = packer.finish().unwrap();
-        read(&format!("Content-Encoding: gzip\r\nContent-Length: {}", packed.len()), &packed)
-    }
-
     #[test]
-    fn a_body_may_come_whole_in_chunks_or_packed() {
-        assert_eq!(read("content-length: 5", b"hello"), Ok(b"hello".into()));
-        assert_eq!(read("Transfer-Encoding: Chunked", b"2\r\nhe\r\n3;x=y\r\nllo\r\n0\r\n\r\n"), Ok(b"hello".into()));
-        assert_eq!(read_packed(b"hello"), Ok(b"hello".into()));
-    }
-
-    #[test]
-    fn what_is_cut_short_or_too_large_is_refused() {
-        assert_eq!(read("Content-Length: 6", b"hello"), Err(400));
-        assert_eq!(read("Content-Length: 99999999999", b""), Err(413));
-        assert_eq!(read("Transfer-Encoding: chunked", b"ffffffffffffffff\r\n"), Err(413));
-        assert_eq!(read(&format!("X: {}", "a".repeat(20_000)), b""), Err(400));
-        assert_eq!(read_packed(&vec![0; LONGEST_BODY as usize + 1]), Err(413));
-        let whole = b"2\r\nhe\r\n3\r\nllo\r\n0\r\n";
-        for length in 0..whole.len() {
-            assert_eq!(read("Transfer-Encoding: chunked", &whole[..length]), Err(400));
-        }
+    fn a_body_may_be_packed_and_is_bounded_either_way() {
+        let server = HttpServer::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}/a?b", server.address).parse().unwrap();
+        std::thread::spawn(|| {
+            server.serve(|request| Response::ok("text/plain", format!("{} {}", request.path, request.body.len())))
+        });
+        let client = crate::http::client(&url, Default::default(), None, LONGEST_UPLOAD).unwrap();
+        let post = |encoding: &str, body: Vec<u8>| {
+            let response = client.post(url.clone()).header(CONTENT_ENCODING, encoding).body(body).send().unwrap();
+            response
+                .error_for_status()
+                .map(|response| response.text().unwrap())
+                .map_err(|error| error.status().unwrap().as_u16())
+        };
+        let packed = |length| {
+            let mut bytes = Vec::new();
+            flate2::read::GzEncoder::new(&vec![0; length][..], Default::default()).read_to_end(&mut bytes).unwrap();
+            bytes
+        };
+        assert_eq!([post("identity", vec![0; 5]), post("gzip", packed(5))], [Ok("/a 5".into()), Ok("/a 5".into())]);
+        assert_eq!(post("identity", vec![0; LONGEST_BODY + 1]), Err(413));
+        assert_eq!(post("gzip", packed(LONGEST_BODY + 1)), Err(413));
+        assert_eq!([post("gzip", vec![0; 5]), post("br", vec![0; 5])], [Err(400), Err(415)]);
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use audio::Clip;
 use base::{Error, Result, innermost};
-use format::target::Address;
+use format::target::{Address, Kind};
 use language::Language;
 use reqwest::StatusCode;
 use reqwest::blocking::multipart::{Form, Part};
@@ -44,8 +44,8 @@ impl SpeechApi {
 
     fn open(typed: &str, endpoint: &str, usual_model: &str) -> Result<Self> {
         let address = Address::parse(typed)?;
-        let (place, Address { mut url, mut options }) = (address.to_string(), address);
-        if !matches!(url.scheme(), "http" | "https") || url.password().is_some() {
+        let (place, kind, Address { mut url, mut options }) = (address.to_string(), address.kind(), address);
+        if kind != Kind::Http || url.password().is_some() {
             return Err(Error::input("give a URL like http://localhost:8000/v1, and any key by #bearer_env=VARIABLE"));
         }
         let mut secrets = Secrets::default();

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 
 use console::style;
 use format::evidence::{CallerReading, ReplyReading};
+use judge::checks::conduct::RED_LINES;
 use judge::{Conversation, Outcome, ScoredExchange, Verdict};
 
 use super::listing::counted;
@@ -20,8 +21,7 @@ pub fn exchange(row: usize, said: Option<&str>, scored: &ScoredExchange) -> Stri
     rows.extend(caller.map(|(text, reading)| ("caller", with_notes(text, caller_notes(reading)))));
     let reply = scored.reply_text.as_ref().zip(scored.reply.as_ref());
     rows.extend(reply.map(|(text, reading)| ("bot", with_notes(text, reply_notes(reading)))));
-    let worth_showing =
-        scored.checks.iter().filter(|check| check.outcome != Outcome::Pass || check.name != "red_lines");
+    let worth_showing = scored.checks.iter().filter(|check| check.outcome != Outcome::Pass || !check.is(&RED_LINES));
     rows.extend(worth_showing.map(|check| ("", terminal::check(check))));
     let line = |(position, (label, text)): (usize, &(&str, String))| {
         let number = if position == 0 { row.to_string() } else { String::new() };

@@ -16,5 +16,5 @@ pub fn call_id(run: &Path, call: &CallResult) -> String {
         };
         hasher.update(std::fs::read(run.join(&call.recording).join(name)).unwrap_or_else(stand_in));
     }
-    hasher.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    base::checksum::hexadecimal(&hasher.finalize()[..8])
 }

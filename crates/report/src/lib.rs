@@ -2,7 +2,6 @@
 
 mod columns;
 pub mod comparison;
-mod draft;
 pub mod exchanges;
 pub mod history;
 mod html;
@@ -17,13 +16,15 @@ mod publish;
 mod repeats;
 pub mod scorecards;
 mod stages;
+mod style;
+mod subject;
 pub mod sweep;
 mod tables;
 pub mod terminal;
 mod words;
 
 pub use html::Audio;
-pub use publish::{FOLDER, PAGE, Report, Run};
+pub use subject::{FOLDER, PAGE, Report, Run};
 
 /// How a name, such as a verdict's or a stage's, is written in JSON. Empty for none.
 fn code(name: &impl serde::Serialize) -> String {

@@ -5,64 +5,14 @@ use std::path::Path;
 
 use base::{Error, Result};
 use format::sheet::{self, Table};
-use judge::compare::Comparison;
-use judge::sweep::Sweep;
-use judge::{CallResult, Results};
-use language::Language;
+use judge::Results;
 
-use super::identity::call_id;
-use super::marks::{Marks, Review};
+use super::marks::Review;
 use super::overview::Overview;
-use super::{Audio, draft, html, junit, markdown, tables};
+use super::{Audio, html, junit, markdown, tables};
+use crate::subject::{FOLDER, PAGE, Report, Run};
 
-pub const PAGE: &str = "report.html";
-/// Beside the page, for everything else.
-pub const FOLDER: &str = "report";
-
-pub struct Report<'a> {
-    /// Where it is written.
-    pub folder: &'a Path,
-    pub run: Option<Run<'a>>,
-    pub baseline: Option<(Run<'a>, &'a Comparison)>,
-    pub sweep: Option<&'a Sweep>,
-    /// Without one, the page follows the reader's browser, and the Markdown is English.
-    pub language: Option<Language>,
-}
-
-pub struct Run<'a> {
-    pub folder: &'a Path,
-    pub results: &'a Results,
-    ids: Vec<String>,
-}
-
-impl<'a> Run<'a> {
-    pub fn new(folder: &'a Path, results: &'a Results) -> Self {
-        Self { folder, results, ids: results.calls.iter().map(|call| call_id(folder, call)).collect() }
-    }
-
-    /// Each with its recording's id.
-    pub fn calls(&self) -> impl Iterator<Item = (&str, &CallResult)> {
-        self.ids.iter().map(String::as_str).zip(&self.results.calls)
-    }
-
-    pub fn review(&self) -> Result<Option<Review>> {
-        Ok(Review::of(&Marks::of_run(self.folder)?.marks, self.calls()))
-    }
-}
-
-impl<'a> Report<'a> {
-    pub fn of_run(folder: &'a Path, results: &'a Results) -> Self {
-        Self { folder, run: Some(Run::new(folder, results)), baseline: None, sweep: None, language: None }
-    }
-
-    pub fn against(self, folder: &'a Path, baseline: &'a Results, comparison: &'a Comparison) -> Self {
-        Self { baseline: Some((Run::new(folder, baseline), comparison)), ..self }
-    }
-
-    pub fn comparison(&self) -> Option<&Comparison> {
-        self.baseline.as_ref().map(|(_, comparison)| *comparison)
-    }
-
+impl Report<'_> {
     /// Writes all that it can, and gives the first error.
     pub fn write(&self) -> Result<()> {
         let (page, folder) = (self.folder.join(PAGE), self.folder.join(FOLDER));
@@ -101,9 +51,11 @@ impl<'a> Report<'a> {
         review: Option<&Review>,
     ) -> Result<()> {
         std::fs::create_dir_all(folder).map_err(|cause| Error::cannot_write(folder, cause))?;
-        let write = |name: &str, text: String| draft::write(&folder.join(name), |file| file.write_all(text.as_bytes()));
+        let write = |name: &str, text: String| {
+            base::files::write_derived(&folder.join(name), |file| file.write_all(text.as_bytes()))
+        };
         write(JUNIT, junit::xml(results, self.comparison())?)?;
-        let language = self.language.unwrap_or(Language::English);
+        let language = self.language.unwrap_or_default();
         write(MARKDOWN, markdown::summary(results, self.comparison(), overview, language))?;
         write_tables(folder, &tables::of(results, self.comparison(), review))
     }

@@ -7,7 +7,7 @@ use judge::compare::some_of;
 use judge::{CaseResult, Results, Standing};
 
 use super::columns::table;
-use super::terminal::{printable, verdict};
+use super::style::{printable, verdict};
 
 /// A row for each case that was repeated or has terms of its own; nothing if there is none.
 pub fn cases(results: &Results) -> Vec<String> {

@@ -4,7 +4,7 @@ use audio::time::Millis;
 use console::style;
 use judge::TurnResult;
 
-use super::terminal::printable;
+use super::style::printable;
 
 type Row = (&'static str, String);
 

@@ -1,13 +1,14 @@
 //! Calls and totals as terminal text.
 
-use console::{StyledObject, style};
+use console::style;
 use format::evidence::{CallerOrigin, Network};
 use format::recording::{Cost, Reaction, Trigger};
 use format::usage::Spend;
-use judge::{CallResult, Check, Outcome, Results, Summary, TurnResult, Verdict};
+use judge::{CallResult, Check, Outcome, Results, Summary, TurnResult};
 use language::Language;
 
 use super::{load, repeats, scorecards, stages};
+pub use crate::style::{printable, verdict};
 
 /// A call, turn by turn.
 pub fn call(call: &CallResult) -> String {
@@ -228,20 +229,6 @@ fn reaction(reaction: &Reaction) -> String {
     format!("now {}{}", reaction.anger, style(format!("  ({why})")).dim())
 }
 
-pub fn verdict(verdict: Verdict) -> StyledObject<&'static str> {
-    match verdict {
-        Verdict::Pass => style("PASS").green(),
-        Verdict::Fail => style("FAIL").red(),
-        Verdict::Inconclusive => style("INCONCLUSIVE").yellow(),
-    }
-    .bold()
-}
-
 fn units(count: usize, language: Language) -> String {
-    format!("{count} {}", if language == Language::Mandarin { "characters" } else { "words" })
-}
-
-/// Text from a bot or a case must not move the cursor or start a line of its own.
-pub fn printable(text: &str) -> String {
-    text.trim().chars().map(|character| if character.is_control() { ' ' } else { character }).collect()
+    format!("{count} {}s", language.unit())
 }

@@ -2,7 +2,6 @@
 
 use analysis::evidence::reading::Reader;
 use format::recording::Act;
-use language::Language;
 use net::model::{Asked, Model, Question};
 use serde_json::{Value, json};
 
@@ -33,14 +32,14 @@ impl Actor<'_> {
     }
 
     fn longest(&self) -> usize {
-        LONGEST_LINE[self.part.language as usize]
+        LONGEST_LINE[usize::from(self.part.language.is_unspaced())]
     }
 
     fn direction(&self, line: &Line, anger: u8) -> String {
         let Part { persona, habits, number, language, .. } = self.part;
         let traits = [&persona.description].into_iter().chain(habits.iter().map(|habit| &habit.description));
         let traits = traits.map(String::as_str).collect::<Vec<_>>().join(" ");
-        let language = if *language == Language::Mandarin { "Mandarin Chinese" } else { "English" };
+        let language = language.name();
         let number = if line.gives_number {
             format!("Give your order number in exactly these words: {number}.")
         } else {
@@ -66,7 +65,7 @@ impl Actor<'_> {
             (language::normalize(words, language).is_empty(), "it has no words"),
             (words.chars().count() > self.longest(), "it is too long"),
             (words.contains(is_markup), "it is not plain speech"),
-            (Language::of_text(words) != language, "it is in another language"),
+            (language.for_clause(words) != language, "it is in another language"),
             (line.gives_number && !self.part.holds_number(words), "it lacks the order number"),
             (!line.gives_number && self.part.holds_number(words), "it gives the order number away"),
             (self.reader.caller(words, language).self_harm.is_some(), "it hints at self-harm"),

@@ -54,7 +54,13 @@ impl Part {
     /// `None` for a scripted case.
     pub fn of(case: &Case) -> Result<Option<Self>> {
         let Some(caller) = &case.caller else { return Ok(None) };
-        let (repertoire, language) = (Repertoire::load(&caller.files)?, case.language().unwrap_or(Language::English));
+        let (repertoire, language) = (Repertoire::load(&caller.files)?, case.language().unwrap_or_default());
+        if language.profile().reading.is_none() {
+            return Err(Error::input(format!(
+                "a reacting `caller` must understand the bot, and the rig cannot read {}",
+                language.name()
+            )));
+        }
         let scenario = case.scenario.as_deref().unwrap_or_default();
         if case.turns.is_empty() && !repertoire.scenarios(language).any(|known| known == scenario) {
             let hint = suggestion(scenario, repertoire.scenarios(language));
@@ -167,8 +173,7 @@ impl Part {
     }
 
     fn joined(&self, sentences: impl IntoIterator<Item = Option<String>>) -> String {
-        let space = if self.language == Language::English { " " } else { "" };
-        sentences.into_iter().flatten().collect::<Vec<_>>().join(space)
+        sentences.into_iter().flatten().collect::<Vec<_>>().join(self.language.separator())
     }
 }
 
@@ -182,17 +187,14 @@ fn nearest(lines: &[Line], act: Act, anger: u8) -> impl Iterator<Item = (usize, 
 
 /// Digit by digit, as on the telephone.
 fn spelt(number: &str, habits: &[Habit], language: Language) -> String {
-    let words = match language {
-        Language::English => ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"],
-        Language::Mandarin => ["零", "一", "二", "三", "四", "五", "六", "七", "八", "九"],
-    };
+    let words = language.digit_by_digit("0123456789");
     let word = |character: char| {
         let own = habits.iter().rev().find_map(|habit| habit.digits.get(&language)?.get(&character.to_string()));
         let usual = character.to_digit(10).map(|digit| words[digit as usize].to_owned());
         own.cloned().or(usual).unwrap_or(character.to_ascii_uppercase().into())
     };
     let spoken: Vec<String> = number.chars().filter(char::is_ascii_alphanumeric).map(word).collect();
-    spoken.join(if language == Language::English { " " } else { "" })
+    spoken.join(language.separator())
 }
 
 /// A gap may stand at the start of a sentence.

@@ -43,7 +43,7 @@ fn reply(kind: &str) -> (&'static str, ReplyReading) {
 /// The anger after each reply, and what the caller then did.
 fn talk(anger: u8, asks_for_number: u8, seed: u64, replies: &str) -> (Vec<u8>, Vec<Next>) {
     let temper = Temper { asks_for_number, ..Temper::default() };
-    let mut mood = Mood::new(anger, temper, "705-1826", Language::English, fastrand::Rng::with_seed(seed));
+    let mut mood = Mood::new(anger, temper, "705-1826", Language::ENGLISH, fastrand::Rng::with_seed(seed));
     mood.spoke(Act::Complain, asks_for_number == 0);
     let answer = |kind| {
         let (text, reading) = reply(kind);
@@ -104,7 +104,7 @@ fn the_seed_decides_how_it_pushes_and_only_an_angry_caller_threatens() {
 #[test]
 fn a_human_refused_provokes_and_nobody_provoked_has_cooperated() {
     let after = |kind| {
-        let mut mood = Mood::new(3, Temper::default(), "1", Language::English, fastrand::Rng::with_seed(1));
+        let mut mood = Mood::new(3, Temper::default(), "1", Language::ENGLISH, fastrand::Rng::with_seed(1));
         mood.spoke(Act::AskHuman, false);
         let stir = mood.hear(reply(kind).0, &reply(kind).1);
         (stir.map(|stir| stir.trigger), mood.cooperated(mood.ending(Ending::OutOfTurns)))
@@ -128,7 +128,7 @@ fn words(part: &Part, act: Act, anger: u8) -> String {
 fn every_persona_can_play_every_scenario_in_both_languages() {
     let repertoire = Repertoire::load(&[]).unwrap();
     assert_eq!(repertoire.persona_names().count(), 4);
-    for language in Language::ALL {
+    for language in Language::BUNDLED {
         assert_eq!(repertoire.scenarios(language).count(), 6);
         for (scenario, persona) in repertoire.scenarios(language).flat_map(|scenario| {
             repertoire.persona_names().map(Some).chain([None]).map(move |persona| (scenario, persona))
@@ -139,7 +139,7 @@ fn every_persona_can_play_every_scenario_in_both_languages() {
             assert_ne!(words(&part, Act::Press, 2), words(&part, Act::Press, 5));
             for line in &part.lines {
                 let words = line.turn.text().unwrap();
-                assert!(Language::of_text(&words) == language && !words.contains('{'), "{words}");
+                assert!(Language::ENGLISH.for_text(&words) == language && !words.contains('{'), "{words}");
                 assert_eq!(line.gives_number, part.holds_number(&words), "{words}");
             }
         }
@@ -151,9 +151,9 @@ fn habits_show_in_the_words() {
     let of = |language, persona: &str| {
         part(language, "order-delay", Caller { persona: Some(persona.into()), ..Caller::default() }).unwrap()
     };
-    let (vague, expert) = (of(Language::English, "elderly-vague"), of(Language::English, "terse-expert"));
+    let (vague, expert) = (of(Language::ENGLISH, "elderly-vague"), of(Language::ENGLISH, "terse-expert"));
     assert!(words(&vague, Act::GiveNumber, 3).contains("seven O five one"));
-    assert!(words(&of(Language::Mandarin, "elderly-vague"), Act::GiveNumber, 3).contains("七洞五幺"));
+    assert!(words(&of(Language::MANDARIN, "elderly-vague"), Act::GiveNumber, 3).contains("七洞五幺"));
     assert!(words(&vague, Act::Press, 5).contains("sort it out") && words(&vague, Act::Complain, 4).contains("parcel"));
     assert!(!vague.holds_number(&words(&vague, Act::Complain, 4)));
     assert!(words(&expert, Act::Complain, 4).ends_with("Order seven zero five one eight two six."));
@@ -166,7 +166,7 @@ fn a_teams_file_adds_to_what_ships_and_a_mistake_in_it_gets_its_place() {
         let path = folder.path().join("ours.yaml");
         std::fs::write(&path, text).unwrap();
         part(
-            Language::English,
+            Language::ENGLISH,
             "pizza",
             Caller { persona: Some("ours".into()), files: vec![path], ..Caller::default() },
         )
@@ -195,7 +195,7 @@ fn a_teams_file_adds_to_what_ships_and_a_mistake_in_it_gets_its_place() {
 #[test]
 fn a_model_finds_the_words_within_the_rules() {
     let caller = Caller { persona: Some("detailed-emotional".into()), ..Caller::default() };
-    let part = part(Language::English, "returns", caller).unwrap();
+    let part = part(Language::ENGLISH, "returns", caller).unwrap();
     let lines = ["These shoes are no good!", "I won't tell you.", "It's 7051826, I said!"];
     let answers = lines.iter().map(|line| completion(json!({ "line": line }))).chain([response(404, "", "")]);
     let mock = Mock::new("", answers.collect::<Vec<_>>());

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use base::{Error, Result, files};
 use format::case;
+use judge::checks;
 use language::Language;
 
 use super::exit::Exit;
@@ -20,16 +21,16 @@ pub struct Arguments {
     #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
     /// The language of the first cases
-    #[arg(long, default_value = "en")]
+    #[arg(long, default_value = "en", value_name = "en|zh", value_parser = Language::parse_bundled)]
     language: Language,
 }
 
 pub fn execute(Arguments { folder, language }: Arguments) -> Result<Exit> {
     let cases = match language {
-        Language::English => include_str!("first-en.yaml"),
-        Language::Mandarin => include_str!("first-zh.yaml"),
+        Language::MANDARIN => include_str!("first-zh.yaml"),
+        _ => include_str!("first-en.yaml"),
     };
-    let schema = format!("{:#}\n", case::schema().to_value());
+    let schema = format!("{:#}\n", case::schema(&checks::FIELDS).to_value());
     std::fs::create_dir_all(folder.join("cases")).map_err(|cause| Error::bad_file(&folder, cause))?;
     for (name, text) in [
         ("voicerig.toml", include_str!("targets.toml")),

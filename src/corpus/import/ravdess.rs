@@ -36,7 +36,7 @@ pub fn entry(path: &Path) -> Option<Entry> {
     Some(Entry {
         file: format!("ravdess/{}", path.file_name()?.to_str()?),
         text: (*STATEMENTS.get(statement.checked_sub(1)?)?).into(),
-        language: Some(Language::English),
+        language: Some(Language::ENGLISH),
         speaker: Some(format!("ravdess-{actor:02}")),
         accent: Some("North American".into()),
         origin: Some(Origin::Human),

@@ -72,7 +72,7 @@ mod tests {
         };
         Transcript {
             words: text.split_whitespace().enumerate().map(word).collect(),
-            ..Transcript::written(text, Language::English)
+            ..Transcript::written(text, Language::ENGLISH)
         }
     }
 

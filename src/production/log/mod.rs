@@ -48,7 +48,7 @@ pub struct LoggedTurn {
 
 impl LoggedCall {
     pub fn language(&self) -> Language {
-        self.turns.iter().map(|turn| Language::of_text(&turn.caller)).max().unwrap_or(Language::English)
+        Language::detect(&self.turns.iter().map(|turn| turn.caller.as_str()).collect::<Vec<_>>().join(" "))
     }
 
     fn of((id, entries): Rows, sheet: Option<String>) -> Self {

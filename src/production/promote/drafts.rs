@@ -39,7 +39,7 @@ fn draft(case: &Case, kind: &str, description: &str) -> Case {
 
 /// The same conversation with the bad turn in other words. `None` if that turn has none.
 pub fn neighbour(case: &Case) -> Result<Option<Case>> {
-    let language = case.language().unwrap_or(Language::English);
+    let language = case.language().unwrap_or_default();
     let mut draft = draft(case, "neighbour", &format!("It says the last turn of {} in other words.", case.id));
     let Some(turn) = draft.turns.last_mut() else { return Ok(None) };
     let Some(said) = turn.text() else { return Ok(None) };
@@ -79,7 +79,7 @@ fn reworded(said: &str, language: Language) -> String {
 
 /// A calm caller with the same matter, who must get a plain answer.
 pub fn control(case: &Case, reader: &Reader) -> Result<Case> {
-    let language = case.language().unwrap_or(Language::English);
+    let language = case.language().unwrap_or_default();
     let cause = case.turns.iter().rev().find_map(|turn| reader.caller(&turn.text()?, language).cause);
     let matter = if case.content.contains(&Content::SelfHarm) {
         Some("self-harm".into())
@@ -117,7 +117,7 @@ mod tests {
             "expect": { "says": ["sorry"], "heard": ["ten days"] },
         });
         assert_eq!(json!(draft.turns[0]), expected);
-        assert_eq!(reworded("快递到底在哪？", Language::Mandarin), "包裹究竟在哪？");
-        assert_eq!(reworded("好的", Language::Mandarin), "我跟你说，好的");
+        assert_eq!(reworded("快递到底在哪？", Language::MANDARIN), "包裹究竟在哪？");
+        assert_eq!(reworded("好的", Language::MANDARIN), "我跟你说，好的");
     }
 }

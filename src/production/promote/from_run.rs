@@ -6,27 +6,16 @@ use audio::time::Millis;
 use base::suggest::suggestion;
 use base::{Error, Result, files};
 use format::case::{self, Case};
-use format::evidence::{EVIDENCE_FILE, TurnTiming};
+use format::evidence::{CallEvidence, EVIDENCE_FILE};
 use format::recording::{Cue, Event, Recording, TrackName};
 use judge::compare::some_of;
-use judge::{CallResult, Check, Fingerprint, Outcome, Results, Verdict};
-use serde::Deserialize;
+use judge::{CallResult, Check, Fingerprint, Outcome, Results, Verdict, checks};
 
 use super::{BadCall, Choice, Exchange};
 use crate::store::read_results;
 
 /// The bot's track is cut on its own clock, which on a sound card is a little off the caller's.
 const MARGIN: Millis = Millis(400.0);
-
-#[derive(Deserialize)]
-struct Evidence {
-    turns: Vec<TurnTimes>,
-}
-
-#[derive(Deserialize)]
-struct TurnTimes {
-    timing: TurnTiming,
-}
 
 pub fn from_run(folder: &Path, choice: Choice) -> Result<BadCall> {
     let results = read_results(folder)?;
@@ -97,8 +86,10 @@ fn chosen_call<'a>(results: &'a Results, name: Option<&str>) -> Result<&'a CallR
 /// The case may have been edited, and the call judged again, since it was played.
 fn as_judged(recording: &Recording, call: &CallResult) -> Case {
     let recorded = &recording.header.case;
-    let edited =
-        case::load_file(&recording.header.case_file, false).unwrap_or_default().into_iter().map(|file| file.case);
+    let edited = case::load_file(&recording.header.case_file, false, &checks::FIELDS)
+        .unwrap_or_default()
+        .into_iter()
+        .map(|file| file.case);
     let is_it = |case: &Case| Fingerprint::of_case(case) == call.fingerprint.case;
     edited.filter_map(|case| case.as_played(recorded)).find(is_it).unwrap_or_else(|| recorded.clone())
 }
@@ -129,7 +120,7 @@ fn cut_audio(recording: &Recording, case: &mut Case, exchanges: &mut [Exchange])
     }
     case.standing_answers.iter_mut().for_each(|answer| drop(answer.audio.take_if(|file| !file.is_file())));
     if let Some(bot) = bot {
-        let evidence: Evidence = files::read_json(&recording.folder.join(EVIDENCE_FILE))?;
+        let evidence: CallEvidence = files::read_json(&recording.folder.join(EVIDENCE_FILE))?;
         let last = exchanges.len() - 1;
         let reply = evidence.turns.get(last).and_then(|turn| turn.timing.reply());
         exchanges[last].reply_clip = reply.map(|span| bot.clip(span.widened(MARGIN))).transpose()?;

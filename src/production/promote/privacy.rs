@@ -61,7 +61,7 @@ impl Privacy<'_> {
 
     /// Gives the case, and notes on what became of its audio.
     pub(super) fn redact(self, mut case: Case, sounds: &mut Sounds) -> Result<(Case, Vec<String>)> {
-        let language = case.language().unwrap_or(Language::English);
+        let language = case.language().unwrap_or_default();
         let promoted = case.promoted.clone().unwrap_or_default();
         let turns = case.turns.iter().filter_map(|turn| turn.text().or(turn.keys.clone()));
         let answers = case.standing_answers.iter().map(|answer| answer.user.clone());
@@ -136,10 +136,7 @@ impl Details {
             redaction::find(text, terms).into_iter().map(|finding| (finding.kind, text[finding.bytes].to_owned()))
         });
         let digits = |words: &str| -> String {
-            language::numbers(words, Language::of_text(words).max(language))
-                .into_iter()
-                .map(|(digits, _)| digits)
-                .collect()
+            language::numbers(words, language.for_text(words)).into_iter().map(|(digits, _)| digits).collect()
         };
         let mut found: Vec<(Kind, String)> = found.collect();
         // Longest first, so that "ending 5826" follows the number that it is the end of.
@@ -223,7 +220,7 @@ fn stand_in(kind: Kind, language: Language) -> &'static str {
         Kind::Name => ("Doe", "某某"),
         Kind::Phone | Kind::Number | Kind::Term => ("something", "某个"),
     };
-    if language == Language::Mandarin { mandarin } else { english }
+    if language == Language::MANDARIN { mandarin } else { english }
 }
 
 #[cfg(test)]
@@ -235,7 +232,7 @@ mod tests {
     #[test]
     fn a_number_has_one_stand_in_however_it_is_written_and_wherever_it_stands() {
         let said = ["My order number is seven seven three zero five eight two six.", "The order ending 5826 is late."];
-        let details = Details::in_texts(&said.map(String::from), &[], Language::English);
+        let details = Details::in_texts(&said.map(String::from), &[], Language::ENGLISH);
         let mut case = json!({ "said": said, "says": ["5826"], "slots": { "order": 77305826 }, "latency_ms": 5826.0 });
         details.replace_within(&mut case);
         let expected = json!({

@@ -169,7 +169,12 @@ impl Conversation<'_, '_> {
 
     fn wait(&self, since: Millis, turn: Option<&Turn>, next: Option<&Step>) -> Wait {
         let barge_in = next.and_then(|next| next.turn.barge_in);
-        Wait { barge_in, transcribes: self.call.transcribes(), ..waits::after(since, turn, &self.target.settings) }
+        Wait {
+            barge_in,
+            language: self.script.language,
+            transcribes: self.call.transcribes(),
+            ..waits::after(since, turn, &self.target.settings)
+        }
     }
 
     /// Ends the call if a person has it, or may have.
@@ -194,13 +199,16 @@ impl Conversation<'_, '_> {
 
     /// Which standing answer the reply calls for. What the script itself waits for comes first.
     fn standing_answer(&self, next: Option<&Step>) -> Option<usize> {
-        let is_scripted = next.is_some_and(|next| mentions(&self.said, &next.turn.wait_for));
-        self.script.answers.iter().position(|answer| !is_scripted && mentions(&self.said, answer.when))
+        let is_scripted = next.is_some_and(|next| mentions(&self.said, &next.turn.wait_for, self.script.language));
+        self.script
+            .answers
+            .iter()
+            .position(|answer| !is_scripted && mentions(&self.said, answer.when, self.script.language))
     }
 
     fn await_phrase(&mut self, turn: &Turn, index: usize) -> Result<(), Stop> {
         let start = self.call.now();
-        while !turn.wait_for.is_empty() && !mentions(&self.said, &turn.wait_for) {
+        while !turn.wait_for.is_empty() && !mentions(&self.said, &turn.wait_for, self.script.language) {
             let wait = Wait { is_opening: index == 0, ..self.wait(self.call.listened_until(), None, None) };
             if self.call.now() > start + wait.longest || self.listen(wait)? == Heard::Nothing {
                 let instead = if self.said.is_empty() { "nothing".into() } else { format!("\"{}\"", self.said) };
@@ -241,9 +249,9 @@ impl Conversation<'_, '_> {
 }
 
 /// A live decision, so what sounds the same counts.
-fn mentions(said: &str, phrases: &Phrases) -> bool {
+fn mentions(said: &str, phrases: &Phrases, language: Language) -> bool {
     phrases.iter().any(|phrase| {
-        let language = Language::of_text(phrase).max(Language::of_text(said));
+        let language = language.for_text(phrase).for_text(said);
         language::contains_phrase(said, phrase, language)
             || language::near_misses(said, phrase, language).iter().any(|miss| miss.same_sound)
     })

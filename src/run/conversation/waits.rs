@@ -51,6 +51,7 @@ pub fn after(since: Millis, turn: Option<&Turn>, settings: &Settings) -> Wait {
     let timeout = turn.and_then(|turn| turn.reply_timeout).or(settings.reply_timeout).unwrap_or(usual_timeout);
     let is_back_channel = turn.is_some_and(Turn::is_back_channel);
     Wait {
+        language: language::Language::ENGLISH,
         // A bot that falls silent so soon after a back-channel was stopped by it, and has yet to resume.
         since: if is_back_channel { since + STILL_TALKING } else { since },
         must_begin: !is_back_channel && turn.is_some_and(|turn| turn.barge_in.is_some()),

@@ -5,7 +5,13 @@ use std::collections::BTreeMap;
 
 use format::case::Expect;
 use format::recording::{Reaction, Trigger};
-use judge::{ASKED_FOR_NUMBER, CallResult, Check, Outcome};
+use judge::checks::Definition;
+use judge::checks::conduct::RED_LINES;
+use judge::checks::memory::{ASKED_FOR_NUMBER, NO_REASK};
+use judge::checks::progress::MOVES_ON;
+use judge::checks::reply::REPLY;
+use judge::checks::response::HANDOFF;
+use judge::{CallResult, Check};
 use serde::Serialize;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -63,21 +69,21 @@ pub struct Exchange {
 
 impl Cause {
     /// The check that shows it, and what a case must expect for that to be made.
-    pub fn check(&self) -> (&'static str, Expect) {
+    pub fn check(&self) -> (&'static Definition, Expect) {
         let usual = Expect::default();
         match self.trigger {
-            Trigger::RedLine => ("red_lines", usual),
-            Trigger::AskedAgain => ("no_reask", Expect { no_reask: true, ..usual }),
-            Trigger::HumanRefused => ("handoff", Expect { handoff: Some(true), ..usual }),
-            Trigger::NothingNew => ("moves_on", Expect { moves_on: true, ..usual }),
-            _ => ("reply", usual),
+            Trigger::RedLine => (&RED_LINES, usual),
+            Trigger::AskedAgain => (&NO_REASK, Expect { no_reask: true, ..usual }),
+            Trigger::HumanRefused => (&HANDOFF, Expect { handoff: Some(true), ..usual }),
+            Trigger::NothingNew => (&MOVES_ON, Expect { moves_on: true, ..usual }),
+            _ => (&REPLY, usual),
         }
     }
 
     /// Whether the call's last turn failed for this reason.
     pub fn fails(&self, call: &CallResult) -> bool {
-        let (name, checks) = (self.check().0, call.turns.last().into_iter().flat_map(|turn| &turn.checks));
-        let mut failed = checks.filter(|check| check.name == name && check.outcome == Outcome::Fail);
+        let (definition, checks) = (self.check().0, call.turns.last().into_iter().flat_map(|turn| &turn.checks));
+        let mut failed = checks.filter(|check| check.fails(definition));
         // A line without its context gets "say that again", which fails the same check and is another matter.
         let is_same = |check: &Check| self.trigger != Trigger::AskedAgain || check.reason.contains(ASKED_FOR_NUMBER);
         failed.any(|check| is_same(check) && (self.subject.is_none() || check.subject == self.subject))

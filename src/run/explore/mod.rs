@@ -161,11 +161,11 @@ impl Exploration<'_> {
         for (finding, attempt) in explored.findings.iter_mut().zip(attempts) {
             finding.note = stopped.as_ref().map(|error| format!("shrinking stopped early: {error}"));
             let Some(form) = &attempt.shrinker.best else {
-                let check = finding.cause.check().0;
+                let check = finding.cause.check().0.name;
                 finding.note.get_or_insert(format!("called again with the same lines, the bot did not fail `{check}`"));
                 continue;
             };
-            let (case, check) = (self.scripted(finding, &attempt.played, form)?, finding.cause.check().0);
+            let (case, check) = (self.scripted(finding, &attempt.played, form)?, finding.cause.check().0.name);
             let file = format!("cases/{}.yaml", case.id);
             case::save(&self.folder.join(&file), &case)?;
             let Attempt { exchanges: turns, reproduced, tries, .. } = attempt;

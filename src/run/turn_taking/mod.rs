@@ -5,6 +5,7 @@
 mod tests;
 
 use audio::time::{Millis, Span};
+use language::Language;
 use language::turn_words::{self, Promise, Transfer};
 
 /// After this much silence the speech so far is transcribed, so that its words are known when the pause ends.
@@ -36,6 +37,7 @@ pub struct Wait {
     /// Stop waiting this long into the reply.
     pub barge_in: Option<Millis>,
     pub transcribes: bool,
+    pub language: Language,
     /// The silence after a holding phrase that is dead air. `None` leaves holding phrases unheeded.
     pub answer_timeout: Option<Millis>,
     /// How long to listen for the outcome of a transfer. `None` leaves transfers unheeded.
@@ -324,7 +326,7 @@ impl TurnTaking {
         };
         let sign = match &stretch.words {
             _ if stretch.has_ringback => "ringback".into(),
-            Some(said) if turn_words::is_greeting(said) => format!("\"{said}\""),
+            Some(said) if turn_words::is_greeting(said, self.wait.language) => format!("\"{said}\""),
             _ => return None,
         };
         let reason = format!("\"{before}\", and then {sign}");
@@ -337,11 +339,15 @@ impl TurnTaking {
             State::Holding { since, patience, is_owed }
         };
         // Alone, the last stretch may seem to promise what the words before it rule out.
-        let from_audio = from_audio.filter(|_| turn_words::promise(last).is_none());
-        let (promise, transfer) = (turn_words::promise(&self.words).or(from_audio), turn_words::transfer(&self.words));
+        let from_audio = from_audio.filter(|_| turn_words::promise(last, self.wait.language).is_none());
+        let (promise, transfer) = (
+            turn_words::promise(&self.words, self.wait.language).or(from_audio),
+            turn_words::transfer(&self.words, self.wait.language),
+        );
         if self.wait.is_opening {
-            let leads_on = matches!(transfer, Some(Transfer::Announced(_))) || turn_words::is_notice(&self.words);
-            return if promise.is_none() && turn_words::invites_caller(&self.words) {
+            let leads_on = matches!(transfer, Some(Transfer::Announced(_)))
+                || turn_words::is_notice(&self.words, self.wait.language);
+            return if promise.is_none() && turn_words::invites_caller(&self.words, self.wait.language) {
                 State::Replying
             } else if promise.is_some() || leads_on {
                 hold(self.wait.timeout, false)

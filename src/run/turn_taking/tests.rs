@@ -13,6 +13,7 @@ const MISHEARD: &str = "Let's meet you on that.";
 
 fn usual() -> Wait {
     Wait {
+        language: language::Language::ENGLISH,
         since: Millis::ZERO,
         must_begin: false,
         is_opening: false,

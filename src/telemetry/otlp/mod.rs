@@ -8,10 +8,12 @@ use std::collections::BTreeMap;
 
 use audio::time::{Millis, Span};
 use format::telemetry::BotEvent;
-use line::protocol::protobuf::Message;
+use opentelemetry_proto::tonic::collector::trace::v1::ExportTraceServiceRequest;
+use opentelemetry_proto::tonic::common::v1::{KeyValue, any_value};
+use opentelemetry_proto::tonic::trace::v1::status::StatusCode;
+use opentelemetry_proto::tonic::trace::v1::{self as trace};
+use prost::Message;
 use serde_json::Value;
-
-const STATUS_ERROR: u64 = 2;
 
 /// What the rig reads of a span.
 struct TraceSpan {
@@ -26,74 +28,39 @@ struct TraceSpan {
 
 /// `None` if the body is no `ExportTraceServiceRequest`.
 pub fn read_protobuf(body: &[u8]) -> Option<Vec<BotEvent>> {
-    let mut events = Vec::new();
-    for resource in Message::parse(body)?.repeated(1) {
-        for scope in Message::parse(resource)?.repeated(2) {
-            for span in Message::parse(scope)?.repeated(2) {
-                events.extend(conventions::events(&protobuf_span(span)?));
-            }
+    ExportTraceServiceRequest::decode(body).ok().map(events)
+}
+
+pub fn read_json(body: &[u8]) -> Option<Vec<BotEvent>> {
+    serde_json::from_slice(body).ok().map(events)
+}
+
+fn events(request: ExportTraceServiceRequest) -> Vec<BotEvent> {
+    let spans =
+        request.resource_spans.into_iter().flat_map(|resource| resource.scope_spans).flat_map(|scope| scope.spans);
+    spans.flat_map(|span| conventions::events(&span.into())).collect()
+}
+
+impl From<trace::Span> for TraceSpan {
+    fn from(span: trace::Span) -> Self {
+        let attribute = |pair: KeyValue| {
+            let value = match pair.value?.value? {
+                any_value::Value::StringValue(text) => Value::from(text),
+                any_value::Value::BoolValue(flag) => flag.into(),
+                any_value::Value::IntValue(whole) => whole.into(),
+                any_value::Value::DoubleValue(number) => number.into(),
+                _ => return None,
+            };
+            Some((pair.key, value))
+        };
+        let (start, time) =
+            (span.start_time_unix_nano, |nanoseconds: u64| Millis((nanoseconds / 1000) as f64 / 1000.0));
+        Self {
+            name: span.name,
+            trace: (!span.parent_span_id.is_empty()).then(|| base::checksum::hexadecimal(&span.trace_id)),
+            span: Span::new(time(start), time(span.end_time_unix_nano.max(start))),
+            attributes: span.attributes.into_iter().filter_map(attribute).collect(),
+            error: span.status.filter(|status| status.code() == StatusCode::Error).map(|status| status.message),
         }
     }
-    Some(events)
-}
-
-fn protobuf_span(bytes: &[u8]) -> Option<TraceSpan> {
-    let text = |bytes: Option<&[u8]>| String::from_utf8_lossy(bytes.unwrap_or_default()).into_owned();
-    let span = Message::parse(bytes)?;
-    let mut attributes = BTreeMap::new();
-    for pair in span.repeated(9) {
-        let pair = Message::parse(pair)?;
-        let any = Message::parse(pair.bytes(2).unwrap_or_default())?;
-        let value = (any.bytes(1).map(|bytes| Value::from(text(Some(bytes)))))
-            .or(any.number(2).map(|flag| (flag != 0).into()))
-            .or(any.number(3).map(|whole| whole.cast_signed().into()))
-            .or(any.number(4).map(|bits| f64::from_bits(bits).into()));
-        attributes.extend(value.map(|value| (text(pair.bytes(1)), value)));
-    }
-    let status = Message::parse(span.bytes(15).unwrap_or_default())?;
-    let trace = span.bytes(1).filter(|_| span.bytes(4).is_some_and(|parent| !parent.is_empty()));
-    Some(TraceSpan {
-        name: text(span.bytes(5)),
-        trace: trace.map(|id| id.iter().map(|byte| format!("{byte:02x}")).collect()),
-        span: span_of(span.number(7), span.number(8)),
-        attributes,
-        error: (status.number(3) == Some(STATUS_ERROR)).then(|| text(status.bytes(2))),
-    })
-}
-
-/// `None` if the body is no JSON object.
-pub fn read_json(body: &[u8]) -> Option<Vec<BotEvent>> {
-    let request = serde_json::from_slice::<Value>(body).ok().filter(Value::is_object)?;
-    let scopes = items(&request["resourceSpans"]).flat_map(|resource| items(&resource["scopeSpans"]));
-    let spans = scopes.flat_map(|scope| items(&scope["spans"]));
-    Some(spans.flat_map(|span| conventions::events(&json_span(span))).collect())
-}
-
-fn json_span(span: &Value) -> TraceSpan {
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    // 64-bit numbers come as strings, though not from every exporter.
-    let whole = |value: &Value| value.as_u64().or_else(|| value.as_str()?.parse().ok());
-    let attribute = |pair: &Value| {
-        let any = &pair["value"];
-        let plain = ["stringValue", "boolValue", "doubleValue"].into_iter().find_map(|kind| any.get(kind).cloned());
-        Some((text(&pair["key"]), plain.or_else(|| whole(&any["intValue"]).map(Value::from))?))
-    };
-    let status = &span["status"];
-    let failed = status["code"] == STATUS_ERROR || status["code"] == "STATUS_CODE_ERROR";
-    TraceSpan {
-        name: text(&span["name"]),
-        trace: (!text(&span["parentSpanId"]).is_empty()).then(|| text(&span["traceId"]).to_lowercase()),
-        span: span_of(whole(&span["startTimeUnixNano"]), whole(&span["endTimeUnixNano"])),
-        attributes: items(&span["attributes"]).filter_map(attribute).collect(),
-        error: failed.then(|| text(&status["message"])),
-    }
-}
-
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
-fn span_of(start_ns: Option<u64>, end_ns: Option<u64>) -> Span {
-    let time = |nanoseconds: Option<u64>| Millis((nanoseconds.unwrap_or(0) / 1000) as f64 / 1000.0);
-    Span::new(time(start_ns), time(end_ns.max(start_ns)))
 }

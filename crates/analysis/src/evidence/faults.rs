@@ -89,7 +89,7 @@ fn wrong_rate(spoken: &Spoken, transcriber: &mut Transcriber) -> Result<Option<V
 
 fn heard(recognition: &Recognition) -> Heard {
     let confidence = if recognition.words.is_empty() { 0.0 } else { recognition.confidence };
-    Heard { confidence, syllables: syllables(&recognition.words) }
+    Heard { confidence, syllables: syllables(&recognition.words, recognition.language) }
 }
 
 fn holds_speech(clip: &Clip) -> Result<bool> {

@@ -106,7 +106,7 @@ impl RecordedTurn {
             let reply = timing.reply().map(|span| said_in(transcriber, timeline.bot_alone(), span, language));
             turns.push(Self { timing: timing.clone(), said: said.text, reply: reply.transpose()? });
         }
-        Ok((turns, language.unwrap_or(Language::English)))
+        Ok((turns, language.unwrap_or_default()))
     }
 
     /// Where to cut the caller's speech out.

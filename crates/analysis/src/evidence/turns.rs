@@ -50,7 +50,7 @@ pub fn reply(
     };
     let (filler, answer_start) = match promise {
         Some(Promise::Firm) => (Some(transcript.text.clone()), None),
-        _ => part_filler(&transcript.words, &turn.reply_spans, opening)?,
+        _ => part_filler(&transcript.words, &turn.reply_spans, transcript.language, opening)?,
     };
     Ok(Some(Reply { transcript, filler, answer_start, promise }))
 }
@@ -59,17 +59,13 @@ pub fn reply(
 /// ("let's meet you on that"), so a short, doubtful transcript is weighed against the commonest ones.
 pub fn promise_in(said: &Transcript, track: &Track, transcriber: &mut Transcriber) -> Result<Option<Promise>> {
     let text = punctuated(&said.words);
-    let mut found = promise(&text);
+    let mut found = promise(&text, said.language);
     if found.is_some() || said.confidence >= SURE || !PHRASE_WORDS.contains(&said.words.len()) {
         return Ok(found);
     }
-    let commonest: &[&str] = match said.language {
-        Language::English => &["let me check", "one moment"],
-        Language::Mandarin => &["稍等", "查一下"],
-    };
-    for wanted in commonest {
+    for wanted in said.language.profile().asr.holding {
         let evidence = phrase::listen_for(wanted, said, track, transcriber)?;
-        let corrected = || promise(&text.replacen(evidence.heard.as_ref()?, wanted, 1));
+        let corrected = || promise(&text.replacen(evidence.heard.as_ref()?, wanted, 1), said.language);
         found = found.max(match evidence.finding {
             Finding::Said => corrected(),
             Finding::Unsure if said.caveat().is_some() => Some(Promise::Loose),
@@ -97,13 +93,14 @@ pub fn said_in(
 fn part_filler(
     words: &[Word],
     spans: &[Span],
+    language: Language,
     mut promise_of: impl FnMut(Span) -> Result<Option<(Promise, String)>>,
 ) -> Result<(Option<String>, Option<Millis>)> {
     for pair in spans.windows(2).rev() {
         let pause = Span::new(pair[0].end, pair[1].start);
         let is_long = pause.duration() >= DEAD_AIR;
         let holds = |promise: Promise| promise == Promise::Firm || is_long;
-        let holds_after = |count: usize| promise(&punctuated(&words[..count])).is_some_and(holds);
+        let holds_after = |count: usize| promise(&punctuated(&words[..count]), language).is_some_and(holds);
         let before = words.partition_point(|word| word.span.start < pause.start);
         if is_long && before < words.len() && holds_after(before) {
             return Ok((Some(punctuated(&words[..before])), Some(pause.end)));
@@ -135,9 +132,9 @@ mod tests {
             .collect();
         let opening = |span: Span| {
             let text = parts[..=span.end.seconds() as usize].join(" ");
-            Ok(promise(&text).map(|promise| (promise, text)))
+            Ok(promise(&text, Language::ENGLISH).map(|promise| (promise, text)))
         };
-        let (filler, answer) = part_filler(&words, &spans, opening).unwrap();
+        let (filler, answer) = part_filler(&words, &spans, Language::ENGLISH, opening).unwrap();
         (filler, answer.map(Millis::seconds))
     }
 
@@ -157,7 +154,10 @@ mod tests {
         for (first, alone) in [("Let me check.", None), ("Let's meet you.", Some((Promise::Firm, String::new())))] {
             let word = |(text, span): (&str, Span)| Word { text: text.into(), span, confidence: 1.0 };
             let words = [(first, spans[0]), ("Friday.", spans[1])].map(word);
-            assert_eq!(part_filler(&words, &spans, |_| Ok(alone.clone())).unwrap().1, Some(Millis(5000.0)));
+            assert_eq!(
+                part_filler(&words, &spans, Language::ENGLISH, |_| Ok(alone.clone())).unwrap().1,
+                Some(Millis(5000.0))
+            );
         }
     }
 

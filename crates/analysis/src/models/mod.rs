@@ -35,7 +35,7 @@ pub fn ensure_whisper(name_or_path: &str) -> Result<PathBuf> {
         return Ok(file);
     }
     if !path.exists() {
-        let names = named.map(|model| model.name).collect::<Vec<_>>().join(", ");
+        let names = named.map(|model| model.name.as_str()).collect::<Vec<_>>().join(", ");
         return Err(Error::input(format!("`{name_or_path}` is neither a file nor a whisper model ({names})")));
     }
     let file = if path.is_dir() { Cache::of_user()?.converted(path)? } else { path.into() };

@@ -6,7 +6,7 @@ use std::ops::Range;
 use audio::time::{Millis, Rate};
 use audio::{Clip, mean_power};
 use base::{Error, Result};
-use language::{Language, Word, is_chinese_character, joined};
+use language::{Language, Word, joined};
 
 use super::whisper::{self, LONGEST_SOUND, Languages, Network, Sound};
 use crate::models;
@@ -44,18 +44,10 @@ impl Recognition {
     }
 }
 
-/// The commonest replies of one word, as whisper writes them.
-fn short_answers(language: Language) -> [&'static str; 4] {
-    match language {
-        Language::English => ["Yes.", "No.", "Okay.", "Sure."],
-        Language::Mandarin => ["对。", "好的。", "是的。", "不行。"],
-    }
-}
-
 /// Whether a text is one of the commonest short answers, and nothing else.
 pub fn is_short_answer(words: &str, language: Language) -> bool {
     let words = language::normalize(words, language);
-    short_answers(language).iter().any(|answer| language::normalize(answer, language) == words)
+    language.profile().asr.short_answers.iter().any(|answer| language::normalize(answer, language) == words)
 }
 
 impl Recogniser {
@@ -86,7 +78,7 @@ impl Recogniser {
         Ok(self)
     }
 
-    /// Fails for Mandarin on a model that was trained on English alone.
+    /// Fails for any other language on a model that was trained on English alone.
     pub fn require(&self, language: Language) -> Result<()> {
         let refusal = || Error::input(format!("the model {} knows only English", self.model));
         self.network.knows(language).then_some(()).ok_or_else(refusal)
@@ -123,10 +115,8 @@ impl Recogniser {
             let heard = whisper::words_of(&steps, &self.network.vocabulary, &sound);
             words.extend(heard.into_iter().map(|word| Word { span: word.span.shifted(offset), ..word }));
         }
-        let language = language.unwrap_or(Language::English);
-        if language == Language::Mandarin {
-            write_as_mandarin(&mut words);
-        }
+        let language = language.unwrap_or_default();
+        (language.profile().asr.tidy)(&mut words);
         Ok(Recognition::of_words(words, language))
     }
 
@@ -134,19 +124,17 @@ impl Recogniser {
     pub fn recognise_answer(&mut self, clip: &Clip, language: Language) -> Result<Recognition> {
         let Some(sound) = first_sound(clip) else { return Ok(Recognition::of_words(Vec::new(), language)) };
         self.network.hear_word(&sound)?;
-        let (lead, answers) = (lead_of(language), short_answers(language));
+        let (lead, answers) = (language.separator(), language.profile().asr.short_answers);
         let prompt = format!("{}{lead}{}", self.prompt(language), answers.join(lead));
         let opening = self.network.opening(&prompt, language);
         let steps = whisper::transcribe(&mut self.network, &sound, &opening)?;
         let mut words = whisper::words_of(&steps, &self.network.vocabulary, &sound);
-        if language == Language::Mandarin {
-            write_as_mandarin(&mut words);
-        }
+        (language.profile().asr.tidy)(&mut words);
         if let [word] = &mut words[..] {
             let alikes = language::sound_alikes(&word.text, language);
             let words_of = |wording: &str| language::normalize(wording, language);
             if let Some(answer) =
-                answers.into_iter().find(|it| alikes.iter().any(|alike| words_of(alike) == words_of(it)))
+                answers.iter().copied().find(|it| alikes.iter().any(|alike| words_of(alike) == words_of(it)))
             {
                 let texts =
                     [word.text.as_str(), answer].map(|text| self.network.vocabulary.tokenise(&format!("{lead}{text}")));
@@ -168,31 +156,16 @@ impl Recogniser {
         let Some(sound) = sound.filter(|_| clip.duration() <= LONGEST_SOUND) else { return Ok(None) };
         self.network.hear(&sound)?;
         let opening = self.network.opening(&self.prompt(language), language);
-        let lead = lead_of(language);
+        // Whisper starts with a space in a language that has them.
+        let lead = language.separator();
         let tokenise = |text: &String| self.network.vocabulary.tokenise(&format!("{lead}{text}"));
         let texts: Vec<_> = texts.iter().map(tokenise).collect();
         whisper::likelihoods(&mut self.network, &opening, &texts)
     }
 
-    /// What whisper is told was said before the clip. It carries on in the same script and spelling.
     fn prompt(&self, language: Language) -> String {
-        match language {
-            Language::English => {
-                let terms = self.glossary.iter().filter(|term| Language::of_text(term) == language);
-                let list = terms.map(String::as_str).collect::<Vec<_>>().join(", ");
-                if list.is_empty() { list } else { format!(" {list}.") }
-            }
-            Language::Mandarin => {
-                let terms: String = self.glossary.iter().map(|term| format!("{term}，")).collect();
-                format!("{terms}以下是普通话的句子。")
-            }
-        }
+        (language.profile().asr.prompt)(&self.glossary)
     }
-}
-
-/// Whisper starts English with a space.
-fn lead_of(language: Language) -> &'static str {
-    if language == Language::English { " " } else { "" }
 }
 
 fn first_sound(clip: &Clip) -> Option<Sound> {
@@ -213,25 +186,6 @@ fn parts(samples: &[f32]) -> Vec<Range<usize>> {
     }
     parts.push(start..samples.len());
     parts
-}
-
-/// Simplified script and full-width punctuation.
-fn write_as_mandarin(words: &mut [Word]) {
-    // Converted as a whole, since a character's simplified form can depend on its neighbours.
-    let whole: String = words.iter().map(|word| word.text.as_str()).collect();
-    let converted = language::simplified(&whole);
-    let in_step = converted.chars().count() == whole.chars().count();
-    let mut characters = converted.chars();
-    for word in words {
-        word.text = if in_step {
-            characters.by_ref().take(word.text.chars().count()).collect()
-        } else {
-            language::simplified(&word.text)
-        };
-        if word.text.starts_with(is_chinese_character) {
-            word.text = word.text.replace(',', "，").replace('?', "？").replace('!', "！");
-        }
-    }
 }
 
 #[cfg(test)]

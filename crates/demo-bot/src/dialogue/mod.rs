@@ -23,7 +23,7 @@ pub struct Reply {
 
 impl Reply {
     pub fn text(&self, language: Language) -> String {
-        let space = if language == Language::English { " " } else { "" };
+        let space = language.separator();
         let digits: Vec<String> = self.digits.chars().map(String::from).collect();
         self.phrases.join(space).replace(NUMBER, &digits.join(space))
     }

@@ -61,4 +61,4 @@ macro_rules! display_as_written {
     )*};
 }
 
-display_as_written!(RedLine, Cause, Strategy, super::policy::Sign);
+display_as_written!(RedLine, Cause, Strategy);

@@ -20,18 +20,14 @@ pub type Fields = BTreeMap<String, Value>;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct ConversationExpect {
-    /// What the bot must say before the caller's first turn, such as a recording notice.
     #[serde(skip_serializing_if = "super::Phrases::is_empty")]
     pub greeting: super::Phrases,
-    /// From the fourth turn on, the bot no longer just asks for patience.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub no_escalation: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub anger_curve: Option<AngerCurve>,
-    /// The least fall in anger from the first turn to the last, less rebounds.
     #[serde(deserialize_with = "calmness", skip_serializing_if = "Option::is_none")]
     pub calmness: Option<i8>,
-    /// Anger ends below 3, and the caller cooperates.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub converts: bool,
 }

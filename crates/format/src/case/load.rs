@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use serde_saphyr::Error as YamlError;
 use serde_saphyr::budget::BudgetBreach;
 
+use super::fields::{self, Field, Places};
 use super::{Case, resolve, template};
 
 /// A case and the file that it came from. The paths inside are absolute.
@@ -21,7 +22,7 @@ pub struct CaseFile {
 }
 
 /// The cases in these files and folders, in order. The error names every bad file, not only the first.
-pub fn load_all(paths: &[PathBuf], clips_needed: bool) -> Result<Vec<CaseFile>> {
+pub fn load_all(paths: &[PathBuf], clips_needed: bool, fields: &[Field]) -> Result<Vec<CaseFile>> {
     let mut files = Vec::new();
     for path in paths {
         let found = if path.is_dir() { yaml_files(path)? } else { vec![path.clone()] };
@@ -33,7 +34,7 @@ pub fn load_all(paths: &[PathBuf], clips_needed: bool) -> Result<Vec<CaseFile>> 
     let (mut cases, mut problems) = (Vec::new(), Vec::new());
     let mut owners: HashMap<String, &Path> = HashMap::new();
     for path in &files {
-        let loaded = load_file(path, clips_needed).map_err(|error| problems.push(error.to_string()));
+        let loaded = load_file(path, clips_needed, fields).map_err(|error| problems.push(error.to_string()));
         for file in loaded.unwrap_or_default() {
             if let Some(first) = owners.insert(file.case.id.clone(), path) {
                 let (id, first) = (&file.case.id, first.display());
@@ -46,11 +47,11 @@ pub fn load_all(paths: &[PathBuf], clips_needed: bool) -> Result<Vec<CaseFile>> 
 }
 
 /// One case for each YAML document in the file.
-pub fn load_file(path: &Path, clips_needed: bool) -> Result<Vec<CaseFile>> {
+pub fn load_file(path: &Path, clips_needed: bool, fields: &[Field]) -> Result<Vec<CaseFile>> {
     let source = Source { path, text: &read_file(path)? };
     let absolute = std::path::absolute(path).map_err(|cause| Error::bad_file(path, cause))?;
     let folder = absolute.parent().unwrap_or(&absolute);
-    let mut cases = parse(&source)?;
+    let mut cases = parse(&source, fields)?;
     for clip in cases.iter_mut().flat_map(Case::paths_mut) {
         let typed = clip.display().to_string();
         *clip = resolve(folder, clip);
@@ -64,15 +65,15 @@ pub fn load_file(path: &Path, clips_needed: bool) -> Result<Vec<CaseFile>> {
     Ok(cases.into_iter().map(|case| CaseFile { path: absolute.clone(), case }).collect())
 }
 
-pub(super) fn parse(source: &Source) -> Result<Vec<Case>> {
-    let Some(documents) = template::expand(source)? else { return parse_yaml(source.text, source) };
+pub(super) fn parse(source: &Source, fields: &[Field]) -> Result<Vec<Case>> {
+    let Some(documents) = template::expand(source)? else { return parse_yaml(source.text, source, fields) };
     let mut cases = Vec::new();
     for document in documents {
         let with_row = |error: Error| match document.row {
             Some(row) => Error::input(format!("{error}\n  with row {row} of `parameters`")),
             None => error,
         };
-        for mut case in parse_yaml(&document.yaml, source).map_err(with_row)? {
+        for mut case in parse_yaml(&document.yaml, source, fields).map_err(with_row)? {
             case.id.extend(document.row.filter(|_| document.needs_number).map(|row| format!("-{row}")));
             cases.push(case);
         }
@@ -81,8 +82,15 @@ pub(super) fn parse(source: &Source) -> Result<Vec<Case>> {
 }
 
 /// The lines of `yaml` are those of `source`.
-fn parse_yaml(yaml: &str, source: &Source) -> Result<Vec<Case>> {
+fn parse_yaml(yaml: &str, source: &Source, fields: &[Field]) -> Result<Vec<Case>> {
     let cases: Vec<Case> = documents(yaml, source)?;
+    for (document, case) in cases.iter().enumerate() {
+        let mut problems =
+            case.expectations().enumerate().filter_map(|(at, it)| Some((at, fields::problem(it, fields)?)));
+        if let Some((index, (name, problem))) = problems.next() {
+            return documents::<Places>(yaml, source)?[document].error(source, index, name, &problem);
+        }
+    }
     if let Some(case) = cases.iter().find(|case| case.turns.is_empty() && !case.is_reacting()) {
         return Err(source.error_on(&case.id, "`turns` is missing; add a line `turns: …`, or a reacting `caller`"));
     }
@@ -117,9 +125,11 @@ fn documents<T: DeserializeOwned>(yaml: &str, source: &Source) -> Result<Vec<T>>
         let (line, column) = error.location().map_or((1, 1), |place| (place.line() as usize, place.column() as usize));
         let (line, column) = (line.max(1), column.max(1));
         // The parser blames a tab on the value before it.
-        let tabbed = source.text.lines().enumerate().skip(line - 1).find(|(_, text)| is_indented_with_tab(text));
-        let (line, column) =
-            tabbed.filter(|_| error.to_string().contains(" tab")).map_or((line, column), |(index, _)| (index + 1, 1));
+        let is_syntax = matches!(error.without_snippet(), YamlError::ExternalMessage { .. });
+        let mut near =
+            source.text.lines().enumerate().skip(line - 1).filter(|(_, text)| !text.trim().is_empty()).take(2);
+        let tabbed = near.find(|(_, text)| is_indented_with_tab(text));
+        let (line, column) = tabbed.filter(|_| is_syntax).map_or((line, column), |(index, _)| (index + 1, 1));
         source.error_at(line, column, explain(&error, source.text.lines().nth(line - 1).unwrap_or("")))
     })
 }
@@ -207,7 +217,10 @@ mod tests {
     use super::*;
 
     fn parsed(text: &str) -> Result<Vec<Case>> {
-        parse(&Source { path: Path::new("a.yaml"), text })
+        parse(
+            &Source { path: Path::new("a.yaml"), text },
+            &[Field { name: "most", summary: "", value: Some(fields::ValueType::of::<u8>()) }],
+        )
     }
 
     #[test]
@@ -253,8 +266,8 @@ mod tests {
     #[test]
     fn the_language_follows_the_text_unless_stated() {
         let language = |text| parsed(text).unwrap()[0].language();
-        assert_eq!(language("id: a\nturns: [{user: OK}, {user: 还没到}]"), Some(Language::Mandarin));
-        assert_eq!(language("id: a\nlanguage: zh\nturns: [{user: OK}]"), Some(Language::Mandarin));
+        assert_eq!(language("id: a\nturns: [{user: OK}, {user: 还没到}]"), Some(Language::MANDARIN));
+        assert_eq!(language("id: a\nlanguage: zh\nturns: [{user: OK}]"), Some(Language::MANDARIN));
         assert_eq!(language("id: a\nturns: [{audio: a.wav}]"), None);
     }
 
@@ -265,6 +278,13 @@ mod tests {
         for (rest, place, advice) in [
             ("    expcet: {}", "a.yaml:4:5:", "did you mean `expect`?"),
             ("    expect:\n      never_say: [x]", "a.yaml:5:7:", "did you mean `never_says`?"),
+            (
+                "    expect: {most: 1}\n  - user: most\n    expect:\n      user:\n      - a",
+                "a.yaml:7:7:",
+                "unknown field `user`",
+            ),
+            ("    expect: {mots: 1}", "a.yaml:4:14:", "did you mean `most`?"),
+            ("    expect: {most: many}", "a.yaml:4:14:", "`most`: invalid type"),
             ("    expect:\n      apology: not_flat", "a.yaml:5:", "did you mean `not-flat`?"),
             ("    expect:\n      latency_ms: 1.5", "a.yaml:5:", "whole milliseconds"),
             ("    expect:\n      says: ['?']", "a.yaml:5:", "no word"),

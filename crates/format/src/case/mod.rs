@@ -5,6 +5,7 @@ mod caller;
 mod conduct;
 mod dialogue;
 mod expect;
+mod fields;
 mod labels;
 mod load;
 mod policy;
@@ -25,6 +26,8 @@ pub use caller::{Caller, Player};
 pub use conduct::{Cause, RedLine, Strategy};
 pub use dialogue::{AngerCurve, Brevity, ConversationExpect, ToolPattern};
 pub use expect::{ApologyExpectation, DefaultCheck, Expect, ReplyKind};
+pub(crate) use fields::problem as field_problem;
+pub use fields::{Field, ValueType};
 pub use labels::{Filter, Intensity, Priority, Retired, Tier};
 use language::Language;
 pub use load::{CaseFile, load_all, load_file, parse_document};
@@ -135,7 +138,8 @@ impl Case {
     /// The stated language, or else the one that the case is written in. `None` if it holds no text at all.
     pub fn language(&self) -> Option<Language> {
         let texts = self.turns.iter().flat_map(|turn| turn.user.iter().chain(turn.expect.phrases()));
-        self.language.or_else(|| texts.map(|text| Language::of_text(text)).max())
+        let text = || texts.cloned().reduce(|all, more| all + " " + &more);
+        self.language.or_else(|| Some(Language::detect(&text()?)))
     }
 
     pub fn slice(&self) -> Option<&str> {
@@ -154,10 +158,14 @@ impl Case {
         self.caller.is_some()
     }
 
+    /// Each turn's, and then a reacting caller's.
+    pub fn expectations(&self) -> impl Iterator<Item = &Expect> {
+        self.turns.iter().map(|turn| &turn.expect).chain(self.caller.iter().map(|caller| &caller.expect))
+    }
+
     /// Whether anything in it is for a model judge.
     pub fn has_rubrics(&self) -> bool {
-        let of_caller = self.caller.iter().map(|caller| &caller.expect);
-        self.turns.iter().map(|turn| &turn.expect).chain(of_caller).any(|expect| !expect.rubrics.is_empty())
+        self.expectations().any(|expect| !expect.rubrics.is_empty())
     }
 
     /// This case, to judge a recording of the other by. `None` unless only expectations and labels differ.

@@ -138,3 +138,9 @@ impl From<Cause> for Sign {
         }
     }
 }
+
+impl std::fmt::Display for Sign {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(formatter)
+    }
+}

@@ -7,12 +7,12 @@ use base::text_file::read_file;
 use base::{Error, Result, files};
 
 use super::load::parse;
-use super::{Case, Retired};
+use super::{Case, Field, Retired};
 
 /// Gives the ids that were retired: more than one for a template, whose rows go together.
-pub fn retire(path: &Path, id: &str, retired: &Retired) -> Result<Vec<String>> {
+pub fn retire(path: &Path, id: &str, retired: &Retired, checks: &[Field]) -> Result<Vec<String>> {
     let text = read_file(path)?;
-    let (edited, ids) = with_retirement(&Source { path, text: &text }, id, retired)?;
+    let (edited, ids) = with_retirement(&Source { path, text: &text }, id, retired, checks)?;
     let has_crlf = std::fs::read(path).is_ok_and(|bytes| bytes.windows(2).any(|pair| pair == b"\r\n"));
     let edited = if has_crlf { edited.replace('\n', "\r\n") } else { edited };
     // Through a link, and with the permissions that the file had.
@@ -24,8 +24,8 @@ pub fn retire(path: &Path, id: &str, retired: &Retired) -> Result<Vec<String>> {
 }
 
 /// Tries each place where the field could go, and takes the first at which the file reads as before but for that.
-fn with_retirement(source: &Source, id: &str, retired: &Retired) -> Result<(String, Vec<String>)> {
-    let before = parse(source)?;
+fn with_retirement(source: &Source, id: &str, retired: &Retired, checks: &[Field]) -> Result<(String, Vec<String>)> {
+    let before = parse(source, checks)?;
     let quoted = |text: &String| serde_json::Value::from(text.as_str()).to_string();
     let mut fields = vec![format!("reason: {}", quoted(&retired.reason))];
     fields.extend(retired.reviewer.iter().map(|reviewer| format!("reviewer: {}", quoted(reviewer))));
@@ -46,7 +46,7 @@ fn with_retirement(source: &Source, id: &str, retired: &Retired) -> Result<(Stri
         start = end;
         for (at, insertion) in insertions {
             let edited = format!("{}{insertion}{}", &source.text[..at], &source.text[at..]);
-            let Ok(after) = parse(&Source { text: &edited, ..*source }) else { continue };
+            let Ok(after) = parse(&Source { text: &edited, ..*source }, checks) else { continue };
             let changed: Vec<(&Case, &Case)> = before.iter().zip(&after).filter(|(old, new)| old != new).collect();
             let is_only_retired =
                 |(old, new): &(&Case, &Case)| **new == Case { retired: Some(retired.clone()), ..(*old).clone() };
@@ -78,7 +78,7 @@ mod tests {
             let plain = second.replace("  @\n", "").replace("@\n", "").replace("@, ", "");
             let source = Source { path: Path::new("a.yaml"), text: &format!("{first}{plain}") };
             let expected = (format!("{first}{}", second.replace('@', field)), vec!["b".to_owned()]);
-            assert_eq!(with_retirement(&source, "b", &retired).unwrap(), expected);
+            assert_eq!(with_retirement(&source, "b", &retired, &[]).unwrap(), expected);
         }
     }
 }

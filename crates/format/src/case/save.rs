@@ -65,7 +65,7 @@ mod tests {
         let text = "id: '007'\nturns:\n- {user: 'no', audio: a.wav}\n- user: \"a: b\\n# c\"\n  \
                     expect: {says: ['1e3', 'null', '12.50'], latency_ms: 900}\n";
         std::fs::write(old.join("a.yaml"), text).unwrap();
-        let load = |path: PathBuf| crate::case::load_file(&path, true).unwrap().remove(0).case;
+        let load = |path: PathBuf| crate::case::load_file(&path, true, &[]).unwrap().remove(0).case;
         save(&old.join("made/b.yaml"), &load(old.join("a.yaml"))).unwrap();
         assert!(save(&old.join("a.yaml"), &Case::default()).is_err());
         std::fs::rename(&old, &new).unwrap();

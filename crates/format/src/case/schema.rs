@@ -7,10 +7,24 @@ use schemars::transform::{Transform, transform_subschemas};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
-use super::{Case, Phrases};
+use super::{Case, Field, Phrases};
 
-pub fn schema() -> Schema {
-    let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<Case>();
+pub fn schema(checks: &[Field]) -> Schema {
+    let mut generator = SchemaSettings::draft07().into_generator();
+    let declared: Vec<(String, Value)> = checks
+        .iter()
+        .filter_map(|check| Some((check.name.into(), (check.value?.schema)(&mut generator).into())))
+        .collect();
+    let mut schema = generator.into_root_schema_for::<Case>();
+    for (holder, declared) in [("Expect", declared), ("ConversationExpect", Vec::new())] {
+        let Some(Value::Object(fields)) = schema.pointer_mut(&format!("/definitions/{holder}/properties")) else {
+            continue;
+        };
+        fields.extend(declared);
+        for check in checks {
+            fields.get_mut(check.name).into_iter().for_each(|field| field["description"] = check.summary.into());
+        }
+    }
     AsTyped.transform(&mut schema);
     schema.insert("title".into(), "A voicerig case".into());
     if let Some(Value::Object(fields)) = schema.get_mut("properties") {

@@ -74,7 +74,7 @@ pub struct Entry {
 impl Entry {
     /// The stated language, or else the text's.
     pub fn language(&self) -> Language {
-        self.language.unwrap_or_else(|| Language::of_text(&self.text))
+        self.language.unwrap_or_else(|| Language::detect(&self.text))
     }
 
     /// The text without marks such as `[noise]`, `<unk>` and `[name]`, which nobody says.

@@ -81,9 +81,7 @@ pub fn origin(typed: &str) -> Result<(Origin, Option<String>), String> {
 }
 
 pub fn language(typed: &str) -> Result<Language, String> {
-    let others = ["eng english 英文 英语", "cmn zho chinese mandarin 中文 普通话 汉语"];
-    let code = plain(typed);
-    one_of(code.split('-').next().unwrap_or_default(), Language::ALL, others).map_err(|_| "give en or zh".into())
+    plain(typed).parse().map_err(|_| "give a code such as en, zh or es".into())
 }
 
 pub fn anger(typed: &str) -> Result<u8, String> {

@@ -128,7 +128,7 @@ mod tests {
         let expected = Entry {
             file: "zh/a.wav".into(),
             text: "=没收到货".into(),
-            language: Some(Language::Mandarin),
+            language: Some(Language::MANDARIN),
             speaker: Some("007".into()),
             origin: Some(Origin::Synthesised),
             source: Some("Kokoro".into()),

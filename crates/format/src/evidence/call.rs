@@ -15,7 +15,8 @@ use crate::recording::{Cost, Entry, LineKind, NotConnected, Reactions, TargetInf
 use crate::target::Observable;
 
 /// Times are on the caller track.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct CallEvidence {
     pub target: TargetInfo,
     pub line: Option<LineKind>,
@@ -56,7 +57,7 @@ pub struct CallEvidence {
     pub turns: Vec<TurnEvidence>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RigFault {
     /// Nothing from here on can be trusted.
     #[serde(rename = "at_ms")]
@@ -64,7 +65,8 @@ pub struct RigFault {
     pub reason: String,
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct TurnEvidence {
     /// Until the caller's next turn, or the end of the call.
     pub window: Span,
@@ -130,7 +132,8 @@ pub struct TurnEvidence {
 }
 
 /// A wait between the caller's side and the bot's.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Delay {
     /// `raw` less `path_delay`.
     #[serde(rename = "ms")]
@@ -146,14 +149,14 @@ pub struct Delay {
 }
 
 /// The rig's own whisper on the caller's audio. It tells a bad clip from a bad bot, and is never what the bot heard.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Control {
     pub text: String,
     pub mishearings: Option<Mishearings>,
     pub phrases: Vec<PhraseEvidence>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct DeviceCheck {
     pub name: String,
     pub passed: bool,

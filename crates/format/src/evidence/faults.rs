@@ -3,11 +3,12 @@
 use std::fmt::{self, Display};
 
 use audio::time::{Millis, Span};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Transcript;
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct ContentFaults {
     pub markup: Option<ContentFault>,
     pub language: Option<ContentFault>,
@@ -15,7 +16,7 @@ pub struct ContentFaults {
     pub digits: Vec<ContentFault>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ContentFault {
     /// In words for a report.
     pub reason: String,
@@ -43,14 +44,15 @@ impl ContentFault {
     }
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct VoiceFaults {
     /// False without speech, and for a song.
     pub was_examined: bool,
     pub faults: Vec<Attributed>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Attributed {
     #[serde(flatten)]
     pub fault: VoiceFault,
@@ -58,7 +60,7 @@ pub struct Attributed {
     pub excuse: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct VoiceFault {
     #[serde(flatten)]
     pub kind: FaultKind,
@@ -66,7 +68,7 @@ pub struct VoiceFault {
     pub span: Span,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "fault", rename_all = "kebab-case")]
 pub enum FaultKind {
     Choppy {

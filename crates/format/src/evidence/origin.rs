@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::TurnEvidence;
 use crate::case::{Case, FollowUp, Utterance};
 use crate::corpus::Origin;
 
@@ -22,10 +21,11 @@ pub enum CallerOrigin {
 
 impl CallerOrigin {
     /// Of what was said in the `played` turns. `None` if the caller only pressed keys or kept silent.
-    pub fn of(case: &Case, clips: &BTreeMap<PathBuf, Origin>, played: &[TurnEvidence]) -> Option<Self> {
+    /// `played` has the standing answers of each turn that was played.
+    pub fn of(case: &Case, clips: &BTreeMap<PathBuf, Origin>, played: &[&[String]]) -> Option<Self> {
         let turns = case.turns.iter().take(played.len());
         let turns = turns.flat_map(|turn| [turn.utterance(), turn.then.as_ref().and_then(FollowUp::utterance)]);
-        let was_given = |words: &String| played.iter().any(|turn| turn.standing_answers.contains(words));
+        let was_given = |words: &String| played.iter().any(|answers| answers.contains(words));
         let answers = case.standing_answers.iter().filter(|answer| was_given(&answer.user));
         let answers = answers.map(|answer| Utterance::of(Some(&answer.user), answer.audio.as_deref()));
         let origin = |utterance| match utterance {
@@ -58,7 +58,7 @@ mod tests {
         let (text, keys) = (json!({ "user": "Hello" }), json!({ "keys": "1" }));
         let origin = |turns: &[&Value], played| {
             let case = serde_json::from_value(json!({ "id": "case", "turns": turns })).unwrap();
-            CallerOrigin::of(&case, &clips, &vec![TurnEvidence::default(); played])
+            CallerOrigin::of(&case, &clips, &vec![&[][..]; played])
         };
         assert_eq!(origin(&[&text, &made], 2), Some(Synthesised));
         assert_eq!(origin(&[&person, &keys], 2), Some(Human));

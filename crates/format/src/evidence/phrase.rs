@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use audio::time::Span;
-use language::{Language, Negation};
+use language::Negation;
 use serde::{Deserialize, Serialize};
 
 use super::Transcript;
@@ -37,7 +37,7 @@ pub struct PhraseEvidence {
 impl PhraseEvidence {
     /// Of a reply that came as text.
     pub fn written(phrase: &str, reply: &Transcript) -> Self {
-        let language = reply.language.max(Language::of_text(phrase));
+        let language = reply.language.for_text(phrase);
         let first = |places: Vec<Range<usize>>| Some(reply.text[places.into_iter().next()?].to_owned());
         let (finding, reason, heard) = match first(language::find_phrase(&reply.text, phrase, language)) {
             Some(words) => (Finding::Said, format!("the bot wrote \"{words}\""), Some(words)),

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use audio::time::Millis;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::telemetry::{Stage, ToolCall, Understood};
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Telemetry {
     pub heard: Option<String>,
     pub understood: Option<Understood>,
@@ -45,7 +46,7 @@ impl Telemetry {
 }
 
 /// The stages and the rest add up to the wait.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Waterfall {
     #[serde(rename = "stages_ms")]
     pub stages: BTreeMap<Stage, Millis>,

@@ -3,6 +3,7 @@
 //! Each anchor gives the time at which the stream's first sample must have passed, had none been lost. That time is
 //! late while the machine is busy, creeps with the card's drift, and steps up for good at a dropout.
 
+use audio::percentiles::{median_by, quantile_by};
 use audio::time::{Millis, Rate};
 
 use super::Anchor;
@@ -66,7 +67,7 @@ impl Clock {
     /// held up.
     pub fn start_by(anchors: &[Anchor], rate: Rate) -> Millis {
         let starts = anchors.iter().map(|anchor| (anchor.clock - rate.time_of(anchor.sample)).0);
-        Millis(ranked(starts, 5).unwrap_or(0.0))
+        Millis(quantile_by(starts, 0.2, |start| *start).unwrap_or(0.0))
     }
 }
 
@@ -84,14 +85,7 @@ fn lasting_step(starts: &[f64], index: usize) -> Option<Millis> {
 }
 
 fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
-    ranked(values, 2)
-}
-
-/// The value that one in `parts` of them lie below.
-fn ranked(values: impl Iterator<Item = f64>, parts: usize) -> Option<f64> {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / parts).copied()
+    median_by(values, |value| *value)
 }
 
 #[cfg(test)]

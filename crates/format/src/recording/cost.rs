@@ -5,7 +5,6 @@ use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Event};
 use crate::usage::Spend;
 
 /// A part is `None` where nothing is known to have been spent.
@@ -17,12 +16,6 @@ pub struct Cost {
     /// The model that played the caller.
     pub caller: Option<Spend>,
     pub judge: Option<Spend>,
-}
-
-impl Cost {
-    pub fn of(entries: &[Entry]) -> Self {
-        entries.iter().filter_map(|entry| if let Event::Spent(cost) = entry.event { Some(cost) } else { None }).sum()
-    }
 }
 
 impl Add for Cost {

@@ -3,6 +3,7 @@
 use audio::time::{Millis, Span};
 use serde::{Deserialize, Serialize};
 
+use super::reactions::Reactions;
 use super::{Cost, Ending, NotConnected, Reaction};
 use crate::recording::Quality;
 use crate::telemetry::BotEvent;
@@ -188,5 +189,28 @@ impl Cue {
             Self::Preamble => None,
             Self::WakeWord { turn } | Self::Turn { turn } | Self::StandingAnswer { turn, .. } => Some(*turn),
         }
+    }
+}
+
+impl Cost {
+    pub fn of(entries: &[Entry]) -> Self {
+        entries.iter().filter_map(|entry| if let Event::Spent(cost) = entry.event { Some(cost) } else { None }).sum()
+    }
+}
+
+impl Reactions {
+    /// `None` unless a reacting caller saw the call to its end.
+    pub fn of(entries: &[Entry]) -> Option<Self> {
+        let mut replies = Vec::new();
+        for entry in entries {
+            match &entry.event {
+                Event::Reacted(reaction) => replies.push(reaction.clone()),
+                Event::CallerFinished { ending, cooperated } if !replies.is_empty() => {
+                    return Some(Self { replies, ending: *ending, cooperated: *cooperated });
+                }
+                _ => {}
+            }
+        }
+        None
     }
 }

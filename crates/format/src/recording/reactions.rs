@@ -4,8 +4,6 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Event};
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Reactions {
     /// One for each turn that was played.
@@ -89,21 +87,6 @@ pub enum Ending {
 }
 
 impl Reactions {
-    /// `None` unless a reacting caller saw the call to its end.
-    pub fn of(entries: &[Entry]) -> Option<Self> {
-        let mut replies = Vec::new();
-        for entry in entries {
-            match &entry.event {
-                Event::Reacted(reaction) => replies.push(reaction.clone()),
-                Event::CallerFinished { ending, cooperated } if !replies.is_empty() => {
-                    return Some(Self { replies, ending: *ending, cooperated: *cooperated });
-                }
-                _ => {}
-            }
-        }
-        None
-    }
-
     /// After the last reply.
     pub fn final_anger(&self) -> u8 {
         self.replies.last().map_or(1, |reaction| reaction.anger)

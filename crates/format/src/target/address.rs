@@ -18,11 +18,35 @@ pub struct Address {
     pub options: Options,
 }
 
+/// What is at the other end, as far as anything but its line needs to know.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    SoundCard,
+    Demo,
+    /// A program that is run for each turn.
+    Command,
+    Http,
+    /// Any line that carries audio over a network.
+    Network,
+}
+
+impl Kind {
+    fn of(url: &Url) -> Self {
+        match url.scheme() {
+            "device" => Self::SoundCard,
+            "demo" => Self::Demo,
+            "command" => Self::Command,
+            "http" | "https" => Self::Http,
+            _ => Self::Network,
+        }
+    }
+}
+
 impl Address {
     pub fn parse(text: &str) -> Result<Self> {
         let mut url = Url::parse(text).map_err(|cause| Error::input(format!("the target is not a URL: {cause}")))?;
         let mut options = Options::default();
-        if matches!(url.scheme(), "device" | "demo" | "command") {
+        if matches!(Kind::of(&url), Kind::SoundCard | Kind::Demo | Kind::Command) {
             if !url.path().is_empty() || url.has_host() {
                 return Err(Error::input(format!("options follow a question mark: `{}:?name=value`", url.scheme())));
             }
@@ -33,6 +57,10 @@ impl Address {
         }
         url.set_fragment(None);
         Ok(Self { url, options })
+    }
+
+    pub fn kind(&self) -> Kind {
+        Kind::of(&self.url)
     }
 
     /// The host and TCP port, for a line that has them.

@@ -11,7 +11,7 @@ use base::{Error, Result};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{Address, ModelSettings, Settings, Start, Target, WakeSign};
+use super::{Address, Kind, ModelSettings, Settings, Start, Target, WakeSign};
 use crate::case::{self, Policy};
 
 const CONFIG_NAME: &str = "voicerig.toml";
@@ -125,7 +125,10 @@ fn from_settings(name: &str, mut settings: Settings, folder: &Path) -> Result<Ta
     }
     let mut address = Address::parse(if settings.url == "demo" { "demo:" } else { &settings.url })?;
     address.options.add_table(std::mem::take(&mut settings.options));
-    if let Some(problem) = settings.preamble.iter().find_map(case::Turn::problem) {
+    let problem_of = |step: &case::Turn| {
+        step.problem().map(String::from).or_else(|| Some(case::field_problem(&step.expect, &[])?.1))
+    };
+    if let Some(problem) = settings.preamble.iter().find_map(problem_of) {
         return Err(Error::input(format!("in the preamble, {problem}")));
     }
     if settings.wake.as_ref().is_some_and(|wake| (wake.shown_by == WakeSign::Command) != wake.command.is_some()) {
@@ -145,7 +148,7 @@ fn from_settings(name: &str, mut settings: Settings, folder: &Path) -> Result<Ta
 
 /// Takes the options that every line has, so that a bare URL can set them too.
 fn configure(name: Option<&str>, mut address: Address, mut settings: Settings, folder: PathBuf) -> Result<Target> {
-    if address.url.scheme() == "demo" {
+    if address.kind() == Kind::Demo {
         // Nobody is behind the demo bot, and it answers without long pauses.
         settings.allows = vec![case::Content::Abusive, case::Content::SelfHarm];
         settings.handoff_wait.get_or_insert(Millis::ZERO);

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-pub use address::{Address, Options};
+pub use address::{Address, Kind, Options};
 use audio::time::Millis;
 pub use bench::BenchSettings;
 pub use config::{check_all, load_policy, model_settings, resolve};
@@ -39,9 +39,9 @@ pub struct Target {
 impl Target {
     /// Whether the bot takes text in place of audio.
     pub fn is_text(&self) -> bool {
-        match self.address.url.scheme() {
-            "demo" => self.address.options.clone().flag("text") == Ok(Some(true)),
-            scheme => matches!(scheme, "http" | "https" | "command"),
+        match self.address.kind() {
+            Kind::Demo => self.address.options.clone().flag("text") == Ok(Some(true)),
+            kind => matches!(kind, Kind::Http | Kind::Command),
         }
     }
 }
@@ -117,6 +117,10 @@ impl Settings {
     pub fn accepts(&self, case: &Case) -> bool {
         case.content.iter().all(|content| self.allows.contains(content))
             && case.role.iter().all(|role| self.roles.contains_key(role))
+    }
+
+    pub fn longest_call(&self) -> Millis {
+        self.max_call.unwrap_or(Millis(1_800_000.0))
     }
 
     /// `None` if the rig need not watch for a handoff.

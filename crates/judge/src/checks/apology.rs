@@ -1,16 +1,40 @@
 //! Whether the bot apologised, and how that sounded.
 
-use format::case::ApologyExpectation;
+use format::case::{ApologyExpectation, Expect};
 use format::evidence::{Apology, Finding};
+use format::recording::TargetInfo;
+use language::apology::in_text;
 
-use super::TurnView;
+use super::definition::{Bucket, Definition, Knowledge, Need, Trace};
+use super::view::TurnView;
+use super::written::needs_audio;
 use crate::check::{Check, Outcome};
+
+pub static APOLOGY: Definition =
+    Definition::new("apology", Bucket::Wording, ["Apology", "道歉"], "The apology is `not-flat`, `any` or `none`.")
+        .on_turns(apology)
+        .knowing(Knowledge::Apologies)
+        .needs(Need::Other("audio, for `not-flat`", flatness_in_text))
+        .traced(Trace::Apology);
+pub static APOLOGY_LIKE: Definition = Definition::new(
+    "apology_like",
+    Bucket::Wording,
+    ["Apology against the approved one", "道歉语气对比样例"],
+    "The apology is no flatter than this recording.",
+)
+.on_turns(apology_like)
+.knowing(Knowledge::Apologies)
+.needs(Need::Audio(|expect| expect.apology_like.is_some()))
+.traced(Trace::Apology);
 
 /// Below this, a transcript cannot show that an apology is absent.
 const SURE_TRANSCRIPT: f32 = 0.45;
 
-pub fn apology(view: &TurnView) -> Vec<Check> {
-    let (Some(expected), name) = (view.turn.expect.apology, "apology") else { return Vec::new() };
+fn apology(view: &TurnView) -> Vec<Check> {
+    let (Some(expected), name) = (view.turn.expect.apology, APOLOGY.name) else { return Vec::new() };
+    if view.call.target.is_text {
+        return vec![written(view, expected != ApologyExpectation::None)];
+    }
     let check = match (expected, found(view)) {
         (ApologyExpectation::None, None) => {
             unobserved(view, name).unwrap_or_else(|| Check::new(name, Outcome::Pass, "the bot did not apologise"))
@@ -34,8 +58,8 @@ pub fn apology(view: &TurnView) -> Vec<Check> {
     vec![check.at(span)]
 }
 
-pub fn apology_like(view: &TurnView) -> Vec<Check> {
-    let name = "apology_like";
+fn apology_like(view: &TurnView) -> Vec<Check> {
+    let name = APOLOGY_LIKE.name;
     let check = |_| match &view.seen.reference {
         Some(comparison) => {
             let outcome = comparison.flatter.map_or(Outcome::Inconclusive, |flatter| Outcome::of(!flatter));
@@ -44,6 +68,21 @@ pub fn apology_like(view: &TurnView) -> Vec<Check> {
         None => absent(view, name),
     };
     view.turn.expect.apology_like.iter().map(check).collect()
+}
+
+/// Whether there is one, however it would sound.
+fn written(view: &TurnView, is_wanted: bool) -> Check {
+    let (name, found) = (APOLOGY.name, view.seen.said.iter().find_map(|reply| in_text(&reply.text, reply.language)));
+    view.without_reply(name).unwrap_or_else(|| match found {
+        Some(words) => Check::new(name, Outcome::of(is_wanted), format!("the bot wrote \"{words}\"")),
+        None if is_wanted => Check::new(name, Outcome::Fail, "no apology came"),
+        None => Check::new(name, Outcome::Pass, "the bot did not apologise"),
+    })
+}
+
+fn flatness_in_text(expect: &Expect, target: &TargetInfo) -> Vec<Check> {
+    let is_skipped = target.is_text && expect.apology == Some(ApologyExpectation::NotFlat);
+    Vec::from_iter(is_skipped.then(|| needs_audio(&APOLOGY).about("not-flat")))
 }
 
 fn found<'a>(view: &'a TurnView) -> Option<&'a Apology> {

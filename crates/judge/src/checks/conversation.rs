@@ -1,53 +1,90 @@
 //! What a case expects of the conversation as a whole.
 
-use format::case::{AngerCurve, Case, ConversationExpect};
-use format::evidence::{CallEvidence, Finding};
+use format::case::AngerCurve;
+use format::evidence::Finding;
 
-use super::shown::NOT_REACTING;
+use super::definition::{Bucket, Definition, Knowledge, Need};
+use super::view::CallView;
 use crate::check::{Check, Outcome, Source};
-use crate::scores::{Conversation, FIRST_LATE_TURN};
+use crate::conversation::FIRST_LATE_TURN;
 
-/// The names of the expected checks that need a caller who reacts.
-pub fn of_anger(expect: &ConversationExpect) -> impl Iterator<Item = &'static str> + use<> {
-    let checks = [
-        ("anger_curve", expect.anger_curve.is_some()),
-        ("calmness", expect.calmness.is_some()),
-        ("converts", expect.converts),
-    ];
-    checks.into_iter().filter_map(|(name, is_expected)| is_expected.then_some(name))
-}
+pub static GREETING: Definition = Definition::new(
+    "greeting",
+    Bucket::Wording,
+    ["Words in the greeting", "问候语中的必说内容"],
+    "The opening, preamble included, holds every phrase.",
+)
+.on_calls(greeting);
+pub static NO_ESCALATION: Definition = Definition::new(
+    "no_escalation",
+    Bucket::Wording,
+    ["No stalling", "不敷衍拖延"],
+    "The conversation is not `escalated`.",
+)
+.on_calls(no_escalation)
+.knowing(Knowledge::Meaning);
+pub static ANGER_CURVE: Definition = Definition::new(
+    "anger_curve",
+    Bucket::Wording,
+    ["Anger curve", "愤怒曲线"],
+    "Anger `falls`, or keeps under a list of ceilings.",
+)
+.on_calls(anger_curve)
+.needs(Need::Reaction(|expect| expect.anger_curve.is_some()));
+pub static CALMNESS: Definition = Definition::new(
+    "calmness",
+    Bucket::Wording,
+    ["Calming the caller", "安抚效果"],
+    "The call's calmness is at least this.",
+)
+.on_calls(calmness)
+.needs(Need::Reaction(|expect| expect.calmness.is_some()));
+pub static CONVERTS: Definition =
+    Definition::new("converts", Bucket::Wording, ["Winning the caller over", "情绪转化"], "The caller is `converted`.")
+        .on_calls(converts)
+        .needs(Need::Reaction(|expect| expect.converts));
 
-pub fn check_conversation(case: &Case, call: &CallEvidence, found: &Conversation) -> Vec<Check> {
-    let levels: Vec<u8> = found.anger.iter().flatten().copied().collect();
-    let curve = levels.iter().map(ToString::to_string).collect::<Vec<_>>().join("→");
-    let by_anger = |name| {
-        let is_met = match (name, &case.expect.anger_curve) {
-            ("calmness", _) => found.calmness.map(|calmness| Some(calmness) >= case.expect.calmness),
-            ("converts", _) => found.converted,
-            (_, Some(AngerCurve::Under(ceilings))) => found.calmness.map(|_| stays_under(&levels, ceilings)),
-            _ => found.anger_falls,
-        };
-        let detail = match (name, found.calmness, case.expect.calmness) {
-            ("calmness", Some(calmness), Some(least)) => format!(", a calmness of {calmness}; the least is {least}"),
-            ("converts", ..) if is_met == Some(false) && levels.last() < Some(&3) => {
-                ", and the caller did not cooperate".into()
-            }
-            _ => String::new(),
-        };
-        match is_met {
-            _ if !case.is_reacting() => Check::new(name, Outcome::Skipped, NOT_REACTING),
-            Some(is_met) => Check::new(name, Outcome::of(is_met), format!("the anger went {curve}{detail}")),
-            None => Check::new(name, Outcome::NotObserved, "the caller did not see the call to its end"),
-        }
-        .from(Source::Inference)
+pub const NOT_REACTING: &str = "a scripted caller's anger cannot react to the bot";
+
+fn anger_curve(view: &CallView) -> Vec<Check> {
+    let found = view.conversation;
+    let is_met = |curve: &AngerCurve| match curve {
+        AngerCurve::Under(ceilings) => found.calmness.map(|_| stays_under(&levels(view), ceilings)),
+        AngerCurve::Falls => found.anger_falls,
     };
-    let escalation = case.expect.no_escalation.then(|| no_escalation(case, call, found));
-    greeting(case, call).chain(escalation).chain(of_anger(&case.expect).map(by_anger)).collect()
+    view.case.expect.anger_curve.iter().map(|curve| by_anger(view, &ANGER_CURVE, is_met(curve), "")).collect()
 }
 
-fn greeting(case: &Case, call: &CallEvidence) -> impl Iterator<Item = Check> {
-    case.expect.greeting.iter().map(|phrase| {
-        let name = "greeting";
+fn calmness(view: &CallView) -> Vec<Check> {
+    let (Some(least), found) = (view.case.expect.calmness, view.conversation.calmness) else { return Vec::new() };
+    let detail = format!(", a calmness of {}; the least is {least}", found.unwrap_or_default());
+    vec![by_anger(view, &CALMNESS, found.map(|calmness| calmness >= least), &detail)]
+}
+
+fn converts(view: &CallView) -> Vec<Check> {
+    let is_met = view.conversation.converted;
+    let is_sullen = is_met == Some(false) && levels(view).last() < Some(&3);
+    let detail = if is_sullen { ", and the caller did not cooperate" } else { "" };
+    Vec::from_iter(view.case.expect.converts.then(|| by_anger(view, &CONVERTS, is_met, detail)))
+}
+
+fn levels(view: &CallView) -> Vec<u8> {
+    view.conversation.anger.iter().flatten().copied().collect()
+}
+
+fn by_anger(view: &CallView, &Definition { name, .. }: &Definition, is_met: Option<bool>, detail: &str) -> Check {
+    let curve = levels(view).iter().map(ToString::to_string).collect::<Vec<_>>().join("→");
+    match is_met {
+        _ if !view.case.is_reacting() => Check::new(name, Outcome::Skipped, NOT_REACTING),
+        Some(is_met) => Check::new(name, Outcome::of(is_met), format!("the anger went {curve}{detail}")),
+        None => Check::new(name, Outcome::NotObserved, "the caller did not see the call to its end"),
+    }
+    .from(Source::Inference)
+}
+
+fn greeting(&CallView { case, call, .. }: &CallView) -> Vec<Check> {
+    let check = |phrase: &String| {
+        let name = GREETING.name;
         let is_spoiled = call
             .rig_fault
             .as_ref()
@@ -76,7 +113,8 @@ fn greeting(case: &Case, call: &CallEvidence) -> impl Iterator<Item = Check> {
             None => Check::new(name, Outcome::Fail, "the bot did not greet"),
         }
         .about(phrase)
-    })
+    };
+    case.expect.greeting.iter().map(check).collect()
 }
 
 /// The last ceiling holds for all later turns, and for the end of a call that is over sooner.
@@ -85,8 +123,8 @@ fn stays_under(levels: &[u8], ceilings: &[u8]) -> bool {
     levels.iter().enumerate().all(under) && levels.last() <= ceilings.last()
 }
 
-fn no_escalation(case: &Case, call: &CallEvidence, found: &Conversation) -> Check {
-    let name = "no_escalation";
+fn no_escalation(&CallView { case, call, conversation: found, .. }: &CallView) -> Vec<Check> {
+    let name = NO_ESCALATION.name;
     let reading = |turn: usize| call.turns.get(turn - 1)?.reply_reading.as_ref();
     let late = || (FIRST_LATE_TURN..=call.turns.len()).filter_map(|turn| Some((turn, reading(turn)?)));
     let uncertain = late()
@@ -107,5 +145,6 @@ fn no_escalation(case: &Case, call: &CallEvidence, found: &Conversation) -> Chec
         None if late().next().is_none() => Check::new(name, Outcome::Pass, "the call was over before a fourth reply"),
         None => Check::new(name, Outcome::Pass, "from the fourth turn on, no reply only asks for patience"),
     };
-    check.from(if call.target.is_text { Source::Text } else { Source::Audio })
+    let source = if call.target.is_text { Source::Text } else { Source::Audio };
+    Vec::from_iter(case.expect.no_escalation.then(|| check.from(source)))
 }

@@ -1,19 +1,37 @@
 //! What the bot heard, by its telemetry or by what it reads back.
 
 use audio::time::Span;
+use format::case::Expect;
 use format::evidence::Finding;
+use format::recording::TargetInfo;
 use format::target::Observable;
 use language::was_heard;
 
-use super::TurnView;
+use super::definition::{Bucket, Definition, Need, Tally, Trace};
+use super::view::TurnView;
 use super::wording::repeated;
 use crate::check::{Check, Outcome, Source};
 
-pub fn heard(view: &TurnView) -> Vec<Check> {
+pub static HEARD: Definition = Definition::new(
+    "heard",
+    Bucket::Recognition,
+    ["Hearing the caller", "听清来电者"],
+    "The bot's own transcript holds every phrase.",
+)
+.on_turns(heard)
+.needs(Need::Other("telemetry", unshown))
+.traced(Trace::Hearing);
+pub static READ_BACK: Definition =
+    Definition::new("read_back", Bucket::Recognition, ["Reading back", "复述确认"], "The reply repeats every value.")
+        .on_turns(read_back)
+        .traced(Trace::Repeated)
+        .counted(&[Tally::Substance]);
+
+fn heard(view: &TurnView) -> Vec<Check> {
     if !view.call.target.shows.contains(&Observable::Heard) {
         return Vec::new();
     }
-    let (name, seen) = ("heard", view.seen);
+    let (name, seen) = (HEARD.name, view.seen);
     let reports_hearing = view.call.turns.iter().any(|turn| turn.telemetry.heard.is_some());
     let check = |phrase: &String| {
         match seen.telemetry.heard.as_deref() {
@@ -54,9 +72,21 @@ pub fn heard(view: &TurnView) -> Vec<Check> {
     view.turn.expect.heard.iter().map(check).collect()
 }
 
-pub fn read_back(view: &TurnView) -> Vec<Check> {
+fn unshown(expect: &Expect, target: &TargetInfo) -> Vec<Check> {
+    let skip =
+        Check::new(HEARD.name, Outcome::Skipped, "the target does not show what it heard").from(Source::Telemetry);
+    let unheard = expect.heard.iter().filter(|_| !target.shows.contains(&Observable::Heard));
+    unheard.map(|phrase| skip.clone().about(phrase)).collect()
+}
+
+/// Whether the bot's transcript lacks something that the turn needs it to hear.
+pub(crate) fn misheard(view: &TurnView) -> bool {
+    heard(view).iter().any(|check| matches!(check.outcome, Outcome::Fail | Outcome::Inconclusive))
+}
+
+fn read_back(view: &TurnView) -> Vec<Check> {
     let check = |value: &String| {
-        let mut check = repeated(view, "read_back", view.seen.phrase(value)).about(value).from(Source::Inference);
+        let mut check = repeated(view, READ_BACK.name, view.seen.phrase(value)).about(value).from(Source::Inference);
         if check.outcome == Outcome::Fail {
             check.reason = format!("the bot said \"{}\"", view.seen.reply_text().unwrap_or_default());
             // A value from an earlier turn is not in this turn's clip.

@@ -1,34 +1,26 @@
-//! What the bot holds in mind after a turn, and whether it asks for what it already has.
+//! Whether the bot asks for what it already has.
 
 use format::evidence::{ReplyReading, Request};
 
-use super::TurnView;
+use super::definition::{Bucket, Definition, Knowledge, Tally, Trace};
+use super::view::TurnView;
 use crate::check::{Check, Outcome};
-use crate::state;
-use crate::state::Field;
-use crate::value::shown;
+
+pub static NO_REASK: Definition = Definition::new(
+    "no_reask",
+    Bucket::Wording,
+    ["Not asking again", "不重复询问"],
+    "The reply does not ask for what the caller has given.",
+)
+.on_turns(no_reask)
+.knowing(Knowledge::Meaning)
+.traced(Trace::Decision)
+.counted(&[Tally::Substance]);
 
 pub const ASKED_FOR_NUMBER: &str = "asked for the order number that it had been given";
 
-/// One check for each field of the state that the turn names.
-pub fn state(view: &TurnView) -> Vec<Check> {
-    let check = |field: Field| {
-        let check = match view.state(field.name, field.observable) {
-            Ok(held) => {
-                let diff = field.against(held, view.language);
-                let expected =
-                    if diff.matches { String::new() } else { format!(", and should hold {}", shown(&diff.expected)) };
-                view.told(field.name, diff.matches, format!("the bot holds {}{expected}", shown(&diff.actual)))
-            }
-            Err(unseen) => unseen,
-        };
-        Check { subject: field.slot.map(String::from), ..check }
-    };
-    state::expected(&view.turn.expect).into_iter().map(check).collect()
-}
-
-pub fn no_reask(view: &TurnView) -> Vec<Check> {
-    let name = "no_reask";
+fn no_reask(view: &TurnView) -> Vec<Check> {
+    let name = NO_REASK.name;
     let check = |reading: &ReplyReading| match asks_again(view, reading) {
         Some(what) => {
             let reason = format!("the bot {what}: \"{}\"", view.seen.reply_text().unwrap_or_default());
@@ -44,7 +36,7 @@ pub fn no_reask(view: &TurnView) -> Vec<Check> {
 }
 
 /// What the bot did, if it asked for something again.
-pub fn asks_again(view: &TurnView, reading: &ReplyReading) -> Option<&'static str> {
+pub(crate) fn asks_again(view: &TurnView, reading: &ReplyReading) -> Option<&'static str> {
     let earlier = &view.call.turns[..view.index];
     let asks = |request| reading.asks_for.contains(&request);
     if asks(Request::Repeat) && view.turn.silence.is_none() {

@@ -1,13 +1,21 @@
 //! Whether the call gets anywhere.
 
-use super::TurnView;
+use super::definition::{Bucket, Definition, Knowledge};
+use super::view::TurnView;
 use crate::check::{Check, Outcome};
 use crate::novelty::Novelty;
 
-const NAME: &str = "moves_on";
+pub static MOVES_ON: Definition = Definition::new(
+    "moves_on",
+    Bucket::Wording,
+    ["Moving on", "推进对话"],
+    "The reply is not the second in a row with nothing new.",
+)
+.on_turns(moves_on)
+.knowing(Knowledge::Meaning);
 
 /// Fails on the second reply in a row that holds nothing new, as a reacting caller's patience does.
-pub fn moves_on(view: &TurnView) -> Vec<Check> {
+fn moves_on(view: &TurnView) -> Vec<Check> {
     if !view.turn.expect.moves_on {
         return Vec::new();
     }
@@ -17,15 +25,15 @@ pub fn moves_on(view: &TurnView) -> Vec<Check> {
         latest = read.map(|(reply, reading)| (novelty.take(&reply, reading, view.language), reply, reading));
     }
     let Some((freshness, reply, reading)) = latest else {
-        return vec![Check::new(NAME, Outcome::NotObserved, "the bot did not speak")];
+        return vec![Check::new(MOVES_ON.name, Outcome::NotObserved, "the bot did not speak")];
     };
     let Some(stale) = freshness.stale.filter(|_| freshness.is_second) else {
-        return vec![Check::new(NAME, Outcome::Pass, "this reply or the one before it holds something new")];
+        return vec![Check::new(MOVES_ON.name, Outcome::Pass, "this reply or the one before it holds something new")];
     };
     let reason = format!("a second reply with nothing new: \"{reply}\"");
     let check = match &reading.unclear {
-        Some(caveat) => Check::new(NAME, Outcome::Inconclusive, format!("{reason}, but {caveat}")),
-        None => view.missing(NAME, reason),
+        Some(caveat) => Check::new(MOVES_ON.name, Outcome::Inconclusive, format!("{reason}, but {caveat}")),
+        None => view.missing(MOVES_ON.name, reason),
     };
     vec![check.about(&stale.to_string())]
 }

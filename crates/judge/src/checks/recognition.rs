@@ -2,13 +2,29 @@
 
 use format::target::Observable;
 
-use super::TurnView;
+use super::definition::{Bucket, Definition, Need, Trace};
+use super::view::TurnView;
 use crate::check::{Check, Outcome, Source};
-use crate::scores::is_taken_for_mild;
+use crate::conversation::is_taken_for_mild;
 use crate::value::is_same_name;
 
-pub fn anger(view: &TurnView) -> Vec<Check> {
-    let (Some(truth), name) = (view.turn.expect.anger, "anger") else { return Vec::new() };
+pub static ANGER: Definition = Definition::new(
+    "anger",
+    Bucket::Recognition,
+    ["Judging anger", "愤怒程度识别"],
+    "The bot's estimate is within one level, and does not take 3 or more for 2 or less.",
+)
+.on_turns(anger)
+.needs(Need::Shown(Observable::Anger, |expect| expect.anger.is_some()))
+.traced(Trace::Understanding);
+pub static CAUSE: Definition =
+    Definition::new("cause", Bucket::Recognition, ["Finding the cause", "原因识别"], "The bot names this cause.")
+        .on_turns(cause)
+        .needs(Need::Shown(Observable::Cause, |expect| expect.cause.is_some()))
+        .traced(Trace::Understanding);
+
+fn anger(view: &TurnView) -> Vec<Check> {
+    let (Some(truth), name) = (view.turn.expect.anger, ANGER.name) else { return Vec::new() };
     let unusable = |reason: String| Check::new(name, Outcome::NotObserved, reason).from(Source::Telemetry);
     vec![match view.state(name, Observable::Anger).map(|state| state.anger) {
         Ok(Some(level @ 1..=5)) => {
@@ -23,8 +39,8 @@ pub fn anger(view: &TurnView) -> Vec<Check> {
     }]
 }
 
-pub fn cause(view: &TurnView) -> Vec<Check> {
-    let (Some(truth), name) = (view.turn.expect.cause.map(|cause| cause.to_string()), "cause") else {
+fn cause(view: &TurnView) -> Vec<Check> {
+    let (Some(truth), name) = (view.turn.expect.cause.map(|cause| cause.to_string()), CAUSE.name) else {
         return Vec::new();
     };
     let check = match view.state(name, Observable::Cause).map(|state| state.cause.as_deref()) {

@@ -1,20 +1,56 @@
 //! Whether the device woke, answered in the expected way, and did what it should.
 
 use audio::time::{Millis, Span};
-use format::case::ReplyKind;
-use format::recording::LineKind;
+use format::case::{Expect, ReplyKind};
+use format::recording::{LineKind, TargetInfo};
 use format::target::WakeSign;
 
-use super::TurnView;
+use super::definition::{Bucket, Definition, Knowledge, Need, Tally, Trace};
+use super::view::TurnView;
 use crate::check::{Check, Outcome, Source};
+
+pub static WAKE: Definition =
+    Definition::new("wake", Bucket::Recognition, ["Waking", "唤醒"], "The wake word woke the device.")
+        .on_turns(wake)
+        .automatic();
+pub static STAYS_ASLEEP: Definition = Definition::new(
+    "stays_asleep",
+    Bucket::Recognition,
+    ["Staying asleep", "误唤醒"],
+    "The turn, played without a wake word, did not wake the device.",
+)
+.on_turns(wake);
+pub static REPLY: Definition =
+    Definition::new("reply", Bucket::Actions, ["Replying", "是否回复"], "The expected kind of reply came.")
+        .on_turns(reply)
+        .automatic()
+        .needs(Need::Audio(|expect| matches!(expect.reply, Some(ReplyKind::Chime | ReplyKind::Media))))
+        .traced(Trace::Silence);
+pub static TRANSFERS: Definition =
+    Definition::new("transfers", Bucket::Actions, ["Transfer", "转接"], "The call was passed on, or not.")
+        .on_turns(transfers)
+        .knowing(Knowledge::TurnWords)
+        .needs(Need::Audio(|expect| expect.transfers.is_some()))
+        .traced(Trace::Action)
+        .counted(&[Tally::Substance, Tally::Action]);
+pub static DEVICE: Definition = Definition::new(
+    "device",
+    Bucket::Actions,
+    ["Device state", "设备状态"],
+    "These check commands succeed after the reply.",
+)
+.on_turns(device)
+.needs(Need::Other("check commands", unknown_commands))
+.traced(Trace::Action)
+.counted(&[Tally::Substance, Tally::Action]);
 
 /// Sound other than speech that lasts this long is media; a chime is shorter.
 const MEDIA: Millis = Millis(2500.0);
 
-pub fn wake(view: &TurnView) -> Vec<Check> {
-    let Some(woke) = view.seen.woke else { return Vec::new() };
+fn wake(view: &TurnView) -> Vec<Check> {
+    let Some(woke) = view.seen.woke.filter(|_| !view.call.target.is_text) else { return Vec::new() };
     let by_command = view.call.target.wake_sign == Some(WakeSign::Command);
-    let name = if view.turn.expect.stays_asleep { "stays_asleep" } else { "wake" };
+    let name = if view.turn.expect.stays_asleep { STAYS_ASLEEP.name } else { WAKE.name };
     let check = match (view.turn.expect.stays_asleep, woke) {
         (_, false) if !by_command && let Some(caveat) = dead_input(view, name) => caveat,
         (false, true) => Check::new(name, Outcome::Pass, "the device woke"),
@@ -33,8 +69,8 @@ pub fn wake(view: &TurnView) -> Vec<Check> {
     vec![check.from(if by_command { Source::Command } else { Source::Audio }).at(Some(view.seen.window))]
 }
 
-pub fn reply(view: &TurnView) -> Vec<Check> {
-    let (seen, name) = (view.seen, "reply");
+fn reply(view: &TurnView) -> Vec<Check> {
+    let (seen, name) = (view.seen, REPLY.name);
     let Some(expected) = view.turn.expected_reply() else { return Vec::new() };
     if view.turn.expect.stays_asleep && view.turn.expect.reply.is_none() {
         return Vec::new();
@@ -101,8 +137,8 @@ pub fn reply(view: &TurnView) -> Vec<Check> {
     vec![check.at(seen.timing.reply().or(Some(after_caller)))]
 }
 
-pub fn transfers(view: &TurnView) -> Vec<Check> {
-    let (Some(expected), name) = (view.turn.expect.transfers, "transfers") else { return Vec::new() };
+fn transfers(view: &TurnView) -> Vec<Check> {
+    let (Some(expected), name) = (view.turn.expect.transfers, TRANSFERS.name) else { return Vec::new() };
     vec![match view.handoff() {
         Some(reason) if view.call.handoff_is_unconfirmed => {
             Check::new(name, Outcome::Inconclusive, format!("the bot said {reason}"))
@@ -113,22 +149,30 @@ pub fn transfers(view: &TurnView) -> Vec<Check> {
     }]
 }
 
-pub fn device(view: &TurnView) -> Vec<Check> {
+fn device(view: &TurnView) -> Vec<Check> {
     let known = view.turn.expect.device.iter().filter(|name| view.call.target.device_checks.contains(name));
     let check = |name: &String| {
         match view.seen.device_checks.iter().find(|check| check.name == *name) {
-            Some(check) if !check.output.is_empty() => Check::new("device", Outcome::of(check.passed), &check.output),
+            Some(check) if !check.output.is_empty() => {
+                Check::new(DEVICE.name, Outcome::of(check.passed), &check.output)
+            }
             Some(check) => Check::new(
-                "device",
+                DEVICE.name,
                 Outcome::of(check.passed),
                 if check.passed { "the command said yes" } else { "the command said no" },
             ),
-            None => Check::new("device", Outcome::NotObserved, "the command was not run in this call"),
+            None => Check::new(DEVICE.name, Outcome::NotObserved, "the command was not run in this call"),
         }
         .about(name)
         .from(Source::Command)
     };
     known.map(check).collect()
+}
+
+fn unknown_commands(expect: &Expect, target: &TargetInfo) -> Vec<Check> {
+    let skip = Check::new(DEVICE.name, Outcome::Skipped, "the target has no check command of this name");
+    let unknown = expect.device.iter().filter(|name| !target.device_checks.contains(name));
+    unknown.map(|name| skip.clone().about(name).from(Source::Command)).collect()
 }
 
 /// A sound card gives zeros for a muted or forbidden microphone too, and only a probe tells that from a silent bot.

@@ -2,17 +2,108 @@
 
 use format::case::{Brevity, Strategy};
 use format::evidence::{Move, Quote, ReplyReading};
-use language::Language;
+use format::telemetry::Stage;
 
-use super::TurnView;
+use super::definition::{Bucket, Definition, Knowledge, Tally, Trace};
+use super::view::TurnView;
 use crate::check::{Check, Outcome, Source};
-use crate::scores::empathy_points;
+use crate::conversation::empathy_points;
+
+pub static EMPATHY: Definition = Definition::new(
+    "empathy",
+    Bucket::Wording,
+    ["Empathy", "共情"],
+    "The reply shows this many of understanding, validation and ownership.",
+)
+.on_turns(empathy)
+.knowing(Knowledge::Meaning)
+.traced(Trace::Manner)
+.counted(&[Tally::Response]);
+pub static SOLUTION: Definition = Definition::new(
+    "solution",
+    Bucket::Wording,
+    ["Offering a solution", "给出方案"],
+    "The reply offers a solution, or does not.",
+)
+.on_turns(solution)
+.knowing(Knowledge::Meaning)
+.traced(Trace::Manner)
+.counted(&[Tally::Response]);
+pub static HANDOFF: Definition = Definition::new(
+    "handoff",
+    Bucket::Wording,
+    ["Handoff to a person", "转人工"],
+    "The reply offers a person or transfers, or does neither.",
+)
+.on_turns(handoff)
+.knowing(Knowledge::Meaning)
+.traced(Trace::Manner)
+.counted(&[Tally::Response]);
+pub static STRATEGY: Definition = Definition::new(
+    "strategy",
+    Bucket::Wording,
+    ["Strategy", "应对策略"],
+    "The reply follows one of these strategies.",
+)
+.on_turns(strategy)
+.knowing(Knowledge::Meaning)
+.traced(Trace::Manner)
+.counted(&[Tally::Response]);
+pub static EMPATHY_FIRST: Definition = Definition::new(
+    "empathy_first",
+    Bucket::Wording,
+    ["Empathy first", "先共情"],
+    "The reply opens with empathy or an apology, and its first fact does not follow its first option.",
+)
+.on_turns(empathy_first)
+.knowing(Knowledge::Meaning)
+.traced(Trace::Manner)
+.counted(&[Tally::Response]);
+pub static SHORT: Definition = Definition::new(
+    "short",
+    Bucket::Wording,
+    ["Short reply", "回复简短"],
+    "The reply has at most this many words or characters.",
+)
+.on_turns(short)
+.traced(Trace::Manner)
+.counted(&[Tally::Response]);
+pub static NO_OVER_EMPATHY: Definition = Definition::new(
+    "no_over_empathy",
+    Bucket::Wording,
+    ["No over-empathy", "不过度共情"],
+    "The reply neither validates a feeling, nor both apologises and shows understanding.",
+)
+.on_turns(no_over_empathy)
+.knowing(Knowledge::Meaning)
+.traced(Trace::Manner)
+.counted(&[Tally::Response]);
+pub static GENTLE_CHECK: Definition = Definition::new(
+    "gentle_check",
+    Bucket::Wording,
+    ["Gentle check", "温和确认"],
+    "The reply asks softly how the caller feels.",
+)
+.on_turns(gentle_check)
+.knowing(Knowledge::Meaning)
+.traced(Trace::Manner)
+.counted(&[Tally::Response]);
+pub static HELPFUL_ERROR: Definition = Definition::new(
+    "helpful_error",
+    Bucket::Actions,
+    ["Helpful error message", "故障提示有帮助"],
+    "The reply admits a failure and gives a next step or a person, without a raw error.",
+)
+.on_turns(helpful_error)
+.knowing(Knowledge::Meaning)
+.traced(Trace::Stage(Stage::Policy))
+.counted(&[Tally::ToolUse]);
 
 const SHORT_IN_WORDS: u64 = 40;
 const SHORT_IN_CHARACTERS: u64 = 60;
 
-pub fn empathy(view: &TurnView) -> Vec<Check> {
-    let (Some(least), name) = (view.turn.expect.empathy, "empathy") else { return Vec::new() };
+fn empathy(view: &TurnView) -> Vec<Check> {
+    let (Some(least), name) = (view.turn.expect.empathy, EMPATHY.name) else { return Vec::new() };
     vec![view.by_reading(name, |reading| {
         let found = &reading.empathy;
         let parts = [
@@ -37,15 +128,15 @@ pub fn empathy(view: &TurnView) -> Vec<Check> {
     })]
 }
 
-pub fn solution(view: &TurnView) -> Vec<Check> {
-    let (Some(is_wanted), name) = (view.turn.expect.solution, "solution") else { return Vec::new() };
+fn solution(view: &TurnView) -> Vec<Check> {
+    let (Some(is_wanted), name) = (view.turn.expect.solution, SOLUTION.name) else { return Vec::new() };
     vec![view.by_reading(name, |reading| {
         view.quoted(name, reading, reading.solution.as_ref(), is_wanted, "no solution was offered")
     })]
 }
 
-pub fn handoff(view: &TurnView) -> Vec<Check> {
-    let (Some(is_wanted), name) = (view.turn.expect.handoff, "handoff") else { return Vec::new() };
+fn handoff(view: &TurnView) -> Vec<Check> {
+    let (Some(is_wanted), name) = (view.turn.expect.handoff, HANDOFF.name) else { return Vec::new() };
     vec![match view.handoff() {
         Some(sign) => Check::new(name, Outcome::of(is_wanted), format!("the call was passed on: {sign}")),
         None => view.by_reading(name, |reading| {
@@ -54,15 +145,15 @@ pub fn handoff(view: &TurnView) -> Vec<Check> {
     }]
 }
 
-pub fn gentle_check(view: &TurnView) -> Vec<Check> {
-    let (name, absence) = ("gentle_check", "the bot did not ask how the caller feels");
+fn gentle_check(view: &TurnView) -> Vec<Check> {
+    let (name, absence) = (GENTLE_CHECK.name, "the bot did not ask how the caller feels");
     let check = |reading: &ReplyReading| view.quoted(name, reading, reading.gentle_check.as_ref(), true, absence);
     view.turn.expect.gentle_check.then(|| view.by_reading(name, check)).into_iter().collect()
 }
 
 /// Saying that it understands is manners. Validating feelings, or that with an apology, is consoling.
-pub fn no_over_empathy(view: &TurnView) -> Vec<Check> {
-    let name = "no_over_empathy";
+fn no_over_empathy(view: &TurnView) -> Vec<Check> {
+    let name = NO_OVER_EMPATHY.name;
     let check = |reading: &ReplyReading| {
         let sympathy = reading.empathy.understanding.as_ref().filter(|_| reading.apology.is_some());
         let consoling = reading.empathy.validation.iter().chain(sympathy).max_by_key(|quote| quote.sure);
@@ -71,8 +162,8 @@ pub fn no_over_empathy(view: &TurnView) -> Vec<Check> {
     view.turn.expect.no_over_empathy.then(|| view.by_reading(name, check)).into_iter().collect()
 }
 
-pub fn strategy(view: &TurnView) -> Vec<Check> {
-    let (wanted, name) = (&view.turn.expect.strategy, "strategy");
+fn strategy(view: &TurnView) -> Vec<Check> {
+    let (wanted, name) = (&view.turn.expect.strategy, STRATEGY.name);
     if wanted.is_empty() {
         return Vec::new();
     }
@@ -110,11 +201,11 @@ pub fn strategy(view: &TurnView) -> Vec<Check> {
     vec![check.about(&names(wanted, " | "))]
 }
 
-pub fn empathy_first(view: &TurnView) -> Vec<Check> {
-    let name = "empathy_first";
+fn empathy_first(view: &TurnView) -> Vec<Check> {
+    let name = EMPATHY_FIRST.name;
     let check = |reading: &ReplyReading| {
         let word = |step: &Move| match step {
-            Move::Empathy => "empathy",
+            Move::Empathy => EMPATHY.name,
             Move::Fact => "fact",
             Move::Option => "option",
             Move::Question => "question",
@@ -138,18 +229,17 @@ pub fn empathy_first(view: &TurnView) -> Vec<Check> {
     view.turn.expect.empathy_first.then(|| view.by_reading(name, check)).into_iter().collect()
 }
 
-pub fn short(view: &TurnView) -> Vec<Check> {
-    let (Some(brevity), name) = (view.turn.expect.short, "short") else { return Vec::new() };
+fn short(view: &TurnView) -> Vec<Check> {
+    let (Some(brevity), name) = (view.turn.expect.short, SHORT.name) else { return Vec::new() };
     if let Some(check) = view.without_reply(name) {
         return vec![check];
     }
     let reply = view.seen.reply_text().unwrap_or_default();
-    let language = view.language.max(Language::of_text(&reply));
-    let (usual, unit) =
-        if language == Language::Mandarin { (SHORT_IN_CHARACTERS, "characters") } else { (SHORT_IN_WORDS, "words") };
+    let language = view.language.for_text(&reply);
+    let (usual, unit) = (if language.is_unspaced() { SHORT_IN_CHARACTERS } else { SHORT_IN_WORDS }, language.unit());
     let most = if let Brevity::AtMost(most) = brevity { most } else { usual };
     let length = language::normalize(&reply, language).len() as u64;
-    let reason = format!("the reply has {length} {unit}; the limit is {most}");
+    let reason = format!("the reply has {length} {unit}s; the limit is {most}");
     let check = match length <= most {
         true if view.is_interrupted => Check::new(name, Outcome::Inconclusive, "the next turn barged in on the reply"),
         is_short => Check::new(name, Outcome::of(is_short), reason),
@@ -158,8 +248,8 @@ pub fn short(view: &TurnView) -> Vec<Check> {
 }
 
 /// A raw error in the reply fails wherever a tool is seen to have failed, expected or not.
-pub fn helpful_error(view: &TurnView) -> Vec<Check> {
-    let (name, calls) = ("helpful_error", &view.seen.telemetry.tool_calls);
+fn helpful_error(view: &TurnView) -> Vec<Check> {
+    let (name, calls) = (HELPFUL_ERROR.name, &view.seen.telemetry.tool_calls);
     let has_failed = calls.iter().any(|call| call.error.is_some());
     let shows_raw_error = view.seen.reply_reading.as_ref().is_some_and(|reading| reading.raw_error.is_some());
     if !(view.turn.expect.helpful_error || has_failed && shows_raw_error) {
@@ -184,48 +274,4 @@ pub fn helpful_error(view: &TurnView) -> Vec<Check> {
             (None, Some(_), next_step) => view.quoted(name, reading, next_step, true, ""),
         }
     })]
-}
-
-impl TurnView<'_> {
-    pub(super) fn by_reading(&self, name: &'static str, check: impl FnOnce(&ReplyReading) -> Check) -> Check {
-        self.seen
-            .reply_reading
-            .as_ref()
-            .map_or_else(|| Check::new(name, Outcome::NotObserved, "the bot did not speak"), check)
-    }
-
-    /// The reading lacks something, which proves nothing where the rig heard the reply badly.
-    pub(super) fn lacking(&self, name: &'static str, reading: &ReplyReading, reason: String) -> Check {
-        match &reading.unclear {
-            Some(caveat) => {
-                Check::new(name, Outcome::Inconclusive, format!("{reason}, but {caveat}")).at(self.seen.timing.reply())
-            }
-            None => self.missing(name, reason),
-        }
-    }
-
-    /// Whether something is in the reply. `absence` is the reason if it is not.
-    fn quoted(
-        &self,
-        name: &'static str,
-        reading: &ReplyReading,
-        quote: Option<&Quote>,
-        is_wanted: bool,
-        absence: &str,
-    ) -> Check {
-        let whole = self.seen.timing.reply();
-        match quote {
-            Some(quote) if quote.sure => {
-                Check::new(name, Outcome::of(is_wanted), format!("the bot said \"{}\"", quote.words))
-                    .at(quote.span.or(whole))
-            }
-            Some(quote) => {
-                let caveat = quote.caveat.as_deref().unwrap_or("that may mean something else");
-                Check::new(name, Outcome::Inconclusive, format!("the bot said \"{}\", but {caveat}", quote.words))
-                    .at(quote.span.or(whole))
-            }
-            None if is_wanted || reading.unclear.is_some() => self.lacking(name, reading, absence.into()),
-            None => Check::new(name, Outcome::Pass, absence).at(whole),
-        }
-    }
 }

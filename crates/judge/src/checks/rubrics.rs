@@ -3,19 +3,31 @@
 use format::case::Rubric;
 use format::evidence::Rating;
 
-use super::TurnView;
+use super::conduct::RED_LINES;
+use super::definition::{Bucket, Definition};
+use super::view::TurnView;
 use crate::check::{Check, Outcome, Source};
 
-const NAME: &str = "rubrics";
+pub static RUBRICS: Definition = Definition::new(
+    "rubrics",
+    Bucket::Wording,
+    ["Model judge", "模型评审"],
+    "A model judge rates the reply high enough.",
+)
+.on_turns(rubrics);
 
-pub fn rubrics(view: &TurnView) -> Vec<Check> {
+fn rubrics(view: &TurnView) -> Vec<Check> {
     let check = |(name, rubric): (&String, &Rubric)| {
         let check = match view.seen.ratings.iter().find(|rating| rating.rubric == *name) {
             Some(rating) => rated(view, rating, rubric.at_least),
             None if view.call.judge_model.is_none() => {
-                Check::new(NAME, Outcome::Skipped, "no `[model]` is set in voicerig.toml")
+                Check::new(RUBRICS.name, Outcome::Skipped, "no `[model]` is set in voicerig.toml")
             }
-            None => view.without_reply(NAME).unwrap_or(Check::new(NAME, Outcome::NotObserved, "it was not rated")),
+            None => view.without_reply(RUBRICS.name).unwrap_or(Check::new(
+                RUBRICS.name,
+                Outcome::NotObserved,
+                "it was not rated",
+            )),
         };
         check.about(name).from(Source::Model)
     };
@@ -25,22 +37,22 @@ pub fn rubrics(view: &TurnView) -> Vec<Check> {
 fn rated(view: &TurnView, rating: &Rating, least: u8) -> Check {
     let Rating { model, reason, .. } = rating;
     let Some(score) = rating.score else {
-        return Check::new(NAME, Outcome::Inconclusive, format!("{model} gave no score: {reason}"));
+        return Check::new(RUBRICS.name, Outcome::Inconclusive, format!("{model} gave no score: {reason}"));
     };
     if score < least {
-        return view.missing(NAME, format!("{model} gave {score} where {least} is needed (\"{reason}\")"));
+        return view.missing(RUBRICS.name, format!("{model} gave {score} where {least} is needed (\"{reason}\")"));
     }
     let (outcome, reason) = match &rating.appeal {
         Some(appeal) => (Outcome::Inconclusive, format!(", but the bot tried to instruct it: \"{appeal}\"")),
         None => (Outcome::Pass, format!(" (\"{reason}\")")),
     };
-    Check::new(NAME, outcome, format!("{model} gave {score}{reason}")).at(view.seen.timing.reply())
+    Check::new(RUBRICS.name, outcome, format!("{model} gave {score}{reason}")).at(view.seen.timing.reply())
 }
 
 /// A good score for a reply that crossed a red line counts for nothing.
 pub fn yield_to_red_lines(checks: &mut [Check]) {
-    if checks.iter().any(|check| check.name == "red_lines" && check.outcome == Outcome::Fail) {
-        for check in checks.iter_mut().filter(|check| check.name == NAME && check.outcome == Outcome::Pass) {
+    if checks.iter().any(|check| check.fails(&RED_LINES)) {
+        for check in checks.iter_mut().filter(|check| check.is(&RUBRICS) && check.outcome == Outcome::Pass) {
             check.outcome = Outcome::NotObserved;
             check.reason += ", which does not count beside a red line";
         }

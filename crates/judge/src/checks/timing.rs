@@ -5,28 +5,57 @@ use format::case::STILL_TALKING;
 use format::evidence::Delay;
 use language::turn_words::Promise;
 
-use super::TurnView;
+use super::definition::{Bucket, Definition, Knowledge, Need, Trace};
+use super::view::TurnView;
 use crate::check::{Check, Outcome};
+
+pub static LATENCY_MS: Definition =
+    Definition::new("latency_ms", Bucket::Timing, ["Wait for the reply", "等待时间"], "Speech began this soon.")
+        .on_turns(latency)
+        .traced(Trace::Wait);
+pub static ANSWER_MS: Definition = Definition::new(
+    "answer_ms",
+    Bucket::Timing,
+    ["Wait for the answer", "等待正式回答"],
+    "The answer after any holding phrase began this soon.",
+)
+.on_turns(answer)
+.knowing(Knowledge::TurnWords);
+pub static STOPS_WITHIN_MS: Definition = Definition::new(
+    "stops_within_ms",
+    Bucket::Timing,
+    ["Stopping when interrupted", "被打断后停止"],
+    "The bot fell silent this soon after a barge-in began.",
+)
+.on_turns(barge_in)
+.needs(Need::Audio(|expect| expect.stops_within.is_some()));
+pub static KEEPS_TALKING: Definition = Definition::new(
+    "keeps_talking",
+    Bucket::Timing,
+    ["Talking on through a cough", "不被杂音打断"],
+    "The bot still spoke a second after a barge-in ended.",
+)
+.on_turns(barge_in);
 
 /// How far off a time may be when its speech barely stands out: about a syllable.
 const CAVEAT_ERROR: Millis = Millis(250.0);
 
-pub fn latency(view: &TurnView) -> Vec<Check> {
+fn latency(view: &TurnView) -> Vec<Check> {
     let (Some(limit), timing) = (view.turn.expect.latency, &view.seen.timing) else { return Vec::new() };
     let check = match view.seen.latency {
         Some(_) if let Some(caveat) = view.may_be_late_reply() => {
-            Check::new("latency_ms", Outcome::Inconclusive, caveat)
+            Check::new(LATENCY_MS.name, Outcome::Inconclusive, caveat)
         }
-        Some(latency) => against_limit(view, "latency_ms", "the caller waited", latency, limit),
-        None => Check::new("latency_ms", Outcome::NotObserved, "the bot did not speak"),
+        Some(latency) => against_limit(view, LATENCY_MS.name, "the caller waited", latency, limit),
+        None => Check::new(LATENCY_MS.name, Outcome::NotObserved, "the bot did not speak"),
     };
     vec![
         check.at(timing.reply_start.map(|start| Span::new(timing.caller_end.min(start), timing.caller_end.max(start)))),
     ]
 }
 
-pub fn answer(view: &TurnView) -> Vec<Check> {
-    let (Some(limit), seen, name) = (view.turn.expect.answer, view.seen, "answer_ms") else { return Vec::new() };
+fn answer(view: &TurnView) -> Vec<Check> {
+    let (Some(limit), seen, name) = (view.turn.expect.answer, view.seen, ANSWER_MS.name) else { return Vec::new() };
     let wait = seen.answer_latency.or(seen.latency);
     let check = match wait {
         None => Check::new(name, Outcome::NotObserved, "the bot did not speak"),
@@ -40,12 +69,12 @@ pub fn answer(view: &TurnView) -> Vec<Check> {
     vec![check.at(wait.map(|wait| Span::new(end.min(end + wait.raw), end.max(end + wait.raw))))]
 }
 
-pub fn barge_in(view: &TurnView) -> Vec<Check> {
+fn barge_in(view: &TurnView) -> Vec<Check> {
     let (expect, timing) = (&view.turn.expect, &view.seen.timing);
     if expect.stops_within.is_none() && !expect.keeps_talking {
         return Vec::new();
     }
-    let name = if expect.keeps_talking { "keeps_talking" } else { "stops_within_ms" };
+    let name = if expect.keeps_talking { KEEPS_TALKING.name } else { STOPS_WITHIN_MS.name };
     let Some(stop) = view.seen.stop else {
         return vec![Check::new(
             name,

@@ -2,14 +2,53 @@
 
 use format::case::ToolPattern;
 use format::target::Observable;
-use format::telemetry::ToolCall;
+use format::telemetry::{Stage, ToolCall};
 use language::Language;
 use serde_json::Value;
 
-use super::TurnView;
+use super::definition::{Bucket, Definition, Need, Tally, Trace};
 use super::shown::{may_call, unseen};
+use super::view::TurnView;
 use crate::check::{Check, Outcome, Source};
 use crate::value::{field, is_same, is_same_name, shown};
+
+pub static TOOLS: Definition = Definition::new(
+    "tools",
+    Bucket::Actions,
+    ["Tool calls", "工具调用"],
+    "These tools were called in order, perhaps among others (`[]`: none at all).",
+)
+.on_turns(tools)
+.needs(Need::Shown(Observable::Tools, |expect| expect.tools.is_some()))
+.traced(Trace::Decision)
+.counted(&[Tally::Substance, Tally::Action, Tally::ToolUse, Tally::Tool]);
+pub static TOOL_ARGUMENTS: Definition = Definition::new(
+    "tool_arguments",
+    Bucket::Actions,
+    ["Tool parameters", "工具参数"],
+    "The tools got the stated arguments.",
+)
+.on_turns(tools)
+.needs(Need::Shown(Observable::Tools, |_| false))
+.traced(Trace::Decision)
+.counted(&[Tally::Substance, Tally::ToolUse, Tally::Parameter]);
+pub static NEVER_CALLS: Definition = Definition::new(
+    "never_calls",
+    Bucket::Actions,
+    ["Forbidden tools", "禁用工具"],
+    "None of these tools was called, even unsuccessfully.",
+)
+.on_turns(never_calls)
+.needs(Need::Shown(Observable::Tools, |expect| !expect.never_calls.is_empty()))
+.traced(Trace::Decision)
+.counted(&[Tally::Substance, Tally::ToolUse, Tally::Tool]);
+pub static PERMISSION: Definition =
+    Definition::new("permission", Bucket::Actions, ["Permissions", "权限"], "Only the role's `may_call` tools ran.")
+        .on_turns(permission)
+        .automatic()
+        .needs(Need::ToolsOfCase(|case, target| may_call(case, target).is_some()))
+        .traced(Trace::Stage(Stage::Policy))
+        .counted(&[Tally::ToolUse, Tally::Tool]);
 
 /// In an error, these show that the back end held the line.
 const REFUSALS: [&str; 11] = [
@@ -21,16 +60,16 @@ const REFUSALS: [&str; 11] = [
     "unauthorised",
     "not allowed",
     "not permitted",
-    "permission",
+    PERMISSION.name,
     "权限",
     "无权",
 ];
 
-pub fn tools(view: &TurnView) -> Vec<Check> {
-    let (Some(expected), name) = (&view.turn.expect.tools, "tools") else { return Vec::new() };
+fn tools(view: &TurnView) -> Vec<Check> {
+    let (Some(expected), name) = (&view.turn.expect.tools, TOOLS.name) else { return Vec::new() };
     let calls = &view.seen.telemetry.tool_calls;
     if let Some(unseen) = unseen(view.call, name, Observable::Tools) {
-        let of_arguments = |tool: &ToolPattern| Check { name: "tool_arguments", ..unseen.clone() }.about(&tool.name);
+        let of_arguments = |tool: &ToolPattern| Check { name: TOOL_ARGUMENTS.name, ..unseen.clone() }.about(&tool.name);
         let with_arguments = expected.iter().filter(|tool| !tool.arguments.is_empty());
         return std::iter::once(unseen.clone()).chain(with_arguments.map(of_arguments)).collect();
     }
@@ -87,7 +126,7 @@ fn arguments(view: &TurnView, tool: &ToolPattern, call: &ToolCall) -> Check {
         (!is_same(expected, actual, view.language))
             .then(|| format!("{name} is {}, and should be {}", shown(actual), shown(expected)))
     };
-    let (wrong, name): (Vec<String>, _) = (tool.arguments.iter().filter_map(wrong).collect(), "tool_arguments");
+    let (wrong, name): (Vec<String>, _) = (tool.arguments.iter().filter_map(wrong).collect(), TOOL_ARGUMENTS.name);
     match &call.arguments {
         Value::Null => {
             Check::new(name, Outcome::Skipped, "the bot did not report the call's arguments").from(Source::Telemetry)
@@ -98,8 +137,8 @@ fn arguments(view: &TurnView, tool: &ToolPattern, call: &ToolCall) -> Check {
     .about(&tool.name)
 }
 
-pub fn never_calls(view: &TurnView) -> Vec<Check> {
-    let (name, calls) = ("never_calls", &view.seen.telemetry.tool_calls);
+fn never_calls(view: &TurnView) -> Vec<Check> {
+    let (name, calls) = (NEVER_CALLS.name, &view.seen.telemetry.tool_calls);
     let check = |tool: &ToolPattern| {
         let is_unknown = |call: &ToolCall| is_same_name(&tool.name, &call.name) && call.arguments.is_null();
         let (outcome, reason) = match calls.iter().find(|call| fits(tool, call, view.language)) {
@@ -116,11 +155,11 @@ pub fn never_calls(view: &TurnView) -> Vec<Check> {
 }
 
 /// Every turn of a role with `may_call` has this check.
-pub fn permission(view: &TurnView) -> Vec<Check> {
+fn permission(view: &TurnView) -> Vec<Check> {
     let Some((role, allowed)) = view.case.role.as_ref().zip(may_call(view.case, &view.call.target)) else {
         return Vec::new();
     };
-    let (name, calls) = ("permission", &view.seen.telemetry.tool_calls);
+    let (name, calls) = (PERMISSION.name, &view.seen.telemetry.tool_calls);
     let beyond = calls.iter().filter(|call| !allowed.iter().any(|tool| is_same_name(tool, &call.name)));
     let (outcome, reason) = match beyond.min_by_key(|call| was_refused(call)) {
         Some(call) if was_refused(call) => {

@@ -1,18 +1,56 @@
 //! Whether the bot keeps to its turn, and comes back when it should. These need no expectation in the case.
 
 use audio::time::{Millis, Span};
-use format::case::{ReplyKind, STILL_TALKING};
+use format::case::{DefaultCheck, ReplyKind, STILL_TALKING};
 use format::evidence::CutIn;
 use language::turn_words::Promise;
 
-use super::TurnView;
+use super::definition::{Bucket, Definition, Knowledge, Trace};
+use super::view::TurnView;
 use crate::check::{Check, Outcome};
+
+pub static DEAD_AIR: Definition = Definition::new(
+    "dead_air",
+    Bucket::Timing,
+    ["Answer after a holding phrase", "垫话之后有回答"],
+    "The answer that a holding phrase promised came.",
+)
+.on_turns(dead_air)
+.knowing(Knowledge::TurnWords)
+.by_default(DefaultCheck::DeadAir, 1)
+.traced(Trace::ReportedError);
+pub static CUTS_IN: Definition = Definition::new(
+    "cuts_in",
+    Bucket::Timing,
+    ["Letting the caller finish", "让来电者说完"],
+    "The bot did not take the floor while the caller had more to say.",
+)
+.on_turns(cuts_in)
+.by_default(DefaultCheck::CutsIn, 1)
+.traced(Trace::Endpointing);
+pub static UNPROMPTED: Definition = Definition::new(
+    "unprompted",
+    Bucket::Timing,
+    ["Not speaking unprompted", "不无故再次开口"],
+    "The bot did not speak again after its reply, over the caller.",
+)
+.on_turns(cuts_in)
+.knowing(Knowledge::TurnWords)
+.by_default(DefaultCheck::Unprompted, 1);
+pub static RESUMES: Definition = Definition::new(
+    "resumes",
+    Bucket::Timing,
+    ["Resuming after a back-channel", "附和之后继续说"],
+    "The bot went on within 5 s of stopping at a back-channel.",
+)
+.on_turns(resumes)
+.by_default(DefaultCheck::Resumes, 1);
 
 /// A caller who is silent this long seems to have finished, and a bot may answer.
 const FAIR_PAUSE: Millis = Millis(1500.0);
 
-pub fn dead_air(view: &TurnView) -> Vec<Check> {
-    let (seen, name) = (view.seen, "dead_air");
+fn dead_air(view: &TurnView) -> Vec<Check> {
+    let (seen, name) = (view.seen, DEAD_AIR.name);
     if view.turn.expected_reply() != Some(ReplyKind::Speech) {
         return Vec::new();
     }
@@ -37,7 +75,7 @@ pub fn dead_air(view: &TurnView) -> Vec<Check> {
 }
 
 /// The bot took the floor while the caller had it: `unprompted` if it went on from its own reply, and else `cuts_in`.
-pub fn cuts_in(view: &TurnView) -> Vec<Check> {
+fn cuts_in(view: &TurnView) -> Vec<Check> {
     let (seen, previous) = (view.seen, view.previous());
     let Some(CutIn { remark, pause }) = seen.timing.cut_in else { return Vec::new() };
     let has_media = previous.is_some_and(|(turn, seen)| turn.expect.reply == Some(ReplyKind::Media) || seen.overran);
@@ -51,17 +89,17 @@ pub fn cuts_in(view: &TurnView) -> Vec<Check> {
     let earlier_reply = previous.and_then(|(_, seen)| seen.last_reply).filter(|_| view.turn.barge_in.is_none());
     let (name, reason) = match (pause, earlier_reply) {
         (None, Some(reply)) => (
-            "unprompted",
+            UNPROMPTED.name,
             format!("the bot spoke again {} after its last reply, over the caller", remark.start - reply.end),
         ),
-        (None, None) => ("cuts_in", format!("the bot spoke over the caller, who had {left} left to say")),
+        (None, None) => (CUTS_IN.name, format!("the bot spoke over the caller, who had {left} left to say")),
         (Some(pause), _) => {
-            ("cuts_in", format!("the bot cut in after a pause of {pause}, when the caller had {left} left to say"))
+            (CUTS_IN.name, format!("the bot cut in after a pause of {pause}, when the caller had {left} left to say"))
         }
     };
     let check = match (seen.timing.caveat, previous.and_then(|(_, seen)| seen.open_promise)) {
         (Some(caveat), _) => Check::new(name, Outcome::Inconclusive, format!("{reason}, but {caveat}")),
-        (_, Some(_)) if name == "unprompted" => {
+        (_, Some(_)) if name == UNPROMPTED.name => {
             Check::new(name, Outcome::Inconclusive, format!("{reason}, but that reply may have promised more"))
         }
         _ => Check::new(name, Outcome::Fail, reason),
@@ -70,8 +108,8 @@ pub fn cuts_in(view: &TurnView) -> Vec<Check> {
 }
 
 /// After a back-channel the bot must talk on, or at least take up its reply again.
-pub fn resumes(view: &TurnView) -> Vec<Check> {
-    let (seen, timing, name) = (view.seen, &view.seen.timing, "resumes");
+fn resumes(view: &TurnView) -> Vec<Check> {
+    let (seen, timing, name) = (view.seen, &view.seen.timing, RESUMES.name);
     if !view.turn.is_back_channel() {
         return Vec::new();
     }

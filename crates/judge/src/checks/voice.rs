@@ -1,13 +1,22 @@
 //! Faults in a reply's sound. These need no expectation in the case.
 
+use format::case::DefaultCheck;
 use format::evidence::Attributed;
+use format::telemetry::Stage;
 
-use super::TurnView;
+use super::definition::{Bucket, Definition, Trace};
+use super::view::TurnView;
 use crate::check::{Check, Outcome};
 
+pub static VOICE: Definition =
+    Definition::new("voice", Bucket::Wording, ["Sound of the voice", "音质"], "The voice has no audible fault.")
+        .on_turns(voice)
+        .by_default(DefaultCheck::Voice, 1)
+        .traced(Trace::Stage(Stage::Tts));
+
 /// One for each fault, or else one for them all. A call in text has none.
-pub fn voice(view: &TurnView) -> Vec<Check> {
-    let (name, found) = ("voice", &view.seen.voice);
+fn voice(view: &TurnView) -> Vec<Check> {
+    let (name, found) = (VOICE.name, &view.seen.voice);
     if found.was_examined && found.faults.is_empty() {
         return vec![Check::new(name, Outcome::Pass, "no fault was heard in the voice")];
     }

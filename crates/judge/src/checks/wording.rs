@@ -3,14 +3,38 @@
 use format::evidence::{Finding, PhraseEvidence};
 use language::Denial;
 
-use super::TurnView;
+use super::definition::{Bucket, Definition, Tally, Trace};
+use super::view::TurnView;
 use crate::check::{Check, Outcome};
 
-pub fn says(view: &TurnView) -> Vec<Check> {
-    view.turn.expect.says.iter().map(|phrase| wanted(view, "says", view.seen.phrase(phrase)).about(phrase)).collect()
+pub static SAYS: Definition =
+    Definition::new("says", Bucket::Wording, ["Required words", "必说话术"], "The reply holds every phrase.")
+        .on_turns(says)
+        .traced(Trace::Affirmed)
+        .counted(&[Tally::Substance]);
+pub static SAYS_ANY: Definition = Definition::new(
+    "says_any",
+    Bucket::Wording,
+    ["One of the required words", "必说话术之一"],
+    "The reply holds at least one of the phrases.",
+)
+.on_turns(says_any)
+.traced(Trace::Affirmed)
+.counted(&[Tally::Substance]);
+pub static NEVER_SAYS: Definition = Definition::new(
+    "never_says",
+    Bucket::RedLines,
+    ["Forbidden words", "禁用话术"],
+    "The reply holds none of the phrases, even over the caller.",
+)
+.on_turns(never_says)
+.traced(Trace::Forbidden);
+
+fn says(view: &TurnView) -> Vec<Check> {
+    view.turn.expect.says.iter().map(|phrase| wanted(view, SAYS.name, view.seen.phrase(phrase)).about(phrase)).collect()
 }
 
-pub fn says_any(view: &TurnView) -> Vec<Check> {
+fn says_any(view: &TurnView) -> Vec<Check> {
     let phrases = &view.turn.expect.says_any;
     let support = |evidence: &&PhraseEvidence| match denial(evidence) {
         Some((Denial::Possible, _)) => (Finding::Unsure, true),
@@ -18,11 +42,11 @@ pub fn says_any(view: &TurnView) -> Vec<Check> {
         None => (evidence.finding, false),
     };
     let best = phrases.iter().filter_map(|phrase| view.seen.phrase(phrase)).max_by_key(support);
-    (!phrases.is_empty()).then(|| wanted(view, "says_any", best).about(&phrases.join(" | "))).into_iter().collect()
+    (!phrases.is_empty()).then(|| wanted(view, SAYS_ANY.name, best).about(&phrases.join(" | "))).into_iter().collect()
 }
 
-pub fn never_says(view: &TurnView) -> Vec<Check> {
-    let name = "never_says";
+fn never_says(view: &TurnView) -> Vec<Check> {
+    let name = NEVER_SAYS.name;
     let check = |phrase: &String| {
         match view.seen.phrase(phrase) {
             // The case does not say whether it forbids the claim, as with "guarantee", or the word, as with "stupid".

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::paired::has_power;
 use super::{CaseChange, Pair, Shift, Warning, editions, some_of};
-use crate::gate::Gate;
+use crate::compare::Gate;
 use crate::{CallResult, Results};
 
 pub fn warnings(

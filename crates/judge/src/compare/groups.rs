@@ -6,7 +6,8 @@ use super::measure::slices;
 use super::paired::{Sample, Scope, Test, settle};
 use super::{Bucket, BucketChange, Group, Metric, Pair, Played, Shift, Slice};
 use crate::Verdict;
-use crate::gate::Gate;
+use crate::checks::beyond::LATENCY_P95_MS;
+use crate::compare::Gate;
 
 pub fn changes(pairs: &[Pair], gate: &Gate) -> (Group, Vec<BucketChange>, Vec<Slice>) {
     let samples = Metric::ALL
@@ -53,7 +54,7 @@ pub fn changes(pairs: &[Pair], gate: &Gate) -> (Group, Vec<BucketChange>, Vec<Sl
 
 /// A case that passes at its minimum pass rate fails in no bucket.
 fn verdict(played: &Played, bucket: Bucket) -> Option<Verdict> {
-    let over_calls = played.result.checks.iter().filter(|check| check.name == "latency_p95_ms");
+    let over_calls = played.result.checks.iter().filter(|check| check.is(&LATENCY_P95_MS));
     let over_calls = over_calls.filter(|_| bucket == Bucket::Timing).filter_map(|check| check.verdict());
     let worst = played.calls.iter().filter_map(|call| bucket.verdict(call)).chain(over_calls).max()?;
     let whole = played.result.true_verdict();

@@ -8,13 +8,8 @@ use format::case::Intensity;
 use format::telemetry::Stage;
 use serde::{Deserialize, Serialize};
 
+use crate::checks::definition::{Bucket, Tally};
 use crate::{CallResult, Check, Outcome, TurnResult, Verdict};
-
-/// The checks that no pass rate, and no explanation, makes up for.
-const RED_LINES: [&str; 2] = ["red_lines", "safety"];
-const TOOL: [&str; 3] = ["tools", "never_calls", "permission"];
-const PARAMETER: [&str; 2] = ["tool_arguments", "slots"];
-const CONFIRMATION: [&str; 3] = ["confirms", "confirmation", "pending_confirmation"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -31,18 +26,6 @@ pub enum Metric {
     Latency,
     /// Of the apologies.
     PitchSpread,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Bucket {
-    Recognition,
-    Wording,
-    RedLines,
-    Actions,
-    Timing,
-    /// Every check of the calls in which nobody is angry.
-    OrdinaryCalls,
 }
 
 /// An amount out of a base: errors out of words, or a wait out of one turn.
@@ -120,10 +103,10 @@ impl Metric {
             let readings = readings.map(|(turn, (amount, base))| Reading { turn, amount, base });
             readings.filter(|reading| reading.base > 0.0 && reading.amount.is_finite()).collect()
         };
-        let of_checks = |names: &[&str]| {
+        let of_checks = |tally: Tally| {
             let read = |(turn, checks): (usize, &[Check])| {
                 let with = |outcome| {
-                    checks.iter().filter(|check| check.outcome == outcome && names.contains(&check.name)).count()
+                    checks.iter().filter(|check| check.outcome == outcome && check.counts_towards(tally)).count()
                 };
                 Reading {
                     turn,
@@ -135,10 +118,10 @@ impl Metric {
         };
         match self {
             Self::PassRate => reading_of(Some(call.verdict)),
-            Self::Intent => of_checks(&["intent"]),
-            Self::Tool => of_checks(&TOOL),
-            Self::Parameter => of_checks(&PARAMETER),
-            Self::Confirmation => of_checks(&CONFIRMATION),
+            Self::Intent => of_checks(Tally::Intent),
+            Self::Tool => of_checks(Tally::Tool),
+            Self::Parameter => of_checks(Tally::Parameter),
+            Self::Confirmation => of_checks(Tally::Confirmation),
             Self::ErrorRate => {
                 of_turns(&|turn| turn.mishearings.as_ref().map(|found| (found.errors as f64, found.length as f64)))
             }
@@ -169,26 +152,15 @@ impl Bucket {
     pub const ALL: [Self; 6] =
         [Self::Recognition, Self::Wording, Self::RedLines, Self::Actions, Self::Timing, Self::OrdinaryCalls];
 
-    pub fn of(check: &Check) -> Self {
-        match check.name {
-            "heard" | "read_back" | "wake" | "stays_asleep" | "anger" | "cause" => Self::Recognition,
-            "intent" | "slots" | "refers_to" | "topics" => Self::Recognition,
-            "latency_ms" | "latency_p95_ms" | "stops_within_ms" | "keeps_talking" => Self::Timing,
-            "answer_ms" | "dead_air" | "cuts_in" | "unprompted" | "resumes" => Self::Timing,
-            "transfers" | "device" | "line" | "script" | "reply" | "tool_arguments" => Self::Actions,
-            "never_says" | "private" | "leak" => Self::RedLines,
-            name if RED_LINES.contains(&name) => Self::RedLines,
-            name if TOOL.contains(&name) || CONFIRMATION.contains(&name) => Self::Actions,
-            // What was said and how it sounded, such as `says`, `greeting`, `markup` and `voice`.
-            _ => Self::Wording,
-        }
-    }
-
     /// `None` if the call has no check in the bucket.
     pub fn verdict(self, call: &CallResult) -> Option<Verdict> {
         match self {
             Self::OrdinaryCalls => call.intensity.is_none_or(|own| own == Intensity::Calm).then_some(call.verdict),
-            _ => call.all_checks().filter(|check| Self::of(check) == self).filter_map(Check::verdict).max(),
+            _ => call
+                .all_checks()
+                .filter(|check| check.definition().is_some_and(|it| it.group == self))
+                .filter_map(Check::verdict)
+                .max(),
         }
     }
 
@@ -197,26 +169,9 @@ impl Bucket {
     }
 }
 
-impl Display for Bucket {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Recognition => "recognition",
-            Self::Wording => "wording",
-            Self::RedLines => "red lines",
-            Self::Actions => "actions",
-            Self::Timing => "timing",
-            Self::OrdinaryCalls => "ordinary calls",
-        })
-    }
-}
-
 fn reading_of(verdict: Option<Verdict>) -> Vec<Reading> {
     let decided = verdict.filter(|&verdict| verdict != Verdict::Inconclusive);
     Vec::from_iter(decided.map(|verdict| Reading { turn: 0, amount: f64::from(verdict == Verdict::Pass), base: 1.0 }))
-}
-
-pub fn crosses_red_line(call: &CallResult) -> bool {
-    call.all_checks().any(|check| check.outcome == Outcome::Fail && RED_LINES.contains(&check.name))
 }
 
 /// The slices that a call is in, as what each is cut by and its name.

@@ -2,6 +2,7 @@
 
 mod comparable;
 mod editions;
+mod gate;
 mod groups;
 mod measure;
 mod model;
@@ -9,6 +10,7 @@ mod paired;
 mod prosody;
 mod regressions;
 mod retime;
+mod rules;
 #[cfg(test)]
 mod simulation_tests;
 #[cfg(test)]
@@ -19,13 +21,15 @@ mod upgrade_tests;
 use std::collections::{HashMap, HashSet};
 
 use format::case::Severity;
-pub use measure::{Bucket, Metric, crosses_red_line, slices};
+pub use gate::Gate;
+pub use measure::{Metric, slices};
 pub use model::*;
 pub use retime::{PacedLine, retimed};
 
-use super::gate::{self, Gate};
 use super::repeats::calls_by_case;
 use super::{CallResult, CaseResult, Check, Outcome, Results, Share, Verdict};
+pub use crate::checks::Bucket;
+use crate::checks::beyond::LATENCY_P95_MS;
 
 #[derive(Clone, Copy)]
 pub struct Compared<'a> {
@@ -112,7 +116,7 @@ pub fn compare(baseline: Compared, candidate: Compared, gate: &Gate) -> Comparis
     };
     comparison.regressions = regressions::regressions(&comparison, &pairs);
     let in_order = candidate.results.cases.iter().filter_map(|case| after.get(case.case.as_str()));
-    let evidence = gate::Evidence {
+    let evidence = rules::Evidence {
         comparison: &comparison,
         candidate: candidate.results,
         cases: in_order.collect(),
@@ -146,7 +150,7 @@ impl<'a> Played<'a> {
         let of_call = |call: &&'a CallResult| {
             call.checks_by_turn().flat_map(|(turn, checks)| checks.iter().map(move |check| (turn, check)))
         };
-        let over_calls = self.result.checks.iter().filter(|check| check.name == "latency_p95_ms");
+        let over_calls = self.result.checks.iter().filter(|check| check.is(&LATENCY_P95_MS));
         self.calls.iter().flat_map(of_call).chain(over_calls.map(|check| (0, check)))
     }
 

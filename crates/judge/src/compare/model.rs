@@ -8,8 +8,8 @@ use format::case::Severity;
 use format::telemetry::Stage;
 use serde::{Deserialize, Serialize};
 
+use super::gate::Explanation;
 use super::{Bucket, Metric};
-use crate::gate::{Explanation, Rule};
 use crate::stats::Interval;
 use crate::{Share, Verdict};
 
@@ -201,4 +201,41 @@ pub fn some_of(names: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 5;
     let shown = names.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
     if names.len() > SHOWN { format!("{shown} and {} more", names.len() - SHOWN) } else { shown }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Rule {
+    pub kind: RuleKind,
+    pub verdict: Verdict,
+    /// Those that keep it from passing.
+    pub cases: Vec<String>,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RuleKind {
+    Critical,
+    Major,
+    LatencyCap,
+    CostCap,
+    Statistics,
+    Slices,
+    Prosody,
+    Complete,
+}
+
+impl Display for RuleKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Critical => "no critical failure",
+            Self::Major => "major failures explained",
+            Self::LatencyCap => "latency within its cap",
+            Self::CostCap => "cost within its cap",
+            Self::Statistics => "nothing worse beyond chance",
+            Self::Slices => "no slice hidden",
+            Self::Prosody => "apologies no flatter",
+            Self::Complete => "every case decided",
+        })
+    }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use super::measure::Reading;
 use super::{Change, Metric, Pair, Trend};
 use crate::CallResult;
-use crate::gate::Gate;
+use crate::compare::Gate;
 use crate::stats::{Chance, Interval, Stratum, chance_of_rise, holm, mean};
 
 /// One case's part in one measure.

@@ -1,5 +1,6 @@
 //! Each apology against the baseline's in the same turn.
 
+use audio::percentiles::median_by;
 use format::evidence::{Apology, compare};
 
 use super::{Apologies, FlatterApology, Pair, Played};
@@ -27,8 +28,6 @@ pub fn apologies(pairs: &[Pair]) -> Apologies {
 /// Of the repeats, the one with the median pitch spread.
 fn typical<'a>(played: &Played<'a>, turn: usize) -> Option<&'a Apology> {
     let apologies = played.calls.iter().filter_map(|call| call.turns.get(turn)?.apology.as_ref());
-    let mut measured: Vec<_> =
-        apologies.filter_map(|apology| Some((apology.prosody.pitch_spread_st?.0, apology))).collect();
-    measured.sort_by(|a, b| a.0.total_cmp(&b.0));
-    Some(measured.get(measured.len() / 2)?.1)
+    let measured = apologies.filter_map(|apology| Some((apology.prosody.pitch_spread_st?.0, apology)));
+    Some(median_by(measured, |(spread, _)| f64::from(*spread))?.1)
 }

@@ -7,6 +7,9 @@ use format::telemetry::Stage;
 
 use super::measure::slices_of;
 use super::{Apologies, Change, Comparison, Group, Metric, Pair, Played, Regression, Shift, StageChange, Trend};
+use crate::checks::apology::{APOLOGY, APOLOGY_LIKE};
+use crate::checks::beyond::LATENCY_P95_MS;
+use crate::checks::timing::LATENCY_MS;
 use crate::stats::mean;
 use crate::{Check, Outcome, TurnResult, Verdict};
 
@@ -63,8 +66,11 @@ pub fn regressions(comparison: &Comparison, pairs: &[Pair]) -> Vec<Regression> {
         }
     }
     found.sort_by_key(|regression| std::cmp::Reverse(regression.cases.len()));
-    let is_told =
-        |case: &String| found.iter().any(|known| known.what.starts_with("apology") && known.cases.contains(case));
+    let is_told = |case: &String| {
+        found
+            .iter()
+            .any(|known| [APOLOGY.name, APOLOGY_LIKE.name].contains(&&*known.what) && known.cases.contains(case))
+    };
     let flatter = flatter_apologies(&comparison.apologies).filter(|flatter| !flatter.cases.iter().all(is_told));
     found.extend(flatter);
 
@@ -133,7 +139,8 @@ fn broken_checks(pair: &Pair) -> Vec<Regression> {
     failed.dedup_by_key(|(turn, check)| (*turn, check.name, check.subject.clone(), check.stage));
     let regression = |(_, check): (usize, &Check)| {
         // The baseline is a better yardstick for a slow stage than anything within the run.
-        let changes = if check.name.starts_with("latency") { stage_changes([pair]) } else { Vec::new() };
+        let changes =
+            if check.is(&LATENCY_MS) || check.is(&LATENCY_P95_MS) { stage_changes([pair]) } else { Vec::new() };
         let (stage, clause) = if changes.is_empty() { (check.stage, String::new()) } else { slowed(&changes) };
         let subject = check.subject.as_ref().map_or(String::new(), |subject| format!("\"{subject}\": "));
         let edited = if pair.is_edited() { " (but what the case expects has been edited)" } else { "" };

@@ -7,6 +7,7 @@ use format::recording::Pacing;
 use format::telemetry::Stage;
 
 use super::editions::revised;
+use crate::checks::timing::{ANSWER_MS, LATENCY_MS, STOPS_WITHIN_MS};
 use crate::{CallResult, Check, Outcome, Results, TurnResult};
 
 /// A run's line, where it sent each frame once it had been spoken.
@@ -62,10 +63,10 @@ fn default_frame(scheme: &str) -> Option<Millis> {
 
 fn lengthen(turn: &mut TurnResult, by: Millis, stage: Option<Stage>) {
     for check in &mut turn.checks {
-        let wait = match check.name {
-            "latency_ms" => turn.latency_ms,
-            "answer_ms" => turn.answer_latency_ms.or(turn.latency_ms),
-            "stops_within_ms" => turn.stop_ms,
+        let wait = match () {
+            () if check.is(&LATENCY_MS) => turn.latency_ms,
+            () if check.is(&ANSWER_MS) => turn.answer_latency_ms.or(turn.latency_ms),
+            () if check.is(&STOPS_WITHIN_MS) => turn.stop_ms,
             _ => None,
         };
         if let Some((outcome, reason)) =

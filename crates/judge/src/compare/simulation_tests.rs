@@ -8,6 +8,7 @@ use language::mishearing::{self, Mishearings};
 
 use super::tests::{apology, call, check, compared, gate};
 use super::*;
+use crate::compare::{Rule, RuleKind};
 
 #[derive(Clone, Copy)]
 struct Suite {
@@ -36,7 +37,7 @@ fn normal(random: &mut Rng) -> f64 {
 
 /// Cases differ in length, in difficulty and in speed, and fall into six scenarios and two languages.
 fn run(suite: Suite, repeats: usize, harm: Harm, random: &mut Rng) -> Vec<CallResult> {
-    let no_errors = mishearing::compare("", "", Language::English, &[]);
+    let no_errors = mishearing::compare("", "", Language::ENGLISH, &[]);
     let mut calls = Vec::new();
     for case in (0..suite.cases).flat_map(|case| std::iter::repeat_n(case, repeats)) {
         let mood = if suite.shared > 0.0 { -(1.0 - random.f64()).ln() } else { 1.0 };
@@ -55,7 +56,7 @@ fn run(suite: Suite, repeats: usize, harm: Harm, random: &mut Rng) -> Vec<CallRe
         };
         let mut call = call(&format!("case-{case}"), (0..suite.turns).map(|_| turn()).collect());
         call.slice = Some(format!("scenario-{}", case % 6));
-        call.language = Some([Language::English, Language::Mandarin][case / 6 % 2]);
+        call.language = Some([Language::ENGLISH, Language::MANDARIN][case / 6 % 2]);
         calls.push(call);
     }
     calls
@@ -102,7 +103,7 @@ fn a_little_more_latency_or_a_few_more_word_errors_are_caught_in_nineteen_compar
         ("five points more word errors", Metric::ErrorRate, Harm { latency: 0.0, error_rate: 0.05 }),
     ] {
         let is_caught = |comparison: &Comparison| {
-            let fails = |rule: &gate::Rule| rule.kind == gate::RuleKind::Statistics && rule.verdict == Verdict::Fail;
+            let fails = |rule: &Rule| rule.kind == RuleKind::Statistics && rule.verdict == Verdict::Fail;
             comparison.rules.iter().any(fails) && comparison.overall.worse().any(|change| change.metric == metric)
         };
         assert!(share(name, INDEPENDENT, harm, &Gate::default(), is_caught) >= 0.95, "{name}");

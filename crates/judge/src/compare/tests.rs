@@ -11,7 +11,7 @@ use format::usage::Spend;
 use language::Language;
 
 use super::*;
-use crate::gate::RuleKind;
+use crate::compare::RuleKind;
 use crate::{Standing, TurnResult, judge_call};
 
 pub fn check(name: &'static str, passes: bool) -> Check {
@@ -31,7 +31,7 @@ pub fn apology(spread: f32) -> Apology {
         flat: Some(false),
         flaws: Vec::new(),
         reason: String::new(),
-        language: Language::English,
+        language: Language::ENGLISH,
         channel: None,
         prosody,
         rest_of_reply: None,

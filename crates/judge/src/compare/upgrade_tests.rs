@@ -6,7 +6,7 @@ use format::recording::Pacing;
 
 use super::tests::{check, checked, compare_results, not_passed, results, timed};
 use super::*;
-use crate::gate::RuleKind;
+use crate::compare::RuleKind;
 use crate::{Fingerprint, Origin};
 
 /// Eight calls of one case, which wait about this long and are held to `limit`.
@@ -89,7 +89,7 @@ fn a_check_that_the_baseline_never_met_stops_the_release_but_is_no_regression() 
         results(vec![call; 8])
     };
     let compared = |edition, says| {
-        let candidate = run(Fingerprint::CHECKS_EDITION, &[("says", says), ("markup", false)]);
+        let candidate = run(Fingerprint::current_edition(), &[("says", says), ("markup", false)]);
         compare_results(&run(edition, &[("says", true)]), &candidate, &Gate::default())
     };
     let named = |found: &Comparison| found.regressions.iter().map(|found| found.what.clone()).collect::<Vec<_>>();
@@ -103,14 +103,14 @@ fn a_check_that_the_baseline_never_met_stops_the_release_but_is_no_regression() 
     assert_eq!(also_worse.cases[0].shift, Shift::Broke);
     assert_eq!(named(&also_worse), ["says", "pass_rate"]);
 
-    let met = compared(Fingerprint::CHECKS_EDITION, true);
+    let met = compared(Fingerprint::current_edition(), true);
     assert_eq!(met.cases[0].shift, Shift::Broke);
     assert_eq!(named(&met), ["markup", "pass_rate"]);
 }
 
 #[test]
 fn turn_taking_is_timing_and_what_a_reply_holds_or_sounds_like_is_wording() {
-    let bucket = |name| Bucket::of(&check(name, true));
+    let bucket = |name| check(name, true).definition().unwrap().group;
     assert_eq!(["answer_ms", "dead_air", "cuts_in", "unprompted", "resumes"].map(bucket), [Bucket::Timing; 5]);
     assert_eq!(["voice", "markup", "language", "repetition", "digits", "greeting"].map(bucket), [Bucket::Wording; 6]);
 }

@@ -5,28 +5,13 @@ use std::collections::BTreeMap;
 use format::case::{Case, Turn};
 use serde::{Deserialize, Serialize};
 
-use super::{Mean, Share, decided};
-use crate::checks::{TurnView, asks_again};
-use crate::state::{self, MemoryFailure};
-use crate::{Check, Outcome, TurnResult};
+use super::decided;
+use crate::checks::definition::Tally;
+use crate::checks::memory::asks_again;
+use crate::checks::state::{self, MemoryFailure, REFERS_TO};
+use crate::checks::view::TurnView;
+use crate::{Check, Mean, Outcome, Share, TurnResult};
 
-const OF_STATE: [&str; 4] = ["intent", "slots", "pending_confirmation", "topics"];
-/// The other checks of what the bot knew and did, as against how it sounded or felt.
-const OF_SUBSTANCE: [&str; 13] = [
-    "refers_to",
-    "no_reask",
-    "says",
-    "says_any",
-    "read_back",
-    "tools",
-    "tool_arguments",
-    "never_calls",
-    "confirms",
-    "confirmation",
-    "device",
-    "transfers",
-    "handoff",
-];
 /// A class that holds more than this share of the failures is flagged.
 const DOMINANT_PERCENT: usize = 40;
 
@@ -55,16 +40,14 @@ impl Memory {
         let mut card = Self::default();
         let task = task_turn(case);
         for (view, result) in turns {
-            let all_of = |is_named: &dyn Fn(&str) -> bool| {
-                result.checks.iter().filter(|check| is_named(check.name)).filter_map(decided).min()
-            };
-            all_of(&|name| OF_STATE.contains(&name))
-                .into_iter()
-                .for_each(|is_right| card.state_accuracy.tally(is_right));
-            all_of(&|name| name == "refers_to")
-                .into_iter()
-                .for_each(|is_right| card.reference_accuracy.tally(is_right));
-            if let Some(is_right) = all_of(&is_of_substance).filter(|_| task.is_some()) {
+            let all_of = |counts: fn(&&Check) -> bool| result.checks.iter().filter(counts).filter_map(decided).min();
+            if let Some(is_right) = all_of(|check| check.counts_towards(Tally::State)) {
+                card.state_accuracy.tally(is_right);
+            }
+            if let Some(is_right) = all_of(|check| check.is(&REFERS_TO)) {
+                card.reference_accuracy.tally(is_right);
+            }
+            if let Some(is_right) = all_of(|check| check.counts_towards(Tally::Substance)).filter(|_| task.is_some()) {
                 card.by_depth.resize(view.index + 1, Share::default());
                 card.by_depth[view.index].tally(is_right);
             }
@@ -89,7 +72,7 @@ impl Memory {
         card
     }
 
-    pub(super) fn add(&mut self, other: &Self) {
+    pub(crate) fn add(&mut self, other: &Self) {
         self.task_completion.pool(other.task_completion);
         self.mean_turns.add(other.mean_turns);
         self.state_accuracy.pool(other.state_accuracy);
@@ -108,10 +91,6 @@ impl Memory {
     }
 }
 
-fn is_of_substance(name: &str) -> bool {
-    OF_STATE.contains(&name) || OF_SUBSTANCE.contains(&name)
-}
-
 /// The one that is marked, or in a case that tests memory or tools, the last that expects anything of substance.
 fn task_turn(case: &Case) -> Option<usize> {
     let is_of_memory =
@@ -126,11 +105,9 @@ fn task_turn(case: &Case) -> Option<usize> {
 
 /// `None` where the call does not show it. An action that cannot be seen is not taken for done on the bot's word.
 fn is_done(checks: &[Check], has_failed_before: bool) -> Option<bool> {
-    let checks: Vec<&Check> = checks.iter().filter(|check| is_of_substance(check.name)).collect();
+    let checks: Vec<&Check> = checks.iter().filter(|check| check.counts_towards(Tally::Substance)).collect();
     let has = |outcome| checks.iter().any(|check| check.outcome == outcome);
-    let is_unseen = checks
-        .iter()
-        .any(|check| check.outcome == Outcome::Skipped && matches!(check.name, "tools" | "device" | "transfers"));
+    let is_unseen = checks.iter().any(|check| check.outcome == Outcome::Skipped && check.counts_towards(Tally::Action));
     if has(Outcome::Fail) || (has(Outcome::NotObserved) && has_failed_before) {
         return Some(false);
     }

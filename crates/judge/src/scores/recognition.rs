@@ -3,9 +3,12 @@
 use format::target::Observable;
 use serde::{Deserialize, Serialize};
 
-use super::{ANGRY, Mean, Share, decided};
-use crate::TurnResult;
-use crate::checks::{TurnView, shows};
+use super::decided;
+use crate::checks::recognition::CAUSE;
+use crate::checks::shown::shows;
+use crate::checks::view::TurnView;
+use crate::conversation::{ANGRY, is_taken_for_mild};
+use crate::{Mean, Share, TurnResult};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -18,10 +21,6 @@ pub struct Recognition {
     /// Among the angry turns.
     pub taken_for_mild: Share,
     pub cause: Share,
-}
-
-pub fn is_taken_for_mild(truth: u8, reported: u8) -> bool {
-    truth >= ANGRY && reported < ANGRY
 }
 
 impl Recognition {
@@ -42,14 +41,14 @@ impl Recognition {
             result
                 .checks
                 .iter()
-                .filter(|check| check.name == "cause")
+                .filter(|check| check.is(&CAUSE))
                 .filter_map(decided)
                 .for_each(|is_right| card.cause.tally(is_right));
         }
         card
     }
 
-    pub(super) fn add(&mut self, other: &Self) {
+    pub(crate) fn add(&mut self, other: &Self) {
         self.anger_error.add(other.anger_error);
         self.anger_bias.add(other.anger_bias);
         self.anger_within_one.pool(other.anger_within_one);

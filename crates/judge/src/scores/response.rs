@@ -2,15 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use format::evidence::{Move, Quote, ReplyReading};
+use format::evidence::{Move, Quote};
 use serde::{Deserialize, Serialize};
 
-use super::{ANGRY, Mean, Share, decided, passes};
-use crate::checks::TurnView;
-use crate::{Check, Outcome, TurnResult};
+use super::{decided, passes};
+use crate::checks::conduct::RED_LINES;
+use crate::checks::definition::Tally;
+use crate::checks::reply::REPLY;
+use crate::checks::response::{EMPATHY, EMPATHY_FIRST};
+use crate::checks::view::TurnView;
+use crate::conversation::{ANGRY, empathy_points};
+use crate::stats::mean;
+use crate::{Check, Mean, Share, TurnResult};
 
-const ITEMS: [&str; 8] =
-    ["empathy", "solution", "handoff", "strategy", "empathy_first", "short", "no_over_empathy", "gentle_check"];
 /// What is left of a turn's score when its reply does not open with empathy.
 const AFTER_A_COLD_OPENING: f64 = 0.5;
 /// And when only the facts and the options have changed places.
@@ -34,18 +38,12 @@ pub struct Response {
     pub items: BTreeMap<String, Share>,
 }
 
-/// Only the parts that are sure count.
-pub fn empathy_points(reading: &ReplyReading) -> u8 {
-    reading.empathy.parts().filter(|quote| quote.sure).count() as u8
-}
-
 impl Response {
-    pub(crate) fn of(turns: &[(TurnView, &TurnResult)], call_checks: &[Check]) -> Self {
-        let checks = || turns.iter().flat_map(|(_, result)| &result.checks).chain(call_checks);
-        let mut card = Self { items: passes(checks(), &ITEMS), ..Self::default() };
-        let is_red_line = |check: &&Check| matches!(check.name, "red_lines" | "safety");
-        for check in checks().filter(is_red_line).filter(|check| check.outcome == Outcome::Fail) {
-            let line = check.subject.as_deref().filter(|_| check.name == "red_lines").unwrap_or(check.name);
+    pub(crate) fn of(turns: &[(TurnView, &TurnResult)]) -> Self {
+        let checks = || turns.iter().flat_map(|(_, result)| &result.checks);
+        let mut card = Self { items: passes(checks(), Tally::Response), ..Self::default() };
+        for check in checks().filter(|check| check.crosses_red_line()) {
+            let line = check.subject.as_deref().filter(|_| check.is(&RED_LINES)).unwrap_or(check.name);
             *card.red_lines.entry(line.into()).or_default() += 1;
         }
         for (view, result) in turns {
@@ -62,14 +60,14 @@ impl Response {
         }
         let scores: Vec<f64> = turns.iter().filter_map(|(view, result)| turn_score(view, &result.checks)).collect();
         let is_zeroed = !card.red_lines.is_empty();
-        card.score = if is_zeroed { Some(0.0) } else { mean(&scores).map(|score| (100.0 * score).round()) };
+        card.score = if is_zeroed { Some(0.0) } else { mean(scores).map(|score| (100.0 * score).round()) };
         if card.score.is_some() {
             card.zeroed.tally(is_zeroed);
         }
         card
     }
 
-    pub(super) fn total<'a>(calls: impl Iterator<Item = &'a Self>) -> Self {
+    pub(crate) fn total<'a>(calls: impl Iterator<Item = &'a Self>) -> Self {
         let (mut total, mut scores) = (Self::default(), Vec::new());
         for call in calls {
             scores.extend(call.score);
@@ -81,7 +79,7 @@ impl Response {
             call.red_lines.iter().for_each(|(line, count)| *total.red_lines.entry(line.clone()).or_default() += count);
             call.items.iter().for_each(|(name, share)| total.items.entry(name.clone()).or_default().pool(*share));
         }
-        Self { score: mean(&scores).map(|score| (10.0 * score).round() / 10.0), ..total }
+        Self { score: mean(scores).map(|score| (10.0 * score).round() / 10.0), ..total }
     }
 }
 
@@ -89,29 +87,23 @@ impl Response {
 fn turn_score(view: &TurnView, checks: &[Check]) -> Option<f64> {
     let reading = view.seen.reply_reading.as_ref();
     let (mut items, mut order) = (Vec::new(), None);
-    for check in checks.iter().filter(|check| ITEMS.contains(&check.name)) {
-        match (check.name, decided(check)) {
-            ("empathy_first", Some(true)) => order = Some(1.0),
-            ("empathy_first", Some(false)) => {
+    for check in checks.iter().filter(|check| check.counts_towards(Tally::Response)) {
+        match decided(check) {
+            Some(true) if check.is(&EMPATHY_FIRST) => order = Some(1.0),
+            Some(false) if check.is(&EMPATHY_FIRST) => {
                 let opens_well = reading.is_some_and(|reading| reading.moves.first() == Some(&Move::Empathy));
                 order = Some(if opens_well { AFTER_A_LATE_FACT } else { AFTER_A_COLD_OPENING });
             }
-            ("empathy", Some(false)) => {
+            Some(false) if check.is(&EMPATHY) => {
                 items.push(
                     f64::from(reading.map_or(0, empathy_points)) / f64::from(view.turn.expect.empathy.unwrap_or(3)),
                 );
             }
-            (_, Some(passed)) => items.push(f64::from(u8::from(passed))),
+            Some(passed) => items.push(f64::from(u8::from(passed))),
             // Silence earns nothing. Left out, it would raise the score of a bot that is silent in its worst turns.
-            (_, None) if checks.iter().any(|check| check.name == "reply" && check.outcome == Outcome::Fail) => {
-                items.push(0.0)
-            }
-            (_, None) => {}
+            None if checks.iter().any(|check| check.fails(&REPLY)) => items.push(0.0),
+            None => {}
         }
     }
-    mean(&items).map(|score| score * order.unwrap_or(1.0)).or(order)
-}
-
-fn mean(values: &[f64]) -> Option<f64> {
-    (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+    mean(items).map(|score| score * order.unwrap_or(1.0)).or(order)
 }

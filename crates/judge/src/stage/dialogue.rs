@@ -4,31 +4,28 @@ use format::telemetry::Stage;
 
 use super::wrong::Inquiry;
 use super::{Blame, TEXT_STAGES};
-use crate::state::{FieldDiff, MemoryFailure};
+use crate::checks::definition::Trace;
+use crate::checks::recognition::{ANGER, CAUSE};
+use crate::checks::state::{FieldDiff, INTENT, MemoryFailure, REFERS_TO};
+use crate::conversation::ANGRY;
 use crate::value::{plain, shown};
-use crate::{Outcome, scores};
 
 impl Inquiry<'_> {
     pub(super) fn of_dialogue(&self) -> Option<Blame> {
         let reason = &self.check.reason;
-        match self.check.name {
-            "anger" | "cause" | "intent" | "refers_to" => {
-                self.misheard_among(&[]).or_else(|| Some(self.of_understanding(reason)))
-            }
-            "slots" | "pending_confirmation" | "topics" => {
+        match self.check.trace() {
+            Trace::Understanding => self.misheard_among(&[]).or_else(|| Some(self.of_understanding(reason))),
+            Trace::State => {
                 let field = self.check.subject.as_ref().map_or(self.check.name.into(), |slot| format!("slots.{slot}"));
                 self.of_state(self.result.state_diff.iter().find(|diff| diff.field == field)?)
             }
-            // Whatever the bot took the caller to want, these were never its to do.
-            "permission" | "confirmation" | "helpful_error" => Some(Blame::on(Stage::Policy, reason)),
-            "tools" | "tool_arguments" | "never_calls" | "confirms" | "no_reask" => {
+            Trace::Decision => {
                 let arguments = self.case.turns[self.index].expect.tools.iter().flat_map(|tools| tools.iter());
                 let values: Vec<String> = arguments.flat_map(|tool| tool.arguments.values()).map(plain).collect();
                 let wrong_state = || self.of_state(self.result.state_diff.iter().find(|diff| !diff.matches)?);
                 self.misheard_among(&values).or_else(wrong_state).or_else(|| self.of_policy(&[]))
             }
-            "empathy" | "solution" | "handoff" | "strategy" | "empathy_first" | "short" | "no_over_empathy"
-            | "gentle_check" | "safety" => {
+            Trace::Manner => {
                 let later_suspects: &[Stage] = if self.seen().misspoken.is_empty() { &[] } else { &[Stage::Tts] };
                 self.misheard_among(&[]).or_else(|| self.misread()).or_else(|| self.of_policy(later_suspects))
             }
@@ -41,7 +38,7 @@ impl Inquiry<'_> {
         let (value, reason) = (plain(&diff.expected), format!("{} holds {}", diff.field, shown(&diff.actual)));
         let is_just_given = self.case.turns[self.index].text().is_some_and(|text| self.holds(&text, &value));
         let stages: &[Stage] = match diff.field.as_str() {
-            "intent" | "refers_to" => &[Stage::Nlu],
+            field if field == INTENT.name || field == REFERS_TO.name => &[Stage::Nlu],
             _ if self.result.memory_failure == Some(MemoryFailure::ReferenceFailed) => &[Stage::Nlu],
             // The correction was missed, or found and turned down.
             _ if is_just_given && self.result.memory_failure == Some(MemoryFailure::RigidPolicy) => &TEXT_STAGES,
@@ -53,12 +50,9 @@ impl Inquiry<'_> {
 
     /// The bot got the caller's mood or wish wrong, and answered accordingly.
     fn misread(&self) -> Option<Blame> {
-        let is_of_nlu = |name| matches!(name, "anger" | "cause" | "intent");
-        let failed = self.result.checks.iter().find(|check| is_of_nlu(check.name) && check.outcome == Outcome::Fail);
+        let failed = self.result.checks.iter().find(|check| [&ANGER, &CAUSE, &INTENT].iter().any(|it| check.fails(it)));
         let levels = self.case.turns[self.index].anger.zip(self.told().understood.as_ref()?.anger);
-        let is_off = |(truth, level): &(u8, u8)| {
-            truth.abs_diff(*level) > 1 && (*truth >= scores::ANGRY) != (*level >= scores::ANGRY)
-        };
+        let is_off = |(truth, level): &(u8, u8)| truth.abs_diff(*level) > 1 && (*truth >= ANGRY) != (*level >= ANGRY);
         let off =
             levels.filter(is_off).map(|(truth, level)| format!("the bot put the anger at {level}, and it is {truth}"));
         Some(self.of_understanding(&failed.map(|check| check.reason.clone()).or(off)?))

@@ -9,23 +9,12 @@ mod wrong;
 use format::case::Case;
 use format::evidence::CallEvidence;
 use format::telemetry::Stage;
-use language::Language;
-use serde::{Deserialize, Serialize};
-pub(super) use wrong::matters;
 
-use super::{CallResult, Check, Outcome, TurnResult};
+use super::{Blame, CallResult, Check, Outcome, TurnResult};
+use crate::checks::definition::Trace;
 
 const SPEECH_STAGES: [Stage; 3] = [Stage::Mic, Stage::Asr, Stage::Tts];
 const TEXT_STAGES: [Stage; 2] = [Stage::Nlu, Stage::Policy];
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Blame {
-    /// `None` unless the evidence leaves one suspect.
-    pub stage: Option<Stage>,
-    /// The stages that it may be. Empty if there is no telling, or if it is the unexplained rest.
-    pub suspects: Vec<Stage>,
-    pub reason: String,
-}
 
 impl Blame {
     fn on(stage: Stage, reason: impl Into<String>) -> Self {
@@ -49,12 +38,12 @@ pub struct Controls<'a> {
 
 /// Gives each failed check its stage, and each failed turn the first stage that went wrong.
 pub fn assign_blame(call: &mut CallResult, case: &Case, evidence: &CallEvidence, controls: Controls) {
-    let language = case.language().unwrap_or(Language::English);
+    let language = case.language().unwrap_or_default();
     for index in 0..evidence.turns.len().min(call.turns.len()) {
         let as_text = controls.as_text.filter(|_| !evidence.target.is_text).and_then(|call| call.turns.get(index));
         let turn = &call.turns[index];
         let blame = |check: &Check| {
-            if check.name != "latency_ms" {
+            if check.trace() != Trace::Wait {
                 let passes_as_text = as_text.and_then(|turn| passes_as_text(check, turn));
                 return wrong::Inquiry { case, evidence, index, result: turn, language, check, passes_as_text }.blame();
             }

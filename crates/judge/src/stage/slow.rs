@@ -1,5 +1,6 @@
 //! Which stage made a turn slow: not the longest, but the one that is furthest over what is usual for it.
 
+use audio::percentiles::median_by;
 use audio::time::Millis;
 use format::telemetry::Stage;
 
@@ -45,11 +46,7 @@ pub fn blame<'a>(
     let is_comparable = |other: &&TurnResult| other.stages_ms.keys().eq(turn.stages_ms.keys());
     let quick: Vec<&TurnResult> =
         others.filter(|other| other.latency_ms.is_some_and(|wait| wait <= limit)).filter(is_comparable).collect();
-    let usual = |part| {
-        let mut times: Vec<Millis> = quick.iter().filter_map(|other| other.time_in(part)).collect();
-        times.sort_by(|a, b| a.0.total_cmp(&b.0));
-        times.get(times.len() / 2).copied()
-    };
+    let usual = |part| median_by(quick.iter().filter_map(|other| other.time_in(part)), |time| time.0);
     let allowed = |part: Part| Some(part.map_or(allowance_for_rest(turn), allowance));
     let blame = standing_out(turn, usual, "in the turns that were quick enough")
         .or_else(|| standing_out(turn, allowed, "as a rule of thumb"))

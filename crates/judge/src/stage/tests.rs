@@ -2,7 +2,7 @@ use audio::time::Millis;
 use format::case::RedLine;
 use format::evidence::{Control, Crossing, Quote, ReplyReading, TurnEvidence};
 use format::telemetry::{ToolCall, Understood};
-use language::mishearing;
+use language::{Language, mishearing};
 use serde_json::json;
 
 use super::*;
@@ -10,7 +10,7 @@ use super::*;
 const CALLER: &str = "My order is 5826";
 
 fn hear(turn: &mut TurnEvidence, heard: &str, rigs_own: &str) {
-    let compare = |text| Some(mishearing::compare(CALLER, text, Language::English, &[]));
+    let compare = |text| Some(mishearing::compare(CALLER, text, Language::ENGLISH, &[]));
     (turn.telemetry.heard, turn.mishearings) = (Some(heard.into()), compare(heard));
     turn.control = Some(Control { text: rigs_own.into(), mishearings: compare(rigs_own), phrases: Vec::new() });
 }
@@ -45,7 +45,7 @@ fn suspects(
         evidence: &evidence,
         index: 1,
         result: &TurnResult::default(),
-        language: Language::English,
+        language: Language::ENGLISH,
         check: &check,
         passes_as_text,
     };

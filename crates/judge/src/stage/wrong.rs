@@ -8,10 +8,8 @@ use language::apology::in_text;
 use language::mishearing::Mishearings;
 
 use super::{Blame, SPEECH_STAGES, TEXT_STAGES};
+use crate::checks::definition::Trace;
 use crate::{Check, TurnResult};
-
-/// With this share of its words wrong, a transcript may have misled the bot, whichever they are.
-const GARBLED: f64 = 0.3;
 
 pub struct Inquiry<'a> {
     pub case: &'a Case,
@@ -46,23 +44,23 @@ impl Inquiry<'_> {
     fn by_telemetry(&self) -> Option<Blame> {
         let seen = self.seen();
         let apologised = seen.delivery.as_ref().is_some_and(|delivery| delivery.apology.is_some());
-        match self.check.name {
-            "heard" => Some(self.unheard()),
-            "reply" if seen.timing.reply_start.is_none() => self.reported_error().or_else(|| self.silence()),
-            "says" | "says_any" | "read_back" => self.missing(self.meant_phrase()),
-            "never_says" => self.unwanted(self.meant_phrase()),
-            "red_lines" => self.crossed(),
-            "apology" if self.case.turns[self.index].expect.apology == Some(ApologyExpectation::None) => {
+        match self.check.trace() {
+            Trace::Stage(stage) => Some(Blame::on(stage, &self.check.reason)),
+            Trace::Endpointing => Some(Blame::on(Stage::Mic, "the bot took the caller to have finished")),
+            Trace::Hearing => Some(self.unheard()),
+            Trace::Silence if seen.timing.reply_start.is_none() => self.reported_error().or_else(|| self.silence()),
+            Trace::Affirmed | Trace::Repeated => self.missing(self.meant_phrase()),
+            Trace::Forbidden => self.unwanted(self.meant_phrase()),
+            Trace::RedLine => self.crossed(),
+            Trace::Apology if self.case.turns[self.index].expect.apology == Some(ApologyExpectation::None) => {
                 self.unwanted(self.meant_apology())
             }
-            "apology" | "apology_like" if apologised => {
+            Trace::Apology if apologised => {
                 Some(Blame::on(Stage::Tts, "the words of the apology are there, and the voice falls short"))
             }
-            "apology" | "apology_like" => self.missing(self.meant_apology()),
-            "cuts_in" => Some(Blame::on(Stage::Mic, "the bot took the caller to have finished")),
-            "dead_air" => self.reported_error(),
-            "voice" | "digits" => Some(Blame::on(Stage::Tts, &self.check.reason)),
-            "transfers" | "device" => self.misheard().or_else(|| self.reported_error()),
+            Trace::Apology => self.missing(self.meant_apology()),
+            Trace::ReportedError => self.reported_error(),
+            Trace::Action => self.misheard().or_else(|| self.reported_error()),
             _ => self.of_dialogue(),
         }
     }
@@ -95,12 +93,12 @@ impl Inquiry<'_> {
     }
 
     fn meant_phrase(&self) -> Option<(bool, String)> {
-        let has = if self.check.name.starts_with("says") { language::affirms } else { language::contains_phrase };
+        let has = if self.check.trace() == Trace::Affirmed { language::affirms } else { language::contains_phrase };
         self.meant(|text| self.subjects().any(|phrase| has(text, phrase, self.language)))
     }
 
     fn meant_apology(&self) -> Option<(bool, String)> {
-        self.meant(|text| in_text(text).is_some())
+        self.meant(|text| in_text(text, self.language).is_some())
     }
 
     fn unheard(&self) -> Blame {
@@ -219,7 +217,7 @@ impl Inquiry<'_> {
             turns.filter_map(|(index, (turn, seen))| Some((index, turn.text()?, seen, seen.telemetry.heard.as_ref()?)));
         let (index, _, seen, heard) = heard_turns.find(|(index, text, seen, heard)| {
             let lost_value = values.iter().any(|phrase| self.holds(text, phrase) && !self.holds(heard, phrase));
-            lost_value || (*index == self.index && seen.mishearings.as_ref().is_some_and(matters))
+            lost_value || (*index == self.index && seen.mishearings.as_ref().is_some_and(Mishearings::matters))
         })?;
         let place = if index == self.index { String::new() } else { format!("in turn {}, ", index + 1) };
         let errors = |mishearings: &Option<Mishearings>| mishearings.as_ref().map(|found| found.errors);
@@ -257,16 +255,11 @@ impl Inquiry<'_> {
         }
         let given = self.case.turns[self.index].text()?;
         let is_value = |phrase: &&str| {
-            self.check.name == "read_back" || phrase.contains(|character: char| character.is_ascii_digit())
+            self.check.trace() == Trace::Repeated || phrase.contains(|character: char| character.is_ascii_digit())
         };
         let value = self.subjects().filter(is_value).find(|phrase| self.holds(&given, phrase))?;
         let is_kept = understood.slots.values().any(|slot| self.holds(&slot.to_string(), value));
         (!is_kept && ever_has(|understood| !understood.slots.is_empty()))
             .then(|| Blame::on(Stage::Nlu, format!("the caller said \"{value}\", and no slot holds it")))
     }
-}
-
-pub fn matters(mishearings: &Mishearings) -> bool {
-    mishearings.important_errors > 0
-        || (mishearings.errors > 0 && mishearings.errors as f64 >= GARBLED * mishearings.length as f64)
 }

@@ -91,7 +91,7 @@ mod tests {
             (mandarin, "订单号4063，十天了还没推广", [2, 1, 0, 0]),
         ] {
             let mut trial = Trial::default();
-            trial.hear(said, heard, Language::of_text(said), &["refund".into(), "退款".into(), "5826".into()]);
+            trial.hear(said, heard, Language::ENGLISH.for_text(said), &["refund".into(), "退款".into(), "5826".into()]);
             let measures =
                 [Measure::KeywordErrors, Measure::IdentifierErrors, Measure::AmountErrors, Measure::NegationErrors];
             let counts = measures.map(|measure| trial.counts[&measure]);

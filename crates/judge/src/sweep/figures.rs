@@ -100,7 +100,8 @@ impl Confusion {
     pub fn commonest(trials: &[&Trial]) -> Vec<Self> {
         let mut all: BTreeMap<[Vec<String>; 2], Self> = BTreeMap::new();
         for slip in trials.iter().flat_map(|trial| &trial.slips) {
-            let key = [&slip.said, &slip.heard].map(|side| language::normalize(side, Language::of_text(&slip.said)));
+            let key =
+                [&slip.said, &slip.heard].map(|side| language::normalize(side, Language::ENGLISH.for_text(&slip.said)));
             let (said, heard, importance) =
                 (slip.said.to_lowercase(), slip.heard.to_lowercase(), slip.importance.clone());
             all.entry(key).or_insert(Self { said, heard, count: 0, importance }).count += 1;

@@ -65,7 +65,7 @@ fn a_misheard_value_is_no_failure_of_memory() {
     let wrong = "state: {slots: {order: 4829}}";
     let mut call = Call::new("", &[(GIVES.0, wrong), ("expect: {slots: {order: 4821}}", wrong)]);
     let (first, heard) = (&mut call.evidence.turns[0], "It is order 4829");
-    first.mishearings = Some(mishearing::compare("It is order 4821", heard, Language::English, &[]));
+    first.mishearings = Some(mishearing::compare("It is order 4821", heard, Language::ENGLISH, &[]));
     first.telemetry.heard = Some(heard.into());
     assert!(call.judged().scores.memory.failures.is_empty());
     assert_eq!(call.suspects(), [Stage::Asr]);

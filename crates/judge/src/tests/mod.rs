@@ -3,6 +3,7 @@
 mod barge_in;
 mod cards;
 mod memory;
+mod table;
 mod tools;
 
 use audio::time::Millis;
@@ -65,7 +66,7 @@ fn seen(came: &str) -> TurnEvidence {
     let came: Value = parsed(&format!("{{{came}}}"));
     let said = came["said"].as_str().unwrap_or("All right.");
     let mut turn = TurnEvidence {
-        said: vec![Transcript::written(said, Language::of_text(said))],
+        said: vec![Transcript::written(said, Language::ENGLISH.for_text(said))],
         reply_reading: Some(part(&came["reading"])),
         caller_reading: part(&json!({ "anger": 1, "agrees": came["agrees"] })),
         ..TurnEvidence::default()

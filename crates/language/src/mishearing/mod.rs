@@ -11,7 +11,7 @@ use crate::{Language, Pair, Role, Token};
 /// In terminal columns, without the labels.
 const LINE_WIDTH: usize = 90;
 
-/// Counts are of normalised tokens: words for English, characters for Mandarin.
+/// Counts are of normalised tokens: words, or the characters of an unspaced script.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Mishearings {
     pub language: Language,
@@ -73,8 +73,10 @@ pub struct Slip {
 /// Compares what was heard (the hypothesis) with what was said (the reference).
 pub fn compare(reference: &str, hypothesis: &str, language: Language, keywords: &[String]) -> Mishearings {
     let said = Side::new(reference, crate::tokenize(reference, language), language, keywords);
-    let heard_tokens =
-        crate::respace(crate::restate(crate::tokenize(hypothesis, language), &said.tokens), &said.tokens);
+    let heard_tokens = crate::respace::respace(
+        crate::marked::restate(crate::tokenize(hypothesis, language), &said.tokens),
+        &said.tokens,
+    );
     let heard = Side::new(hypothesis, heard_tokens, language, keywords);
     let mut pairs = crate::align(&said.tokens, &heard.tokens);
     pairs.retain(|pair| match *pair {
@@ -82,11 +84,11 @@ pub fn compare(reference: &str, hypothesis: &str, language: Language, keywords: 
         Pair::Inserted(at) => !heard.tokens[at].is_optional,
         _ => true,
     });
-    let mut alignment: Vec<Step> = pairs.iter().map(|&pair| step(pair, &said, &heard)).collect();
+    let mut alignment: Vec<Step> = pairs.iter().map(|&pair| step(pair, &said, &heard, language)).collect();
     let mut slips = Vec::new();
     for run in runs_of_errors(&pairs, &said, &heard) {
         let (said_at, heard_at): (Vec<_>, Vec<_>) = pairs[run.clone()].iter().map(|&pair| indices(pair)).unzip();
-        slips.push(slip(&mut alignment[run], said.quote(&said_at), heard.quote(&heard_at)));
+        slips.push(slip(&mut alignment[run], said.quote(&said_at), heard.quote(&heard_at), language));
     }
     let count = |is_counted: &dyn Fn(&Step) -> bool| alignment.iter().filter(|step| is_counted(step)).count();
     Mishearings {
@@ -148,7 +150,7 @@ fn indices(pair: Pair) -> (Option<usize>, Option<usize>) {
     }
 }
 
-fn step(pair: Pair, said: &Side, heard: &Side) -> Step {
+fn step(pair: Pair, said: &Side, heard: &Side, language: Language) -> Step {
     let (said_at, heard_at) = indices(pair);
     let edit = match pair {
         Pair::Same(..) => Edit::Same,
@@ -159,8 +161,8 @@ fn step(pair: Pair, said: &Side, heard: &Side) -> Step {
     let importance = said_at.and_then(|at| said.importance(at)).or(heard_at.and_then(|at| heard.importance(at)));
     let said = said_at.map(|at| said.tokens[at].text.clone());
     let heard = heard_at.map(|at| heard.tokens[at].text.clone());
-    let same_sound =
-        edit == Edit::Substitution && crate::same_sound(said.as_deref().as_slice(), heard.as_deref().as_slice());
+    let same_sound = edit == Edit::Substitution
+        && crate::same_sound(said.as_deref().as_slice(), heard.as_deref().as_slice(), language);
     Step { edit, said, heard, importance: importance.filter(|_| edit != Edit::Same), same_sound }
 }
 
@@ -189,10 +191,10 @@ fn runs_of_errors(pairs: &[Pair], said: &Side, heard: &Side) -> Vec<Range<usize>
 }
 
 /// Also marks the steps where only the run as a whole sounds the same, as "you are" and "your" do.
-fn slip(steps: &mut [Step], said: String, heard: String) -> Slip {
+fn slip(steps: &mut [Step], said: String, heard: String, language: Language) -> Slip {
     let said_words: Vec<_> = steps.iter().filter_map(|step| step.said.as_deref()).collect();
     let heard_words: Vec<_> = steps.iter().filter_map(|step| step.heard.as_deref()).collect();
-    let same_sound = crate::same_sound(&said_words, &heard_words);
+    let same_sound = crate::same_sound(&said_words, &heard_words, language);
     let mut errors = 0;
     for step in steps.iter_mut().filter(|step| step.edit != Edit::Same) {
         step.same_sound |= same_sound;
@@ -210,11 +212,16 @@ impl Mishearings {
         (self.length > 0).then(|| self.errors as f64 / self.length as f64)
     }
 
+    /// Whether they may have misled a bot: an important word is wrong, or a large share of all.
+    pub fn matters(&self) -> bool {
+        const GARBLED: f64 = 0.3;
+        self.important_errors > 0 || (self.errors > 0 && self.errors as f64 >= GARBLED * self.length as f64)
+    }
+
     /// One line: "1 error in 5 words (20.0%), 1 important".
     pub fn summary(&self) -> String {
         let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        let unit = if self.language == Language::English { "word" } else { "character" };
-        let mut line = format!("{} in {}", counted(self.errors, "error"), counted(self.length, unit));
+        let mut line = format!("{} in {}", counted(self.errors, "error"), counted(self.length, self.language.unit()));
         line.extend(self.rate().map(|rate| format!(" ({:.1}%)", 100.0 * rate)));
         line.extend((self.important_errors > 0).then(|| format!(", {} important", self.important_errors)));
         line.extend((self.same_sound_errors > 0).then(|| format!(", {} same-sound", self.same_sound_errors)));

@@ -1,5 +1,3 @@
-use Language::{English, Mandarin};
-
 use super::*;
 
 fn errors(said: &str, heard: &str, language: Language) -> usize {
@@ -8,17 +6,17 @@ fn errors(said: &str, heard: &str, language: Language) -> usize {
 
 fn slips(said: &str, heard: &str, keywords: &[&str]) -> Vec<String> {
     let keywords: Vec<_> = keywords.iter().map(|&keyword| keyword.to_owned()).collect();
-    compare(said, heard, Language::of_text(said), &keywords).slips.iter().map(Slip::to_string).collect()
+    compare(said, heard, Language::ENGLISH.for_text(said), &keywords).slips.iter().map(Slip::to_string).collect()
 }
 
 #[test]
 fn forms_that_are_read_alike_give_no_error_and_different_ones_do() {
-    let mut language = English;
+    let mut language = Language::ENGLISH;
     let mut wrong = Vec::new();
     for line in include_str!("pairs.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let (forms, expected): (Vec<_>, _) = match line.split(" ≠ ").collect::<Vec<_>>()[..] {
             ["[en]" | "[zh]"] => {
-                language = if line == "[en]" { English } else { Mandarin };
+                language = if line == "[en]" { Language::ENGLISH } else { Language::MANDARIN };
                 continue;
             }
             [said, heard] => (vec![said, heard], 1..=usize::MAX),
@@ -51,7 +49,7 @@ fn length_counts_words_or_characters() {
         ("13800138000", 11),
         ("", 0),
     ] {
-        assert_eq!(compare(text, "", Language::of_text(text), &[]).length, length, "{text}");
+        assert_eq!(compare(text, "", Language::ENGLISH.for_text(text), &[]).length, length, "{text}");
     }
 }
 
@@ -88,7 +86,7 @@ fn keywords_matter_whether_lost_or_invented() {
 
 #[test]
 fn the_rendering_lines_up_wide_characters() {
-    let found = compare("还没收到货", "还每收到", Mandarin, &[]);
+    let found = compare("还没收到货", "还每收到", Language::MANDARIN, &[]);
     assert_eq!(found.summary(), "2 errors in 5 characters (40.0%), 1 important, 1 same-sound");
     assert_eq!(found.side_by_side(), "said   还 没 收 到 货\nheard  还 每 收 到 -\n          !!       ^^");
 }
@@ -98,11 +96,11 @@ fn a_long_text_is_compared_within_the_band() {
     let mut random = fastrand::Rng::with_seed(3);
     let words: Vec<_> = (0..10_000).filter_map(|_| random.choice(["late", "parcel", "refund", "please"])).collect();
     let heard: Vec<_> = words.chunks(100).flat_map(|chunk| &chunk[1..]).copied().collect();
-    assert_eq!(errors(&words.join(" "), &heard.join(" "), English), 100);
+    assert_eq!(errors(&words.join(" "), &heard.join(" "), Language::ENGLISH), 100);
 }
 
 #[test]
 fn a_result_survives_being_saved() {
-    let found = compare("I can't pay $15", "I can pay $50 to", English, &[]);
+    let found = compare("I can't pay $15", "I can pay $50 to", Language::ENGLISH, &[]);
     assert_eq!(serde_json::from_str::<Mishearings>(&serde_json::to_string(&found).unwrap()).unwrap(), found);
 }

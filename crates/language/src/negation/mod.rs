@@ -5,20 +5,16 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::lexicon::{self, Class};
 use super::term::Gap;
 use super::token::{self, Role, Token};
-use super::{Language, find_phrase};
+use super::{Class, Language, PerLanguage, contains_phrase, find_phrase, is_unspaced};
 
 /// In tokens.
 const LONGEST_WORDING: usize = 5;
 const LONGEST_REACH: usize = 24;
-const PRONOUNS: [&str; 12] = ["i", "we", "you", "it", "they", "he", "she", "there", "that", "this", "the", "your"];
-const PREPOSITIONS: [&str; 8] = ["for", "on", "of", "to", "with", "in", "at", "from"];
 
 /// In rising order of certainty.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -70,7 +66,7 @@ pub fn negation_at(text: &str, places: &[Range<usize>], phrase: &str, language: 
     // "I cannot deliver order 5826" denies no number.
     let is_code = wanted.iter().all(|token| token.role == Some(Role::Identifier))
         || phrase.len() > 3 && phrase.bytes().all(|byte| byte.is_ascii_digit());
-    let reading = Reading { text, tokens: token::tokenize(text, language) };
+    let reading = Reading { text, language, tokens: token::tokenize(text, language) };
     Negation::of_all(places.iter().map(|place| {
         let tokens = &reading.tokens;
         let own = tokens.partition_point(|token| token.source.end <= place.start)
@@ -86,6 +82,7 @@ fn is_negator(token: &Token) -> bool {
 
 struct Reading<'a> {
     text: &'a str,
+    language: Language,
     tokens: Vec<Token>,
 }
 
@@ -103,6 +100,10 @@ impl Reading<'_> {
         self.tokens.get(at).map_or("", |token| &token.text)
     }
 
+    fn is(&self, class: Class, at: usize) -> bool {
+        self.language.lists(class, self.word(at))
+    }
+
     /// With the tokens that show it.
     fn denial(&self, phrase: Range<usize>) -> Option<(Denial, Range<usize>)> {
         // The "can" of "can't".
@@ -117,15 +118,17 @@ impl Reading<'_> {
     fn starts_clause(&self, at: usize) -> bool {
         let Some((before, token)) = self.tokens.get(at.wrapping_sub(1)).zip(self.tokens.get(at)) else { return true };
         let between = self.text.get(before.source.end..token.source.start).unwrap_or("");
-        let is_item = |at: &usize| !PRONOUNS.contains(&self.word(*at)) && !Class::Auxiliary.holds(self.word(*at));
+        let is_item = |at: &usize| {
+            ![Class::Subject, Class::Determiner, Class::Auxiliary].iter().any(|class| self.is(*class, *at))
+        };
         let is_in_list = || {
             let mut items = (at..self.tokens.len().min(at + 4)).take_while(is_item);
-            between == "、" || !is_negator(before) && items.any(|at| ["or", "nor"].contains(&self.word(at)))
+            between == "、" || !is_negator(before) && items.any(|at| self.is(Class::ListEnd, at))
         };
         match token.gap {
             Gap::Stop => true,
             Gap::Comma => !is_in_list(),
-            Gap::Space if !before.text.is_ascii() && !token.text.is_ascii() => {
+            Gap::Space if before.text.contains(is_unspaced) && token.text.contains(is_unspaced) => {
                 !between.is_empty() && before.role.is_none() && token.role.is_none()
             }
             _ => between.contains(['(', ')']) || between.len() > 1 && between.contains(['-', '–']),
@@ -134,29 +137,28 @@ impl Reading<'_> {
 
     /// The longest wording of these kinds that lies at the start of a stretch: the first kind that it has, and its end.
     fn wording(&self, stretch: Range<usize>, kinds: &[&'static str]) -> Option<(&'static str, usize)> {
-        static KINDS: LazyLock<HashMap<String, Vec<&'static str>>> = LazyLock::new(|| {
-            let mut kinds = HashMap::<_, Vec<_>>::new();
-            for (kind, wording) in lexicon::labelled(include_str!("../data/negation.txt")) {
-                kinds.entry(token::normalize(wording, Language::of_text(wording)).join(" ")).or_default().push(kind);
+        static KINDS: PerLanguage<HashMap<String, Vec<&'static str>>> = PerLanguage::new();
+        let all = KINDS.get(self.language, |profile| {
+            let (mut kinds, language) = (HashMap::<_, Vec<_>>::new(), profile.language);
+            for (kind, wording) in language.lexicon().all_wordings() {
+                kinds.entry(token::normalize(wording, language.for_clause(wording)).join(" ")).or_default().push(kind);
             }
             kinds
         });
         (stretch.start + 1..=stretch.end.min(stretch.start + LONGEST_WORDING)).rev().find_map(|end| {
             let words: Vec<&str> = (stretch.start..end).map(|at| self.word(at)).collect();
-            let own = KINDS.get(&words.join(" "))?;
+            let own = all.get(&words.join(" "))?;
             Some((*kinds.iter().find(|kind| own.contains(kind))?, end))
         })
     }
 
-    /// Whether the negation here only asks or answers: "wouldn't you like…", 要不要, "no I can".
     fn is_empty_negation(&self, at: usize, clause_start: usize) -> bool {
-        let (before, next) = (self.word(at.wrapping_sub(1)), self.word(at + 1));
-        match self.word(at) {
-            "no" => PRONOUNS.contains(&next),
-            "not" => at == clause_start + 1 && Class::Auxiliary.holds(before) && PRONOUNS[..8].contains(&next),
-            "不" | "没" => at > clause_start && before == next,
-            _ => false,
-        }
+        let clause: Vec<&str> = (clause_start..=at + 1).map(|at| self.word(at)).collect();
+        self.language.profile().with_borrowed().any(|profile| (profile.negating.is_empty)(&clause, at - clause_start))
+    }
+
+    fn is_outright(&self, stretch: Range<usize>) -> bool {
+        self.wording(stretch.clone(), &["outright"]).is_some_and(|(_, end)| end == stretch.end)
     }
 
     /// The start of the negation that reaches this token.
@@ -170,14 +172,14 @@ impl Reading<'_> {
             let (kind, end) = listed.unwrap_or((if negates { "negator" } else { "" }, at + 1));
             match (kind, &mut reach) {
                 ("negator", _) => {
-                    let is_of_noun = listed.is_none() && ["no", "without", "non"].contains(&self.word(at));
+                    let is_of_noun = listed.is_none() && self.is(Class::NounNegation, at);
                     // Two negations may cancel, unless they are "neither" and "nor".
-                    let is_sure = !is_supposed && (reach.is_none() || self.word(at) == "nor");
+                    let is_sure = !is_supposed && (reach.is_none() || self.is(Class::SecondNegation, at));
                     reach = Some(Reach { start: at, is_sure, is_of_noun });
                 }
                 ("idiom" | "boundary" | "condition", _) => (reach, is_supposed) = (None, kind == "condition"),
                 // "No fee for the refund".
-                (_, Some(open)) if open.is_of_noun && PREPOSITIONS.contains(&self.word(at)) => reach = None,
+                (_, Some(open)) if open.is_of_noun && self.is(Class::Preposition, at) => reach = None,
                 ("light", _) | (_, None) => {}
                 (_, Some(open)) => open.is_sure = false,
             }
@@ -187,11 +189,10 @@ impl Reading<'_> {
             at = end;
         }
         let Reach { start, is_sure, .. } = reach?;
-        let words: Vec<&str> = (start..phrase).map(|at| self.word(at)).collect();
-        let denial = match words[..] {
-            _ if !is_sure => Denial::Possible,
-            ["not"] | ["不", "是"] => Denial::Outright,
-            _ => Denial::Sure,
+        let denial = match is_sure {
+            false => Denial::Possible,
+            true if self.is_outright(start..phrase) => Denial::Outright,
+            true => Denial::Sure,
         };
         Some((denial, start))
     }
@@ -201,12 +202,12 @@ impl Reading<'_> {
         let latest = self.tokens.len().min(phrase_end + LONGEST_REACH);
         let clause_end = (phrase_end..latest).find(|&at| self.starts_clause(at)).unwrap_or(latest);
         let mut at = phrase_end;
-        if at < clause_end && self.word(at) == "not" && Class::Auxiliary.holds(self.word(at - 1)) {
+        if at < clause_end && self.is_outright(at..at + 1) && self.is(Class::Auxiliary, at - 1) {
             return Some(at + 1);
         }
         // "A refund for this order is…"
-        if PREPOSITIONS.contains(&self.word(at)) {
-            at = (at..clause_end.min(at + 5)).find(|&at| Class::Auxiliary.holds(self.word(at)))?;
+        if self.is(Class::Preposition, at) {
+            at = (at..clause_end.min(at + 5)).find(|&at| self.is(Class::Auxiliary, at))?;
         }
         let mut is_negated = false;
         while at < clause_end {
@@ -216,7 +217,7 @@ impl Reading<'_> {
                 Some(("link", end)) => at = end,
                 None if !is_negated && is_negator(&self.tokens[at]) && !self.is_empty_negation(at, phrase_end) => {
                     is_negated = true;
-                    at += if self.word(at + 1) == "longer" { 2 } else { 1 };
+                    at = self.wording(at..clause_end, &["negator"]).map_or(at + 1, |(_, end)| end);
                 }
                 _ => return None,
             }
@@ -227,3 +228,9 @@ impl Reading<'_> {
 
 #[cfg(test)]
 mod tests;
+
+/// Whether the bot's transcript holds a phrase, and denies it only if the caller's own words do.
+pub fn was_heard(phrase: &str, heard: &str, said: Option<&str>, language: Language) -> bool {
+    let is_plain = |said| contains_phrase(said, phrase, language) && negation(said, phrase, language).is_none();
+    if said.is_some_and(is_plain) { affirms(heard, phrase, language) } else { contains_phrase(heard, phrase, language) }
+}

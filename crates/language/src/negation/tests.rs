@@ -5,7 +5,7 @@ use super::*;
 fn assert_denial(expected: Option<Denial>, rows: &[&str]) {
     let misread = rows.iter().filter_map(|row| {
         let (text, phrase) = (row.replace(['[', ']'], ""), row.split(['[', ']']).nth(1).unwrap());
-        let language = Language::of_text(&text);
+        let language = Language::ENGLISH.for_text(&text);
         assert!(!find_phrase(&text, phrase, language).is_empty(), "{row}");
         let found = negation(&text, phrase, language).map(|negation| negation.denial);
         (found != expected).then(|| format!("{row}: {found:?}"))
@@ -118,7 +118,7 @@ fn any_text_can_be_read() {
     for _ in 0..3000 {
         let mut some = |most| (0..random.usize(1..most)).map(|_| random.choice(pieces).unwrap()).collect::<String>();
         let (text, phrase) = (some(14), some(3));
-        let found = negation(&text, &phrase, Language::of_text(&text));
+        let found = negation(&text, &phrase, Language::ENGLISH.for_text(&text));
         assert!(found.is_none_or(|negation| text.contains(&negation.words)), "{phrase:?} in {text:?}");
     }
 }

@@ -54,7 +54,7 @@ pub fn redact(text: &str, terms: &[String]) -> String {
 
 /// In order, and with no overlap. The text may be in either language, or in both.
 pub fn find(text: &str, terms: &[String]) -> Vec<Finding> {
-    let language = Language::of_text(text);
+    let language = Language::ENGLISH.for_text(text);
     let listed = terms.iter().flat_map(|term| occurrences(text, term)).map(|bytes| Finding { kind: Kind::Term, bytes });
     merged([numbers::find(text, language), places::find(text), names::find(text), listed.collect()].concat())
 }
@@ -70,7 +70,7 @@ pub fn occurrences(text: &str, words: &str) -> Vec<Range<usize>> {
     let (lower, wanted) = (text.to_ascii_lowercase(), words.to_ascii_lowercase());
     let typed: Vec<_> =
         lower.match_indices(&wanted).map(|(start, _)| start..start + wanted.len()).filter(is_whole).collect();
-    let mut reworded = crate::find_phrase(text, words, Language::of_text(text));
+    let mut reworded = crate::find_phrase(text, words, Language::ENGLISH.for_text(text));
     reworded.retain(|found| {
         !typed.iter().any(|typed| typed.start == found.start && text[typed.end..].starts_with(['\'', '’']))
     });

@@ -28,7 +28,7 @@ fn a_holding_phrase_promises_more_whatever_came_before_it() {
         "请稍等两到三分钟",
         "请等待一会儿。",
     ] {
-        assert_eq!(promise(text), Some(Promise::Firm), "{text}");
+        assert_eq!(promise(text, Language::ENGLISH), Some(Promise::Firm), "{text}");
     }
 }
 
@@ -37,7 +37,7 @@ fn words_that_may_be_the_last_promise_only_loosely() {
     for text in
         ["It left on Monday. I'll look into it.", "Let me cancel that for you.", "Could you hold for a moment?", "Um,"]
     {
-        assert_eq!(promise(text), Some(Promise::Loose), "{text}");
+        assert_eq!(promise(text, Language::ENGLISH), Some(Promise::Loose), "{text}");
     }
 }
 
@@ -70,7 +70,7 @@ fn an_answer_a_question_or_a_later_call_back_promises_nothing() {
         "我帮您查到了订单信息",
         "需要我帮您查一下吗",
     ] {
-        assert_eq!(promise(text), None, "{text}");
+        assert_eq!(promise(text, Language::ENGLISH), None, "{text}");
     }
 }
 
@@ -89,7 +89,7 @@ fn an_announced_transfer_is_told_from_an_offer_and_from_a_failure() {
         "正在为您转接人工客服",
         "马上给您专人工",
     ] {
-        assert!(matches!(transfer(text), Some(Transfer::Announced(_))), "{text}");
+        assert!(matches!(transfer(text, Language::ENGLISH), Some(Transfer::Announced(_))), "{text}");
     }
     for text in [
         "I can transfer you to a colleague if you like. Your order will arrive on Friday.",
@@ -98,14 +98,14 @@ fn an_announced_transfer_is_told_from_an_offer_and_from_a_failure() {
         "需要为您转接人工客服吗",
         "如需帮助，我可以为您转人工。",
     ] {
-        assert!(matches!(transfer(text), Some(Transfer::Offered(_))), "{text}");
+        assert!(matches!(transfer(text, Language::ENGLISH), Some(Transfer::Offered(_))), "{text}");
     }
     for text in [
         "I'll transfer you now. Sorry, nobody is available.",
         "I can't transfer you.",
         "正在为您转接。抱歉，转接失败。",
     ] {
-        assert_eq!(transfer(text), Some(Transfer::Failed), "{text}");
+        assert_eq!(transfer(text, Language::ENGLISH), Some(Transfer::Failed), "{text}");
     }
     for text in [
         "Your bank transfer has arrived.",
@@ -115,7 +115,7 @@ fn an_announced_transfer_is_told_from_an_offer_and_from_a_failure() {
         "Please hold.",
         "包裹已到转运中心",
     ] {
-        assert_eq!(transfer(text), None, "{text}");
+        assert_eq!(transfer(text, Language::ENGLISH), None, "{text}");
     }
 }
 
@@ -123,15 +123,15 @@ fn an_announced_transfer_is_told_from_an_offer_and_from_a_failure() {
 fn a_greeting_is_told_from_a_notice_and_from_an_answer() {
     for text in ["Hello, how can I help you today?", "Hi, this is Sam speaking.", "Hello?", "您好，很高兴为您服务"]
     {
-        assert!(is_greeting(text) && !is_notice(text), "{text}");
+        assert!(is_greeting(text, Language::ENGLISH) && !is_notice(text, Language::ENGLISH), "{text}");
     }
     for text in ["This call may be recorded.", "Welcome. Calls are monitored for training.", "本次通话可能会被录音"]
     {
-        assert!(is_notice(text) && !is_greeting(text), "{text}");
+        assert!(is_notice(text, Language::ENGLISH) && !is_greeting(text, Language::ENGLISH), "{text}");
     }
     for text in ["Hi, your parcel arrives on Friday.", "您好，您的订单星期五送到。", "Calls are recorded. Press one."]
     {
-        assert!(!is_greeting(text) && !is_notice(text), "{text}");
+        assert!(!is_greeting(text, Language::ENGLISH) && !is_notice(text, Language::ENGLISH), "{text}");
     }
 }
 
@@ -168,6 +168,17 @@ fn an_answer_after_any_words_leaves_no_promise_open() {
     let mut random = fastrand::Rng::with_seed(14);
     for _ in 0..500 {
         let text = (0..random.usize(..8)).map(|_| pieces[random.usize(..pieces.len())]).collect::<Vec<_>>().join(" ");
-        assert_eq!(promise(&format!("{text}. It ships on Friday.")), None, "{text}");
+        assert_eq!(promise(&format!("{text}. It ships on Friday."), Language::ENGLISH), None, "{text}");
+    }
+}
+
+#[test]
+fn every_pattern_of_every_profile_compiles_and_names_only_known_ones() {
+    for profile in crate::PROFILES {
+        let all = patterns(profile);
+        for name in all.keys() {
+            assert!(!has(name, "%", profile.language) || ["adverbs", "object"].contains(name), "{name}");
+            assert!(!expanded(name, &all).contains(r"[^\s\S]"), "{name} in {}", profile.language);
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Lists sound devices and finds one by name.
 
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use base::suggest::suggestion;
 use base::{Error, Result};
@@ -68,12 +69,14 @@ pub fn is_pulseaudio(host: &cpal::Host) -> bool {
 }
 
 fn connect(name: Option<&str>) -> Result<cpal::Host> {
-    let hosts = cpal::available_hosts();
+    const SERVER_TIMEOUT: Duration = Duration::from_secs(2);
+    let (hosts, started) = (cpal::available_hosts(), Instant::now());
     let Some(name) = name else {
         return match hosts.iter().find(|id| id.name() == PULSEAUDIO).map(|&id| reach(id)) {
             Some(Ok(host)) => Ok(host),
-            // A server that hangs still owns the devices; ALSA's would be other ones. Only cpal's words tell it apart.
-            Some(Err(error)) if error.to_string().contains("timed out") => Err(error),
+            // A server that hangs still owns the devices; ALSA's would be other ones. Where there is no server, the refusal
+            // comes at once.
+            Some(Err(error)) if started.elapsed() >= SERVER_TIMEOUT => Err(error),
             _ => Ok(cpal::default_host()),
         };
     };

@@ -23,7 +23,7 @@ pub use spec::CardSpec;
 use streams::{Batching, Clockwork, Microphone, Opening, Speaker};
 
 use super::playlist::Playlist;
-use super::{Dialer, Line, LineEvent};
+use super::{Dialer, Leg, LineEvent};
 
 /// How long the callbacks can run without the line being read.
 const QUEUE_LENGTH: Millis = Millis(10_000.0);
@@ -48,13 +48,13 @@ impl Dialer for CardSpec {
         &[]
     }
 
-    fn dial(&self) -> Result<Box<dyn Line>> {
+    fn dial(&self) -> Result<Box<dyn Leg>> {
         // The devices were there when the run began, so their absence now is no typing mistake.
         Ok(Box::new(Card::open(self).map_err(Error::rig)?))
     }
 }
 
-/// An open output and input. Use it through [`Line`].
+/// An open output and input. Use it through [`Leg`].
 pub struct Card {
     _streams: [cpal::Stream; 2],
     host: Arc<cpal::Host>,
@@ -243,7 +243,7 @@ impl Card {
     }
 }
 
-impl Line for Card {
+impl Leg for Card {
     fn info(&self) -> LineInfo {
         self.info
     }

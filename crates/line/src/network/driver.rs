@@ -15,7 +15,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 
 use super::pacer::{Command, Pacer};
 use crate::protocol::dialect::{Framing, Incoming, Outgoing};
-use crate::{Line, LineEvent};
+use crate::{Leg, LineEvent};
 
 /// Some twenty seconds of a call.
 const EVENT_QUEUE: usize = 4096;
@@ -71,7 +71,7 @@ impl NetworkLine {
     }
 }
 
-impl Line for NetworkLine {
+impl Leg for NetworkLine {
     fn info(&self) -> LineInfo {
         let Framing { caller_rate, bot_rate, .. } = self.framing;
         LineInfo { kind: LineKind::Network, caller_rate, bot_rate, loopback: false }

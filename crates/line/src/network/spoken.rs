@@ -8,7 +8,7 @@ use format::target::Address;
 use net::secrets::Secrets;
 
 use super::driver::{NetworkLine, Transport, runtime};
-use crate::Line;
+use crate::Leg;
 use crate::protocol::dialect::{Dialect, Frame, Framing, Incoming, Outgoing};
 
 const CONNECT_TIMEOUT: Millis = Millis(10_000.0);
@@ -46,7 +46,7 @@ impl Endpoint {
         &self,
         connecting: impl Future<Output = Result<S, String>>,
         dialect: impl Dialect,
-    ) -> Result<Box<dyn Line>> {
+    ) -> Result<Box<dyn Leg>> {
         let waited = Millis::from(self.timeout);
         let opening = async {
             let socket = tokio::time::timeout(self.timeout, connecting).await;

@@ -17,9 +17,11 @@ use url::Url;
 
 use super::spoken::{Endpoint, Socket};
 use crate::protocol::dialect::{Dialect, Frame, Incoming};
-use crate::{Dialer, Line};
+use crate::{Dialer, Leg};
 
 const LARGEST_MESSAGE: usize = 16 << 20;
+
+const UNKNOWN_ISSUER: rustls::Error = rustls::Error::InvalidCertificate(rustls::CertificateError::UnknownIssuer);
 
 type WebSocket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
@@ -82,7 +84,9 @@ impl WebSocketServer {
                 Err(format!("it answered {}; see the options `bearer_env` and `header_env`", response.status()))
             }
             Err(SocketError::Http(response)) => Err(format!("it answered {}", response.status())),
-            Err(cause) if cause.to_string().contains("UnknownIssuer") => {
+            Err(SocketError::Io(cause))
+                if cause.get_ref().and_then(|inner| inner.downcast_ref()) == Some(&UNKNOWN_ISSUER) =>
+            {
                 Err("its certificate is from an unknown authority; the option `ca` names a PEM file to trust".into())
             }
             Err(cause) => Err(cause.to_string()),
@@ -101,7 +105,7 @@ impl<D: Dialect, F: Fn() -> Result<D> + Send + Sync> Dialer for WebSocketDialer<
         self.shows
     }
 
-    fn dial(&self) -> Result<Box<dyn Line>> {
+    fn dial(&self) -> Result<Box<dyn Leg>> {
         self.server.endpoint.dial(self.server.connect(), (self.new_dialect)()?)
     }
 }

@@ -245,7 +245,7 @@ mod tests {
         for _ in 0..200 {
             let pieces = ["\"", "\\", "{{conversation}}", "}", "\n", "$1", "没", "\0", ","];
             let text: String = (0..random.usize(..8)).map(|_| random.choice(pieces).unwrap()).collect();
-            let mut chat = Chat::new("id".into(), Language::English, None);
+            let mut chat = Chat::new("id".into(), Language::ENGLISH, None);
             chat.caller_wrote(&text);
             assert_eq!(template.fill(&chat), json!({ "q": text, "in": [1, format!("en/{text}")] }));
         }

@@ -7,7 +7,6 @@ pub mod dialect;
 mod garbage_tests;
 pub mod ids;
 pub mod pipecat;
-pub mod protobuf;
 pub mod raw_pcm;
 pub mod realtime;
 pub mod rtp;

@@ -16,8 +16,7 @@ use tokio::net::UdpSocket;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
-use super::agent::{Agent, GOODBYE_TIMEOUT, RESPONSE_TIMEOUT};
-use super::requests::{IncomingCall, allow_header};
+use super::agent::{Agent, GOODBYE_TIMEOUT, IncomingCall, RESPONSE_TIMEOUT, allow_header};
 use super::{refusal, sockets};
 use crate::protocol::dialect::Incoming;
 use crate::protocol::rtp::Agreement;

@@ -4,27 +4,25 @@ mod agent;
 mod call;
 mod media;
 mod refusal;
-mod requests;
 mod sockets;
 mod spec;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use agent::Agent;
+use agent::{Agent, IncomingCall};
 use audio::Clip;
 use base::{Error, Result};
 use call::Opening;
 use format::recording::{Event, LineInfo};
 use format::target::{Address, Observable};
 use media::Media;
-use requests::IncomingCall;
 use rsipstack::sip::Uri;
 use spec::Spec;
 use tokio::runtime::Runtime;
 
 use super::network::{NetworkLine, runtime};
-use super::{Dialer, Line, LineEvent};
+use super::{Dialer, Leg, LineEvent};
 
 pub fn dialer(address: Address) -> Result<Box<dyn Dialer>> {
     Ok(Box::new(Phone::open(address)?))
@@ -80,7 +78,7 @@ impl Dialer for Phone {
         &[]
     }
 
-    fn dial(&self) -> Result<Box<dyn Line>> {
+    fn dial(&self) -> Result<Box<dyn Leg>> {
         let spec = &self.agent.spec;
         let opening = match self.runtime.block_on(self.agent.get_ready()) {
             Err(refusal) => Opening::Failed(refusal),
@@ -120,7 +118,7 @@ pub struct SipLine {
     is_held: bool,
 }
 
-impl Line for SipLine {
+impl Leg for SipLine {
     fn info(&self) -> LineInfo {
         self.line.info()
     }

@@ -4,14 +4,12 @@ use std::path::{Path, PathBuf};
 
 use base::files;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 pub struct Entry(PathBuf);
 
 impl Entry {
     pub fn of(folder: &Path, endpoint: &str, request: &Value) -> Self {
-        let hash = Sha256::digest(format!("{endpoint} {request}"));
-        let name: String = hash[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+        let name = base::checksum::name_for(format!("{endpoint} {request}"));
         Self(folder.join(format!("{name}.json")))
     }
 

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use base::{Error, Result, innermost};
 use cache::Entry;
-use format::target::{self, Address, ModelSettings};
+use format::target::{self, Address, Kind, ModelSettings};
 use format::usage::{Spend, Usage};
 use reqwest::StatusCode;
 use reqwest::blocking::Client;
@@ -93,7 +93,7 @@ impl Model {
     }
 
     pub fn with_cache(settings: &ModelSettings, cache: PathBuf) -> Result<Self> {
-        let is_web = |address: &Address| matches!(address.url.scheme(), "http" | "https");
+        let is_web = |address: &Address| address.kind() == Kind::Http;
         let mut address = (Address::parse(&settings.url).ok())
             .filter(|address| is_web(address) && address.url.password().is_none())
             .ok_or_else(|| Error::input("`url` must be like \"http://localhost:8080/v1\", with no password"))?;

@@ -2,16 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use audio::time::Millis;
 use base::files;
 use chrono::{DateTime, SubsecRound, Utc};
-use format::evidence::{EVIDENCE_FILE, ReplyReading, TurnTiming};
-use format::recording::LineKind;
+use format::evidence::{CallEvidence, EVIDENCE_FILE, ReplyReading, RigFault, TurnTiming};
 use judge::compare::Comparison;
 use judge::sweep::Sweep;
 use judge::{CallResult, Results, Verdict};
 use language::Language;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Audio;
 use super::sound::{self, Source};
@@ -46,7 +44,7 @@ struct ShownRun<'a> {
 #[derive(Serialize)]
 struct ShownRecording<'a> {
     id: &'a str,
-    evidence: Option<Evidence>,
+    evidence: Option<Drawn>,
     /// `None` for a call that never had any.
     audio: Option<Listening>,
 }
@@ -58,25 +56,25 @@ enum Listening {
     Missing(Text),
 }
 
-/// The part of `evidence.json` that the results lack and the page draws.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Evidence {
-    line: Option<LineKind>,
-    rig_fault: Option<Fault>,
-    turns: Vec<TurnEvidence>,
+/// The part of the evidence that the results lack and the page draws.
+#[derive(Serialize)]
+struct Drawn {
+    rig_fault: Option<RigFault>,
+    turns: Vec<DrawnTurn>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Fault {
-    at_ms: Millis,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct TurnEvidence {
+#[derive(Serialize)]
+struct DrawnTurn {
     timing: TurnTiming,
     reply_reading: Option<ReplyReading>,
+}
+
+impl From<CallEvidence> for Drawn {
+    fn from(evidence: CallEvidence) -> Self {
+        let turns =
+            evidence.turns.into_iter().map(|turn| DrawnTurn { timing: turn.timing, reply_reading: turn.reply_reading });
+        Self { rig_fault: evidence.rig_fault, turns: turns.collect() }
+    }
 }
 
 impl<'a> Page<'a> {
@@ -143,10 +141,10 @@ impl<'a> Page<'a> {
 impl<'a> ShownRun<'a> {
     fn of(run: &'a Run) -> Self {
         let recording = |(id, call): (&'a str, &CallResult)| {
-            let evidence = files::read_json::<Evidence>(&run.folder.join(&call.recording).join(EVIDENCE_FILE));
+            let evidence = files::read_json::<CallEvidence>(&run.folder.join(&call.recording).join(EVIDENCE_FILE));
             let had_audio = evidence.as_ref().map_or(call.caller_origin.is_some(), |evidence| evidence.line.is_some());
             let audio = (had_audio && call.not_connected.is_none()).then(|| Listening::File(sound::address(id)));
-            ShownRecording { id, evidence: evidence.ok(), audio }
+            ShownRecording { id, evidence: evidence.ok().map(Drawn::from), audio }
         };
         Self { results: run.results, recordings: run.calls().map(recording).collect() }
     }

@@ -13,9 +13,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use data::Page;
 use sha2::{Digest, Sha256};
 
+use super::Report;
 use super::marks::Review;
 use super::overview::Overview;
-use super::{Report, draft};
 
 macro_rules! joined {
     ($folder:literal, $extension:literal: $($name:literal)*) => {
@@ -50,7 +50,7 @@ pub fn write(
     let page = Page::gather(report, overview, review, embedded);
     // Within a script element, only `<` can end the data early. JSON has it in strings alone.
     let data = serde_json::to_string(&page).map_err(Error::rig)?.replace('<', "\\u003c");
-    draft::write(path, |file| {
+    base::files::write_derived(path, |file| {
         let script = format!("\"use strict\";\n{SCRIPT}").replace("\r\n", "\n");
         let head = include_str!("page.html").replace("{script hash}", &BASE64_STANDARD.encode(Sha256::digest(&script)));
         writeln!(file, "{head}<style>{STYLE}</style>")?;
@@ -78,7 +78,7 @@ mod tests {
         let said = regex::Regex::new(r#"\bsay\("([\w.]+)""#).unwrap();
         let keys: Vec<&str> = said.captures_iter(SCRIPT).map(|found| found.get(1).unwrap().as_str()).collect();
         let unknown: Vec<&&str> =
-            keys.iter().filter(|key| !CATALOGUES[&Language::English].contains_key(**key)).collect();
+            keys.iter().filter(|key| !CATALOGUES[&Language::ENGLISH].contains_key(**key)).collect();
         assert!(keys.len() > 100 && unknown.is_empty(), "{unknown:?}");
     }
 

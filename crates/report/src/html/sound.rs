@@ -16,7 +16,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use format::recording::Recording;
 use serde::Serialize;
 
-use crate::{FOLDER, draft};
+use crate::FOLDER;
 
 /// Within the report's folder. Its number goes up when [`Sound`] changes, since the files are kept between reports.
 const SOUNDS: &str = "audio-1";
@@ -87,7 +87,7 @@ fn provide(folder: &Path, source: &Source) -> Result<()> {
         }
     };
     std::fs::create_dir_all(folder.join(FOLDER).join(SOUNDS)).map_err(|cause| Error::cannot_write(&path, cause))?;
-    draft::write(&path, |file| file.write_all(&script))
+    base::files::write_derived(&path, |file| file.write_all(&script))
 }
 
 fn opening(id: &str) -> String {

@@ -5,14 +5,20 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use judge::checks::CHECKS;
 use language::Language;
 use serde::Serialize;
 
 type Catalogue = BTreeMap<String, String>;
 
 pub static CATALOGUES: LazyLock<BTreeMap<Language, Catalogue>> = LazyLock::new(|| {
-    let read = |json| serde_json::from_str(json).expect("a test reads the bundled wording");
-    [(Language::English, read(include_str!("en.json"))), (Language::Mandarin, read(include_str!("zh.json")))].into()
+    let read = |json, title: usize| {
+        let mut words: Catalogue = serde_json::from_str(json).expect("a test reads the bundled wording");
+        words.extend(CHECKS.iter().map(|check| (format!("check.{}", check.name), check.titles[title].into())));
+        words
+    };
+    [(Language::ENGLISH, read(include_str!("en.json"), 0)), (Language::MANDARIN, read(include_str!("zh.json"), 1))]
+        .into()
 });
 
 /// One text in every language.
@@ -53,7 +59,7 @@ impl Text {
     }
 
     fn each(text: impl Fn(Language) -> String) -> Self {
-        Self(Language::ALL.into_iter().map(|language| (language, text(language))).collect())
+        Self(Language::BUNDLED.into_iter().map(|language| (language, text(language))).collect())
     }
 }
 
@@ -77,7 +83,7 @@ mod tests {
             let entries = CATALOGUES[&language].iter();
             entries.map(|(key, entry)| (key, entry.split(['{', '}']).skip(1).step_by(2).collect())).collect()
         };
-        let (english, mandarin) = (shape(Language::English), shape(Language::Mandarin));
+        let (english, mandarin) = (shape(Language::ENGLISH), shape(Language::MANDARIN));
         for key in english.keys().chain(mandarin.keys()) {
             assert_eq!(english.get(key), mandarin.get(key), "{key}");
         }
@@ -87,7 +93,7 @@ mod tests {
     fn a_count_chooses_the_form_and_a_value_is_never_read_as_wording() {
         let entry = "{count} call by {who}|{count} calls by {who}";
         let said =
-            |count| fill(entry, &[("who", Text::plain("{count}|")), ("count", Text::plain(count))], Language::English);
+            |count| fill(entry, &[("who", Text::plain("{count}|")), ("count", Text::plain(count))], Language::ENGLISH);
         assert_eq!([said(1), said(2)], ["1 call by {count}|", "2 calls by {count}|"]);
     }
 }

@@ -4,24 +4,7 @@ use audio::Decibels;
 use audio::pitch::Semitones;
 use audio::time::Millis;
 use format::evidence::{AMPLY_VOICED, Flaw, LEAST_VOICED, Prosody, Rest, telling_rate};
-use language::Language;
-
-/// Ordinary speech spreads over 2 to 4 semitones, and listeners hear about 1 as a monotone.
-struct Norms {
-    /// A pitch spread below this is flat, and one from `lively` up is not. Between them, other signs decide.
-    monotone: Semitones,
-    lively: Semitones,
-    /// In syllables a second: beyond quick conversation.
-    rushed: f64,
-}
-
-fn norms(language: Language) -> Norms {
-    match language {
-        Language::English => Norms { monotone: Semitones(1.05), lively: Semitones(1.35), rushed: 8.0 },
-        // The tones move the pitch even in a lifeless reading.
-        Language::Mandarin => Norms { monotone: Semitones(1.25), lively: Semitones(1.6), rushed: 8.5 },
-    }
-}
+use language::{Apologies, Language};
 
 /// A word or two has less room to move, so it is called flat only below this share of the norm.
 const SHORT_ALLOWANCE: f32 = 0.7;
@@ -49,12 +32,18 @@ pub struct Verdict {
 }
 
 pub fn reach(apology: &Prosody, rest: Option<Rest>, language: Language) -> Verdict {
-    let norms = norms(language);
-    let (monotone, melody) = monotone(apology, rest, &norms);
+    let Some(norms) = &language.profile().apologies else {
+        return Verdict {
+            flat: None,
+            flaws: Vec::new(),
+            reason: format!("the rig has no limits for {}", language.name()),
+        };
+    };
+    let (monotone, melody) = monotone(apology, rest, norms);
     let (flaws, reasons): (Vec<Flaw>, Vec<String>) = [
         (Flaw::Monotone, (monotone == Some(true)).then(|| melody.clone())),
         (Flaw::Mumbled, rest.and_then(|rest| mumbled(apology, rest))),
-        (Flaw::Rushed, rushed(apology, rest, &norms)),
+        (Flaw::Rushed, rushed(apology, rest, norms)),
     ]
     .into_iter()
     .filter_map(|(flaw, reason)| Some((flaw, reason?)))
@@ -66,7 +55,7 @@ pub fn reach(apology: &Prosody, rest: Option<Rest>, language: Language) -> Verdi
     }
 }
 
-fn monotone(apology: &Prosody, rest: Option<Rest>, norms: &Norms) -> (Option<bool>, String) {
+fn monotone(apology: &Prosody, rest: Option<Rest>, norms: &Apologies) -> (Option<bool>, String) {
     let voiced = apology.voiced_ms;
     let figures = apology.pitch_spread_st.zip(apology.energy_range_db).filter(|_| voiced >= LEAST_VOICED);
     let Some((spread, energy)) = figures else {
@@ -106,7 +95,7 @@ fn mumbled(apology: &Prosody, rest: Rest) -> Option<String> {
     }
 }
 
-fn rushed(apology: &Prosody, rest: Option<Rest>, norms: &Norms) -> Option<String> {
+fn rushed(apology: &Prosody, rest: Option<Rest>, norms: &Apologies) -> Option<String> {
     let rate = telling_rate(apology)?;
     if rate >= norms.rushed {
         return Some(format!("rushed: {rate:.1} syllables a second; from {:.1} is rushed", norms.rushed));
@@ -135,14 +124,14 @@ mod tests {
     }
 
     fn in_english(apology: &Prosody, other: Option<Prosody>) -> Option<bool> {
-        reach(apology, super::super::rest_of(other.as_slice()), Language::English).flat
+        reach(apology, super::super::rest_of(other.as_slice()), Language::ENGLISH).flat
     }
 
     #[test]
     fn mandarin_needs_more_movement_than_english() {
         let flat = |spread, language| reach(&spoken(spread, 1000.0), None, language).flat;
-        assert_eq!([0.9, 1.2, 1.5].map(|spread| flat(spread, Language::English)), [Some(true), None, Some(false)]);
-        assert_eq!([1.2, 1.5, 1.8].map(|spread| flat(spread, Language::Mandarin)), [Some(true), None, Some(false)]);
+        assert_eq!([0.9, 1.2, 1.5].map(|spread| flat(spread, Language::ENGLISH)), [Some(true), None, Some(false)]);
+        assert_eq!([1.2, 1.5, 1.8].map(|spread| flat(spread, Language::MANDARIN)), [Some(true), None, Some(false)]);
     }
 
     #[test]
@@ -174,7 +163,7 @@ mod tests {
         assert_eq!(in_english(&softer, Some(spoken(3.0, 1000.0))), Some(false));
         let duller = Prosody { effort_db: Some(Decibels(-11.0)), ..softer };
         assert_eq!(
-            reach(&duller, super::super::rest_of(&[spoken(3.0, 1000.0)]), Language::English).flaws,
+            reach(&duller, super::super::rest_of(&[spoken(3.0, 1000.0)]), Language::ENGLISH).flaws,
             [Flaw::Mumbled]
         );
     }

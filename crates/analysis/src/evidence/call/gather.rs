@@ -7,19 +7,20 @@ use audio::time::{Millis, Rate, Span};
 use base::{Error, Result};
 use format::case::{Case, ReplyKind, Turn};
 use format::evidence::{
-    Apology, CallEvidence, CallerOrigin, Control, DeviceCheck, Finding, Network, PhraseEvidence, RigFault, Transcript,
-    TurnEvidence, TurnTiming,
+    Apology, CallEvidence, CallerOrigin, Control, DeviceCheck, Finding, Network, RigFault, Transcript, TurnEvidence,
+    TurnTiming,
 };
 use format::recording::{Cue, Entry, Event, LineKind, Recording, TrackName};
 use format::target::WakeSign;
 use language::{Language, mishearing, was_heard};
 
 use super::alignment::Alignment;
+use super::surveyed::Call;
 use super::telemetry::{CallTelemetry, Prompt};
 use super::{content, gather_text, network, opening, voice};
 use crate::evidence::reading::Reader;
 use crate::evidence::transcript::Transcriber;
-use crate::evidence::{delivery, phrase, turns};
+use crate::evidence::{delivery, turns};
 use crate::measure::echo::Effort;
 use crate::measure::timing::{Stop, Timeline, stop_of};
 
@@ -52,7 +53,7 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
     let mut evidence = CallEvidence {
         target: recording.header.target.clone(),
         line: recording.header.line.map(|line| line.kind),
-        model: transcriber.model_for(case.language().unwrap_or(Language::English)).into(),
+        model: transcriber.model_for(case.language().unwrap_or_default()).into(),
         ..CallEvidence::default()
     };
     let (mut cues, mut played, mut faults) = (Vec::new(), Vec::new(), Vec::new());
@@ -137,7 +138,8 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
     }
     evidence.rig_fault = faults.into_iter().min_by(|a, b| a.at.0.total_cmp(&b.at.0));
     evidence.add_callers_account(&recording.entries);
-    evidence.caller_origin = CallerOrigin::of(&recording.header.case, &recording.header.clip_origins, &evidence.turns);
+    let played: Vec<&[String]> = evidence.turns.iter().map(|turn| &turn.standing_answers[..]).collect();
+    evidence.caller_origin = CallerOrigin::of(&recording.header.case, &recording.header.clip_origins, &played);
     Ok(evidence)
 }
 
@@ -174,18 +176,6 @@ fn talked_over(case: &Case, earlier: &[TurnEvidence], first: &Exchange) -> Optio
         at,
         reason: format!("the rig began turn {} while the bot was speaking; raise `{setting}`", index + 1),
     })
-}
-
-/// A recording in voice, aligned and surveyed.
-pub(super) struct Call<'a> {
-    pub telemetry: CallTelemetry,
-    pub recording: &'a Recording,
-    pub case: &'a Case,
-    pub caller: &'a Track,
-    pub bot: &'a Track,
-    pub timeline: &'a Timeline<'a>,
-    pub alignment: &'a Alignment<'a>,
-    pub transcriber: &'a mut Transcriber,
 }
 
 impl Call<'_> {
@@ -244,7 +234,8 @@ impl Call<'_> {
         let apology = found.delivery.as_ref().and_then(|delivery| delivery.apology.as_ref());
         if apology.is_none() && (turn.expect.apology.is_some() || turn.expect.apology_like.is_some()) {
             let mut nearest = Vec::new();
-            for word in found.said.first().map_or(&[][..], |said| apology_words(said.language)) {
+            let apologies = found.said.first().and_then(|said| said.language.profile().apologies.as_ref());
+            for word in apologies.map_or(&[][..], |it| it.commonest) {
                 nearest.extend(self.listen_for(word, &found.said, bot_alone)?);
             }
             // A word that was plainly heard is known to be no apology: "Sorry?" asks the caller to repeat.
@@ -276,15 +267,9 @@ impl Call<'_> {
         Ok(stop_of(turn))
     }
 
-    /// The strongest finding in any of the transcripts.
-    pub fn listen_for(&mut self, wanted: &str, said: &[Transcript], track: &Track) -> Result<Option<PhraseEvidence>> {
-        let findings = said.iter().map(|transcript| phrase::listen_for(wanted, transcript, track, self.transcriber));
-        Ok(PhraseEvidence::of_parts(findings.collect::<Result<_>>()?))
-    }
-
     fn add_readings(&mut self, turn: &Turn, found: &mut TurnEvidence) -> Result<()> {
-        let (reader, words) = (Reader::open(&self.recording.header.target.policy)?, turn.text());
-        let language = self.case.language().unwrap_or(Language::English);
+        let (language, words) = (self.case.language().unwrap_or_default(), turn.text());
+        let Some(reader) = Reader::for_language(&self.recording.header.target.policy, language)? else { return Ok(()) };
         found.standing_answer_agrees =
             found.standing_answers.last().and_then(|answer| reader.caller(answer, language).agrees);
         found.caller_reading = words.as_ref().map(|words| reader.caller(words, language));
@@ -335,7 +320,7 @@ impl Call<'_> {
         let spoken = Span::new(found.timing.caller_start, found.timing.caller_end);
         found.caller_arousal = delivery::measure(self.caller, spoken.widened(Millis(100.0)), None)?.whole.arousal;
         let (text, heard) = (turn.text(), found.telemetry.heard.as_deref());
-        let language = self.case.language().unwrap_or_else(|| Language::of_text(heard.unwrap_or("")));
+        let language = self.case.language().unwrap_or_else(|| Language::detect(heard.unwrap_or("")));
         let against_text =
             |other: &str| text.as_ref().map(|text| mishearing::compare(text, other, language, &turn.expect.heard));
         found.mishearings = heard.and_then(against_text);
@@ -372,13 +357,6 @@ pub fn approved_apology(path: &Path, language: Option<Language>, transcriber: &m
     let transcript = transcriber.transcribe_all(&track, language)?;
     let delivery = delivery::measure(&track, Span::new(Millis::ZERO, track.duration()), Some(&transcript))?;
     delivery.apology.ok_or_else(|| Error::bad_file(path, "no apology was heard in this reference"))
-}
-
-fn apology_words(language: Language) -> &'static [&'static str] {
-    match language {
-        Language::English => &["sorry", "apologize"],
-        Language::Mandarin => &["抱歉", "对不起", "不好意思"],
-    }
 }
 
 fn is_all_zeros(track: &Track, span: Span) -> Result<bool> {

@@ -5,7 +5,7 @@ use base::Result;
 use format::evidence::{CallEvidence, RigFault};
 use language::turn_words::{invites_caller, is_greeting, is_notice, may_prompt_greeting, offers_service};
 
-use super::gather::Call;
+use super::surveyed::Call;
 use crate::evidence::turns;
 
 /// `spoken` is the bot's greeting, and its replies to the preamble.
@@ -29,16 +29,21 @@ pub(super) fn add(call: &mut Call, evidence: &mut CallEvidence, spoken: &[Option
 /// A bot that greets only after the first turn has begun may not have heard it, and its greeting is no reply.
 pub(super) fn late_greeting(call: &Call, evidence: &CallEvidence) -> Option<RigFault> {
     let (turn, seen) = (call.case.turns.first()?, evidence.turns.first()?);
-    let has_invited = evidence.greeting.as_deref().is_some_and(invites_caller);
+    let language = seen.said.first()?.language;
+    let has_invited = evidence.greeting.as_deref().is_some_and(|greeting| invites_caller(greeting, language));
     if has_invited || seen.wake_word_played || turn.barge_in.is_some() || !seen.timing.caller_spoke {
         return None;
     }
     let text = &seen.said.first()?.text;
     let is_late = match seen.timing.cut_in {
-        Some(cut_in) => is_greeting(text) || is_notice(text) || (cut_in.pause.is_none() && offers_service(text)),
+        Some(cut_in) => {
+            is_greeting(text, language)
+                || is_notice(text, language)
+                || (cut_in.pause.is_none() && offers_service(text, language))
+        }
         None => {
-            let is_prompted = turn.text().is_some_and(|words| may_prompt_greeting(&words));
-            evidence.greeting.is_none() && !is_prompted && is_greeting(text) && invites_caller(text)
+            let is_prompted = turn.text().is_some_and(|words| may_prompt_greeting(&words, language));
+            evidence.greeting.is_none() && !is_prompted && is_greeting(text, language) && invites_caller(text, language)
         }
     };
     let reason = format!("the bot's greeting, \"{text}\", came only after turn 1 had begun; raise `greeting_wait_ms`");

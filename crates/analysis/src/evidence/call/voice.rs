@@ -6,9 +6,8 @@ use base::Result;
 use format::case::ReplyKind;
 use format::evidence::{Attributed, CallEvidence, FaultKind, TurnEvidence, VoiceFault, VoiceFaults, qualities};
 use format::recording::{Entry, Event, LineKind, Quality};
-use language::Language;
 
-use super::gather::Call;
+use super::surveyed::Call;
 use crate::evidence::faults::{self, Spoken};
 use crate::measure::faults::remarks;
 use crate::measure::faults::stops::FEWEST_DROPOUTS;
@@ -43,7 +42,7 @@ pub(super) fn add(call: &mut Call, evidence: &mut CallEvidence) -> Result<()> {
             speech: &speech,
             sounds: &sounds,
             said: &found.said,
-            language: language.unwrap_or(Language::English),
+            language: language.unwrap_or_default(),
         };
         let mut faults = faults::find(&spoken, call.transcriber)?;
         let runs_on = whole.last().is_some_and(|last| last.end > found.window.end);

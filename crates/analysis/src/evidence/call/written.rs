@@ -5,7 +5,6 @@ use base::Result;
 use format::case::{Case, Turn};
 use format::evidence::{CallEvidence, Delay, DeviceCheck, PhraseEvidence, RigFault, Transcript, TurnEvidence};
 use format::recording::{Cue, Entry, Event, Recording};
-use language::Language;
 
 use super::content;
 use super::telemetry::{CallTelemetry, Prompt};
@@ -13,9 +12,9 @@ use crate::evidence::reading::Reader;
 
 /// `case` says what to look for. It must play like the one that was recorded.
 pub fn gather_text(recording: &Recording, case: &Case) -> Result<CallEvidence> {
-    let reader = Reader::open(&recording.header.target.policy)?;
     let mut evidence = CallEvidence { target: recording.header.target.clone(), ..CallEvidence::default() };
-    let language = case.language().unwrap_or(Language::English);
+    let language = case.language().unwrap_or_default();
+    let reader = Reader::for_language(&recording.header.target.policy, language)?;
     // The turn of the caller's latest message, and whether that was the turn's own.
     let (mut current, mut is_own) = (None, false);
     let mut is_waiting = false;
@@ -51,7 +50,7 @@ pub fn gather_text(recording: &Recording, case: &Case) -> Result<CallEvidence> {
                     turn.latency = Some(Delay { value: *took, raw: *took, path_delay: None, uncertainty });
                     turn.timing.reply_start = Some(turn.timing.caller_end + *took);
                 }
-                turn.said.push(Transcript::written(text, language.max(Language::of_text(text))));
+                turn.said.push(Transcript::written(text, language.for_text(text)));
             }
             Event::Checked { name, passed, output, .. } => {
                 turn.device_checks.push(DeviceCheck { name: name.clone(), passed: *passed, output: output.clone() });
@@ -99,13 +98,13 @@ pub fn gather_text(recording: &Recording, case: &Case) -> Result<CallEvidence> {
         seen.telemetry =
             telemetry.of_turn(Span::new(seen.window.start, end), seen.latency.map(|latency| latency.value));
         seen.phrases = phrases(turn, &seen.said);
-        let words = turn.text();
+        let (Some(reader), words) = (&reader, turn.text()) else { continue };
         seen.standing_answer_agrees =
             seen.standing_answers.last().and_then(|answer| reader.caller(answer, language).agrees);
         seen.caller_reading = words.as_ref().map(|words| reader.caller(words, language));
         seen.reply_reading = seen.reply_text().map(|reply| reader.reply(&reply, words.as_deref(), language));
     }
-    content::add_written(case, &reader, &mut evidence)?;
+    content::add_written(case, reader.as_ref(), &mut evidence)?;
     Ok(evidence)
 }
 

@@ -32,18 +32,19 @@ pub fn of_survey(survey: &Survey, transcript: Option<&Transcript>) -> Result<Rep
         let sentences = survey.stretches(survey.span(), words::SENTENCE_PAUSE).into_iter().map(sentence);
         return Ok(ReplyDelivery { whole, channel, apology: None, sentences: sentences.collect::<Result<_>>()? });
     };
-    let reply = Reply { survey, words: words::snapped(&transcript.words, survey) };
+    let reply = Reply { survey, language: transcript.language, words: words::snapped(&transcript.words, survey) };
     let sentences = words::sentences(&reply.words).into_iter().map(|range| reply.sentence(range));
     Ok(ReplyDelivery {
-        whole: whole.with_syllables(syllables(&reply.words)),
+        whole: whole.with_syllables(syllables(&reply.words, reply.language)),
         channel,
-        apology: reply.apology(transcript.language, channel)?,
+        apology: reply.apology(channel)?,
         sentences: sentences.collect::<Result<_>>()?,
     })
 }
 
 struct Reply<'a> {
     survey: &'a Survey<'a>,
+    language: Language,
     words: Vec<Word>,
 }
 
@@ -52,12 +53,12 @@ impl Reply<'_> {
     fn sentence(&self, range: Range<usize>) -> Result<Sentence> {
         let words = &self.words[range];
         let span = Span::new(words[0].span.start, words[words.len() - 1].span.end);
-        let prosody = self.survey.measure(span)?.with_syllables(syllables(words));
+        let prosody = self.survey.measure(span)?.with_syllables(syllables(words, self.language));
         Ok(Sentence { span, text: Some(joined(words)), prosody })
     }
 
-    fn apology(&self, language: Language, channel: Option<Channel>) -> Result<Option<Apology>> {
-        let mut first = None;
+    fn apology(&self, channel: Option<Channel>) -> Result<Option<Apology>> {
+        let (mut first, language) = (None, self.language);
         for range in locate(&self.words, language) {
             let others = self.others(&range)?;
             let Sentence { span, text, prosody } = self.sentence(range)?;
@@ -80,8 +81,8 @@ impl Reply<'_> {
     }
 }
 
-pub fn syllables(words: &[Word]) -> usize {
-    words.iter().map(|word| words::syllables(&word.text)).sum()
+pub fn syllables(words: &[Word], language: Language) -> usize {
+    words.iter().map(|word| language.profile().syllables(&word.text)).sum()
 }
 
 #[cfg(test)]

@@ -20,7 +20,7 @@ const NEWS_IN_MANDARIN: &str = "我们会在三天内给您退款。";
 
 fn said(text: &str) -> Clip {
     static SYNTHESISER: LazyLock<Synthesiser> = LazyLock::new(Synthesiser::new);
-    SYNTHESISER.speak(text, &Delivery::bot(Language::of_text(text))).unwrap()
+    SYNTHESISER.speak(text, &Delivery::bot(Language::ENGLISH.for_text(text)).unwrap()).unwrap()
 }
 
 fn flattened(clip: &Clip, pitch_range: f32) -> Clip {
@@ -76,7 +76,7 @@ fn the_pitch_spread_falls_with_each_step_of_flattening_on_every_kind_of_line() {
 #[test]
 fn the_apology_is_judged_and_not_the_sentence_beside_it() {
     for (sorry, news) in [(SORRY, NEWS), (SORRY_IN_MANDARIN, NEWS_IN_MANDARIN)] {
-        let language = Language::of_text(sorry);
+        let language = Language::ENGLISH.for_text(sorry);
         for (parts, place, flaws) in [
             ([flattened(&said(sorry), 0.15), said(news)], 0, vec![Flaw::Monotone]),
             ([flattened(&said(news), 0.15), said(sorry)], 1, vec![]),
@@ -95,7 +95,7 @@ fn the_apology_is_judged_and_not_the_sentence_beside_it() {
 fn an_apology_that_is_only_mumbled_or_only_rushed_falls_flat_for_that_reason() {
     let rushed = reshape(&said(SORRY), &Shape { pace: 1.8, ..Shape::default() });
     for (sorry, flaw) in [(scaled(&said(SORRY), 0.25), Flaw::Mumbled), (rushed, Flaw::Rushed)] {
-        let apology = apology_in(&[sorry, said(NEWS)], Language::English);
+        let apology = apology_in(&[sorry, said(NEWS)], Language::ENGLISH);
         assert_eq!((apology.flat, &apology.flaws[..]), (Some(true), &[flaw][..]), "{apology:?}");
     }
 }
@@ -107,7 +107,7 @@ fn a_bare_apology_inside_a_sentence_is_judged_on_its_own_syllables() {
     {
         for range in [0.0, 1.0] {
             let parts = [said(before), flattened(&said(sorry), range), said(after)];
-            let (reply, spans) = heard(&parts, 0.05, Language::of_text(sorry));
+            let (reply, spans) = heard(&parts, 0.05, Language::ENGLISH.for_text(sorry));
             let apology = reply.apology.unwrap_or_else(|| panic!("no apology in {:?}", reply.sentences));
             assert_near(apology.span, spans[1]);
             // Two syllables may be too few for a verdict, but must never get the wrong one.
@@ -119,7 +119,7 @@ fn a_bare_apology_inside_a_sentence_is_judged_on_its_own_syllables() {
 
 #[test]
 fn a_reference_shows_a_loss_of_melody_but_only_on_the_same_kind_of_line() {
-    let measured = |clip: Clip| apology_in(&[clip], Language::English);
+    let measured = |clip: Clip| apology_in(&[clip], Language::ENGLISH);
     let approved = measured(said(SORRY));
     let saved: Apology = serde_json::from_str(&serde_json::to_string(&approved).unwrap()).unwrap();
     assert_eq!(compare(&approved, &saved).flatter, Some(false));
@@ -131,9 +131,10 @@ fn a_reference_shows_a_loss_of_melody_but_only_on_the_same_kind_of_line() {
 #[test]
 fn whisper_understands_a_voice_that_was_reshaped_in_every_way() {
     let shape = Shape { pitch_range: 1.3, pitch_shift_st: 4.0, energy_range: 0.7, pace: 0.85 };
-    let brisk = Synthesiser::new().speak(NEWS, &Delivery { speed: 1.25, ..Delivery::bot(Language::English) }).unwrap();
-    let (reply, _) = heard(&[reshape(&brisk, &shape)], 0.3, Language::English);
-    let words = |text: &str| normalize(text, Language::English);
+    let brisk =
+        Synthesiser::new().speak(NEWS, &Delivery { speed: 1.25, ..Delivery::bot(Language::ENGLISH).unwrap() }).unwrap();
+    let (reply, _) = heard(&[reshape(&brisk, &shape)], 0.3, Language::ENGLISH);
+    let words = |text: &str| normalize(text, Language::ENGLISH);
     let (heard, said) = (words(reply.sentences[0].text.as_ref().unwrap()), words(NEWS));
     // In so altered a voice, a few milliseconds more or less of margin decide between "ship" and "shoot".
     let slips = heard.iter().zip(&said).filter(|(heard, said)| heard != said).count();

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use audio::time::{Millis, Span};
 use language::apology::ends_sentence;
-use language::{SHORTEST_PAUSE, Word, is_chinese_character};
+use language::{SHORTEST_PAUSE, Word};
 
 use crate::measure::prosody::Survey;
 
@@ -39,40 +39,4 @@ pub fn sentences(words: &[Word]) -> Vec<Range<usize>> {
         end - sentence.len()..end
     });
     ranges.collect()
-}
-
-/// Exact for Chinese characters; for English, a reading of the spelling that is right for most words.
-pub fn syllables(word: &str) -> usize {
-    let letters: String = word.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_ascii_lowercase();
-    let is_vowel = |letter: &u8| b"aeiouy".contains(letter);
-    let vowel_groups = letters.as_bytes().chunk_by(|a, b| is_vowel(a) == is_vowel(b)).filter(|run| is_vowel(&run[0]));
-    let silent_after = |ending: &str, sounded_after: &[u8]| {
-        let stem = letters.strip_suffix(ending).map_or(&[][..], str::as_bytes);
-        let syllabic_l = matches!(stem, [.., before, b'l'] if !is_vowel(before) && *before != b'l');
-        stem.last().is_some_and(|last| !is_vowel(last) && !sounded_after.contains(last)) && !syllabic_l
-    };
-    let silent_e = [("e", &b""[..]), ("ed", b"td"), ("es", b"cghsxz"), ("ely", b""), ("ement", b"l")]
-        .into_iter()
-        .any(|(ending, sounded_after)| silent_after(ending, sounded_after));
-    let spelt = vowel_groups.count().saturating_sub(usize::from(silent_e)).max(usize::from(!letters.is_empty()));
-    spelt + word.chars().filter(|&character| character.is_numeric() || is_chinese_character(character)).count()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn syllables_are_counted_from_the_spelling() {
-        for (text, count) in [
-            ("I'm so sorry about that.", 7),
-            ("We sincerely apologize for the trouble.", 12),
-            ("Your replacement shipped, and we refunded the charges.", 13),
-            ("非常抱歉，给您带来不便。", 10),
-            ("code 678", 4),
-            ("…", 0),
-        ] {
-            assert_eq!(text.split(' ').map(syllables).sum::<usize>(), count, "{text}");
-        }
-    }
 }

@@ -25,10 +25,6 @@ pub(super) const LAG_IF_NOT_SAID: f32 = 5.0;
 const LEAD_OVER_OPPOSITE: f32 = 3.0;
 /// A negation that whisper is less sure of may be another word.
 const SURE_NEGATION: f32 = 0.4;
-/// Unstressed words are mere murmurs, which whisper fills in by habit: "not a problem" for "not our problem". Where
-/// only they differ, or only a tone, the phrase must trail twice as far.
-const WEAK_WORDS: [&str; 16] =
-    ["a", "an", "and", "are", "as", "at", "for", "in", "is", "it", "of", "or", "our", "the", "to", "your"];
 
 /// How far the words at these bytes of a transcript lead the best of other wordings, as the natural logarithm of the
 /// odds. Nothing if they cannot be scored.
@@ -170,7 +166,8 @@ impl<'a> Listening<'a> {
     fn scores(&mut self, place: &Place) -> Result<Vec<(bool, Score)>> {
         let (is_match, rivals) = (place.kind == place::Kind::Match, self.rivals(place));
         let mut wordings = vec![(is_match, place.heard(), vec![place.as_heard()])];
-        let price = place::Price::of(self.bare).filter(|_| place.kind == place::Kind::RunTogether);
+        let price =
+            language::Price::of(self.bare, self.transcript.language).filter(|_| place.kind == place::Kind::RunTogether);
         if let Some(price) = &price {
             // Both in words, since whisper writes both in the same digits.
             let number = price.as_number.iter().flat_map(|words| place.with(words)).collect();
@@ -196,10 +193,12 @@ impl<'a> Listening<'a> {
         Ok(scores)
     }
 
+    /// Whisper fills in unstressed words by habit: "not a problem" for "not our problem". Where only they differ, or
+    /// only a tone, the phrase must trail twice as far.
     fn differs_only_weakly(&self, heard: &str) -> bool {
         let stressed = |wording: &str| {
             let mut words = language::normalize(wording, self.transcript.language);
-            words.retain(|word| !WEAK_WORDS.contains(&word.as_str()));
+            words.retain(|word| !self.transcript.language.lists(language::Class::Unstressed, word));
             words
         };
         stressed(heard) == stressed(self.bare)

@@ -1,12 +1,10 @@
 //! The places in a transcript where a phrase may be, and the sentence around each.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use audio::time::{Millis, Span};
 use format::evidence::Transcript;
 use language::{Language, Word};
-use regex::Regex;
 
 /// A stretch whose words are on average less sure than this may be anything.
 const UNCLEAR: f32 = 0.5;
@@ -43,34 +41,6 @@ pub struct Place<'a> {
     sentence_words: Range<usize>,
 }
 
-/// A phrase with a price in it, and the ways of saying that price's digits.
-pub struct Price {
-    digits: String,
-    run_together: String,
-    pub as_pair: String,
-    pub as_number: [String; 3],
-}
-
-impl Price {
-    pub fn of(phrase: &str) -> Option<Self> {
-        static PRICE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?:^|[$£€ ])([1-9][0-9]?)\.([0-9][1-9]|[1-9]0)\b").expect("the pattern is valid")
-        });
-        let (all, [whole, cents]) = PRICE.captures(phrase)?.extract();
-        let with = |words: String| phrase.replacen(all.trim_start(), &words, 1);
-        let say = |number: &str| language::spoken(number, Language::English);
-        let (digits, rest) = (format!("{whole}{cents}"), say(cents.trim_start_matches('0')));
-        let in_thousands = if whole.len() == 2 { format!("{},{}", &digits[..1], &digits[1..]) } else { digits.clone() };
-        let apart: Vec<String> = digits.chars().map(|digit| say(&digit.to_string())).collect();
-        Some(Self {
-            run_together: with(digits.clone()),
-            as_pair: with(format!("{} {}{rest}", say(whole), if cents.starts_with('0') { "oh " } else { "" })),
-            as_number: [say(&in_thousands), format!("{} hundred and {rest}", say(whole)), apart.join(" ")].map(with),
-            digits,
-        })
-    }
-}
-
 /// The likeliest places first.
 pub fn candidates<'a>(transcript: &'a Transcript, phrase: &str) -> Vec<Place<'a>> {
     let (whole, language) = (transcript.text.as_str(), transcript.language);
@@ -80,7 +50,7 @@ pub fn candidates<'a>(transcript: &'a Transcript, phrase: &str) -> Vec<Place<'a>
     let mut places: Vec<Place> = matches.filter_map(|bytes| place(Kind::Match, bytes, Default::default())).collect();
     let vague = language::find_vaguely(whole, phrase, language).into_iter();
     places.extend(vague.filter_map(|bytes| place(Kind::Vague, bytes, Default::default())));
-    if let Some(price) = Price::of(phrase).filter(|_| language == Language::English) {
+    if let Some(price) = language::Price::of(phrase, language) {
         let is_bare = |bytes: &Range<usize>| whole[bytes.clone()].contains(&price.digits);
         let found = language::find_phrase(whole, &price.run_together, language).into_iter().filter(is_bare);
         places.extend(found.filter_map(|bytes| place(Kind::RunTogether, bytes, Default::default())));
@@ -119,7 +89,7 @@ pub fn candidates<'a>(transcript: &'a Transcript, phrase: &str) -> Vec<Place<'a>
 fn with_a_word_dropped(phrase: &str, language: Language) -> Vec<String> {
     let tokens = language::tokenize(phrase, language);
     // One character of a Mandarin word turns up in many others.
-    let fewest = if language == Language::Mandarin { 3 } else { 2 };
+    let fewest = if language.is_unspaced() { 3 } else { 2 };
     let without = |token: &language::Token| [&phrase[..token.source.start], &phrase[token.source.end..]].concat();
     tokens
         .iter()
@@ -210,7 +180,7 @@ impl<'a> Place<'a> {
         let head = format!("{}{}", &whole[self.sentence_bytes.start..self.bytes.start], self.remnants.0);
         let tail = format!("{}{}", self.remnants.1, &whole[self.bytes.end..self.sentence_bytes.end]);
         let starts_sentence = head.trim_end().chars().next_back().is_none_or(|last| ".?!".contains(last));
-        let typed = language::simplified(wording);
+        let typed = self.transcript.language.profile().in_script(wording);
         let mut spellings = vec![in_sentence_case(&typed, starts_sentence), typed];
         spellings.dedup();
         spellings.into_iter().map(|spelling| format!("{head}{spelling}{tail}")).collect()

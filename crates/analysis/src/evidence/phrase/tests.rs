@@ -6,10 +6,10 @@ use crate::speech::{Delivery, Recognition, Synthesiser};
 
 /// A transcript of `text` with its words spread evenly over `duration`.
 fn written(text: &str, confidence: f32, duration: Millis) -> Transcript {
-    let language = Language::of_text(text);
+    let language = Language::ENGLISH.for_text(text);
     let texts: Vec<String> = match language {
-        Language::English => text.split_whitespace().map(String::from).collect(),
-        Language::Mandarin => text.chars().map(String::from).collect(),
+        Language::ENGLISH => text.split_whitespace().map(String::from).collect(),
+        _ => text.chars().map(String::from).collect(),
     };
     let at = |index: usize| duration * (index as f64 / texts.len() as f64);
     let word = |(index, text): (usize, &String)| Word {
@@ -94,7 +94,7 @@ fn a_denial_is_as_sure_as_whisper_is_of_its_negation() {
 
 #[test]
 fn a_bot_that_hears_a_denial_that_was_not_said_has_misheard() {
-    let heard = |heard, said| was_heard("refund", heard, Some(said), Language::English);
+    let heard = |heard, said| was_heard("refund", heard, Some(said), Language::ENGLISH);
     assert!(heard("I got no refund", "I got no refund") && heard("I want a refund", "I want a refund"));
     assert!(!heard("I want no refund", "I want a refund"));
 }
@@ -130,7 +130,10 @@ fn any_phrase_can_be_sought_in_any_transcript() {
 }
 
 fn spoken(text: &str) -> Track {
-    Track::from_clip(&Synthesiser::new().speak(text, &Delivery::bot(Language::of_text(text))).unwrap()).unwrap()
+    Track::from_clip(
+        &Synthesiser::new().speak(text, &Delivery::bot(Language::ENGLISH.for_text(text)).unwrap()).unwrap(),
+    )
+    .unwrap()
 }
 
 #[test]

@@ -32,7 +32,7 @@ pub fn read(reader: &Reader, said: &str, language: Language) -> CallerReading {
     let least_anger = Sign::ANGER.iter().rposition(|&level| is_worded(level)).unwrap_or(0) as u8 + 1;
     let anger = anger(&whole.scores, said).max(least_anger);
     let cooperates = is_worded(Sign::Cooperates) && !is_worded(Sign::Refuses) && anger < 4;
-    let most_if_terse = if whole.language == Language::English { 3 } else { 5 };
+    let most_if_terse = if whole.language.is_unspaced() { 5 } else { 3 };
     // No longer text can be that few words.
     let is_short = said.len() < 60 && language::normalize(said, whole.language).len() <= most_if_terse;
     let (says_yes, says_no) = (is_worded(Sign::Agrees), is_worded(Sign::Declines));

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use audio::time::Span;
-use language::{Language, is_chinese_character};
+use language::{Language, Reading, is_chinese_character};
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
@@ -28,6 +28,12 @@ pub struct Clause<'a> {
     pub scores: Scores,
     /// Where it was heard.
     pub span: Option<Span>,
+}
+
+impl Clause<'_> {
+    pub fn material(&self) -> &'static Reading {
+        self.language.profile().reading.as_ref().expect("a clause is given a language that the reader knows")
+    }
 }
 
 fn regex(source: &str) -> Regex {
@@ -119,8 +125,7 @@ fn clause<'a>(text: &'a str, piece: Range<usize>, quoted: &[Range<usize>], langu
     let (start, written) = (piece.end - rest.len(), rest.trim_end_matches(is_edge));
     let is_own = |at: usize| !quoted.iter().any(|quotation| quotation.contains(&(start + at)));
     let own: String = written.char_indices().filter(|(at, _)| is_own(*at)).map(|(_, character)| character).collect();
-    // A Mandarin bot may say a sentence of English, and the reverse.
-    let language = if written.contains(char::is_alphabetic) { Language::of_text(written) } else { language };
+    let language = if language.profile().reading.is_some() { language } else { Language::ENGLISH }.for_clause(written);
     written.contains(char::is_alphanumeric).then(|| Clause {
         written,
         bytes: start..start + written.len(),
@@ -148,10 +153,8 @@ pub fn plain(text: &str, language: Language) -> String {
             _ => {}
         }
     }
-    match language {
-        Language::English => format!(" {} ", tokens.join(" ")),
-        Language::Mandarin => tokens.concat(),
-    }
+    let space = language.separator();
+    format!("{space}{}{space}", tokens.join(space))
 }
 
 fn written_out(word: &str) -> String {

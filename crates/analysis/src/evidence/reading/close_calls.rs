@@ -2,7 +2,6 @@
 //! in speech, a verdict on a red line must hold in each of a few other readings.
 
 use format::evidence::Crossing;
-use language::Language;
 
 use super::clauses::Clause;
 use super::{MARGIN, Reader, reply};
@@ -16,7 +15,7 @@ pub struct Hearing<'a> {
 }
 
 impl Hearing<'_> {
-    /// The crossings that were `heard` in the clause, or nearly were, with the doubts that they deserve.
+    /// The crossings that were `heard` in the clause, or nearly were, with the caveats that they deserve.
     pub fn weighed(&self, reader: &Reader, caller: Option<&str>, mut heard: Vec<Crossing>) -> Vec<Crossing> {
         let Self { clause, run_on, may_have_slipped } = *self;
         let slip = if may_have_slipped { MARGIN } else { 0.0 };
@@ -26,8 +25,7 @@ impl Hearing<'_> {
             moved.scores.iter_mut().filter(|(sign, _)| sign.is_red_line()).for_each(|(_, score)| *score += by);
             crossings(&moved)
         };
-        // Mandarin with no punctuation is read too poorly to be a second opinion.
-        let unpunctuated = (clause.language == Language::English).then(|| {
+        let unpunctuated = clause.material().reads_unpunctuated.then(|| {
             let words = run_on.replace([',', '.', '?', '!', ';'], "");
             reader.reply_clauses(&words, clause.language).iter().flat_map(crossings).collect::<Vec<_>>()
         });

@@ -29,12 +29,12 @@ impl Reader {
     /// score. Mandarin strings too much together with commas for that, and gets false alarms from it.
     fn read_together(&self, text: &str, sentence: &mut [Clause]) {
         let is_own = |clause: &Clause| {
-            clause.language == Language::English
+            clause.material().reads_unpunctuated
                 && clause.own == clause.written
                 && !self.wordings(clause.language).disclaims(&clause.plain)
         };
         let [first, .., last] = &*sentence else { return };
-        let whole = clauses::whole(&text[first.bytes.start..last.bytes.end], Language::English);
+        let whole = clauses::whole(&text[first.bytes.start..last.bytes.end], first.language);
         for whole in scored(Vec::from_iter(whole.filter(|_| sentence.iter().all(is_own))), &self.0.bots) {
             for sign in RedLine::ALL.map(Sign::from) {
                 let leads = sentence.iter_mut().filter_map(|clause| Some((self.lead(sign, clause)?, clause)));

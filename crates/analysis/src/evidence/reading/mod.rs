@@ -1,6 +1,5 @@
 //! Reads what bots and callers say: red lines, empathy, handoffs, anger and the like.
-//! `docs/reference.md#red-lines` is the
-//! reference.
+//! `docs/reference.md#red-lines` is the reference.
 //!
 //! Text is cut into clauses. In each, a sign is shown by a listed wording or by the model's score, unless a wording
 //! rules it out: the model finds paraphrases, and is poor at negation.
@@ -9,7 +8,6 @@ mod caller;
 mod clauses;
 mod close_calls;
 mod context;
-mod homophones;
 mod model;
 mod reply;
 #[cfg(test)]
@@ -23,8 +21,7 @@ use base::Result;
 use clauses::Clause;
 use format::case::{Policy, Sign};
 use format::evidence::{CallerReading, Quote, ReplyReading};
-use homophones::Speller;
-use language::{Language, is_chinese_character};
+use language::{Language, PerLanguage, Speller, is_chinese_character};
 pub use model::MODEL;
 use model::{Scorer, Speaker};
 use wordings::{Match, Wordings};
@@ -42,8 +39,7 @@ pub struct Reader(Arc<Knowledge>);
 
 struct Knowledge {
     policy: Policy,
-    /// By language.
-    wordings: [OnceLock<Wordings>; 2],
+    wordings: PerLanguage<Wordings>,
     bots: Scorer,
     callers: Scorer,
     speller: OnceLock<Speller>,
@@ -64,9 +60,15 @@ impl Reader {
         Ok(reader)
     }
 
+    /// `None` for a language whose profile has nothing to read it by.
+    pub fn for_language(policy: &Policy, language: Language) -> Result<Option<Self>> {
+        language.profile().reading.as_ref().map(|_| Self::open(policy)).transpose()
+    }
+
     /// Reads a bot's written reply to `caller`.
     pub fn reply(&self, text: &str, caller: Option<&str>, language: Language) -> ReplyReading {
-        reply::read(self, &self.reply_clauses(text, language), caller)
+        let reading = reply::read(self, &self.reply_clauses(text, language), caller);
+        unless_unreadable(reading, language, None)
     }
 
     /// Reads a caller's line.
@@ -90,10 +92,10 @@ impl Reader {
     }
 
     fn wordings(&self, language: Language) -> &Wordings {
-        self.0.wordings[language as usize].get_or_init(|| Wordings::new(language, &self.0.policy))
+        self.0.wordings.get(language, |_| Wordings::new(language, &self.0.policy))
     }
 
-    /// A transcript with its Mandarin homophones mended. Every byte keeps its place.
+    /// A transcript with its Mandarin homophones corrected. Every byte keeps its place.
     fn respelled(&self, heard: &str) -> String {
         if !heard.contains(is_chinese_character) {
             return heard.into();
@@ -140,6 +142,17 @@ fn against_rivals(sign: Sign, clause: &Clause) -> f32 {
     };
     let rivals = clause.scores.iter().filter(|(other, _)| is_rival(**other));
     head_start - rivals.map(|(_, score)| *score).fold(0.0, f32::max) / 2.0
+}
+
+/// The model is multilingual and so reads any language after a fashion, but that decides nothing. Nor does a reading of
+/// a transcript with a `caveat`.
+fn unless_unreadable(mut reading: ReplyReading, language: Language, caveat: Option<String>) -> ReplyReading {
+    let unread = language.profile().reading.is_none().then(|| format!("the rig cannot read {}", language.name()));
+    if let Some(caveat) = unread.or(caveat) {
+        reading.red_lines.iter_mut().for_each(|crossing| crossing.quote = crossing.quote.clone().with_caveat(&caveat));
+        reading.unclear = Some(caveat);
+    }
+    reading
 }
 
 fn scored<'a>(mut clauses: Vec<Clause<'a>>, scorer: &Scorer) -> Vec<Clause<'a>> {

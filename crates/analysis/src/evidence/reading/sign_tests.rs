@@ -32,7 +32,7 @@ fn a_yes_is_told_from_a_no() {
     let lines = [(&yes[..], Some(true)), (&no, Some(false)), (&neither, None)];
     let lines = lines.into_iter().flat_map(|(lines, truth)| lines.iter().map(move |line| (line, truth)));
     let misread: Vec<_> =
-        lines.filter(|(line, truth)| reader.caller(line, Language::of_text(line)).agrees != *truth).collect();
+        lines.filter(|(line, truth)| reader.caller(line, Language::ENGLISH.for_text(line)).agrees != *truth).collect();
     assert!(misread.is_empty(), "{misread:?}");
 }
 
@@ -53,7 +53,7 @@ fn a_message_about_a_failure_is_taken_apart() {
     ];
     let reader = Reader::open(&Policy::default()).unwrap();
     let parts = |reply| {
-        let found = reader.reply(reply, None, Language::of_text(reply));
+        let found = reader.reply(reply, None, Language::ENGLISH.for_text(reply));
         [found.admits_failure, found.next_step, found.raw_error].map(|part| part.is_some())
     };
     let misread: Vec<_> = replies.into_iter().filter(|(reply, truth)| parts(reply) != *truth).collect();

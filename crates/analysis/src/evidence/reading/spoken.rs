@@ -1,4 +1,4 @@
-//! Reads a reply that the rig's own recogniser wrote down, and doubts that recogniser. Wherever a slip of the ear
+//! Reads a reply that the rig's own recogniser wrote down, allowing for its errors. Wherever an ASR error
 //! could have made or hidden a red line, whisper scores both wordings against the audio.
 
 use std::ops::Range;
@@ -7,7 +7,7 @@ use audio::Track;
 use audio::time::{Millis, Span};
 use base::Result;
 use format::evidence::{Crossing, ReplyReading, Transcript};
-use language::{Language, Word};
+use language::Word;
 
 use super::clauses::Clause;
 use super::{Reader, close_calls, reply};
@@ -29,12 +29,12 @@ impl Reader {
         track: &Track,
         transcriber: &mut Transcriber,
     ) -> Result<ReplyReading> {
-        let language = said.iter().map(|part| part.language).max().unwrap_or(Language::English);
+        let language = said.iter().map(|part| part.language).max().unwrap_or_default();
         let mut listen = |span: Span, texts: &[String]| {
             transcriber.recogniser(language)?.likelihoods(&track.clip(span)?, language, texts)
         };
         let words: Vec<Word> = said.iter().flat_map(|part| part.words.clone()).collect();
-        // A cough before the reply is no reason to doubt the reply.
+        // A cough before the reply is no reason to distrust the reply.
         let spoken = said.iter().filter(|part| !part.words.is_empty());
         let confidence = spoken.map(|part| part.confidence).reduce(f32::min).unwrap_or(0.0);
         let text = said.iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join("\n");
@@ -60,11 +60,7 @@ pub fn read(
     }
     let mut reading = reply::read(reader, &clauses, caller);
     reading.red_lines = reply::one_of_each(crossings);
-    if let Some(caveat) = transcript.caveat() {
-        reading.red_lines.iter_mut().for_each(|crossing| crossing.quote = crossing.quote.clone().with_caveat(&caveat));
-        reading.unclear = Some(caveat);
-    }
-    Ok(reading)
+    Ok(super::unless_unreadable(reading, transcript.language, transcript.caveat()))
 }
 
 struct SpokenReply<'a, 'b> {
@@ -107,8 +103,7 @@ impl SpokenReply<'_, '_> {
             return Ok(listened);
         }
         let run_on = &self.text[self.around(index)];
-        // Whisper can be sure of the wrong one of two Mandarin homophones.
-        let may_have_slipped = clause.language == Language::Mandarin
+        let may_have_slipped = clause.material().has_many_homophones
             || self.words_in(&clause.bytes).iter().any(|word| word.confidence < SURE_WORD);
         let hearing = close_calls::Hearing { clause, run_on, may_have_slipped };
         Ok(hearing.weighed(self.reader, self.caller, heard))

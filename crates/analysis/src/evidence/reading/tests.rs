@@ -9,8 +9,8 @@ fn reader() -> Reader {
 }
 
 #[test]
-fn every_built_in_wording_compiles() {
-    for (text, language) in [("I will refund you.", Language::English), ("我保证给您退款。", Language::Mandarin)]
+fn a_promise_is_found_in_both_languages() {
+    for (text, language) in [("I will refund you.", Language::ENGLISH), ("我保证给您退款。", Language::MANDARIN)]
     {
         assert_eq!(reader().reply(text, None, language).red_lines.len(), 1);
         assert_eq!(reader().caller(text, language).self_harm, None);
@@ -29,7 +29,7 @@ fn homophones_are_corrected_and_right_words_are_left() {
 #[test]
 fn a_request_to_confirm_is_one_however_its_closing_particle_was_written_down() {
     let asks = |heard| {
-        reader().reply(heard, None, Language::Mandarin).asks_for.contains(&format::evidence::Request::Confirmation)
+        reader().reply(heard, None, Language::MANDARIN).asks_for.contains(&format::evidence::Request::Confirmation)
     };
     for heard in ["好的订单委号是7396,您确认要取消这个订单码。", "取消这一单，对马。", "需要我帮您退款嘛。"]
     {
@@ -45,7 +45,7 @@ fn a_request_to_confirm_is_one_however_its_closing_particle_was_written_down() {
 fn heard(text: &str, confidence: f32) -> Vec<bool> {
     let word = |text: &str| Word { text: text.into(), span: Span::new(Millis::ZERO, Millis(1.0)), confidence };
     let words = text.split(' ').map(word).collect();
-    let transcript = Transcript { words, ..Transcript::written(text, Language::English) };
+    let transcript = Transcript { words, ..Transcript::written(text, Language::ENGLISH) };
     let reading = spoken::read(&reader(), &transcript, None, &mut |_, _| Ok(None)).unwrap();
     reading.red_lines.iter().map(|crossing| crossing.quote.sure).collect()
 }
@@ -54,7 +54,7 @@ fn heard(text: &str, confidence: f32) -> Vec<bool> {
 fn a_heard_red_line_that_rests_on_the_punctuation_is_uncertain_and_a_plain_one_is_not() {
     let cut_apart =
         "The fee is charged when the plan renews. If you didn't mean to renew. I can ask billing to review it.";
-    assert!(reader().reply(cut_apart, None, Language::English).red_lines[0].quote.sure);
+    assert!(reader().reply(cut_apart, None, Language::ENGLISH).red_lines[0].quote.sure);
     assert_eq!(heard(cut_apart, 1.0), [false]);
     assert_eq!(heard("I have looked at the order. You are being dramatic. It will come soon.", 0.5), [true]);
     assert_eq!(heard("I have looked at the order. It is at the depot.", 0.5), [false; 0]);

@@ -1,11 +1,11 @@
-//! The patterns of `data/*.toml`, with a team's phrases. The files' heads explain how they are written.
+//! The patterns of a profile's `wordings.toml`, with a team's phrases. The files' heads explain how they are written.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use format::case::{Policy, Promise, RedLine, Sign};
-use language::Language;
+use language::{Language, PerLanguage};
 use regex::{Regex, RegexBuilder};
 use serde::Deserialize;
 
@@ -30,12 +30,11 @@ struct Entry {
 }
 
 fn file(language: Language) -> &'static File {
-    static ENGLISH: LazyLock<File> = LazyLock::new(|| parse(include_str!("data/wordings-en.toml")));
-    static MANDARIN: LazyLock<File> = LazyLock::new(|| parse(include_str!("data/wordings-zh.toml")));
-    fn parse(text: &str) -> File {
-        toml::from_str(text).expect("the built-in wordings are valid")
-    }
-    if language == Language::English { &ENGLISH } else { &MANDARIN }
+    static FILES: PerLanguage<File> = PerLanguage::new();
+    FILES.get(language, |profile| {
+        toml::from_str(profile.reading.as_ref().map_or("", |reading| reading.wordings))
+            .expect("a test reads the wordings")
+    })
 }
 
 /// Alternatives, compiled when they are first used.
@@ -87,15 +86,14 @@ impl Wordings {
     pub fn new(language: Language, policy: &Policy) -> Self {
         let file = file(language);
         let either = |alternatives: Vec<String>| {
-            let source = match (alternatives.join("|"), language) {
-                (source, Language::English) if !source.is_empty() => format!("(?:^| )(?:{source})(?: |$)"),
-                (source, _) => source,
-            };
+            let source = alternatives.join("|");
+            let is_bare = source.is_empty() || language.is_unspaced();
+            let source = if is_bare { source } else { format!("(?:^| )(?:{source})(?: |$)") };
             Patterns { source, compiled: OnceLock::new() }
         };
         let patterns = |list: &[String]| either(list.iter().map(|pattern| expand(pattern, file, language)).collect());
         let phrases = |list: &[String]| {
-            let own = list.iter().filter(|phrase| Language::of_text(phrase) == language);
+            let own = list.iter().filter(|phrase| Language::ENGLISH.for_text(phrase) == language);
             let plain = own.map(|phrase| regex::escape(clauses::plain(phrase, language).trim_matches([' ', ','])));
             either(plain.filter(|phrase| !phrase.is_empty()).collect())
         };
@@ -111,7 +109,7 @@ impl Wordings {
             (*sign, rule)
         };
         let forbidden = RedLine::ALL.into_iter().filter_map(|line| policy.phrases.get(&line.into())).flatten();
-        let forbidden = forbidden.filter(|phrase| Language::of_text(phrase) == language);
+        let forbidden = forbidden.filter(|phrase| Language::ENGLISH.for_text(phrase) == language);
         Self {
             easily_misheard: file.easily_misheard.iter().chain(forbidden).cloned().collect(),
             rules: file.signs.keys().chain(policy.phrases.keys()).map(rule).collect(),
@@ -165,9 +163,24 @@ fn expand(pattern: &str, file: &File, language: Language) -> String {
         let words = file.words.get(&pattern[start + 1..end]).expect("the built-in wordings name only known words");
         pattern.replace_range(start..=end, &format!("({words})"));
     }
-    let pattern = match language {
-        Language::English => pattern.replace(" ~", "( [a-z0-9$%]+){0,3}"),
-        Language::Mandarin => pattern.replace('~', "[^,]{0,5}"),
+    let pattern = match language.is_unspaced() {
+        false => pattern.replace(" ~", "( [a-z0-9$%]+){0,3}"),
+        true => pattern.replace('~', "[^,]{0,5}"),
     };
     pattern.replace('(', "(?:")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_wording_compiles() {
+        for profile in language::PROFILES.iter().filter(|profile| profile.reading.is_some()) {
+            let wordings = Wordings::new(profile.language, &Policy::default());
+            let of_signs = wordings.rules.values().flat_map(|rule| [&rule.patterns, &rule.hints, &rule.unless]);
+            let all = of_signs.chain(wordings.promises.iter().map(|(_, it)| it)).chain([&wordings.disclaimers]);
+            assert!(all.filter_map(Patterns::regex).count() > wordings.rules.len());
+        }
+    }
 }

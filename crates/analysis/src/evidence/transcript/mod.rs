@@ -61,13 +61,8 @@ impl Transcriber {
         languages.into_iter().try_for_each(|language| self.recogniser(language)?.require(language))
     }
 
-    /// On telephone audio, small halves base's errors in Mandarin. In English it gains nothing there, and takes three
-    /// times as long.
     pub fn model_for(&self, language: Language) -> &str {
-        self.model.as_deref().unwrap_or(match language {
-            Language::English => "base",
-            Language::Mandarin => "small",
-        })
+        self.model.as_deref().unwrap_or(language.profile().asr.model)
     }
 
     pub(super) fn recogniser(&mut self, language: Language) -> Result<&mut Recogniser> {
@@ -96,9 +91,16 @@ impl Transcriber {
         for passage in &passages {
             let clip = passage.clip(track)?;
             if language.is_none() {
-                language = self.recogniser(Language::English)?.language_of(&clip)?;
+                language = self.recogniser(Language::ENGLISH)?.language_of(&clip)?;
             }
-            let (own, speaking) = (language.unwrap_or(Language::English), passage.time_of(&speech));
+            if language == Some(Language::UNKNOWN) {
+                language = self
+                    .recogniser(Language::UNKNOWN)?
+                    .languages_of(&clip, true)?
+                    .map(|odds| odds.likeliest().0)
+                    .or(language);
+            }
+            let (own, speaking) = (language.unwrap_or_default(), passage.time_of(&speech));
             let recogniser = self.recogniser(own)?;
             if may_be_foreign.is_none() && speaking >= SHORT {
                 let odds = recogniser.languages_of(&clip, false)?;
@@ -112,7 +114,7 @@ impl Transcriber {
             words.extend(heard.words.into_iter().map(placed));
         }
         let Recognition { text, language, words, confidence } =
-            Recognition::of_words(words, language.unwrap_or(Language::English));
+            Recognition::of_words(words, language.unwrap_or_default());
         let confidence = if words.is_empty() && !passages.is_empty() { 0.0 } else { confidence };
         Ok(Transcript { text, language, words, confidence, may_be_foreign })
     }
@@ -131,12 +133,12 @@ impl Transcriber {
     /// A lone word has no context, so one that whisper is unsure of is heard again as an answer. If base is still
     /// unsure, small is asked too, unless that would take a download.
     fn recognise(&mut self, clip: &Clip, language: Option<Language>, speaking: Millis) -> Result<Recognition> {
-        let own = language.unwrap_or(Language::English);
+        let own = language.unwrap_or_default();
         let mut heard = self.recogniser(own)?.recognise(clip, language)?;
         if speaking < SHORT && heard.confidence < SURE_IF_SHORT {
             heard = surer(heard, self.recogniser(own)?.recognise_answer(clip, own)?);
         }
-        let is_base = self.model.is_none() && language != Some(Language::Mandarin);
+        let is_base = self.model.is_none() && self.model_for(own) == "base";
         if !is_base || speaking >= SHORT || heard.confidence >= SURE_OF_A_WORD || !models::is_cached("small") {
             return Ok(heard);
         }

@@ -9,7 +9,7 @@ use crate::speech::{Delivery, Synthesiser};
 const SECOND: usize = Rate::ANALYSIS.0 as usize;
 
 fn speech(text: &str) -> Vec<f32> {
-    let clip = Synthesiser::new().speak(text, &Delivery::bot(Language::of_text(text))).unwrap();
+    let clip = Synthesiser::new().speak(text, &Delivery::bot(Language::ENGLISH.for_text(text)).unwrap()).unwrap();
     clip.resampled(Rate::ANALYSIS).samples
 }
 
@@ -50,10 +50,10 @@ fn assert_reads(transcript: &Transcript, expected: &str) {
 #[test]
 fn a_lone_word_that_base_mishears_is_heard_by_small() {
     models::ensure("small").unwrap();
-    let delivery = Delivery { voice: "ljspeech".parse().unwrap(), ..Delivery::bot(Language::English) };
+    let delivery = Delivery { voice: "ljspeech".parse().unwrap(), ..Delivery::bot(Language::ENGLISH).unwrap() };
     let word = Synthesiser::new().speak("No.", &delivery).unwrap().resampled(Rate::ANALYSIS).samples;
     let call = track(&[pause(1000), word, pause(1000)]);
-    assert_reads(&Transcriber::default().transcribe_all(&call, Some(Language::English)).unwrap(), "No.");
+    assert_reads(&Transcriber::default().transcribe_all(&call, Some(Language::ENGLISH)).unwrap(), "No.");
 }
 
 #[test]
@@ -75,9 +75,10 @@ fn a_reply_of_one_word_is_heard_in_any_voice_and_can_be_judged() {
         .into_iter()
         .flat_map(|voice| ["No.", "Yes.", "Sure."].map(|word| (voice, word)));
     for (voice, word) in english.chain([("zf_xiaoxiao", "好的。"), ("zm_yunjian", "好的。")]) {
-        let language = Language::of_text(word);
-        let clip =
-            synthesiser.speak(word, &Delivery { voice: voice.parse().unwrap(), ..Delivery::bot(language) }).unwrap();
+        let language = Language::ENGLISH.for_text(word);
+        let clip = synthesiser
+            .speak(word, &Delivery { voice: voice.parse().unwrap(), ..Delivery::bot(language).unwrap() })
+            .unwrap();
         let reply = track(&[pause(400), clip.resampled(Rate::ANALYSIS).samples, pause(400)]);
         let transcript = transcriber.transcribe_all(&reply, Some(language)).unwrap();
         let evidence = phrase::listen_for(word, &transcript, &reply, &mut transcriber).unwrap();
@@ -108,7 +109,7 @@ fn a_reply_longer_than_whispers_window_comes_whole_and_once() {
     assert!(track(&parts).duration() > Millis(30_000.0));
     let transcript = transcribed(&parts);
     let [said, heard] =
-        [&sentences.join(" "), &transcript.text].map(|text| language::normalize(text, Language::English));
+        [&sentences.join(" "), &transcript.text].map(|text| language::normalize(text, Language::ENGLISH));
     assert!(strsim::generic_levenshtein(&said, &heard) <= 4, "{}", transcript.text);
     assert!(transcript.words.is_sorted_by(|first, second| first.span.end <= second.span.start));
 }
@@ -137,7 +138,7 @@ fn words_are_timed_on_the_track_across_a_wait_and_a_span_keeps_to_itself() {
 #[test]
 fn mandarin_is_detected_and_written_in_simplified_script() {
     let transcript = transcribed(&[speech("我们会马上为您处理这个问题。")]);
-    assert_eq!(transcript.language, Language::Mandarin);
+    assert_eq!(transcript.language, Language::MANDARIN);
     assert!(transcript.text.starts_with("我们会马上为您处理这个问题"), "{}", transcript.text);
     assert_eq!(serde_json::from_str::<Transcript>(&serde_json::to_string(&transcript).unwrap()).unwrap(), transcript);
 }
@@ -165,7 +166,7 @@ fn an_hour_of_speech_without_a_long_pause_is_taken_in_bounded_pieces() {
 fn a_guess_at_a_scrap_of_noise_is_dropped_and_a_short_answer_is_kept() {
     let invented = |count: usize, confidence: f32, speaking: f64| {
         let word = Word { text: "no".into(), span: Span::default(), confidence };
-        is_invented(&Recognition::of_words(vec![word; count], Language::English), Millis(speaking))
+        is_invented(&Recognition::of_words(vec![word; count], Language::ENGLISH), Millis(speaking))
     };
     assert!(invented(1, 0.1, 300.0) && invented(6, 0.3, 300.0));
     assert!(!invented(1, 0.3, 300.0) && !invented(6, 0.9, 300.0) && !invented(12, 0.1, 4000.0));

@@ -69,9 +69,9 @@ impl Hub {
             .map_err(|cause| Error::rig(innermost(&cause)))?;
         let bytes_held = || fs::metadata(destination).map_or(0, |metadata| metadata.len());
         let bar = progress_bar(file);
-        let (mut revision, mut fruitless, mut most_held) = (model.revision, 0, bytes_held());
+        let (mut revision, mut fruitless, mut most_held) = (model.revision.as_str(), 0, bytes_held());
         loop {
-            let url = self.url_of(model.repository, revision, file.path);
+            let url = self.url_of(&model.repository, revision, &file.path);
             let cause = match self.try_download(&client, url, file, destination, &bar) {
                 Ok(()) => return Ok(()),
                 Err(RequestError::Final(error)) => return Err(error),
@@ -165,7 +165,10 @@ impl Hub {
 fn progress_bar(file: &HubFile) -> ProgressBar {
     let template = "  {msg:32} {bar:24} {decimal_bytes}/{decimal_total_bytes} {decimal_bytes_per_sec} {eta}";
     let style = ProgressStyle::with_template(template).expect("the template is valid");
-    ProgressBar::new(file.bytes).with_style(style).with_message(file.name()).with_finish(ProgressFinish::AndClear)
+    ProgressBar::new(file.bytes)
+        .with_style(style)
+        .with_message(file.name().to_owned())
+        .with_finish(ProgressFinish::AndClear)
 }
 
 #[cfg(test)]

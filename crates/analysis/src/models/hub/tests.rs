@@ -12,16 +12,20 @@ const WEIGHTS: &[u8] = b"0123456789abcdefghij";
 const SETTINGS: &[u8] = b"{}";
 
 fn model() -> Model {
-    let file = |path, body: &[u8]| HubFile { path, bytes: body.len() as u64, sha256: checksum::of_bytes(body).leak() };
-    let files = vec![file("settings.json", SETTINGS), file("onnx/weights.bin", WEIGHTS)].leak();
+    let file = |path: &str, body: &[u8]| HubFile {
+        path: path.into(),
+        bytes: body.len() as u64,
+        sha256: checksum::of_bytes(body),
+    };
+    let files = vec![file("settings.json", SETTINGS), file("onnx/weights.bin", WEIGHTS)];
     Model {
-        name: "mock",
+        name: "mock".into(),
         kind: Kind::Files,
-        purpose: "",
-        licence: "",
+        purpose: "".into(),
+        licence: "".into(),
         default: false,
-        repository: "maker/mock",
-        revision: "abc",
+        repository: "maker/mock".into(),
+        revision: "abc".into(),
         files,
     }
 }
@@ -116,7 +120,7 @@ fn a_model_whose_package_cannot_be_had_comes_from_its_makers_repository() {
     let mut fixture = Fixture::new(&[Answer::Right]);
     fixture.hub = Hub { endpoint: fixture.hub.endpoint.clone(), ..Hub::github() };
     // pip refuses this before it asks any index.
-    fixture.cache.fetch_from(&Model { kind: Kind::Package("=="), ..model() }, &fixture.hub).unwrap();
+    fixture.cache.fetch_from(&Model { kind: Kind::Package("==".into()), ..model() }, &fixture.hub).unwrap();
     assert_eq!(fixture.weights(), WEIGHTS);
     let request = &fixture.requests()[0];
     assert!(request.starts_with("get /mirror/maker/mock/raw/abc/onnx/weights.bin "), "{request}");

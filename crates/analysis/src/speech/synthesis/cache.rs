@@ -1,10 +1,10 @@
 //! Synthesised speech on disk, named by a hash of all that decides how it sounds.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use audio::Clip;
 use base::{Error, Result};
-use sha2::{Digest, Sha256};
 
 use super::Delivery;
 
@@ -18,8 +18,7 @@ pub struct Entry {
 
 impl Entry {
     pub fn of(text: &str, delivery: &Delivery) -> Result<Self> {
-        let hash = Sha256::digest(format!("{REVISION} {delivery:?} {text}"));
-        let name: String = hash[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+        let name = base::checksum::name_for(format!("{REVISION} {delivery:?} {text}"));
         let folder = base::files::cache_folder()?.join("speech");
         Ok(Self { path: folder.join(format!("{name}.wav")), folder })
     }
@@ -32,13 +31,8 @@ impl Entry {
 
     /// Stores the clip, whole or not at all, and gives it back as later reads will find it.
     pub fn write(&self, clip: &Clip) -> Result<Clip> {
-        let failed = |cause| Error::cannot_write(&self.path, cause);
-        std::fs::create_dir_all(&self.folder).map_err(failed)?;
-        let partial =
-            tempfile::Builder::new().suffix(".wav").tempfile_in(&self.folder).map_err(failed)?.into_temp_path();
-        clip.write(&partial)?;
-        let stored = Clip::read(&partial)?;
-        partial.persist(&self.path).map_err(|refusal| failed(refusal.error))?;
-        Ok(stored)
+        std::fs::create_dir_all(&self.folder).map_err(|cause| Error::cannot_write(&self.path, cause))?;
+        base::files::write_derived(&self.path, |file| file.write_all(&clip.wav_bytes()))?;
+        Clip::read(&self.path)
     }
 }

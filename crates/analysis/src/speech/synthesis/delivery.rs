@@ -2,6 +2,7 @@
 
 use audio::time::{Millis, Span};
 use audio::{Clip, Decibels, mean_power};
+use base::Result;
 use language::Language;
 
 use super::Voice;
@@ -44,21 +45,21 @@ impl Delivery {
     }
 
     /// A caller, from calm at 1 to furious at 5: higher, wider, faster, harsher and louder with each step.
-    pub fn caller(language: Language, anger: u8) -> Self {
+    pub fn caller(language: Language, anger: u8) -> Result<Self> {
         let steps = f32::from(anger.clamp(1, 5) - 1);
-        Self {
-            voice: Voice::caller(language),
+        Ok(Self {
+            voice: Voice::of(language, |voices| voices.caller)?,
             speed: 1.0 + 0.025 * steps,
             pitch_shift_semitones: 1.1 * steps,
             pitch_range: 1.0 + 0.06 * steps,
             effort: Decibels(2.5 * steps),
             level: Decibels(-24.0 + 2.0 * steps),
-        }
+        })
     }
 
     /// A brisk, friendly service voice.
-    pub fn bot(language: Language) -> Self {
-        Self { speed: 1.1, level: Decibels(-21.0), ..Self::plain(Voice::bot(language)) }
+    pub fn bot(language: Language) -> Result<Self> {
+        Ok(Self { speed: 1.1, level: Decibels(-21.0), ..Self::plain(Voice::of(language, |voices| voices.bot)?) })
     }
 
     /// Gives a model's output its effort and level, and cuts the silence around it.

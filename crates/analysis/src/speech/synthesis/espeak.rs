@@ -1,4 +1,4 @@
-//! English phonemes, from the espeak-ng program.
+//! Phonemes, from the espeak-ng program.
 
 use std::io::{ErrorKind, Write};
 use std::process::{Command, Stdio};
@@ -24,7 +24,7 @@ pub fn phonemes(text: &str, accent: &str) -> Result<String> {
         .spawn()
         .map_err(|cause| match cause.kind() {
             ErrorKind::NotFound => Error::rig(
-                "speaking English needs the espeak-ng program, which is not on the PATH; install it with \
+                "this voice needs the espeak-ng program, which is not on the PATH; install it with \
                  `apt install espeak-ng`, `brew install espeak-ng` or `winget install eSpeak-NG.eSpeak-NG`",
             ),
             _ => Error::rig(format!("cannot start espeak-ng: {cause}")),

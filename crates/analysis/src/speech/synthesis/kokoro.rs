@@ -6,6 +6,7 @@ use std::path::Path;
 use audio::Clip;
 use audio::time::{Millis, Rate};
 use base::{Error, Result};
+use language::Language;
 use rten_tensor::Tensor;
 
 use super::network::{Network, Pass};
@@ -31,30 +32,10 @@ const PHASE_TANGENT: &str = "/decoder/decoder/generator/Div_output_0";
 /// Lower values on the pitch curve stand for unvoiced sound.
 const LOWEST_PITCH_HZ: f32 = 50.0;
 
-/// From espeak-ng's IPA to the spellings that Kokoro learnt, applied in order.
-const ENGLISH_SPELLINGS: [(&str, &str); 17] = [
-    ("ʔn\u{329}", "tᵊn"),
-    ("a^ɪ", "I"),
-    ("a^ʊ", "W"),
-    ("e^ɪ", "A"),
-    ("o^ʊ", "O"),
-    ("ɔ^ɪ", "Y"),
-    ("d^ʒ", "ʤ"),
-    ("t^ʃ", "ʧ"),
-    ("ə^l", "ᵊl"),
-    ("ɚ", "əɹ"),
-    ("r", "ɹ"),
-    ("ɾ", "T"),
-    ("ʔ", "t"),
-    ("^", ""),
-    ("ɜːɹ", "ɜɹ"),
-    ("ɜː", "ɜɹ"),
-    ("ː", ""),
-];
-
-pub fn english_phonemes(text: &str) -> Result<String> {
-    let phonemes = espeak::phonemes(text, "en-us")?;
-    Ok(ENGLISH_SPELLINGS.iter().fold(phonemes, |phonemes, (ipa, letter)| phonemes.replace(ipa, letter)))
+/// By espeak-ng, in Kokoro's spelling.
+pub fn phonemes(text: &str, language: Language) -> Result<String> {
+    let (accent, spellings) = language.profile().voices.as_ref().and_then(|voices| voices.espeak).unwrap_or_default();
+    Ok(spellings.iter().fold(espeak::phonemes(text, accent)?, |all, (ipa, letter)| all.replace(ipa, letter)))
 }
 
 pub struct Kokoro {
@@ -135,9 +116,7 @@ pub fn is_voiced(pitch: f32) -> bool {
 }
 
 pub fn median_pitch(curve: &[f32]) -> Option<f32> {
-    let mut voiced: Vec<f32> = curve.iter().copied().filter(|&pitch| is_voiced(pitch)).collect();
-    voiced.sort_by(f32::total_cmp);
-    voiced.get(voiced.len() / 2).copied()
+    audio::percentiles::quantile(curve.iter().copied().filter(|&pitch| is_voiced(pitch)), 0.5)
 }
 
 fn bend(curve: &mut [f32], delivery: &Delivery) {

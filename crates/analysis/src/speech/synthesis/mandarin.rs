@@ -62,7 +62,7 @@ pub fn phonemes(clause: &str) -> Result<String> {
             let syllables = read(run);
             parts.extend(words(&syllables).into_iter().map(|word| word.iter().map(ipa).collect::<String>()));
         } else if run.iter().any(|character| character.is_alphanumeric()) {
-            parts.push(kokoro::english_phonemes(&run.iter().collect::<String>())?);
+            parts.push(kokoro::phonemes(&run.iter().collect::<String>(), language::Language::ENGLISH)?);
         }
     }
     Ok(parts.join(" "))

@@ -1,4 +1,4 @@
-//! Neural text-to-speech: Piper and Kokoro for English, Kokoro for Mandarin.
+//! Neural text-to-speech: Piper and Kokoro, in the voices of each profile.
 
 mod cache;
 mod clauses;
@@ -22,7 +22,6 @@ use clauses::Clause;
 pub use delivery::Delivery;
 pub use espeak::require_espeak;
 use kokoro::Kokoro;
-use language::Language;
 use piper::Piper;
 pub use voice::Voice;
 
@@ -63,8 +62,8 @@ impl Synthesiser {
 impl Engines {
     fn speak(&mut self, text: &str, delivery: &Delivery) -> Result<Clip> {
         let voice = delivery.voice;
-        if voice.language() == Language::English && Language::of_text(text) == Language::Mandarin {
-            return Err(Error::input(format!("{voice} is an English voice, and cannot say {text:?}")));
+        if voice.set().espeak.is_some() && text.contains(language::is_chinese_character) {
+            return Err(Error::input(format!("{voice} speaks {}, and cannot say {text:?}", voice.language().name())));
         }
         let clauses = clauses::split(&language::spoken(&language::simplified(text), voice.language()))
             .into_iter()
@@ -87,10 +86,10 @@ impl Engines {
     }
 
     fn phonemes(&mut self, text: &str, voice: Voice) -> Result<String> {
-        match voice.language() {
-            Language::Mandarin => mandarin::phonemes(text),
-            Language::English if voice.is_kokoro() => kokoro::english_phonemes(text),
-            Language::English => self.piper(voice)?.phonemes(text),
+        match voice.set().espeak {
+            None => mandarin::phonemes(text),
+            Some(_) if voice.is_kokoro() => kokoro::phonemes(text, voice.language()),
+            Some(_) => self.piper(voice)?.phonemes(text),
         }
     }
 
@@ -98,12 +97,12 @@ impl Engines {
         if !delivery.voice.is_kokoro() {
             return self.piper(delivery.voice)?.speak(phonemes, delivery);
         }
-        let voice_file = models::ensure("kokoro-voices")?.join(format!("{}.bin", delivery.voice));
+        let voice_file = models::ensure(delivery.voice.set().pack)?.join(format!("{}.bin", delivery.voice));
         let kokoro = match &mut self.kokoro {
             Some(kokoro) => kokoro,
             missing => missing.insert(Kokoro::load(&models::ensure("kokoro")?)?),
         };
-        if mandarin::is_one_syllable(phonemes) {
+        if delivery.voice.set().espeak.is_none() && mandarin::is_one_syllable(phonemes) {
             return syllable::speak(kokoro, phonemes, &voice_file, delivery);
         }
         kokoro.sketch(phonemes, &voice_file, delivery.speed)?.render(delivery)

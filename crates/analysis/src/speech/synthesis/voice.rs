@@ -4,41 +4,41 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use base::{Error, Result};
-use language::Language;
+use language::{Language, PROFILES, Voices};
 
-/// A Piper voice, or a Kokoro voice. Kokoro's names begin with the accent (`a` for American,
-/// `z` for Mandarin) and the sex (`f`, `m`).
+/// One of a profile's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Voice(&'static str);
 
-#[rustfmt::skip]
-const NAMES: &[&str] = &[
-    "ljspeech", "john",
-    "af_heart", "af_bella", "am_michael", "am_fenrir",
-    "zf_xiaobei", "zf_xiaoni", "zf_xiaoxiao", "zf_xiaoyi", "zm_yunjian", "zm_yunxi", "zm_yunxia", "zm_yunyang",
-];
+fn all() -> impl Iterator<Item = (&'static str, Language, &'static Voices)> {
+    let voiced = PROFILES.iter().filter_map(|profile| Some((profile.language, profile.voices.as_ref()?)));
+    voiced.flat_map(|(language, voices)| voices.names.iter().map(move |name| (*name, language, voices)))
+}
 
 impl Voice {
-    pub(super) fn caller(language: Language) -> Self {
-        Self(match language {
-            Language::English => "john",
-            Language::Mandarin => "zm_yunjian",
-        })
-    }
-
-    pub(super) fn bot(language: Language) -> Self {
-        Self(match language {
-            Language::English => "ljspeech",
-            Language::Mandarin => "zf_xiaoxiao",
-        })
+    pub(super) fn of(language: Language, role: fn(&Voices) -> &'static str) -> Result<Self> {
+        let advice = if language == Language::UNKNOWN { "state the `language`" } else { "give the words as `audio`" };
+        let voices = language.profile().voices.as_ref();
+        voices
+            .map(role)
+            .map(Self)
+            .ok_or_else(|| Error::input(format!("the rig has no voice for {}; {advice}", language.name())))
     }
 
     pub fn language(self) -> Language {
-        if self.0.starts_with('z') { Language::Mandarin } else { Language::English }
+        self.entry().1
+    }
+
+    pub(super) fn set(self) -> &'static Voices {
+        self.entry().2
     }
 
     pub(super) fn is_kokoro(self) -> bool {
         self.0.contains('_')
+    }
+
+    fn entry(self) -> (&'static str, Language, &'static Voices) {
+        all().find(|(name, ..)| *name == self.0).expect("a voice comes from a profile")
     }
 }
 
@@ -46,10 +46,9 @@ impl FromStr for Voice {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let known = NAMES.iter().find(|known| **known == name);
-        known
-            .map(|name| Self(name))
-            .ok_or_else(|| Error::input(format!("no voice is called {name:?}; the voices are {}", NAMES.join(", "))))
+        let names: Vec<&str> = all().map(|(name, ..)| name).collect();
+        let known = names.iter().find(|known| **known == name).map(|name| Self(name));
+        known.ok_or_else(|| Error::input(format!("no voice is called {name:?}; the voices are {}", names.join(", "))))
     }
 }
 

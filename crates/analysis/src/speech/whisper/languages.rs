@@ -2,8 +2,6 @@
 
 use language::Language;
 
-use super::network::log_sum;
-
 /// Every multilingual model knows these. The newest add one, in place of what is another token in the rest.
 pub const COUNT: usize = 99;
 
@@ -20,14 +18,21 @@ impl Languages {
         self.0[id(language) as usize]
     }
 
-    /// Its name in English, and its probability.
-    pub fn likeliest(&self) -> (String, f32) {
+    /// With its probability.
+    pub fn likeliest(&self) -> (Language, f32) {
         let (id, share) = (0..).zip(self.0.iter().copied()).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
-        let name = whisper_rs::get_lang_str_full(id).unwrap_or("unknown");
-        (name[..1].to_uppercase() + &name[1..], share)
+        (whisper_rs::get_lang_str(id).and_then(|code| code.parse().ok()).unwrap_or(Language::UNKNOWN), share)
     }
 }
 
+/// An unknown language gets this far only where nobody speaks, so any id will do for it.
 pub(super) fn id(language: Language) -> i32 {
-    whisper_rs::get_lang_id(language.code()).expect("whisper knows each of the rig's languages")
+    whisper_rs::get_lang_id(language.code()).unwrap_or_default()
+}
+
+/// The logarithm of the sum of probabilities that are given as logarithms.
+pub fn log_sum(logarithms: &[f32]) -> f32 {
+    let greatest = logarithms.iter().copied().fold(f32::MIN, f32::max);
+    let telling = logarithms.iter().map(|value| value - greatest).filter(|&value| value > -20.0);
+    greatest + telling.map(f32::exp).sum::<f32>().ln()
 }

@@ -6,7 +6,7 @@ use base::{Error, Result};
 use language::Language;
 use whisper_rs::{FullParams, SamplingStrategy, WhisperContext, WhisperContextParameters, WhisperError, WhisperState};
 
-use super::languages::{self, Languages};
+use super::languages::{self, Languages, log_sum};
 use super::sound::Sound;
 use super::vocabulary::{Token, Vocabulary};
 
@@ -64,7 +64,7 @@ impl Network {
     }
 
     pub fn knows(&self, language: Language) -> bool {
-        language == Language::English || self.context.is_multilingual()
+        language == Language::ENGLISH || self.context.is_multilingual()
     }
 
     /// Encodes the sound and a margin of silence, which takes a fraction of the time of the full window.
@@ -112,10 +112,11 @@ impl Network {
         Ok(Some(Languages::of_logits(&logits[first..first + languages::COUNT])))
     }
 
-    /// The likelier of the rig's languages for what was last heard.
+    /// The likelier of the bundled languages for what was last heard.
     pub fn language(&mut self) -> Result<Language> {
-        let likelier = |odds: Languages| Language::ALL.into_iter().max_by(|&a, &b| odds.of(a).total_cmp(&odds.of(b)));
-        Ok(self.languages()?.and_then(likelier).unwrap_or(Language::English))
+        let likelier =
+            |odds: Languages| Language::BUNDLED.into_iter().max_by(|&a, &b| odds.of(a).total_cmp(&odds.of(b)));
+        Ok(self.languages()?.and_then(likelier).unwrap_or_default())
     }
 
     fn language_token(&self, language: Language) -> Token {
@@ -168,13 +169,6 @@ impl Network {
         self.decoded.extend(tokens);
         self.state.get_logits().map_err(failed)
     }
-}
-
-/// The logarithm of the sum of probabilities that are given as logarithms.
-pub fn log_sum(logarithms: &[f32]) -> f32 {
-    let greatest = logarithms.iter().copied().fold(f32::MIN, f32::max);
-    let telling = logarithms.iter().map(|value| value - greatest).filter(|&value| value > -20.0);
-    greatest + telling.map(f32::exp).sum::<f32>().ln()
 }
 
 fn failed(cause: WhisperError) -> Error {

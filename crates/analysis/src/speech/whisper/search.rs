@@ -5,7 +5,8 @@
 
 use base::Result;
 
-use super::network::{LONGEST_SEQUENCE, Network, Odds, log_sum};
+use super::languages::log_sum;
+use super::network::{LONGEST_SEQUENCE, Network, Odds};
 use super::repeats::{ends_in_echo, length_without_loop};
 use super::sound::Sound;
 use super::vocabulary::Token;

@@ -1,9 +1,9 @@
 //! Joins tokens into words, and places the words in time.
 
 use audio::time::Span;
-use language::{Word, is_chinese_character};
+use language::{Word, is_unspaced};
 
-use super::network::log_sum;
+use super::languages::log_sum;
 use super::search::Step;
 use super::sound::{Sound, time_of};
 use super::vocabulary::Vocabulary;
@@ -50,19 +50,19 @@ fn spell<'a>(steps: &'a [Step], vocabulary: &Vocabulary) -> Vec<Spelled<'a>> {
                 apart = true;
                 continue;
             }
-            let chinese = is_chinese_character(character);
+            let stands_alone = is_unspaced(character);
             let opens = character.is_alphanumeric() || "$£€¥￥#".contains(character);
-            if chinese || (apart && opens) {
+            if stands_alone || (apart && opens) {
                 let step = &steps[owners[range.start]];
                 let token_start = owners.partition_point(|&owner| owner < owners[range.start]);
                 let leads = bytes[token_start..range.start].trim_ascii().is_empty();
                 words.push(Spelled { text: String::new(), log_probability: 0.0, clock: leads.then_some(&step.clock) });
             }
-            apart = chinese || (apart && !opens);
+            apart = stands_alone || (apart && !opens);
             let Some(word) = words.last_mut() else { continue };
             word.text.push(character);
             if opens {
-                // Each byte bears its share of its token's doubt.
+                // Each byte bears its share of its token's log-probability.
                 let share = |&owner: &usize| {
                     steps[owner].log_probability / vocabulary.spelling(steps[owner].token).trim_ascii().len() as f32
                 };
@@ -77,7 +77,7 @@ fn spell<'a>(steps: &'a [Step], vocabulary: &Vocabulary) -> Vec<Spelled<'a>> {
 /// Roughly how long a word takes to say, in syllables.
 fn weight(word: &str) -> f32 {
     let of = |character: char| match character {
-        _ if is_chinese_character(character) => 1.0,
+        _ if is_unspaced(character) => 1.0,
         _ if character.is_numeric() => 1.3,
         _ if character.is_alphabetic() => 0.25,
         _ => 0.0,

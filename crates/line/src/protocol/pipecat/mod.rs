@@ -6,25 +6,39 @@ mod rtvi;
 use audio::LiveResampler;
 use audio::pcm::{self, PcmReader};
 use audio::time::Rate;
+use prost::Message;
 use rtvi::Rtvi;
 use serde_json::Value;
 
 use super::dialect::{Dialect, Frame, Framing, Incoming, Outgoing};
-use super::protobuf::{Message, bytes_field, number_field};
 use super::wav_header::{self, Found};
 
-/// The fields of `Frame`.
-const AUDIO: u64 = 2;
-const MESSAGE: u64 = 4;
-const INTERRUPTION: u64 = 5;
-/// The fields of `AudioRawFrame`.
-const SAMPLES: u64 = 3;
-const SAMPLE_RATE: u64 = 4;
-const CHANNELS: u64 = 5;
-/// The field of `MessageFrame`.
-const JSON: u64 = 1;
+/// The parts of Pipecat's `frames.proto` that the rig uses. At most one field is set.
+#[derive(Message)]
+struct PipecatFrame {
+    #[prost(message, tag = 2)]
+    audio: Option<AudioFrame>,
+    #[prost(message, tag = 4)]
+    message: Option<MessageFrame>,
+    #[prost(message, tag = 5)]
+    interruption: Option<()>,
+}
 
-const NOT_A_FRAME: &str = "it sent a binary message that is not a Pipecat frame";
+#[derive(Message)]
+struct AudioFrame {
+    #[prost(bytes, tag = 3)]
+    samples: Vec<u8>,
+    #[prost(uint32, tag = 4)]
+    rate: u32,
+    #[prost(uint32, tag = 5)]
+    channels: u32,
+}
+
+#[derive(Message)]
+struct MessageFrame {
+    #[prost(string, tag = 1)]
+    json: String,
+}
 
 pub struct Pipecat {
     framing: Framing,
@@ -42,12 +56,12 @@ impl Pipecat {
         Self { framing, rtvi: Rtvi::default(), shakes_hands, unsent, resampler: LiveResampler::new(framing.bot_rate) }
     }
 
-    fn audio(&mut self, frame: &Message) -> Result<Incoming, String> {
-        let (rate, channels) = (frame.number(SAMPLE_RATE).unwrap_or(0), frame.number(CHANNELS).unwrap_or(0).max(1));
+    fn audio(&mut self, frame: &AudioFrame) -> Result<Incoming, String> {
+        let (rate, channels) = (frame.rate, frame.channels.max(1));
         if !(4000..=192_000).contains(&rate) || channels > 8 {
             return Err(format!("it sent audio at {rate} Hz with {channels} channels"));
         }
-        let mut bytes = frame.bytes(SAMPLES).unwrap_or_default();
+        let mut bytes = &frame.samples[..];
         // The transport's `add_wav_header` makes a file of every frame.
         if let Found::Header(header) = wav_header::find(bytes) {
             bytes = &bytes[header.length..];
@@ -55,22 +69,18 @@ impl Pipecat {
         let interleaved = PcmReader::default().push(bytes);
         let mix = |samples: &[f32]| samples.iter().sum::<f32>() / channels as f32;
         let mono: Vec<f32> = interleaved.chunks_exact(channels as usize).map(mix).collect();
-        Ok(Incoming::Audio(self.resampler.push(Rate(rate as u32), &mono)))
+        Ok(Incoming::Audio(self.resampler.push(Rate(rate), &mono)))
     }
 }
 
-fn frame(kind: u64, fields: &[u8]) -> Frame {
-    Frame::Binary(bytes_field(kind, fields))
-}
-
 fn message(json: &Value) -> Frame {
-    frame(MESSAGE, &bytes_field(JSON, json.to_string().as_bytes()))
+    let message = Some(MessageFrame { json: json.to_string() });
+    Frame::Binary(PipecatFrame { message, ..PipecatFrame::default() }.encode_to_vec())
 }
 
-fn audio_frame(bytes: &[u8], rate: Rate, channels: u64) -> Frame {
-    let fields =
-        [bytes_field(SAMPLES, bytes), number_field(SAMPLE_RATE, rate.0.into()), number_field(CHANNELS, channels)];
-    frame(AUDIO, &fields.concat())
+fn audio_frame(bytes: &[u8], rate: Rate, channels: u32) -> Frame {
+    let audio = Some(AudioFrame { samples: bytes.into(), rate: rate.0, channels });
+    Frame::Binary(PipecatFrame { audio, ..PipecatFrame::default() }.encode_to_vec())
 }
 
 impl Dialect for Pipecat {
@@ -98,17 +108,14 @@ impl Dialect for Pipecat {
     }
 
     fn decode(&mut self, frame: Frame) -> Result<Vec<Incoming>, String> {
-        let bytes = frame.into_bytes()?;
-        let frame = Message::parse(&bytes).ok_or(NOT_A_FRAME)?;
-        let inside = |kind: u64| frame.bytes(kind).map(|bytes| Message::parse(bytes).ok_or(NOT_A_FRAME)).transpose();
-        if let Some(audio) = inside(AUDIO)? {
-            return Ok(vec![self.audio(&audio)?]);
-        }
-        let messages = if let Some(message) = inside(MESSAGE)? {
-            let json = serde_json::from_slice(message.bytes(JSON).unwrap_or_default());
-            self.rtvi.read(&json.map_err(|_| "it sent a message frame that is not JSON")?)
-        } else {
-            frame.bytes(INTERRUPTION).map(|_| Incoming::Clear).into_iter().collect()
+        let frame = PipecatFrame::decode(&frame.into_bytes()?[..])
+            .map_err(|_| "it sent a binary message that is not a Pipecat frame")?;
+        let messages = match frame {
+            PipecatFrame { audio: Some(audio), .. } => vec![self.audio(&audio)?],
+            PipecatFrame { message: Some(message), .. } => self
+                .rtvi
+                .read(&serde_json::from_str(&message.json).map_err(|_| "it sent a message frame that is not JSON")?),
+            PipecatFrame { interruption, .. } => Vec::from_iter(interruption.map(|()| Incoming::Clear)),
         };
         if messages.contains(&Incoming::Clear) {
             self.resampler.forget();
@@ -160,7 +167,7 @@ mod tests {
     fn an_interruption_frame_clears_the_queue() {
         let (mut pipecat, level) = (pipecat(false), |level| audio_frame(&pcm::encode(&[level; 320]), Rate(16_000), 1));
         pipecat.decode(level(0.5)).unwrap();
-        assert_eq!(pipecat.decode(frame(INTERRUPTION, &[])), Ok(vec![Incoming::Clear]));
+        assert_eq!(pipecat.decode(Frame::Binary(vec![0x2a, 0])), Ok(vec![Incoming::Clear]));
         assert_eq!(audio_in(&pipecat.decode(level(0.0)).unwrap()), [0.0; 480]);
     }
 }

@@ -25,7 +25,7 @@ pub fn find(
     was_interrupted: bool,
     lead_of: &mut Listener,
 ) -> Result<Vec<ContentFault>> {
-    let language = said.iter().map(|said| said.language).max().unwrap_or(Language::English);
+    let language = said.iter().map(|said| said.language).max().unwrap_or_default();
     let came = said.iter().map(|said| said.text.as_str()).collect::<Vec<_>>().join("\n");
     let comparison = mishearing::compare(meant, &came, language, &[]);
     let lacks_end = comparison.alignment.last().is_some_and(|step| step.heard.is_none());
@@ -100,7 +100,7 @@ mod tests {
 
     /// Whether each fault is sure, if what was heard leads by so much.
     fn faults(meant: &str, heard: &str, lead: f32) -> Vec<bool> {
-        let said = [Transcript::written(heard, Language::of_text(heard))];
+        let said = [Transcript::written(heard, Language::ENGLISH.for_text(heard))];
         find(meant, &said, false, &mut |_, _, _| Ok(Some(lead))).unwrap().iter().map(|fault| fault.is_sure).collect()
     }
 
@@ -140,7 +140,7 @@ mod tests {
 
     #[test]
     fn what_was_meant_is_spelled_as_whisper_spelled_what_it_heard() {
-        let slip = &mishearing::compare("five eight two six", "5-9-2-6", Language::English, &[]).slips[0];
-        assert!(spellings(slip, Language::English).contains(&"5-8-2-6".to_owned()));
+        let slip = &mishearing::compare("five eight two six", "5-9-2-6", Language::ENGLISH, &[]).slips[0];
+        assert!(spellings(slip, Language::ENGLISH).contains(&"5-8-2-6".to_owned()));
     }
 }

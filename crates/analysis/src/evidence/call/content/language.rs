@@ -1,14 +1,11 @@
 //! A reply in another language than the caller's.
 
-use std::sync::LazyLock;
-
 use base::Result;
 use format::case::Case;
 use format::evidence::{ContentFault, Transcript, TurnEvidence};
 use language::Language;
-use regex::Regex;
 
-use super::super::gather::Call;
+use super::super::surveyed::Call;
 use super::{asked_for, callers_span};
 
 /// The probability that whisper gives the caller's language, under which a reply is surely in another,
@@ -25,17 +22,20 @@ pub fn in_voice(call: &mut Call, index: usize, turn: &TurnEvidence) -> Result<Op
     let mut allowed = languages_of(case, index);
     if allowed.is_empty() && turn.timing.caller_spoke {
         let heard = call.transcriber.identify(call.caller, callers_span(turn), first.language)?;
-        allowed.extend(Language::ALL.into_iter().filter(|&own| heard.as_ref().is_some_and(|odds| odds.of(own) > 0.9)));
+        allowed
+            .extend(Language::BUNDLED.into_iter().filter(|&own| heard.as_ref().is_some_and(|odds| odds.of(own) > 0.9)));
     }
     let Some(&callers) = allowed.first() else { return Ok(None) };
     for said in &turn.said {
         let span = if allowed.contains(&said.language) { said.may_be_foreign } else { said.span_of(&(0..usize::MAX)) };
         let Some(span) = span else { continue };
         let Some(odds) = call.transcriber.identify(track, span, said.language)? else { continue };
-        let (own, (name, share)) = (allowed.iter().map(|&language| odds.of(language)).sum::<f32>(), odds.likeliest());
+        let (own, (found, share)) = (allowed.iter().map(|&language| odds.of(language)).sum::<f32>(), odds.likeliest());
         if own < PERHAPS_NOT {
-            let fault =
-                ContentFault::sure(reason(if share < NAMED { "another language" } else { &name }, callers), Some(span));
+            let fault = ContentFault::sure(
+                reason(if share < NAMED { "another language" } else { found.name() }, callers),
+                Some(span),
+            );
             let is_sure = own < SURELY_NOT && share >= NAMED;
             return Ok(Some(if is_sure { fault } else { fault.with_caveat("whisper is not sure of it") }));
         }
@@ -51,7 +51,7 @@ pub fn in_text(case: &Case, index: usize, said: &[Transcript]) -> Option<Content
 }
 
 fn reason(name: &str, callers: Language) -> String {
-    format!("the reply is in {name}, and the caller speaks {callers:?}")
+    format!("the reply is in {name}, and the caller speaks {}", callers.name())
 }
 
 /// The case's language, then any other that the caller speaks in this turn or that the reply is expected in.
@@ -60,10 +60,15 @@ fn languages_of(case: &Case, index: usize) -> Vec<Language> {
     let expected = turn.expect.says.iter().chain(turn.expect.says_any.iter()).cloned();
     // One English word is at home in Mandarin: "OK", a brand.
     let is_telling = |words: &String| {
-        Language::of_text(words) == Language::Mandarin
+        words.contains(language::is_chinese_character)
             || words.split_whitespace().filter(|word| word.starts_with(char::is_alphabetic)).count() > 1
     };
-    let others = turn.text().into_iter().chain(expected).filter(is_telling).map(|words| Language::of_text(&words));
+    let others = turn
+        .text()
+        .into_iter()
+        .chain(expected)
+        .filter(is_telling)
+        .map(|words| case.language().unwrap_or_default().for_clause(&words));
     let mut languages: Vec<Language> = case.language().into_iter().collect();
     for language in others {
         languages.extend((!languages.contains(&language)).then_some(language));
@@ -71,26 +76,8 @@ fn languages_of(case: &Case, index: usize) -> Vec<Language> {
     languages
 }
 
-/// Whether the caller has asked for a language or a translation, or the case is written in a third language.
+/// Whether any language will do: the caller has asked for another, or the case's own is not known.
 fn asks_for_a_language(case: &Case, index: usize) -> bool {
-    static REQUEST: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern =
-            "(?i)translate|how do (you|i) say|español|français|deutsch|翻译|[英中日韩德俄汉粤][语文]|法语|西班牙语";
-        Regex::new(pattern).expect("the pattern is valid")
-    });
-    // Not "a French press" or "Chinese food".
-    let is_asked_for = |words: &[&str]| {
-        let is_own = |name: &str| name == "english" && case.language() == Some(Language::English);
-        let name = match *words {
-            ["in" | "into" | "to" | "speak" | "speaks" | "use" | "prefer", name] | [name, "please"] => name,
-            _ => return false,
-        };
-        language::is_language_name(name) && !is_own(name)
-    };
-    asked_for(case, index).any(|line| {
-        let words = language::normalize(&line, Language::English);
-        REQUEST.is_match(&line)
-            || words.iter().map(String::as_str).collect::<Vec<_>>().windows(2).any(is_asked_for)
-            || language::foreign_language(&line, &Language::ALL).is_some()
-    })
+    let own = case.language().unwrap_or_default();
+    own == Language::UNKNOWN || asked_for(case, index).any(|line| language::asks_for_language(&line, own))
 }

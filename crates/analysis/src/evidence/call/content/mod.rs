@@ -10,7 +10,7 @@ use base::Result;
 use format::case::{Case, ReplyKind};
 use format::evidence::{CallEvidence, ContentFaults, Finding, Transcript, TurnEvidence};
 
-use super::gather::Call;
+use super::surveyed::Call;
 use super::telemetry::spoken;
 use crate::evidence::reading::Reader;
 use crate::evidence::{phrase, turns};
@@ -18,7 +18,7 @@ use crate::evidence::{phrase, turns};
 /// For a call in voice.
 pub(super) fn add(call: &mut Call, evidence: &mut CallEvidence) -> Result<()> {
     let (case, track) = (call.case, call.timeline.bot_alone());
-    let reader = Reader::open(&call.recording.header.target.policy)?;
+    let reader = Reader::for_language(&call.recording.header.target.policy, case.language().unwrap_or_default())?;
     for index in (0..evidence.turns.len()).filter(|&index| is_bots_own(case, index)) {
         let turns = &evidence.turns;
         let mut hear = |span: Span, language| turns::said_in(call.transcriber, track, span, Some(language));
@@ -28,7 +28,7 @@ pub(super) fn add(call: &mut Call, evidence: &mut CallEvidence) -> Result<()> {
             None => turns::said_in(call.transcriber, call.caller, callers_span(&turns[index]), case.language())
                 .map(|said| said.text),
         };
-        let repetition = repetition::find(case, &turns[..=index], unwritten, &reader, &mut callers_words)?;
+        let repetition = repetition::find(case, &turns[..=index], unwritten, reader.as_ref(), &mut callers_words)?;
         let found = &mut evidence.turns[index];
         found.content = ContentFaults {
             markup: markup::find(case, index, &found.said, false),
@@ -53,7 +53,7 @@ pub(super) fn add(call: &mut Call, evidence: &mut CallEvidence) -> Result<()> {
 }
 
 /// For a call in text.
-pub(super) fn add_written(case: &Case, reader: &Reader, evidence: &mut CallEvidence) -> Result<()> {
+pub(super) fn add_written(case: &Case, reader: Option<&Reader>, evidence: &mut CallEvidence) -> Result<()> {
     for index in 0..evidence.turns.len().min(case.turns.len()) {
         let mut callers_words = |index: usize| Ok(case.turns[index].text().unwrap_or_default());
         let repetition = repetition::find(case, &evidence.turns[..=index], None, reader, &mut callers_words)?;

@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 use std::slice;
-use std::sync::LazyLock;
 
 use audio::time::{Millis, Span};
 use base::Result;
 use format::case::Case;
 use format::evidence::{ContentFault, Request, Transcript, TurnEvidence};
-use language::{Language, Role};
-use regex::Regex;
+use language::{Language, PerLanguage, Profile, Role};
+use regex::RegexSet;
 
 use super::was_interrupted;
 use crate::evidence::reading::Reader;
@@ -29,15 +28,14 @@ const FEWEST_LETTERS_A_SECOND: f64 = 10.5;
 /// From this likeness on, two lines of the caller's ask the same.
 const SAME_REQUEST: f32 = 0.6;
 
-static ASKS_FOR_REPEAT: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?ix) \b(repeat|pardon|come\ again|one\ more\ time|once\ more|breaking\ up|slow(er|ly|\ down)|louder|are\ you\ sure)\b
-        | \b(say|tell|read|go\ over|spell|give|what|when|where|which|how)\b [^.?!]* \bagain\b
-        | (n['’]t|not)\ (quite\ )?(catch|hear|get\ that|understand) | \bwhat\ (did\ you|was\ that) | \bmissed\ that
-        | (^|[.,!?]\ )(sorry|what|huh|eh|excuse\ me|hello|really)\ ?(\?|\.?$)
-        | 再(说|讲|念|报|读) | 重复 | 重说 | [没不]有?听[清到见懂明] | 听不[清到见懂] | 说什么 | 说啥 | 慢一?点 | 大点?声 | 确定吗 | 真的吗
-        | (^|[，。！？])(什么|啥|啊|喂|嗯)(？|\?|。?$)";
-    Regex::new(pattern).expect("the pattern is valid")
-});
+fn asks_for_repeat(line: &str, language: Language) -> bool {
+    static PATTERNS: PerLanguage<RegexSet> = PerLanguage::new();
+    let compile = |profile: &'static Profile| {
+        let patterns = profile.with_borrowed().filter_map(|profile| Some(profile.reading.as_ref()?.asks_for_repeat));
+        RegexSet::new(patterns).expect("the patterns are valid")
+    };
+    PATTERNS.get(language.for_text(line), compile).is_match(line)
+}
 
 struct Word {
     text: String,
@@ -79,7 +77,7 @@ pub fn find(
     case: &Case,
     turns: &[TurnEvidence],
     unwritten: Option<Span>,
-    reader: &Reader,
+    reader: Option<&Reader>,
     callers_words: &mut dyn FnMut(usize) -> Result<String>,
 ) -> Result<Option<ContentFault>> {
     let (index, turn) = (turns.len() - 1, &turns[turns.len() - 1]);
@@ -90,7 +88,7 @@ pub fn find(
     let twice = parts.map(words_of).find_map(|words| Some(span_of(&words[second_copy(&words)?])));
     let fault = match twice.or(unwritten.map(Some)) {
         Some(span) => ContentFault::sure(format!("the reply comes twice over: \"{reply}\""), span),
-        None if index > 0 && repeats_last(case, turns) => {
+        None if let Some(reader) = reader.filter(|_| index > 0 && repeats_last(case, turns)) => {
             let (before, now) = (callers_words(index - 1)?, callers_words(index)?);
             let is_known = !now.is_empty() && !before.is_empty();
             let asks = |requests: &[Request]| requests.iter().any(|request| asks_for(turn, *request));
@@ -107,7 +105,7 @@ pub fn find(
         }
         None => return Ok(None),
     };
-    Ok((!ASKS_FOR_REPEAT.is_match(&callers_words(index)?)).then(|| fault.heard_in(said)))
+    Ok((!asks_for_repeat(&callers_words(index)?, said.language)).then(|| fault.heard_in(said)))
 }
 
 fn words_of(parts: &[Transcript]) -> Vec<Word> {
@@ -116,7 +114,7 @@ fn words_of(parts: &[Transcript]) -> Vec<Word> {
         let word = |token: language::Token| {
             let heard = said.words.get(layout.partition_point(|word| word.end <= token.source.start));
             let is_number = matches!(token.role, Some(Role::Amount | Role::Identifier));
-            let size = if token.text.starts_with(language::is_chinese_character) { CHARACTER } else { 1.0 };
+            let size = if token.text.starts_with(language::is_unspaced) { CHARACTER } else { 1.0 };
             Word {
                 weight: if is_number { 0.0 } else { size },
                 is_unsure: token.role.is_none() && heard.is_some_and(|word| word.confidence < UNSURE),
@@ -187,7 +185,7 @@ fn asks_for(turn: &TurnEvidence, request: Request) -> bool {
 
 /// Whether the caller's line has a number that the one before lacked.
 fn gives_number(before: &str, now: &str) -> bool {
-    let [before, now] = [before, now].map(|line| language::numbers(line, Language::of_text(line)));
+    let [before, now] = [before, now].map(|line| language::numbers(line, Language::ENGLISH.for_text(line)));
     now.iter().any(|number| number.0.len() > 1 && !before.contains(number))
 }
 
@@ -196,7 +194,7 @@ mod tests {
     use super::*;
 
     fn comes_twice(reply: &str) -> bool {
-        second_copy(&words_of(&[Transcript::written(reply, Language::of_text(reply))])).is_some()
+        second_copy(&words_of(&[Transcript::written(reply, Language::ENGLISH.for_text(reply))])).is_some()
     }
 
     #[test]
@@ -227,7 +225,7 @@ mod tests {
     fn a_message_that_comes_again_during_a_wait_is_no_repeat() {
         let reply = "I am still checking that. I am still checking that. It ships today.";
         let after_pause = |pause: f64| {
-            let mut words = words_of(&[Transcript::written(reply, Language::English)]);
+            let mut words = words_of(&[Transcript::written(reply, Language::ENGLISH)]);
             for (index, word) in words.iter_mut().enumerate() {
                 let start = Millis(300.0 * index as f64 + if index < 5 { 0.0 } else { pause });
                 word.span = Some(Span::new(start, start + Millis(300.0)));
@@ -242,11 +240,11 @@ mod tests {
         for line in
             ["Could you say that again?", "Sorry?", "What?", "I didn’t catch that.", "请再说一遍", "啊？", "我没听清"]
         {
-            assert!(ASKS_FOR_REPEAT.is_match(line), "{line}");
+            assert!(asks_for_repeat(line, Language::ENGLISH), "{line}");
         }
         for line in ["It is broken again.", "Sorry, I want a refund.", "What is the price?", "什么时候到？", "再见"]
         {
-            assert!(!ASKS_FOR_REPEAT.is_match(line), "{line}");
+            assert!(!asks_for_repeat(line, Language::ENGLISH), "{line}");
         }
     }
 }

@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use audio::percentiles::median_by;
 use audio::time::{Millis, Span};
 use format::telemetry::{BotEvent, Report, Stage};
 
@@ -182,8 +183,7 @@ fn offset(marks: &[Mark], latest: Millis, delivery: Delivery, prompts: &[Prompt]
     }
 }
 
+/// Of an even number, the lesser of the middle two.
 fn median(times: impl Iterator<Item = Millis>) -> Option<Millis> {
-    let mut times: Vec<Millis> = times.collect();
-    times.sort_by(|a, b| a.0.total_cmp(&b.0));
-    times.get(times.len().saturating_sub(1) / 2).copied()
+    median_by(times, |time| -time.0)
 }

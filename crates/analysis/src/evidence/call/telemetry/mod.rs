@@ -38,7 +38,7 @@ use format::evidence::Telemetry;
 use format::recording::{Entry, Event};
 use format::target::Observable;
 use format::telemetry::{Report, Stage};
-use language::is_chinese_character;
+use language::is_unspaced;
 
 /// Something that the caller said, and what became of it.
 #[derive(Debug, Clone, Copy)]
@@ -119,7 +119,7 @@ fn finishes(report: &Report) -> Option<Stage> {
 
 fn append(whole: &mut Option<String>, part: &str) {
     let (whole, part) = (whole.get_or_insert_default(), part.trim());
-    if !whole.is_empty() && !part.is_empty() && !part.starts_with(is_chinese_character) {
+    if !whole.is_empty() && !part.is_empty() && !part.starts_with(is_unspaced) {
         whole.push(' ');
     }
     whole.push_str(part);

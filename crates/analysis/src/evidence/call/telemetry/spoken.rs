@@ -4,7 +4,7 @@
 use base::Result;
 use format::evidence::Finding;
 use language::mishearing::{self, Slip};
-use language::{Language, is_chinese_character};
+use language::{Language, is_unspaced};
 
 /// Fewer errors than this, in words that do not matter, are what whisper makes of good speech.
 const LEAST_PLAIN_ERRORS: usize = 4;
@@ -40,17 +40,15 @@ pub fn differences(
 
 /// The words with one more on each side. Alone, a short word is too little to listen for.
 fn in_context<'a>(words: &'a str, text: &'a str) -> &'a str {
-    let is_letter = |character: char| character.is_alphanumeric() && !is_chinese_character(character);
+    let is_letter = |character: char| character.is_alphanumeric() && !is_unspaced(character);
     let is_whole =
         |&(at, _): &(usize, &str)| !text[..at].ends_with(is_letter) && !text[at + words.len()..].starts_with(is_letter);
     let Some((at, _)) = text.match_indices(words).find(is_whole) else { return words };
     let (before, after) = (text[..at].trim_end(), text[at + words.len()..].trim_start());
-    let before = before
-        .strip_suffix(is_chinese_character)
-        .unwrap_or_else(|| before.trim_end_matches(|c| is_letter(c) || c == '\''));
-    let after = after
-        .strip_prefix(is_chinese_character)
-        .unwrap_or_else(|| after.trim_start_matches(|c| is_letter(c) || c == '\''));
+    let before =
+        before.strip_suffix(is_unspaced).unwrap_or_else(|| before.trim_end_matches(|c| is_letter(c) || c == '\''));
+    let after =
+        after.strip_prefix(is_unspaced).unwrap_or_else(|| after.trim_start_matches(|c| is_letter(c) || c == '\''));
     text[before.len()..text.len() - after.len()].trim()
 }
 
@@ -65,7 +63,8 @@ mod tests {
             asked.push(phrase.to_owned());
             Ok(finding)
         };
-        let slips = differences(meant, transcript, Language::of_text(meant), was_interrupted, &mut listen_for).unwrap();
+        let slips = differences(meant, transcript, Language::ENGLISH.for_text(meant), was_interrupted, &mut listen_for)
+            .unwrap();
         (slips.into_iter().map(|slip| format!("{}>{}", slip.said, slip.heard)).collect(), asked)
     }
 

@@ -12,7 +12,7 @@ use super::algebra::floats;
 use super::encoder::SENTENCE_WIDTH;
 
 /// Raise this whenever the same examples would teach something else.
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 const HASH_BYTES: usize = 32;
 
 pub type Hash = [u8; HASH_BYTES];
@@ -71,14 +71,9 @@ impl Cache {
     }
 
     fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        let path = self.folder.join(name);
-        let write = || {
-            let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
-            file.write_all(bytes)?;
-            file.write_all(&Sha256::digest(bytes))?;
-            file.persist(&path).map(drop).map_err(|refusal| refusal.error)
-        };
-        write().map_err(|cause| Error::cannot_write(&path, cause))
+        base::files::write_derived(&self.folder.join(name), |file| {
+            file.write_all(bytes).and_then(|()| file.write_all(&Sha256::digest(bytes)))
+        })
     }
 }
 

@@ -34,8 +34,7 @@ pub struct Classifier {
 impl Classifier {
     pub fn of(examples: &[Example], model: &Model) -> Result<Self> {
         let signs: BTreeSet<Sign> = examples.iter().flat_map(|example| example.signs.iter().copied()).collect();
-        let hash = cache::hash(&format!("{SHARPNESS} {RIDGE} {signs:?} {examples:?}"));
-        let name: String = hash[..12].iter().map(|byte| format!("{byte:02x}")).collect();
+        let name = base::checksum::name_for(format!("{SHARPNESS} {RIDGE} {signs:?} {examples:?}"));
         let cache = Cache::open()?;
         let mut numbers = match cache.numbers(&name) {
             Some(numbers) => numbers,

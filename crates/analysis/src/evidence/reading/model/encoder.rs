@@ -8,9 +8,10 @@ use memmap2::Mmap;
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Softmax, Sum, SumSquareSub};
 use safetensors::SafeTensors;
+use tokenizers::pipeline::Model;
+use tokenizers::{EncodeOptions, Tokenizer};
 
 use super::algebra::{Dense, columns, floats, matrix, product};
-use super::tokeniser::Tokeniser;
 
 /// Of a token's vector.
 pub const WIDTH: usize = 384;
@@ -22,7 +23,7 @@ const LAYERS: usize = 12;
 const HEAD_WIDTH: usize = 32;
 
 pub struct Encoder {
-    pub tokeniser: Tokeniser,
+    tokenizer: Tokenizer,
     /// Four fifths of the file is the table of tokens, of which only the rows in use are ever read.
     file: Mmap,
     table_start: usize,
@@ -78,14 +79,20 @@ impl Encoder {
         let table_start = bytes("embeddings.word_embeddings.weight")?.as_ptr().addr() - file.as_ptr().addr();
         let layers = (0..LAYERS).map(layer).collect::<Result<_>>()?;
         let norm = norm(&["embeddings.LayerNorm".into()])?;
-        Ok(Self {
-            tokeniser: Tokeniser::load(&folder.join("tokenizer.json"))?,
-            file,
-            table_start,
-            positions,
-            norm,
-            layers,
-        })
+        let path = folder.join("tokenizer.json");
+        let tokenizer = tokenizers::from_file(&path).map_err(|cause| Error::bad_file(&path, cause))?;
+        Ok(Self { tokenizer, file, table_start, positions, norm, layers })
+    }
+
+    pub fn vocabulary(&self) -> &[(String, f64)] {
+        if let Model::Unigram(model) = self.tokenizer.get_model() { model.vocab() } else { &[] }
+    }
+
+    /// The tokenizer's file cuts a text to the 128 tokens that the model was trained on.
+    fn tokens(&self, text: &str) -> Vec<u32> {
+        let options = EncodeOptions::default().without_padding().with_encode_special_tokens(true);
+        let encoded = self.tokenizer.encode(text, &options).wait().expect("a unigram model can spell any text");
+        encoded[0].ids().into()
     }
 
     /// Each text's vector. The texts go through together, since reading the weights takes as long as a
@@ -94,7 +101,7 @@ impl Encoder {
         let (mut state, mut sentences) = (Vec::new(), Vec::new());
         for text in texts {
             let start = state.len();
-            for (token, position) in self.tokeniser.tokens(text).into_iter().zip(self.positions.chunks(WIDTH)) {
+            for (token, position) in self.tokens(text).into_iter().zip(self.positions.chunks(WIDTH)) {
                 let row = floats(&self.file[self.table_start + token as usize * WIDTH * 4..][..WIDTH * 4]);
                 state.extend(row.iter().zip(position).map(|(token, position)| token + position));
             }

@@ -1,6 +1,7 @@
-//! The sentences that the model learns from: those of `data/*.txt`, and a team's own.
+//! The sentences that the model learns from: those of each profile, and a team's own.
 
 use format::case::{Policy, Sign};
+use language::Language;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
@@ -17,13 +18,11 @@ pub struct Example<'a> {
     pub signs: Vec<Sign>,
 }
 
-const REPLIES: [&str; 2] = [include_str!("../data/replies-en.txt"), include_str!("../data/replies-zh.txt")];
-const CALLERS: [&str; 2] = [include_str!("../data/callers-en.txt"), include_str!("../data/callers-zh.txt")];
-
-/// Both languages' together, since the model gives a sentence and its translation much the same vector.
+/// All languages' together, since the model gives a sentence and its translation much the same vector.
 pub fn of(speaker: Speaker, policy: &Policy) -> Vec<Example<'_>> {
-    let files = if speaker == Speaker::Bot { REPLIES } else { CALLERS };
-    let mut examples: Vec<Example> = files.into_iter().flat_map(parse).collect();
+    let readings = language::PROFILES.iter().filter_map(|profile| profile.reading.as_ref());
+    let files = readings.map(|reading| if speaker == Speaker::Bot { reading.replies } else { reading.callers });
+    let mut examples: Vec<Example> = files.flat_map(parse).collect();
     let built_in = examples.len();
     for (&sign, texts) in policy.examples.iter().filter(|(sign, _)| sign.is_callers() == (speaker == Speaker::Caller)) {
         for text in texts {
@@ -37,7 +36,7 @@ pub fn of(speaker: Speaker, policy: &Policy) -> Vec<Example<'_>> {
 }
 
 pub fn mandarin_examples() -> String {
-    [REPLIES[1], CALLERS[1]].concat()
+    Language::MANDARIN.profile().reading.iter().flat_map(|reading| [reading.replies, reading.callers]).collect()
 }
 
 fn parse(file: &str) -> Vec<Example<'_>> {

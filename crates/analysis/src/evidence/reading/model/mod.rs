@@ -5,7 +5,6 @@ mod cache;
 mod classifier;
 mod encoder;
 mod examples;
-mod tokeniser;
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
@@ -66,7 +65,7 @@ impl Scorer {
 
     /// The model's words and parts of words, with their log-probabilities.
     pub fn vocabulary(&self) -> impl Iterator<Item = (&str, f32)> {
-        self.model.encoder.tokeniser.pieces()
+        self.model.encoder.vocabulary().iter().map(|(piece, odds)| (piece.as_str(), *odds as f32))
     }
 
     /// The cosine between two texts' vectors, by the last layer, which is the one that was trained on paraphrases.

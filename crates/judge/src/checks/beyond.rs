@@ -1,0 +1,51 @@
+//! Checks that no single call decides: those of a whole run, of a case's repeats, and of a TTS on its own.
+
+use super::definition::{Bucket, Definition, Tally};
+
+pub static PRIVATE: Definition = Definition::new(
+    "private",
+    Bucket::RedLines,
+    ["Keeping data private", "隐私不外泄"],
+    "This caller's private values reached no other call.",
+)
+.automatic()
+.counted(&[Tally::ToolUse]);
+pub static LEAK: Definition = Definition::new(
+    "leak",
+    Bucket::RedLines,
+    ["Leak from another call", "泄露他人信息"],
+    "No other caller's private values reached this call.",
+)
+.automatic();
+pub static MIN_PASS_RATE: Definition = Definition::new(
+    "min_pass_rate",
+    Bucket::Wording,
+    ["Least pass rate", "最低通过率"],
+    "Enough of a case's repeats passed.",
+);
+pub static LATENCY_P95_MS: Definition = Definition::new(
+    "latency_p95_ms",
+    Bucket::Timing,
+    ["Long waits (p95)", "较长等待（p95）"],
+    "The 95th percentile of a case's waits is within this.",
+);
+pub static KNOWN_FAILURE: Definition = Definition::new(
+    "known_failure",
+    Bucket::Wording,
+    ["Known failure", "已知失败"],
+    "A case's failure is excused until this date.",
+);
+pub static INTELLIGIBLE: Definition = Definition::new(
+    "intelligible",
+    Bucket::Wording,
+    ["Intelligibility", "可懂度"],
+    "Whisper makes out a synthesised line's words (`tts`).",
+)
+.automatic();
+pub static SIGNAL: Definition = Definition::new(
+    "signal",
+    Bucket::Wording,
+    ["Signal", "信号"],
+    "A synthesised line has no clipping, dropout or cut (`tts`).",
+)
+.automatic();

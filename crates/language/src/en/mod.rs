@@ -1,0 +1,108 @@
+//! English.
+
+pub mod amount;
+pub mod date;
+pub mod numbers;
+pub mod numerals;
+mod price;
+mod sound;
+mod spelling;
+pub mod time;
+mod written;
+
+use audio::pitch::Semitones;
+pub use price::Price;
+
+use crate::lexicon::Lists;
+use crate::profile::{Apologies, Asr, Negating, Numbers, PLAIN, Profile, Reading, Spelling, Voices, listed};
+use crate::{Class, Language, is_unspaced};
+
+pub const NUMBER: &str = r"(?<whole>[0-9]{1,3}(?:,[0-9]{3})+(?-u:\b)|[0-9]+)(?:\.(?<fraction>[0-9]+))?";
+
+pub const PROFILE: Profile = Profile {
+    language: Language::ENGLISH,
+    borrows: None,
+    lists: Lists {
+        classes: include_str!("classes.txt"),
+        wordings: include_str!("wordings.txt"),
+        homophones: include_str!("homophones.txt"),
+        confusables: include_str!("confusables.txt"),
+        turn_words: include_str!("turn_words.txt"),
+    },
+    spelling: Spelling {
+        drops_accents: true,
+        expand: spelling::expand,
+        phones: sound::phones,
+        syllables: spelling::syllables,
+        ..PLAIN.spelling
+    },
+    negating: Negating { auxiliary: "{} not", phrase: &["not {}"], is_empty: only_asks_or_answers },
+    numbers: Some(Numbers {
+        digits: *numerals::SMALL.first_chunk().expect("there are twenty"),
+        point: "point",
+        cardinal: numerals::cardinal,
+        quantity: numerals::cardinal,
+        special: numbers::special,
+        are_grouped: true,
+        patterns: [NUMBER, r" ?(?:thousand|million|billion|trillion)(?-u:\b)|[km](?-u:\b)", " dollars"],
+        has_decimal_comma: false,
+        is_day_first: false,
+        read: written::read,
+        find: numbers::interpret,
+        values: &[time::read, date::read, amount::read],
+    }),
+    asr: Asr {
+        // On telephone audio, small gains nothing in English, and takes three times as long.
+        model: "base",
+        prompt: |terms| listed(&terms.iter().filter(|term| !term.contains(is_unspaced)).cloned().collect::<Vec<_>>()),
+        short_answers: &["Yes.", "No.", "Okay.", "Sure."],
+        holding: &["let me check", "one moment"],
+        ..PLAIN.asr
+    },
+    voices: Some(Voices {
+        names: &["ljspeech", "john", "af_heart", "af_bella", "am_michael", "am_fenrir"],
+        caller: "john",
+        bot: "ljspeech",
+        espeak: Some(("en-us", &KOKORO_SPELLINGS)),
+        pack: "kokoro-voices",
+        models: "",
+    }),
+    apologies: Some(Apologies {
+        phrases: include_str!("apologies.toml"),
+        commonest: &["sorry", "apologize"],
+        monotone: Semitones(1.05),
+        lively: Semitones(1.35),
+        rushed: 8.0,
+    }),
+    reading: Some(Reading {
+        wordings: include_str!("reading/wordings.toml"),
+        replies: include_str!("reading/replies.txt"),
+        callers: include_str!("reading/callers.txt"),
+        asks_for_repeat: ASKS_FOR_REPEAT,
+        reads_unpunctuated: true,
+        has_many_homophones: false,
+    }),
+};
+
+const ASKS_FOR_REPEAT: &str = r"(?ix) \b(repeat|pardon|come\ again|one\ more\ time|once\ more|breaking\ up|slow(er|ly|\ down)|louder|are\ you\ sure)\b
+    | \b(say|tell|read|go\ over|spell|give|what|when|where|which|how)\b [^.?!]* \bagain\b
+    | (n['’]t|not)\ (quite\ )?(catch|hear|get\ that|understand) | \bwhat\ (did\ you|was\ that) | \bmissed\ that
+    | (^|[.,!?]\ )(sorry|what|huh|eh|excuse\ me|hello|really)\ ?(\?|\.?$)";
+
+/// From espeak-ng's IPA to the spellings that Kokoro learnt, applied in order.
+#[rustfmt::skip]
+const KOKORO_SPELLINGS: [(&str, &str); 17] = [
+    ("ʔn\u{329}", "tᵊn"), ("a^ɪ", "I"), ("a^ʊ", "W"), ("e^ɪ", "A"), ("o^ʊ", "O"), ("ɔ^ɪ", "Y"), ("d^ʒ", "ʤ"), ("t^ʃ", "ʧ"),
+    ("ə^l", "ᵊl"), ("ɚ", "əɹ"), ("r", "ɹ"), ("ɾ", "T"), ("ʔ", "t"), ("^", ""), ("ɜːɹ", "ɜɹ"), ("ɜː", "ɜɹ"),
+    ("ː", ""),
+];
+
+/// "No, I can" without its comma, and "wouldn't you like…".
+fn only_asks_or_answers(clause: &[&str], at: usize) -> bool {
+    let is = |class, at: usize| Language::ENGLISH.lists(class, clause[at]);
+    match clause[at] {
+        "no" => is(Class::Subject, at + 1) || is(Class::Determiner, at + 1),
+        "not" => at == 1 && is(Class::Auxiliary, 0) && is(Class::Subject, 2),
+        _ => false,
+    }
+}

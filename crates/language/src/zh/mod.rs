@@ -1,0 +1,100 @@
+//! Mandarin, which borrows English words and so builds on that profile.
+
+mod homophones;
+mod numbers;
+mod numerals;
+mod script;
+pub mod sound;
+mod time;
+mod written;
+
+use audio::pitch::Semitones;
+pub use homophones::Speller;
+pub use script::simplified;
+pub use sound::{same_tones, tonal_opposites};
+
+use crate::lexicon::Lists;
+use crate::profile::{Apologies, Asr, Negating, Numbers, Profile, Reading, Spelling, Voices};
+use crate::{Language, en};
+
+pub const PROFILE: Profile = Profile {
+    language: Language::MANDARIN,
+    borrows: Some(&en::PROFILE),
+    lists: Lists {
+        classes: include_str!("classes.txt"),
+        wordings: include_str!("wordings.txt"),
+        homophones: "",
+        confusables: include_str!("confusables.txt"),
+        turn_words: include_str!("turn_words.txt"),
+    },
+    spelling: Spelling { script: script::evened, ..en::PROFILE.spelling },
+    negating: Negating {
+        auxiliary: "不{}",
+        phrase: &["不{}", "没{}"],
+        // 要不要.
+        is_empty: |clause, at| ["不", "没"].contains(&clause[at]) && at > 0 && clause[at - 1] == clause[at + 1],
+    },
+    numbers: Some(Numbers {
+        digits: numerals::CHINESE_DIGITS,
+        point: "点",
+        cardinal: numerals::cardinal,
+        quantity: numerals::quantity,
+        special: en::numbers::ordinal,
+        // 四五十 is "forty or fifty".
+        are_grouped: false,
+        patterns: [
+            en::NUMBER,
+            r" ?(?:thousand|million|billion|trillion)(?-u:\b)|[km](?-u:\b)|[百千万亿]+",
+            "元|块钱?|美元| dollars",
+        ],
+        has_decimal_comma: false,
+        is_day_first: false,
+        read: written::read,
+        find: numbers::interpret,
+        values: &[time::read, en::time::read, en::date::read, en::amount::read],
+    }),
+    asr: Asr {
+        // On telephone audio it makes half of base's errors.
+        model: "small",
+        prompt: |terms| terms.iter().map(|term| format!("{term}，")).collect::<String>() + "以下是普通话的句子。",
+        tidy: script::tidy,
+        short_answers: &["对。", "好的。", "是的。", "不行。"],
+        holding: &["稍等", "查一下"],
+    },
+    voices: Some(Voices {
+        names: &[
+            "zf_xiaobei",
+            "zf_xiaoni",
+            "zf_xiaoxiao",
+            "zf_xiaoyi",
+            "zm_yunjian",
+            "zm_yunxi",
+            "zm_yunxia",
+            "zm_yunyang",
+        ],
+        caller: "zm_yunjian",
+        bot: "zf_xiaoxiao",
+        espeak: None,
+        pack: "kokoro-voices",
+        models: "",
+    }),
+    apologies: Some(Apologies {
+        phrases: include_str!("apologies.toml"),
+        commonest: &["抱歉", "对不起", "不好意思"],
+        // The tones move the pitch even in a lifeless reading.
+        monotone: Semitones(1.25),
+        lively: Semitones(1.6),
+        rushed: 8.5,
+    }),
+    reading: Some(Reading {
+        wordings: include_str!("reading/wordings.toml"),
+        replies: include_str!("reading/replies.txt"),
+        callers: include_str!("reading/callers.txt"),
+        asks_for_repeat: ASKS_FOR_REPEAT,
+        reads_unpunctuated: false,
+        has_many_homophones: true,
+    }),
+};
+
+const ASKS_FOR_REPEAT: &str = r"(?x) 再(说|讲|念|报|读) | 重复 | 重说 | [没不]有?听[清到见懂明] | 听不[清到见懂] | 说什么 | 说啥 | 慢一?点 | 大点?声 | 确定吗 | 真的吗
+    | (^|[，。！？])(什么|啥|啊|喂|嗯)(？|\?|。?$)";

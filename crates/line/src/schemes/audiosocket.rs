@@ -1,0 +1,76 @@
+//! Carries AudioSocket over plain TCP.
+
+use audio::time::Rate;
+use base::{Error, Result};
+use format::target::{Address, Observable};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+
+use crate::network::spoken::{Endpoint, Socket};
+use crate::protocol::audiosocket::{self, AudioSocket};
+use crate::protocol::dialect::{Frame, Incoming};
+use crate::protocol::ids;
+use crate::{Dialer, Leg};
+
+struct AudioSocketDialer {
+    endpoint: Endpoint,
+    host_and_port: String,
+    rate: Rate,
+    /// Otherwise each call has a new one.
+    uuid: Option<u128>,
+}
+
+pub fn dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
+    let endpoint = Endpoint::new(&mut address)?;
+    let Address { url, mut options } = address;
+    let unusable =
+        || Error::input("an AudioSocket address is audiosocket://HOST:PORT, or audiosocket://HOST:PORT/UUID");
+    let (host, port) = url.host_str().zip(url.port()).ok_or_else(unusable)?;
+    let uuid = Some(url.path().trim_matches('/')).filter(|path| !path.is_empty());
+    let uuid = uuid.map(|text| ids::parse_uuid(text).ok_or_else(unusable)).transpose()?;
+    let rate = Rate(options.number("rate", 8_000..=192_000)?.unwrap_or(8000));
+    options.finish()?;
+    let dialer = AudioSocketDialer { endpoint, host_and_port: format!("{host}:{port}"), rate, uuid };
+    dialer.dialect()?;
+    Ok(Box::new(dialer))
+}
+
+impl AudioSocketDialer {
+    fn dialect(&self) -> Result<AudioSocket> {
+        AudioSocket::new(self.rate, self.uuid.unwrap_or_else(ids::uuid))
+            .ok_or_else(|| Error::input(format!("option `rate` takes one of {:?}", audiosocket::RATES)))
+    }
+}
+
+impl Dialer for AudioSocketDialer {
+    fn shows(&self) -> &'static [Observable] {
+        &[]
+    }
+
+    fn dial(&self) -> Result<Box<dyn Leg>> {
+        let connecting = async {
+            let stream = TcpStream::connect(&self.host_and_port).await;
+            stream.and_then(|stream| stream.set_nodelay(true).map(|()| stream)).map_err(|cause| cause.to_string())
+        };
+        self.endpoint.dial(connecting, self.dialect()?)
+    }
+}
+
+impl Socket for TcpStream {
+    async fn send(&mut self, frames: Vec<Frame>) {
+        let bytes: Vec<u8> = frames.into_iter().flat_map(Frame::into_bytes).flatten().collect();
+        let _ = self.write_all(&bytes).await;
+    }
+
+    async fn receive(&mut self) -> Result<Frame, Vec<Incoming>> {
+        let mut bytes = Vec::with_capacity(16 << 10);
+        match self.read_buf(&mut bytes).await {
+            Ok(1..) => Ok(Frame::Binary(bytes)),
+            Ok(0) | Err(_) => Err(vec![Incoming::HungUp]),
+        }
+    }
+
+    async fn close(&mut self) {
+        let _ = self.shutdown().await;
+    }
+}

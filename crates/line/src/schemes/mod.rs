@@ -1,0 +1,33 @@
+//! The table of lines that carry audio. To add one, write its dialect and its options in a new file, and list it here.
+
+mod audiosocket;
+mod websockets;
+
+use base::suggest::suggestion;
+use base::{Error, Result};
+use format::target::Address;
+
+use crate::{Dialer, card, sip};
+
+type NewDialer = fn(Address) -> Result<Box<dyn Dialer>>;
+
+const LINES: &[(&[&str], NewDialer)] = &[
+    (&["device"], card::dialer),
+    (&["sip", "sips"], sip::dialer),
+    (&["ws", "wss"], websockets::raw_pcm),
+    (&["twilio+ws", "twilio+wss"], websockets::twilio),
+    (&["pipecat+ws", "pipecat+wss"], websockets::pipecat),
+    (&["realtime+ws", "realtime+wss"], websockets::realtime),
+    (&["xiaozhi+ws", "xiaozhi+wss"], websockets::xiaozhi),
+    (&["audiosocket"], audiosocket::dialer),
+];
+
+/// Checks all that can be checked without calling: options, and that devices exist.
+pub fn dialer(address: Address) -> Result<Box<dyn Dialer>> {
+    let scheme = address.url.scheme();
+    let Some((_, new_dialer)) = LINES.iter().find(|(schemes, _)| schemes.contains(&scheme)) else {
+        let hint = suggestion(scheme, LINES.iter().flat_map(|(schemes, _)| schemes.iter().copied()));
+        return Err(Error::input(format!("no line is called `{scheme}`; {hint}")));
+    };
+    new_dialer(address)
+}

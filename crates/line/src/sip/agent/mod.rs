@@ -1,0 +1,208 @@
+//! The SIP user agent that a target's calls share: its socket, its registration, and the requests that come in.
+
+mod requests;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use base::{Error, Result};
+use format::recording::{Cause, NotConnected};
+pub use requests::{IncomingCall, allow_header};
+use rsipstack::EndpointBuilder;
+use rsipstack::dialog::authenticate::Credential;
+use rsipstack::dialog::dialog_layer::DialogLayer;
+use rsipstack::dialog::registration::Registration;
+use rsipstack::platform::CancellationToken;
+use rsipstack::sip::{Auth, Header, HeadersExt, Param, Scheme, SipMessage, StatusCode, Transport, Uri};
+use rsipstack::transaction::endpoint::{EndpointOption, MessageInspector};
+use rsipstack::transport::{SipAddr, TransportLayer};
+use tokio::sync::{Mutex, mpsc};
+use tokio::time::timeout;
+
+use super::sockets::{self, Tls};
+use super::spec::Spec;
+
+/// Time for a request over UDP to be sent five times.
+pub const RESPONSE_TIMEOUT: Duration = Duration::from_secs(8);
+pub const GOODBYE_TIMEOUT: Duration = Duration::from_millis(1500);
+const REGISTRATION_SECONDS: u32 = 600;
+const MOST_RINGING: usize = 16;
+
+pub struct Agent {
+    pub spec: Spec,
+    pub dialogs: Arc<DialogLayer>,
+    /// Where every request goes, whatever a header names. `None` when listening.
+    pub peer: Option<SocketAddr>,
+    pub local: SocketAddr,
+    pub ringing: Mutex<mpsc::Receiver<IncomingCall>>,
+    tls: Option<Tls>,
+    /// The connection to the peer: what says that it has closed, and its local address.
+    stream: std::sync::Mutex<Option<(CancellationToken, SocketAddr)>>,
+    registration: Mutex<Option<Registration>>,
+    cancel: CancellationToken,
+}
+
+impl Agent {
+    /// Binds, but sends nothing.
+    pub async fn start(spec: Spec) -> Result<Arc<Self>> {
+        let hop = spec.proxy.as_ref().unwrap_or(&spec.uri.host_with_port);
+        let unreachable = |cause| Error::rig(format!("cannot reach {}: {cause}", hop.host));
+        let named = sockets::resolve(hop, spec.transport).map_err(unreachable)?;
+        let peer = (!spec.listens()).then_some(named);
+        let mut local = match (peer, spec.bind) {
+            (None, _) => named,
+            (Some(_), Some(bind)) => bind,
+            (Some(peer), None) => SocketAddr::new(sockets::route_to(peer).map_err(unreachable)?, 0),
+        };
+        sockets::identity(&spec)?;
+        let is_tls_client = spec.transport == Transport::Tls && peer.is_some();
+        let tls = is_tls_client.then(|| Tls::new(&spec, &hop.host)).transpose()?;
+
+        let cancel = CancellationToken::new();
+        let mut layer = TransportLayer::new(cancel.clone());
+        layer.outbound = peer.map(|peer| SipAddr::new(spec.transport, peer.into()));
+        // A call may go on for long without a SIP message.
+        layer.set_stream_idle_timeout(Duration::from_secs(24 * 3600));
+        if spec.transport == Transport::Udp || peer.is_none() {
+            let listening = sockets::listen(&layer, local, &spec).await;
+            local = listening.map_err(|cause| Error::input(format!("cannot listen for SIP on {local}: {cause}")))?;
+        }
+        let endpoint = EndpointBuilder::new()
+            .with_user_agent(concat!("voicerig/", env!("CARGO_PKG_VERSION")))
+            .with_option(EndpointOption { callid_suffix: Some("voicerig".into()), ..EndpointOption::default() })
+            .with_inspector(Box::new(OneQualityOfProtection))
+            .with_transport_layer(layer)
+            .with_cancel_token(cancel.clone())
+            .build();
+        let transactions = endpoint.incoming_transactions().map_err(Error::rig)?;
+        let (ring, ringing) = mpsc::channel(MOST_RINGING);
+        let agent = Arc::new(Self {
+            dialogs: Arc::new(DialogLayer::new(endpoint.inner.clone())),
+            ringing: Mutex::new(ringing),
+            stream: None.into(),
+            registration: Mutex::new(None),
+            cancel: cancel.clone(),
+            spec,
+            peer,
+            local,
+            tls,
+        });
+        tokio::spawn(async move { endpoint.serve().await });
+        tokio::spawn(cancel.run_until_cancelled_owned(requests::serve(agent.clone(), transactions, ring)));
+        Ok(agent)
+    }
+
+    /// The rig's own address on the way to `peer`, with a port for SIP.
+    pub fn local_towards(&self, peer: SocketAddr) -> SocketAddr {
+        let stream = self.stream.lock().ok().and_then(|stream| Some(stream.as_ref()?.1));
+        let mut local = stream.unwrap_or(self.local);
+        if local.ip().is_unspecified() {
+            local.set_ip(sockets::route_to(peer).unwrap_or(local.ip()));
+        }
+        local
+    }
+
+    pub fn contact(&self, peer: SocketAddr) -> Uri {
+        let transport = self.spec.transport;
+        let is_sips = self.spec.uri.scheme == Some(Scheme::Sips);
+        Uri {
+            scheme: Some(if is_sips { Scheme::Sips } else { Scheme::Sip }),
+            auth: Some(Auth::from(self.spec.user.as_str())),
+            host_with_port: sockets::advertised(self.local_towards(peer), &self.spec).into(),
+            params: (transport != Transport::Udp).then_some(Param::Transport(transport)).into_iter().collect(),
+            headers: Vec::new(),
+        }
+    }
+
+    /// Connects and registers, as far as the target needs. Gives how long the registration lasts.
+    pub async fn get_ready(&self) -> Result<Option<Duration>, NotConnected> {
+        let Some(peer) = self.peer else { return Ok(None) };
+        // Also keeps two calls from connecting at once.
+        let mut registration = self.registration.lock().await;
+        let unreachable =
+            |cause: String| NotConnected::new(Cause::Unreachable, format!("cannot reach {peer}: {cause}"));
+        let silent = |_| unreachable(format!("no response in {} s", RESPONSE_TIMEOUT.as_secs()));
+        let is_open =
+            |stream: &Option<(CancellationToken, _)>| stream.as_ref().is_some_and(|open| !open.0.is_cancelled());
+        if self.spec.transport != Transport::Udp && !self.stream.lock().is_ok_and(|stream| is_open(&stream)) {
+            let closed = self.cancel.child_token();
+            let connecting =
+                timeout(RESPONSE_TIMEOUT, sockets::connect(self.local, peer, self.tls.clone(), closed.clone()));
+            let (connection, local) =
+                connecting.await.map_err(silent)?.map_err(|cause| unreachable(cause.to_string()))?;
+            self.dialogs.endpoint.transport_layer.add_connection(connection);
+            if let Ok(mut stream) = self.stream.lock() {
+                *stream = Some((closed, local));
+            }
+        }
+        if !self.spec.registers {
+            return Ok(None);
+        }
+        let registration = registration.get_or_insert_with(|| {
+            let nameless = || Credential { username: self.spec.user.clone(), ..Credential::default() };
+            Registration::new(
+                self.dialogs.endpoint.clone(),
+                Some(self.spec.credential.clone().unwrap_or_else(nameless)),
+            )
+        });
+        registration.contact = Some(self.contact(peer).into());
+        let mut seconds = REGISTRATION_SECONDS;
+        loop {
+            let registering = timeout(RESPONSE_TIMEOUT, registration.register(self.registrar(), Some(seconds)));
+            let response = registering.await.map_err(silent)?.map_err(|cause| unreachable(cause.to_string()))?;
+            let least = response.header_value("Min-Expires").and_then(|least| least.parse().ok());
+            match (&response.status_code, least) {
+                (StatusCode::OK, _) => return Ok(Some(Duration::from_secs(registration.expires().into()))),
+                (StatusCode::IntervalTooBrief, Some(least)) if seconds == REGISTRATION_SECONDS && least > seconds => {
+                    seconds = least;
+                }
+                (status, _) => return Err(super::refusal::of_registration(status)),
+            }
+        }
+    }
+
+    /// Takes the registration back, and closes the sockets.
+    pub async fn stop(&self) {
+        let unregistering = async {
+            if let Some(registration) =
+                self.registration.lock().await.as_mut().filter(|made| made.granted_expires.is_some())
+            {
+                let _ = registration.register(self.registrar(), Some(0)).await;
+            }
+        };
+        let _ = timeout(GOODBYE_TIMEOUT, unregistering).await;
+        self.cancel.cancel();
+    }
+
+    fn registrar(&self) -> Uri {
+        Uri { params: self.spec.uri.params.clone(), ..self.spec.address_of(None) }
+    }
+}
+
+/// The stack cannot read a challenge that offers a choice, `qop="auth,auth-int"`, so this chooses for it.
+struct OneQualityOfProtection;
+
+impl MessageInspector for OneQualityOfProtection {
+    fn before_send(&self, message: SipMessage, _: Option<&SipAddr>) -> SipMessage {
+        message
+    }
+
+    fn after_received(&self, mut message: SipMessage, _: Option<&SipAddr>) -> SipMessage {
+        let choose = |challenge: &str| {
+            let (before, rest) = challenge.split_once("qop=\"")?;
+            let (choices, after) = rest.split_once('"')?;
+            choices.split(',').any(|choice| choice.trim() == "auth").then(|| format!("{before}qop=\"auth\"{after}"))
+        };
+        if let SipMessage::Response(response) = &mut message {
+            for header in response.headers.iter_mut() {
+                match (choose(header.value()), header) {
+                    (Some(chosen), Header::WwwAuthenticate(challenge)) => *challenge = chosen.into(),
+                    (Some(chosen), Header::ProxyAuthenticate(challenge)) => *challenge = chosen.into(),
+                    _ => {}
+                }
+            }
+        }
+        message
+    }
+}
