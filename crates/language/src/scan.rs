@@ -75,7 +75,7 @@ impl<'a> Scan<'a> {
             while !rest.is_empty() {
                 let word = Some(self.word(end)).filter(|word| !word.is_empty() && (end == at || self.is_close(end)))?;
                 rest = rest.strip_prefix(word)?;
-                if word.is_ascii() && !rest.is_empty() {
+                if !word.contains(crate::is_unspaced) && !rest.is_empty() {
                     rest = rest.strip_prefix(' ')?;
                 }
                 end += 1;

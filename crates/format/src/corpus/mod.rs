@@ -151,7 +151,7 @@ mod tests {
             ("anger", "6", "1 (calm) to 5"),
             ("anger", "2.5", "1 (calm) to 5"),
             ("cause", "fee dispte", "`fee-dispute`"),
-            ("language", "fr", "en or zh"),
+            ("language", "elvish", "such as en, zh or es"),
             ("origin", "robot", "human"),
             ("manifest_version", "2", "version 2"),
         ] {
