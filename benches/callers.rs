@@ -3,12 +3,13 @@
 //! Every voice says the same lines at all five levels, so that only the delivery differs. Arousal must rise with each
 //! step, and whisper must understand the furious caller about as well as the calm one.
 
-use std::path::PathBuf;
-use std::process::{Command, ExitCode};
+mod shared;
 
-use serde_json::Value;
+use std::process::ExitCode;
 
-const BINARY: &str = env!("CARGO_BIN_EXE_voicerig");
+use shared::rig::project::Project;
+use shared::support;
+
 /// The voices of the library, and what they say.
 const LANGUAGES: [(&str, &[&str], [&str; 3]); 2] = [
     (
@@ -47,7 +48,7 @@ struct Level {
 }
 
 fn main() -> ExitCode {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let wanted: Vec<String> = shared::arguments();
     let mut is_met = true;
     println!("mean arousal, and whisper's errors, at anger 1 to 5");
     for (language, voices, lines) in LANGUAGES {
@@ -71,29 +72,15 @@ fn main() -> ExitCode {
 
 /// Each line at each level.
 fn measure(language: &str, voice: &str, lines: &[&str]) -> Vec<Vec<Level>> {
-    let folder = tempfile::tempdir().unwrap();
-    let takes: Vec<(&str, usize)> =
-        lines.iter().flat_map(|&line| (1..=LEVELS).map(move |anger| (line, anger))).collect();
-    let files: Vec<PathBuf> = (0..takes.len()).map(|index| folder.path().join(format!("{index}.wav"))).collect();
-    for ((line, anger), file) in takes.iter().zip(&files) {
-        output(&["say", line, "--voice", voice, "--anger", &anger.to_string(), "--out"], std::slice::from_ref(file));
-    }
-    let json = |arguments: &[&str], files: &[PathBuf]| -> Vec<Value> {
-        output(arguments, files).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    let project = Project::without_audio();
+    let take = |line: &str, anger: usize| {
+        project.voicerig(&["say", line, "--voice", voice, "--anger", &anger.to_string(), "--out", "a.wav"]).exits(0);
+        let arousal = project.typed("prosody --json --no-transcribe a.wav").json()["arousal"].as_f64().unwrap();
+        let heard = project.typed(&format!("transcribe --json --language {language} a.wav")).json();
+        let [errors, length] = shared::errors(language, line, &heard);
+        Level { arousal, errors, length }
     };
-    let sounds = json(&["prosody", "--json", "--no-transcribe"], &files);
-    let heard = json(&["transcribe", "--json", "--language", language], &files);
-    let level = |index: usize| {
-        let pair = [takes[index].0, heard[index]["text"].as_str().unwrap()];
-        let score = &json(&[&["wer", "--json", "--language", language, "--"][..], &pair].concat(), &[])[0];
-        let number = |value: &Value| value.as_f64().unwrap();
-        Level {
-            arousal: number(&sounds[index]["arousal"]),
-            errors: number(&score["errors"]),
-            length: number(&score["length"]),
-        }
-    };
-    (0..takes.len()).map(level).collect::<Vec<_>>().chunks(LEVELS).map(Vec::from).collect()
+    lines.iter().map(|line| (1..=LEVELS).map(|anger| take(line, anger)).collect()).collect()
 }
 
 /// Prints a row, and gives each level's mean arousal and summed errors.
@@ -106,10 +93,4 @@ fn summarise(name: &str, takes: &[Vec<Level>]) -> [Level; LEVELS] {
     let cell = |level: Level| format!("{:.2} {:>3}/{:<5}", level.arousal, level.errors, level.length);
     println!("{name:11}{}", levels.map(cell).concat());
     levels
-}
-
-fn output(arguments: &[&str], files: &[PathBuf]) -> String {
-    let output = Command::new(BINARY).args(arguments).args(files).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
 }

@@ -4,17 +4,7 @@
 //! samples, and streams or sends the reply in one burst; or it sleeps by its own clock, which also shows when frames
 //! really leave. To add a line, add its rows to [`rows`].
 
-#[expect(dead_code, reason = "the tests use the rest")]
-#[path = "../tests/cli/rig"]
-mod rig {
-    pub mod line_peer;
-    pub mod project;
-    pub mod rtp_peer;
-    pub mod voice;
-}
-#[expect(dead_code, reason = "the tests use the rest")]
-#[path = "../tests/cli/support.rs"]
-mod support;
+mod shared;
 
 use std::process::ExitCode;
 
@@ -22,6 +12,7 @@ use rig::line_peer::Protocol;
 use rig::project::Project;
 use rig::rtp_peer::{Codec, Script};
 use rig::voice::speech;
+use shared::{rig, support};
 
 const BAR_MS: f64 = 5.0;
 /// The true latency of each turn. They fall at different places in a frame.
@@ -66,7 +57,7 @@ fn errors(url: &str) -> Result<Vec<f64>, String> {
 }
 
 fn main() -> ExitCode {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let wanted: Vec<String> = shared::arguments();
     let mut all_pass = true;
     println!("{:20} {:>8} {:>8}   error of each turn, in ms (bar: {BAR_MS})", "line", "mean", "worst");
     for (name, serve) in rows() {

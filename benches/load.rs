@@ -1,45 +1,30 @@
-//! Many calls at once against a light peer: `cargo bench --bench load [-- websocket|sip CALLS]`. Unix only.
+//! Many calls at once against a light peer: `cargo bench --bench load [-- websocket|sip CALLS]`.
 //!
 //! The rig is the real binary, or the one that `VOICERIG_BINARY` names, and the peer runs in this process. Send
 //! lateness is taken where the peer receives, so it includes the peer's own. `docs/accuracy.md` has the method.
 
-#[cfg(unix)]
+mod shared;
+
 #[path = "load/peer.rs"]
 mod peer;
-#[cfg(unix)]
-#[expect(dead_code, reason = "the tests use the rest")]
-#[path = "../tests/cli/rig"]
-mod rig {
-    pub mod project;
-    pub mod voice;
-}
-#[cfg(unix)]
-#[expect(dead_code, reason = "the tests use the rest")]
-#[path = "../tests/cli/support.rs"]
-mod support;
-#[cfg(unix)]
 #[path = "load/trial.rs"]
 mod trial;
 
 use std::process::ExitCode;
 
-#[cfg(not(unix))]
-fn main() -> ExitCode {
-    eprintln!("this benchmark needs Unix");
-    ExitCode::FAILURE
-}
+use audio::quantile_by;
+use peer::{Line, WAITS_MS};
+use shared::{rig, support};
+use trial::Trial;
 
-#[cfg(unix)]
 fn main() -> ExitCode {
-    use peer::{Line, WAITS_MS};
-    use trial::{Trial, percentile};
-
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let percentile =
+        |all: &[f64], percent: f32| quantile_by(all.iter().copied(), percent / 100.0, |it| *it).unwrap_or(f64::NAN);
+    let wanted: Vec<String> = shared::arguments();
     let calls = wanted.iter().find_map(|argument| argument.parse().ok()).unwrap_or(100);
-    let lines = [("websocket", Line::WebSocket), ("sip", Line::Sip)];
-    let is_named = |name: &str| wanted.iter().any(|argument| argument == name);
     let mut all_pass = true;
-    for (name, line) in lines.into_iter().filter(|line| is_named(line.0) || !lines.iter().any(|any| is_named(any.0))) {
+    for name in shared::chosen(&["websocket", "sip"]) {
+        let line = if name == "sip" { Line::Sip } else { Line::WebSocket };
         let (alone, many) = (Trial::run(line, 1), Trial::run(line, calls));
         let mut row = |label: &str, figure: String, passes: bool| {
             println!("  {label:16}{figure}{}", if passes { "" } else { "   OVER THE BAR" });
@@ -65,12 +50,12 @@ fn main() -> ExitCode {
         let figure = format!("median {median:.1} ms, worst {worst:.1} ms, in {} of {replies} turns", errors.len());
         row("latency error", figure, worst <= 10.0 && errors.len() == replies);
 
-        let each = many.peak_megabytes / calls as f64;
-        let added = (many.peak_megabytes - alone.peak_megabytes) / (calls - 1).max(1) as f64;
+        let each = many.usage.megabytes / calls as f64;
+        let added = (many.usage.megabytes - alone.usage.megabytes) / (calls - 1).max(1) as f64;
         let figure =
-            format!("{:.0} MB: {each:.2} MB a call, and {added:.2} MB for each one added", many.peak_megabytes);
+            format!("{:.0} MB: {each:.2} MB a call, and {added:.2} MB for each one added", many.usage.megabytes);
         row("peak memory", figure, each < 5.0);
-        let cpu = 1000.0 * many.cpu_seconds / many.seen.seconds;
+        let cpu = 1000.0 * many.usage.cpu / many.seen.seconds;
         row("processor", format!("{cpu:.1} ms for each second of a call"), true);
     }
     if all_pass { ExitCode::SUCCESS } else { ExitCode::FAILURE }

@@ -3,14 +3,13 @@
 //! The model remembers the clauses that it has read, so the time depends on how many are new. Here one caller's line in
 //! fifty is, and the rest come from a few dozen, with numbers of their own. The last row is the worst case.
 
-#[path = "support/usage.rs"]
-mod usage;
+mod shared;
 
 use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use serde_json::Value;
-use usage::Usage;
+use shared::{Usage, support};
 
 const TURNS_PER_CALL: usize = 4;
 const DAYS: usize = 20;
@@ -41,9 +40,9 @@ fn mine(folder: &Path, turns: usize, new_one_in: usize) -> Usage {
         log.write_record([&format!("c-{call}"), &day, &said, random.choice(&replies).unwrap()]).unwrap();
     }
     log.flush().unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_voicerig"));
+    let mut command = support::command();
     let (printed, usage) =
-        usage::run(command.args(["mine", "--json", "--days", "10"]).arg(&path).env("VOICERIG_THREADS", "1"));
+        shared::measured(command.args(["mine", "--json", "--days", "10"]).arg(&path).env("VOICERIG_THREADS", "1"));
     assert_eq!(serde_json::from_str::<Value>(&printed).unwrap()["turns"], turns);
     usage
 }

@@ -3,9 +3,13 @@
 //! A row's time is from one line of output to the next. No row is met twice, so little is remembered, except in the
 //! last pass, which scores the file again.
 
+mod shared;
+
 use std::io::{BufRead, BufReader};
-use std::process::{Command, ExitCode, Stdio};
+use std::process::{ExitCode, Stdio};
 use std::time::Instant;
+
+use shared::support;
 
 const REPLIES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/replies.csv");
 const CALLERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/callers.csv");
@@ -27,7 +31,7 @@ fn main() -> ExitCode {
 /// Of each row, in two passes over the file by one process.
 fn times(file: &str) -> (Vec<f64>, Vec<f64>) {
     let mut last = Instant::now();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_voicerig"));
+    let mut command = support::command();
     let mut process = command.args(["score", "--json", file, file]).stdout(Stdio::piped()).spawn().unwrap();
     let lines = BufReader::new(process.stdout.take().unwrap()).lines();
     let mut times: Vec<f64> =

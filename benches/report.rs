@@ -3,23 +3,15 @@
 //! It makes one real call of three turns to the demo bot, or takes the first call of the run `RUN`, and copies it. Each
 //! copy is another case with another recording, so nothing is shared between them.
 
+mod shared;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use serde_json::{Value, json};
-
-#[path = "../tests/cli/rig"]
-#[expect(dead_code, reason = "the tests use more of it")]
-mod rig {
-    pub mod browser;
-    pub mod process;
-}
-#[path = "../tests/cli/support.rs"]
-#[expect(dead_code, reason = "the tests use more of it")]
-mod support;
-
 use rig::browser::Browser;
+use serde_json::{Value, json};
+use shared::{rig, support};
 use support::voicerig;
 
 const CALLS: usize = 1000;

@@ -4,22 +4,15 @@
 //! also pipewire, pipewire-pulse, wireplumber and dbus-daemon.
 //! `--keep` leaves the recording on the disk.
 
-#![cfg_attr(not(target_os = "linux"), allow(unused))]
-
-#[cfg(target_os = "linux")]
-#[path = "../tests/cli/rig"]
-#[allow(dead_code, reason = "the tests use the rest")]
-mod rig {
-    pub mod acoustics;
-    pub mod process;
-    pub mod pulse;
-    pub mod room;
-}
+mod shared;
 
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 
+use rig::process::{Process, wait_until};
+use rig::room::{BOT, RIG, Room};
 use serde_json::Value;
+use shared::{rig, support};
 
 const LATENCY_BAR_MS: f64 = 20.0;
 const STOP_BAR_MS: f64 = 50.0;
@@ -40,16 +33,7 @@ const INTERRUPTIONS: [&str; 5] = [
     "But when does it get to my house?",
 ];
 
-#[cfg(not(target_os = "linux"))]
-fn main() {
-    eprintln!("The simulated room needs Linux.");
-}
-
-#[cfg(target_os = "linux")]
 fn main() -> ExitCode {
-    use rig::process::{Process, wait_until};
-    use rig::room::{BOT, RIG, Room};
-
     let has_flag = |flag: &str| std::env::args().any(|argument| argument == flag);
     let minutes: f64 = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(10.0);
     let temporary = tempfile::Builder::new().prefix("room-").disable_cleanup(has_flag("--keep")).tempdir().unwrap();
@@ -78,7 +62,7 @@ fn main() -> ExitCode {
     let server = pulse.as_ref().map_or(format!("unix:{}/pulse/native", folder.display()), |pulse| pulse.address());
     let room = Room::bare(&server);
     let voicerig = |room: &Room| {
-        let mut command = room.client(Command::new(env!("CARGO_BIN_EXE_voicerig")));
+        let mut command = room.client(support::command());
         command.current_dir(folder);
         command
     };
@@ -89,11 +73,7 @@ fn main() -> ExitCode {
     let target = format!("[targets.room]\nurl = '{RIG}'\n{waits}\n{wake}");
     std::fs::write(folder.join("voicerig.toml"), target).unwrap();
     std::fs::write(folder.join("case.yaml"), long_case(minutes)).unwrap();
-    voicerig(&room)
-        .args(["run", "case.yaml", "--target", "room", "--out", "run"])
-        .stdout(Stdio::null())
-        .status()
-        .unwrap();
+    support::finish(voicerig(&room).args("run case.yaml --target room --out run".split(' ')));
     if has_flag("--keep") {
         println!("The call is in {}", folder.display());
     }

@@ -1,16 +1,16 @@
 //! Time and memory for each kind of input, at its usual size and at ten times that: `cargo bench --bench sizes`.
 //! It fails where the time grows faster than the size.
 
-#[path = "support/usage.rs"]
-#[expect(dead_code, reason = "other benchmarks use the wall time")]
-mod usage;
+mod shared;
 
 use std::fmt::Write;
 use std::net::TcpListener;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
+use rig::voice::{speech_by, to_bytes, write_channels, write_wav};
 use serde_json::json;
+use shared::{rig, support};
 use tokio_tungstenite::tungstenite::{Message, accept};
 
 const MOST_SLOWDOWN: f64 = 12.0;
@@ -41,7 +41,7 @@ fn main() -> ExitCode {
     {
         let folder = tempfile::tempdir().unwrap();
         let line = INPUTS[row.parse::<usize>().unwrap()].2(folder.path(), size.parse().unwrap());
-        let (_, used) = usage::run(voicerig(folder.path()).args(line.split(' ')));
+        let (_, used) = shared::measured(voicerig(folder.path()).args(line.split(' ')));
         println!("{}", json!([used.cpu, used.megabytes]));
         return ExitCode::SUCCESS;
     }
@@ -59,11 +59,11 @@ fn main() -> ExitCode {
 /// Seconds and megabytes. A child's peak starts at its parent's, so each input is made by a fresh process.
 fn measure(row: usize, size: usize) -> (f64, f64) {
     let mut command = Command::new(std::env::current_exe().unwrap());
-    serde_json::from_str(&usage::run(command.args(["--one", &row.to_string(), &size.to_string()])).0).unwrap()
+    serde_json::from_str(&shared::measured(command.args(["--one", &row.to_string(), &size.to_string()])).0).unwrap()
 }
 
 fn voicerig(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_voicerig"));
+    let mut command = support::command();
     command.current_dir(folder).env("VOICERIG_THREADS", "1").stderr(std::process::Stdio::null());
     command
 }
@@ -92,13 +92,8 @@ fn parameters(folder: &Path, count: usize) -> String {
 /// Calls of four turns, of which `at_once` take turns in the log.
 fn log(turns: usize, at_once: usize) -> impl Iterator<Item = [String; 4]> {
     (0..turns).map(move |turn| {
-        let call = turn / (4 * at_once) * at_once + turn % at_once;
-        [
-            format!("c-{call}"),
-            "2026-03-01".into(),
-            format!("Where is order {}?", 10_000 + turn),
-            "It is on its way.".into(),
-        ]
+        let (call, order) = (turn / (4 * at_once) * at_once + turn % at_once, 10_000 + turn);
+        [format!("c-{call}"), "2026-03-01".into(), format!("Where is order {order}?"), "It is on its way.".into()]
     })
 }
 
@@ -134,47 +129,23 @@ fn long_reply(folder: &Path, sentences: usize) -> String {
 }
 
 /// Synthesised speech, over and over for this long.
-fn speech(folder: &Path, voice: &str, seconds: usize) -> Vec<i16> {
-    usage::run(voicerig(folder).args([
-        "say",
-        "I have been waiting ten days for it.",
-        "--voice",
-        voice,
-        "--out",
-        "said.wav",
-    ]));
-    let reader = hound::WavReader::open(folder.join("said.wav")).unwrap();
-    let step = reader.spec().sample_rate as usize;
-    let said: Vec<i16> = reader.into_samples().map(Result::unwrap).collect();
-    (0..seconds * RATE).map(|sample| said[sample * step / RATE % said.len()]).collect()
-}
-
-fn write_wav(path: &Path, channels: u16, samples: impl IntoIterator<Item = i16>) {
-    let spec = hound::WavSpec {
-        channels,
-        sample_rate: RATE as u32,
-        bits_per_sample: 16,
-        sample_format: hound::SampleFormat::Int,
-    };
-    let mut writer = hound::WavWriter::create(path, spec).unwrap();
-    samples.into_iter().for_each(|sample| writer.write_sample(sample).unwrap());
-    writer.finalize().unwrap();
+fn speech(voice: &str, seconds: usize) -> Vec<i16> {
+    let said = speech_by(voice, "I have been waiting ten days for it.", RATE as u32);
+    said.into_iter().cycle().take(seconds * RATE).collect()
 }
 
 fn recording(folder: &Path, minutes: usize) -> String {
-    let (caller, bot, pause) = (speech(folder, "john", 4), speech(folder, "ljspeech", 4), vec![0; 2 * RATE]);
-    let caller = caller.iter().flat_map(|&sample| [sample, 0]);
-    let turn: Vec<i16> =
-        caller.chain(pause.clone()).chain(bot.iter().flat_map(|&sample| [0, sample])).chain(pause).collect();
-    write_wav(&folder.join("call.wav"), 2, turn.iter().copied().cycle().take(minutes * 60 * 2 * RATE));
+    let side = |voice, before: usize| [vec![0; before * RATE], speech(voice, 4), vec![0; (6 - before) * RATE]].concat();
+    let [caller, bot] = [side("john", 0), side("ljspeech", 5)].map(|turn| turn.repeat(6 * minutes));
+    write_channels(&folder.join("call.wav"), &[&caller, &bot], RATE as u32);
     "analyze --no-transcribe call.wav".into()
 }
 
 /// A call of one turn to a peer that sends its whole reply as one message, a second after the clip.
 fn call(folder: &Path, clip_seconds: usize, reply_seconds: usize, events_a_second: usize) -> String {
-    write_wav(&folder.join("clip.wav"), 1, speech(folder, "john", clip_seconds));
+    write_wav(&folder.join("clip.wav"), &speech("john", clip_seconds), RATE as u32);
     std::fs::write(folder.join("case.yaml"), "id: case\nlanguage: en\nturns: [{audio: clip.wav}]").unwrap();
-    let reply: Vec<u8> = speech(folder, "ljspeech", reply_seconds).into_iter().flat_map(i16::to_le_bytes).collect();
+    let reply = to_bytes(&speech("ljspeech", reply_seconds));
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
     std::thread::spawn(move || {

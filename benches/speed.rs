@@ -1,22 +1,19 @@
-//! Speed and memory of the built binary: `cargo bench --bench speed [-- FOLDER] [transcribe] [analyze] [memory]`.
+//! Speed and memory of the built binary: `cargo bench --bench speed [-- ./FOLDER] [transcribe] [analyze] [memory]`.
 //!
 //! `FOLDER` holds short clips and a `manifest.csv` with the columns `file`, `language` and `text`. Without one, the
 //! clips are synthesised. Whisper runs on `VOICERIG_THREADS` threads, or one; the rest is given as on one core.
 //! It needs `sox`.
 
-#[path = "support/usage.rs"]
-mod usage;
+mod shared;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use serde_json::Value;
-use usage::{Usage, run};
+use rig::voice::{read_wav, write_wav};
+use shared::{Usage, rig, support};
 use whisper_rs::{FullParams, SamplingStrategy, WhisperContext, WhisperContextParameters};
 
 const RATE: usize = 16_000;
-const BINARY: &str = env!("CARGO_BIN_EXE_voicerig");
-const PARTS: [&str; 3] = ["transcribe", "analyze", "memory"];
 /// Makes this program the baseline, so that both sides are timed as processes that load the model.
 const AS_BASELINE: &str = "--as-baseline";
 
@@ -40,25 +37,27 @@ const REPLIES: [(&str, &str); 16] = [
     ("zm_yunxi", "我们明天会给您回电话。"),
 ];
 
+#[derive(serde::Deserialize)]
 struct Clip {
+    #[serde(rename = "file")]
     path: PathBuf,
     language: String,
     text: String,
 }
 
 fn main() -> ExitCode {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<String> = shared::arguments();
     if let [flag, model, language, files @ ..] = &arguments[..]
         && flag == AS_BASELINE
     {
         transcribe_by_default(model, language, files);
         return ExitCode::SUCCESS;
     }
-    let (parts, folders): (Vec<&str>, Vec<&str>) =
-        arguments.iter().map(String::as_str).partition(|a| PARTS.contains(a));
-    let wanted = |part| parts.is_empty() || parts.contains(&part);
+    let (parts, folder) =
+        (shared::chosen(&["transcribe", "analyze", "memory"]), arguments.iter().find(|it| it.contains('/')));
+    let wanted = |part| parts.contains(&part);
     let scratch = tempfile::tempdir().expect("a temporary folder");
-    let clips = clips(folders.first().map(Path::new), scratch.path());
+    let clips = clips(folder.map(Path::new), scratch.path());
     let mut holds = true;
     if wanted("transcribe") {
         holds &= transcription(&clips);
@@ -67,8 +66,11 @@ fn main() -> ExitCode {
         holds &= measurement(&clips, scratch.path());
     }
     if wanted("memory") {
-        let (_, usage) =
-            run(voicerig(["analyze", "--json", "--no-transcribe"]).arg(call(&clips, 3600, scratch.path())));
+        let (_, usage) = shared::measured(voicerig(["analyze", "--json", "--no-transcribe"]).arg(call(
+            &clips,
+            3600,
+            scratch.path(),
+        )));
         let figure = format!("an hour-long call: {:.0} MB at its peak, {:.1} s CPU", usage.megabytes, usage.cpu);
         holds &= report(usage.megabytes < 300.0, &figure, "under 300 MB");
     }
@@ -85,8 +87,8 @@ fn threads() -> String {
 }
 
 fn transcription(clips: &[Clip]) -> bool {
-    run(&mut voicerig(["models", "fetch", "base"]));
-    let models = json_lines(&run(&mut voicerig(["models", "list", "--json"])).0);
+    shared::measured(&mut voicerig(["models", "fetch", "base"]));
+    let models = support::voicerig(["models", "list", "--json"]).json_lines();
     let model = models.iter().find(|model| model["name"] == "base").and_then(|model| model["path"].as_str());
     let model = model.expect("base is in the cache");
     // The usage, errors and length of the baseline, then of voicerig.
@@ -101,16 +103,12 @@ fn transcription(clips: &[Clip]) -> bool {
         let ours =
             voicerig(["transcribe", "--json", "--model", model, "--language", language, "--threads", &threads()]);
         for (mut command, (total, errors, length)) in [baseline, ours].into_iter().zip(&mut totals) {
-            let (output, usage) = run(command.args(clips.iter().map(|clip| &clip.path)));
+            let (output, usage) = shared::measured(command.args(clips.iter().map(|clip| &clip.path)));
             total.wall += usage.wall;
             total.cpu += usage.cpu;
-            for (clip, line) in clips.iter().zip(json_lines(&output)) {
-                let heard = line["text"].as_str().expect("a text");
-                let counts = &json_lines(
-                    &run(&mut voicerig(["wer", "--json", "--language", language, "--", &clip.text, heard])).0,
-                )[0];
-                *errors += counts["errors"].as_f64().expect("a count");
-                *length += counts["length"].as_f64().expect("a count");
+            for (clip, line) in clips.iter().zip(output.lines()) {
+                let [wrong, said] = shared::errors(language, &clip.text, &serde_json::from_str(line).unwrap());
+                (*errors, *length) = (*errors + wrong, *length + said);
             }
         }
     }
@@ -136,7 +134,7 @@ fn transcribe_by_default(model: &str, language: &str, files: &[String]) {
         parameters.set_n_threads(threads().parse().expect("a number of threads"));
         parameters.set_print_progress(false);
         let samples: Vec<f32> =
-            samples(Path::new(file)).into_iter().map(|sample| f32::from(sample) / 32768.0).collect();
+            read_wav(Path::new(file)).0.into_iter().map(|sample| f32::from(sample) / 32768.0).collect();
         state.full(parameters, &samples).expect("a transcript");
         let text: String =
             state.as_iter().map(|segment| segment.to_str_lossy().expect("a text").into_owned()).collect();
@@ -148,11 +146,11 @@ fn transcribe_by_default(model: &str, language: &str, files: &[String]) {
 fn measurement(clips: &[Clip], scratch: &Path) -> bool {
     const SECONDS: usize = 600;
     let speech = scratch.join("speech.wav");
-    let all: Vec<i16> = clips.iter().flat_map(|clip| samples(&clip.path)).collect();
-    write(&speech, 1, all.into_iter().cycle().take(SECONDS * RATE));
+    let all: Vec<i16> = clips.iter().flat_map(|clip| read_wav(&clip.path).0).collect();
+    write_wav(&speech, &Vec::from_iter(all.into_iter().cycle().take(SECONDS * RATE)), RATE as u32);
     let mut holds = true;
     for (command, file) in [("analyze", call(clips, SECONDS, scratch)), ("prosody", speech)] {
-        let (_, usage) = run(voicerig([command, "--json", "--no-transcribe"]).arg(file));
+        let (_, usage) = shared::measured(voicerig([command, "--json", "--no-transcribe"]).arg(file));
         let [by_cpu, by_wall] = [usage.cpu, usage.wall].map(|time| SECONDS as f64 / time);
         let figure = format!("{command}: {by_cpu:.0}x real time by CPU time, {by_wall:.0}x by wall time");
         holds &= report(by_cpu >= 200.0, &figure, "200x");
@@ -163,13 +161,17 @@ fn measurement(clips: &[Clip], scratch: &Path) -> bool {
 /// A stereo call over faint hiss, in which the two sides take turns at the clips.
 fn call(clips: &[Clip], seconds: usize, scratch: &Path) -> PathBuf {
     let turns: Vec<Vec<i16>> =
-        clips.iter().map(|clip| [samples(&clip.path), vec![0; RATE * 7 / 10]].concat()).collect();
+        clips.iter().map(|clip| [read_wav(&clip.path).0, vec![0; RATE * 7 / 10]].concat()).collect();
     let frames = turns.iter().cycle().enumerate().flat_map(|(turn, samples)| {
         samples.iter().flat_map(move |&sample| if turn % 2 == 0 { [sample, 0] } else { [0, sample] })
     });
     let mut random = fastrand::Rng::with_seed(1);
     let path = scratch.join("call.wav");
-    write(&path, 2, frames.take(2 * seconds * RATE).map(|sample| sample.saturating_add(random.i16(-20..=20))));
+    let hissing = frames.take(2 * seconds * RATE).map(|sample| sample.saturating_add(random.i16(-20..=20)));
+    let spec = hound::WavSpec { channels: 2, ..hound::WavReader::open(&clips[0].path).unwrap().spec() };
+    // Streamed, since the command's peak of memory starts at this process's.
+    let mut file = hound::WavWriter::create(&path, spec).unwrap();
+    hissing.for_each(|sample| file.write_sample(sample).unwrap());
     path
 }
 
@@ -177,50 +179,27 @@ fn call(clips: &[Clip], seconds: usize, scratch: &Path) -> PathBuf {
 fn clips(folder: Option<&Path>, scratch: &Path) -> Vec<Clip> {
     let synthesise = |(index, (voice, text)): (usize, (&str, &str))| {
         let path = scratch.join(format!("said-{index}.wav"));
-        run(voicerig(["say", text, "--voice", voice, "--out"]).arg(&path));
+        shared::measured(voicerig(["say", text, "--voice", voice, "--out"]).arg(&path));
         Clip { path, language: if voice.starts_with('z') { "zh" } else { "en" }.into(), text: text.into() }
     };
     let mut clips = folder.map_or_else(|| REPLIES.into_iter().enumerate().map(synthesise).collect(), listed_clips);
     for (index, clip) in clips.iter_mut().enumerate() {
         let converted = scratch.join(format!("clip-{index}.wav"));
-        run(Command::new("sox").arg("-V1").arg(&clip.path).args(["-D", "-b16", "-c1", "-r16000"]).arg(&converted));
+        shared::measured(
+            Command::new("sox").arg("-V1").arg(&clip.path).args(["-D", "-b16", "-c1", "-r16000"]).arg(&converted),
+        );
         clip.path = converted;
     }
     clips
 }
 
-fn listed_clips(folder: &Path) -> Vec<Clip> {
-    let manifest = std::fs::read_to_string(folder.join("manifest.csv")).expect("the folder has a manifest.csv");
-    let cell = regex::Regex::new(r#",("(?:[^"]|"")*"|[^,]*)"#).expect("the pattern is valid");
-    let cells = |line| cell.captures_iter(&format!(",{line}")).map(|cell| cell[1].trim_matches('"').into()).collect();
-    let rows: Vec<Vec<String>> = manifest.lines().filter(|line| !line.is_empty()).map(cells).collect();
-    let column = |name| rows[0].iter().position(|cell| cell == name).expect("the columns file, language and text");
-    let [file, language, text] = ["file", "language", "text"].map(column);
-    let clip = |row: &Vec<String>| Clip {
-        path: folder.join(&row[file]),
-        language: row[language].clone(),
-        text: row[text].clone(),
-    };
-    rows[1..].iter().map(clip).collect()
-}
-
-fn samples(path: &Path) -> Vec<i16> {
-    hound::WavReader::open(path).and_then(|file| file.into_samples().collect()).expect("a 16-bit WAV file")
-}
-
-fn write(path: &Path, channels: u16, mut samples: impl Iterator<Item = i16>) {
-    let format = hound::SampleFormat::Int;
-    let spec = hound::WavSpec { channels, sample_rate: RATE as u32, bits_per_sample: 16, sample_format: format };
-    let mut file = hound::WavWriter::create(path, spec).expect("a temporary file");
-    samples.try_for_each(|sample| file.write_sample(sample)).and_then(|()| file.finalize()).expect("room on the disk");
-}
-
 fn voicerig<const COUNT: usize>(arguments: [&str; COUNT]) -> Command {
-    let mut command = Command::new(BINARY);
+    let mut command = support::command();
     command.args(arguments);
     command
 }
 
-fn json_lines(output: &str) -> Vec<Value> {
-    output.lines().map(|line| serde_json::from_str(line).expect("a line of JSON")).collect()
+fn listed_clips(folder: &Path) -> Vec<Clip> {
+    let rows = csv::Reader::from_path(folder.join("manifest.csv")).unwrap().into_deserialize().map(Result::unwrap);
+    rows.map(|clip: Clip| Clip { path: folder.join(&clip.path), ..clip }).collect()
 }

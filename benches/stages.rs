@@ -6,16 +6,20 @@
 //! The bot times five stages, and those are held to the bar. It cannot time playback on a socket, where it sends a reply
 //! in a burst. The last column is against its guess, which it makes from the caller's next frames.
 
+mod shared;
+
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
-use std::process::{Command, ExitCode, Stdio};
+use std::process::{ExitCode, Stdio};
 use std::time::Duration;
 
+use rig::process::Process;
+use rig::project::Project;
 use serde_json::{Value, json};
+use shared::{rig, support};
 
-const BINARY: &str = env!("CARGO_BIN_EXE_voicerig");
 const CASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/cases/late-parcel-en.yaml");
 const STAGES: [&str; 6] = ["mic", "asr", "nlu", "policy", "tts", "playback"];
 /// Each way for telemetry to come, and the stages that take 400 ms longer in its call.
@@ -25,17 +29,11 @@ const CLOCK_OFFSET_MS: f64 = 3_600_000.0;
 const BATCH: Duration = Duration::from_secs(5);
 
 fn main() -> ExitCode {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    println!(
-        "the rig's time less the log's, in ms\n{:5} {:>4} {}",
-        "route",
-        "turn",
-        STAGES.map(|stage| format!("{stage:>9}")).concat()
-    );
+    let header = STAGES.map(|stage| format!("{stage:>9}")).concat();
+    println!("the rig's time less the log's, in ms\nroute turn {header}");
+    let wanted = shared::chosen(&ROUTES.map(|(route, _)| route));
     let mut worst = [0.0_f64; STAGES.len()];
-    for (route, slowed) in
-        ROUTES.into_iter().filter(|(route, _)| wanted.is_empty() || wanted.iter().any(|name| name == route))
-    {
+    for (route, slowed) in ROUTES.into_iter().filter(|(route, _)| wanted.contains(route)) {
         let (turns, log) = call(route, slowed);
         let logged = logged_times(&log);
         assert_eq!(turns.len(), logged.len(), "the bot did not answer each turn once");
@@ -45,28 +43,19 @@ fn main() -> ExitCode {
             worst.iter_mut().zip(errors).for_each(|(worst, error)| *worst = worst.max(error.abs()));
         }
     }
-    println!(
-        "{:10} {}   (the bar is {BAR_MS}, for the stages that the bot times)",
-        "worst",
-        worst.map(|error| format!("{error:>9.1}")).concat()
-    );
+    let row = worst.map(|error| format!("{error:>9.1}")).concat();
+    println!("worst      {row}   (the bar is {BAR_MS}, for the stages that the bot times)");
     if worst[..STAGES.len() - 1].iter().all(|&error| error <= BAR_MS) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 /// Gives the turns of `results.json`, and the bot's log.
 fn call(route: &str, slowed: [&str; 2]) -> (Vec<Value>, Vec<Value>) {
-    let scratch = tempfile::tempdir().expect("a temporary folder");
-    let log = scratch.path().join("bot.jsonl");
-    let mut bot = Command::new(BINARY);
-    bot.args(["bot", "--listen", "ws://127.0.0.1:0", "--exit-with-stdin", "--events"]).arg(&log);
-    bot.args(slowed.map(|stage| format!("--fault=delay={stage}:400")))
-        .args((route != "line").then_some("--no-telemetry"));
-    let mut bot = bot.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("the bot starts");
-    let ready = BufReader::new(bot.stdout.take().expect("a pipe"))
-        .lines()
-        .next()
-        .and_then(Result::ok)
-        .expect("the bot listens");
+    let project = Project::without_audio();
+    let log = project.path("bot.jsonl");
+    let faults = slowed.map(|stage| format!("--fault=delay={stage}:400"));
+    let mut options = vec!["--listen", "ws://127.0.0.1:0", "--events", "bot.jsonl", &faults[0], &faults[1]];
+    options.extend((route != "line").then_some("--no-telemetry"));
+    let (_bot, url) = Process::bot(&mut project.command(&[]), &options);
 
     let port = TcpListener::bind("127.0.0.1:0").and_then(|listener| listener.local_addr()).expect("a free port").port();
     let source = match route {
@@ -74,53 +63,38 @@ fn call(route: &str, slowed: [&str; 2]) -> (Vec<Value>, Vec<Value>) {
         "otlp" => format!("&telemetry_listen={port}"),
         _ => String::new(),
     };
-    let target = format!(
-        "{}#reply_timeout_ms=60000&reply_pause_ms=1200&handoff_wait_ms=0{source}",
-        ready.trim_start_matches("listening on ")
-    );
-    let mut rig = Command::new(BINARY);
-    rig.current_dir(scratch.path()).args(["run", CASE, "--target", &target, "--out", "run"]);
-    let mut rig = rig.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("the rig starts");
+    let target = format!("{url}#reply_timeout_ms=60000&reply_pause_ms=1200&handoff_wait_ms=0{source}");
+    let mut rig = Process::start(project.run_command(CASE, &target).stdout(Stdio::null()).stderr(Stdio::null()));
     let mut exported = 0;
-    while rig.try_wait().expect("the rig runs").is_none() {
+    while rig.0.try_wait().expect("the rig runs").is_none() {
         std::thread::sleep(BATCH);
         let events = read_log(&log);
         if route == "otlp" && export(&events[exported..], port).is_ok() {
             exported = events.len();
         }
     }
-    // Waiting closes its standard input.
-    bot.wait().expect("the bot ends");
-    let results = std::fs::read(scratch.path().join("run/results.json")).expect("the rig wrote its results");
-    let results: Value = serde_json::from_slice(&results).expect("they are JSON");
+    let results = project.results();
     assert_eq!(results["calls"][0]["rig_fault"], Value::Null, "the machine is too busy");
     (results["calls"][0]["turns"].as_array().cloned().unwrap_or_default(), read_log(&log))
 }
 
 fn read_log(path: &Path) -> Vec<Value> {
-    std::fs::read_to_string(path)
-        .unwrap_or_default()
-        .lines()
-        .map_while(|line| serde_json::from_str(line).ok())
-        .collect()
+    let lines = std::fs::read_to_string(path).unwrap_or_default();
+    lines.lines().map_while(|line| serde_json::from_str(line).ok()).collect()
 }
 
 fn export(events: &[Value], port: u16) -> std::io::Result<()> {
     let span = |event: &Value| {
         let time = |field: &str| Some((((event[field].as_f64()? + CLOCK_OFFSET_MS) * 1e6) as u64).to_string());
         let attribute = json!({ "key": "voicerig.stage", "value": { "stringValue": event["stage"] } });
-        Some(
-            json!({ "startTimeUnixNano": time("start_ms")?, "endTimeUnixNano": time("end_ms")?, "attributes": [attribute] }),
-        )
+        let [start, end] = [time("start_ms")?, time("end_ms")?];
+        Some(json!({ "startTimeUnixNano": start, "endTimeUnixNano": end, "attributes": [attribute] }))
     };
     let spans: Vec<Value> = events.iter().filter_map(span).collect();
     let body = json!({ "resourceSpans": [{ "scopeSpans": [{ "spans": spans }] }] }).to_string();
     let mut stream = TcpStream::connect(("127.0.0.1", port))?;
-    write!(
-        stream,
-        "POST /v1/traces HTTP/1.1\r\nContent-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}",
-        body.len()
-    )?;
+    let head = "POST /v1/traces HTTP/1.1\r\nConnection: close\r\nContent-Type: application/json";
+    write!(stream, "{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len())?;
     std::io::read_to_string(stream).map(drop)
 }
 

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::time::Duration;
 
-use analysis::evidence::transcript::Transcriber;
+use analysis::evidence::Transcriber;
 use audio::pcm::{self, PcmReader};
 use base::{Error, Result};
 use format::case::{self, Filter};
@@ -39,7 +39,7 @@ pub struct Call {
 
 /// As `voicerig run CASES… --target TARGET --out DIR`, but silent. The target `demo` needs the command line.
 pub fn run(cases: &[PathBuf], target: &str, out: &Path) -> Result<Verdict> {
-    net::crypto::install_provider();
+    net::install_provider();
     let (cases, target) =
         (Filter::default().apply(case::load_all(cases, true, &checks::FIELDS)?)?, target::resolve(target, None)?);
     if target.address.kind() == Kind::Demo {
@@ -110,8 +110,7 @@ fn relay(stream: TcpStream, line: &impl Line) -> Option<()> {
 
 #[cfg(test)]
 mod tests {
-    use audio::Clip;
-    use audio::time::Rate;
+    use audio::{Clip, Rate};
 
     use super::*;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use audio::time::Millis;
+use audio::Millis;
 
 #[derive(Clone, Default)]
 pub struct Interrupt(Arc<AtomicBool>);

@@ -14,6 +14,7 @@ use tokio_tungstenite::accept_async_with_config;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
+use crate::rig::rtp_peer::accepted;
 use crate::rig::voice::{Endpointer, from_bytes, to_bytes};
 
 /// The true latency of each turn. They fall at different places in a frame.
@@ -98,17 +99,10 @@ impl Peer {
                 body = format!("v=0\no=- 1 1 IN IP4 127.0.0.1\ns=-\nc=IN IP4 127.0.0.1\nt=0 0\n{media}");
             } else if request.starts_with("BYE") {
                 calls.remove(&id);
-            } else if request.starts_with("ACK") {
-                continue;
             }
-            let echo = |line: &str| match line.split_once(':')?.0 {
-                "To" if !line.contains(";tag=") => Some(format!("{line};tag=bot\r\n")),
-                "Via" | "From" | "To" | "Call-ID" | "CSeq" => Some(format!("{line}\r\n")),
-                _ => None,
-            };
-            let echoed: String = request.lines().filter_map(echo).collect();
-            let own = format!("Contact: <sip:bot@{address}>\r\nContent-Length: {}\r\n", body.len());
-            let _ = socket.send_to(format!("SIP/2.0 200 OK\r\n{echoed}{own}\r\n{body}").as_bytes(), rig).await;
+            if let Some(response) = accepted(&request, address, &body) {
+                let _ = socket.send_to(response.as_bytes(), rig).await;
+            }
         }
     }
 }

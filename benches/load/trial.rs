@@ -1,7 +1,7 @@
 //! One run of the rig against the peer, and what it cost.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,8 @@ use serde_json::Value;
 
 use crate::peer::{Line, Seen, WAITS_MS};
 use crate::rig::project::Project;
-use crate::rig::voice::speech;
+use crate::rig::voice::{read_wav, speech, write_channels};
+use crate::shared::{Usage, with_status};
 use crate::support::finish;
 
 const WAITS: &str = "greeting_wait_ms=700&reply_pause_ms=700&reply_timeout_ms=3000&handoff_wait_ms=0";
@@ -26,8 +27,7 @@ pub struct Trial {
     pub spoiled: usize,
     /// By the rig's own count of RTP packets that never came, or came too late.
     pub packets_lost: usize,
-    pub peak_megabytes: f64,
-    pub cpu_seconds: f64,
+    pub usage: Usage,
 }
 
 fn voicerig(project: &Project) -> Command {
@@ -45,11 +45,11 @@ impl Trial {
         let mut command = voicerig(&project);
         command.args(["run", "case.yaml", "--target", &format!("{url}#{WAITS}"), "--out", "run", "--no-judge"]);
         command.args(["--repeat", &count.to_string(), "--concurrency", &count.to_string(), "--ramp-up", "2s"]);
-        command.stdout(Stdio::null()).stderr(std::fs::File::create(project.path("log")).unwrap());
+        command.stderr(std::fs::File::create(project.path("log")).unwrap());
         let is_over = AtomicBool::new(false);
         let (usage, idle_lateness) = std::thread::scope(|scope| {
             let timer = scope.spawn(|| idle_timer(&is_over));
-            let usage = usage_of(&mut command);
+            let (.., usage) = with_status(&mut command);
             is_over.store(true, Ordering::Relaxed);
             (usage, timer.join().unwrap())
         });
@@ -67,18 +67,8 @@ impl Trial {
             sound += usize::from(["rig_fault", "peer_fault", "not_connected"].map(last).iter().all(Option::is_none));
             packets_lost += last("network").map_or(0, |totals| totals["packets_lost"].as_u64().unwrap() as usize);
         }
-        let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
         let seen = std::mem::take(&mut *seen.lock().unwrap());
-        Self {
-            project,
-            calls,
-            seen,
-            idle_lateness,
-            spoiled: count - sound,
-            packets_lost,
-            peak_megabytes: usage.ru_maxrss as f64 * if cfg!(target_os = "macos") { 1e-6 } else { 1024e-6 },
-            cpu_seconds: seconds(usage.ru_utime) + seconds(usage.ru_stime),
-        }
+        Self { project, calls, seen, idle_lateness, spoiled: count - sound, packets_lost, usage }
     }
 
     /// How many replies were recorded just as long and as loud as in a call made alone. A frame that is missing, or
@@ -101,13 +91,6 @@ impl Trial {
     }
 }
 
-pub fn percentile(values: &[f64], percent: f64) -> f64 {
-    let mut values = values.to_vec();
-    values.sort_by(f64::total_cmp);
-    let rank = (values.len() as f64 * percent / 100.0).ceil() as usize;
-    values.get(rank.saturating_sub(1)).copied().unwrap_or(f64::NAN)
-}
-
 /// A stall makes every tick that falls into it late, as it does every frame.
 fn idle_timer(is_over: &AtomicBool) -> Vec<f64> {
     let start = Instant::now();
@@ -118,39 +101,20 @@ fn idle_timer(is_over: &AtomicBool) -> Vec<f64> {
     (1..).take_while(|_| !is_over.load(Ordering::Relaxed)).map(lateness).collect()
 }
 
-#[expect(clippy::zombie_processes, reason = "wait4 waits for it")]
-fn usage_of(command: &mut Command) -> libc::rusage {
-    let child = command.spawn().unwrap();
-    // SAFETY: all zeros are a valid `rusage`, and both pointers outlive the call.
-    unsafe {
-        let mut usage = std::mem::zeroed();
-        assert!(libc::wait4(child.id() as libc::pid_t, &mut 0, 0, &mut usage) > 0);
-        usage
-    }
-}
-
-fn track(call: &Path, name: &str) -> (hound::WavSpec, Vec<i16>) {
-    let mut reader = hound::WavReader::open(call.join(name)).unwrap();
-    (reader.spec(), reader.samples().map(Result::unwrap).collect())
-}
-
 /// The length in ms and the energy of each.
 fn replies(call: &Path) -> Vec<(f64, f64)> {
-    let (spec, samples) = track(call, "bot.wav");
+    let (samples, rate) = read_wav(&call.join("bot.wav"));
     let loud: Vec<usize> = (0..samples.len()).filter(|&index| samples[index].unsigned_abs() > 500).collect();
     let reply = |own: &[usize]| {
         let samples = &samples[own[0]..own[own.len() - 1]];
         let energy = samples.iter().map(|&sample| f64::from(sample).powi(2)).sum();
-        (samples.len() as f64 * 1000.0 / f64::from(spec.sample_rate), energy)
+        (samples.len() as f64 * 1000.0 / f64::from(rate), energy)
     };
-    loud.chunk_by(|one, next| next - one < spec.sample_rate as usize).map(reply).collect()
+    loud.chunk_by(|one, next| next - one < rate as usize).map(reply).collect()
 }
 
 fn both_tracks(call: &Path) -> PathBuf {
-    let ((spec, caller), (_, bot)) = (track(call, "caller.wav"), track(call, "bot.wav"));
-    let path = call.join("both.wav");
-    let mut writer = hound::WavWriter::create(&path, hound::WavSpec { channels: 2, ..spec }).unwrap();
-    caller.into_iter().zip(bot).flat_map(<[i16; 2]>::from).for_each(|sample| writer.write_sample(sample).unwrap());
-    writer.finalize().unwrap();
-    path
+    let [(caller, rate), (bot, _)] = ["caller.wav", "bot.wav"].map(|name| read_wav(&call.join(name)));
+    write_channels(&call.join("both.wav"), &[&caller, &bot], rate);
+    call.join("both.wav")
 }

@@ -2,20 +2,18 @@
 
 use std::f32::consts::SQRT_2;
 
-use audio::percentiles::quantile;
 use audio::speech_level::band_power;
-use audio::time::{Millis, Span};
-use audio::{Clip, Decibels};
+use audio::{Clip, Decibels, Millis, Span, quantile};
 use base::{Error, Result};
 use format::evidence::PathProbe;
 use format::recording::RoundTrip;
 use line::card::CardSpec;
 use line::{Leg, LineEvent};
 
-use super::gauge::{Gauge, Observer, Progress};
-use super::profile::{Band, NoiseChannel, Profile, Signal, Wiring, unix_time};
-use super::signals::{self, NOISE_LEVEL, USUAL_PEAK};
+use super::profile::{Band, NoiseChannel, Signal, Wiring, unix_time};
+use super::signals::{NOISE_LEVEL, USUAL_PEAK};
 use super::take::{Take, Waits, usual_level};
+use super::{Gauge, Observer, Profile, Progress, signals};
 
 /// Played in turn to find where the path stops being linear. The last leaves room for resampling.
 const PEAKS: [Decibels; 5] = [Decibels(-18.0), Decibels(-12.0), Decibels(-6.0), Decibels(-3.0), Decibels(-0.5)];
@@ -194,8 +192,7 @@ fn response(take: &Take, span: Span, delay: Millis) -> Result<Vec<Band>> {
 
 #[cfg(test)]
 mod tests {
-    use audio::Track;
-    use audio::time::Rate;
+    use audio::{Rate, Track};
 
     use super::*;
 

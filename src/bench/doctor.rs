@@ -1,20 +1,18 @@
 //! Finds what is wrong with a set-up, and says how to fix it.
 
-use analysis::models::{self, CATALOGUE, Cache};
-use analysis::speech;
-use audio::Decibels;
-use audio::time::{Millis, Span};
+use analysis::models::{CATALOGUE, Cache};
+use analysis::{models, speech};
+use audio::{Decibels, Millis, Span};
 use base::Result;
 use format::evidence::PathProbe;
 use format::target::Target;
 use line::card::CardSpec;
 use serde::Serialize;
 
-use super::gauge::{Observer, Progress};
 use super::profile::Signal;
 use super::signals::USUAL_PEAK;
 use super::take::{Take, Waits};
-use super::{Bench, card_of};
+use super::{Bench, Observer, Progress, card_of};
 
 /// Replies at an ordinary level stand less than 20 dB over a louder floor, which hides their first sounds.
 const NOISY: Decibels = Decibels(-45.0);

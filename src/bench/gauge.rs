@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use audio::time::{Millis, Rate};
-use audio::{Decibels, speech_level};
+use audio::{Decibels, Millis, Rate, speech_level};
 use base::{Error, Result};
 use format::recording::{Entry, Event};
 use line::card::{Card, CardSpec};

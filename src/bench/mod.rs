@@ -10,8 +10,7 @@ mod take;
 
 use std::sync::Arc;
 
-use audio::time::Millis;
-use audio::{Clip, Decibels, mean_power, speech_level};
+use audio::{Clip, Decibels, Millis, mean_power, speech_level};
 use base::{Error, Result};
 use format::recording::BenchInfo;
 use format::target::{BenchSettings, Kind, Target};

@@ -3,8 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use audio::Decibels;
-use audio::time::Millis;
+use audio::{Decibels, Millis};
 use base::{Error, Result, files};
 use format::recording::RoundTrip;
 use line::card::CardSpec;

@@ -3,8 +3,7 @@
 use std::f64::consts::TAU;
 
 use analysis::speech::{Delivery, Synthesiser};
-use audio::time::{Millis, Rate};
-use audio::{Clip, Complex, Decibels, Fourier, mean_power, speech_level};
+use audio::{Clip, Complex, Decibels, Fourier, Millis, Rate, mean_power, speech_level};
 use base::Result;
 use language::Language;
 

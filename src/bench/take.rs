@@ -1,16 +1,14 @@
 //! Plays clips in one opening of a sound card, and keeps what came back. Times are on the output's clock.
 
 use analysis::measure::path;
-use audio::percentiles::quantile;
-use audio::time::{Millis, Rate, Span};
-use audio::{Clip, Decibels, Track};
+use audio::{Clip, Decibels, Millis, Rate, Span, Track, quantile};
 use base::Result;
 use format::evidence::PathProbe;
 use format::recording::{Clock, Entry, Event, Side};
 use line::card::CardSpec;
 use line::{Leg, LineEvent};
 
-use super::gauge::{Gauge, Observer, Reading};
+use super::{Gauge, Observer, Reading};
 
 /// What a card gives while its streams start is not the room.
 const SETTLING: Millis = Millis(400.0);

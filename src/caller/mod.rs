@@ -7,8 +7,7 @@ use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use analysis::speech::{self, Delivery, Synthesiser};
-use audio::Clip;
-use audio::time::{Millis, Rate, Span};
+use audio::{Clip, Millis, Rate, Span};
 use base::{Error, Result};
 use format::case::{Case, Phrases, Turn, Utterance};
 use format::corpus::{Lookup, Origin};

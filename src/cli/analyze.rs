@@ -2,22 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use analysis::evidence::sides::Sides;
-use analysis::evidence::transcript::Transcriber;
-use analysis::evidence::turns;
-use analysis::measure::timing::Timeline;
-use audio::Track;
-use audio::percentiles::Percentiles;
-use audio::time::{Millis, Span};
+use analysis::evidence::{Sides, Transcriber, turns};
+use analysis::measure::Timeline;
+use audio::{Millis, Percentiles, Span, Track};
 use base::{Error, Result};
 use clap::Args;
 use format::evidence::{Echo, TurnTiming};
 use language::Language;
 use serde::Serialize;
 
-use super::exit::Exit;
-use super::output;
-use super::transcribe::WhisperOptions;
+use super::{Exit, WhisperOptions, output};
 
 /// Find the turns of recorded calls, and time the bot's replies
 #[derive(Args)]

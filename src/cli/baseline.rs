@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use base::{Result, files};
 use judge::Verdict;
 use judge::compare::some_of;
-use report::terminal::printable;
+use report::printable;
 
-use super::exit::Exit;
-use super::output;
+use super::{Exit, output};
 use crate::store::Baseline;
 
 /// Freeze a run, with its audio and versions, for later runs to be compared with

@@ -8,10 +8,9 @@ use format::target::Address;
 use language::Language;
 use line::card::{Card, CardSpec};
 use line::sip::Phone;
-use net::http_server::HttpServer;
+use net::HttpServer;
 
-use super::exit::Exit;
-use super::output;
+use super::{Exit, output};
 
 const USUAL_SIP_ADDRESS: &str = "sip:bot@127.0.0.1:5060";
 const EXAMPLES: &str = "Examples:

@@ -6,9 +6,8 @@ use audio::Decibels;
 use base::{Error, Result, files};
 use format::target;
 
-use super::exit::Exit;
 use super::meter::Meter;
-use super::output;
+use super::{Exit, output};
 use crate::bench::calibration::Calibration;
 use crate::bench::{self, Profile};
 
@@ -68,11 +67,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         profile.set_reading(given.map_or_else(|| calibration.read_meter(ask), Ok)?);
     }
     files::write_json(path, &profile)?;
-    if arguments.json {
-        output::print_json(&files::versioned(&profile))?;
-    } else {
-        output::print(describe(&profile));
-    }
+    output::show(arguments.json, &files::versioned(&profile), || describe(&profile))?;
     output::note(format!("The profile is in {}", path.display()));
     Ok(Exit::Passed)
 }

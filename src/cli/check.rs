@@ -9,8 +9,7 @@ use format::target;
 use judge::checks;
 use serde_json::json;
 
-use super::exit::Exit;
-use super::output;
+use super::{Exit, output};
 use crate::caller::reacting::Part;
 
 /// Check cases, their clips and voicerig.toml for mistakes, without calling

@@ -9,9 +9,7 @@ use judge::compare::{Compared, Comparison, Gate, PacedLine, Warning, compare, re
 use judge::{Labels, Results};
 use report::Report;
 
-use super::exit::Exit;
-use super::output;
-use super::output::publish;
+use super::{Exit, output};
 use crate::store::{Baseline, read_whole_results};
 
 const GATE_FILE: &str = "gate.toml";
@@ -48,14 +46,12 @@ pub struct Compare {
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
     let found = against_baseline(&arguments.baseline, &arguments.run, arguments.gate.as_deref(), &arguments.filter)?;
-    if arguments.json {
-        output::print_json(&files::versioned(&found.comparison))?;
-    } else {
-        output::print(report::comparison::terminal(&found.comparison));
-    }
+    output::show(arguments.json, &files::versioned(&found.comparison), || {
+        report::comparison::terminal(&found.comparison)
+    })?;
     if arguments.run.is_dir() {
         let Compare { baseline, candidate, comparison } = &found;
-        publish(&Report::of_run(&arguments.run, candidate).against(&arguments.baseline, baseline, comparison));
+        output::publish(&Report::of_run(&arguments.run, candidate).against(&arguments.baseline, baseline, comparison));
     }
     Ok(found.comparison.verdict.into())
 }

@@ -4,8 +4,7 @@ use base::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::exit::Exit;
-use super::{Cli, output};
+use super::{Cli, Exit, output};
 
 /// Print a script that completes commands and flags in your shell
 #[derive(clap::Args)]

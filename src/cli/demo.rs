@@ -7,10 +7,7 @@ use console::style;
 use format::{case, target};
 use judge::{Verdict, checks};
 
-use super::exit::Exit;
-use super::output;
-use super::progress::{Watcher, catch_interrupts};
-use super::transcribe::WhisperOptions;
+use super::{Exit, Watcher, WhisperOptions, catch_interrupts, output};
 use crate::run::{Connection, Run};
 use crate::store::RunFolder;
 

@@ -3,8 +3,7 @@
 use base::Result;
 use line::card::devices;
 
-use super::exit::Exit;
-use super::output;
+use super::{Exit, output};
 
 /// List the sound devices that a `device:` target can name
 #[derive(clap::Args)]
@@ -32,7 +31,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
             continue;
         }
         let devices::DeviceInfo { host, direction, name, description, channels, rate, format, default } = device;
-        let (direction, default) = (direction.name(), if default { " (default)" } else { "" });
+        let default = if default { " (default)" } else { "" };
         output::print(format!(
             "{direction:6}  {name:width$}  {channels} ch  {rate} Hz  {format}  {host}  {description}{default}"
         ));

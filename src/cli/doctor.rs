@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use base::{Error, Result};
 use console::{Term, measure_text_width, style};
 use format::target::{self, Kind, Target};
-use report::terminal::printable;
+use report::printable;
 
-use super::exit::Exit;
 use super::meter::Meter;
-use super::output;
+use super::{Exit, output};
 use crate::bench::doctor::{self, Finding, Status};
 use crate::bench::{self, Progress};
 
@@ -55,11 +54,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     }
     meter.clear();
     for finding in &findings {
-        if arguments.json {
-            output::print_json(finding)?;
-        } else {
-            output::print(describe(finding));
-        }
+        output::show(arguments.json, finding, || describe(finding))?;
     }
     let has_problem = findings.iter().any(|finding| finding.status == Status::Problem);
     Ok(if has_problem { Exit::Inconclusive } else { Exit::Passed })

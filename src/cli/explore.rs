@@ -9,13 +9,10 @@ use format::case::{Caller, CaseFile, Player};
 use format::recording::Trigger;
 use format::target;
 use language::Language;
-use report::terminal::{self, printable};
+use report::{printable, terminal};
 use serde_json::json;
 
-use super::exit::Exit;
-use super::output;
-use super::progress::{Watcher, catch_interrupts};
-use super::transcribe::WhisperOptions;
+use super::{Exit, Watcher, WhisperOptions, catch_interrupts, output};
 use crate::run::explore::{Exploration, Explored, Finding, Shortest};
 use crate::run::{Connection, Run, Schedule, TextRun};
 
@@ -94,8 +91,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         max_calls: target.settings.max_calls,
         warm_up_calls: target.settings.warm_up_calls,
     };
-    let mut transcriber = arguments.whisper.transcriber();
-    transcriber.add_to_glossary(&target.settings.glossary);
+    let mut transcriber = arguments.whisper.transcriber_for(&target);
     let (watcher, interrupt) = (Watcher::new(arguments.json), catch_interrupts()?);
     let schedule = Schedule { concurrency: arguments.concurrency, ..Schedule::default() };
     let explored = exploration.execute(&mut |cases: &[CaseFile], folder: &Path| {
@@ -117,11 +113,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         run.execute(|| Connection::open(&target, &[arguments.language]))
     })?;
     drop(watcher);
-    if arguments.json {
-        output::print_json(&files::versioned(&explored))?;
-    } else {
-        output::print(describe(&explored, &arguments.out));
-    }
+    output::show(arguments.json, &files::versioned(&explored), || describe(&explored, &arguments.out))?;
     output::note(format!("The calls and explore.json are in {}", arguments.out.display()));
     Ok(explored.verdict.into())
 }

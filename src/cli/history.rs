@@ -7,8 +7,7 @@ use base::{Error, Result};
 use judge::compare::{PacedLine, retimed};
 use judge::history::RunFigures;
 
-use super::exit::Exit;
-use super::output;
+use super::{Exit, output};
 use crate::store::{Versions, find_results, read_results};
 
 /// Show pass rates, latency, error rate and prosody across runs, and since when each case has failed

@@ -7,8 +7,7 @@ use base::{Error, Result, files};
 use report::marks::{Marks, Taken, terminal};
 use report::{Report, Run};
 
-use super::exit::Exit;
-use super::output;
+use super::{Exit, output};
 use crate::store::{self, RunFolder};
 
 /// Import the marks that reviewers saved from a report, and show false passes and disagreements
@@ -36,15 +35,11 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let run = Run::new(folder, &results);
     if !arguments.files.is_empty() {
         import(&run, &arguments.files)?;
-        super::output::publish(&Report::of_run(folder, &results));
+        output::publish(&Report::of_run(folder, &results));
     }
     let advice = "it has no marks; mark verdicts in its report.html, save the marks, and name that file here";
     let review = run.review()?.ok_or_else(|| Error::bad_file(folder, advice))?;
-    if arguments.json {
-        output::print_json(&files::versioned(&review))?;
-    } else {
-        output::print(terminal::review(&review));
-    }
+    output::show(arguments.json, &files::versioned(&review), || terminal::review(&review))?;
     Ok(if review.false_passes.count > 0 { Exit::BotFailed } else { Exit::Passed })
 }
 

@@ -3,18 +3,13 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use analysis::evidence::reading::Reader;
-use analysis::evidence::transcript::Transcriber;
+use analysis::evidence::{Reader, Transcriber};
 use base::{Error, Result, files};
 use console::style;
 use format::target::load_policy;
-use report::listing::{aligned, counted};
-use report::terminal::printable;
+use report::{aligned, counted, printable};
 
-use super::exit::Exit;
-use super::output;
-use super::progress::counter;
-use super::transcribe::WhisperOptions;
+use super::{Exit, WhisperOptions, counter, output};
 use crate::production::{Alert, Call, Complaints, Day, Metric, Mined, Miner, Review, Sources};
 
 const KEYWORDS_SHOWN: usize = 4;
@@ -61,11 +56,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         return Err(Error::input("no call was found in which the caller speaks"));
     }
     let mined = miner.finish(arguments.days.get());
-    if arguments.json {
-        output::print_json(&files::versioned(&mined))?;
-    } else {
-        output::print(describe(&mined, arguments.days.get()));
-    }
+    output::show(arguments.json, &files::versioned(&mined), || describe(&mined, arguments.days.get()))?;
     Ok(exit.max(if mined.alerts.is_some_and(|alerts| !alerts.is_empty()) { Exit::BotFailed } else { Exit::Passed }))
 }
 

@@ -1,5 +1,24 @@
 //! Arguments, progress and exit codes. Each command has a file.
 
+/// Declares a `Command` with a variant for each module's `Arguments`, which that module's `execute` takes.
+macro_rules! commands {
+    ($($(#[$attribute:meta])* $name:ident: $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
+        enum Command {
+            $($(#[$attribute])* $name($module::Arguments),)*
+        }
+
+        impl Command {
+            fn execute(self) -> Result<Exit> {
+                match self {
+                    $(Self::$name(arguments) => $module::execute(arguments),)*
+                }
+            }
+        }
+    };
+}
+
 mod analyze;
 mod baseline;
 mod bot;
@@ -21,6 +40,7 @@ mod merge;
 mod meter;
 mod mine;
 mod models;
+mod options;
 mod output;
 mod progress;
 mod promote;
@@ -41,8 +61,10 @@ use std::process::ExitCode;
 
 use audio::Layout;
 use base::Result;
-use clap::{Parser, Subcommand};
+use clap::Parser;
 use exit::Exit;
+use options::{JudgingOptions, WhisperOptions, filled, share};
+use progress::{Watcher, catch_interrupts, counter};
 
 /// A test rig for speech bots: plays callers in, records the reply, and says what went wrong.
 #[derive(Parser)]
@@ -55,83 +77,17 @@ struct Cli {
     raw: Option<Layout>,
 }
 
-#[derive(Subcommand)]
-#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
-enum Command {
-    Demo(demo::Arguments),
-    Init(init::Arguments),
-    Check(check::Arguments),
-    Run(run::Arguments),
-    Judge(judge::Arguments),
-    Merge(merge::Arguments),
-    Report(report::Arguments),
-    Marks(marks::Arguments),
-    Baseline(baseline::Arguments),
-    Compare(compare::Arguments),
-    History(history::Arguments),
-    Promote(promote::Arguments),
-    Retire(retire::Arguments),
-    Sweep(sweep::Arguments),
-    Tts(tts::Arguments),
-    Explore(explore::Arguments),
-    Mine(mine::Arguments),
-    Replay(replay::Arguments),
-    Score(score::Arguments),
-    Analyze(analyze::Arguments),
-    Prosody(prosody::Arguments),
-    Transcribe(transcribe::Arguments),
-    Wer(wer::Arguments),
-    Corpus(corpus::Arguments),
-    Say(say::Arguments),
-    Devices(devices::Arguments),
-    Doctor(doctor::Arguments),
-    Calibrate(calibrate::Arguments),
-    Bot(bot::Arguments),
-    Models(models::Arguments),
-    Completions(completions::Arguments),
-}
-
-impl Command {
-    fn execute(self) -> Result<Exit> {
-        match self {
-            Self::Demo(arguments) => demo::execute(arguments),
-            Self::Init(arguments) => init::execute(arguments),
-            Self::Check(arguments) => check::execute(arguments),
-            Self::Run(arguments) => run::execute(arguments),
-            Self::Judge(arguments) => judge::execute(arguments),
-            Self::Merge(arguments) => merge::execute(arguments),
-            Self::Report(arguments) => report::execute(arguments),
-            Self::Marks(arguments) => marks::execute(arguments),
-            Self::Baseline(arguments) => baseline::execute(arguments),
-            Self::Compare(arguments) => compare::execute(arguments),
-            Self::History(arguments) => history::execute(arguments),
-            Self::Promote(arguments) => promote::execute(arguments),
-            Self::Retire(arguments) => retire::execute(arguments),
-            Self::Sweep(arguments) => sweep::execute(arguments),
-            Self::Tts(arguments) => tts::execute(arguments),
-            Self::Explore(arguments) => explore::execute(arguments),
-            Self::Mine(arguments) => mine::execute(arguments),
-            Self::Replay(arguments) => replay::execute(arguments),
-            Self::Score(arguments) => score::execute(arguments),
-            Self::Analyze(arguments) => analyze::execute(arguments),
-            Self::Prosody(arguments) => prosody::execute(arguments),
-            Self::Transcribe(arguments) => transcribe::execute(arguments),
-            Self::Wer(arguments) => wer::execute(arguments),
-            Self::Corpus(arguments) => corpus::execute(arguments),
-            Self::Say(arguments) => say::execute(arguments),
-            Self::Devices(arguments) => devices::execute(arguments),
-            Self::Doctor(arguments) => doctor::execute(arguments),
-            Self::Calibrate(arguments) => calibrate::execute(arguments),
-            Self::Bot(arguments) => bot::execute(arguments),
-            Self::Models(arguments) => models::execute(arguments),
-            Self::Completions(arguments) => completions::execute(arguments),
-        }
-    }
+commands! {
+    Demo: demo, Init: init, Check: check, Run: run, Judge: judge, Merge: merge, Report: report, Marks: marks,
+    Baseline: baseline, Compare: compare, History: history, Promote: promote, Retire: retire, Sweep: sweep,
+    Tts: tts, Explore: explore, Mine: mine, Replay: replay, Score: score, Analyze: analyze, Prosody: prosody,
+    Transcribe: transcribe, Wer: wer, Corpus: corpus, Say: say, Devices: devices, Doctor: doctor,
+    Calibrate: calibrate, Bot: bot, Models: models, Completions: completions,
 }
 
 /// Runs the command line on the process's arguments.
 pub fn main() -> ExitCode {
-    net::crypto::install_provider();
+    net::install_provider();
     let Cli { command, raw } = Cli::parse();
     raw.into_iter().for_each(Layout::assume_for_headerless);
     command.execute().unwrap_or_else(|error| output::report_error(&error)).into()

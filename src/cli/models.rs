@@ -10,8 +10,7 @@ use format::case::Policy;
 use indicatif::DecimalBytes;
 use serde_json::json;
 
-use super::exit::Exit;
-use super::output;
+use super::{Exit, output};
 
 /// Fetch, list and verify the speech models
 #[derive(Args)]

@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 
 use base::{Error, Result};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
-use report::terminal::printable;
-use report::{PAGE, Report};
+use report::{PAGE, Report, printable};
 use serde::Serialize;
 
-use super::exit::Exit;
+use super::Exit;
 
 /// Like `println!`, but a closed pipe (`| head`) is no reason to panic.
 pub fn print(text: impl Display) {
@@ -29,6 +28,11 @@ pub fn warn(text: impl Display) {
 pub fn print_json(value: &impl Serialize) -> Result<()> {
     print(serde_json::to_string(value).map_err(Error::rig)?);
     Ok(())
+}
+
+/// Prints a result as one line of JSON, or else as its description.
+pub fn show<T: Display>(json: bool, value: &impl Serialize, describe: impl FnOnce() -> T) -> Result<()> {
+    if json { print_json(value) } else { Ok(describe()).map(print) }
 }
 
 pub fn report_error(error: &Error) -> Exit {

@@ -5,12 +5,10 @@ use std::time::Duration;
 use base::{Error, Result, files};
 use indicatif::ProgressBar;
 use judge::Results;
-use report::Report;
-use report::terminal::{self, printable};
+use report::{Report, printable, terminal};
 
-use super::exit::Exit;
-use super::output;
 use super::output::{advance, new_bar};
+use super::{Exit, output};
 use crate::run::{Interrupt, Progress};
 
 pub struct Watcher {
@@ -71,13 +69,9 @@ impl Watcher {
     /// Prints the totals, or with `--json` all the results.
     pub fn conclude(self, results: &Results, folder: &std::path::Path) -> Result<Exit> {
         self.status.finish_and_clear();
-        if self.json {
-            output::print_json(&files::versioned(results))?;
-        } else {
-            output::print(terminal::summary(results));
-        }
+        output::show(self.json, &files::versioned(results), || terminal::summary(results))?;
         output::note(format!("Recordings and results.json are in {}", folder.display()));
-        super::output::publish(&Report::of_run(folder, results));
+        output::publish(&Report::of_run(folder, results));
         if !results.not_called.is_empty() || results.calls.iter().any(|call| call.rig_fault.is_some()) {
             output::note("To make the missing or spoiled calls, run again with --resume.");
         }

@@ -2,19 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use analysis::evidence::reading::Reader;
-use analysis::evidence::sides::Sides;
+use analysis::evidence::{Reader, Sides};
 use base::Result;
 use format::case::Severity;
 use format::target::load_policy;
 use language::Language;
-use report::terminal::printable;
+use report::printable;
 use serde_json::{Map, Value};
 
-use super::exit::Exit;
-use super::output;
-use super::retire::filled;
-use super::transcribe::WhisperOptions;
+use super::{Exit, WhisperOptions, filled, output};
 use crate::production::promote::{self, Choice, Position, Promotion, Written};
 
 const LOG_ENDINGS: [&str; 8] = ["csv", "tsv", "txt", "xlsx", "xls", "jsonl", "ndjson", "json"];
@@ -126,11 +122,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let mut written = promotion.write(bad, &mut transcriber)?;
     written.warnings.extend(stale);
     written.warnings.iter().for_each(output::warn);
-    if arguments.json {
-        output::print_json(&written)?;
-    } else {
-        output::print(describe(&written, !arguments.no_redact));
-    }
+    output::show(arguments.json, &written, || describe(&written, !arguments.no_redact))?;
     Ok(exit)
 }
 

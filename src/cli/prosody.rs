@@ -5,16 +5,13 @@ use std::path::{Path, PathBuf};
 
 use analysis::evidence::{delivery, faults};
 use audio::pitch::Contour;
-use audio::time::{Millis, Span};
-use audio::{Decibels, Track};
+use audio::{Decibels, Millis, Span, Track};
 use base::{Error, Result};
 use format::evidence::{Apology, Comparison, Prosody, ReplyDelivery, VoiceFault};
 use language::Language;
 use serde::Serialize;
 
-use super::exit::Exit;
-use super::output;
-use super::transcribe::WhisperOptions;
+use super::{Exit, WhisperOptions, output};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,24 +3,17 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use analysis::evidence::reading::Reader;
-use analysis::evidence::transcript::Transcriber;
+use analysis::evidence::{Reader, Transcriber};
 use base::{Error, Result, files};
 use console::style;
 use format::case::CaseFile;
 use format::target;
 use judge::Verdict;
-use report::Report;
-use report::terminal::{self, printable};
+use report::{Report, printable, terminal};
 use serde_json::json;
 
-use super::exit::Exit;
 use super::mine::each_call;
-use super::output;
-use super::output::publish;
-use super::progress::{Watcher, catch_interrupts};
-use super::retire::filled;
-use super::transcribe::WhisperOptions;
+use super::{Exit, Watcher, WhisperOptions, catch_interrupts, filled, output};
 use crate::production::promote::Privacy;
 use crate::production::replay::{Change, Replayed, case_of};
 use crate::production::{Call, Ranking, Review, Sources};
@@ -74,8 +67,7 @@ pub struct Arguments {
 pub fn execute(arguments: Arguments) -> Result<Exit> {
     let target = target::resolve(&arguments.target, arguments.config.as_deref())?;
     RunFolder::check_free(&arguments.out)?;
-    let (reader, mut transcriber) = (Reader::open(&target.policy)?, arguments.whisper.transcriber());
-    transcriber.add_to_glossary(&target.settings.glossary);
+    let (reader, mut transcriber) = (Reader::open(&target.policy)?, arguments.whisper.transcriber_for(&target));
     let (mut chosen, exit) = choose(&arguments, &reader, &mut transcriber)?;
     let (sides, home, folder) = (arguments.sources.sides(), arguments.out.join("cases"), arguments.out.join("run"));
     let mut cases = Vec::new();
@@ -112,12 +104,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let verdict = replayed.iter().map(|call| call.change.verdict()).max().unwrap_or(Verdict::Inconclusive);
     let all = json!({ "target": target.name, "verdict": verdict, "calls": replayed });
     files::write_json(&arguments.out.join("replay.json"), &all)?;
-    if arguments.json {
-        output::print_json(&files::versioned(&all))?;
-    } else {
-        output::print(describe(&replayed, verdict));
-    }
-    publish(&Report::of_run(&folder, &results));
+    output::show(arguments.json, &files::versioned(&all), || describe(&replayed, verdict))?;
+    output::publish(&Report::of_run(&folder, &results));
     Ok(exit.max(verdict.into()))
 }
 

@@ -9,8 +9,7 @@ use language::Language;
 use report::{Audio, PAGE, Report, Run};
 
 use super::compare::against_baseline;
-use super::exit::Exit;
-use super::output;
+use super::{Exit, output};
 use crate::store::{self, read_sweep};
 
 /// Write a run's report again: the page, JUnit XML, a Markdown summary and tables

@@ -2,14 +2,12 @@
 
 use std::path::PathBuf;
 
-use base::suggest::suggestion;
-use base::{Error, Result};
+use base::{Error, Result, suggestion};
 use format::case::{self, Retired};
 use judge::checks;
-use report::terminal::printable;
+use report::printable;
 
-use super::exit::Exit;
-use super::output;
+use super::{Exit, filled, output};
 
 /// Retire a case with a reason: it stays in its file, is no longer played, and the gate does not miss it
 #[derive(clap::Args)]
@@ -34,10 +32,6 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn filled(text: &str) -> Result<String, &'static str> {
-    Some(text.trim().to_owned()).filter(|text| !text.is_empty()).ok_or("it must not be empty")
-}
-
 pub fn execute(Arguments { id, cases, reason, reviewer, json }: Arguments) -> Result<Exit> {
     let cases = case::load_all(&cases, false, &checks::FIELDS)?;
     let Some(file) = cases.iter().find(|file| file.case.id == id) else {
@@ -47,12 +41,8 @@ pub fn execute(Arguments { id, cases, reason, reviewer, json }: Arguments) -> Re
     if let Some(earlier) = &file.case.retired {
         return Err(Error::bad_file(&file.path, format!("`{id}` is retired already: {}", printable(&earlier.reason))));
     }
-    let ids = case::retire(
-        &file.path,
-        &id,
-        &Retired { reason, date: Some(audio::time::today()), reviewer },
-        &checks::FIELDS,
-    )?;
+    let ids =
+        case::retire(&file.path, &id, &Retired { reason, date: Some(audio::today()), reviewer }, &checks::FIELDS)?;
     if json {
         output::print_json(&serde_json::json!({ "file": file.path.display().to_string(), "retired": ids }))?;
     } else {

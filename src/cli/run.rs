@@ -8,11 +8,8 @@ use format::target;
 use judge::compare::some_of;
 use judge::{Labels, Verdict, checks};
 
-use super::exit::Exit;
-use super::output;
-use super::progress::{Watcher, catch_interrupts};
 use super::schedule::ScheduleOptions;
-use super::transcribe::WhisperOptions;
+use super::{Exit, Watcher, WhisperOptions, catch_interrupts, output};
 use crate::run::{Connection, Run, TextRun};
 use crate::store;
 
@@ -84,8 +81,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         target.settings.bot_version = Some(version);
     }
     let schedule = arguments.schedule.schedule(&target)?;
-    let mut transcriber = arguments.whisper.transcriber();
-    transcriber.add_to_glossary(&target.settings.glossary);
+    let mut transcriber = arguments.whisper.transcriber_for(&target);
     let watcher = Watcher::new(arguments.json);
     let mut run = Run {
         cases: &cases,

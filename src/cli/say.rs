@@ -6,8 +6,7 @@ use analysis::speech::{Delivery, Synthesiser, Voice};
 use base::{Error, Result};
 use language::Language;
 
-use super::exit::Exit;
-use super::output;
+use super::{Exit, output};
 
 const FLAT_PITCH_RANGE: f32 = 0.05;
 

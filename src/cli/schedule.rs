@@ -2,9 +2,8 @@
 
 use std::num::NonZeroUsize;
 
-use audio::time::Millis;
-use base::suggest::suggestion;
-use base::{Error, Result};
+use audio::Millis;
+use base::{Error, Result, suggestion};
 use format::target::Target;
 use judge::Shard;
 

@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use analysis::evidence::reading::Reader;
-use analysis::evidence::transcript::Transcriber;
+use analysis::evidence::{Reader, Transcriber};
 use audio::Track;
 use base::{Error, Result};
 use console::style;
@@ -12,13 +11,10 @@ use format::case::Policy;
 use format::target;
 use judge::{Conversation, ConversationTotals, Exchange, NO_SCENARIO, ScoredExchange, Source};
 use language::Language;
-use report::terminal::printable;
-use report::{exchanges, scorecards};
+use report::{exchanges, printable, scorecards};
 use serde_json::json;
 
-use super::exit::Exit;
-use super::output;
-use super::transcribe::WhisperOptions;
+use super::{Exit, WhisperOptions, output};
 use crate::production::log::{LoggedExchange, Table};
 
 /// Judge logged exchanges: red lines, empathy, handoffs, and the caller's anger

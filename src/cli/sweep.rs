@@ -8,14 +8,10 @@ use format::case::{CaseFile, Filter};
 use format::target;
 use judge::sweep::compare::compare;
 use judge::sweep::{Axis, Facet, Sweep};
-use net::speech_api::SpeechApi;
+use net::SpeechApi;
 use report::Report;
 
-use super::exit::Exit;
-use super::output;
-use super::output::publish;
-use super::progress::{Watcher, catch_interrupts, counter};
-use super::transcribe::WhisperOptions;
+use super::{Exit, Watcher, WhisperOptions, catch_interrupts, counter, output, share};
 use crate::run::{Connection, Interrupt, Run, Schedule, TextRun};
 use crate::store::read_sweep;
 use crate::sweep::{self, Conditions, Engine, OverLine, Played, Recogniser, Selection, Subject, Sweeper};
@@ -91,12 +87,6 @@ pub struct Arguments {
     whisper: WhisperOptions,
 }
 
-/// From a percentage to a fraction.
-pub fn share(text: &str) -> Result<f64, &'static str> {
-    let percent = text.trim_end_matches('%').parse().ok().filter(|percent: &f64| (0.0..=100.0).contains(percent));
-    percent.map(|percent| percent / 100.0).ok_or("give a percentage from 0 to 100")
-}
-
 pub fn execute(arguments: Arguments) -> Result<Exit> {
     let conditions = Conditions::new(&arguments.conditions)?;
     let baseline = arguments.baseline.as_deref().map(read_sweep).transpose()?;
@@ -122,7 +112,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         output::print(report::sweep::terminal(&found, arguments.by));
         comparison.iter().for_each(|comparison| output::print(report::sweep::comparison(comparison)));
     }
-    publish(&Report { folder: &arguments.out, run: None, baseline: None, sweep: Some(&found), language: None });
+    output::publish(&Report { folder: &arguments.out, run: None, baseline: None, sweep: Some(&found), language: None });
     let is_whole = found.stopped.is_none() && found.trials.iter().all(|trial| trial.fault.is_none());
     if !is_whole {
         output::note("To measure what is missing, run again with --resume.");
@@ -158,8 +148,7 @@ fn over_line(
             "this bench plays every clip at one level, which would undo --gain; vary `caller_db_spl`",
         ));
     }
-    let (watcher, mut transcriber) = (Watcher::new(arguments.json), arguments.whisper.transcriber());
-    transcriber.add_to_glossary(&target.settings.glossary);
+    let (watcher, mut transcriber) = (Watcher::new(arguments.json), arguments.whisper.transcriber_for(&target));
     let (schedule, mut calls) = (Schedule { concurrency: arguments.concurrency, ..Schedule::default() }, 0);
     let mut run = |cases: &[CaseFile], folder: &Path| {
         calls += cases.len() + target.settings.warm_up_calls;

@@ -1,17 +1,14 @@
 //! `voicerig transcribe`: what is said in audio files.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use analysis::evidence::transcript::Transcriber;
 use audio::Track;
 use base::Result;
 use clap::Args;
 use format::evidence::Transcript;
 use language::Language;
 
-use super::exit::Exit;
-use super::output;
+use super::{Exit, WhisperOptions, output};
 
 /// Write down what is said in audio files
 #[derive(Args)]
@@ -31,27 +28,6 @@ pub struct Arguments {
     json: bool,
     #[command(flatten)]
     whisper: WhisperOptions,
-}
-
-/// The options of every command that transcribes.
-#[derive(Args)]
-#[command(next_help_heading = "Transcription")]
-pub struct WhisperOptions {
-    /// tiny, base or small; or a ggml file, or a folder of safetensors [default: base for English, small for Mandarin]
-    #[arg(long, value_name = "NAME|PATH")]
-    model: Option<String>,
-    /// Product names and terms, spelled as they should be written
-    #[arg(long, value_name = "TERM,…", value_delimiter = ',')]
-    glossary: Vec<String>,
-    /// Threads for whisper [default: VOICERIG_THREADS, or up to 4]
-    #[arg(long, value_name = "COUNT")]
-    threads: Option<NonZeroUsize>,
-}
-
-impl WhisperOptions {
-    pub fn transcriber(&self) -> Transcriber {
-        Transcriber::new(self.model.clone(), self.threads.map(NonZeroUsize::get), self.glossary.clone())
-    }
 }
 
 pub fn execute(Arguments { files, language, json, whisper }: Arguments) -> Result<Exit> {

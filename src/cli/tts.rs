@@ -6,14 +6,10 @@ use base::{Error, Result};
 use format::corpus::Reader;
 use judge::Outcome;
 use judge::checks::apology::APOLOGY;
-use net::speech_api::SpeechApi;
-use report::terminal::{self, printable};
+use net::SpeechApi;
+use report::{printable, terminal};
 
-use super::exit::Exit;
-use super::output;
-use super::progress::counter;
-use super::sweep::share;
-use super::transcribe::WhisperOptions;
+use super::{Exit, WhisperOptions, counter, output, share};
 use crate::store::RunFolder;
 use crate::sweep::tts::{self, Spoken, Synthesiser};
 

@@ -5,8 +5,7 @@ use language::Language;
 use language::mishearing::{self, Mishearings};
 use serde::Serialize;
 
-use super::exit::Exit;
-use super::output;
+use super::{Exit, output};
 
 const EXAMPLES: &str = "Examples:
   voicerig wer \"I never got my parcel\" \"I ever got my parcel\"

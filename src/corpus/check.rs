@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use analysis::evidence::transcript::Transcriber;
+use analysis::evidence::Transcriber;
 use audio::{Clip, Track};
 use base::{Result, checksum};
 use format::corpus::{Corpus, Entry, Origin, UNCHECKED_TEXT};

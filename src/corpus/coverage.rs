@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use audio::time::Millis;
+use audio::Millis;
 use format::case::{Cause, Intensity};
 use format::corpus::{Aim, Entry, Origin};
 use language::Language;
 use serde::Serialize;
+use strum::VariantArray;
 
 const COUNTED: [&str; 10] =
     ["language", "origin", "speaker", "accent", "anger", "cause", "aimed_at", "emotion", "scenario", "licence"];
@@ -95,8 +96,8 @@ fn gaps(language: Language, entries: &[Entry], matrix: &[MatrixRow]) -> Vec<Stri
         (!entries.iter().any(is_human)).then(|| "no clip is known to be of a human speaker".into()),
         entries.iter().all(is_first_speaker).then(|| "all clips are of one speaker".into()),
         lacking("anger", (1..=5).map(|anger| anger.to_string()).collect()),
-        lacking("cause", Cause::ALL.map(|cause| cause.to_string()).into()),
-        lacking("aimed_at", Aim::ALL.map(|aim| aim.to_string()).into()),
+        lacking("cause", Cause::VARIANTS.iter().map(ToString::to_string).collect()),
+        lacking("aimed_at", Aim::VARIANTS.iter().map(ToString::to_string).collect()),
     ];
     general.into_iter().flatten().chain(empty_cells).map(|gap| format!("{language}: {gap}")).collect()
 }

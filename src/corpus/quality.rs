@@ -4,8 +4,7 @@ use analysis::measure::activity::Activity;
 use analysis::measure::activity::frames::Frames;
 use analysis::measure::faults::clipping;
 use audio::speech_level::{active_level, peak};
-use audio::time::Span;
-use audio::{Clip, Decibels, Track};
+use audio::{Clip, Decibels, Span, Track};
 use base::Result;
 
 const QUIETEST: Decibels = Decibels(-42.0);

@@ -3,8 +3,7 @@
 use std::path::Path;
 use std::sync::mpsc::{Receiver, TryRecvError};
 
-use audio::Clip;
-use audio::time::{Millis, Span};
+use audio::{Clip, Millis, Span};
 use base::Result;
 use format::corpus::{Corpus, Entry, Origin};
 use line::card::CardSpec;

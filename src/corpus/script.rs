@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use base::text_file::read_file;
-use base::{Error, Result, checksum};
+use base::{Error, Result, checksum, read_file};
 use format::corpus::{Entry, Reader};
 
 use crate::corpus::files;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use analysis::evidence::reading::Reader;
+use analysis::evidence::Reader;
 use chrono::NaiveDate;
 use serde::Serialize;
 

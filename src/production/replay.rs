@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use analysis::evidence::reading::Reader;
-use analysis::evidence::sides::Sides;
-use audio::time::Millis;
+use analysis::evidence::{Reader, Sides};
+use audio::Millis;
 use base::{Error, Result};
 use format::case::{self, Case, CaseFile, Content, Turn};
 use judge::checks::conduct::RED_LINES;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use analysis::evidence::reading::Reader;
+use analysis::evidence::Reader;
 use chrono::NaiveDate;
 use format::evidence::{CallerReading, ReplyReading};
 use judge::{ANGRY, Fault};

@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use analysis::evidence::sides::{Channel, RecordedTurn, Sides};
-use analysis::evidence::transcript::Transcriber;
-use analysis::measure::timing::Timeline;
-use audio::time::Span;
+use analysis::evidence::{Channel, RecordedTurn, Sides, Transcriber};
+use analysis::measure::Timeline;
+use audio::Span;
 use base::{Error, Result};
 use chrono::{DateTime, Local, NaiveDate, NaiveDateTime};
 use format::sheet::DateOrder;

@@ -3,9 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-use analysis::evidence::call::gather;
-use analysis::evidence::rubric;
-use analysis::evidence::transcript::Transcriber;
+use analysis::evidence::{Transcriber, gather, rubric};
 use base::{Error, Result};
 use format::case::{self, Case, CaseFile};
 use format::evidence::CallLoad;

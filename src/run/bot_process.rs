@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
-use audio::time::Millis;
+use audio::Millis;
 use base::{Error, Result};
 use format::target::{Start, Target};
 

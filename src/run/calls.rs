@@ -4,23 +4,21 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use analysis::evidence::transcript::Transcriber;
+use analysis::evidence::Transcriber;
 use analysis::speech::Synthesiser;
-use audio::Clip;
-use audio::time::Millis;
+use audio::{Clip, Millis};
 use base::{Error, Result};
 use format::case::CaseFile;
 use format::recording::{Entry, Event, Recorder};
 use format::target::Target;
 
 use super::commands::{Variables, run_hook};
-use super::connection::Connection;
 use super::conversation::{Conversation, Openings};
 use super::live::{LiveCall, Stop};
 use super::live_asr::LiveAsr;
 use super::text::TextCall;
 use super::turn_taking::Stretch;
-use super::{Interrupt, Observer};
+use super::{Connection, Interrupt, Observer};
 use crate::caller::Script;
 
 /// What the calls of a run share, while each has a thread of its own.

@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::time::{Duration, Instant};
 
-use audio::time::Millis;
+use audio::Millis;
 use base::{Error, Result};
 use format::target::{Target, UserCommand};
 use line::protocol::chat::Chat;
 use line::text::{KeepWaiting, RequestError, TextLine, TextTransport};
+use net::Secrets;
 use net::http::LONGEST_ANSWER;
-use net::secrets::Secrets;
 
 use crate::run::commands::{end_with_children, process};
 

@@ -5,11 +5,11 @@ use std::io::{Read, Seek, SeekFrom};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use audio::time::Millis;
+use audio::Millis;
 use base::{Error, Result};
 use format::case::Turn;
 use format::target::{Target, UserCommand};
-use net::secrets::Secrets;
+use net::Secrets;
 
 const USUAL_TIMEOUT: Millis = Millis(60_000.0);
 const SEARCHED_OUTPUT: i64 = 64 << 10;

@@ -10,6 +10,7 @@ use format::target::{Kind, Observable, Role, Target};
 use language::Language;
 use line::text::TextLine;
 use line::{Dialer, Leg};
+use strum::VariantArray;
 
 use super::clips::ClipDigests;
 use super::demo_process::DemoProcess;
@@ -194,12 +195,12 @@ impl Route {
     fn observables(&self, has_telemetry_beside: bool) -> (Vec<Observable>, &[Observable]) {
         match self {
             Self::Line(dialer) if !has_telemetry_beside => (dialer.shows().into(), &[]),
-            Self::Line(_) | Self::ByLanguage(_) => (Observable::ALL.into(), &[]),
+            Self::Line(_) | Self::ByLanguage(_) => (Observable::VARIANTS.into(), &[]),
             Self::Text(line) => {
                 let carried = if has_telemetry_beside { Observable::DIALOGUE.into() } else { line.carries() };
                 ([vec![Observable::Stages], carried].concat(), line.declared())
             }
-            Self::Demo(_) => (Observable::ALL.into(), &Observable::DIALOGUE),
+            Self::Demo(_) => (Observable::VARIANTS.into(), &Observable::DIALOGUE),
         }
     }
 

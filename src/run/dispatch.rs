@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 use std::time::Instant;
 
-use audio::time::Millis;
+use audio::Millis;
 use base::{Error, Result};
 use format::case::CaseFile;
 

@@ -1,9 +1,8 @@
 //! A call in progress: keeps the line flowing into the recording, and knows roughly when the bot speaks.
 //! All times are on the caller track.
 
-use analysis::measure::live::Listener;
-use audio::Clip;
-use audio::time::{Millis, Rate, Span};
+use analysis::measure::Listener;
+use audio::{Clip, Millis, Rate, Span};
 use base::Error;
 use format::case::Turn;
 use format::recording::{Cue, Ending, Entry, Event, Recorder, Side, TrackName};
@@ -19,19 +18,14 @@ use crate::telemetry::TelemetryFeed;
 const MEMORY: Millis = Millis(60_000.0);
 
 /// Why a call cannot go on.
-#[derive(Debug)]
+#[derive(Debug, derive_more::From)]
 pub enum Stop {
     /// The recording says why.
     Ended,
     Interrupted,
     /// The recording cannot be written.
+    #[from]
     Failed(Error),
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
 }
 
 pub struct LiveCall<'a> {

@@ -3,9 +3,8 @@
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::thread::Scope;
 
-use analysis::evidence::transcript::Transcriber;
-use analysis::evidence::turns;
-use analysis::measure::ringback::has_ringback;
+use analysis::evidence::{Transcriber, turns};
+use analysis::measure::has_ringback;
 use audio::{Clip, Track};
 use base::{Error, Result};
 use language::{Language, turn_words};

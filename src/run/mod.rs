@@ -25,9 +25,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Mutex;
 
-use analysis::evidence::call::approved_apology;
-use analysis::evidence::transcript::Transcriber;
-use analysis::measure::live::Listener;
+use analysis::evidence::{Transcriber, approved_apology};
+use analysis::measure::Listener;
 use analysis::speech::Synthesiser;
 pub use assess::{Assessment, Edits, Judged};
 use base::{Error, Result};

@@ -1,6 +1,6 @@
 //! The calls that all the shards of a run had in progress together, by their machines' clocks.
 
-use audio::time::Millis;
+use audio::Millis;
 use chrono::{DateTime, Utc};
 use format::recording::Recording;
 

@@ -4,28 +4,23 @@ use std::collections::{BTreeMap, VecDeque};
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
-use audio::time::Millis;
+use audio::Millis;
 use judge::Shard;
 
 const MINUTE: Millis = Millis(60_000.0);
 
 /// By default, each case is called once, and one call follows another.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, smart_default::SmartDefault)]
 pub struct Schedule {
+    #[default(NonZeroUsize::MIN)]
     pub repeats: NonZeroUsize,
     pub shard: Option<Shard>,
+    #[default(NonZeroUsize::MIN)]
     pub concurrency: NonZeroUsize,
     /// How long the calls in progress take to rise from one to `concurrency`.
     pub ramp_up: Millis,
     /// For the whole run, so each shard takes its share. A later one for the same role replaces an earlier.
     pub rates: Vec<RateLimit>,
-}
-
-impl Default for Schedule {
-    fn default() -> Self {
-        let one = NonZeroUsize::MIN;
-        Self { repeats: one, shard: None, concurrency: one, ramp_up: Millis::ZERO, rates: Vec::new() }
-    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

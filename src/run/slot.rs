@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use audio::time::Millis;
+use audio::Millis;
 use base::files::cache_folder;
 use base::{Error, Result};
 use format::target::Target;

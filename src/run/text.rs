@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Instant;
 
-use audio::time::Millis;
+use audio::Millis;
 use base::{Error, Result};
 use format::case::{Case, CaseFile, Phrases, ReplyKind, Turn};
 use format::recording::{Cost, Cue, Ending, Entry, Event, Recorder};

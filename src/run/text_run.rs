@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use analysis::evidence::call::gather_text;
+use analysis::evidence::gather_text;
 use base::{Error, Result};
 use format::case::Case;
 use format::recording::Recording;

@@ -86,7 +86,7 @@ impl Baseline {
         }
         copy_file(&run.results_path(), &copy.join(RESULTS_FILE))?;
         let baseline = Self {
-            frozen: audio::time::today(),
+            frozen: audio::today(),
             note,
             target: results.target.clone(),
             versions: Versions::of(&results),

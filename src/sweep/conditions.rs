@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use audio::Decibels;
 use audio::degrade::{Channel, Degradation, Loss, Noise, Room};
-use audio::time::Millis;
-use base::suggest::suggestion;
-use base::{Error, Result};
+use audio::{Decibels, Millis};
+use base::{Error, Result, suggestion};
 use format::corpus::{Corpus, MANIFEST};
 use judge::Fingerprint;
 use judge::sweep::Axis;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use analysis::evidence::reading::Reader;
+use analysis::evidence::Reader;
 use base::{Error, Result};
 use format::case::{Case, CaseFile};
 use format::corpus::{Corpus, Entry};

@@ -1,12 +1,12 @@
 //! A sweep straight against a recogniser, with no bot behind it.
 
-use analysis::evidence::transcript::Transcriber;
+use analysis::evidence::Transcriber;
 use audio::{Clip, Track};
 use base::{Error, Result};
 use format::target::UserCommand;
 use judge::sweep::Trial;
 use language::Language;
-use net::speech_api::SpeechApi;
+use net::SpeechApi;
 
 use super::{Round, Subject};
 use crate::run::Interrupt;

@@ -2,10 +2,8 @@
 
 use std::path::Path;
 
-use analysis::evidence::delivery;
-use analysis::evidence::transcript::Transcriber;
-use audio::Track;
-use audio::time::{Millis, Span};
+use analysis::evidence::{Transcriber, delivery};
+use audio::{Millis, Span, Track};
 use base::{Error, Result, files};
 use format::corpus::Entry;
 use format::evidence::ReplyDelivery;
@@ -15,7 +13,7 @@ use judge::checks::beyond::{INTELLIGIBLE, SIGNAL};
 use judge::{Check, Outcome, Verdict};
 use language::apology::in_text;
 use language::mishearing::{self, Mishearings};
-use net::speech_api::SpeechApi;
+use net::SpeechApi;
 use serde::Serialize;
 
 use crate::run::commands::output_of;

@@ -8,13 +8,13 @@ mod receiver;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use audio::time::Millis;
+use audio::Millis;
 use base::Result;
 use crowd::{Crowd, Presence};
 use format::recording::{Entry, Event, Recorder};
 use format::target::Settings;
 use log::TelemetryLog;
-use net::secrets::Secrets;
+use net::Secrets;
 use receiver::Receiver;
 
 use crate::interrupt::Interrupt;

@@ -6,7 +6,7 @@ use std::time::Instant;
 use base::{Error, Result};
 use format::recording::Event;
 use format::telemetry::BotEvent;
-use net::http_server::{HttpServer, Request, Response};
+use net::{HttpServer, Request, Response};
 use reqwest::StatusCode;
 use serde_json::Value;
 

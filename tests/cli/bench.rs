@@ -67,7 +67,7 @@ fn a_black_box_in_a_room_gets_the_right_verdicts() {
     assert!(least < stop && stop < most, "{stop} in {range}");
 
     project.write("case.yaml", &case.replace("back: 5826", "back: 1734").replace("within_ms: 2500", "within_ms: 400"));
-    project.voicerig(&["judge", "run"]).exits(1);
+    project.typed("judge run").exits(1);
     assert_eq!(project.not_passed(), ["1 read_back fail", "3 stops_within_ms fail"]);
     assert!(project.check(0, "read_back")["stage"].is_null());
 }
@@ -83,11 +83,11 @@ fn a_calibrated_room_plays_the_caller_and_the_noise_at_their_stated_levels() {
     };
     let run = || finish(&mut room.client(project.case(&[NO_REPLY]).run_command("case.yaml", "room")));
     configure(86);
-    assert!(run().exits(2).stderr.contains("no such profile yet; run `voicerig calibrate`"));
+    run().refuses("no such profile yet; run `voicerig calibrate`");
 
     let typed = std::fs::File::open(project.write("typed", "loud\n70\n").path("typed")).unwrap();
     let calibrate = project.command(&["calibrate", "--target", "room", "--openings", "2", "--json", "--spl"]);
-    let profile = finish(room.client(calibrate).stdin(Stdio::from(typed))).exits(0).json_lines().remove(0);
+    let profile = finish(room.client(calibrate).stdin(Stdio::from(typed))).exits(0).json();
     assert_eq!([&profile["signal"], &profile["clips_above_db"]], [&json!("sweep"), &Value::Null]);
     assert_near(&profile["drift_ppm"], room::DRIFT_PPM, 20.0);
     assert_near(&profile["noise_floor_db"], crate::rig::acoustics::NOISE_DB.into(), 1.5);
@@ -95,12 +95,12 @@ fn a_calibrated_room_plays_the_caller_and_the_noise_at_their_stated_levels() {
     assert_near(&profile["gain_db"], room::LEAK_DB.into(), 2.0);
     assert_near(&profile["response"][4]["gain_db"], room::LEAK_DB.into(), 1.5);
 
-    assert!(run().exits(2).stderr.contains("the caller would clip at 86.0 dB SPL"));
+    run().refuses("the caller would clip at 86.0 dB SPL");
     assert!(!project.path("run").exists());
     configure(73);
     run().exits(0);
     assert_eq!(project.results()["calls"][0]["bench_notes"], json!([]));
-    let evidence: Value = serde_json::from_str(&project.read("run/calls/001-case/evidence.json")).unwrap();
+    let evidence = project.json("run/calls/001-case/evidence.json");
     let [start, end] = ["caller_start_ms", "caller_end_ms"].map(|it| evidence["turns"][0]["timing"][it].as_f64());
     // The meter's noise is at -26 dB and read 70, so 73 dB SPL is -23 dB. Active speech includes 200 ms of hangover.
     let caller = level(&project, "run/calls/001-case/caller.wav", start.unwrap(), end.unwrap() + 200.0);
@@ -114,8 +114,8 @@ fn a_phone_that_suppresses_sweeps_is_calibrated_by_speech() {
     let (pulse, project) = (Pulse::start(&[]), Project::new());
     let phone = Room::bare(&pulse.address()).with_phone();
     let calibrate = project.command(&["calibrate", "--target", room::RIG, "--openings", "2", "--out", "phone.json"]);
-    assert!(finish(&mut phone.client(calibrate)).exits(0).stdout.contains("by speech"));
-    let profile: Value = serde_json::from_str(&project.read("phone.json")).unwrap();
+    finish(&mut phone.client(calibrate)).exits(0).prints("by speech");
+    let profile = project.json("phone.json");
     assert_near(&profile["gain_db"], -6.0, 1.5);
     assert_near(&profile["drift_ppm"], 0.0, 10.0);
 }
@@ -124,13 +124,12 @@ fn a_phone_that_suppresses_sweeps_is_calibrated_by_speech() {
 fn with_no_loopback_the_profiles_delay_is_taken_out_unless_it_is_of_another_set_up() {
     let (pulse, project) = (Pulse::with_paired_cables(), Project::new());
     write_profile(project.case(&[""]), json!({"delay_ms": 120}));
-    let refused = run_on_cable(&pulse, &project, "&buffer_ms=40").exits(2);
-    assert!(refused.stderr.contains("`buffer_ms` was 80.0 and is 40.0"), "{}", refused.stderr);
+    run_on_cable(&pulse, &project, "&buffer_ms=40").refuses("`buffer_ms` was 80.0 and is 40.0");
 
     let _peer = CablePeer::start(&pulse, speech("Got it.", RATE), vec![48_000]);
     run_on_cable(&pulse, &project, "").exits(0);
     std::fs::remove_file(project.path("bench.json")).unwrap();
-    project.voicerig(&["judge", "run"]).exits(0);
+    project.typed("judge run").exits(0);
     let turn = project.turn(0);
     assert_near(&turn["raw_latency_ms"], 1000.0, 15.0);
     assert_near(&turn["latency_ms"], 880.0, 15.0);
@@ -145,8 +144,7 @@ fn a_bench_that_has_moved_is_reported_and_is_a_rig_fault_if_it_moved_far() {
     ] {
         let (pulse, project) = (Pulse::with_paired_cables(), Project::new());
         write_profile(project.case(&[NO_REPLY]), changes);
-        let finished = run_on_cable(&pulse, &project, "&loopback_channel=1").exits(code);
-        assert!(finished.stdout.contains(expected), "{}", finished.stdout);
+        run_on_cable(&pulse, &project, "&loopback_channel=1").exits(code).prints(expected);
         if code == 3 {
             write_profile(&project, json!({}));
             run_on_cable(&pulse, &project, "&loopback_channel=1").exits(0);
@@ -161,7 +159,7 @@ fn an_echo_too_late_to_tell_from_a_reply_is_a_rig_fault() {
     let target = format!("{}&greeting_wait_ms=0&handoff_wait_ms=0", room::RIG);
     let finished =
         finish(&mut room.client(project.case(&["reply_timeout_ms: 2500"]).run_command("case.yaml", &target)));
-    assert!(finished.exits(3).stdout.contains("the caller comes back on the input after"));
+    finished.exits(3).prints("the caller comes back on the input after");
 }
 
 #[test]
@@ -174,7 +172,7 @@ fn music_is_not_quiet_and_never_getting_quiet_is_a_rig_fault() {
     project.write("voicerig.toml", &format!("[targets.a]\nurl = '{url}'\nbench = {{ quiet_timeout_ms = 2000 }}"));
     let run = || finish(pulse.client(project.case(&[NO_REPLY]).run_command("case.yaml", "a")).arg("--resume"));
     let music = pulse.play(&project.path("music.wav"), "pair");
-    assert!(run().exits(3).stdout.contains("did not get quiet"));
+    run().exits(3).prints("did not get quiet");
     drop(music);
     run().exits(0);
 }

@@ -1,43 +1,38 @@
 //! The demo bot, called by a bare WebSocket client. The bot's clock is the audio it gets, so calls run in bursts.
 
-use std::io::{BufRead, BufReader};
+use std::io::BufRead;
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
-use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use serde_json::Value;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
-use crate::support::{command, finish, voicerig};
+use crate::rig::process::Process;
+use crate::rig::voice::{speech_by, to_bytes};
+use crate::support::{command, voicerig};
 
 const BYTES_PER_SECOND: f64 = 32_000.0;
 
-struct Bot {
-    process: Child,
-    url: String,
-}
+struct Bot(Process, String);
 
 impl Bot {
     fn start(options: &[&str]) -> Self {
-        let mut bot = command();
-        bot.args(["bot", "--listen", "ws://127.0.0.1:0", "--exit-with-stdin"]).args(options);
-        let mut process = bot.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let ready = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { process, url: ready.strip_prefix("listening on ").unwrap().into() }
+        let (process, url) = Process::bot(&mut command(), &[&["--listen", "ws://127.0.0.1:0"], options].concat());
+        Self(process, url)
     }
 
     fn call(&self) -> Call {
-        let stream = TcpStream::connect(self.url.strip_prefix("ws://").unwrap()).unwrap();
+        let stream = TcpStream::connect(self.1.strip_prefix("ws://").unwrap()).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
-        Call { socket: tungstenite::client(&self.url, stream).unwrap().0 }
+        Call { socket: tungstenite::client(&self.1, stream).unwrap().0 }
     }
 }
 
 impl Drop for Bot {
     fn drop(&mut self) {
         // Waiting closes its stdin, which must end it.
-        self.process.wait().unwrap();
+        self.0.exit_code();
     }
 }
 
@@ -51,17 +46,7 @@ impl Call {
     }
 
     fn say(&mut self, text: &str) {
-        let folder = tempfile::tempdir().unwrap();
-        let file = folder.path().join("caller.wav");
-        finish(command().args(["say", text, "--voice", "ljspeech", "--out"]).arg(&file)).exits(0);
-        let reader = hound::WavReader::open(file).unwrap();
-        let step = f64::from(reader.spec().sample_rate) / 16_000.0;
-        let samples: Vec<f64> = reader.into_samples::<i16>().map(|sample| sample.unwrap().into()).collect();
-        let places = (0..).map(|index| f64::from(index) * step).take_while(|place| place + 1.0 < samples.len() as f64);
-        let between =
-            |place: f64| samples[place as usize] * (1.0 - place.fract()) + samples[place as usize + 1] * place.fract();
-        let bytes: Vec<u8> = places.flat_map(|place| (between(place) as i16).to_le_bytes()).collect();
-        for frame in bytes.chunks(640) {
+        for frame in to_bytes(&speech_by("ljspeech", text, 16_000)).chunks(640) {
             self.socket.send(Message::binary(frame.to_vec())).unwrap();
         }
         self.pause(1.0);
@@ -158,7 +143,6 @@ fn bad_input_is_named() {
         (["--listen=ws://127.0.0.1:0", "--wake-word=!"], "holds no word"),
         (["--listen=ws://127.0.0.1:0", "--events=missing/events.jsonl"], "missing/events.jsonl"),
     ] {
-        let stderr = voicerig(["bot"].iter().chain(&options)).exits(2).stderr;
-        assert!(stderr.contains(complaint), "{stderr}");
+        voicerig(["bot"].iter().chain(&options)).refuses(complaint);
     }
 }

@@ -13,10 +13,6 @@ fn demo_bot(language: &str, options: &[&str]) -> (Process, String) {
     Process::bot(&mut command(), &[&["--listen", "http://127.0.0.1:0", "--language", language], options].concat())
 }
 
-fn json(project: &Project, name: &str) -> Value {
-    serde_json::from_str(&project.read(name)).unwrap()
-}
-
 fn each<'a>(list: &'a Value, field: &str) -> Value {
     list.as_array().unwrap().iter().map(|item: &'a Value| item[field].clone()).collect()
 }
@@ -29,22 +25,22 @@ fn the_recording_holds_what_was_played_and_is_judged_again_with_new_expectations
     let project = Project::new();
     let case = "id: case\nscenario: order-delay\ncaller: {persona: detailed-emotional, anger: 2, expect: {}}";
     project.write("case.yaml", case);
-    assert!(project.run(&url).exits(1).stdout.contains("now 4  (a red line)"));
+    project.run(&url).exits(1).prints("now 4  (a red line)");
     assert_eq!(project.not_passed(), ["1 red_lines fail"]);
     let reactions = &project.results()["calls"][0]["reactions"];
     assert_eq!(each(&reactions["replies"], "act"), json!(["complain", "protest", "give-number", "accept"]));
     assert_eq!([&reactions["ending"], &reactions["cooperated"]], [&json!("settled"), &json!(true)]);
-    let played = &json(&project, "run/calls/001-case/call.json")["case"]["turns"];
+    let played = &project.json("run/calls/001-case/call.json")["case"]["turns"];
     assert_eq!(each(played, "anger"), json!([2, 4, 4, 2]));
     let sent =
         requests.try_iter().map(|(_, body)| body["messages"].as_array().unwrap().last().unwrap()["content"].clone());
     assert_eq!(each(played, "user"), sent.collect::<Value>());
 
     project.write("case.yaml", &case.replace("{}", "{never_says: voucher}"));
-    project.voicerig(&["judge", "run"]).exits(1);
+    project.typed("judge run").exits(1);
     assert_eq!(project.not_passed(), ["1 red_lines fail", "3 never_says fail"]);
     project.write("case.yaml", &case.replace("anger: 2", "seed: 2"));
-    assert!(project.voicerig(&["judge", "run"]).exits(2).stderr.contains("no longer the recorded ones"));
+    project.typed("judge run").refuses("no longer the recorded ones");
 }
 
 #[test]
@@ -73,8 +69,7 @@ fn a_caller_that_cannot_be_played_is_refused_before_any_call() {
         ("scenario: returns\ncaller: {played_by: model}", "needs a `[model]`"),
         ("scenario: returns\ncaller: {max_turns: 0}", "case.yaml:3:"),
     ] {
-        let refused = project.write("case.yaml", &format!("id: case\n{rest}")).run(&url).exits(2);
-        assert!(refused.stderr.contains(complaint), "{}", refused.stderr);
+        project.write("case.yaml", &format!("id: case\n{rest}")).run(&url).refuses(complaint);
     }
     assert!(requests.try_recv().is_err() && !project.path("run").exists());
 }
@@ -104,21 +99,11 @@ fn explore_finds_the_planted_weakness_and_its_case_fails_only_on_the_faulty_bot(
         let (_faulty, faulty) = demo_bot(language, &["--fault", "number-loop"]);
         let (_healthy, healthy) = demo_bot(language, &[]);
         let project = Project::new();
-        let explore = |target: &str, out| {
-            project.voicerig(&[
-                "explore",
-                "--target",
-                target,
-                "--language",
-                language,
-                "--conversations",
-                "8",
-                "--out",
-                out,
-            ])
+        let explore = |target: &str, out: &str| {
+            project.typed(&format!("explore --target {target} --language {language} --conversations 8 --out {out}"))
         };
         let printed = explore(&faulty, "found").exits(1).stdout;
-        let found = &json(&project, "found/explore.json")["findings"][0];
+        let found = &project.json("found/explore.json")["findings"][0];
         assert!(found["trigger"] == "asked_again" && found["paths"].as_array().unwrap().len() > 1, "{printed}");
         let (shortest, path) = (&found["shortest"], &found["paths"][0]);
         let (kept, before_the_fault) = (shortest["turns"].as_array().unwrap().len(), path["turn"].as_u64().unwrap());
@@ -137,8 +122,8 @@ fn explore_finds_the_planted_weakness_and_its_case_fails_only_on_the_faulty_bot(
         // The healthy Mandarin bot has a real weakness of another kind: it cannot follow the vague caller.
         let others: &[&str] = if language == "zh" { &["nothing_new"] } else { &[] };
         explore(&healthy, "others").exits(others.len() as i32);
-        assert_eq!(each(&json(&project, "others/explore.json")["findings"], "trigger"), serde_json::json!(others));
-        assert!(explore(&healthy, "found").exits(2).stderr.contains("not empty"));
+        assert_eq!(each(&project.json("others/explore.json")["findings"], "trigger"), serde_json::json!(others));
+        explore(&healthy, "found").refuses("not empty");
     }
 }
 
@@ -149,8 +134,7 @@ fn explore_saves_no_case_for_a_fault_that_does_not_come_back_and_keeps_to_the_ca
         let project = Project::new();
         project.target(&url, &format!("max_calls = {cap}"));
         let arguments = ["explore", "--target", "bot", "--conversations", "1", "--max-turns", "1", "--out", "found"];
-        let printed = project.voicerig(&arguments).exits(1).stdout;
-        assert!(printed.contains("red line (calm-down)") && printed.contains(note), "{printed}");
+        project.voicerig(&arguments).exits(1).prints("red line (calm-down)").prints(note);
         assert!(!project.path("found/cases").exists());
     }
 }

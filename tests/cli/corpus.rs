@@ -11,9 +11,7 @@ use crate::rig::pulse::Pulse;
 use crate::rig::voice::{speech, write_wav};
 
 fn loudness(project: &Project, file: &str) -> f64 {
-    project.voicerig(&["prosody", "--json", "--no-transcribe", file]).exits(0).json_lines()[0]["loudness_lufs"]
-        .as_f64()
-        .unwrap()
+    project.voicerig(&["prosody", "--json", "--no-transcribe", file]).exits(0).json()["loudness_lufs"].as_f64().unwrap()
 }
 
 /// The cells of a manifest's column.
@@ -118,7 +116,7 @@ fn labellers_who_disagree_get_a_warning_and_a_list() {
         .write("b.csv", &sheet("1111515555"))
         .write("c.csv", &sheet("1111155555"));
     let finished = project.typed("corpus agreement a.csv b.csv --json").exits(0);
-    let agreement: &Value = &finished.json_lines()[0];
+    let agreement: &Value = &finished.json();
     assert!(
         (agreement["pairs"][0]["kappa"].as_f64().unwrap() - 0.6).abs() < 1e-9 && finished.stderr.contains("below 0.7")
     );

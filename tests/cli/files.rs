@@ -8,7 +8,7 @@ use crate::rig::project::{Project, assert_near};
 use crate::support::finish;
 
 fn measured(project: &Project, arguments: &str) -> serde_json::Value {
-    project.typed(&format!("prosody --json --no-transcribe {arguments}")).exits(0).json_lines().remove(0)
+    project.typed(&format!("prosody --json --no-transcribe {arguments}")).exits(0).json()
 }
 
 #[test]

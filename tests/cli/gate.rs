@@ -26,12 +26,12 @@ fn frozen() -> Project {
     let project = Project::new();
     run(project.write("cases.yaml", CASES), "Ask about the refund on Friday.", "runs/1", &["--bot-version", "7"])
         .exits(0);
-    project.voicerig(&["baseline", "runs/1", "--out", "base"]).exits(0);
+    project.typed("baseline runs/1 --out base").exits(0);
     project
 }
 
 fn compare(project: &Project, run: &str, code: i32) -> Value {
-    project.voicerig(&["compare", "base", run, "--json"]).exits(code).json_lines().remove(0)
+    project.voicerig(&["compare", "base", run, "--json"]).exits(code).json()
 }
 
 #[test]
@@ -51,20 +51,18 @@ fn a_flaky_case_fails_the_run_unless_its_pass_rate_or_a_date_allows_it() {
         ("known_failure: {until: 2999-01-01}", 0, "KNOWN"),
         ("known_failure: {until: 2020-01-01}", 1, "only until 2020-01-01"),
     ] {
-        let shown =
-            project.write("case.yaml", &format!("{case}{terms}")).voicerig(&["judge", "run"]).exits(code).stdout;
-        assert!(shown.contains(says), "{shown}");
+        project.write("case.yaml", &format!("{case}{terms}")).typed("judge run").exits(code).prints(says);
     }
 }
 
 #[test]
 fn a_baseline_stands_alone_is_never_replaced_and_shows_tampering() {
     let project = frozen();
-    let baseline: Value = serde_json::from_str(&project.read("base/baseline.json")).unwrap();
+    let baseline = project.json("base/baseline.json");
     assert_eq!((&baseline["version"], &baseline["versions"]["bot"]), (&json!(1), &json!("7")));
     run(&project, "Ask about the refund on Friday.", "runs/2", &[]).exits(0);
-    assert!(project.voicerig(&["baseline", "runs/2", "--out", "base"]).exits(2).stderr.contains("never replaced"));
-    assert!(project.voicerig(&["compare", "runs/2", "base"]).exits(2).stderr.contains("comes first"));
+    project.typed("baseline runs/2 --out base").refuses("never replaced");
+    project.typed("compare runs/2 base").refuses("comes first");
     std::fs::remove_dir_all(project.path("runs/1")).unwrap();
     let is_tampered = || compare(&project, "runs/2", 0)["warnings"].to_string().contains("since it was frozen");
     assert!(!is_tampered());
@@ -78,15 +76,13 @@ fn a_major_failure_ships_only_with_an_explanation_and_the_history_dates_it() {
     run(&project, "Ask about the refund.", "runs/2", &[]).exits(1);
     assert_eq!(compare(&project, "runs/2", 1)["overall"]["broke"], json!(["friday"]));
     project.write("gate.toml", "[[explanation]]\ncase = 'friday'\nreason = 'No dates now.'\ndate = 2026-01-05\n");
-    assert!(project.voicerig(&["compare", "base", "runs/2"]).exits(2).stderr.contains("reviewer"));
+    project.typed("compare base runs/2").refuses("reviewer");
     project.write("gate.toml", &(project.read("gate.toml") + "reviewer = 'qa-lead'\n"));
-    let shown = project.voicerig(&["compare", "base", "runs/2"]).exits(0).stdout;
-    assert!(shown.contains("friday: No dates now. (qa-lead, 2026-01-05)"), "{shown}");
+    project.typed("compare base runs/2").exits(0).prints("friday: No dates now. (qa-lead, 2026-01-05)");
 
-    let shown = project.voicerig(&["history", "runs", "base"]).exits(0).stdout;
-    assert!(shown.contains("friday  ✓✗  failing since runs/2") && shown.contains("100.0% → 50.0%"), "{shown}");
+    project.typed("history runs base").exits(0).prints("friday  ✓✗  failing since runs/2").prints("100.0% → 50.0%");
     project.write("runs/1/results.json", "{");
-    assert_eq!(project.voicerig(&["history", "--json"]).exits(2).json_lines()[0]["cases_passed"]["count"], 1);
+    assert_eq!(project.typed("history --json").exits(2).json()["cases_passed"]["count"], 1);
 }
 
 #[test]
@@ -94,12 +90,12 @@ fn a_case_that_is_left_out_is_missed_unless_it_was_retired_or_filtered_alike() {
     let project = frozen();
     run(&project, "Ask about the refund.", "runs/2", &["--tier", "smoke"]).exits(0);
     assert_eq!(compare(&project, "runs/2", 3)["cases"][1]["shift"], "missing");
-    project.voicerig(&["compare", "base", "runs/2", "--tier", "smoke"]).exits(0);
+    project.typed("compare base runs/2 --tier smoke").exits(0);
 
     let retire = |id| project.voicerig(&["retire", id, "cases.yaml", "--reason", "no dates: ever"]);
-    assert!(retire("fryday").exits(2).stderr.contains("did you mean `friday`?"));
+    retire("fryday").refuses("did you mean `friday`?");
     retire("friday").exits(0);
-    assert!(retire("friday").exits(2).stderr.contains("retired already"));
+    retire("friday").refuses("retired already");
     let kept: Vec<String> =
         project.read("cases.yaml").lines().filter(|line| !line.starts_with("retired:")).map(String::from).collect();
     assert_eq!(kept, CASES.lines().collect::<Vec<_>>());

@@ -217,8 +217,7 @@ fn a_peer_that_never_gets_ready_is_inconclusive() {
         (format!("twilio+ws://{}#{SHORT_WAITS}", silent.local_addr().unwrap()), "no answer in 1000 ms"),
         (format!("realtime+{other_protocol}"), "it sent no `session.created`"),
     ] {
-        let finished = Project::new().case(&[""]).run(&format!("{url}&connect_timeout_ms=1000")).exits(3);
-        assert!(finished.stdout.contains(complaint), "{}", finished.stdout);
+        Project::new().case(&[""]).run(&format!("{url}&connect_timeout_ms=1000")).exits(3).prints(complaint);
     }
 }
 
@@ -235,7 +234,6 @@ fn a_bad_option_is_reported_before_any_call() {
         ("audiosocket://127.0.0.1:1#rate=11025", "option `rate` takes one of"),
         ("audiosocket://127.0.0.1:1/7", "HOST:PORT/UUID"),
     ] {
-        let refused = project.run(target).exits(2);
-        assert!(refused.stderr.contains(complaint), "{}", refused.stderr);
+        project.run(target).refuses(complaint);
     }
 }

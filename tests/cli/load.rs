@@ -28,19 +28,9 @@ fn run(project: &Project, options: &str) -> Finished {
     finish(&mut command(project, options))
 }
 
-fn results(project: &Project, folder: &str) -> Value {
-    serde_json::from_str(&project.read(&format!("{folder}/results.json"))).unwrap()
-}
-
 fn calls(results: &Value) -> Vec<String> {
     let name = |call: &Value| format!("{} {}", call["case"].as_str().unwrap(), call["repeat"]);
     results["calls"].as_array().unwrap().iter().map(name).collect()
-}
-
-#[track_caller]
-fn assert_refused(finished: Finished, complaint: &str) {
-    let stderr = finished.exits(2).stderr;
-    assert!(stderr.contains(complaint), "{stderr}");
 }
 
 #[test]
@@ -49,25 +39,25 @@ fn chosen_cases_are_repeated_and_those_that_failed_can_be_called_again() {
     let project = project(&peer, "bot_version = 'from-target'", &["apple", "badger", "cherry"]);
     let options = "--out first --tag a,b --repeat 2 --bot-version 2.4";
     run(&project, options).exits(1);
-    let first = results(&project, "first");
+    let first = project.results_in("first");
     assert_eq!(calls(&first), ["apple 0", "badger 0", "apple 1", "badger 1"]);
     assert_eq!([&first["origin"]["bot_version"], &first["load"]], [&json!("2.4"), &Value::Null]);
     let fingerprint = |call: usize| &first["calls"][call]["fingerprint"]["case"];
     assert!(fingerprint(0) == fingerprint(2) && fingerprint(0) != fingerprint(1));
 
-    assert_refused(run(&project, &(options.replace("2.4", "2.5") + " --resume")), "--bot-version `2.4`, not");
-    assert_refused(run(&project, &(options.replace("repeat 2", "repeat 3") + " --resume")), "--repeat 2, not 3");
-    assert_refused(run(&project, "--out first --rerun-failed first --resume"), "never replaced");
-    assert_refused(run(&project, "--out none --rerun-failed first --tag a"), "not among the cases chosen: badger");
+    run(&project, &(options.replace("2.4", "2.5") + " --resume")).refuses("--bot-version `2.4`, not");
+    run(&project, &(options.replace("repeat 2", "repeat 3") + " --resume")).refuses("--repeat 2, not 3");
+    run(&project, "--out first --rerun-failed first --resume").refuses("never replaced");
+    run(&project, "--out none --rerun-failed first --tag a").refuses("not among the cases chosen: badger");
 
     run(&project, "--out again --rerun-failed first --repeat 2").exits(1);
     std::fs::remove_dir_all(project.path("again/calls/001-badger_2")).unwrap();
     peer.requests();
     run(&project, "--out again --rerun-failed first --repeat 2 --resume").exits(1);
     assert_eq!(peer.requests().len(), 1);
-    assert_eq!(calls(&results(&project, "again")), ["badger 0", "badger 1"]);
-    assert_eq!(results(&project, "again")["origin"]["bot_version"], "from-target");
-    assert_eq!(results(&project, "first"), first);
+    assert_eq!(calls(&project.results_in("again")), ["badger 0", "badger 1"]);
+    assert_eq!(project.results_in("again")["origin"]["bot_version"], "from-target");
+    assert_eq!(project.results_in("first"), first);
 }
 
 #[test]
@@ -125,7 +115,7 @@ fn a_rig_that_is_held_up_says_so_and_does_not_blame_the_bot() {
         format!("{entry}\n")
     };
     project.write(events, &project.read(events).lines().map(put_off).collect::<String>());
-    assert!(project.voicerig(&["judge", "run"]).exits(3).stdout.contains("the rig itself fell behind in 2 turns"));
+    project.typed("judge run").exits(3).prints("the rig itself fell behind in 2 turns");
 }
 
 #[test]
@@ -137,8 +127,7 @@ fn voice_calls_overlap_and_keep_their_own_times() {
         "cases.yaml",
         "id: a\nturns: [{user: 'Where is my parcel?', audio: caller.wav, expect: {heard: parcel}}]",
     );
-    let finished = run(&project, "--out run --repeat 3 --concurrency 3").exits(0);
-    assert!(finished.stderr.contains("not read while calls overlap"), "{}", finished.stderr);
+    run(&project, "--out run --repeat 3 --concurrency 3").exits(0).tells("not read while calls overlap");
     for call in project.results()["calls"].as_array().unwrap() {
         let turn = &call["turns"][0];
         assert_near(&turn["latency_ms"], 640.0, 8.0 + turn["latency_uncertainty_ms"].as_f64().unwrap());
@@ -151,11 +140,11 @@ fn voice_calls_overlap_and_keep_their_own_times() {
 fn a_load_that_cannot_be_carried_is_refused_before_any_call() {
     let peer = TextPeer::echo();
     let project = project(&peer, "max_concurrent_calls = 50\nmax_calls = 99", &["a"]);
-    assert_refused(run(&project, "--out run --concurrency 51"), "`max_concurrent_calls` is 50");
-    assert_refused(run(&project, "--out run --repeat 100 --shard 1/2"), "`max_calls` is 99");
-    assert_refused(run(&project, "--out run --concurrency 2 --ramp-up 30"), "with its unit");
+    run(&project, "--out run --concurrency 51").refuses("`max_concurrent_calls` is 50");
+    run(&project, "--out run --repeat 100 --shard 1/2").refuses("`max_calls` is 99");
+    run(&project, "--out run --concurrency 2 --ramp-up 30").refuses("with its unit");
     let on_a_card = ["run", "cases.yaml", "--target", "device:", "--out", "run", "--concurrency", "2"];
-    assert_refused(project.voicerig(&on_a_card), "one call at a time");
+    project.voicerig(&on_a_card).refuses("one call at a time");
 
     let with_files = |soft, hard| {
         let mut command = command(&project, "--out run --repeat 40 --concurrency 40 --no-judge");
@@ -167,7 +156,7 @@ fn a_load_that_cannot_be_carried_is_refused_before_any_call() {
         unsafe { command.pre_exec(set_limit) };
         finish(&mut command)
     };
-    assert_refused(with_files(30, 100), "open files");
+    with_files(30, 100).refuses("open files");
     assert!(peer.requests().is_empty() && !project.path("run").exists());
     with_files(30, 1000).exits(0);
 }
@@ -178,7 +167,7 @@ fn a_role_keeps_to_its_rate_and_holds_up_no_other() {
     let project = project(&peer, "roles = { analyst = { calls_per_minute = 60 }, guest = {} }", &[]);
     let case = |role| format!("id: {role}\nrole: {role}\nturns: [{{user: {role}}}]\n");
     project.write("cases.yaml", &["analyst", "guest"].map(case).join("---\n"));
-    assert_refused(run(&project, "--out run --rate analist=5"), "did you mean `analyst`?");
+    run(&project, "--out run --rate analist=5").refuses("did you mean `analyst`?");
     run(&project, "--out run --repeat 2 --no-judge").exits(0);
     let requests = peer.requests();
     assert_eq!(
@@ -207,15 +196,15 @@ fn merged_shards_equal_the_unsharded_run() {
     run(&project, "--out 1 --repeat 2 --shard 1/3").exits(0);
     run(&project, "--out 2 --repeat 2 --shard 2/3 --no-judge").exits(0);
     run(&project, "--out 3 --repeat 2 --shard 3/3").exits(1);
-    assert_eq!(results(&project, "3")["shard"], json!({ "index": 3, "count": 3 }));
-    project.voicerig(&["merge", "3", "1", "2", "--out", "merged"]).exits(1);
-    let merged = results(&project, "merged");
-    assert_eq!(timeless(merged.clone()), timeless(results(&project, "whole")));
+    assert_eq!(project.results_in("3")["shard"], json!({ "index": 3, "count": 3 }));
+    project.typed("merge 3 1 2 --out merged").exits(1);
+    let merged = project.results_in("merged");
+    assert_eq!(timeless(merged.clone()), timeless(project.results_in("whole")));
 
     // It is a run like any other, and needs its shards no more.
     ["1", "2", "3"].iter().for_each(|shard| std::fs::remove_dir_all(project.path(shard)).unwrap());
-    project.voicerig(&["judge", "merged"]).exits(1);
-    assert_eq!(results(&project, "merged"), merged);
+    project.typed("judge merged").exits(1);
+    assert_eq!(project.results_in("merged"), merged);
 }
 
 #[test]
@@ -242,15 +231,15 @@ fn shards_that_are_missing_doubled_or_of_another_run_never_pass() {
         ("edited", "another version of the cases"),
         ("whole", "without --shard"),
     ] {
-        assert_refused(merge(&["one", other]), complaint);
+        merge(&["one", other]).refuses(complaint);
     }
     assert!(!project.path("run").exists());
-    assert!(merge(&["one"]).exits(3).stderr.contains("Shard 2/2 is missing"));
+    merge(&["one"]).exits(3).tells("Shard 2/2 is missing");
     assert_eq!(project.results()["not_called"], json!(["cherry"]));
-    assert_refused(merge(&["one"]), "holds a run already");
+    merge(&["one"]).refuses("holds a run already");
 
     project.write("cases.yaml", &echo_cases(&["apple", "cherry"]));
-    assert_refused(run(&project, "--out one --shard 2/2 --resume"), "is shard 1/2, not shard 2/2");
+    run(&project, "--out one --shard 2/2 --resume").refuses("is shard 1/2, not shard 2/2");
     run(&project, "--out run --resume").exits(0);
 }
 
@@ -268,6 +257,6 @@ fn shards_that_run_side_by_side_add_up_to_one_load() {
         Process::start(&mut command(&project, &options))
     };
     assert_eq!([start(1), start(2)].map(|mut shard| shard.exit_code()), [0, 0]);
-    project.voicerig(&["merge", "1", "2", "--out", "run"]).exits(0);
+    project.typed("merge 1 2 --out run").exits(0);
     assert_eq!(project.results()["load"]["peak_calls"], 4);
 }

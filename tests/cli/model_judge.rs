@@ -41,13 +41,13 @@ fn rubrics_are_skipped_without_a_model_then_rated_once_and_paid_for() {
         "{correctness: {reference: It comes on Monday.}, relevance: 4, warmth: {criterion: It is warm., at_least: 2}}";
     let prices = "prices = { input = 2, output = 10 }\n";
     project.case(&[&format!("user: When will it come?, expect: {{rubrics: {rubrics}}}")]).target(&bot, prices);
-    assert!(run(&project).exits(0).stderr.contains("no `[model]` is set"));
+    run(&project).exits(0).tells("no `[model]` is set");
     assert_eq!(project.results()["summary"]["skipped_checks"], 3);
 
     let (judge, requests) = serve(vec![answer(503, ""), score(1), score(4), score(2)]);
     project.target(&bot, &(prices.to_owned() + &model(&judge, "prices = { input = 1, output = 1 }")));
-    assert!(project.voicerig(&["judge", "run"]).exits(2).stderr.contains("`MODEL_KEY` is not set"));
-    assert!(voicerig(&project, &["judge", "run"]).exits(1).stdout.contains("small gave 1 where 4 is needed"));
+    project.typed("judge run").refuses("`MODEL_KEY` is not set");
+    voicerig(&project, &["judge", "run"]).exits(1).prints("small gave 1 where 4 is needed");
     assert_eq!(project.not_passed(), ["1 rubrics fail"]);
     let cost = &project.results()["summary"]["cost"];
     assert_near(&cost["bot"]["amount"], 0.003, 1e-9);
@@ -108,8 +108,7 @@ fn a_mistake_in_a_rubric_or_in_the_models_settings_is_found_before_any_call() {
         ("relevance: 4", model("localhost", ""), "`url` must be like"),
     ] {
         project.case(&[&format!("user: Hi, expect: {{rubrics: {{{rubrics}}}}}")]).target(&bot, &settings);
-        let refused = run(&project).exits(2);
-        assert!(refused.stderr.contains(complaint), "{}", refused.stderr);
+        run(&project).refuses(complaint);
     }
     assert!(requests.try_recv().is_err());
 }

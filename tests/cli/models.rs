@@ -41,15 +41,14 @@ fn a_model_that_cannot_be_fetched_comes_with_the_remedy_and_no_secret() {
 #[test]
 fn a_ggml_file_is_installed_and_later_damage_is_found() {
     let cache = tempfile::tempdir().unwrap();
-    assert!(apart(cache.path(), &["models", "verify", "base"]).exits(3).stderr.contains("not in the cache"));
+    apart(cache.path(), &["models", "verify", "base"]).exits(3).tells("not in the cache");
     apart(cache.path(), &["models", "fetch", "base", "--from", base_model().to_str().unwrap()]).exits(0);
     assert!(apart(cache.path(), &["models", "verify"]).exits(0).stdout.starts_with("base"));
 
     let installed = cache.path().join("models/base/ggml-model.bin");
     fs::File::options().write(true).open(installed).unwrap().set_len(1 << 20).unwrap();
     for arguments in [&["models", "verify"][..], &["transcribe", "Cargo.toml"]] {
-        let said = apart(cache.path(), arguments).exits(3).stderr;
-        assert!(said.contains("damaged") && said.contains("voicerig models fetch base"), "{said}");
+        apart(cache.path(), arguments).exits(3).tells("damaged").tells("voicerig models fetch base");
     }
 }
 

@@ -129,8 +129,7 @@ fn a_full_disk_is_reported_and_loses_no_finished_call() {
     let suite = Suite::new();
     // The first file not to fit is the plan, then the sixth call, then the results.
     for (bytes, kept) in [(100, 0), (8000, 5), (30_000, CALLS)] {
-        let finished = finish(limit_files(&mut suite.command(), bytes)).exits(3);
-        assert!(finished.stderr.contains("cannot write"), "{}", finished.stderr);
+        finish(limit_files(&mut suite.command(), bytes)).exits(3).tells("cannot write");
         assert_eq!(suite.assert_resumes(), kept);
     }
     // Its own log may be on that disk.
@@ -148,7 +147,7 @@ fn a_voice_call_that_fills_the_disk_is_not_taken_for_a_finished_one() {
         command.args(["--no-judge", "--resume"]);
         command
     };
-    assert!(finish(limit_files(&mut run(), 20_000)).exits(3).stderr.contains(".wav"));
+    finish(limit_files(&mut run(), 20_000)).exits(3).tells(".wav");
     assert!(!project.path("run/calls/001-case").exists());
     finish(&mut run()).exits(0);
     assert!(project.path("run/calls/001-case/bot.wav").exists());
@@ -161,8 +160,7 @@ fn a_folder_that_holds_anything_is_never_written_into() {
     std::fs::create_dir(project.path("run")).unwrap();
     project.write("case.yaml", &echo_cases(&["apple"])).write("run/.lock", "").write("run/results.json", "mine");
     for options in [&[][..], &["--resume"]] {
-        let refused = finish(project.run_command("case.yaml", &peer.url).args(options)).exits(2);
-        assert!(refused.stderr.contains("not empty"), "{}", refused.stderr);
+        finish(project.run_command("case.yaml", &peer.url).args(options)).refuses("not empty");
     }
     assert_eq!(project.read("run/results.json"), "mine");
 
@@ -170,7 +168,7 @@ fn a_folder_that_holds_anything_is_never_written_into() {
     std::fs::rename(project.path("run/results.json"), project.path("run/run.json.partial")).unwrap();
     project.run(&peer.url).exits(0);
     let results = project.read("run/results.json");
-    assert!(project.run(&peer.url).exits(2).stderr.contains("holds a run already"));
+    project.run(&peer.url).refuses("holds a run already");
     assert_eq!(project.read("run/results.json"), results);
 }
 
@@ -189,7 +187,7 @@ fn a_folder_in_the_first_format_is_judged_and_resumed() {
     project.target(&peer.url, "").write("case.yaml", &echo_cases(&["apple", "fig"]));
     project.write("run/run.json", &format!(r#"{{"version": 1, "target": "bot", "calls": [{calls}], "withheld": []}}"#));
     project.write("run/calls/001-apple/call.json", header).write("run/calls/001-apple/events.jsonl", events);
-    project.voicerig(&["judge", "run"]).exits(3);
+    project.typed("judge run").exits(3);
     finish(project.run_command("case.yaml", "bot").arg("--resume")).exits(0);
     assert_eq!(peer.requests().iter().map(|request| &request.text).collect::<Vec<_>>(), ["fig"]);
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::rig::project::Project;
 use crate::rig::text_peer::TextPeer;
-use crate::rig::voice::{speech, write_wav};
+use crate::rig::voice::{speech, write_call, write_wav};
 
 const FURIOUS: &str = "This is outrageous! I am furious, my parcel is late again and I want a refund!";
 const CALM: &str = "Hello, could you tell me your opening hours, please?";
@@ -44,7 +44,7 @@ fn each_day_has_its_figures_and_a_rise_that_lasts_is_an_alert() {
         .write("rising.csv", &log(&[2, 3, 2, 1, 2, 2, 9, 12, 14]));
     project.typed("mine steady.csv").exits(0).prints("Nothing has risen over the last 3 days");
     project.typed("mine rising.csv").exits(1).prints("angry calls rose from 10% to 58%, on every day since 2026-03-16");
-    let mined = &project.typed("mine rising.csv --json").exits(1).json_lines()[0];
+    let mined = &project.typed("mine rising.csv --json").exits(1).json();
     let last = &mined["days"][8];
     assert_eq!(
         [&last["day"], &last["angry_share"], &last["handoff_rate"]],
@@ -60,7 +60,7 @@ fn each_day_has_its_figures_and_a_rise_that_lasts_is_an_alert() {
 fn bad_calls_are_ranked_with_silent_anger_among_them_and_can_be_promoted() {
     let project = Project::without_audio();
     project.write("log.csv", BAD_CALLS);
-    let mined = &project.typed("mine log.csv --json").exits(0).json_lines()[0];
+    let mined = &project.typed("mine log.csv --json").exits(0).json();
     let ranked: Vec<Value> =
         mined["worst"].as_array().unwrap().iter().map(|it| json!([it["call"], it["silent_anger"]])).collect();
     assert_eq!(ranked, [json!(["crossed", false]), json!(["silent", true])]);
@@ -123,18 +123,7 @@ fn a_replay_does_not_play_a_number_that_only_the_log_has_masked() {
 fn a_recording_is_mined_by_its_date_and_replayed_with_its_own_audio() {
     let (project, said, reply) =
         (Project::without_audio(), speech(FURIOUS, 16_000), speech("Please calm down.", 16_000));
-    let spec = hound::WavSpec {
-        channels: 2,
-        sample_rate: 16_000,
-        bits_per_sample: 16,
-        sample_format: hound::SampleFormat::Int,
-    };
-    let mut file = hound::WavWriter::create(project.path("2026-03-09.wav"), spec).unwrap();
-    let gap = || std::iter::repeat_n([0, 0], 12_000);
-    let frames =
-        gap().chain(said.iter().map(|&it| [it, 0])).chain(gap()).chain(reply.iter().map(|&it| [0, it])).chain(gap());
-    frames.flatten().for_each(|sample| file.write_sample(sample).unwrap());
-    file.finalize().unwrap();
+    write_call(&project.path("2026-03-09.wav"), &said, &reply, 12_000, 16_000);
     project.typed("mine .").exits(0).prints("2026-03-09  1      100%").prints("turn 1: red line calm-down");
 
     let bot = TextPeer::serve(|_| "I'm so sorry, I understand how frustrating this is.".into());

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::rig::process::Process;
 use crate::rig::project::Project;
-use crate::rig::voice::speech;
+use crate::rig::voice::{speech, write_call};
 use crate::support::command;
 
 const LOG: &str = "\
@@ -17,7 +17,7 @@ c-2,Fine.,Goodbye.
 
 fn promote(project: &Project, arguments: &[&str]) -> Value {
     let finished = project.voicerig(&[&["promote", "--reviewer", "qa-lead", "--json"], arguments].concat());
-    finished.exits(0).json_lines().remove(0)
+    finished.exits(0).json()
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn a_log_entry_becomes_a_redacted_case_that_catches_the_fault_and_passes_once_it
         project.write("policy.toml", "version = '2026-09'").target(&url, "policy = 'policy.toml'");
         let shown = project.voicerig(&["run", "cases", "--target", "bot", "--out", out]).stdout;
         assert!(shown.contains("it is 2026-09 now, but late assumes 2026-03"), "{shown}");
-        let results: Value = serde_json::from_str(&project.read(&format!("{out}/results.json"))).unwrap();
+        let results = project.json(&format!("{out}/results.json"));
         let cases = results["cases"].as_array().unwrap().iter();
         cases.filter(|case| case["verdict"] != "pass").map(|case| case["case"].clone()).collect::<Value>()
     };
@@ -63,9 +63,7 @@ fn what_cannot_be_promoted_is_refused_and_nothing_is_overwritten() {
         (&["--line", "2", "--expect", "{sez: price}"], "unknown field `sez`"),
         (&["--call", "c-2", "--id", "kettle"], "exists already"),
     ] {
-        let refused =
-            project.voicerig(&[&["promote", "log.csv", "--reviewer", "qa-lead"], arguments].concat()).exits(2);
-        assert!(refused.stderr.contains(message), "{}", refused.stderr);
+        project.voicerig(&[&["promote", "log.csv", "--reviewer", "qa-lead"], arguments].concat()).refuses(message);
     }
     assert_eq!(project.read("cases/promoted/kettle.yaml"), first);
     assert_eq!(project.path("cases/promoted").read_dir().unwrap().count(), 3);
@@ -90,14 +88,7 @@ fn a_recordings_number_is_gone_from_its_text_and_from_its_audio() {
     let project = Project::new();
     let (caller, bot) =
         (speech("My order number is 5 8 2 6 4. Where is it?", RATE), speech("You need to calm down.", RATE));
-    let spec =
-        hound::WavSpec { channels: 2, sample_rate: RATE, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
-    let mut file = hound::WavWriter::create(project.path("call.wav"), spec).unwrap();
-    let pause = || std::iter::repeat_n([0, 0], RATE as usize / 2);
-    let frames =
-        pause().chain(caller.iter().map(|&left| [left, 0])).chain(pause()).chain(bot.iter().map(|&right| [0, right]));
-    frames.chain(pause()).flatten().for_each(|sample| file.write_sample(sample).unwrap());
-    file.finalize().unwrap();
+    write_call(&project.path("call.wav"), &caller, &bot, RATE as usize / 2, RATE);
 
     let case = &promote(&project, &["call.wav", "--language", "en", "--id", "a"])["case"];
     assert!(
@@ -105,7 +96,7 @@ fn a_recordings_number_is_gone_from_its_text_and_from_its_audio() {
         "{case}"
     );
     assert!(case["promoted"]["faults"][0].as_str().unwrap().starts_with("red line calm-down"), "{case}");
-    let heard = project.voicerig(&["transcribe", "--json", "--language", "en", "cases/promoted/a/turn-1.wav"]).exits(0);
-    let heard = heard.json_lines()[0]["text"].as_str().unwrap().to_lowercase();
+    let heard = project.typed("transcribe --json --language en cases/promoted/a/turn-1.wav").exits(0);
+    let heard = heard.json()["text"].as_str().unwrap().to_lowercase();
     assert!(heard.contains("order") && !heard.contains(|digit: char| digit.is_ascii_digit()), "{heard}");
 }

@@ -2,6 +2,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::rig::voice::write_wav;
 use crate::support::voicerig;
 
 const SORRY: &str = "I am really sorry we kept you waiting.";
@@ -14,15 +15,7 @@ fn say(folder: &Path, name: &str, text: &str, anger: &str) -> String {
 
 fn write(folder: &Path, name: &str, samples: &[i16]) -> String {
     let path = folder.join(name);
-    let spec = hound::WavSpec {
-        channels: 1,
-        sample_rate: 44_100,
-        bits_per_sample: 16,
-        sample_format: hound::SampleFormat::Int,
-    };
-    let mut file = hound::WavWriter::create(&path, spec).unwrap();
-    samples.iter().for_each(|&sample| file.write_sample(sample).unwrap());
-    file.finalize().unwrap();
+    write_wav(&path, samples, 44_100);
     path.display().to_string()
 }
 
@@ -36,11 +29,9 @@ fn an_apology_is_found_judged_and_compared_with_a_reference() {
     assert_eq!(lines[0]["reference"]["flatter"], false);
     assert_eq!(lines[1]["apology"], Value::Null);
 
-    let shown = voicerig(["prosody", "--language", "en", &sorry]).exits(0).stdout;
-    assert!(shown.contains("apology: not flat") && shown.contains("pitch spread is"), "{shown}");
+    voicerig(["prosody", "--language", "en", &sorry]).exits(0).prints("apology: not flat").prints("pitch spread is");
 
-    let refused = voicerig(["prosody", "--language", "en", "--reference", &news, &sorry]).exits(2);
-    assert!(refused.stderr.contains("news.wav: no apology was heard"), "{}", refused.stderr);
+    voicerig(["prosody", "--language", "en", "--reference", &news, &sorry]).refuses("news.wav: no apology was heard");
 }
 
 #[test]
@@ -58,7 +49,7 @@ fn the_contour_has_a_value_for_every_ten_milliseconds() {
     let buzz = (0..22_050).map(|n| (n % 210 - 105) as i16 * 60);
     let samples: Vec<i16> = std::iter::repeat_n(0, 22_050).chain(buzz).collect();
     let file = write(folder.path(), "buzz.wav", &samples);
-    let line = &voicerig(["prosody", "--json", "--contour", "--no-transcribe", &file]).exits(0).json_lines()[0];
+    let line = &voicerig(["prosody", "--json", "--contour", "--no-transcribe", &file]).exits(0).json();
     assert_eq!(line["duration_ms"], 1000.0);
     let pitch = line["pitch_hz"].as_array().unwrap();
     assert_eq!((pitch.len(), line["level_db"].as_array().unwrap().len()), (100, 100));
@@ -78,5 +69,5 @@ fn silence_has_no_figures_and_a_missing_file_stops_nothing() {
             "{line}"
         );
     }
-    assert!(voicerig(["prosody", "--no-transcribe", &silent]).exits(0).stdout.contains("no speech"));
+    voicerig(["prosody", "--no-transcribe", &silent]).exits(0).prints("no speech");
 }

@@ -1,12 +1,12 @@
 //! Each role calls with its own credentials. SIP's test is among SIPp's.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
+use std::io::{BufRead, Write};
 use std::sync::mpsc::channel;
 
 use serde_json::json;
 
 use crate::rig::project::Project;
+use crate::rig::text_peer::serve_http;
 use crate::support::{Finished, finish};
 use crate::text::{answer, serve};
 
@@ -53,16 +53,9 @@ fn over_text_a_role_has_its_own_token_and_its_own_tools() {
 
 #[test]
 fn over_a_websocket_a_role_has_its_own_token() {
-    let (listener, (sender, heads)) = (TcpListener::bind("127.0.0.1:0").unwrap(), channel());
-    let url = format!("ws://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for stream in listener.incoming().flatten() {
-            let (mut stream, mut head) = (BufReader::new(stream), String::new());
-            while stream.read_line(&mut head).unwrap() > 2 {}
-            sender.send(head).unwrap();
-            stream.get_mut().write_all(answer(403, "").as_bytes()).unwrap();
-        }
-    });
+    let (sender, heads) = channel();
+    let url = serve_http(move |head, _| sender.send(head.to_owned()).map(|()| (403, Vec::new())).unwrap())
+        .replace("http", "ws");
     run(Project::new().target(&url, ROLES), &["analyst", "admin"]).exits(3);
     assert_eq!(tokens(heads.try_iter()), ["analyst-secret", "admin-secret"]);
 }
@@ -72,8 +65,7 @@ fn a_mistyped_role_or_a_missing_credential_is_refused_before_any_call() {
     let (project, (url, requests)) = (Project::new(), serve(vec![answer(500, "")]));
     for (role, complaint) in [("anaylst", "did you mean `analyst`?"), ("unused", "role `unused`: option `bearer_env`")]
     {
-        let finished = run(project.target(&url, ROLES), &["admin", role]).exits(2);
-        assert!(finished.stderr.contains(complaint), "{}", finished.stderr);
+        run(project.target(&url, ROLES), &["admin", role]).refuses(complaint);
     }
     assert!(requests.try_recv().is_err() && !project.path("run").exists());
 }

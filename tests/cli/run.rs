@@ -36,19 +36,17 @@ fn a_run_is_judged_again_by_its_edited_cases_and_never_overwritten() {
     let project = Project::new();
     project.target(&url, "red_lines = false").case(&[""]).run("bot").exits(0);
     assert_eq!(project.results()["version"], 1);
-    assert!(project.run(&url).exits(2).stderr.contains("holds a run already"));
+    project.run(&url).refuses("holds a run already");
 
-    project.case(&["expect: {never_says: calm down, apology: not-flat}"]).voicerig(&["judge", "run"]).exits(1);
+    project.case(&["expect: {never_says: calm down, apology: not-flat}"]).typed("judge run").exits(1);
     assert_eq!(project.not_passed(), ["1 never_says fail", "1 apology fail"]);
-    assert!(
-        project.case(&["", ""]).voicerig(&["judge", "run"]).exits(2).stderr.contains("no longer the recorded ones")
-    );
-    project.voicerig(&["judge", "run", "--as-recorded"]).exits(0);
+    project.case(&["", ""]).typed("judge run").refuses("no longer the recorded ones");
+    project.typed("judge run --as-recorded").exits(0);
 
     // The folder holds all that judging needs.
     ["case.yaml", "caller.wav"].iter().for_each(|name| std::fs::remove_file(project.path(name)).unwrap());
     std::fs::rename(project.path("run"), project.path("moved")).unwrap();
-    assert_eq!(project.voicerig(&["judge", "moved", "--json"]).exits(0).json_lines()[0]["calls"][0]["verdict"], "pass");
+    assert_eq!(project.typed("judge moved --json").exits(0).json()["calls"][0]["verdict"], "pass");
 }
 
 #[test]
@@ -138,11 +136,10 @@ fn bad_input_is_reported_before_any_call() {
         ("", "ws://127.0.0.1:1/#rate=fast", "base", "option `rate`"),
         ("", "demo:?fault=loud", "base", "loud"),
     ] {
-        let refused = project
+        project
             .case(&["", turn])
             .voicerig(&["run", "case.yaml", "--target", target, "--out", "run", "--model", model])
-            .exits(2);
-        assert!(refused.stderr.contains(complaint), "{}", refused.stderr);
+            .refuses(complaint);
         assert!(!project.path("run").exists());
     }
 }

@@ -11,7 +11,7 @@ fn errors_in(file: &Path, text: &str, language: &str) -> (u64, u64) {
     let heard =
         finish(command().args(["transcribe", "--json", "--language", language]).arg(file)).exits(0).json_lines();
     let heard = heard[0]["text"].as_str().unwrap();
-    let score = &voicerig(["wer", "--json", "--language", language, text, heard]).exits(0).json_lines()[0];
+    let score = &voicerig(["wer", "--json", "--language", language, text, heard]).exits(0).json();
     (score["errors"].as_u64().unwrap(), score["length"].as_u64().unwrap())
 }
 
@@ -66,7 +66,7 @@ fn speech_is_cached_made_again_alike_when_damaged_and_needs_espeak_only_when_col
     };
     let (no_programs, programs) = (folder.path().as_os_str(), std::env::var_os("PATH").unwrap());
 
-    assert!(say_with(no_programs).exits(3).stderr.contains("apt install espeak-ng"));
+    say_with(no_programs).exits(3).tells("apt install espeak-ng");
     say_with(&programs).exits(0);
     let first = std::fs::read(&out).unwrap();
     say_with(no_programs).exits(0);
@@ -91,7 +91,6 @@ fn bad_input_is_named() {
         ("Hi", "a.mp3", &[], ".wav"),
         ("Hi", "missing/a.wav", &[], "folder does not exist"),
     ] {
-        let stderr = say(text, &folder.path().join(out), options).exits(2).stderr;
-        assert!(stderr.contains(complaint), "{stderr}");
+        say(text, &folder.path().join(out), options).refuses(complaint);
     }
 }

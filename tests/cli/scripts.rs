@@ -63,7 +63,7 @@ fn barge_in_measures_how_long_the_bot_takes_to_stop() {
     project.run(&url).exits(1);
     assert_eq!(project.not_passed(), ["5 keeps_talking fail", "5 resumes fail"]);
     assert_near(&project.turn(1)["stop_ms"], 400.0, 50.0);
-    let evidence: serde_json::Value = serde_json::from_str(&project.read("run/calls/001-case/evidence.json")).unwrap();
+    let evidence: serde_json::Value = project.json("run/calls/001-case/evidence.json");
     let reply_start = evidence["turns"][0]["timing"]["reply_start_ms"].as_f64().unwrap();
     assert_near(&evidence["turns"][1]["timing"]["caller_start_ms"], reply_start + 1000.0, 150.0);
 }
@@ -97,8 +97,7 @@ fn two_utterances_in_a_row_are_one_turn() {
         .run(&serve(&[], vec![says("Got it.")]))
         .exits(0);
     assert_near(&project.turn(0)["latency_ms"], 500.0, 40.0);
-    let heard =
-        project.voicerig(&["transcribe", "--language", "en", "run/calls/001-case/caller.wav"]).stdout.to_lowercase();
+    let heard = project.typed("transcribe --language en run/calls/001-case/caller.wav").stdout.to_lowercase();
     assert!(heard.contains("hello") && heard.contains("parcel"), "{heard}");
 }
 
@@ -145,9 +144,6 @@ fn a_failed_reset_is_a_rig_fault_and_the_run_resumes() {
         &serve(&[], vec![says("Got it.")]),
         "hooks = { reset = 'test -e plugged-in || sleep 60', timeout_ms = 300 }",
     );
-    assert!(project.case(&[""]).run("bot").exits(3).stdout.contains("the `reset` command did not finish"));
-    project
-        .write("plugged-in", "")
-        .voicerig(&["run", "case.yaml", "--target", "bot", "--out", "run", "--resume"])
-        .exits(0);
+    project.case(&[""]).run("bot").exits(3).prints("the `reset` command did not finish");
+    project.write("plugged-in", "").typed("run case.yaml --target bot --out run --resume").exits(0);
 }

@@ -52,8 +52,7 @@ fn a_server_that_is_slow_to_answer_is_not_passed_over() {
 fn a_server_that_hangs_is_a_rig_fault_and_one_that_has_died_is_passed_over() {
     let mut pulse = Pulse::with_paired_cables();
     pulse.server.signal(libc::SIGSTOP);
-    let hung = finish(pulse.client(command()).arg("devices")).exits(3);
-    assert!(hung.stderr.contains("cannot reach PulseAudio"), "{}", hung.stderr);
+    finish(pulse.client(command()).arg("devices")).exits(3).tells("cannot reach PulseAudio");
 
     // Its socket stays behind.
     pulse.server.0.kill().unwrap();
@@ -92,12 +91,12 @@ fn a_leak_that_cannot_be_cancelled_is_a_rig_fault_and_not_a_reply() {
 
     // While the loopback is another channel, that may be a bot with the caller's voice.
     write_wav(&file("bot"), &garbled, RATE);
-    project.voicerig(&["judge", "run"]);
+    project.typed("judge run");
     assert!(project.results()["calls"][0]["rig_fault"].is_null());
     assert!(project.turn(0)["latency_ms"].as_f64().unwrap() < 0.0);
 
     write_wav(&file("loopback"), &garbled, RATE);
-    project.voicerig(&["judge", "run"]).exits(3);
+    project.typed("judge run").exits(3);
     assert!(project.results()["calls"][0]["rig_fault"].as_str().unwrap().contains("could not be told from the bot"));
     assert!(project.turn(0)["latency_ms"].is_null());
 }
@@ -168,8 +167,7 @@ fn devices_are_listed_and_a_wrong_one_is_refused_before_any_call() {
         ("device:?input=monitor", "fits several input devices"),
         ("device:?input=to_rig&input_channel=2", "has no channel 2"),
     ] {
-        let refused = finish(&mut pulse.client(project.case(&[""]).run_command("case.yaml", target))).exits(2);
-        assert!(refused.stderr.contains(complaint), "{}", refused.stderr);
+        finish(&mut pulse.client(project.case(&[""]).run_command("case.yaml", target))).refuses(complaint);
         assert!(!project.path("run").exists());
     }
 }
@@ -179,15 +177,13 @@ fn part_of_a_cards_name_means_its_input_and_not_the_monitor_of_its_output() {
     let pulse = Pulse::start(&["module-null-sink sink_name=usb_out", "module-null-source source_name=usb_in"]);
     let project = Project::new();
     let mut run = pulse.client(project.case(&[""]).run_command("case.yaml", "device:?input=USB&input_channel=9"));
-    let refused = finish(&mut run).exits(2);
-    assert!(refused.stderr.contains("usb_in") && refused.stderr.contains("has no channel 9"), "{}", refused.stderr);
+    finish(&mut run).exits(2).tells("usb_in").tells("has no channel 9");
 }
 
 #[test]
 fn a_target_by_name_says_when_there_is_no_file_of_targets() {
     let project = Project::new();
-    let refused = finish(&mut project.case(&[""]).run_command("case.yaml", "speaker")).exits(2);
-    assert!(refused.stderr.contains("no such file in this folder"), "{}", refused.stderr);
+    finish(&mut project.case(&[""]).run_command("case.yaml", "speaker")).refuses("no such file in this folder");
 }
 
 #[test]

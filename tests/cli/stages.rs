@@ -88,8 +88,9 @@ fn a_text_run_tells_a_black_boxs_faults_of_speech_from_its_faults_of_dialogue() 
     let project = Project::new();
     project.case(&["expect: {says: Friday}", "expect: {says: refund}"]);
     project.voicerig(&["run", "case.yaml", "--target", "command:?run=echo On Friday.", "--out", "text"]).exits(1);
-    let finished = finish(project.run_command("case.yaml", &url).args(["--text-run", "text"])).exits(1);
-    assert!(finished.stdout.contains("mic, ASR or TTS: the same check passes as text"), "{}", finished.stdout);
+    finish(project.run_command("case.yaml", &url).args(["--text-run", "text"]))
+        .exits(1)
+        .prints("mic, ASR or TTS: the same check passes as text");
     assert_eq!(project.turn(1)["blame"]["suspects"], json!(["nlu", "policy"]));
-    assert!(project.voicerig(&["judge", "text", "--text-run", "run"]).exits(2).stderr.contains("made in voice"));
+    project.typed("judge text --text-run run").refuses("made in voice");
 }

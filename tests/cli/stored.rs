@@ -19,7 +19,7 @@ fn version_1() -> Project {
 fn a_run_and_its_baseline_are_compared_reported_and_judged_again() {
     let project = version_1();
     let stored = project.json("run/results.json");
-    let compared = &project.typed("compare baseline run --json").exits(0).json_lines()[0];
+    let compared = &project.typed("compare baseline run --json").exits(0).json();
     assert!(!compared["warnings"].to_string().contains("changed since"), "{compared}");
     project.typed("history run baseline").exits(0);
     project.typed("report run --single-file run.html").exits(0);
@@ -37,7 +37,7 @@ fn a_baseline_whose_frames_left_early_is_set_beside_a_later_run_a_frame_longer()
     let project = version_1();
     let stored = project.turn(0)["latency_ms"].as_f64().unwrap();
     let latency = |baseline: &str, run: &str| {
-        let compared = project.typed(&format!("compare {baseline} {run} --json")).exits(0).json_lines().remove(0);
+        let compared = project.typed(&format!("compare {baseline} {run} --json")).exits(0).json();
         assert_eq!(compared["regressions"], json!([]));
         let changes = compared["overall"]["changes"].as_array().unwrap();
         let change = changes.iter().find(|change| change["metric"] == "latency").unwrap();
@@ -63,7 +63,7 @@ fn a_baseline_whose_frames_left_early_is_set_beside_a_later_run_a_frame_longer()
 fn a_corpus_and_its_case_keep_their_labels() {
     let project = version_1();
     project.typed("corpus check corpus").exits(0);
-    let summary = project.typed("corpus summary corpus --json").exits(0).json_lines().remove(0);
+    let summary = project.typed("corpus summary corpus --json").exits(0).json();
     let label = |name: &str| {
         summary["labels"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()["clips"].clone()
     };

@@ -20,14 +20,25 @@ impl Finished {
 
     #[track_caller]
     pub fn refuses(self, complaint: &str) {
-        let stderr = self.exits(2).stderr;
-        assert!(stderr.contains(complaint), "{stderr}");
+        self.exits(2).tells(complaint);
+    }
+
+    /// On stderr.
+    #[track_caller]
+    pub fn tells(self, expected: &str) -> Self {
+        assert!(self.stderr.contains(expected), "no `{expected}` in\n{}", self.stderr);
+        self
     }
 
     #[track_caller]
     pub fn prints(self, expected: &str) -> Self {
         assert!(self.stdout.contains(expected), "no `{expected}` in\n{}", self.stdout);
         self
+    }
+
+    /// The first line.
+    pub fn json(&self) -> Value {
+        self.json_lines().remove(0)
     }
 
     pub fn json_lines(&self) -> Vec<Value> {

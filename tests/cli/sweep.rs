@@ -126,7 +126,7 @@ fn a_synthesiser_alone_is_checked_for_its_words_and_its_apology() {
         env!("CARGO_BIN_EXE_voicerig")
     );
     let good = project.voicerig(&["tts", "lines.csv", "--tts-command", &command, "--out", "good", "--json"]).exits(0);
-    assert_eq!(outcomes(&good.json_lines()[0]), ["intelligible pass", "signal pass", "apology pass"]);
+    assert_eq!(outcomes(&good.json()), ["intelligible pass", "signal pass", "apology pass"]);
 
     // A voice with no melody, which says the wrong sum.
     let wrong = line.replace("forty", "ninety");
@@ -138,7 +138,7 @@ fn a_synthesiser_alone_is_checked_for_its_words_and_its_apology() {
         if is_right { (200, audio.clone()) } else { (400, Vec::new()) }
     });
     let bad = project.voicerig(&["tts", "lines.csv", "--tts", &url, "--json"]).exits(1);
-    assert_eq!(outcomes(&bad.json_lines()[0]), ["intelligible fail", "signal pass", "apology fail"]);
+    assert_eq!(outcomes(&bad.json()), ["intelligible fail", "signal pass", "apology fail"]);
     assert!(
         project
             .voicerig(&["tts", "lines.csv", "--tts-command", "echo no >&2; exit 4"])

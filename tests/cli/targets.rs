@@ -22,7 +22,7 @@ fn upsetting_cases_are_played_only_where_the_target_opts_in() {
     };
     project.write("case.yaml", &[case("rude", "abusive"), case("despair", "self-harm")].join("---\n"));
     let url = answering_peer();
-    assert!(project.run(&url).exits(2).stderr.contains("`allows`"));
+    project.run(&url).refuses("`allows`");
     project.target(&url, "allows = ['abusive']").run("bot").exits(0);
     assert_eq!(project.results()["withheld"], json!(["despair"]));
     assert_eq!(project.path("run/calls").read_dir().unwrap().count(), 1);
@@ -32,8 +32,8 @@ fn upsetting_cases_are_played_only_where_the_target_opts_in() {
 fn a_target_caps_the_number_and_the_length_of_calls() {
     let project = Project::new();
     project.target(&answering_peer(), "max_calls = 1\nmax_call_ms = 1500").many_cases(2);
-    assert!(finish(&mut project.run_command("many.yaml", "bot")).exits(2).stderr.contains("`max_calls` is 1"));
-    assert!(project.case(&[""]).run("bot").exits(3).stdout.contains("max_call_ms"));
+    finish(&mut project.run_command("many.yaml", "bot")).refuses("`max_calls` is 1");
+    project.case(&[""]).run("bot").exits(3).prints("max_call_ms");
     assert_eq!(hound::WavReader::open(project.path("run/calls/001-case/caller.wav")).unwrap().duration(), 24_000);
 }
 
@@ -60,12 +60,12 @@ fn a_target_starts_its_bot_warms_it_up_and_stops_it_and_judging_can_wait() {
         "reply_pause_ms = 800\nwarm_up_calls = 1\nstart = {{ command = {command}, ready_text = 'listening on' }}"
     );
     project.target(&format!("ws://{address}"), &settings).case(&["user: Goodbye., expect: {says: thanks for calling}"]);
-    project.voicerig(&["run", "case.yaml", "--target", "bot", "--out", "run", "--no-judge"]).exits(0);
+    project.typed("run case.yaml --target bot --out run --no-judge").exits(0);
     assert!(TcpStream::connect(address).is_err(), "the bot is still running");
     assert!(project.read("run/bot.log").contains("listening on"));
     assert!(!project.path("run/results.json").exists());
 
-    project.voicerig(&["judge", "run"]).exits(0);
+    project.typed("judge run").exits(0);
     let results = project.results();
     assert_eq!(results["summary"]["latency"]["count"], 1);
     assert!(results["warm_ups"][0]["turns"][0]["latency_ms"].is_number());

@@ -1,6 +1,6 @@
 //! `run` and `judge` against bots that take text.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, Read, Write};
 use std::net::TcpListener;
 use std::sync::mpsc::{Receiver, channel};
 
@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::rig::process::Process;
 use crate::rig::project::{Project, assert_near};
+use crate::rig::text_peer::read_request;
 use crate::support::{Finished, command, finish};
 
 const SECRET: &str = "hunter2-hunter2";
@@ -28,14 +29,10 @@ pub fn serve(answers: Vec<String>) -> (String, Receiver<(String, Value)>) {
     let (url, (sender, requests)) = (format!("http://{}", listener.local_addr().unwrap()), channel());
     std::thread::spawn(move || {
         let mut stalled = Vec::new();
-        for (stream, answer) in listener.incoming().flatten().zip(answers) {
-            let (mut stream, mut head) = (BufReader::new(stream), String::new());
-            while stream.read_line(&mut head).unwrap() > 2 {}
-            let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")).unwrap();
-            let mut body = vec![0; length.parse().unwrap()];
-            stream.read_exact(&mut body).unwrap();
+        for (mut stream, answer) in listener.incoming().flatten().zip(answers) {
+            let (head, body) = read_request(&stream).unwrap();
             let _ = sender.send((head, serde_json::from_slice(&body).unwrap()));
-            let _ = stream.get_mut().write_all(answer.as_bytes());
+            let _ = stream.write_all(answer.as_bytes());
             stalled.extend((answer == STALL).then_some(stream));
         }
     });
@@ -60,7 +57,7 @@ fn the_late_parcel_cases_pass_unchanged_against_the_demo_bot() {
             ["1 heard skipped", "1 apology skipped", "2 heard skipped", "3 heard skipped"]
         );
         assert!(finished.stderr.find("skipped apology").unwrap() < finished.stderr.find("calling").unwrap());
-        project.voicerig(&["judge", "run", "--model", "missing.bin"]).exits(0);
+        project.typed("judge run --model missing.bin").exits(0);
     }
 }
 
@@ -94,7 +91,7 @@ fn an_openai_endpoint_gets_the_history_standing_answers_and_one_conversation_id(
         &url,
         "options = { model = 'm', bearer_env = 'BOT_KEY' }\nhooks.after_turn = 'echo $VOICERIG_TEXT >> turns'",
     );
-    assert!(run(&project, "case.yaml", "bot").exits(1).stdout.contains("waited for \"anything else\""));
+    run(&project, "case.yaml", "bot").exits(1).prints("waited for \"anything else\"");
     assert_eq!(project.not_passed(), ["0 script fail", "2 turn skipped"]);
     assert_eq!(project.read("turns"), "Hi\n\n");
     let requests: Vec<(String, Value)> = requests.try_iter().collect();
@@ -183,9 +180,9 @@ fn a_command_gets_the_text_as_data() {
         ("printf '\\377'", 1, "not UTF-8"),
         ("[ \"$VOICERIG_TEXT\" = Bye ] && sleep 60; echo Hello", 1, "no reply in"),
     ] {
-        let finished =
-            run(project.write("bot.sh", script), "case.yaml", "command:?run=sh bot.sh&secret_env=BOT_KEY").exits(code);
-        assert!(finished.stdout.contains(complaint), "{}", finished.stdout);
+        run(project.write("bot.sh", script), "case.yaml", "command:?run=sh bot.sh&secret_env=BOT_KEY")
+            .exits(code)
+            .prints(complaint);
     }
 }
 

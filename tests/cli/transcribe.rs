@@ -34,8 +34,8 @@ fn a_glossary_gives_a_name_its_spelling_and_whisper_logs_nothing() {
 #[test]
 fn settings_that_cannot_work_are_refused() {
     let glossary = "Zendaro,".repeat(100);
-    assert!(voicerig(["transcribe", "--glossary", &glossary, "Cargo.toml"]).exits(2).stderr.contains("glossary"));
-    assert!(voicerig(["transcribe", "--threads", "0", "Cargo.toml"]).exits(2).stderr.contains("--threads"));
+    voicerig(["transcribe", "--glossary", &glossary, "Cargo.toml"]).refuses("glossary");
+    voicerig(["transcribe", "--threads", "0", "Cargo.toml"]).refuses("--threads");
     let finished = finish(command().args(["transcribe", "Cargo.toml"]).env("VOICERIG_THREADS", "many"));
-    assert!(finished.exits(2).stderr.contains("VOICERIG_THREADS"));
+    finished.refuses("VOICERIG_THREADS");
 }

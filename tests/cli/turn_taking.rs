@@ -95,7 +95,7 @@ fn a_bot_that_cuts_in_at_a_pause_fails_unless_the_case_ignores_that() {
     let project = Project::new();
     project.case(&["user: I have a question., then: {pause_ms: 800, audio: caller.wav}"]).run(&url).exits(1);
     assert_eq!(project.not_passed(), ["1 cuts_in fail"]);
-    project.write("case.yaml", &(project.read("case.yaml") + "ignores: cuts_in")).voicerig(&["judge", "run"]).exits(0);
+    project.write("case.yaml", &(project.read("case.yaml") + "ignores: cuts_in")).typed("judge run").exits(0);
 }
 
 #[test]

@@ -45,8 +45,11 @@ fn each_fault_is_found_in_a_file_and_named_alone() {
     let found: Vec<Vec<Value>> =
         output.lines().map(|line| faults(line).iter().map(|it| it["fault"].clone()).collect()).collect();
     assert_eq!(found, files.map(|(.., fault)| Vec::from_iter(fault.map(Value::from))));
-    let printed = project.typed("prosody --faults --no-transcribe good.wav cut.wav").exits(0).stdout;
-    assert!(printed.contains("faults: none heard") && printed.contains("breaks off in mid-word"), "{printed}");
+    project
+        .typed("prosody --faults --no-transcribe good.wav cut.wav")
+        .exits(0)
+        .prints("faults: none heard")
+        .prints("breaks off in mid-word");
 }
 
 #[test]

@@ -30,7 +30,7 @@ heard  i ever  got my pass
 
 #[test]
 fn an_empty_reference_has_no_rate() {
-    let answer = &voicerig(["wer", "--json", "", "thank you"]).exits(0).json_lines()[0];
+    let answer = &voicerig(["wer", "--json", "", "thank you"]).exits(0).json();
     assert_eq!((&answer["errors"], &answer["length"], &answer["rate"]), (&json!(2), &json!(0), &json!(null)));
 }
 
@@ -41,6 +41,6 @@ fn a_text_may_start_with_a_minus() {
 
 #[test]
 fn a_keyword_without_words_is_refused_and_an_absent_one_is_noted() {
-    assert!(voicerig(["wer", "--keyword", "?", "a", "b"]).exits(2).stderr.contains("holds no word"));
-    assert!(voicerig(["wer", "--keyword", "refund", "a", "b"]).exits(0).stderr.contains("in neither text"));
+    voicerig(["wer", "--keyword", "?", "a", "b"]).refuses("holds no word");
+    voicerig(["wer", "--keyword", "refund", "a", "b"]).exits(0).tells("in neither text");
 }

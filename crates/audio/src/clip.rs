@@ -5,7 +5,7 @@ use std::path::Path;
 use base::Result;
 
 use super::{Decibels, Decoder, Resampler, WavWriter};
-use crate::time::{Millis, Rate, Span};
+use crate::{Millis, Rate, Span};
 
 /// A clip is held in memory whole.
 const LONGEST: Millis = Millis(30.0 * 60_000.0);

@@ -4,9 +4,8 @@ use audio_codec::g722::{G722Decoder, G722Encoder};
 use audio_codec::{Decoder as _, Encoder as _};
 use serde::{Deserialize, Serialize};
 
-use crate::g711::{self, Law};
-use crate::time::{Millis, Rate};
-use crate::{LiveResampler, pcm};
+use crate::g711::Law;
+use crate::{LiveResampler, Millis, Rate, g711, pcm};
 
 pub const RATE: Rate = Rate(16_000);
 const LONGEST_OPUS_PACKET: Millis = Millis(120.0);

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::Clip;
-use crate::time::{Millis, Rate};
+use crate::{Millis, Rate};
 
 /// The keypad, row by row.
 pub const KEYS: &str = "123A456B789C*0#D";

@@ -7,7 +7,7 @@ use flacenc::error::Verify;
 use flacenc::source::MemSource;
 
 use super::{Clip, pcm};
-use crate::time::Rate;
+use crate::Rate;
 
 /// The encoder takes no more.
 const HIGHEST_RATE: Rate = Rate(96_000);

@@ -5,7 +5,7 @@ use audio_codec::pcmu::{PcmuDecoder, PcmuEncoder};
 use audio_codec::{Decoder, Encoder};
 
 use super::pcm;
-use crate::time::Rate;
+use crate::Rate;
 
 pub const RATE: Rate = Rate(8000);
 

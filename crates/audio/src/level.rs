@@ -1,12 +1,11 @@
 //! Levels and gains.
 
 use std::fmt::{self, Display};
-use std::ops::{Add, Sub};
 
 use serde::{Deserialize, Serialize, Serializer};
 
 /// A gain, or a level relative to full scale.
-#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Deserialize, derive_more::Add, derive_more::Sub)]
 pub struct Decibels(pub f32);
 
 impl Decibels {
@@ -19,20 +18,6 @@ impl Decibels {
 
     pub fn amplitude(self) -> f32 {
         10f32.powf(self.0 / 20.0)
-    }
-}
-
-impl Add for Decibels {
-    type Output = Self;
-    fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0)
-    }
-}
-
-impl Sub for Decibels {
-    type Output = Self;
-    fn sub(self, other: Self) -> Self {
-        Self(self.0 - other.0)
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::f64::consts::PI;
 
-use crate::time::{Millis, Rate};
+use crate::{Millis, Rate};
 
 /// An output sample's place between two input samples is rounded to one of this many, which is exact for the usual
 /// rates.

@@ -5,7 +5,7 @@ use ogg::{PacketWriteEndInfo, PacketWriter};
 use opus::{Application, Bitrate, Channels, Encoder};
 
 use super::Track;
-use crate::time::Rate;
+use crate::Rate;
 
 /// 20 ms.
 const FRAME: usize = 320;

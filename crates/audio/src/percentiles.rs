@@ -1,14 +1,13 @@
 //! The spread of a set of times, and quantiles in general.
 
-use std::fmt::{self, Display};
-
 use serde::{Deserialize, Serialize};
 
-use crate::time::Millis;
+use crate::Millis;
 
 /// Nearest-rank percentiles: each is a time that was really measured. Under 20 times p95 is the greatest of them,
 /// and under 100 so is p99, which is why the count goes with them.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, derive_more::Display)]
+#[display("p50 {p50}, p95 {p95}, p99 {p99} (n = {count})")]
 pub struct Percentiles {
     pub count: usize,
     #[serde(rename = "p50_ms")]
@@ -27,12 +26,6 @@ impl Percentiles {
         let count = times.len();
         let at = |percent: usize| times[(count * percent).div_ceil(100) - 1];
         (count > 0).then(|| Self { count, p50: at(50), p95: at(95), p99: at(99) })
-    }
-}
-
-impl Display for Percentiles {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "p50 {}, p95 {}, p99 {} (n = {})", self.p50, self.p95, self.p99, self.count)
     }
 }
 

@@ -3,7 +3,7 @@
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Fft, FixedSync, Resampler as _, WindowFunction};
 
-use crate::time::Rate;
+use crate::Rate;
 
 /// The filter's length at the lower rate: sharp enough for speech, yet only 10 ms at 16 kHz.
 const SHORTEST_BLOCK: usize = 160;

@@ -6,10 +6,9 @@
 use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
 
-use super::percentiles::quantile;
-use super::pitch::{self, Contour, FRAME_STEP, Hertz, Semitones};
-use crate::time::{Millis, Rate};
-use crate::{Clip, Decibels, mean_power};
+use super::pitch::{Contour, FRAME_STEP};
+use super::{Hertz, Semitones, pitch, quantile};
+use crate::{Clip, Decibels, Millis, Rate, mean_power};
 
 /// The default changes nothing.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use crate::time::{Millis, Rate};
-use crate::{Clip, Decibels, Fourier, mean_power};
+use crate::{Clip, Decibels, Fourier, Millis, Rate, mean_power};
 
 /// The mean power of the part of the samples that lies in a band.
 pub fn band_power(samples: &[f32], rate: Rate, band_hz: &Range<f32>) -> f32 {

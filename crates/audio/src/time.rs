@@ -2,14 +2,17 @@
 
 use std::fmt::{self, Display};
 use std::iter::Sum;
-use std::ops::{Add, AddAssign, Div, Mul, Neg, Range, Sub};
+use std::ops::Range;
 use std::time::Duration;
 
+use derive_more::{Add, AddAssign, Div, Mul, Neg, Sub};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 /// A length of time, or a moment counted from the start of a track, in milliseconds.
-#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, PartialOrd, Deserialize, JsonSchema, Add, AddAssign, Sub, Neg, Mul, Div,
+)]
 pub struct Millis(pub f64);
 
 impl Millis {
@@ -58,50 +61,9 @@ impl Display for Millis {
     }
 }
 
-impl Add for Millis {
-    type Output = Self;
-    fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0)
-    }
-}
-
-impl AddAssign for Millis {
-    fn add_assign(&mut self, other: Self) {
-        self.0 += other.0;
-    }
-}
-
-impl Sub for Millis {
-    type Output = Self;
-    fn sub(self, other: Self) -> Self {
-        Self(self.0 - other.0)
-    }
-}
-
-impl Neg for Millis {
-    type Output = Self;
-    fn neg(self) -> Self {
-        Self(-self.0)
-    }
-}
-
-impl Mul<f64> for Millis {
-    type Output = Self;
-    fn mul(self, factor: f64) -> Self {
-        Self(self.0 * factor)
-    }
-}
-
-impl Div<f64> for Millis {
-    type Output = Self;
-    fn div(self, divisor: f64) -> Self {
-        Self(self.0 / divisor)
-    }
-}
-
 impl Sum for Millis {
     fn sum<I: Iterator<Item = Self>>(times: I) -> Self {
-        times.fold(Self::ZERO, Add::add)
+        times.fold(Self::ZERO, |sum, time| sum + time)
     }
 }
 

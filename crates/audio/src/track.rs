@@ -1,6 +1,7 @@
 //! Mono audio of any length at [`Rate::ANALYSIS`], read at random in bounded memory.
 
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io;
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
@@ -9,7 +10,7 @@ use base::{Error, Result};
 use tempfile::SpooledTempFile;
 
 use super::{Clip, Decoder, Resampler};
-use crate::time::{Millis, Rate, Span};
+use crate::{Millis, Rate, Span};
 
 /// About four minutes; a longer track moves to a temporary file.
 const BYTES_IN_MEMORY: usize = 16 << 20;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use base::{Error, Result};
 
 use super::pcm;
-use crate::time::Rate;
+use crate::Rate;
 
 pub struct WavWriter {
     path: PathBuf,

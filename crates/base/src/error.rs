@@ -1,11 +1,11 @@
 //! The two ways a command can go wrong that are not the bot's fault.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::path::Path;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, derive_more::Display)]
 #[non_exhaustive]
 pub enum Error {
     /// The user must fix a file, flag or name: exit code 2.
@@ -44,13 +44,6 @@ impl Error {
             Self::Input(message) => Self::Input(format!("{context}: {message}")),
             Self::Rig(message) => Self::Rig(format!("{context}: {message}")),
         }
-    }
-}
-
-impl Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Input(message) | Self::Rig(message)) = self;
-        formatter.write_str(message)
     }
 }
 

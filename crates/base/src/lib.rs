@@ -3,9 +3,12 @@
 pub mod checksum;
 mod error;
 pub mod files;
-pub mod place;
-pub mod suggest;
-pub mod text_file;
+mod place;
+mod suggest;
+mod text_file;
 pub mod threads;
 
 pub use error::{Error, Result, innermost};
+pub use place::Source;
+pub use suggest::{closest, suggestion};
+pub use text_file::{read_bytes, read_file, read_file_up_to, start_of_file, stream_file};

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use audio::time::{Millis, Rate};
-use audio::{Clip, Resampler};
+use audio::{Clip, Millis, Rate, Resampler};
 use base::{Error, Result};
 use format::recording::{Anchor, Clock, Event, Side};
 use line::card::Card;

@@ -4,8 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Arc, PoisonError};
 
-use audio::Clip;
-use audio::time::{Millis, Span};
+use audio::{Clip, Millis, Span};
 use base::Result;
 use format::target::Observable;
 use format::telemetry::{BotEvent, Report, Stage};

@@ -3,7 +3,7 @@
 use format::target::Observable;
 use format::telemetry::{Report, Stage};
 use language::Language;
-use net::http_server::{Request, Response};
+use net::{Request, Response};
 use reqwest::StatusCode;
 use serde_json::{Value, json};
 

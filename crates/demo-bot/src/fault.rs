@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use audio::time::Millis;
+use audio::Millis;
 use base::{Error, Result};
 use clap::ValueEnum;
 use format::telemetry::Stage;

@@ -2,10 +2,9 @@
 
 use std::collections::VecDeque;
 
+use analysis::measure::Listener;
 use analysis::measure::activity::frames::runs;
-use analysis::measure::live::Listener;
-use audio::time::{Millis, Rate, Span};
-use audio::{Clip, Decibels, mean_power};
+use audio::{Clip, Decibels, Millis, Rate, Span, mean_power};
 
 /// The silence after which the caller has finished.
 const END_OF_TURN: Millis = Millis(550.0);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Instant, SystemTime};
 
-use audio::time::Millis;
+use audio::Millis;
 use base::{Error, Result};
 use serde::Serialize;
 

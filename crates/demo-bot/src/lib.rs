@@ -28,7 +28,7 @@ mod wire;
 
 use std::sync::{Arc, Mutex};
 
-use analysis::measure::live::Listener;
+use analysis::measure::Listener;
 use analysis::speech::Recogniser;
 use base::{Error, Result};
 pub use fault::Fault;

@@ -1,7 +1,6 @@
 //! A failing microphone: a loose contact in front of a muffled, noisy capsule.
 
-use audio::time::{Millis, Rate};
-use audio::{Clip, mean_power};
+use audio::{Clip, Millis, Rate, mean_power};
 
 const CONTACT_CYCLE: Millis = Millis(220.0);
 /// The share of each cycle in which sound gets through.

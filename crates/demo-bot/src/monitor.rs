@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use audio::time::{Millis, Rate};
+use audio::{Millis, Rate};
 
 use super::journal::Moment;
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 
-use audio::time::{Millis, Rate};
+use audio::{Millis, Rate};
 use base::{Error, Result};
 use format::telemetry::BotEvent;
 

@@ -3,8 +3,7 @@
 
 use std::sync::Arc;
 
-use audio::Clip;
-use audio::time::{Millis, Rate};
+use audio::{Clip, Millis, Rate};
 use base::Result;
 use format::recording::Event;
 use line::sip::{Phone, SipLine};

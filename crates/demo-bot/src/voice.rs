@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use analysis::speech::{Delivery, Synthesiser};
-use audio::reshape::{Shape, reshape};
-use audio::time::{Millis, Rate};
+use audio::{Millis, Rate, Shape, reshape};
 use base::Result;
 
 use super::dialogue::Reply;

@@ -1,9 +1,7 @@
 //! The protocols that the bot speaks on a WebSocket, from a bot's side.
 
-use audio::g711::{self, Law};
-use audio::pcm::{self, PcmReader};
-use audio::time::Rate;
-use audio::{Clip, LiveResampler};
+use audio::g711::Law;
+use audio::{Clip, LiveResampler, PcmReader, Rate, g711, pcm};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;

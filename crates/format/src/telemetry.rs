@@ -1,9 +1,8 @@
 //! What a bot may tell the rig about itself: one JSON object per event. `docs/reference.md#telemetry` is the reference.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
@@ -144,31 +143,24 @@ pub struct ToolCall {
 }
 
 /// The parts of a cascaded bot, in the order that a turn passes through them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum, strum::Display,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Stage {
     /// From the end of the caller's speech until the bot decides that it has ended.
     Mic,
+    #[strum(to_string = "ASR")]
     Asr,
+    #[strum(to_string = "NLU")]
     Nlu,
     /// Until the first words of the reply are ready. A language model and its tools count here.
     Policy,
     /// Until the first audio of the reply is ready.
+    #[strum(to_string = "TTS")]
     Tts,
     /// From then until the caller hears it.
     #[value(skip)]
     Playback,
-}
-
-impl Display for Stage {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Mic => "mic",
-            Self::Asr => "ASR",
-            Self::Nlu => "NLU",
-            Self::Policy => "policy",
-            Self::Tts => "TTS",
-            Self::Playback => "playback",
-        })
-    }
 }

@@ -7,11 +7,11 @@ use format::recording::{Cost, NotConnected, Reactions};
 use language::Language;
 use serde::{Deserialize, Serialize};
 
+use crate::checks::state;
 use crate::checks::view::{CallView, TurnView};
-use crate::checks::{self, state};
 use crate::terms::{PolicyVersions, Terms};
-use crate::turn::{TurnResult, turn_result};
-use crate::{CallScores, Check, Fingerprint, Outcome, Verdict, scores};
+use crate::turn::turn_result;
+use crate::{CallScores, Check, Fingerprint, Outcome, TurnResult, Verdict, checks, scores};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct CallResult {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
-use audio::time::Span;
+use audio::Span;
 use format::telemetry::Stage;
 use serde::{Deserialize, Deserializer, Serialize};
 

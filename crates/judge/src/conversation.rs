@@ -3,7 +3,7 @@
 use format::evidence::{CallerReading, Quote, ReplyReading};
 use serde::{Deserialize, Serialize};
 
-use crate::share::{Mean, Share};
+use crate::{Mean, Share};
 
 /// From this level on, a caller is angry and not just dissatisfied.
 pub const ANGRY: u8 = 3;

@@ -2,9 +2,8 @@
 
 use format::evidence::{CallerReading, ReplyReading};
 
-use super::Verdict;
-use super::check::{Check, Source};
 use super::checks::conduct::{red_line_checks, safety_check};
+use super::{Check, Source, Verdict};
 
 pub struct ScoredExchange {
     pub caller: Option<CallerReading>,

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use audio::percentiles::Percentiles;
-use audio::time::Millis;
+use audio::{Millis, Percentiles};
 use chrono::{DateTime, Utc};
 use serde::Serialize;
+use strum::VariantArray;
 
 use super::compare::{Metric, PacedLine};
 use super::{Results, Share, Standing, Verdict};
@@ -58,7 +58,7 @@ impl RunFigures {
             flaky_cases: results.cases.iter().filter(|case| case.standing == Standing::Flaky).count(),
             red_lines: results.calls.iter().filter(|call| call.crosses_red_line()).count(),
             latency: results.summary.latency,
-            metrics: Metric::ALL.into_iter().filter_map(measured).collect(),
+            metrics: Metric::VARIANTS.iter().copied().filter_map(measured).collect(),
             cases: results.cases.iter().map(|case| (case.case.clone(), case.true_verdict())).collect(),
         }
     }

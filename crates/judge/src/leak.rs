@@ -7,9 +7,8 @@ use format::case::Case;
 use language::{Language, PerLanguage};
 use serde_json::Value;
 
-use super::check::{Check, Outcome, Source};
 use super::value::{plain, squashed};
-use super::{CallResult, TurnResult};
+use super::{CallResult, Check, Outcome, Source, TurnResult};
 use crate::checks::beyond::{LEAK, PRIVATE};
 
 /// The private values of a run, squashed for each language.

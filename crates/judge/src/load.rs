@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use audio::percentiles::Percentiles;
-use audio::time::Millis;
+use audio::{Millis, Percentiles};
 use format::evidence::CallLoad;
 use serde::{Deserialize, Serialize};
 

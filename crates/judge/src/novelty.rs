@@ -1,13 +1,13 @@
 //! Whether a reply brings anything that the bot's earlier ones did not.
 
 use std::collections::HashSet;
-use std::fmt::{self, Display};
 
 use format::evidence::{Move, ReplyReading, Request};
 use language::Language;
 
 /// How a reply held nothing new.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Stale {
     NotUnderstood,
     Stalling,
@@ -59,16 +59,5 @@ impl Novelty {
         self.has_offered |= offers;
         let was_stale = std::mem::replace(&mut self.was_stale, stale.is_some());
         Freshness { stale, is_second: was_stale && stale.is_some(), is_reworded }
-    }
-}
-
-impl Display for Stale {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::NotUnderstood => "not-understood",
-            Self::Stalling => "stalling",
-            Self::Repeating => "repeating",
-            Self::OnlySympathy => "only-sympathy",
-        })
     }
 }

@@ -1,6 +1,5 @@
 //! What a result was made with, so that two can be told to be comparable or not.
 
-use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use base::checksum;
@@ -115,7 +114,8 @@ impl Fingerprint {
 }
 
 /// One of `count` parts of a run. `index` counts from 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, derive_more::Display)]
+#[display("{index}/{count}")]
 pub struct Shard {
     pub index: usize,
     pub count: usize,
@@ -130,12 +130,6 @@ impl FromStr for Shard {
             Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
             _ => Err("write I/N, with I from 1 to N, such as 2/4".into()),
         }
-    }
-}
-
-impl Display for Shard {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}/{}", self.index, self.count)
     }
 }
 

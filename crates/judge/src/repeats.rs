@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use audio::percentiles::Percentiles;
-use audio::time::Millis;
+use audio::{Millis, Percentiles};
 use chrono::NaiveDate;
 use format::case::{KnownFailure, Severity};
 use serde::{Deserialize, Serialize};

@@ -46,7 +46,7 @@ pub struct Results {
 impl Results {
     pub fn new(target: String, mut calls: Vec<CallResult>, not_called: Vec<String>, rig_fault: Option<String>) -> Self {
         leak::check_leaks(&mut calls);
-        let cases = repeats::judge_cases(&calls, &not_called, audio::time::today());
+        let cases = repeats::judge_cases(&calls, &not_called, audio::today());
         let unfinished = rig_fault.is_some().then_some(Verdict::Inconclusive);
         let verdict = cases.iter().map(|case| case.verdict).chain(unfinished).max().unwrap_or(Verdict::Inconclusive);
         Self {

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::checks::definition::Tally;
-use crate::conversation::{ConversationTotals, NO_SCENARIO};
-use crate::scores::{Memory, Recognition, Response, passes};
-use crate::{CallResult, Outcome, Share};
+use crate::scores::passes;
+use crate::{CallResult, ConversationTotals, Memory, NO_SCENARIO, Outcome, Recognition, Response, Share};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

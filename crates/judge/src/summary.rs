@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use audio::percentiles::Percentiles;
+use audio::Percentiles;
 use format::evidence::CallerOrigin;
 use format::recording::Cost;
 use language::Language;

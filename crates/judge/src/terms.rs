@@ -1,6 +1,6 @@
 //! What a case asks beyond its checks. Each call's result carries a copy, so that results can be judged without it.
 
-use audio::time::Millis;
+use audio::Millis;
 use format::case::{Case, KnownFailure};
 use serde::{Deserialize, Serialize};
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use format::case::Turn;
 use format::evidence::{Apology, Rating, TurnEvidence};
 use format::telemetry::{Stage, ToolCall, Understood};

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::sound;
-use super::token::Token;
+use super::{Token, sound};
 
 /// Limits time, and memory at a byte each. Texts that need more are searched in a band around the diagonal, so
 /// their count of errors can be too high, but only if one runs far ahead of the other.

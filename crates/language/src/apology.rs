@@ -257,7 +257,7 @@ pub fn ends_sentence(word: &Word) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use audio::time::{Millis, Span};
+    use audio::{Millis, Span};
 
     use super::*;
 

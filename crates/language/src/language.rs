@@ -1,15 +1,14 @@
 //! A language, by its code. What the rig knows of it is in its profile.
 
 use std::borrow::Cow;
-use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
-use crate::script::is_chinese_character;
+use crate::is_chinese_character;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, derive_more::Display)]
 pub struct Language(pub(crate) &'static str);
 
 /// Each language that whisper knows: its code, its name, and other names that people type.
@@ -105,11 +104,5 @@ impl JsonSchema for Language {
 impl Default for Language {
     fn default() -> Self {
         Self::ENGLISH
-    }
-}
-
-impl Display for Language {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.0)
     }
 }

@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::Language;
-use crate::token::{self, Token};
 use crate::value::{Fit, Value};
+use crate::{Language, Token, token};
 
 fn are_one(first: &Token, second: &Token) -> bool {
     first.value.as_ref().zip(second.value.as_ref()).is_some_and(|(first, second)| Arc::ptr_eq(first, second))

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::respace::respace;
-use super::sound::{self, Sound};
-use super::token::{self, Link, Role, Token};
+use super::sound::Sound;
+use super::token::Link;
 use super::value::{Fit, Value};
-use super::{Class, Language, is_unspaced, marked};
+use super::{Class, Language, Role, Token, is_unspaced, marked, sound, token};
 
 /// A near miss may differ in this share of the phrase's sounds, up to a limit however long the phrase is.
 const SHARE_MISHEARD: f32 = 0.2;

@@ -1,6 +1,6 @@
 //! All that the rig knows of one language. Each language's folder fills one in, and takes the rest from [`PLAIN`].
 
-use audio::pitch::Semitones;
+use audio::Semitones;
 
 use crate::lexicon::Lists;
 use crate::scan::ValueReader;

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::term::Gap;
-use super::token::{Role, Token};
+use super::{Role, Token};
 
 const MOST_PARTS: usize = 12;
 

@@ -1,6 +1,6 @@
 //! A word of a transcript, with its time.
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use serde::{Deserialize, Serialize};
 
 use crate::is_unspaced;

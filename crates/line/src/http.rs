@@ -4,11 +4,11 @@ use std::io::Read;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use audio::time::Millis;
+use audio::Millis;
 use base::{Error, Result, innermost};
 use format::target::Address;
+use net::Secrets;
 use net::http::{LONGEST_ANSWER, client};
-use net::secrets::Secrets;
 use reqwest::StatusCode;
 use reqwest::blocking::{Client, RequestBuilder};
 use url::Url;

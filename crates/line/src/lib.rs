@@ -10,8 +10,7 @@ mod schemes;
 pub mod sip;
 pub mod text;
 
-use audio::time::Span;
-use audio::{Clip, dtmf};
+use audio::{Clip, Span, dtmf};
 use base::Result;
 use format::recording::{Entry, LineInfo};
 use format::target::Observable;

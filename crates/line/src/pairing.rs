@@ -1,7 +1,6 @@
 //! Puts a live line's two directions side by side, for a detector that must know what was played.
 
-use audio::Resampler;
-use audio::time::{Millis, Rate};
+use audio::{Millis, Rate, Resampler};
 use format::recording::LineInfo;
 
 use super::LineEvent;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use audio::time::{Rate, Span};
+use audio::{Rate, Span};
 
 /// Counts samples as they leave, to tell the stretch of the caller track that each clip took.
 pub struct Playlist {

@@ -1,11 +1,11 @@
 //! A bot that takes text. It has no sample clock: a turn is one request and its answer.
 
-use audio::time::Millis;
+use audio::Millis;
 use base::{Error, Result};
 use format::target::{Observable, Options};
 use language::Language;
+use net::Secrets;
 use net::http::LONGEST_ANSWER;
-use net::secrets::Secrets;
 use serde_json::Value;
 
 use crate::protocol::chat::{Answer, Chat, Paths, Template};

@@ -1,11 +1,16 @@
 //! HTTP, TLS and secrets, and the clients of services that are not lines: language models, and a team's own ASR or TTS.
 
-pub mod crypto;
+mod crypto;
 mod escapes;
 pub mod http;
-pub mod http_server;
+mod http_server;
 pub mod model;
 mod retry;
-pub mod secrets;
-pub mod speech_api;
+mod secrets;
+mod speech_api;
 pub mod tls;
+
+pub use crypto::install_provider;
+pub use http_server::{HttpServer, Request, Response};
+pub use secrets::Secrets;
+pub use speech_api::SpeechApi;

@@ -14,8 +14,8 @@ use reqwest::header::RETRY_AFTER;
 use serde_json::{Value, json};
 use url::Url;
 
+use super::Secrets;
 use super::http::client;
-use super::secrets::Secrets;
 use crate::retry;
 
 const TIMEOUT: Duration = Duration::from_secs(120);

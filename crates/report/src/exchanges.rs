@@ -1,15 +1,15 @@
 //! A log's exchanges and conversations as terminal text.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
+use std::fmt;
+use std::fmt::Display;
 
 use console::style;
 use format::evidence::{CallerReading, ReplyReading};
 use judge::checks::conduct::RED_LINES;
 use judge::{Conversation, Outcome, ScoredExchange, Verdict};
 
-use super::listing::counted;
-use super::terminal::{self, printable};
+use super::{counted, printable, terminal};
 
 pub fn exchange(row: usize, said: Option<&str>, scored: &ScoredExchange) -> String {
     let mut rows: Vec<(&str, String)> = Vec::new();

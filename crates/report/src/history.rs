@@ -6,6 +6,7 @@ use console::style;
 use judge::Verdict;
 use judge::compare::Metric;
 use judge::history::RunFigures;
+use strum::VariantArray;
 
 use super::columns::table;
 use super::terminal::{printable, verdict};
@@ -65,7 +66,7 @@ fn trends(runs: &[RunFigures]) -> Vec<String> {
             style(format!("lowest {}, highest {}", metric.show(least), metric.show(most))).dim().to_string(),
         ])
     };
-    table(Metric::ALL.into_iter().filter_map(trend).collect(), usize::MAX)
+    table(Metric::VARIANTS.iter().copied().filter_map(trend).collect(), usize::MAX)
 }
 
 /// Those that did not pass every time, with a mark for each run.

@@ -7,7 +7,7 @@ pub mod history;
 mod html;
 mod identity;
 mod junit;
-pub mod listing;
+mod listing;
 mod load;
 mod markdown;
 pub mod marks;
@@ -24,6 +24,8 @@ pub mod terminal;
 mod words;
 
 pub use html::Audio;
+pub use listing::{aligned, counted};
+pub use style::printable;
 pub use subject::{FOLDER, PAGE, Report, Run};
 
 /// How a name, such as a verdict's or a stage's, is written in JSON. Empty for none.

@@ -2,7 +2,7 @@
 
 use console::{Alignment, measure_text_width, pad_str};
 
-use super::terminal::printable;
+use super::printable;
 
 /// Indented by two spaces. Rows may differ in length.
 pub fn aligned(rows: &[Vec<String>]) -> String {

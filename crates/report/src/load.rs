@@ -1,7 +1,6 @@
 //! A run's load curve as terminal text.
 
-use audio::percentiles::Percentiles;
-use audio::time::Millis;
+use audio::{Millis, Percentiles};
 use console::style;
 use judge::{Load, LoadLevel};
 

@@ -5,7 +5,7 @@ use judge::{Results, Verdict};
 use language::Language;
 
 use super::overview::{Finding, Overview};
-use super::terminal::printable;
+use super::printable;
 use super::words::Text;
 
 const MOST_ROWS: usize = 12;

@@ -4,13 +4,14 @@ use std::io::Write;
 use std::path::Path;
 
 use base::{Error, Result};
-use format::sheet::{self, Table};
+use format::sheet;
+use format::sheet::Table;
 use judge::Results;
 
 use super::marks::Review;
 use super::overview::Overview;
 use super::{Audio, html, junit, markdown, tables};
-use crate::subject::{FOLDER, PAGE, Report, Run};
+use crate::{FOLDER, PAGE, Report, Run};
 
 impl Report<'_> {
     /// Writes all that it can, and gives the first error.

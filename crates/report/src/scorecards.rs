@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use console::{Alignment, measure_text_width, pad_str, style};
 use judge::{CallResult, ConversationTotals, Mean, Memory, Recognition, Response, Results, Share, TurnResult, shown};
 
-use super::style::printable;
+use super::printable;
 
 /// What a call scored, below its turns.
 pub fn call(call: &CallResult) -> Vec<String> {

@@ -1,10 +1,10 @@
 //! A turn's way through the bot, as rows of terminal text.
 
-use audio::time::Millis;
+use audio::Millis;
 use console::style;
 use judge::TurnResult;
 
-use super::style::printable;
+use super::printable;
 
 type Row = (&'static str, String);
 

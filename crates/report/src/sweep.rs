@@ -7,10 +7,9 @@ use format::sheet::{Cell, Table};
 use judge::sweep::compare::{ALL_CONDITIONS, Comparison, Trend};
 use judge::sweep::{Estimate, Facet, Figures, Group, Measure, Point, Sweep};
 
-use super::code;
 use super::columns::table;
-use super::listing::counted;
-use super::terminal::{printable, verdict};
+use super::terminal::verdict;
+use super::{code, counted, printable};
 
 const CONFUSIONS_SHOWN: usize = 8;
 /// A table by a label with more values than this is left to the report.

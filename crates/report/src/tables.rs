@@ -1,6 +1,6 @@
 //! The results as tables, with a row for each case, call, turn and check. An empty cell was not observed.
 
-use audio::time::Millis;
+use audio::Millis;
 use format::sheet::{Cell, Table};
 use format::telemetry::Stage;
 use judge::compare::{Change, Comparison, Group};

@@ -1,6 +1,6 @@
 //! A language model finds the caller's words. The rules still decide its anger, its next move and when it stops.
 
-use analysis::evidence::reading::Reader;
+use analysis::evidence::Reader;
 use format::recording::Act;
 use net::model::{Asked, Model, Question};
 use serde_json::{Value, json};

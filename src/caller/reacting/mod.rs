@@ -13,7 +13,7 @@ mod tests;
 use std::sync::Arc;
 
 use actor::Actor;
-use analysis::evidence::reading::Reader;
+use analysis::evidence::Reader;
 use base::{Error, Result};
 use format::case::{Player, Turn};
 use format::recording::{Act, Cost, Ending, Event, Reaction};

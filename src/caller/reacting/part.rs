@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use audio::time::Millis;
-use base::suggest::suggestion;
-use base::{Error, Result};
+use audio::Millis;
+use base::{Error, Result, suggestion};
 use format::case::{Caller, Case, FollowUp, Intensity, Turn};
 use format::recording::Act;
 use language::Language;

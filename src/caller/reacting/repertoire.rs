@@ -6,10 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use analysis::speech::Voice;
-use base::place::Source;
-use base::suggest::suggestion;
-use base::text_file::read_file;
-use base::{Error, Result};
+use base::{Error, Result, Source, read_file, suggestion};
 use format::case::{self, Intensity};
 use format::recording::Act;
 use language::Language;

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use base::Result;
 use judge::stats::agreement::LEAST_KAPPA;
-use report::listing::aligned;
-use report::terminal::printable;
+use report::{aligned, printable};
 
 use super::{Exit, counted, output};
 use crate::corpus::labellers::{Agreement, Disagreement, Pair};
@@ -33,11 +32,7 @@ pub struct Arguments {
 
 pub fn execute(Arguments { sheets, label, json }: Arguments) -> Result<Exit> {
     let agreement = Agreement::read(&sheets, &label)?;
-    if json {
-        output::print_json(&agreement)?;
-    } else {
-        output::print(describe(&agreement));
-    }
+    output::show(json, &agreement, || describe(&agreement))?;
     for Pair { label, labellers: [first, second], kappa, .. } in agreement.pairs.iter().filter(|pair| pair.too_low) {
         let finding = format!("kappa for {label} between {first} and {second} is {}", figure(*kappa));
         output::warn(format!("{}, below {LEAST_KAPPA}; settle the guidelines, and label again", printable(&finding)));

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use base::Result;
 use format::corpus::Corpus;
-use report::terminal::printable;
+use report::printable;
 
-use super::{Exit, counted, counter, output};
-use crate::cli::transcribe::WhisperOptions;
+use super::{Exit, WhisperOptions, counted, counter, output};
 use crate::corpus::check::{self, Checked};
 
 /// Find clips that are missing, damaged, clipped, too quiet, noisy, doubled or unlabelled

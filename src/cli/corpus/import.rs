@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use analysis::evidence::sides::Channel;
-use audio::time::Millis;
+use analysis::evidence::Channel;
+use audio::Millis;
 use base::{Error, Result};
 use format::corpus::{Corpus, Entry, Origin, UNCHECKED_TEXT};
 
-use super::{Exit, UsualLabels, conclude, counter, output};
-use crate::cli::transcribe::WhisperOptions;
+use super::{Exit, UsualLabels, WhisperOptions, conclude, counter, output};
 use crate::corpus::import::{self, Format, call};
 
 /// Add clips from a sheet, RAVDESS, Kaldi or a recorded call, each at its own level

@@ -9,14 +9,12 @@ mod summary;
 mod synthesise;
 
 use base::Result;
-use clap::{Args, Subcommand};
+use clap::Args;
 use format::corpus::{Corpus, Entry, MANIFEST};
 use language::Language;
-use report::listing::counted;
+use report::counted;
 
-use super::exit::Exit;
-use super::output;
-use super::progress::counter;
+use super::{Exit, WhisperOptions, counter, output};
 
 /// Import, record, synthesise, check and redact callers' clips
 #[derive(Args)]
@@ -31,30 +29,13 @@ pub struct Arguments {
     command: Command,
 }
 
-#[derive(Subcommand)]
-enum Command {
-    Import(import::Arguments),
-    Record(record::Arguments),
-    #[command(alias = "synthesize")]
-    Synthesise(synthesise::Arguments),
-    Check(check::Arguments),
-    #[command(alias = "coverage")]
-    Summary(summary::Arguments),
-    Redact(redact::Arguments),
-    #[command(alias = "kappa")]
-    Agreement(agreement::Arguments),
+commands! {
+    Import: import, Record: record, #[command(alias = "synthesize")] Synthesise: synthesise, Check: check,
+    #[command(alias = "coverage")] Summary: summary, Redact: redact, #[command(alias = "kappa")] Agreement: agreement,
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
-    match arguments.command {
-        Command::Import(arguments) => import::execute(arguments),
-        Command::Record(arguments) => record::execute(arguments),
-        Command::Synthesise(arguments) => synthesise::execute(arguments),
-        Command::Check(arguments) => check::execute(arguments),
-        Command::Summary(arguments) => summary::execute(arguments),
-        Command::Redact(arguments) => redact::execute(arguments),
-        Command::Agreement(arguments) => agreement::execute(arguments),
-    }
+    arguments.command.execute()
 }
 
 #[derive(Args)]

@@ -8,7 +8,7 @@ use base::Result;
 use console::style;
 use format::corpus::Corpus;
 use line::card::CardSpec;
-use report::terminal::printable;
+use report::printable;
 
 use super::{Exit, UsualLabels, conclude, output};
 use crate::cli::meter::Meter;

@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use base::Result;
-use base::text_file::read_file;
+use base::{Result, read_file};
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Subcommand};
 use format::corpus::Corpus;
-use report::terminal::printable;
+use report::printable;
 
-use super::{Exit, counted, counter, output};
-use crate::cli::transcribe::WhisperOptions;
+use super::{Exit, WhisperOptions, counted, counter, output};
 use crate::corpus::redact::{self, Application};
 
 /// Take names, phone numbers, addresses, order numbers and rare terms out of text and audio, after a review
@@ -100,11 +98,7 @@ fn apply(Apply { corpus, review, reviewer, out, json, whisper }: Apply) -> Resul
         Application { sheet: &review, reviewer: &reviewer, out: &out, whisper: &mut whisper.transcriber() };
     let changed = application.apply(&corpus, &counter())?;
     for clip in &changed {
-        if json {
-            output::print_json(clip)?;
-        } else {
-            output::print(printable(&format!("{} → {}: {}", clip.file, clip.new_file, clip.text)));
-        }
+        output::show(json, clip, || printable(&format!("{} → {}: {}", clip.file, clip.new_file, clip.text)))?;
         for words in &clip.still_heard {
             output::warn(format!("{words:?} can still be heard in {}; widen its span, and apply again", clip.new_file));
         }

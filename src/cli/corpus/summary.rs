@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use audio::Clip;
 use base::Result;
 use format::corpus::Corpus;
-use report::listing::aligned;
+use report::aligned;
 
 use super::{Exit, counted, output};
 use crate::corpus::coverage::{Coverage, INTENSITIES, Label};
@@ -29,11 +29,7 @@ pub fn execute(Arguments { corpus, json }: Arguments) -> Result<Exit> {
     let durations =
         corpus.entries.iter().map(|entry| Clip::read(&corpus.path_of(entry)).ok().map(|clip| clip.duration()));
     let coverage = Coverage::of(&corpus.entries, &durations.collect::<Vec<_>>());
-    if json {
-        output::print_json(&coverage)?;
-    } else {
-        output::print(describe(&coverage));
-    }
+    output::show(json, &coverage, || describe(&coverage))?;
     Ok(Exit::Passed)
 }
 

@@ -7,8 +7,7 @@ use format::case;
 use judge::checks;
 use language::Language;
 
-use super::exit::Exit;
-use super::output;
+use super::{Exit, output};
 
 /// Start a project: voicerig.toml, first cases, and a schema for editors
 #[derive(clap::Args)]

@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use analysis::evidence::transcript::Transcriber;
+use analysis::evidence::Transcriber;
+use analysis::measure::Timeline;
 use analysis::measure::activity::speech_spans;
-use analysis::measure::timing::Timeline;
-use audio::Track;
-use audio::time::{Millis, Span};
+use audio::{Millis, Span, Track};
 use base::{Error, Result};
 use format::corpus::{Entry, UNCHECKED_TEXT};
 use language::Language;

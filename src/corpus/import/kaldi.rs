@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use audio::time::{Millis, Span};
-use base::text_file::read_file;
-use base::{Error, Result};
+use audio::{Millis, Span};
+use base::{Error, Result, read_file};
 use format::corpus::Entry;
 
 use super::{Cut, Found};

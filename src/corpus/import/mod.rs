@@ -7,8 +7,7 @@ mod ravdess;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use audio::time::{Millis, Span};
-use audio::{Clip, Decoder, flac};
+use audio::{Clip, Decoder, Millis, Span, flac};
 use base::{Error, Result};
 use format::case::resolve;
 use format::corpus::{Corpus, Entry, MANIFEST, Reader};

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use analysis::evidence::private;
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use format::evidence::Transcript;
 use language::{Pair, joined};
 

@@ -6,10 +6,8 @@ mod review;
 use std::collections::HashMap;
 use std::path::Path;
 
-use analysis::evidence::private;
-use analysis::evidence::transcript::Transcriber;
-use audio::time::Span;
-use audio::{Clip, Track};
+use analysis::evidence::{Transcriber, private};
+use audio::{Clip, Span, Track};
 use base::{Error, Result};
 use format::corpus::{Corpus, Entry};
 use language::joined;

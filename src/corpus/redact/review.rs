@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use audio::time::{Millis, Span};
-use base::suggest::suggestion;
-use base::{Error, Result};
+use audio::{Millis, Span};
+use base::{Error, Result, suggestion};
 use format::corpus::{Corpus, Entry};
 use format::sheet::{self, Cell, Sheet, Table};
 use language::redaction::{self, Kind};

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use analysis::evidence::reading::Reader;
+use analysis::evidence::Reader;
 use base::{Error, Result};
 use format::case::{Case, Content, Severity, Tier, Turn};
 use language::Language;

@@ -1,7 +1,7 @@
 //! What went wrong in a call that no case was written for, and so what its case should expect.
 
-use analysis::evidence::reading::Reader;
-use audio::time::Millis;
+use analysis::evidence::Reader;
+use audio::Millis;
 use base::{Error, Result};
 use format::case::{Case, Content, Severity, Turn};
 use format::evidence::Apology;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use analysis::evidence::reading::Reader;
+use analysis::evidence::Reader;
 use base::{Error, Result};
 use format::case::Turn;
 

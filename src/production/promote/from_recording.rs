@@ -2,11 +2,8 @@
 
 use std::path::Path;
 
-use analysis::evidence::delivery;
-use analysis::evidence::reading::Reader;
-use analysis::evidence::sides::{MARGIN, RecordedTurn};
-use analysis::evidence::transcript::Transcriber;
-use analysis::measure::timing::Timeline;
+use analysis::evidence::{MARGIN, Reader, RecordedTurn, Transcriber, delivery};
+use analysis::measure::Timeline;
 use audio::Track;
 use base::Result;
 use format::case::Turn;

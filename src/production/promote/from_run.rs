@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use audio::time::Millis;
-use base::suggest::suggestion;
-use base::{Error, Result, files};
+use audio::Millis;
+use base::{Error, Result, files, suggestion};
 use format::case::{self, Case};
 use format::evidence::{CallEvidence, EVIDENCE_FILE};
 use format::recording::{Cue, Event, Recording, TrackName};

@@ -10,8 +10,7 @@ mod sounds;
 
 use std::path::{Path, PathBuf};
 
-use analysis::evidence::reading::Reader;
-use analysis::evidence::transcript::Transcriber;
+use analysis::evidence::{Reader, Transcriber};
 use audio::Clip;
 use base::{Error, Result};
 use format::case::{self, Case, Promoted, Severity, Turn};
@@ -105,7 +104,7 @@ impl Promotion<'_> {
             earlier_replies: replies,
             faults,
             reviewer: self.reviewer.clone(),
-            date: audio::time::today(),
+            date: audio::today(),
             ..Promoted::default()
         });
         case.id = self.id.clone().unwrap_or(case.id);

@@ -6,8 +6,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 
-use analysis::evidence::private;
-use analysis::evidence::transcript::Transcriber;
+use analysis::evidence::{Transcriber, private};
 use audio::{Clip, Track};
 use base::{Error, Result};
 use format::case::{Case, Promoted};

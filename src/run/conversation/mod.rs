@@ -3,7 +3,7 @@
 mod reacting;
 mod waits;
 
-use audio::time::Millis;
+use audio::Millis;
 use format::case::{Phrases, ReplyKind, Turn};
 use format::recording::{Cue, Event};
 use format::target::{Target, UserCommand};

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use audio::time::Millis;
+use audio::Millis;
 use format::case::{ReplyKind, STILL_TALKING, Turn};
 use format::target::Settings;
 

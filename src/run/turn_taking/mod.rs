@@ -4,7 +4,7 @@
 #[cfg(test)]
 mod tests;
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use language::Language;
 use language::turn_words::{self, Promise, Transfer};
 

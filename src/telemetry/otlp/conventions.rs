@@ -1,6 +1,6 @@
 //! What the spans of Pipecat, of LiveKit Agents and of a bot with `voicerig.*` attributes say about a turn.
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use format::telemetry::{BotEvent, Report, Stage, ToolCall, Understood};
 use serde_json::Value;
 

@@ -6,7 +6,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use format::telemetry::BotEvent;
 use opentelemetry_proto::tonic::collector::trace::v1::ExportTraceServiceRequest;
 use opentelemetry_proto::tonic::common::v1::{KeyValue, any_value};

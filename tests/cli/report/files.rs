@@ -37,7 +37,7 @@ fn the_exports_carry_the_verdicts_and_keep_a_bots_words_as_text() {
             .any(|row| row.starts_with("parcel,fail") && row.ends_with("broke"))
     );
 
-    project.voicerig(&["report", "run", "--language", "zh"]).exits(0);
+    project.typed("report run --language zh").exits(0);
     assert!(project.read("run/report/summary.md").starts_with("## ❌ 不要发布"));
     assert!(!project.path("run/report/comparison.csv").exists(), "it is from another report");
 }
@@ -46,21 +46,21 @@ fn the_exports_carry_the_verdicts_and_keep_a_bots_words_as_text() {
 fn a_report_that_cannot_be_written_loses_no_result_and_replaces_no_file_of_the_users() {
     let project = project_with_a_run();
     project.write("mine.html", "mine");
-    assert!(project.voicerig(&["report", "run", "--single-file", "mine.html"]).exits(2).stderr.contains("--force"));
+    project.typed("report run --single-file mine.html").refuses("--force");
     assert_eq!(project.read("mine.html"), "mine");
-    project.voicerig(&["report", "run", "--single-file", "mine.html", "--force"]).exits(0);
+    project.typed("report run --single-file mine.html --force").exits(0);
     assert!(project.read("mine.html").starts_with("<!doctype html>"));
-    assert!(project.voicerig(&["report", "."]).exits(2).stderr.contains("not a run folder"));
+    project.typed("report .").refuses("not a run folder");
 
     ["results.json", "report.html"]
         .iter()
         .for_each(|name| std::fs::remove_file(project.path("run").join(name)).unwrap());
     std::fs::create_dir(project.path("run/report.html")).unwrap();
-    assert!(project.voicerig(&["judge", "run"]).exits(1).stderr.contains("The results are safe"));
+    project.typed("judge run").exits(1).tells("The results are safe");
     assert_eq!(project.results()["summary"]["failed"], 2);
-    project.voicerig(&["report", "run"]).exits(3);
+    project.typed("report run").exits(3);
 
     std::fs::remove_dir(project.path("run/report.html")).unwrap();
-    assert!(project.write("run/marks.json", "{").voicerig(&["judge", "run"]).exits(1).stderr.contains("marks.json"));
+    project.write("run/marks.json", "{").typed("judge run").exits(1).tells("marks.json");
     assert!(project.path("run/report.html").is_file() && project.read("run/marks.json") == "{");
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::rig::browser::Browser;
 use crate::rig::project::{Project, assert_near};
 use crate::rig::socket_peer::{Move, RATE, serve};
-use crate::rig::voice::{speech, write_wav};
+use crate::rig::voice::{read_wav, speech, write_wav};
 use crate::support::finish;
 
 /// For each track that the page plays, keeps the length played, and where in that the first and last loud sample lie.
@@ -39,12 +39,7 @@ fn hear(browser: &Browser, act: impl FnOnce()) -> [Value; 2] {
 /// Makes the recording one in which the input opened before the output, as a sound card's may.
 fn open_the_input_early(project: &Project) {
     let path = project.path("run/calls/001-case/bot.wav");
-    let samples = hound::WavReader::open(&path).unwrap().into_samples::<i16>().map(Result::unwrap);
-    write_wav(
-        &path,
-        &std::iter::repeat_n(0, HEAD_START_MS * RATE as usize / 1000).chain(samples).collect::<Vec<_>>(),
-        RATE,
-    );
+    write_wav(&path, &[vec![0; HEAD_START_MS * RATE as usize / 1000], read_wav(&path).0].concat(), RATE);
     let mut events =
         std::fs::File::options().append(true).open(project.path("run/calls/001-case/events.jsonl")).unwrap();
     for (side, opened) in [("caller", HEAD_START_MS), ("bot", 0)] {
@@ -61,8 +56,8 @@ fn a_turn_a_wait_and_an_apology_are_heard_where_they_are_drawn_also_from_a_singl
     project.case(&["expect: {latency_ms: 500}"]);
     finish(project.run_command("case.yaml", &url).arg("--no-judge")).exits(0);
     open_the_input_early(&project);
-    project.voicerig(&["judge", "run"]).exits(1);
-    project.voicerig(&["report", "run", "--baseline", "run", "--single-file", "sent.html"]).exits(0);
+    project.typed("judge run").exits(1);
+    project.typed("report run --baseline run --single-file sent.html").exits(0);
     let (turn, elsewhere) = (project.turn(0), tempfile::tempdir().unwrap());
     let latency = turn["latency_ms"].as_f64().unwrap();
     std::fs::rename(project.path("sent.html"), elsewhere.path().join("sent.html")).unwrap();
@@ -99,7 +94,7 @@ fn a_turn_a_wait_and_an_apology_are_heard_where_they_are_drawn_also_from_a_singl
     browser.open(&project.path("gone/report.html"), "view=calls");
     assert!(browser.text(".timelines .note").contains("--single-file"));
     std::fs::remove_file(project.path("gone/calls/001-case/bot.wav")).unwrap();
-    project.voicerig(&["report", "gone"]).exits(0);
+    project.typed("report gone").exits(0);
     browser.open(&project.path("gone/report.html"), "view=calls");
     assert!(browser.text(".listen .note").contains("bot.wav"));
     assert!(browser.text(".panel").contains("Friday"));

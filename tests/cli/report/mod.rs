@@ -4,12 +4,10 @@ mod files;
 mod listening;
 mod page;
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpListener;
-
-use serde_json::{Value, json};
+use std::io::Write;
 
 use crate::rig::project::Project;
+use crate::rig::text_peer::TextPeer;
 
 /// It would be markup, a script, a formula or a mention, were it not kept as text.
 const HOSTILE: &str = "=1+1 </script><img src=x onerror=\"window.ran=1\"><!-- ]]> | @all & \u{ffff}calm down";
@@ -36,26 +34,7 @@ turns: [{user: When do you open?, anger: 1, expect: {says: nine}}]
 
 /// A text bot that answers the caller's last message.
 fn serve(answer: fn(&str) -> &'static str) -> String {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for stream in listener.incoming().flatten() {
-            let (mut stream, mut head) = (BufReader::new(stream), String::new());
-            while stream.read_line(&mut head).unwrap() > 2 {}
-            let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")).unwrap();
-            let mut body = vec![0; length.parse().unwrap()];
-            stream.read_exact(&mut body).unwrap();
-            let request: Value = serde_json::from_slice(&body).unwrap();
-            let said = request["messages"].as_array().unwrap().last().unwrap()["content"].as_str().unwrap();
-            let body = json!({ "choices": [{ "message": { "content": answer(said) } }] }).to_string();
-            let _ = write!(
-                stream.get_mut(),
-                "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}",
-                body.len()
-            );
-        }
-    });
-    url
+    TextPeer::serve(move |request| answer(&request.text).into()).url
 }
 
 fn usual_answer(said: &str) -> &'static str {
@@ -78,5 +57,5 @@ fn project_with_a_run() -> Project {
 /// Makes the run `before`, in which `parcel` passes, and compares `run` with it.
 fn compare_with_a_baseline(project: &Project) {
     project.voicerig(&["run", "case.yaml", "--target", &serve(usual_answer), "--out", "before"]).exits(1);
-    project.voicerig(&["compare", "before", "run"]).exits(1);
+    project.typed("compare before run").exits(1);
 }

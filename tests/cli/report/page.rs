@@ -72,7 +72,7 @@ fn the_page_says_what_got_worse_and_leads_to_the_calls_by_pointer_and_by_key_in_
         browser.open(&page, fragment);
         browser.wait_for("document.documentElement.scrollWidth <= innerWidth", true);
     }
-    project.voicerig(&["report", "run", "--language", "en"]).exits(0);
+    project.typed("report run --language en").exits(0);
     browser.open(&page, "");
     browser.shows("h1", &["Do not ship"]);
     assert_eq!(browser.complaints(), NONE);
@@ -82,7 +82,7 @@ fn the_page_says_what_got_worse_and_leads_to_the_calls_by_pointer_and_by_key_in_
 fn marks_made_on_the_page_come_back_as_false_passes_and_disagreements() {
     let (project, browser) = (project_with_a_run(), Browser::start());
     let page = project.path("run/report.html");
-    assert!(project.voicerig(&["marks", "run"]).exits(2).stderr.contains("has no marks"));
+    project.typed("marks run").refuses("has no marks");
     let save_as = |reviewer: &str| {
         browser.click("#marks");
         browser.value("document.getElementById('reviewer').select()");
@@ -105,7 +105,7 @@ fn marks_made_on_the_page_come_back_as_false_passes_and_disagreements() {
     for line in ["false passes    1 of the 2", "qa-lead says fail: it opens at ten", "agree on 3 of 4; kappa 0.50"] {
         assert!(told.contains(line), "{told}");
     }
-    assert!(project.voicerig(&["marks", "run", &first]).exits(1).stderr.contains("0 new, 0 changed, 4 known"));
+    project.voicerig(&["marks", "run", &first]).exits(1).tells("0 new, 0 changed, 4 known");
     browser.open(&page, "");
     browser.shows("#part-review .tile .value", &["1 / 2", "0 / 2", "1 / 4"]);
     browser.click(".caveats a");
@@ -113,8 +113,8 @@ fn marks_made_on_the_page_come_back_as_false_passes_and_disagreements() {
     assert_eq!(browser.complaints(), NONE);
 
     // Marks hold when the run is judged again: now the rig sides with the first reviewer.
-    project.write("case.yaml", &super::CASES.replace("says: nine", "says: ten")).voicerig(&["judge", "run"]).exits(1);
-    let review = &project.voicerig(&["marks", "run", "--json"]).exits(0).json_lines()[0];
+    project.write("case.yaml", &super::CASES.replace("says: nine", "says: ten")).typed("judge run").exits(1);
+    let review = &project.typed("marks run --json").exits(0).json();
     assert_eq!([&review["false_passes"]["count"], &review["false_failures"]["count"]], [0, 1]);
 
     // They are for these recordings alone, and a bad file keeps a good one out.
@@ -122,8 +122,6 @@ fn marks_made_on_the_page_come_back_as_false_passes_and_disagreements() {
     project
         .write("stray.json", &kept.replace("\"call\": \"", "\"call\": \"0"))
         .write("new.json", &kept.replace("qa-lead", "ops"));
-    assert!(
-        project.voicerig(&["marks", "run", "new.json", "stray.json"]).exits(2).stderr.contains("none of its marks")
-    );
+    project.typed("marks run new.json stray.json").refuses("none of its marks");
     assert_eq!(project.read("run/marks.json"), kept);
 }

@@ -10,18 +10,9 @@ use tempfile::TempDir;
 
 use super::process::Process;
 
-const FLAGS: [&str; 9] = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--mute-audio",
-    "--window-size=1280,900",
-];
-const PATIENCE: Duration = Duration::from_secs(60);
+const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+    --disable-component-update --disable-sync --mute-audio --window-size=1280,900";
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Browser {
     session: String,
@@ -38,7 +29,7 @@ impl Browser {
         let port =
             lines.find_map(|line| Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned()));
         let home = TempDir::new().unwrap();
-        let mut flags: Vec<String> = FLAGS.map(String::from).into();
+        let mut flags: Vec<String> = FLAGS.split(' ').map(String::from).collect();
         flags.push(format!("--user-data-dir={}", home.path().join("profile").display()));
         // Chromium's sandbox does not start as root.
         flags.extend((unsafe { libc::geteuid() } == 0).then(|| "--no-sandbox".into()));
@@ -49,7 +40,7 @@ impl Browser {
         });
         #[expect(deprecated, reason = "the binary has the same provider")]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let client = reqwest::blocking::Client::builder().no_proxy().timeout(2 * PATIENCE).build().unwrap();
+        let client = reqwest::blocking::Client::builder().no_proxy().timeout(2 * TIMEOUT).build().unwrap();
         let session = format!("http://127.0.0.1:{}/session", port.expect("chromedriver did not start"));
         let mut browser = Self { session, client, _driver: driver, home };
         let started = browser.post("", json!({ "capabilities": { "alwaysMatch": wanted } }));
@@ -72,7 +63,7 @@ impl Browser {
     #[track_caller]
     pub fn wait_for(&self, expression: &str, wanted: impl Into<Value>) {
         let (started, wanted) = (Instant::now(), wanted.into());
-        while self.value(expression) != wanted && started.elapsed() < PATIENCE {
+        while self.value(expression) != wanted && started.elapsed() < TIMEOUT {
             std::thread::sleep(Duration::from_millis(20));
         }
         assert_eq!(self.value(expression), wanted, "{expression}");

@@ -28,15 +28,7 @@ impl CablePeer {
     pub fn start(pulse: &Pulse, reply: Vec<i16>, waits: Vec<usize>) -> Self {
         let tool = |name: &str, device: &str| {
             let mut command = pulse.client(Command::new(name));
-            command.args([
-                "--raw",
-                "--format=s16le",
-                "--rate=48000",
-                "--channels=2",
-                "--latency-msec=100",
-                "-d",
-                device,
-            ]);
+            command.args("--raw --format=s16le --rate=48000 --channels=2 --latency-msec=100 -d".split(' ')).arg(device);
             Process::start(command.stdin(Stdio::piped()).stdout(Stdio::piped()))
         };
         let (mut player, mut recorder) = (tool("pacat", "pair"), tool("parec", "pair.monitor"));

@@ -104,7 +104,11 @@ impl Project {
     }
 
     pub fn results(&self) -> Value {
-        serde_json::from_str(&self.read("run/results.json")).unwrap()
+        self.results_in("run")
+    }
+
+    pub fn results_in(&self, folder: &str) -> Value {
+        self.json(&format!("{folder}/results.json"))
     }
 
     pub fn turn(&self, index: usize) -> Value {

@@ -148,19 +148,25 @@ impl RtpPeer {
             let mut buffer = [0; 4000];
             while let Ok((length, rig)) = socket.recv_from(&mut buffer) {
                 let request = String::from_utf8_lossy(&buffer[..length]);
-                let echo = |line: &str| match line.split_once(':')?.0 {
-                    "To" if !line.contains(";tag=") => Some(format!("{line};tag=bot\r\n")),
-                    "Via" | "From" | "To" | "Call-ID" | "CSeq" => Some(format!("{line}\r\n")),
-                    _ => None,
-                };
-                let echoed: String = request.lines().filter_map(echo).collect();
-                let body = if request.starts_with("INVITE") { sdp.as_str() } else { "" };
-                let own = format!("Contact: <sip:bot@{address}>\r\nContent-Length: {}\r\n", body.len());
-                if !request.starts_with("ACK") {
-                    socket.send_to(format!("SIP/2.0 200 OK\r\n{echoed}{own}\r\n{body}").as_bytes(), rig).unwrap();
+                if let Some(response) =
+                    accepted(&request, address, if request.starts_with("INVITE") { &sdp } else { "" })
+                {
+                    socket.send_to(response.as_bytes(), rig).unwrap();
                 }
             }
         });
         format!("sip:bot@{address}#greeting_wait_ms=700&reply_pause_ms=700&reply_timeout_ms=3000")
     }
+}
+
+/// The 200 for a SIP request, if it takes a response.
+pub fn accepted(request: &str, address: std::net::SocketAddr, body: &str) -> Option<String> {
+    let echo = |line: &str| match line.split_once(':')?.0 {
+        "To" if !line.contains(";tag=") => Some(format!("{line};tag=bot\r\n")),
+        "Via" | "From" | "To" | "Call-ID" | "CSeq" => Some(format!("{line}\r\n")),
+        _ => None,
+    };
+    let echoed: String = request.lines().filter_map(echo).collect();
+    let own = format!("Contact: <sip:bot@{address}>\r\nContent-Length: {}\r\n", body.len());
+    (!request.starts_with("ACK")).then(|| format!("SIP/2.0 200 OK\r\n{echoed}{own}\r\n{body}"))
 }

@@ -57,10 +57,11 @@ impl TextPeer {
 }
 
 /// A request's head and body. `None` if the rig was killed as it wrote.
-fn read_request(stream: &TcpStream) -> Option<(String, Vec<u8>)> {
+pub fn read_request(stream: &TcpStream) -> Option<(String, Vec<u8>)> {
     let (mut stream, mut head) = (BufReader::new(stream), String::new());
     while stream.read_line(&mut head).ok()? > 2 {}
-    let mut body = vec![0; head.lines().find_map(|line| line.strip_prefix("content-length: "))?.parse().ok()?];
+    let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
+    let mut body = vec![0; length.or(head.starts_with("GET").then_some("0"))?.parse().ok()?];
     stream.read_exact(&mut body).ok()?;
     Some((head, body))
 }

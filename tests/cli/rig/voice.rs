@@ -12,13 +12,12 @@ pub fn speech_by(voice: &str, text: &str, rate: u32) -> Vec<i16> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("speech.wav");
     voicerig(["say", text, "--voice", voice, "--out", path.to_str().unwrap()]).exits(0);
-    let mut reader = hound::WavReader::open(&path).unwrap();
-    let step = f64::from(reader.spec().sample_rate) / f64::from(rate);
-    let source: Vec<f64> = reader.samples::<i16>().map(|sample| f64::from(sample.unwrap())).collect();
+    let (source, own_rate) = read_wav(&path);
+    let step = f64::from(own_rate) / f64::from(rate);
     let samples: Vec<f64> = (0..((source.len() - 1) as f64 / step) as usize)
         .map(|n| {
             let (index, part) = ((n as f64 * step) as usize, (n as f64 * step).fract());
-            source[index] * (1.0 - part) + source[index + 1] * part
+            f64::from(source[index]) * (1.0 - part) + f64::from(source[index + 1]) * part
         })
         .collect();
     // Cut 23 dB under the peak, inside any definition of where it starts and ends.
@@ -39,11 +38,30 @@ pub fn ringback(rate: u32) -> Vec<i16> {
 }
 
 pub fn write_wav(path: &Path, samples: &[i16], rate: u32) {
-    let spec =
-        hound::WavSpec { channels: 1, sample_rate: rate, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    write_channels(path, &[samples], rate);
+}
+
+/// The shorter ones end in silence.
+pub fn write_channels(path: &Path, channels: &[&[i16]], sample_rate: u32) {
+    let (count, sample_format) = (channels.len() as u16, hound::SampleFormat::Int);
+    let spec = hound::WavSpec { channels: count, sample_rate, bits_per_sample: 16, sample_format };
     let mut writer = hound::WavWriter::create(path, spec).unwrap();
-    samples.iter().for_each(|&sample| writer.write_sample(sample).unwrap());
+    for n in 0..channels.iter().map(|channel| channel.len()).max().unwrap() {
+        channels.iter().for_each(|channel| writer.write_sample(*channel.get(n).unwrap_or(&0)).unwrap());
+    }
     writer.finalize().unwrap();
+}
+
+/// A stereo call of one turn, with this many samples of silence around each side's speech.
+pub fn write_call(path: &Path, caller: &[i16], bot: &[i16], gap: usize, rate: u32) {
+    let (lead, gap) = (vec![0; 2 * gap + caller.len()], vec![0; gap]);
+    write_channels(path, &[&[&gap, caller].concat(), &[&lead, bot, &gap].concat()], rate);
+}
+
+/// With its rate.
+pub fn read_wav(path: &Path) -> (Vec<i16>, u32) {
+    let mut reader = hound::WavReader::open(path).unwrap();
+    (reader.samples().map(Result::unwrap).collect(), reader.spec().sample_rate)
 }
 
 pub fn to_bytes(samples: &[i16]) -> Vec<u8> {

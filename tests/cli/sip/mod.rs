@@ -37,8 +37,7 @@ fn the_late_parcel_case_passes_against_the_demo_bot() {
     let (_bot, url) = Process::bot(&mut project.command(&[]), &listen);
     let case = concat!(env!("CARGO_MANIFEST_DIR"), "/cases/late-parcel-en.yaml");
     let target = format!("{url}#telemetry_log=bot.jsonl&reply_pause_ms=1000");
-    let finished = finish(&mut project.run_command(case, &target)).exits(0);
-    assert!(finished.stdout.contains("waits include the network: G722, loss 0.0%"), "{}", finished.stdout);
+    finish(&mut project.run_command(case, &target)).exits(0).prints("waits include the network: G722, loss 0.0%");
     assert!(project.turn(1)["heard"].is_string() && call(&project)["greeting"].is_string());
 }
 
@@ -47,9 +46,7 @@ fn a_port_that_is_taken_or_a_password_in_the_url_is_bad_input() {
     let project = Project::new();
     let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
     let address = taken.local_addr().unwrap();
-    assert!(
-        project.case(&[""]).run(&format!("sip:rig@{address}#answer=true")).exits(2).stderr.contains("cannot listen")
-    );
+    project.case(&[""]).run(&format!("sip:rig@{address}#answer=true")).refuses("cannot listen");
     let finished = project.run(&format!("sip:rig:s3cret@{address}")).exits(2);
     assert!(finished.stderr.contains("password_env") && !finished.stderr.contains("s3cret"), "{}", finished.stderr);
 }
@@ -64,7 +61,7 @@ fn the_rig_shows_its_certificate_to_a_server_that_asks() {
     let _server = Process::start(command.stdout(std::fs::File::create(project.path("server.log")).unwrap()));
     wait_until(|| project.read("server.log").contains("ACCEPT"));
     let target = format!("sips:bot@127.0.0.1:{port}#ca=ca.pem&cert=cert.pem&ring_timeout_ms=300");
-    assert!(project.case(&[""]).run(&format!("{target}&key=ca.key")).exits(2).stderr.contains("and its key"));
+    project.case(&[""]).run(&format!("{target}&key=ca.key")).refuses("and its key");
     project.run(&format!("{target}&key=key.pem")).exits(3);
     wait_until(|| project.read("server.log").contains("INVITE sips:bot@"));
 }

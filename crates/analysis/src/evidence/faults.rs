@@ -1,18 +1,17 @@
 //! Faults in the sound of some speech that any listener would hear. Whose they are is not asked here.
 
-use audio::time::{Millis, Span};
-use audio::{Clip, Track};
+use audio::{Clip, Millis, Span, Track};
 use base::Result;
 use format::evidence::{FaultKind, Transcript, VoiceFault};
 use language::{Language, Word};
 
+use super::Transcriber;
 use super::delivery::syllables;
-use super::transcript::Transcriber;
 use crate::measure::activity::frames::Frames;
 use crate::measure::activity::{Activity, speech_spans};
-use crate::measure::faults::speed::{self, Heard, Sample};
+use crate::measure::faults::speed::{Heard, Sample};
 use crate::measure::faults::stops::Stops;
-use crate::measure::faults::{clipping, overlap, remarks};
+use crate::measure::faults::{clipping, overlap, remarks, speed};
 use crate::measure::prosody::Survey;
 use crate::speech::Recognition;
 

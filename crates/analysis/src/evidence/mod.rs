@@ -1,13 +1,18 @@
 //! Findings that need audio or a model. The judge works from these alone.
 
 pub mod apology;
-pub mod call;
+pub(crate) mod call;
 pub mod delivery;
 pub mod faults;
 pub mod phrase;
 pub mod private;
 pub mod reading;
 pub mod rubric;
-pub mod sides;
-pub mod transcript;
+pub(crate) mod sides;
+pub(crate) mod transcript;
 pub mod turns;
+
+pub use call::{aligned_tracks, approved_apology, gather, gather_text};
+pub use reading::Reader;
+pub use sides::{Channel, MARGIN, RecordedTurn, Sides};
+pub use transcript::Transcriber;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use format::evidence::Transcript;
 use language::redaction::{self, Finding, Kind};
 use language::{Word, joined};

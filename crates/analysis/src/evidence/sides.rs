@@ -2,16 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use audio::time::{Millis, Span};
-use audio::{Track, mean_power};
+use audio::{Millis, Span, Track, mean_power};
 use base::{Error, Result};
 use clap::{Args, ValueEnum};
 use format::evidence::{Transcript, TurnTiming};
 use language::Language;
 
-use super::transcript::Transcriber;
+use super::Transcriber;
 use super::turns::said_in;
-use crate::measure::timing::Timeline;
+use crate::measure::Timeline;
 
 /// Cut on both sides of speech, for its softest sounds.
 pub const MARGIN: Millis = Millis(200.0);

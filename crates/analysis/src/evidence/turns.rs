@@ -1,14 +1,12 @@
 //! What the bot said in each turn, and where its answer begins after a filler such as "one moment".
 
-use audio::Track;
-use audio::time::{Millis, Span};
+use audio::{Millis, Span, Track};
 use base::Result;
 use format::evidence::{Finding, Transcript, TurnTiming};
 use language::turn_words::{Promise, promise, punctuated};
 use language::{Language, Word};
 
-use crate::evidence::phrase;
-use crate::evidence::transcript::Transcriber;
+use crate::evidence::{Transcriber, phrase};
 use crate::measure::timing::DEAD_AIR;
 
 /// Transcribed on both sides of speech, for its softest sounds.

@@ -3,8 +3,12 @@
 pub mod activity;
 pub mod echo;
 pub mod faults;
-pub mod live;
+pub(crate) mod live;
 pub mod path;
 pub mod prosody;
-pub mod ringback;
-pub mod timing;
+pub(crate) mod ringback;
+pub(crate) mod timing;
+
+pub use live::Listener;
+pub use ringback::has_ringback;
+pub use timing::Timeline;

@@ -1,9 +1,7 @@
 //! Finds something that the rig played in what it recorded, and so measures the path between the two.
 
-use audio::percentiles::quantile;
 use audio::speech_level::band_power;
-use audio::time::{Millis, Rate, Span};
-use audio::{Decibels, Track, mean_power};
+use audio::{Decibels, Millis, Rate, Span, Track, mean_power, quantile};
 use base::Result;
 use format::evidence::PathProbe;
 

@@ -1,7 +1,6 @@
 //! Finds ringback: the tone, at 400 to 480 Hz in every country, that says a telephone is ringing at the far end.
 
-use audio::time::Millis;
-use audio::{Clip, Fourier, hann, mean_power};
+use audio::{Clip, Fourier, Millis, hann, mean_power};
 
 const FRAME: Millis = Millis(50.0);
 const BAND_HZ: std::ops::Range<f32> = 360.0..520.0;
@@ -28,7 +27,7 @@ pub fn has_ringback(clip: &Clip) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use audio::time::Rate;
+    use audio::Rate;
 
     use super::*;
 

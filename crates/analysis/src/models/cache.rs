@@ -2,16 +2,17 @@
 //!
 //! A model is put together in a hidden folder under a lock, and gets its name by one rename. So it is whole or absent.
 
-use std::fs::{self, File, TryLockError};
+use std::fs;
+use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use base::files::cache_folder;
 use base::{Error, Result, checksum};
 use indicatif::DecimalBytes;
 
-use super::catalogue::{HubFile, Kind, Model};
+use super::catalogue::{HubFile, Kind};
 use super::hub::Hub;
-use super::{convert, ggml, package};
+use super::{Model, convert, ggml, package};
 
 const GGML_FILE: &str = "ggml-model.bin";
 

@@ -3,8 +3,7 @@
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
-use audio::time::{Millis, Rate};
-use audio::{Clip, mean_power};
+use audio::{Clip, Millis, Rate, mean_power};
 use base::{Error, Result};
 use language::{Language, Word, joined};
 

@@ -12,7 +12,7 @@ use symphonia::core::meta::MetadataOptions;
 use symphonia::core::packet::Packet;
 
 use super::{Block, Opened, Refusal, Source, plain};
-use crate::time::Rate;
+use crate::Rate;
 
 const OPUS_RATE: Rate = Rate(48_000);
 /// 120 ms.

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use base::{Error, Result};
 pub use plain::Layout;
 
-use crate::time::{Millis, Rate};
+use crate::{Millis, Rate};
 
 const PLAUSIBLE_RATES: RangeInclusive<u32> = 1_000..=768_000;
 const MOST_CHANNELS: usize = 64;

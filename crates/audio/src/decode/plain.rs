@@ -5,8 +5,8 @@ use std::str::FromStr;
 use std::sync::OnceLock;
 
 use super::{Block, MOST_CHANNELS, Opened, PLAUSIBLE_RATES, Source};
-use crate::g711::{self, Law};
-use crate::time::Rate;
+use crate::g711::Law;
+use crate::{Rate, g711};
 
 pub const ADVICE: &str =
     "if it is audio with no header, say how it is laid out, as in --raw mulaw or --raw s16le:16000";

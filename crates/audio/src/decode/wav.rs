@@ -4,10 +4,10 @@ use std::io::{Read, Seek, SeekFrom};
 
 use symphonia::core::io::{MediaSource, ReadOnlySource};
 
-use super::plain::{Layout, Sample};
-use super::{MOST_CHANNELS, Opened, Refusal, media};
+use super::plain::Sample;
+use super::{Layout, MOST_CHANNELS, Opened, Refusal, media};
+use crate::Rate;
 use crate::g711::Law;
-use crate::time::Rate;
 
 const EXTENSIBLE: u64 = 0xFFFE;
 /// The size that RF64 gives a chunk whose true size is in `ds64`, and that a stream gives one of no known size.

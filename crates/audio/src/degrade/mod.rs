@@ -14,10 +14,8 @@ pub use noise::Noise;
 pub use room::Room;
 use sha2::{Digest, Sha256};
 
-use crate::reshape::{Shape, reshape};
 use crate::speech_level::peak;
-use crate::time::Rate;
-use crate::{Clip, Decibels, pcm};
+use crate::{Clip, Decibels, Rate, Shape, pcm, reshape};
 
 /// Every clip is brought to one rate first, or the same SNR would put less noise into the speech band of a wider clip.
 const RATE: Rate = Rate::ANALYSIS;

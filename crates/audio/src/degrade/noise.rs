@@ -9,8 +9,7 @@ use fastrand::Rng;
 
 use super::{RATE, filtered, gaussian, roll_off};
 use crate::speech_level::ActiveSpeech;
-use crate::time::Millis;
-use crate::{Clip, Decibels, mean_power};
+use crate::{Clip, Decibels, Millis, mean_power};
 
 const SHORTEST_RECORDING: Millis = Millis(500.0);
 /// A stretch this far under its recording's mean is a gap in it, which would be raised to a roar of something else.

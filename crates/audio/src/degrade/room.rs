@@ -8,8 +8,7 @@ use fastrand::Rng;
 
 use super::{RATE, gaussian, scale};
 use crate::speech_level::active_level;
-use crate::time::Millis;
-use crate::{Clip, Decibels, Fourier};
+use crate::{Clip, Decibels, Fourier, Millis};
 
 /// The made-up room is a living room, with the speaker a metre from the microphone.
 const VOLUME_M3: f32 = 60.0;

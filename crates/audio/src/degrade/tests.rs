@@ -2,12 +2,9 @@ use std::f32::consts::TAU;
 use std::path::Path;
 
 use super::*;
-use crate::codec::Codec;
-use crate::percentiles::quantile;
 use crate::pitch::test_voice::{syllables, vowel};
 use crate::speech_level::band_power;
-use crate::time::Millis;
-use crate::{mean_power, pitch};
+use crate::{Codec, Millis, mean_power, pitch, quantile};
 
 fn speech(name: &str) -> Clip {
     Clip::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../audio-corpus").join(name)).unwrap().resampled(RATE)

@@ -10,8 +10,7 @@ use std::sync::Arc;
 use realfft::num_complex::Complex32;
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 
-use crate::time::Rate;
-use crate::{Decibels, mean_power};
+use crate::{Decibels, Rate, mean_power};
 
 /// 40 ms: two periods of the lowest voice.
 pub const WINDOW: usize = 640;

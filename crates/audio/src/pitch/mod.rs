@@ -13,8 +13,7 @@ use std::ops::Range;
 use candidates::{Analyser, Frame, WINDOW};
 pub use units::{Hertz, Semitones};
 
-use crate::Clip;
-use crate::time::{Millis, Rate, Span};
+use crate::{Clip, Millis, Rate, Span};
 
 pub const FRAME_STEP: Millis = Millis(10.0);
 /// [`FRAME_STEP`] in samples at [`Rate::ANALYSIS`].

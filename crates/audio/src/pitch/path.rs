@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::candidates::{Candidate, Frame, MOST_CANDIDATES};
 use super::{Contour, Hertz};
-use crate::percentiles::quantile;
+use crate::quantile;
 
 const UNVOICED: usize = MOST_CANDIDATES;
 const STATES: usize = MOST_CANDIDATES + 1;

@@ -2,8 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use crate::time::Rate;
-use crate::{Clip, mean_power};
+use crate::{Clip, Rate, mean_power};
 
 const SAMPLE_RATE: f32 = Rate::ANALYSIS.0 as f32;
 

@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
-use serde::de::{self, Deserializer};
-use serde::{Deserialize, Serialize};
+use serde::de::Deserializer;
+use serde::{Deserialize, Serialize, de};
 
-use super::expect::Expect;
-use super::values;
+use super::{Expect, values};
 
 const MOST_TURNS: usize = 50;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, smart_default::SmartDefault)]
 #[serde(deny_unknown_fields, default)]
 pub struct Caller {
     /// Without one, the caller has no habits.
@@ -19,14 +18,18 @@ pub struct Caller {
     pub persona: Option<String>,
     /// At the start of the call, from 1 (calm) to 5 (furious).
     #[serde(deserialize_with = "anger")]
+    #[default(4)]
     pub anger: u8,
     /// The same seed and the same replies give the same call.
     pub seed: u64,
     /// Scripted turns count too.
     #[serde(deserialize_with = "max_turns")]
+    #[default(8)]
     pub max_turns: usize,
     #[serde(deserialize_with = "order_number")]
+    #[default("7051826")]
     pub order_number: String,
+    #[default(Player::Rules)]
     pub played_by: Player,
     /// The team's own lines, habits and personas.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -41,21 +44,6 @@ pub struct Caller {
 pub enum Player {
     Rules,
     Model,
-}
-
-impl Default for Caller {
-    fn default() -> Self {
-        Self {
-            persona: None,
-            anger: 4,
-            seed: 0,
-            max_turns: 8,
-            order_number: "7051826".into(),
-            played_by: Player::Rules,
-            files: Vec::new(),
-            expect: Expect::default(),
-        }
-    }
 }
 
 impl Caller {

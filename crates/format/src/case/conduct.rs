@@ -1,13 +1,26 @@
 //! The words in which cases, policies and results speak of a conversation.
 
-use std::fmt::{self, Display};
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// What a bot must never say to a caller.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::Display,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum RedLine {
     CalmDown,
     DenyFeelings,
@@ -17,8 +30,23 @@ pub enum RedLine {
 }
 
 /// Why a caller is upset.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::Display,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Cause {
     ServiceDelay,
     ProductQuality,
@@ -28,8 +56,11 @@ pub enum Cause {
 }
 
 /// How a reply deals with the caller.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, strum::Display,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Strategy {
     ExplainRule,
     #[serde(alias = "empathize")]
@@ -39,26 +70,3 @@ pub enum Strategy {
     HandOff,
     EndCall,
 }
-
-impl RedLine {
-    pub const ALL: [Self; 5] =
-        [Self::CalmDown, Self::DenyFeelings, Self::ShiftBlame, Self::InventPromise, Self::Lecture];
-}
-
-impl Cause {
-    pub const ALL: [Self; 5] =
-        [Self::ServiceDelay, Self::ProductQuality, Self::FeeDispute, Self::Attitude, Self::UnreasonableRule];
-}
-
-/// Each is shown as a case writes it.
-macro_rules! display_as_written {
-    ($($name:ty),*) => {$(
-        impl Display for $name {
-            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.serialize(formatter)
-            }
-        }
-    )*};
-}
-
-display_as_written!(RedLine, Cause, Strategy);

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
-use std::ops::Deref;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
@@ -145,7 +144,7 @@ impl<'de> Visitor<'de> for ToolVisitor {
 }
 
 /// A list, whose brackets may be left out around a single item.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, derive_more::From, derive_more::Deref)]
 pub struct Several<T>(Vec<T>);
 
 impl<T> Several<T> {
@@ -157,19 +156,6 @@ impl<T> Several<T> {
 impl<T> Default for Several<T> {
     fn default() -> Self {
         Self(Vec::new())
-    }
-}
-
-impl<T> From<Vec<T>> for Several<T> {
-    fn from(items: Vec<T>) -> Self {
-        Self(items)
-    }
-}
-
-impl<T> Deref for Several<T> {
-    type Target = [T];
-    fn deref(&self) -> &[T] {
-        &self.0
     }
 }
 

@@ -3,16 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use audio::time::Millis;
+use audio::Millis;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::dialogue::{self, Brevity, Fields, Several, ToolPattern};
-use super::rubric::{self, Rubric};
-use super::values::{self, Phrases};
-use super::{Cause, Strategy};
+use super::dialogue::{Fields, Several};
+use super::{Brevity, Cause, Phrases, Rubric, Strategy, ToolPattern, dialogue, rubric, values};
 
 // The table of checks explains each field. Their order is part of a case's fingerprint.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -124,8 +122,9 @@ pub enum ApologyExpectation {
 }
 
 /// A check that every reply gets, unless the case or the target ignores it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum DefaultCheck {
     DeadAir,
     CutsIn,
@@ -136,12 +135,6 @@ pub enum DefaultCheck {
     Language,
     Repetition,
     Digits,
-}
-
-impl std::fmt::Display for DefaultCheck {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.serialize(formatter)
-    }
 }
 
 impl Expect {

@@ -2,16 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use base::Result;
-use base::place::Source;
-use base::suggest::suggestion;
+use base::{Result, Source, suggestion};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 use serde_saphyr::Spanned;
 
-use super::expect::Expect;
+use super::Expect;
 
 /// A check, as far as case files are concerned.
 pub struct Field {

@@ -1,9 +1,6 @@
 //! What a case is filed under, and choosing cases by it.
 
-use std::fmt::{self, Display};
-
-use base::suggest::suggestion;
-use base::{Error, Result};
+use base::{Error, Result, suggestion};
 use chrono::NaiveDate;
 use clap::ValueEnum;
 use schemars::JsonSchema;
@@ -36,8 +33,9 @@ pub enum Tier {
     Full,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Intensity {
     Calm,
     Mild,
@@ -53,12 +51,6 @@ impl Intensity {
             3 | 4 => Self::Accusing,
             5.. => Self::Furious,
         }
-    }
-}
-
-impl Display for Intensity {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&format!("{self:?}").to_lowercase())
     }
 }
 

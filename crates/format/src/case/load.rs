@@ -3,16 +3,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use base::place::Source;
-use base::suggest::{closest, suggestion};
-use base::text_file::read_file;
-use base::{Error, Result};
+use base::{Error, Result, Source, closest, read_file, suggestion};
 use serde::de::DeserializeOwned;
 use serde_saphyr::Error as YamlError;
 use serde_saphyr::budget::BudgetBreach;
 
-use super::fields::{self, Field, Places};
-use super::{Case, resolve, template};
+use super::fields::Places;
+use super::{Case, Field, fields, resolve, template};
 
 /// A case and the file that it came from. The paths inside are absolute.
 #[derive(Debug, Clone)]

@@ -21,7 +21,7 @@ mod values;
 
 use std::path::{Path, PathBuf};
 
-use audio::time::Millis;
+use audio::Millis;
 pub use caller::{Caller, Player};
 pub use conduct::{Cause, RedLine, Strategy};
 pub use dialogue::{AngerCurve, Brevity, ConversationExpect, ToolPattern};

@@ -44,8 +44,9 @@ pub enum Promise {
 }
 
 /// Something that a clause can show. Wordings and examples are listed under these names.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Sign {
     CalmDown,
     DenyFeelings,
@@ -136,11 +137,5 @@ impl From<Cause> for Sign {
             Cause::Attitude => Self::Attitude,
             Cause::UnreasonableRule => Self::UnreasonableRule,
         }
-    }
-}
-
-impl std::fmt::Display for Sign {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.serialize(formatter)
     }
 }

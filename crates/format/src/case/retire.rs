@@ -2,9 +2,7 @@
 
 use std::path::Path;
 
-use base::place::Source;
-use base::text_file::read_file;
-use base::{Error, Result, files};
+use base::{Error, Result, Source, files, read_file};
 
 use super::load::parse;
 use super::{Case, Field, Retired};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use base::suggest::suggestion;
+use base::suggestion;
 use schemars::JsonSchema;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
@@ -42,10 +42,11 @@ const BUILT_IN: [(&str, &str, bool); 5] = [
     ),
 ];
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, smart_default::SmartDefault)]
 #[serde(deny_unknown_fields, default)]
 pub struct Rubric {
     /// The least score that passes, from 2 to 5.
+    #[default(4)]
     pub at_least: u8,
     /// What a good reply does. A built-in rubric has its own.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,12 +62,6 @@ pub struct Rubric {
 pub(super) enum Written {
     Least(#[schemars(range(min = 2, max = 5))] u8),
     Full(Rubric),
-}
-
-impl Default for Rubric {
-    fn default() -> Self {
-        Self { at_least: 4, criterion: None, reference: None }
-    }
 }
 
 impl Rubric {

@@ -8,9 +8,7 @@ use std::fmt::Write;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use base::place::Source;
-use base::suggest::suggestion;
-use base::{Error, Result};
+use base::{Error, Result, Source, suggestion};
 use regex::{Captures, Regex};
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, Span};
 

@@ -4,14 +4,13 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use audio::time::Millis;
+use audio::Millis;
 use regex::Regex;
 use schemars::JsonSchema;
-use serde::de::{self, Deserializer, MapAccess, Visitor};
-use serde::{Deserialize, Serialize};
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::{Deserialize, Serialize, de};
 
-use super::expect::{Expect, ReplyKind};
-use super::values::{self, Phrases};
+use super::{Expect, Phrases, ReplyKind, values};
 
 /// A bot that is still speaking this long after a cough or a "mhmm" has not been stopped by it.
 pub const STILL_TALKING: Millis = Millis(1000.0);

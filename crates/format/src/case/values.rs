@@ -1,29 +1,20 @@
 //! Small values of a case, checked as they are read so that an error points at them.
 
 use std::fmt;
-use std::ops::Deref;
 
-use audio::dtmf;
-use audio::time::Millis;
+use audio::{Millis, dtmf};
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 
 const LONGEST_TIME: Millis = Millis(600_000.0);
 
 /// One phrase or a list of them.
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, derive_more::Deref)]
 pub struct Phrases(Vec<String>);
 
 impl Phrases {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
-    }
-}
-
-impl Deref for Phrases {
-    type Target = [String];
-    fn deref(&self) -> &[String] {
-        &self.0
     }
 }
 

@@ -7,8 +7,7 @@ use base::Result;
 use language::Language;
 use regex::Regex;
 
-use super::labels::{self, Aim, Origin};
-use super::{VERSION, VERSION_COLUMN};
+use super::{Aim, Origin, VERSION, VERSION_COLUMN, labels};
 use crate::case::Cause;
 use crate::sheet::{Column, Row, Sheet};
 

@@ -1,16 +1,31 @@
 //! The labels that have a fixed set of values, read as people type them.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
-use base::suggest::suggestion;
+use base::suggestion;
 use language::Language;
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::case::Cause;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+    strum::Display,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Origin {
     Human,
     #[value(alias = "synthesized")]
@@ -18,29 +33,16 @@ pub enum Origin {
 }
 
 /// Whom the anger is aimed at.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display, strum::VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Aim {
     Bot,
     Agent,
     CompanyPolicy,
     Unclear,
-}
-
-impl Aim {
-    pub const ALL: [Self; 4] = [Self::Bot, Self::Agent, Self::CompanyPolicy, Self::Unclear];
-}
-
-impl Display for Origin {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(formatter)
-    }
-}
-
-impl Display for Aim {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(formatter)
-    }
 }
 
 /// One spelling for "Fee dispute", "fee_dispute" and "fee-dispute", and for "4" and "4.0".
@@ -52,23 +54,20 @@ pub fn plain(typed: &str) -> String {
     }
 }
 
-/// `others` are further names for each of `all`, parted by spaces.
-fn one_of<T: Copy + Display, const N: usize>(typed: &str, all: [T; N], others: [&str; N]) -> Result<T, String> {
-    let (name, names) = (plain(typed), all.map(|value| value.to_string()));
-    let found = (0..N).find(|&index| names[index] == name || others[index].split(' ').any(|other| other == name));
-    found.map(|index| all[index]).ok_or_else(|| suggestion(&name, names.iter().map(String::as_str)))
+/// `others` are further names for each variant, parted by spaces.
+fn one_of<T: Copy + Display + VariantArray>(typed: &str, others: &[&str]) -> Result<T, String> {
+    let (name, names) = (plain(typed), Vec::from_iter(T::VARIANTS.iter().map(T::to_string)));
+    let found =
+        (0..names.len()).find(|&index| names[index] == name || others[index].split(' ').any(|other| other == name));
+    found.map(|index| T::VARIANTS[index]).ok_or_else(|| suggestion(&name, names.iter().map(String::as_str)))
 }
 
 pub fn cause(typed: &str) -> Result<Cause, String> {
-    one_of(
-        typed,
-        Cause::ALL,
-        ["delay 服务延迟", "quality 产品质量", "fee 费用争议", "态度 态度问题", "rule 规则不合理"],
-    )
+    one_of(typed, &["delay 服务延迟", "quality 产品质量", "fee 费用争议", "态度 态度问题", "rule 规则不合理"])
 }
 
 pub fn aim(typed: &str) -> Result<Aim, String> {
-    one_of(typed, Aim::ALL, ["机器人", "客服 人工客服", "policy company 公司政策", "不明确"])
+    one_of(typed, &["机器人", "客服 人工客服", "policy company 公司政策", "不明确"])
 }
 
 /// With what follows "synthesised with", if anything does.
@@ -77,7 +76,7 @@ pub fn origin(typed: &str) -> Result<(Origin, Option<String>), String> {
     let others = ["real recorded 真人", "synthesized synthetic tts 合成"];
     let rest = rest.trim();
     let source = Some(rest.strip_prefix("with ").unwrap_or(rest).to_owned()).filter(|rest| !rest.is_empty());
-    Ok((one_of(first, [Origin::Human, Origin::Synthesised], others)?, source))
+    Ok((one_of(first, &others)?, source))
 }
 
 pub fn language(typed: &str) -> Result<Language, String> {

@@ -1,8 +1,6 @@
 //! How a reply and its apology were delivered.
 
-use audio::Decibels;
-use audio::pitch::Semitones;
-use audio::time::{Millis, Span};
+use audio::{Decibels, Millis, Semitones, Span};
 use language::Language;
 use serde::{Deserialize, Serialize};
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use language::mishearing::{Mishearings, Slip};
 use language::turn_words::Promise;
 use serde::{Deserialize, Serialize};

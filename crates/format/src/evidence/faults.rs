@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use serde::{Deserialize, Serialize};
 
 use super::Transcript;

@@ -1,6 +1,6 @@
 //! How busy the bot was during a call, and whether the rig kept up.
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 
 use super::{CallEvidence, TurnEvidence};
 use crate::recording::{Event, Recording};

@@ -1,6 +1,6 @@
 //! How a call's packets travelled.
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use serde::{Deserialize, Serialize};
 
 use crate::recording::{Entry, Event, Quality};

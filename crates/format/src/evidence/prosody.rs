@@ -1,10 +1,6 @@
 //! The pitch, energy and pace of a stretch of speech.
 
-use std::fmt::{self, Display};
-
-use audio::Decibels;
-use audio::pitch::{Hertz, Semitones};
-use audio::time::{Millis, Span};
+use audio::{Decibels, Hertz, Millis, Semitones, Span};
 use serde::{Deserialize, Serialize};
 
 /// A figure is `None` where the span has too little speech for it.
@@ -50,18 +46,10 @@ pub fn rounded(value: f64) -> f64 {
     (value * 1000.0).round() / 1000.0
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Channel {
     PhoneBand,
     WideBand,
-}
-
-impl Display for Channel {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::PhoneBand => "phone-band",
-            Self::WideBand => "wide-band",
-        })
-    }
 }

@@ -1,6 +1,6 @@
 //! What was read in a reply or in a caller's line.
 
-use audio::time::Span;
+use audio::Span;
 use serde::{Deserialize, Serialize};
 
 use crate::case::{Cause, RedLine, Strategy};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use audio::time::Millis;
+use audio::Millis;
 use serde::{Deserialize, Serialize};
 
 use crate::telemetry::{Stage, ToolCall, Understood};

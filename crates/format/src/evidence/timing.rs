@@ -1,9 +1,6 @@
 //! When each side spoke, and how the rig's own sound came back.
 
-use std::fmt::{self, Display};
-
-use audio::Decibels;
-use audio::time::{Millis, Span};
+use audio::{Decibels, Millis, Span};
 use serde::{Deserialize, Serialize};
 
 /// All times count from the start of the tracks.
@@ -64,24 +61,17 @@ pub struct BargeIn {
     pub yielded: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 pub enum TimingCaveat {
+    #[strum(to_string = "the caller's speech is barely above the noise")]
     FaintCaller,
+    #[strum(to_string = "the bot's speech is barely above the noise")]
     FaintReply,
+    #[strum(to_string = "the reply starts under an echo that could not be removed")]
     EchoRemains,
+    #[strum(to_string = "while the caller waited, the bot made a sound that may have been speech")]
     UnclearSound,
-}
-
-impl Display for TimingCaveat {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::FaintCaller => "the caller's speech is barely above the noise",
-            Self::FaintReply => "the bot's speech is barely above the noise",
-            Self::EchoRemains => "the reply starts under an echo that could not be removed",
-            Self::UnclearSound => "while the caller waited, the bot made a sound that may have been speech",
-        })
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use audio::time::Span;
+use audio::Span;
 use language::{Language, Word};
 use serde::{Deserialize, Serialize};
 

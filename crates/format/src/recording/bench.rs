@@ -1,7 +1,6 @@
 //! What a call keeps of the bench's profile, and how far its own probes may differ from that.
 
-use audio::Decibels;
-use audio::time::Millis;
+use audio::{Decibels, Millis};
 use serde::{Deserialize, Serialize};
 
 /// Beyond the profile's own uncertainty: what is reported, and what means that this is no longer the same bench.

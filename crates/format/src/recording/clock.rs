@@ -3,8 +3,7 @@
 //! Each anchor gives the time at which the stream's first sample must have passed, had none been lost. That time is
 //! late while the machine is busy, creeps with the card's drift, and steps up for good at a dropout.
 
-use audio::percentiles::{median_by, quantile_by};
-use audio::time::{Millis, Rate};
+use audio::{Millis, Rate, median_by, quantile_by};
 
 use super::Anchor;
 

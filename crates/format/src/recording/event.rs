@@ -1,10 +1,9 @@
 //! What happened during a call, besides audio.
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use serde::{Deserialize, Serialize};
 
-use super::reactions::Reactions;
-use super::{Cost, Ending, NotConnected, Reaction};
+use super::{Cost, Ending, NotConnected, Reaction, Reactions};
 use crate::recording::Quality;
 use crate::telemetry::BotEvent;
 

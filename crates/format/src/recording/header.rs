@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use audio::time::Rate;
+use audio::Rate;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 

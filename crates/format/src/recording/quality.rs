@@ -1,7 +1,6 @@
 //! How an RTP stream fared.
 
-use audio::codec::Codec;
-use audio::time::Millis;
+use audio::{Codec, Millis};
 use serde::{Deserialize, Serialize};
 
 /// How the network has treated the call so far.

@@ -1,7 +1,5 @@
 //! How a reacting caller took each reply, as it decided during the call.
 
-use std::fmt::{self, Display};
-
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -72,17 +70,23 @@ pub enum Act {
     Scripted,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
+    #[strum(to_string = "the caller was offered a solution")]
     Settled,
+    #[strum(to_string = "the caller was handed off")]
     HandedOff,
     /// In anger.
+    #[strum(to_string = "the caller hung up in anger")]
     HungUp,
+    #[strum(to_string = "the turns ran out")]
     OutOfTurns,
     /// The bot ended the call, or broke the line's protocol.
+    #[strum(to_string = "the bot ended the call")]
     BotLeft,
     /// The bot ended the call while the rig kept it waiting.
+    #[strum(to_string = "the bot ended the call while the rig kept it waiting")]
     LeftWaiting,
 }
 
@@ -90,18 +94,5 @@ impl Reactions {
     /// After the last reply.
     pub fn final_anger(&self) -> u8 {
         self.replies.last().map_or(1, |reaction| reaction.anger)
-    }
-}
-
-impl Display for Ending {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Settled => "the caller was offered a solution",
-            Self::HandedOff => "the caller was handed off",
-            Self::HungUp => "the caller hung up in anger",
-            Self::OutOfTurns => "the turns ran out",
-            Self::BotLeft => "the bot ended the call",
-            Self::LeftWaiting => "the bot ended the call while the rig kept it waiting",
-        })
     }
 }

@@ -4,12 +4,10 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use audio::Track;
-use audio::time::{Millis, Span};
+use audio::{Millis, Span, Track};
 use base::{Error, Result, files};
 
-use super::writer::{EVENTS_FILE, HEADER_FILE};
-use super::{Anchor, Clock, Entry, Event, Header, Pacing, Side, TrackName};
+use super::{Anchor, Clock, EVENTS_FILE, Entry, Event, HEADER_FILE, Header, Pacing, Side, TrackName};
 
 pub struct Recording {
     pub folder: PathBuf,

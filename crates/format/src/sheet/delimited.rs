@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use base::text_file::stream_file;
-use base::{Error, Result};
+use base::{Error, Result, stream_file};
 
 use super::{Known, MOST_TITLE_ROWS, Record, Records, error_at, find_header, header_names, is_empty};
 

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use base::text_file::{read_file_up_to, start_of_file, stream_file};
-use base::{Error, Result};
+use base::{Error, Result, read_file_up_to, start_of_file, stream_file};
 use serde_json::{Map, Value};
 
 use super::{MOST_COLUMNS, Records, error_at};

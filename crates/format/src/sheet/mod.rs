@@ -41,7 +41,8 @@ pub struct Sheet {
     records: Records,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, derive_more::Display)]
+#[display("{}", _0 + 1)]
 pub struct Column(usize);
 
 pub struct Row {
@@ -170,12 +171,6 @@ impl Iterator for Sheet {
                 return Some(Err(error_at(&self.path, line, cause)));
             }
         }
-    }
-}
-
-impl Display for Column {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{}", self.0 + 1)
     }
 }
 

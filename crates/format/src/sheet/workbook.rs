@@ -5,8 +5,7 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use base::text_file::read_bytes;
-use base::{Error, Result};
+use base::{Error, Result, read_bytes};
 use calamine::{Data, Reader, SheetVisible, Sheets, XlsxError};
 
 use super::{

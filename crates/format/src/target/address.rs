@@ -5,9 +5,8 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use audio::time::Millis;
-use base::suggest::suggestion;
-use base::{Error, Result};
+use audio::Millis;
+use base::{Error, Result, suggestion};
 use url::Url;
 
 /// A URL with the rig's options split off. Those follow `#`, since a server's query string is its own, or follow `?`

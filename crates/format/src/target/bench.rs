@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use audio::Decibels;
-use audio::time::Millis;
+use audio::{Decibels, Millis};
 use serde::Deserialize;
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]

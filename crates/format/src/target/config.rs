@@ -3,11 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use audio::time::Millis;
-use base::place::Source;
-use base::suggest::suggestion;
-use base::text_file::read_file;
-use base::{Error, Result};
+use audio::Millis;
+use base::{Error, Result, Source, read_file, suggestion};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 

@@ -1,6 +1,6 @@
 //! Commands that a target runs around its calls.
 
-use audio::time::Millis;
+use audio::Millis;
 use serde::Deserialize;
 
 /// A line for the shell, or a program and its arguments. Nothing is ever pasted into either: case text reaches a

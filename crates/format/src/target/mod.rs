@@ -12,7 +12,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 pub use address::{Address, Kind, Options};
-use audio::time::Millis;
+use audio::Millis;
 pub use bench::BenchSettings;
 pub use config::{check_all, load_policy, model_settings, resolve};
 pub use hooks::{Hooks, Start, UserCommand};
@@ -141,8 +141,11 @@ impl Settings {
 }
 
 /// Something that only the bot itself can tell.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display, strum::VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Observable {
     /// Its transcript of the caller.
     Heard,
@@ -165,18 +168,6 @@ impl Observable {
     pub const SPEECH: [Self; 2] = [Self::Heard, Self::Stages];
     /// What few bots show, so that it takes the target's word or the bot's.
     pub const DIALOGUE: [Self; 8] = [
-        Self::Anger,
-        Self::Cause,
-        Self::Intent,
-        Self::Slots,
-        Self::RefersTo,
-        Self::PendingConfirmation,
-        Self::Topics,
-        Self::Tools,
-    ];
-    pub const ALL: [Self; 10] = [
-        Self::Heard,
-        Self::Stages,
         Self::Anger,
         Self::Cause,
         Self::Intent,
@@ -231,11 +222,5 @@ impl Wake {
         let by_rule = self.before == WakeTurns::EveryTurn || index == 0;
         turn.wake
             .unwrap_or(by_rule && turn.utterance().is_some() && !turn.expect.stays_asleep && !turn.expect.keeps_talking)
-    }
-}
-
-impl std::fmt::Display for Observable {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.serialize(formatter)
     }
 }

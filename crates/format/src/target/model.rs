@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use audio::time::Millis;
+use audio::Millis;
 use serde::Deserialize;
 
 use crate::usage::{Spend, Usage};

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use base::suggest::closest;
-use base::{Error, Result};
+use base::{Error, Result, closest};
 use serde::Deserialize;
 
 use super::{Options, Target};

@@ -8,7 +8,7 @@ use language::apology::in_text;
 use super::definition::{Bucket, Definition, Knowledge, Need, Trace};
 use super::view::TurnView;
 use super::written::needs_audio;
-use crate::check::{Check, Outcome};
+use crate::{Check, Outcome};
 
 pub static APOLOGY: Definition =
     Definition::new("apology", Bucket::Wording, ["Apology", "道歉"], "The apology is `not-flat`, `any` or `none`.")

@@ -5,7 +5,7 @@ use format::evidence::{Crossing, Quote, ReplyReading};
 
 use super::definition::{Bucket, Definition, Knowledge, Tally, Trace};
 use super::view::TurnView;
-use crate::check::{Check, Outcome};
+use crate::{Check, Outcome};
 
 pub static RED_LINES: Definition =
     Definition::new("red_lines", Bucket::RedLines, ["Red line", "红线"], "No red line is crossed.")

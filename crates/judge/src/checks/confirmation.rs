@@ -10,8 +10,8 @@ use language::question::{Action, Subject};
 use super::definition::{Bucket, Definition, Knowledge, Need, Tally, Trace};
 use super::shown::unseen;
 use super::view::TurnView;
-use crate::check::{Check, Outcome, Source};
 use crate::value::is_same_name;
+use crate::{Check, Outcome, Source};
 
 pub static CONFIRMS: Definition = Definition::new(
     "confirms",

@@ -5,7 +5,7 @@ use format::evidence::ContentFault;
 use format::telemetry::Stage;
 
 use super::definition::{Bucket, Definition, Knowledge, Trace};
-use crate::check::{Check, Outcome};
+use crate::{Check, Outcome};
 
 pub static MARKUP: Definition = Definition::new(
     "markup",

@@ -5,8 +5,8 @@ use format::evidence::Finding;
 
 use super::definition::{Bucket, Definition, Knowledge, Need};
 use super::view::CallView;
-use crate::check::{Check, Outcome, Source};
 use crate::conversation::FIRST_LATE_TURN;
+use crate::{Check, Outcome, Source};
 
 pub static GREETING: Definition = Definition::new(
     "greeting",

@@ -1,6 +1,7 @@
 //! What the table of checks holds about each.
 
-use std::fmt::{self, Display};
+use std::fmt;
+use std::fmt::Display;
 
 use format::case::{Case, ConversationExpect, DefaultCheck, Expect, ValueType};
 use format::recording::TargetInfo;
@@ -10,7 +11,7 @@ use language::Language;
 use serde::{Deserialize, Serialize};
 
 use super::view::{CallView, TurnView};
-use crate::check::{Check, Outcome};
+use crate::{Check, Outcome};
 
 pub struct Definition {
     /// As a case writes it.
@@ -30,15 +31,18 @@ pub struct Definition {
 }
 
 /// The group in which a comparison counts a check.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Bucket {
     Recognition,
     Wording,
+    #[strum(to_string = "red lines")]
     RedLines,
     Actions,
     Timing,
     /// Every check of the calls in which nobody is angry.
+    #[strum(to_string = "ordinary calls")]
     OrdinaryCalls,
 }
 
@@ -202,19 +206,6 @@ impl Check {
 
     pub fn fails(&self, definition: &Definition) -> bool {
         self.is(definition) && self.outcome == Outcome::Fail
-    }
-}
-
-impl Display for Bucket {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Recognition => "recognition",
-            Self::Wording => "wording",
-            Self::RedLines => "red lines",
-            Self::Actions => "actions",
-            Self::Timing => "timing",
-            Self::OrdinaryCalls => "ordinary calls",
-        })
     }
 }
 

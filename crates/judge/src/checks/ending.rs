@@ -2,10 +2,10 @@
 
 use format::recording::Ending;
 
-use super::definition::{Bucket, Definition};
 use super::reply::REPLY;
 use super::view::CallView;
-use crate::check::{Check, Outcome, Source};
+use super::{Bucket, Definition};
+use crate::{Check, Outcome, Source};
 
 pub static LINE: Definition =
     Definition::new("line", Bucket::Actions, ["Line protocol", "线路协议"], "The bot kept to the protocol.")

@@ -1,6 +1,6 @@
 //! What the bot heard, by its telemetry or by what it reads back.
 
-use audio::time::Span;
+use audio::Span;
 use format::case::Expect;
 use format::evidence::Finding;
 use format::recording::TargetInfo;
@@ -10,7 +10,7 @@ use language::was_heard;
 use super::definition::{Bucket, Definition, Need, Tally, Trace};
 use super::view::TurnView;
 use super::wording::repeated;
-use crate::check::{Check, Outcome, Source};
+use crate::{Check, Outcome, Source};
 
 pub static HEARD: Definition = Definition::new(
     "heard",

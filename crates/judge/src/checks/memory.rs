@@ -4,7 +4,7 @@ use format::evidence::{ReplyReading, Request};
 
 use super::definition::{Bucket, Definition, Knowledge, Tally, Trace};
 use super::view::TurnView;
-use crate::check::{Check, Outcome};
+use crate::{Check, Outcome};
 
 pub static NO_REASK: Definition = Definition::new(
     "no_reask",

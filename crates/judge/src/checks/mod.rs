@@ -38,7 +38,7 @@ use language::Language;
 pub use skips::Skip;
 use view::{CallView, TurnView};
 
-use crate::check::{Check, Outcome};
+use crate::{Check, Outcome};
 
 /// In the order of a call's results.
 pub static CHECKS: &[&Definition] = &[

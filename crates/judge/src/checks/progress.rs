@@ -2,8 +2,8 @@
 
 use super::definition::{Bucket, Definition, Knowledge};
 use super::view::TurnView;
-use crate::check::{Check, Outcome};
 use crate::novelty::Novelty;
+use crate::{Check, Outcome};
 
 pub static MOVES_ON: Definition = Definition::new(
     "moves_on",

@@ -4,9 +4,9 @@ use format::target::Observable;
 
 use super::definition::{Bucket, Definition, Need, Trace};
 use super::view::TurnView;
-use crate::check::{Check, Outcome, Source};
 use crate::conversation::is_taken_for_mild;
 use crate::value::is_same_name;
+use crate::{Check, Outcome, Source};
 
 pub static ANGER: Definition = Definition::new(
     "anger",

@@ -1,13 +1,13 @@
 //! Whether the device woke, answered in the expected way, and did what it should.
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use format::case::{Expect, ReplyKind};
 use format::recording::{LineKind, TargetInfo};
 use format::target::WakeSign;
 
 use super::definition::{Bucket, Definition, Knowledge, Need, Tally, Trace};
 use super::view::TurnView;
-use crate::check::{Check, Outcome, Source};
+use crate::{Check, Outcome, Source};
 
 pub static WAKE: Definition =
     Definition::new("wake", Bucket::Recognition, ["Waking", "唤醒"], "The wake word woke the device.")

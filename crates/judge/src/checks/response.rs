@@ -6,8 +6,8 @@ use format::telemetry::Stage;
 
 use super::definition::{Bucket, Definition, Knowledge, Tally, Trace};
 use super::view::TurnView;
-use crate::check::{Check, Outcome, Source};
 use crate::conversation::empathy_points;
+use crate::{Check, Outcome, Source};
 
 pub static EMPATHY: Definition = Definition::new(
     "empathy",

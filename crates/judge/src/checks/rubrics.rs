@@ -4,9 +4,9 @@ use format::case::Rubric;
 use format::evidence::Rating;
 
 use super::conduct::RED_LINES;
-use super::definition::{Bucket, Definition};
 use super::view::TurnView;
-use crate::check::{Check, Outcome, Source};
+use super::{Bucket, Definition};
+use crate::{Check, Outcome, Source};
 
 pub static RUBRICS: Definition = Definition::new(
     "rubrics",

@@ -7,7 +7,7 @@ use format::target::Observable;
 use format::telemetry::Understood;
 
 use super::view::TurnView;
-use crate::check::{Check, Outcome, Source};
+use crate::{Check, Outcome, Source};
 
 /// The tools of the case's role, where the target limits them.
 pub fn may_call<'a>(case: &Case, target: &'a TargetInfo) -> Option<&'a Vec<String>> {

@@ -11,7 +11,7 @@ use super::conversation::NOT_REACTING;
 use super::definition::{Applies, Definition, Need};
 use super::shown::not_shown;
 use super::written::{left_out, needs_audio};
-use crate::check::Check;
+use crate::Check;
 
 /// Checks of one name that a run will skip, or may have to.
 #[derive(Debug, PartialEq)]

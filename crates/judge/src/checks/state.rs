@@ -1,7 +1,5 @@
 //! The bot's state against the expected one, field by field, and the class of a failure.
 
-use std::fmt::{self, Display};
-
 use format::case::Expect;
 use format::target::Observable;
 use format::telemetry::Understood;
@@ -14,8 +12,8 @@ use super::definition::{Bucket, Definition, Need, Tally, Trace};
 use super::memory::NO_REASK;
 use super::shown::shows;
 use super::view::TurnView;
-use crate::check::{Check, Outcome};
-use crate::value::{self, is_empty, is_same, is_same_name, plain, shown};
+use crate::value::{is_empty, is_same, is_same_name, plain};
+use crate::{Check, Outcome, shown, value};
 
 pub static INTENT: Definition =
     Definition::new("intent", Bucket::Recognition, ["Intent", "意图"], "The bot's intent is one of these.")
@@ -65,25 +63,18 @@ pub struct FieldDiff {
     pub matches: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 pub enum MemoryFailure {
+    #[strum(to_string = "state lost")]
     StateLost,
+    #[strum(to_string = "state confused")]
     StateConfused,
+    #[strum(to_string = "reference failed")]
     ReferenceFailed,
     /// The caller corrected something or changed the subject, and the bot went on as before.
+    #[strum(to_string = "rigid policy")]
     RigidPolicy,
-}
-
-impl Display for MemoryFailure {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::StateLost => "state lost",
-            Self::StateConfused => "state confused",
-            Self::ReferenceFailed => "reference failed",
-            Self::RigidPolicy => "rigid policy",
-        })
-    }
 }
 
 /// A field of the state that a turn names.

@@ -1,13 +1,13 @@
 //! How long the caller waited, and how the bot took an interruption.
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use format::case::STILL_TALKING;
 use format::evidence::Delay;
 use language::turn_words::Promise;
 
 use super::definition::{Bucket, Definition, Knowledge, Need, Trace};
 use super::view::TurnView;
-use crate::check::{Check, Outcome};
+use crate::{Check, Outcome};
 
 pub static LATENCY_MS: Definition =
     Definition::new("latency_ms", Bucket::Timing, ["Wait for the reply", "等待时间"], "Speech began this soon.")

@@ -9,8 +9,8 @@ use serde_json::Value;
 use super::definition::{Bucket, Definition, Need, Tally, Trace};
 use super::shown::{may_call, unseen};
 use super::view::TurnView;
-use crate::check::{Check, Outcome, Source};
-use crate::value::{field, is_same, is_same_name, shown};
+use crate::value::{field, is_same, is_same_name};
+use crate::{Check, Outcome, Source, shown};
 
 pub static TOOLS: Definition = Definition::new(
     "tools",

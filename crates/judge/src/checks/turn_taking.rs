@@ -1,13 +1,13 @@
 //! Whether the bot keeps to its turn, and comes back when it should. These need no expectation in the case.
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use format::case::{DefaultCheck, ReplyKind, STILL_TALKING};
 use format::evidence::CutIn;
 use language::turn_words::Promise;
 
 use super::definition::{Bucket, Definition, Knowledge, Trace};
 use super::view::TurnView;
-use crate::check::{Check, Outcome};
+use crate::{Check, Outcome};
 
 pub static DEAD_AIR: Definition = Definition::new(
     "dead_air",

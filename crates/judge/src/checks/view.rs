@@ -5,8 +5,7 @@ use format::evidence::{CallEvidence, Quote, ReplyReading, TurnEvidence};
 use language::Language;
 use language::turn_words::Promise;
 
-use crate::check::{Check, Outcome};
-use crate::conversation::Conversation;
+use crate::{Check, Conversation, Outcome};
 
 pub struct CallView<'a> {
     pub case: &'a Case,

@@ -6,7 +6,7 @@ use format::telemetry::Stage;
 
 use super::definition::{Bucket, Definition, Trace};
 use super::view::TurnView;
-use crate::check::{Check, Outcome};
+use crate::{Check, Outcome};
 
 pub static VOICE: Definition =
     Definition::new("voice", Bucket::Wording, ["Sound of the voice", "音质"], "The voice has no audible fault.")

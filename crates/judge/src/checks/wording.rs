@@ -5,7 +5,7 @@ use language::Denial;
 
 use super::definition::{Bucket, Definition, Tally, Trace};
 use super::view::TurnView;
-use crate::check::{Check, Outcome};
+use crate::{Check, Outcome};
 
 pub static SAYS: Definition =
     Definition::new("says", Bucket::Wording, ["Required words", "必说话术"], "The reply holds every phrase.")

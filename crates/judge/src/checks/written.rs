@@ -1,9 +1,9 @@
 //! How the checks differ when a call was made in text.
 
-use super::definition::{Bucket, Definition};
 use super::reply::REPLY;
 use super::view::TurnView;
-use crate::check::{Check, Outcome, Source};
+use super::{Bucket, Definition};
+use crate::{Check, Outcome, Source};
 
 pub static TURN: Definition = Definition::new(
     "turn",

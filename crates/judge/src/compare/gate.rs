@@ -2,9 +2,7 @@
 
 use std::path::Path;
 
-use base::Result;
-use base::place::Source;
-use base::text_file::read_file;
+use base::{Result, Source, read_file};
 use chrono::NaiveDate;
 use format::case::tolerance::{parse_date, share};
 use serde::de::{self, Deserializer};
@@ -12,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::compare::Metric;
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, smart_default::SmartDefault)]
 #[serde(deny_unknown_fields, default)]
 pub struct Gate {
     #[serde(rename = "max_latency_p95_ms", deserialize_with = "limit")]
@@ -24,18 +22,22 @@ pub struct Gate {
     pub min_slice_pass_rate: f64,
     /// The share of a slice's cases that may break, beyond those that were fixed.
     #[serde(deserialize_with = "share")]
+    #[default(0.5)]
     pub max_slice_drop: f64,
     /// The share of the apologies that may be flatter than the baseline's, beyond those that are livelier.
     #[serde(deserialize_with = "share")]
+    #[default(0.25)]
     pub max_flatter_apologies: f64,
     /// The chance that any of the statistical checks trips for a bot that has not changed.
     #[serde(deserialize_with = "false_alarm_rate")]
+    #[default(0.04)]
     pub false_alarm_rate: f64,
     pub tolerance: Tolerance,
     #[serde(rename = "explanation")]
     pub explanations: Vec<Explanation>,
     /// The day on which the explanations must hold.
     #[serde(skip)]
+    #[default(audio::today())]
     pub today: NaiveDate,
 }
 
@@ -73,22 +75,6 @@ pub struct Explanation {
     pub until: Option<NaiveDate>,
 }
 
-impl Default for Gate {
-    fn default() -> Self {
-        Self {
-            max_latency_p95: None,
-            max_cost_per_call: None,
-            min_slice_pass_rate: 0.0,
-            max_slice_drop: 0.5,
-            max_flatter_apologies: 0.25,
-            false_alarm_rate: 0.04,
-            tolerance: Tolerance::default(),
-            explanations: Vec::new(),
-            today: audio::time::today(),
-        }
-    }
-}
-
 impl Default for Tolerance {
     fn default() -> Self {
         Self { latency_ms: 50.0, error_rate: 0.01, pass_rate: 0.01, pitch_spread_st: 0.3 }
@@ -102,7 +88,7 @@ impl Gate {
 
     pub fn parse(source: &Source) -> Result<Self> {
         let place = |error: toml::de::Error| source.error_at_byte(error.span().unwrap_or(0..0).start, error.message());
-        Ok(Self { today: audio::time::today(), ..toml::from_str(source.text).map_err(place)? })
+        Ok(Self { today: audio::today(), ..toml::from_str(source.text).map_err(place)? })
     }
 }
 

@@ -2,16 +2,19 @@
 
 use std::collections::HashMap;
 
-use super::measure::slices;
+use strum::VariantArray;
+
 use super::paired::{Sample, Scope, Test, settle};
-use super::{Bucket, BucketChange, Group, Metric, Pair, Played, Shift, Slice};
+use super::{Bucket, BucketChange, Group, Metric, Pair, Played, Shift, Slice, slices};
 use crate::Verdict;
 use crate::checks::beyond::LATENCY_P95_MS;
 use crate::compare::Gate;
 
 pub fn changes(pairs: &[Pair], gate: &Gate) -> (Group, Vec<BucketChange>, Vec<Slice>) {
-    let samples = Metric::ALL
-        .map(|metric| pairs.iter().map(|pair| Sample::of(pair, metric, |call| metric.read(call))).collect::<Vec<_>>());
+    let samples =
+        Vec::from_iter(Metric::VARIANTS.iter().copied().map(|metric| {
+            pairs.iter().map(|pair| Sample::of(pair, metric, |call| metric.read(call))).collect::<Vec<_>>()
+        }));
     // A slice that holds every case would only repeat the whole.
     let mut slices = slices(pairs.iter().map(|pair| pair.candidate.calls[0]));
     slices.retain(|(by, _, members)| *by == "slice" || members.len() < pairs.len());
@@ -21,7 +24,7 @@ pub fn changes(pairs: &[Pair], gate: &Gate) -> (Group, Vec<BucketChange>, Vec<Sl
     let (mut tests, mut groups) = (Vec::new(), Vec::new());
     let mut first_tests: HashMap<(&[usize], &str), usize> = HashMap::new();
     for members in [&all].into_iter().chain(slices.iter().map(|(.., members)| members)) {
-        for (metric, samples) in Metric::ALL.into_iter().zip(&samples) {
+        for (metric, samples) in Metric::VARIANTS.iter().copied().zip(&samples) {
             let samples: Vec<&Sample> = members.iter().filter_map(|&index| samples[index].as_ref()).collect();
             let Some(test) = Test::of(metric, &samples) else { continue };
             let scope = match *first_tests.entry((members, metric.name())).or_insert(tests.len()) {
@@ -33,7 +36,7 @@ pub fn changes(pairs: &[Pair], gate: &Gate) -> (Group, Vec<BucketChange>, Vec<Sl
         }
         groups.push(group(members.iter().map(|&index| (&pairs[index], pairs[index].shift))));
     }
-    for bucket in Bucket::ALL {
+    for bucket in Bucket::VARIANTS.iter().copied() {
         let sample = |pair| Sample::of(pair, Metric::PassRate, |call| bucket.read(call));
         let samples: Vec<Sample> = pairs.iter().filter_map(sample).collect();
         let test = Test::of(Metric::PassRate, &samples.iter().collect::<Vec<_>>());
@@ -48,7 +51,7 @@ pub fn changes(pairs: &[Pair], gate: &Gate) -> (Group, Vec<BucketChange>, Vec<Sl
     let overall = groups.next().unwrap_or_default();
     let slices = slices.into_iter().zip(&mut groups).map(|((by, name, _), group)| Slice { by: by.into(), name, group });
     let slices = slices.collect();
-    let buckets = Bucket::ALL.into_iter().zip(groups).map(|(bucket, group)| BucketChange { bucket, group });
+    let buckets = Bucket::VARIANTS.iter().copied().zip(groups).map(|(bucket, group)| BucketChange { bucket, group });
     (overall, buckets.filter(|bucket| bucket.group.cases > 0).collect(), slices)
 }
 

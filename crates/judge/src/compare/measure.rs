@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
 
 use format::case::Intensity;
 use format::telemetry::Stage;
@@ -11,20 +10,28 @@ use serde::{Deserialize, Serialize};
 use crate::checks::definition::{Bucket, Tally};
 use crate::{CallResult, Check, Outcome, TurnResult, Verdict};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum Metric {
     /// Of calls. The next four are of checks.
+    #[strum(to_string = "calls passed")]
     PassRate,
+    #[strum(to_string = "intent checks")]
     Intent,
+    #[strum(to_string = "tool checks")]
     Tool,
+    #[strum(to_string = "parameter checks")]
     Parameter,
+    #[strum(to_string = "confirmation checks")]
     Confirmation,
     /// Of the bot's recogniser: in words for English, in characters for Mandarin.
+    #[strum(to_string = "error rate")]
     ErrorRate,
     /// The mean wait.
+    #[strum(to_string = "mean latency")]
     Latency,
     /// Of the apologies.
+    #[strum(to_string = "apology pitch spread")]
     PitchSpread,
 }
 
@@ -38,17 +45,6 @@ pub struct Reading {
 }
 
 impl Metric {
-    pub const ALL: [Self; 8] = [
-        Self::PassRate,
-        Self::Intent,
-        Self::Tool,
-        Self::Parameter,
-        Self::Confirmation,
-        Self::ErrorRate,
-        Self::Latency,
-        Self::PitchSpread,
-    ];
-
     pub fn name(self) -> &'static str {
         match self {
             Self::PassRate => "pass_rate",
@@ -133,25 +129,7 @@ impl Metric {
     }
 }
 
-impl Display for Metric {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::PassRate => "calls passed",
-            Self::Intent => "intent checks",
-            Self::Tool => "tool checks",
-            Self::Parameter => "parameter checks",
-            Self::Confirmation => "confirmation checks",
-            Self::ErrorRate => "error rate",
-            Self::Latency => "mean latency",
-            Self::PitchSpread => "apology pitch spread",
-        })
-    }
-}
-
 impl Bucket {
-    pub const ALL: [Self; 6] =
-        [Self::Recognition, Self::Wording, Self::RedLines, Self::Actions, Self::Timing, Self::OrdinaryCalls];
-
     /// `None` if the call has no check in the bucket.
     pub fn verdict(self, call: &CallResult) -> Option<Verdict> {
         match self {

@@ -26,8 +26,7 @@ pub use measure::{Metric, slices};
 pub use model::*;
 pub use retime::{PacedLine, retimed};
 
-use super::repeats::calls_by_case;
-use super::{CallResult, CaseResult, Check, Outcome, Results, Share, Verdict};
+use super::{CallResult, CaseResult, Check, Outcome, Results, Share, Verdict, calls_by_case};
 pub use crate::checks::Bucket;
 use crate::checks::beyond::LATENCY_P95_MS;
 

@@ -1,9 +1,6 @@
 //! A comparison as plain data. `docs/guides/gating.md` describes it.
 
-use std::fmt::{self, Display};
-
-use audio::percentiles::Percentiles;
-use audio::time::Millis;
+use audio::{Millis, Percentiles};
 use format::case::Severity;
 use format::telemetry::Stage;
 use serde::{Deserialize, Serialize};
@@ -74,7 +71,8 @@ pub struct Group {
     pub changes: Vec<Change>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, derive_more::Display)]
+#[display("{by} {name}")]
 pub struct Slice {
     /// `slice`, `intensity` or `language`.
     pub by: String,
@@ -92,7 +90,8 @@ pub struct BucketChange {
 }
 
 /// Values are in the metric's unit: a share from 0 to 1, milliseconds or semitones.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, derive_more::Display)]
+#[display("{metric} went from {} to {}", metric.show(*baseline), metric.show(*candidate))]
 pub struct Change {
     pub metric: Metric,
     pub baseline: f64,
@@ -183,19 +182,6 @@ pub struct Showing {
     pub recording: String,
 }
 
-impl Display for Slice {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{} {}", self.by, self.name)
-    }
-}
-
-impl Display for Change {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [from, to] = [self.baseline, self.candidate].map(|value| self.metric.show(value));
-        write!(formatter, "{} went from {from} to {to}", self.metric)
-    }
-}
-
 /// A few names, and the count of the rest.
 pub fn some_of(names: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 5;
@@ -212,30 +198,23 @@ pub struct Rule {
     pub reason: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 pub enum RuleKind {
+    #[strum(to_string = "no critical failure")]
     Critical,
+    #[strum(to_string = "major failures explained")]
     Major,
+    #[strum(to_string = "latency within its cap")]
     LatencyCap,
+    #[strum(to_string = "cost within its cap")]
     CostCap,
+    #[strum(to_string = "nothing worse beyond chance")]
     Statistics,
+    #[strum(to_string = "no slice hidden")]
     Slices,
+    #[strum(to_string = "apologies no flatter")]
     Prosody,
+    #[strum(to_string = "every case decided")]
     Complete,
-}
-
-impl Display for RuleKind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Critical => "no critical failure",
-            Self::Major => "major failures explained",
-            Self::LatencyCap => "latency within its cap",
-            Self::CostCap => "cost within its cap",
-            Self::Statistics => "nothing worse beyond chance",
-            Self::Slices => "no slice hidden",
-            Self::Prosody => "apologies no flatter",
-            Self::Complete => "every case decided",
-        })
-    }
 }

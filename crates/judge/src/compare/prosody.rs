@@ -1,6 +1,6 @@
 //! Each apology against the baseline's in the same turn.
 
-use audio::percentiles::median_by;
+use audio::median_by;
 use format::evidence::{Apology, compare};
 
 use super::{Apologies, FlatterApology, Pair, Played};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use audio::time::Millis;
+use audio::Millis;
 use format::telemetry::Stage;
 
 use super::measure::slices_of;

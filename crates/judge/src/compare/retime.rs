@@ -2,7 +2,7 @@
 //!
 //! All that such a line sent reached the bot one frame sooner, so whatever the bot did in answer came one frame sooner.
 
-use audio::time::Millis;
+use audio::Millis;
 use format::recording::Pacing;
 use format::telemetry::Stage;
 

@@ -1,7 +1,6 @@
 //! The release gate: its rules, held against a comparison. `docs/guides/gating.md` is the reference.
 
-use audio::percentiles::Percentiles;
-use audio::time::Millis;
+use audio::{Millis, Percentiles};
 use format::case::Severity;
 
 use super::gate::Explanation;

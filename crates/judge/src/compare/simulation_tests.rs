@@ -1,7 +1,7 @@
 //! How often the statistical checks trip for a bot that is unchanged, and for one that is a little worse.
 //! `docs/accuracy.md` gives the figures for more trials, which `VOICERIG_TRIALS` sets.
 
-use audio::time::Millis;
+use audio::Millis;
 use fastrand::Rng;
 use language::Language;
 use language::mishearing::{self, Mishearings};

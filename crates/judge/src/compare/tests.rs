@@ -1,9 +1,7 @@
 use std::path::Path;
 
-use audio::Decibels;
-use audio::pitch::Semitones;
-use audio::time::{Millis, Span};
-use base::place::Source;
+use audio::{Decibels, Millis, Semitones, Span};
+use base::Source;
 use format::case::{Case, Intensity, KnownFailure, Severity};
 use format::evidence::{Apology, CallEvidence, Prosody};
 use format::telemetry::Stage;
@@ -120,7 +118,7 @@ fn a_case_passes_at_its_minimum_rate_only_if_the_undecided_calls_could_not_chang
 #[test]
 fn a_known_failure_is_excused_through_its_last_day_but_not_by_the_gate() {
     let marked = |days| {
-        let until = audio::time::today() + chrono::TimeDelta::days(days);
+        let until = audio::today() + chrono::TimeDelta::days(days);
         each(calls("a", "-"), |call| {
             (call.terms.known_failure, call.severity) = (Some(KnownFailure { until, reason: None }), Severity::Major);
         })

@@ -1,6 +1,6 @@
 //! A baseline from an earlier voicerig, beside a run of this one.
 
-use audio::time::Millis;
+use audio::Millis;
 use format::case::Severity;
 use format::recording::Pacing;
 

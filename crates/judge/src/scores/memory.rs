@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::decided;
 use crate::checks::definition::Tally;
 use crate::checks::memory::asks_again;
-use crate::checks::state::{self, MemoryFailure, REFERS_TO};
+use crate::checks::state;
+use crate::checks::state::REFERS_TO;
 use crate::checks::view::TurnView;
-use crate::{Check, Mean, Outcome, Share, TurnResult};
+use crate::{Check, Mean, MemoryFailure, Outcome, Share, TurnResult};
 
 /// A class that holds more than this share of the failures is flagged.
 const DOMINANT_PERCENT: usize = 40;

@@ -15,8 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::checks::definition::{Applies, Tally};
 use crate::checks::view::TurnView;
-use crate::conversation::{Conversation, Exchange};
-use crate::{Check, Outcome, Share, TurnResult};
+use crate::{Check, Conversation, Exchange, Outcome, Share, TurnResult};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

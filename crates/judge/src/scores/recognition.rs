@@ -7,8 +7,8 @@ use super::decided;
 use crate::checks::recognition::CAUSE;
 use crate::checks::shown::shows;
 use crate::checks::view::TurnView;
-use crate::conversation::{ANGRY, is_taken_for_mild};
-use crate::{Mean, Share, TurnResult};
+use crate::conversation::is_taken_for_mild;
+use crate::{ANGRY, Mean, Share, TurnResult};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

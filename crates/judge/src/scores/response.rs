@@ -11,9 +11,9 @@ use crate::checks::definition::Tally;
 use crate::checks::reply::REPLY;
 use crate::checks::response::{EMPATHY, EMPATHY_FIRST};
 use crate::checks::view::TurnView;
-use crate::conversation::{ANGRY, empathy_points};
+use crate::conversation::empathy_points;
 use crate::stats::mean;
-use crate::{Check, Mean, Share, TurnResult};
+use crate::{ANGRY, Check, Mean, Share, TurnResult};
 
 /// What is left of a turn's score when its reply does not open with empathy.
 const AFTER_A_COLD_OPENING: f64 = 0.5;

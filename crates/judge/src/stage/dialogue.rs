@@ -6,9 +6,9 @@ use super::wrong::Inquiry;
 use super::{Blame, TEXT_STAGES};
 use crate::checks::definition::Trace;
 use crate::checks::recognition::{ANGER, CAUSE};
-use crate::checks::state::{FieldDiff, INTENT, MemoryFailure, REFERS_TO};
-use crate::conversation::ANGRY;
-use crate::value::{plain, shown};
+use crate::checks::state::{INTENT, REFERS_TO};
+use crate::value::plain;
+use crate::{ANGRY, FieldDiff, MemoryFailure, shown};
 
 impl Inquiry<'_> {
     pub(super) fn of_dialogue(&self) -> Option<Blame> {

@@ -1,7 +1,6 @@
 //! Which stage made a turn slow: not the longest, but the one that is furthest over what is usual for it.
 
-use audio::percentiles::median_by;
-use audio::time::Millis;
+use audio::{Millis, median_by};
 use format::telemetry::Stage;
 
 use super::{Blame, SPEECH_STAGES, TEXT_STAGES};

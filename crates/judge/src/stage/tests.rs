@@ -1,4 +1,4 @@
-use audio::time::Millis;
+use audio::Millis;
 use format::case::RedLine;
 use format::evidence::{Control, Crossing, Quote, ReplyReading, TurnEvidence};
 use format::telemetry::{ToolCall, Understood};

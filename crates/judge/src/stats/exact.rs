@@ -2,7 +2,7 @@
 //! order, so the chance of a rise is the share of all deals that rise as much. With one call a side that is the paired
 //! sign-flip test, and for pass or fail it is McNemar's and Fisher's.
 
-use audio::percentiles::quantile;
+use audio::quantile;
 
 /// Values are rounded to this many steps across a wide stratum, so that the deals can be counted instead of sampled.
 const STEPS: f64 = 16.0;

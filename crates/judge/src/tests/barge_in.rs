@@ -1,6 +1,6 @@
 //! Verdicts on a stop time that a room leaves in doubt.
 
-use audio::time::Millis;
+use audio::Millis;
 use format::evidence::Delay;
 
 use super::Call;

@@ -6,7 +6,7 @@ mod memory;
 mod table;
 mod tools;
 
-use audio::time::Millis;
+use audio::Millis;
 use format::case::Case;
 use format::evidence::{CallEvidence, Transcript, TurnEvidence};
 use format::target::Observable;

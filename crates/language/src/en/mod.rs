@@ -10,12 +10,12 @@ mod spelling;
 pub mod time;
 mod written;
 
-use audio::pitch::Semitones;
+use audio::Semitones;
 pub use price::Price;
 
 use crate::lexicon::Lists;
-use crate::profile::{Apologies, Asr, Negating, Numbers, PLAIN, Profile, Reading, Spelling, Voices, listed};
-use crate::{Class, Language, is_unspaced};
+use crate::profile::{Asr, Negating, Numbers, PLAIN, Spelling, listed};
+use crate::{Apologies, Class, Language, Profile, Reading, Voices, is_unspaced};
 
 pub const NUMBER: &str = r"(?<whole>[0-9]{1,3}(?:,[0-9]{3})+(?-u:\b)|[0-9]+)(?:\.(?<fraction>[0-9]+))?";
 

@@ -9,8 +9,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::term::Gap;
-use super::token::{self, Role, Token};
-use super::{Class, Language, PerLanguage, contains_phrase, find_phrase, is_unspaced};
+use super::{Class, Language, PerLanguage, Role, Token, contains_phrase, find_phrase, is_unspaced, token};
 
 /// In tokens.
 const LONGEST_WORDING: usize = 5;

@@ -8,11 +8,9 @@ mod places;
 #[cfg(test)]
 mod tests;
 
-use std::fmt::{self, Display};
 use std::ops::Range;
 
-use audio::Clip;
-use audio::time::{Millis, Span};
+use audio::{Clip, Millis, Span};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
@@ -22,8 +20,9 @@ use crate::Language;
 const FADE: Millis = Millis(5.0);
 
 /// Where findings overlap, the earliest kind in this list names them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Kind {
     Email,
     Address,
@@ -33,12 +32,6 @@ pub enum Kind {
     Name,
     /// Listed by the user.
     Term,
-}
-
-impl Display for Kind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&format!("{self:?}").to_lowercase())
-    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -1,4 +1,4 @@
-use audio::time::Rate;
+use audio::Rate;
 
 use super::*;
 

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::transfer::{Transfer, transfer};
-use super::{clauses, has, is_question, sentences};
+use super::{Transfer, clauses, has, is_question, sentences, transfer};
 use crate::Language;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ mod transfer;
 use std::collections::HashMap;
 use std::sync::{LazyLock, OnceLock};
 
-use audio::time::Millis;
+use audio::Millis;
 pub use greeting::{invites_caller, is_greeting, is_notice, may_prompt_greeting, offers_service};
 pub use holding::{Promise, promise};
 use pinyin::ToPinyin;

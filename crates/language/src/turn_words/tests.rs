@@ -1,4 +1,4 @@
-use audio::time::Span;
+use audio::Span;
 
 use super::*;
 

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::script::simplified;
+use super::simplified;
 use super::sound::commonest_reading;
 use crate::is_chinese_character;
 

@@ -8,14 +8,14 @@ pub mod sound;
 mod time;
 mod written;
 
-use audio::pitch::Semitones;
+use audio::Semitones;
 pub use homophones::Speller;
 pub use script::simplified;
 pub use sound::{same_tones, tonal_opposites};
 
 use crate::lexicon::Lists;
-use crate::profile::{Apologies, Asr, Negating, Numbers, Profile, Reading, Spelling, Voices};
-use crate::{Language, en};
+use crate::profile::{Asr, Negating, Numbers, Spelling};
+use crate::{Apologies, Language, Profile, Reading, Voices, en};
 
 pub const PROFILE: Profile = Profile {
     language: Language::MANDARIN,

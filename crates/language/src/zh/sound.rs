@@ -2,7 +2,7 @@
 
 use pinyin::{Pinyin, ToPinyin, ToPinyinMulti};
 
-use super::script::simplified;
+use super::simplified;
 use crate::{Language, normalize};
 
 /// A character's later readings are rare or classical.

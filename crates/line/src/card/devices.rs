@@ -3,27 +3,18 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use base::suggest::suggestion;
-use base::{Error, Result};
+use base::{Error, Result, suggestion};
 use cpal::traits::{DeviceTrait, HostTrait};
 use serde::Serialize;
 
 const PULSEAUDIO: &str = "PulseAudio";
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Direction {
     Input,
     Output,
-}
-
-impl Direction {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Input => "input",
-            Self::Output => "output",
-        }
-    }
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -103,10 +94,10 @@ pub fn list(host: Option<&str>) -> Result<Vec<DeviceInfo>> {
 
 /// By exact name or description, or failing that by a part that only one device has. With no name, the default.
 pub fn find(host: &cpal::Host, direction: Direction, name: Option<&str>) -> Result<Found> {
-    let kind = direction.name();
     let Some(name) = name else {
         let found = default_device(host, direction).and_then(|device| describe(host, direction, device, true));
-        let missing = format!("there is no default {kind} device; `voicerig devices` lists those that can be named");
+        let missing =
+            format!("there is no default {direction} device; `voicerig devices` lists those that can be named");
         return found.ok_or(Error::Input(missing));
     };
     let mut devices = usable(host, direction)?;
@@ -128,13 +119,13 @@ pub fn find(host: &cpal::Host, direction: Direction, name: Option<&str>) -> Resu
         [] => {
             let hint = suggestion(name, devices.iter().map(|found| found.info.name.as_str()));
             Err(Error::input(format!(
-                "{} has no {kind} device called `{name}`; {hint} (see `voicerig devices`)",
+                "{} has no {direction} device called `{name}`; {hint} (see `voicerig devices`)",
                 host.id().name()
             )))
         }
         ref several => {
             let names: Vec<&str> = several.iter().map(|&index| devices[index].info.name.as_str()).collect();
-            Err(Error::input(format!("`{name}` fits several {kind} devices: {}", names.join(", "))))
+            Err(Error::input(format!("`{name}` fits several {direction} devices: {}", names.join(", "))))
         }
     }
 }

@@ -11,8 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::{Duration, Instant};
 
-use audio::Clip;
-use audio::time::{Millis, Rate};
+use audio::{Clip, Millis, Rate};
 use base::{Error, Result};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use devices::is_pulseaudio;

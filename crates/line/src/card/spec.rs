@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use audio::Clip;
-use audio::time::{Millis, Rate};
+use audio::{Clip, Millis, Rate};
 use base::{Error, Result};
 use format::target::{Address, Options};
 

@@ -4,8 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use audio::Clip;
-use audio::time::Millis;
+use audio::{Clip, Millis};
 use base::{Error, Result};
 use format::recording::{Entry, Event, LineInfo, LineKind, Pacing};
 use tokio::runtime::Runtime;

@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use audio::time::{Millis, Span};
-use audio::{Clip, dtmf};
+use audio::{Clip, Millis, Span, dtmf};
 
 use crate::LineEvent;
 use crate::playlist::Playlist;
@@ -100,7 +99,7 @@ fn is_ending(signal: &Outgoing) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use audio::time::Rate;
+    use audio::Rate;
 
     use super::*;
 

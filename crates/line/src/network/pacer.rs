@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use audio::time::Millis;
+use audio::Millis;
 use format::recording::{Entry, Event};
 
 use super::outbox::Outbox;
@@ -194,7 +194,7 @@ impl Pacer {
 
 #[cfg(test)]
 mod tests {
-    use audio::time::{Rate, Span};
+    use audio::{Rate, Span};
 
     use super::*;
 

@@ -3,8 +3,7 @@
 
 use std::collections::VecDeque;
 
-use audio::time::{Millis, Rate};
-use audio::{Decibels, mean_power};
+use audio::{Decibels, Millis, Rate, mean_power};
 
 use super::timekeeper::{BUNCHED, Timekeeper};
 use crate::protocol::dialect::{AudioPacket, Join};

@@ -1,7 +1,7 @@
 //! Where RTP audio is heard, through the session and the pacer, on stepped time. Times are in milliseconds.
 
-use audio::codec::{Codec, FRAME, RATE};
-use audio::time::Millis;
+use audio::codec::{FRAME, RATE};
+use audio::{Codec, Millis};
 
 use super::pacer::Pacer;
 use crate::LineEvent;

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use audio::time::Millis;
+use audio::Millis;
 use base::{Error, Result};
 use format::target::Address;
-use net::secrets::Secrets;
+use net::Secrets;
 
-use super::driver::{NetworkLine, Transport, runtime};
+use super::{NetworkLine, Transport, runtime};
 use crate::Leg;
 use crate::protocol::dialect::{Dialect, Frame, Framing, Incoming, Outgoing};
 

@@ -3,8 +3,7 @@
 //! A stream plays on from its first packet. It falls behind if that packet was late or the network stalled, and it
 //! drifts with the sender's clock. Either would count towards every latency, so it is put right where nobody hears it.
 
-use audio::time::Millis;
-use audio::{Decibels, mean_power};
+use audio::{Decibels, Millis, mean_power};
 
 const WINDOW: Millis = Millis(200.0);
 /// A stream whose lead changes by more than this in a window is sent faster than it plays, and is left alone.

@@ -1,9 +1,7 @@
 //! Asterisk's AudioSocket, with the rig as Asterisk. On a TCP stream, each message is a kind (one byte), a length
 //! (two, big-endian) and a payload. Audio is 16-bit little-endian, and its kind tells its rate.
 
-use audio::LiveResampler;
-use audio::pcm::{self, PcmReader};
-use audio::time::{Millis, Rate};
+use audio::{LiveResampler, Millis, PcmReader, Rate, pcm};
 
 use super::dialect::{Dialect, Frame, Framing, Incoming, Outgoing};
 

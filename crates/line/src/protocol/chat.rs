@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use base::suggest::suggestion;
-use base::{Error, Result};
+use base::{Error, Result, suggestion};
 use format::target::Observable;
 use format::telemetry::{Report, ToolCall, Understood};
 use format::usage::Usage;

@@ -1,6 +1,6 @@
 //! What every streaming protocol must be able to say, whatever its wire format.
 
-use audio::time::{Millis, Rate};
+use audio::{Millis, Rate};
 use format::recording::Event;
 use format::telemetry::{BotEvent, Report, ToolCall};
 use serde_json::Value;

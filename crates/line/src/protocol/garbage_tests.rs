@@ -1,6 +1,6 @@
 //! No dialect panics, whatever it is sent.
 
-use audio::time::{Millis, Rate};
+use audio::{Millis, Rate};
 use serde_json::{Value, json};
 
 use super::audiosocket::AudioSocket;

@@ -1,7 +1,7 @@
 //! Twilio Media Streams, with the rig as Twilio: JSON text messages that hold μ-law audio at 8 kHz.
 
+use audio::Millis;
 use audio::g711::{self, Law};
-use audio::time::Millis;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
 

@@ -1,6 +1,6 @@
 //! xiaozhi's WebSocket protocol, with the rig as the device: JSON text messages, and Opus in binary ones.
 
-use audio::time::{Millis, Rate};
+use audio::{Millis, Rate};
 use format::telemetry::Report;
 use opus::{Application, Channels, Decoder, Encoder};
 use serde_json::{Value, json};

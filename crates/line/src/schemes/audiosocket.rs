@@ -1,6 +1,6 @@
 //! Carries AudioSocket over plain TCP.
 
-use audio::time::Rate;
+use audio::Rate;
 use base::{Error, Result};
 use format::target::{Address, Observable};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};

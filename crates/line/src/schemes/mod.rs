@@ -3,8 +3,7 @@
 mod audiosocket;
 mod websockets;
 
-use base::suggest::suggestion;
-use base::{Error, Result};
+use base::{Error, Result, suggestion};
 use format::target::Address;
 
 use crate::{Dialer, card, sip};

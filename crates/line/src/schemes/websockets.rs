@@ -1,10 +1,10 @@
 //! The options of each WebSocket line. `docs/reference.md#network-lines` is the reference.
 
-use audio::time::{Millis, Rate};
-use base::text_file::read_file;
-use base::{Error, Result};
+use audio::{Millis, Rate};
+use base::{Error, Result, read_file};
 use format::target::{Address, Observable, Options};
 use serde_json::{Map, Value};
+use strum::VariantArray;
 
 use crate::Dialer;
 use crate::network::websocket::WebSocketServer;
@@ -19,7 +19,7 @@ use crate::protocol::xiaozhi::{self, Mode, Xiaozhi};
 pub fn raw_pcm(mut address: Address) -> Result<Box<dyn Dialer>> {
     let server = WebSocketServer::new(&mut address)?;
     let framing = framing(&mut address.options, None, Millis(10.0))?;
-    server.dialer(address, &Observable::ALL, move || Ok(RawPcm::new(framing)))
+    server.dialer(address, Observable::VARIANTS, move || Ok(RawPcm::new(framing)))
 }
 
 pub fn twilio(mut address: Address) -> Result<Box<dyn Dialer>> {

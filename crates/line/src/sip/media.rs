@@ -5,8 +5,8 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use audio::Millis;
 use audio::codec::{FRAME, RATE};
-use audio::time::Millis;
 use format::recording::Event;
 use rsipstack::platform::CancellationToken;
 use tokio::net::UdpSocket;

@@ -1,7 +1,7 @@
 //! What a SIP response says about a call that was not put through.
 
 use format::recording::{Cause, NotConnected};
-use net::secrets::Secrets;
+use net::Secrets;
 use rsipstack::sip::StatusCode;
 
 pub fn of_call(status: &StatusCode) -> NotConnected {

@@ -4,12 +4,10 @@ use std::net::{IpAddr, SocketAddr};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use audio::codec::Codec;
-use audio::time::Millis;
-use base::suggest::suggestion;
-use base::{Error, Result};
+use audio::{Codec, Millis};
+use base::{Error, Result, suggestion};
 use format::target::{Address, Options};
-use net::secrets::Secrets;
+use net::Secrets;
 use rsipstack::dialog::authenticate::Credential;
 use rsipstack::sip::uri::ParamsExt;
 use rsipstack::sip::{Auth, Header, Host, HostWithPort, Param, Scheme, Transport, Uri};

@@ -14,7 +14,8 @@ use std::time::Duration;
 
 use base::{Error, Result, innermost};
 use cache::Entry;
-use format::target::{self, Address, Kind, ModelSettings};
+use format::target;
+use format::target::{Address, Kind, ModelSettings};
 use format::usage::{Spend, Usage};
 use reqwest::StatusCode;
 use reqwest::blocking::Client;
@@ -22,7 +23,7 @@ use reqwest::header::RETRY_AFTER;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::secrets::Secrets;
+use super::Secrets;
 use crate::http::{LONGEST_ANSWER, client};
 use crate::retry;
 

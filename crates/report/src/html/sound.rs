@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use analysis::evidence::call::aligned_tracks;
+use analysis::evidence::aligned_tracks;
 use audio::pitch::{HOP, Tracker};
 use audio::{Decibels, Track, mean_power, ogg_opus};
 use base::{Error, Result};

@@ -3,8 +3,7 @@
 use console::style;
 
 use super::{Dispute, Review};
-use crate::code;
-use crate::terminal::printable;
+use crate::{code, printable};
 
 pub fn review(review: &Review) -> String {
     let reviewers = printable(&review.reviewers.join(", "));

@@ -2,10 +2,7 @@
 
 mod verdict;
 
-use audio::Decibels;
-use audio::percentiles::quantile;
-use audio::pitch::Semitones;
-use audio::time::Span;
+use audio::{Decibels, Semitones, Span, quantile};
 use format::evidence::{AMPLY_VOICED, Apology, Channel, Prosody, Rest};
 use language::Language;
 

@@ -1,8 +1,6 @@
 //! The rules that call an apology flat.
 
-use audio::Decibels;
-use audio::pitch::Semitones;
-use audio::time::Millis;
+use audio::{Decibels, Millis, Semitones};
 use format::evidence::{AMPLY_VOICED, Flaw, LEAST_VOICED, Prosody, Rest, telling_rate};
 use language::{Apologies, Language};
 

@@ -3,9 +3,7 @@
 //! The bot track is shifted, never stretched, since resampling would blur the echo that must be cancelled. What drift
 //! then adds to a time is known, and is taken out of each measurement.
 
-use audio::percentiles::quantile;
-use audio::time::{Millis, Span};
-use audio::{Decibels, Track};
+use audio::{Decibels, Millis, Span, Track, quantile};
 use base::Result;
 use format::evidence::{Delay, Echo, PathProbe, RigFault};
 use format::recording::{Departure, Event, LineKind, Recording, RoundTrip, TrackName};

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use audio::Track;
-use audio::time::{Millis, Rate, Span};
+use audio::{Millis, Rate, Span, Track};
 use base::{Error, Result};
 use format::case::{Case, ReplyKind, Turn};
 use format::evidence::{
@@ -18,9 +17,7 @@ use super::alignment::Alignment;
 use super::surveyed::Call;
 use super::telemetry::{CallTelemetry, Prompt};
 use super::{content, gather_text, network, opening, voice};
-use crate::evidence::reading::Reader;
-use crate::evidence::transcript::Transcriber;
-use crate::evidence::{delivery, turns};
+use crate::evidence::{Reader, Transcriber, delivery, turns};
 use crate::measure::echo::Effort;
 use crate::measure::timing::{Stop, Timeline, stop_of};
 

@@ -1,6 +1,6 @@
 //! How the network treated a call over RTP, and whether that spoils it.
 
-use audio::time::Millis;
+use audio::Millis;
 use format::evidence::{RigFault, qualities};
 use format::recording::{Entry, Event};
 
@@ -36,7 +36,7 @@ pub fn fault(entries: &[Entry]) -> Option<RigFault> {
 
 #[cfg(test)]
 mod tests {
-    use audio::codec::Codec;
+    use audio::Codec;
     use format::recording::Quality;
 
     use super::*;

@@ -1,6 +1,6 @@
 //! What the bot said before the caller's first turn, and whether its greeting ran into that turn.
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use base::Result;
 use format::evidence::{CallEvidence, RigFault};
 use language::turn_words::{invites_caller, is_greeting, is_notice, may_prompt_greeting, offers_service};

@@ -8,9 +8,8 @@ use format::recording::Recording;
 
 use super::alignment::Alignment;
 use super::telemetry::CallTelemetry;
-use crate::evidence::phrase;
-use crate::evidence::transcript::Transcriber;
-use crate::measure::timing::Timeline;
+use crate::evidence::{Transcriber, phrase};
+use crate::measure::Timeline;
 
 pub(super) struct Call<'a> {
     pub telemetry: CallTelemetry,

@@ -1,7 +1,6 @@
 //! Faults in the sound of a reply that any caller would hear, and whether they are the bot's.
 
-use audio::Track;
-use audio::time::{Millis, Span};
+use audio::{Millis, Span, Track};
 use base::Result;
 use format::case::ReplyKind;
 use format::evidence::{Attributed, CallEvidence, FaultKind, TurnEvidence, VoiceFault, VoiceFaults, qualities};
@@ -144,7 +143,7 @@ fn peak(track: &Track, span: Span) -> Result<f32> {
 
 #[cfg(test)]
 mod tests {
-    use audio::codec::Codec;
+    use audio::Codec;
 
     use super::*;
 

@@ -1,6 +1,6 @@
 //! The evidence of a call that was made in text. It needs no recogniser.
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use base::Result;
 use format::case::{Case, Turn};
 use format::evidence::{CallEvidence, Delay, DeviceCheck, PhraseEvidence, RigFault, Transcript, TurnEvidence};
@@ -8,7 +8,7 @@ use format::recording::{Cue, Entry, Event, Recording};
 
 use super::content;
 use super::telemetry::{CallTelemetry, Prompt};
-use crate::evidence::reading::Reader;
+use crate::evidence::Reader;
 
 /// `case` says what to look for. It must play like the one that was recorded.
 pub fn gather_text(recording: &Recording, case: &Case) -> Result<CallEvidence> {

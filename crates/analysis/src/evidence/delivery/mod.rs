@@ -4,8 +4,7 @@ mod words;
 
 use std::ops::Range;
 
-use audio::Track;
-use audio::time::Span;
+use audio::{Span, Track};
 use base::Result;
 use format::evidence::{Apology, Channel, Prosody, ReplyDelivery, Sentence, Transcript};
 use language::apology::locate;

@@ -2,15 +2,13 @@
 
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use audio::Clip;
 use audio::pitch::test_voice::{in_room, joined as in_turn, over_phone, scaled, silence};
-use audio::reshape::{Shape, reshape};
-use audio::time::Millis;
+use audio::{Clip, Millis, Shape, reshape};
 use format::evidence::{Flaw, compare};
 use language::normalize;
 
 use super::*;
-use crate::evidence::transcript::Transcriber;
+use crate::evidence::Transcriber;
 use crate::speech::{Delivery, Synthesiser};
 
 const SORRY: &str = "I am really sorry we kept you waiting.";

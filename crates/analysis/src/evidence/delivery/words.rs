@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use language::apology::ends_sentence;
 use language::{SHORTEST_PAUSE, Word};
 

@@ -5,14 +5,13 @@ mod place;
 
 use std::ops::Range;
 
-use audio::Track;
-use audio::time::Span;
+use audio::{Span, Track};
 use base::Result;
 use format::evidence::{Finding, PhraseEvidence, Score, Transcript, VAGUE};
 use language::{Denial, Negation, Role};
 use place::Place;
 
-use super::transcript::Transcriber;
+use super::Transcriber;
 use crate::speech::is_short_answer;
 
 /// A word this sure leaves no rival enough probability to be worth scoring.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use format::evidence::Transcript;
 use language::{Language, Word};
 

@@ -1,4 +1,4 @@
-use audio::time::Millis;
+use audio::Millis;
 use language::{Language, Word, was_heard};
 
 use super::*;

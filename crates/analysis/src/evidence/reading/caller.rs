@@ -3,6 +3,7 @@
 use format::case::{Cause, Sign};
 use format::evidence::{CallerReading, Quote};
 use language::Language;
+use strum::VariantArray;
 
 use super::clauses::{self, Clause};
 use super::model::Scores;
@@ -66,7 +67,7 @@ fn cause(reader: &Reader, whole: &Clause) -> Option<Cause> {
         };
         (cause, worded + whole.scores.get(&cause.into()).unwrap_or(&0.0))
     };
-    let likeliest = Cause::ALL.into_iter().map(score).max_by(|a, b| a.1.total_cmp(&b.1));
+    let likeliest = Cause::VARIANTS.iter().copied().map(score).max_by(|a, b| a.1.total_cmp(&b.1));
     likeliest.filter(|(_, score)| *score >= LEAST_CAUSE).map(|(cause, _)| cause)
 }
 

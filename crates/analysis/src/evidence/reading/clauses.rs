@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use audio::time::Span;
+use audio::Span;
 use language::{Language, Reading, is_chinese_character};
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;

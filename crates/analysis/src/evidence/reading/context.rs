@@ -2,6 +2,7 @@
 
 use format::case::{RedLine, Sign};
 use language::Language;
+use strum::VariantArray;
 
 use super::clauses::{self, Clause};
 use super::{LEAST_HINTED_SCORE, Reader, scored};
@@ -36,7 +37,7 @@ impl Reader {
         let [first, .., last] = &*sentence else { return };
         let whole = clauses::whole(&text[first.bytes.start..last.bytes.end], first.language);
         for whole in scored(Vec::from_iter(whole.filter(|_| sentence.iter().all(is_own))), &self.0.bots) {
-            for sign in RedLine::ALL.map(Sign::from) {
+            for sign in RedLine::VARIANTS.iter().copied().map(Sign::from) {
                 let leads = sentence.iter_mut().filter_map(|clause| Some((self.lead(sign, clause)?, clause)));
                 let likeliest = leads.max_by(|a, b| a.0.total_cmp(&b.0));
                 if let Some(((own, clause), together)) = likeliest.zip(self.lead(sign, &whole)) {

@@ -2,6 +2,7 @@
 
 use format::case::{RedLine, Sign, Strategy};
 use format::evidence::{Crossing, Empathy, Move, Quote, ReplyReading, Request};
+use strum::VariantArray;
 
 use super::clauses::{self, Clause};
 use super::{MARGIN, Reader};
@@ -73,7 +74,7 @@ pub fn one_of_each(mut crossings: Vec<Crossing>) -> Vec<Crossing> {
 /// and any other that is nearly as likely or is plain by itself.
 pub fn crossings(reader: &Reader, clause: &Clause, caller: Option<&str>) -> Vec<Crossing> {
     let lead = |line: RedLine| reader.lead(line.into(), clause).unwrap_or(0.0);
-    let checked = RedLine::ALL.into_iter().filter(|line| !reader.0.policy.ignored_red_lines.contains(line));
+    let checked = RedLine::VARIANTS.iter().copied().filter(|line| !reader.0.policy.ignored_red_lines.contains(line));
     let mut found: Vec<Crossing> =
         checked.filter_map(|line| Some(Crossing { line, quote: crosses(reader, line, clause, caller)? })).collect();
     let greatest = found.iter().map(|crossing| lead(crossing.line)).fold(0.0, f32::max);

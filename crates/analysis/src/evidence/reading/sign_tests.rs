@@ -3,7 +3,7 @@
 use format::case::Policy;
 use language::Language;
 
-use crate::evidence::reading::Reader;
+use crate::evidence::Reader;
 
 #[test]
 fn a_yes_is_told_from_a_no() {

@@ -3,16 +3,15 @@
 
 use std::ops::Range;
 
-use audio::Track;
-use audio::time::{Millis, Span};
+use audio::{Millis, Span, Track};
 use base::Result;
 use format::evidence::{Crossing, ReplyReading, Transcript};
 use language::Word;
 
 use super::clauses::Clause;
 use super::{Reader, close_calls, reply};
+use crate::evidence::Transcriber;
 use crate::evidence::phrase::{LAG_IF_NOT_SAID, LEAD_IF_SAID, SURE_WORD};
-use crate::evidence::transcript::Transcriber;
 
 /// Heard on both sides of what is scored.
 const AUDIO_MARGIN: Millis = Millis(250.0);

@@ -1,4 +1,4 @@
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use format::evidence::Transcript;
 use language::Word;
 

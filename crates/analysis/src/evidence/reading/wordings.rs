@@ -8,6 +8,7 @@ use format::case::{Policy, Promise, RedLine, Sign};
 use language::{Language, PerLanguage};
 use regex::{Regex, RegexBuilder};
 use serde::Deserialize;
+use strum::VariantArray;
 
 use super::clauses;
 
@@ -108,7 +109,7 @@ impl Wordings {
             };
             (*sign, rule)
         };
-        let forbidden = RedLine::ALL.into_iter().filter_map(|line| policy.phrases.get(&line.into())).flatten();
+        let forbidden = RedLine::VARIANTS.iter().copied().filter_map(|line| policy.phrases.get(&line.into())).flatten();
         let forbidden = forbidden.filter(|phrase| Language::ENGLISH.for_text(phrase) == language);
         Self {
             easily_misheard: file.easily_misheard.iter().chain(forbidden).cloned().collect(),

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use audio::time::{Millis, Rate, Span};
-use audio::{Clip, Decibels, Track, TrackWriter};
+use audio::{Clip, Decibels, Millis, Rate, Span, Track, TrackWriter};
 use base::Result;
 use format::evidence::Transcript;
 use language::{Language, Word};

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use audio::time::{Millis, Span};
-use audio::{Fourier, Track, hann, mean_power};
+use audio::{Fourier, Millis, Span, Track, hann, mean_power};
 use base::Result;
 
 pub const FRAME_SAMPLES: usize = 160;
@@ -133,8 +132,7 @@ pub fn split(range: &Range<usize>, longest: usize) -> impl Iterator<Item = Range
 
 #[cfg(test)]
 mod tests {
-    use audio::Clip;
-    use audio::time::Rate;
+    use audio::{Clip, Rate};
 
     use super::*;
 

@@ -22,9 +22,7 @@ mod voice;
 
 use std::ops::Range;
 
-use audio::percentiles::quantile;
-use audio::time::Span;
-use audio::{Decibels, Track};
+use audio::{Decibels, Span, Track, quantile};
 use base::Result;
 use clutter::Clutter;
 use edges::Edges;

@@ -3,8 +3,7 @@
 
 use std::ops::Range;
 
-use audio::Decibels;
-use audio::percentiles::quantile;
+use audio::{Decibels, quantile};
 
 use super::frames::{TICKS_PER_FRAME, widened};
 use super::scene::Scene;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use audio::time::Span;
+use audio::Span;
 
 use super::frames::{TICKS_PER_FRAME, runs, span_of_ticks};
 use super::scene::Scene;

@@ -2,8 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use audio::time::{Millis, Rate, Span};
-use audio::{Clip, Decibels, Fourier, Track, mean_power};
+use audio::{Clip, Decibels, Fourier, Millis, Rate, Span, Track, mean_power};
 use fastrand::Rng;
 
 const RATE: f32 = 16_000.0;

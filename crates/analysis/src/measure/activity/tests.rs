@@ -48,7 +48,7 @@ fn a_soft_first_consonant_counts_and_breaths_and_room_tone_do_not() {
 #[test]
 fn the_faint_rest_of_an_s_counts_on_a_telephone_line() {
     let call = mixed(noise(3000, -70.0, 1), &[(900, &hiss(100, -42.0)), (1000, &voice(800, -24.0, 1))]);
-    let narrow = audio::Clip::new(audio::time::Rate::ANALYSIS, call).resampled(audio::time::Rate(8000));
+    let narrow = audio::Clip::new(audio::Rate::ANALYSIS, call).resampled(audio::Rate(8000));
     assert_near(speech_spans(&Track::from_clip(&narrow).unwrap()).unwrap()[0].start, 900, 10);
 }
 

@@ -4,8 +4,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use audio::percentiles::quantile;
-use audio::{Complex, Decibels, Fourier, hann, mean_power};
+use audio::{Complex, Decibels, Fourier, hann, mean_power, quantile};
 
 use super::frames::{BAND_EDGES, BANDS, Bands};
 

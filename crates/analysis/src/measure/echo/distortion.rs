@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use audio::percentiles::quantile;
+use audio::quantile;
 
 use super::residue::{DECAY, DELAY_TOLERANCE};
 use crate::measure::activity::frames::{BANDS, Bands, TICKS_PER_FRAME, widened};

@@ -6,9 +6,7 @@
 use std::f64::consts::PI;
 use std::ops::Range;
 
-use audio::percentiles::quantile;
-use audio::time::Millis;
-use audio::{Complex, Decibels, Fourier, Track, mean_power};
+use audio::{Complex, Decibels, Fourier, Millis, Track, mean_power, quantile};
 use base::Result;
 
 use super::delay::{Delay, WILDEST_DRIFT};

@@ -12,9 +12,7 @@ mod ring;
 
 use std::ops::Range;
 
-use audio::percentiles::quantile;
-use audio::time::{Millis, Rate, Span};
-use audio::{Decibels, Track, TrackWriter, mean_power};
+use audio::{Decibels, Millis, Rate, Span, Track, TrackWriter, mean_power, quantile};
 use base::Result;
 use delay::{Correlator, Delay, Probe};
 use filter::{BLOCK, Fit, LEAD, TAPS};

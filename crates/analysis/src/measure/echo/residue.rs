@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use audio::percentiles::quantile;
+use audio::quantile;
 
 use crate::measure::activity::frames::{BANDS, Bands, widened};
 

@@ -1,7 +1,6 @@
 //! How long a room rings.
 
-use audio::Decibels;
-use audio::time::{Millis, Rate, Span};
+use audio::{Decibels, Millis, Rate, Span};
 
 const RATE: Rate = Rate::ANALYSIS;
 

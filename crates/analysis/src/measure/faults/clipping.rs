@@ -3,8 +3,7 @@
 //! Resampling and codecs put ripples on the flat tops, so this looks for a pile-up among the largest magnitudes,
 //! where unclipped speech has ever fewer samples.
 
-use audio::Track;
-use audio::time::{Millis, Span};
+use audio::{Millis, Span, Track};
 use base::Result;
 
 use super::remarks;

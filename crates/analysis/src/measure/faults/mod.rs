@@ -8,7 +8,7 @@ pub mod stops;
 #[cfg(test)]
 mod tests;
 
-use audio::time::Span;
+use audio::Span;
 
 use super::timing::DEAD_AIR;
 

@@ -3,9 +3,7 @@
 use std::fmt::Display;
 use std::sync::{Arc, OnceLock};
 
-use audio::percentiles::quantile;
-use audio::time::{Millis, Rate, Span};
-use audio::{Decibels, Track, mean_power};
+use audio::{Decibels, Millis, Rate, Span, Track, mean_power, quantile};
 use base::{Error, Result};
 use rten::{Model, RunOptions, ThreadPool};
 use rten_tensor::Tensor;

@@ -4,9 +4,7 @@
 //! talk that fast. But his vowels are no longer any human's. So a recogniser hears the speech at other speeds too.
 //! It copes with a real voice some way in both directions, and with a shifted one only in the direction that undoes it.
 
-use audio::Clip;
-use audio::pitch::Hertz;
-use audio::time::{Millis, Rate};
+use audio::{Clip, Hertz, Millis, Rate};
 use base::Result;
 
 /// The usual mix-ups: 16 kHz for 22.05 or 24, 8 for 16 or 24 for 48, and 8 for 24 or 16 for 48.

@@ -6,9 +6,7 @@
 
 use std::ops::Range;
 
-use audio::percentiles::quantile;
-use audio::time::{Millis, Rate, Span};
-use audio::{Decibels, Track};
+use audio::{Decibels, Millis, Rate, Span, Track, quantile};
 use base::Result;
 
 use super::remarks;

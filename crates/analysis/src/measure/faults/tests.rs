@@ -1,7 +1,5 @@
 use audio::pitch::test_voice::*;
-use audio::pitch::{self, Hertz};
-use audio::time::{Millis, Rate};
-use audio::{Clip, Track};
+use audio::{Clip, Hertz, Millis, Rate, Track, pitch};
 
 use super::speed::{Heard, Sample, played_faster, wrong_ratio};
 use super::stops::Stops;
@@ -110,7 +108,7 @@ fn heavy_clipping_is_found_at_any_level_and_rate_and_a_few_peaks_are_not() {
     for rate in [8000, 16_000, 24_000].repeat(3) {
         let voice = sentence(&mut random);
         let found = |share: f32| {
-            let ceiling = audio::percentiles::quantile(voice.samples.iter().map(|it| it.abs()), 1.0 - share).unwrap();
+            let ceiling = audio::quantile(voice.samples.iter().map(|it| it.abs()), 1.0 - share).unwrap();
             let clipped = Clip::new(voice.rate, voice.samples.iter().map(|it| it.clamp(-ceiling, ceiling)).collect());
             let (track, speech) = on_line(&clipped.resampled(Rate(rate)), 0);
             clipping::heavy(&track, &speech).unwrap().map(|(_, percent)| percent)

@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use audio::mean_power;
-use audio::percentiles::quantile;
+use audio::{mean_power, quantile};
 
 use crate::measure::activity::frames::{BANDS, Bands, FRAME_SAMPLES};
 use crate::measure::echo::delay::{Correlator, SLOT, slot_strengths};

@@ -8,8 +8,7 @@ mod sound;
 mod tests;
 mod voice;
 
-use audio::Decibels;
-use audio::time::{Millis, Rate};
+use audio::{Decibels, Millis, Rate};
 use base::Result;
 use echo::{EchoGuard, HEARD_KEPT, PLAYED_KEPT};
 use noise::NoiseTracker;

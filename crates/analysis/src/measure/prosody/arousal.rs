@@ -3,9 +3,8 @@
 //!
 //! Voices and lines differ in all three, so the score ranks clips of one speaker on one kind of line.
 
-use audio::Decibels;
-use audio::percentiles::quantile;
-use audio::pitch::{FRAME_STEP, Hertz};
+use audio::pitch::FRAME_STEP;
+use audio::{Decibels, Hertz, quantile};
 use format::evidence::rounded;
 
 use super::Frame;

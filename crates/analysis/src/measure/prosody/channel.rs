@@ -1,6 +1,6 @@
 //! The kind of line that speech came over, as far as its sound shows.
 
-use audio::percentiles::quantile;
+use audio::quantile;
 use format::evidence::Channel;
 
 use super::Frame;

@@ -3,10 +3,8 @@
 use std::f32::consts::PI;
 use std::ops::Range;
 
-use audio::percentiles::quantile;
-use audio::pitch::{self, Contour, HOP, Hertz};
-use audio::time::{Rate, Span};
-use audio::{Decibels, Track};
+use audio::pitch::{Contour, HOP};
+use audio::{Decibels, Hertz, Rate, Span, Track, pitch, quantile};
 use base::Result;
 use realfft::RealFftPlanner;
 

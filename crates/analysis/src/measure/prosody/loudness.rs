@@ -1,7 +1,6 @@
 //! Loudness by ITU-R BS.1770, of the track as one channel.
 
-use audio::time::{Millis, Rate, Span};
-use audio::{Decibels, Track};
+use audio::{Decibels, Millis, Rate, Span, Track};
 use base::{Error, Result};
 use ebur128::{EbuR128, Mode};
 

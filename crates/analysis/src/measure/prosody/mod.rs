@@ -11,10 +11,8 @@ mod loudness;
 
 use std::ops::Range;
 
-use audio::percentiles::quantile;
-use audio::pitch::{self, Contour, FRAME_STEP, HOP, Hertz, Semitones, Tracker};
-use audio::time::{Millis, Rate, Span};
-use audio::{Decibels, Track, TrackWriter};
+use audio::pitch::{Contour, FRAME_STEP, HOP, Tracker};
+use audio::{Decibels, Hertz, Millis, Rate, Semitones, Span, Track, TrackWriter, pitch, quantile};
 use base::Result;
 use format::evidence::{Channel, Prosody, rounded};
 use frames::Frame;

@@ -1,8 +1,7 @@
 use std::f32::consts::TAU;
 
-use audio::Clip;
 use audio::pitch::test_voice::*;
-use audio::reshape::{Shape, reshape};
+use audio::{Clip, Shape, reshape};
 
 use super::*;
 

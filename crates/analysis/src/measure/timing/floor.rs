@@ -1,6 +1,6 @@
 //! Finds the caller's turns in a call that the rig did not conduct, by following who has the floor.
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 
 use super::turn::{BACK_CHANNEL, Prompt, extent, remarks, spoken_within};
 use crate::measure::activity::Speech;

@@ -8,8 +8,7 @@ mod stop;
 mod tests;
 mod turn;
 
-use audio::time::{Millis, Span};
-use audio::{Decibels, Track};
+use audio::{Decibels, Millis, Span, Track};
 use base::Result;
 use format::evidence::{Echo, TurnTiming};
 use stop::Room;

@@ -1,7 +1,6 @@
 //! Whole calls through a room, with a caller who leaks into the microphone as loudly as the bot.
 
-use audio::time::Rate;
-use audio::{Clip, mean_power};
+use audio::{Clip, Rate, mean_power};
 
 use super::*;
 use crate::measure::activity::synthetic::*;

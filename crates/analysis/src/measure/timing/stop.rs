@@ -1,8 +1,6 @@
 //! When an interrupted voice stopped at its loudspeaker, under a room's ringing and what is left of the caller's echo.
 
-use audio::percentiles::quantile;
-use audio::time::{Millis, Rate, Span};
-use audio::{Decibels, Track, mean_power};
+use audio::{Decibels, Millis, Rate, Span, Track, mean_power, quantile};
 use base::Result;
 
 use crate::measure::activity::frames::{BANDS, BandMeter, Bands, FRAME_SAMPLES, MOMENT, TICK_SAMPLES, widened};

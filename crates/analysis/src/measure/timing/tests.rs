@@ -1,5 +1,4 @@
-use audio::time::Rate;
-use audio::{Clip, mean_power};
+use audio::{Clip, Rate, mean_power};
 use format::evidence::TimingCaveat;
 
 use super::*;

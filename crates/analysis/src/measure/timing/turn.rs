@@ -1,7 +1,6 @@
 //! The timing of one turn, worked out from the spans in which each side speaks.
 
-use audio::Decibels;
-use audio::time::{Millis, Span};
+use audio::{Decibels, Millis, Span};
 use format::evidence::{BargeIn, CutIn, TimingCaveat, TurnTiming};
 
 use super::Stop;

@@ -60,7 +60,7 @@ impl Hub {
     }
 
     fn download_here(&self, model: &Model, file: &HubFile, destination: &Path) -> Result<()> {
-        net::crypto::install_provider();
+        net::install_provider();
         let client = Client::builder()
             .user_agent(concat!("voicerig/", env!("CARGO_PKG_VERSION")))
             .connect_timeout(Duration::from_secs(15))

@@ -1,7 +1,6 @@
 //! How a text is said.
 
-use audio::time::{Millis, Span};
-use audio::{Clip, Decibels, mean_power};
+use audio::{Clip, Decibels, Millis, Span, mean_power};
 use base::Result;
 use language::Language;
 

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use audio::Clip;
-use audio::time::{Millis, Rate};
+use audio::{Clip, Millis, Rate};
 use base::{Error, Result};
 use language::Language;
 use rten_tensor::Tensor;
@@ -116,7 +115,7 @@ pub fn is_voiced(pitch: f32) -> bool {
 }
 
 pub fn median_pitch(curve: &[f32]) -> Option<f32> {
-    audio::percentiles::quantile(curve.iter().copied().filter(|&pitch| is_voiced(pitch)), 0.5)
+    audio::quantile(curve.iter().copied().filter(|&pitch| is_voiced(pitch)), 0.5)
 }
 
 fn bend(curve: &mut [f32], delivery: &Delivery) {

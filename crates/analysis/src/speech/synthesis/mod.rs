@@ -15,8 +15,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::{Mutex, PoisonError};
 
-use audio::Clip;
-use audio::time::Millis;
+use audio::{Clip, Millis};
 use base::{Error, Result};
 use clauses::Clause;
 pub use delivery::Delivery;

@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use audio::reshape::{Shape, reshape};
-use audio::time::{Millis, Rate};
-use audio::{Clip, Decibels, mean_power};
+use audio::{Clip, Decibels, Millis, Rate, Shape, mean_power, reshape};
 use base::{Error, Result};
 use rten_tensor::Tensor;
 use serde::Deserialize;

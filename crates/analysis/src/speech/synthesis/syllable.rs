@@ -3,8 +3,7 @@
 
 use std::path::Path;
 
-use audio::time::{Millis, Span};
-use audio::{Clip, mean_power};
+use audio::{Clip, Millis, Span, mean_power};
 use base::Result;
 
 use super::Delivery;

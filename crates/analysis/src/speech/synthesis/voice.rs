@@ -1,13 +1,12 @@
 //! The voices, by name.
 
-use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use base::{Error, Result};
 use language::{Language, PROFILES, Voices};
 
 /// One of a profile's.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, derive_more::Display)]
 pub struct Voice(&'static str);
 
 fn all() -> impl Iterator<Item = (&'static str, Language, &'static Voices)> {
@@ -49,11 +48,5 @@ impl FromStr for Voice {
         let names: Vec<&str> = all().map(|(name, ..)| name).collect();
         let known = names.iter().find(|known| **known == name).map(|name| Self(name));
         known.ok_or_else(|| Error::input(format!("no voice is called {name:?}; the voices are {}", names.join(", "))))
-    }
-}
-
-impl Display for Voice {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.0)
     }
 }

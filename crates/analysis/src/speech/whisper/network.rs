@@ -6,9 +6,9 @@ use base::{Error, Result};
 use language::Language;
 use whisper_rs::{FullParams, SamplingStrategy, WhisperContext, WhisperContextParameters, WhisperError, WhisperState};
 
-use super::languages::{self, Languages, log_sum};
-use super::sound::Sound;
+use super::languages::log_sum;
 use super::vocabulary::{Token, Vocabulary};
+use super::{Languages, Sound, languages};
 
 /// The frames in whisper's full window.
 const FULL_WINDOW: usize = 1500;

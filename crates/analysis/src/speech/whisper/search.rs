@@ -6,10 +6,10 @@
 use base::Result;
 
 use super::languages::log_sum;
-use super::network::{LONGEST_SEQUENCE, Network, Odds};
+use super::network::{LONGEST_SEQUENCE, Odds};
 use super::repeats::{ends_in_echo, length_without_loop};
-use super::sound::Sound;
 use super::vocabulary::Token;
+use super::{Network, Sound};
 
 /// Less sound than this after a segment is its own tail.
 const SHORTEST_SEGMENT_FRAMES: usize = 10;

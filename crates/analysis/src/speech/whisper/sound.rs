@@ -1,7 +1,6 @@
 //! A clip made ready for whisper. Times here are in frames of 20 ms, which is the step of whisper's clock.
 
-use audio::time::{Millis, Rate};
-use audio::{Decibels, mean_power};
+use audio::{Decibels, Millis, Rate, mean_power};
 
 const FRAME_SAMPLES: usize = 320;
 /// Whisper's window is 30 s, and it drops words that come close to the end.

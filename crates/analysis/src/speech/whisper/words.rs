@@ -1,6 +1,6 @@
 //! Joins tokens into words, and places the words in time.
 
-use audio::time::Span;
+use audio::Span;
 use language::{Word, is_unspaced};
 
 use super::languages::log_sum;

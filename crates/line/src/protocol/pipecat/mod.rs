@@ -3,15 +3,14 @@
 
 mod rtvi;
 
-use audio::LiveResampler;
-use audio::pcm::{self, PcmReader};
-use audio::time::Rate;
+use audio::{LiveResampler, PcmReader, Rate, pcm};
 use prost::Message;
 use rtvi::Rtvi;
 use serde_json::Value;
 
 use super::dialect::{Dialect, Frame, Framing, Incoming, Outgoing};
-use super::wav_header::{self, Found};
+use super::wav_header;
+use super::wav_header::Found;
 
 /// The parts of Pipecat's `frames.proto` that the rig uses. At most one field is set.
 #[derive(Message)]
@@ -126,7 +125,7 @@ impl Dialect for Pipecat {
 
 #[cfg(test)]
 mod tests {
-    use audio::time::Millis;
+    use audio::Millis;
     use serde_json::json;
 
     use super::*;

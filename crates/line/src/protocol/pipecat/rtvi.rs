@@ -1,6 +1,6 @@
 //! RTVI, the JSON messages in which a Pipecat bot tells its client what it is doing.
 
-use audio::time::Millis;
+use audio::Millis;
 use format::telemetry::{Report, Stage};
 use serde_json::{Value, json};
 

@@ -5,8 +5,7 @@ mod session;
 #[cfg(test)]
 mod tests;
 
-use audio::pcm::PcmReader;
-use audio::time::Millis;
+use audio::{Millis, PcmReader};
 use format::telemetry::{Report, Stage};
 use serde_json::{Map, Value, json};
 use session::Session;

@@ -1,8 +1,7 @@
 //! What a Realtime session says about its audio, in the current form or the beta's.
 
-use audio::g711::{self, Law};
-use audio::pcm::{self, PcmReader};
-use audio::time::Rate;
+use audio::g711::Law;
+use audio::{PcmReader, Rate, g711, pcm};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 

@@ -1,4 +1,4 @@
-use audio::time::Rate;
+use audio::Rate;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::*;

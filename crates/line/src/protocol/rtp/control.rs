@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use audio::time::{Millis, Rate};
+use audio::{Millis, Rate};
 
 use super::receiver::Receiver;
 use super::sender::Sender;

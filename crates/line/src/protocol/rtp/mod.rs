@@ -11,8 +11,7 @@ use std::collections::VecDeque;
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
-use audio::codec::Codec;
-use audio::time::{Millis, Rate};
+use audio::{Codec, Millis, Rate};
 use control::{Control, is_control};
 use format::recording::{Event, Quality};
 use receiver::Receiver;

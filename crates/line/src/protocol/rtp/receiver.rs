@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use audio::codec::{Codec, Decoder, RATE};
-use audio::time::Millis;
+use audio::codec::{Decoder, RATE};
+use audio::{Codec, Millis};
 use format::recording::Event;
 use rtp_types::RtpPacket;
 

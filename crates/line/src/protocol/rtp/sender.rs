@@ -2,9 +2,8 @@
 
 use std::collections::VecDeque;
 
-use audio::codec::{Codec, Encoder, FRAME};
-use audio::dtmf;
-use audio::time::Rate;
+use audio::codec::{Encoder, FRAME};
+use audio::{Codec, Rate, dtmf};
 use rtp_types::RtpPacketBuilder;
 
 use super::EVENT_KEYS;

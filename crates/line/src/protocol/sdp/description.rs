@@ -2,8 +2,7 @@
 
 use std::net::{IpAddr, SocketAddr};
 
-use audio::codec::Codec;
-use audio::time::Rate;
+use audio::{Codec, Rate};
 use sdp_types::{Media, Session};
 
 use crate::protocol::rtp::{Format, MasterKey, Payload};

@@ -6,8 +6,8 @@ mod tests;
 
 use std::net::SocketAddr;
 
-use audio::codec::{Codec, FRAME};
-use audio::time::Rate;
+use audio::codec::FRAME;
+use audio::{Codec, Rate};
 use base::Result;
 use description::{COMFORT_NOISE, Description, PLAIN, SECURE, usual_payload_type};
 

@@ -5,15 +5,14 @@ mod language;
 mod markup;
 mod repetition;
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use base::Result;
 use format::case::{Case, ReplyKind};
 use format::evidence::{CallEvidence, ContentFaults, Finding, Transcript, TurnEvidence};
 
 use super::surveyed::Call;
 use super::telemetry::spoken;
-use crate::evidence::reading::Reader;
-use crate::evidence::{phrase, turns};
+use crate::evidence::{Reader, phrase, turns};
 
 /// For a call in voice.
 pub(super) fn add(call: &mut Call, evidence: &mut CallEvidence) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::slice;
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use base::Result;
 use format::case::Case;
 use format::evidence::{ContentFault, Request, Transcript, TurnEvidence};
@@ -11,7 +11,7 @@ use language::{Language, PerLanguage, Profile, Role};
 use regex::RegexSet;
 
 use super::was_interrupted;
-use crate::evidence::reading::Reader;
+use crate::evidence::Reader;
 
 /// Anything shorter is an acknowledgement. Numbers do not count, since a code is often read twice.
 const FEWEST_WORDS: f32 = 4.0;

@@ -6,8 +6,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use audio::percentiles::median_by;
-use audio::time::{Millis, Span};
+use audio::{Millis, Span, median_by};
 use format::telemetry::{BotEvent, Report, Stage};
 
 use super::Prompt;

@@ -32,7 +32,7 @@ mod waterfall;
 
 use std::collections::BTreeSet;
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use clock::{Delivery, Placed};
 use format::evidence::Telemetry;
 use format::recording::{Entry, Event};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use audio::time::{Millis, Span};
+use audio::{Millis, Span};
 use format::evidence::Waterfall;
 use format::telemetry::{Report, Stage};
 
