@@ -18,19 +18,19 @@ use crate::rig::rtp_peer::accepted;
 use crate::rig::voice::{Endpointer, from_bytes, to_bytes};
 
 /// The true latency of each turn. They fall at different places in a frame.
-pub const WAITS_MS: [usize; 4] = [451, 604, 737, 913];
+pub(crate) const WAITS_MS: [usize; 4] = [451, 604, 737, 913];
 /// Ends a call whose BYE was lost.
 const LONGEST_SILENCE: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Line {
+pub(crate) enum Line {
     WebSocket,
     Sip,
 }
 
 /// What the peer saw of the calls that have ended.
 #[derive(Default)]
-pub struct Seen {
+pub(crate) struct Seen {
     /// Of each frame, in ms: how much later than its place in the stream it came than the most punctual of its call.
     pub lateness: Vec<f64>,
     pub frames_lost: usize,
@@ -47,12 +47,12 @@ struct Peer {
 }
 
 impl Line {
-    pub fn rate(self) -> u32 {
+    pub(crate) fn rate(self) -> u32 {
         if self == Self::Sip { 8000 } else { 16_000 }
     }
 
     /// Gives its URL.
-    pub fn serve(self, reply: &[i16]) -> (String, Arc<Mutex<Seen>>) {
+    pub(crate) fn serve(self, reply: &[i16]) -> (String, Arc<Mutex<Seen>>) {
         let peer = Peer { rate: self.rate(), reply: reply.into(), seen: Arc::default() };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let (seen, loopback) = (peer.seen.clone(), "127.0.0.1:0".parse().unwrap());

@@ -17,7 +17,7 @@ const WAITS: &str = "greeting_wait_ms=700&reply_pause_ms=700&reply_timeout_ms=30
 const REPLY: &str = "Got it, I will check that for you.";
 const TICK: Duration = Duration::from_millis(10);
 
-pub struct Trial {
+pub(crate) struct Trial {
     project: Project,
     calls: Vec<PathBuf>,
     pub seen: Seen,
@@ -38,7 +38,7 @@ fn voicerig(project: &Project) -> Command {
 }
 
 impl Trial {
-    pub fn run(line: Line, count: usize) -> Self {
+    pub(crate) fn run(line: Line, count: usize) -> Self {
         let project = Project::new();
         project.case(&WAITS_MS.map(|_| ""));
         let (url, seen) = line.serve(&speech(REPLY, line.rate()));
@@ -73,14 +73,14 @@ impl Trial {
 
     /// How many replies were recorded just as long and as loud as in a call made alone. A frame that is missing, or
     /// that came too late to be played in its place, changes one or the other.
-    pub fn replies_like(&self, alone: &Self) -> usize {
+    pub(crate) fn replies_like(&self, alone: &Self) -> usize {
         let (length, energy) = replies(&alone.calls[0])[0];
         let is_whole = |other: &(f64, f64)| (other.0 - length).abs() < 2.0 && (other.1 / energy - 1.0).abs() < 0.001;
         self.calls.iter().flat_map(|call| replies(call)).filter(is_whole).count()
     }
 
     /// How far each turn's latency is from the truth, in ms. `analyze` times a call as `judge` does, with no whisper.
-    pub fn latency_errors(&self) -> Vec<f64> {
+    pub(crate) fn latency_errors(&self) -> Vec<f64> {
         let files = self.calls.iter().map(|call| both_tracks(call));
         let analysed = finish(voicerig(&self.project).args(["analyze", "--json", "--no-transcribe"]).args(files));
         let errors = |call: &Value| -> Vec<f64> {

@@ -1,6 +1,6 @@
 //! What the benchmarks share: the tests' peers and helpers, and the time and memory that a command takes. Unix only.
 
-#![allow(dead_code, reason = "each benchmark uses a part")]
+#![allow(dead_code, unreachable_pub, reason = "each benchmark uses a part")]
 
 #[path = "../../tests/cli/rig/mod.rs"]
 pub mod rig;

@@ -29,19 +29,19 @@ const OCTAVES_HZ: [u32; 6] = [125, 250, 500, 1000, 2000, 4000];
 const REVERBERATION: Millis = Millis(300.0);
 const ATTEMPTS: usize = 3;
 
-pub struct Calibration<'a> {
-    pub card: &'a CardSpec,
+pub(crate) struct Calibration<'a> {
+    pub(crate) card: &'a CardSpec,
     /// Counted from 1.
-    pub noise_channel: Option<usize>,
-    pub speech_only: bool,
+    pub(crate) noise_channel: Option<usize>,
+    pub(crate) speech_only: bool,
     /// At least two.
-    pub openings: usize,
-    pub observer: &'a Observer<'a>,
+    pub(crate) openings: usize,
+    pub(crate) observer: &'a Observer<'a>,
 }
 
 impl Calibration<'_> {
     /// Everything but the meter's reading.
-    pub fn measure(&self) -> Result<Profile> {
+    pub(crate) fn measure(&self) -> Result<Profile> {
         let card = Wiring::of(self.card)?;
         let noise_card =
             CardSpec { output_channel: self.noise_channel.map(|channel| channel - 1), ..self.card.clone() };
@@ -97,7 +97,7 @@ impl Calibration<'_> {
     }
 
     /// Plays the meter's noise until `ask`, on a thread of its own, has the reading.
-    pub fn read_meter(&self, ask: impl FnOnce() -> Result<Decibels> + Send + 'static) -> Result<Decibels> {
+    pub(crate) fn read_meter(&self, ask: impl FnOnce() -> Result<Decibels> + Send + 'static) -> Result<Decibels> {
         let (mut gauge, noise) = (Gauge::open(self.card, &|_| {})?, signals::noise());
         // One is always waiting behind the one that plays.
         (0..2).for_each(|_| gauge.card.play(&noise));
@@ -146,7 +146,7 @@ impl Calibration<'_> {
 
 impl Profile {
     /// `reading` is what a sound level meter showed, in dB SPL, during [`Calibration::read_meter`].
-    pub fn set_reading(&mut self, reading: Decibels) {
+    pub(crate) fn set_reading(&mut self, reading: Decibels) {
         self.full_scale = Some(reading - NOISE_LEVEL);
     }
 }

@@ -22,7 +22,7 @@ const MOST_CHANNELS: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Status {
+pub(crate) enum Status {
     Ok,
     /// Calls can be made, but will show less.
     Warning,
@@ -30,11 +30,11 @@ pub enum Status {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Finding {
-    pub check: &'static str,
-    pub status: Status,
-    pub found: String,
-    pub fix: Option<String>,
+pub(crate) struct Finding {
+    pub(crate) check: &'static str,
+    pub(crate) status: Status,
+    pub(crate) found: String,
+    pub(crate) fix: Option<String>,
 }
 
 impl Finding {
@@ -63,7 +63,7 @@ impl Finding {
 }
 
 /// What every run needs, whatever its line.
-pub fn software() -> Vec<Finding> {
+pub(crate) fn software() -> Vec<Finding> {
     vec![
         Finding::of("processor", models::require_processor().map(|()| "it can run whisper".into())),
         Cache::of_user().map_or_else(|error| Finding::of("models", Err(error)), |cache| cached_models(&cache)),
@@ -84,7 +84,7 @@ fn cached_models(cache: &Cache) -> Finding {
 }
 
 /// Listens to a `device:` target's sound card, and plays a little through it.
-pub fn hardware(target: &Target, observer: &Observer) -> Vec<Finding> {
+pub(crate) fn hardware(target: &Target, observer: &Observer) -> Vec<Finding> {
     let mut findings = Vec::new();
     if let Err(error) = examine(target, observer, &mut findings) {
         let mut finding = Finding::of("devices", Err(error));

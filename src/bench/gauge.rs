@@ -9,26 +9,26 @@ use line::card::{Card, CardSpec};
 use line::{Leg, LineEvent};
 
 /// Rumble and a converter's offset say nothing about a call.
-pub const AUDIBLE_HZ: Range<f32> = 100.0..7000.0;
+const AUDIBLE_HZ: Range<f32> = 100.0..7000.0;
 
 /// What a measurement tells as it goes.
-pub enum Progress {
+pub(crate) enum Progress {
     Step(String),
     Input(Reading),
     Loopback(Reading),
 }
 
-pub type Observer<'a> = dyn Fn(Progress) + 'a;
+pub(crate) type Observer<'a> = dyn Fn(Progress) + 'a;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Reading {
-    pub level: Decibels,
-    pub peak: Decibels,
+pub(crate) struct Reading {
+    pub(crate) level: Decibels,
+    pub(crate) peak: Decibels,
 }
 
 impl Reading {
     /// A sound level meter's "fast".
-    pub const LENGTH: Millis = Millis(125.0);
+    pub(crate) const LENGTH: Millis = Millis(125.0);
 
     pub(super) fn of(samples: &[f32], rate: Rate) -> Self {
         Self {
@@ -37,23 +37,23 @@ impl Reading {
         }
     }
 
-    pub fn clips(&self) -> bool {
+    pub(crate) fn clips(&self) -> bool {
         self.peak > Decibels(-0.2)
     }
 }
 
 /// An open card whose levels go to an observer.
-pub struct Gauge<'a> {
-    pub card: Card,
+pub(crate) struct Gauge<'a> {
+    pub(crate) card: Card,
     /// Each dropout or failure so far.
-    pub faults: Vec<String>,
+    pub(crate) faults: Vec<String>,
     observer: &'a Observer<'a>,
     has_own_loopback: bool,
     pending: [Vec<f32>; 2],
 }
 
 impl<'a> Gauge<'a> {
-    pub fn open(spec: &CardSpec, observer: &'a Observer<'a>) -> Result<Self> {
+    pub(crate) fn open(spec: &CardSpec, observer: &'a Observer<'a>) -> Result<Self> {
         let has_own_loopback = spec.loopback_channel.is_some_and(|channel| channel != spec.input_channel);
         Ok(Self {
             card: Card::open(spec)?,
@@ -65,7 +65,7 @@ impl<'a> Gauge<'a> {
     }
 
     /// The card's next event, and the readings of the input that it completed.
-    pub fn step(&mut self) -> Result<(LineEvent, Vec<Reading>)> {
+    pub(crate) fn step(&mut self) -> Result<(LineEvent, Vec<Reading>)> {
         let Some(event) = self.card.next_event() else {
             return Err(Error::rig(self.faults.pop().unwrap_or_else(|| "the sound device has stopped".into())));
         };
@@ -93,7 +93,7 @@ impl<'a> Gauge<'a> {
 }
 
 /// Listens for as long as `goes_on` says so of each reading of the input.
-pub fn watch(card: &CardSpec, observer: &Observer, mut goes_on: impl FnMut(Reading) -> bool) -> Result<()> {
+pub(crate) fn watch(card: &CardSpec, observer: &Observer, mut goes_on: impl FnMut(Reading) -> bool) -> Result<()> {
     let mut gauge = Gauge::open(card, observer)?;
     while gauge.step()?.1.into_iter().all(&mut goes_on) {}
     Ok(())

@@ -1,8 +1,8 @@
 //! A sound card with a device in front of it: its calibration, its health, and what a run makes of its profile.
 //! `docs/guides/bench.md` is the manual. Levels are relative to full scale unless they say SPL.
 
-pub mod calibration;
-pub mod doctor;
+pub(crate) mod calibration;
+pub(crate) mod doctor;
 mod gauge;
 mod profile;
 mod signals;
@@ -14,10 +14,10 @@ use audio::{Clip, Decibels, Millis, mean_power, speech_level};
 use base::{Error, Result};
 use format::recording::BenchInfo;
 use format::target::{BenchSettings, Kind, Target};
-pub use gauge::{Gauge, Observer, Progress, Reading, watch};
+pub(crate) use gauge::{Gauge, Observer, Progress, Reading, watch};
 use line::Dialer;
 use line::card::CardSpec;
-pub use profile::Profile;
+pub(crate) use profile::Profile;
 
 /// The caller's level where there is noise to set against it, and no SPL is stated.
 const USUAL_LEVEL: Decibels = Decibels(-26.0);
@@ -29,7 +29,7 @@ const QUIET_MARGIN: Decibels = Decibels(6.0);
 const FAINTEST_SOUND: Decibels = Decibels(-70.0);
 const QUIET_WITHOUT_PROFILE: Decibels = Decibels(-50.0);
 
-pub struct Bench {
+pub(crate) struct Bench {
     /// Without the background noise.
     card: CardSpec,
     settings: BenchSettings,
@@ -37,7 +37,7 @@ pub struct Bench {
 }
 
 /// The sound card of a `device:` target.
-pub fn card_of(target: &Target) -> Result<CardSpec> {
+pub(crate) fn card_of(target: &Target) -> Result<CardSpec> {
     if target.address.kind() != Kind::SoundCard {
         return Err(Error::input(format!("`{}` is no `device:` target, so it has no bench", target.name)));
     }
@@ -52,7 +52,7 @@ pub fn card_of(target: &Target) -> Result<CardSpec> {
 
 impl Bench {
     /// `None` for a target with no bench settings.
-    pub fn open(target: &Target) -> Result<Option<Self>> {
+    pub(crate) fn open(target: &Target) -> Result<Option<Self>> {
         let settings = target.settings.bench.clone();
         if settings == BenchSettings::default() {
             return Ok(None);
@@ -62,19 +62,19 @@ impl Bench {
         Ok(Some(Self { card, settings, profile }))
     }
 
-    pub fn info(&self) -> Option<BenchInfo> {
+    pub(crate) fn info(&self) -> Option<BenchInfo> {
         let BenchSettings { caller_level, snr, .. } = self.settings;
         Some(BenchInfo { path: self.profile.as_ref()?.path, caller_level, snr })
     }
 
     /// The line, with its background noise.
-    pub fn dialer(&self) -> Result<Box<dyn Dialer>> {
+    pub(crate) fn dialer(&self) -> Result<Box<dyn Dialer>> {
         self.caller_level()?;
         CardSpec { noise: self.noise()?, ..self.card.clone() }.into_dialer()
     }
 
     /// Brings a clip of the caller's to the stated level, if there is one.
-    pub fn set_level(&self, clip: &mut Clip) -> Result<()> {
+    pub(crate) fn set_level(&self, clip: &mut Clip) -> Result<()> {
         let Some(wanted) = self.caller_level()?.filter(|_| !clip.is_silent()) else { return Ok(()) };
         let excess = self.amplify(clip, wanted - speech_level::active_level(clip));
         match (excess, self.settings.caller_level) {
@@ -91,7 +91,7 @@ impl Bench {
     }
 
     /// Returns once the input has been quiet for long enough, or at once if `is_interrupted`.
-    pub fn await_quiet(&self, is_interrupted: impl Fn() -> bool) -> Result<()> {
+    pub(crate) fn await_quiet(&self, is_interrupted: impl Fn() -> bool) -> Result<()> {
         let settings = &self.settings;
         let is_wanted = self.profile.is_some() || settings.quiet_below.is_some() || settings.quiet_timeout.is_some();
         let needed = settings.quiet.unwrap_or(if is_wanted { USUAL_QUIET } else { Millis::ZERO });

@@ -10,69 +10,69 @@ use line::card::CardSpec;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Profile {
-    pub made_unix_s: u64,
-    pub card: Wiring,
-    pub signal: Signal,
+pub(crate) struct Profile {
+    pub(crate) made_unix_s: u64,
+    pub(crate) card: Wiring,
+    pub(crate) signal: Signal,
     #[serde(flatten)]
-    pub path: RoundTrip,
+    pub(crate) path: RoundTrip,
     /// One for each opening of the streams.
     #[serde(rename = "delays_ms")]
-    pub delays: Vec<Millis>,
+    pub(crate) delays: Vec<Millis>,
     #[serde(rename = "noise_floor_db")]
-    pub noise_floor: Decibels,
+    pub(crate) noise_floor: Decibels,
     /// The highest peak that came back undistorted. `None` where full scale did.
     #[serde(rename = "clips_above_db")]
-    pub clips_above: Option<Decibels>,
-    pub response: Vec<Band>,
+    pub(crate) clips_above: Option<Decibels>,
+    pub(crate) response: Vec<Band>,
     /// What the meter would read for a signal at full scale.
     #[serde(rename = "full_scale_db_spl")]
-    pub full_scale: Option<Decibels>,
-    pub noise: Option<NoiseChannel>,
+    pub(crate) full_scale: Option<Decibels>,
+    pub(crate) noise: Option<NoiseChannel>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Signal {
+pub(crate) enum Signal {
     Sweep,
     Speech,
 }
 
 /// An octave of the frequency response.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Band {
-    pub centre_hz: u32,
+pub(crate) struct Band {
+    pub(crate) centre_hz: u32,
     /// `None` where what came back was lost in the noise.
     #[serde(rename = "gain_db")]
-    pub gain: Option<Decibels>,
+    pub(crate) gain: Option<Decibels>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct NoiseChannel {
-    pub channel: usize,
+pub(crate) struct NoiseChannel {
+    pub(crate) channel: usize,
     /// At the microphone, against the caller's channel.
     #[serde(rename = "gain_db")]
-    pub gain: Decibels,
+    pub(crate) gain: Decibels,
 }
 
 /// All that the measurements depend on.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Wiring {
-    pub host: String,
-    pub output: String,
-    pub output_channel: Option<usize>,
-    pub output_rate: u32,
-    pub input: String,
-    pub input_channel: usize,
-    pub input_rate: u32,
+pub(crate) struct Wiring {
+    pub(crate) host: String,
+    pub(crate) output: String,
+    pub(crate) output_channel: Option<usize>,
+    pub(crate) output_rate: u32,
+    pub(crate) input: String,
+    pub(crate) input_channel: usize,
+    pub(crate) input_rate: u32,
     /// Where the path was measured.
-    pub loopback_channel: usize,
+    pub(crate) loopback_channel: usize,
     #[serde(rename = "buffer_ms")]
-    pub buffer: Millis,
+    pub(crate) buffer: Millis,
 }
 
 impl Wiring {
-    pub fn of(card: &CardSpec) -> Result<Self> {
+    pub(crate) fn of(card: &CardSpec) -> Result<Self> {
         let (output, input) = card.devices()?;
         Ok(Self {
             host: output.host,
@@ -97,7 +97,7 @@ impl Wiring {
 
 impl Profile {
     /// Refuses a profile that was made for another card, or for other settings of it.
-    pub fn read_for(path: &Path, card: &CardSpec) -> Result<Self> {
+    pub(crate) fn read_for(path: &Path, card: &CardSpec) -> Result<Self> {
         let mut wiring = Wiring::of(card)?;
         if !path.exists() {
             return Err(Error::bad_file(path, "there is no such profile yet; run `voicerig calibrate`"));
@@ -115,11 +115,11 @@ impl Profile {
         Ok(profile)
     }
 
-    pub fn age(&self) -> Duration {
+    pub(crate) fn age(&self) -> Duration {
         unix_time().saturating_sub(Duration::from_secs(self.made_unix_s))
     }
 }
 
-pub fn unix_time() -> Duration {
+pub(crate) fn unix_time() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }

@@ -10,8 +10,8 @@ use language::Language;
 use super::profile::Signal;
 
 /// Well over a room's noise, and well under what distorts.
-pub const USUAL_PEAK: Decibels = Decibels(-12.0);
-pub const NOISE_LEVEL: Decibels = Decibels(-26.0);
+pub(crate) const USUAL_PEAK: Decibels = Decibels(-12.0);
+pub(crate) const NOISE_LEVEL: Decibels = Decibels(-26.0);
 
 const RATE: Rate = Rate::ANALYSIS;
 const SWEEP_LENGTH: Millis = Millis(1000.0);
@@ -20,7 +20,7 @@ const FADE: Millis = Millis(10.0);
 const SENTENCE: &str = "She checks each voice for a judge.";
 
 impl Signal {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Sweep => "sweep",
             Self::Speech => "speech",
@@ -38,7 +38,7 @@ impl Signal {
     }
 }
 
-pub fn amplify(clip: &mut Clip, gain: Decibels) {
+pub(crate) fn amplify(clip: &mut Clip, gain: Decibels) {
     let factor = gain.amplitude();
     clip.samples.iter_mut().for_each(|sample| *sample *= factor);
 }
@@ -56,7 +56,7 @@ fn sweep() -> Clip {
 
 /// Eight seconds at [`NOISE_LEVEL`] that loop without a seam. The spectrum is that of speech, flat from 100 to 500 Hz
 /// and falling by 9 dB an octave above, so that a loudspeaker treats it as it treats a caller.
-pub fn noise() -> Clip {
+pub(crate) fn noise() -> Clip {
     const SIZE: usize = 1 << 17;
     let mut random = fastrand::Rng::with_seed(0);
     let bins = (0..SIZE / 2).map(|bin| {

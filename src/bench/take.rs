@@ -17,33 +17,33 @@ const GAP: Millis = Millis(900.0);
 
 /// The silence before the first clip and after the last.
 #[derive(Clone, Copy)]
-pub struct Waits {
-    pub before: Millis,
-    pub after: Millis,
+pub(crate) struct Waits {
+    pub(crate) before: Millis,
+    pub(crate) after: Millis,
 }
 
 impl Waits {
     /// Long enough to hear the noise floor, and for any delay that a probe can find.
-    pub const FIRST: Self = Self { before: Millis(1500.0), after: Millis(2000.0) };
+    pub(crate) const FIRST: Self = Self { before: Millis(1500.0), after: Millis(2000.0) };
 
-    pub fn for_delay(delay: Millis) -> Self {
+    pub(crate) fn for_delay(delay: Millis) -> Self {
         Self { before: Millis(700.0), after: delay.max(Millis::ZERO) + Millis(700.0) }
     }
 }
 
-pub struct Take {
+pub(crate) struct Take {
     /// Where each clip went out.
-    pub spans: Vec<Span>,
-    pub played: Track,
-    pub input: Track,
+    pub(crate) spans: Vec<Span>,
+    pub(crate) played: Track,
+    pub(crate) input: Track,
     /// The input again, on a card with no loopback.
-    pub loopback: Track,
+    pub(crate) loopback: Track,
     /// The first dropout.
-    pub fault: Option<String>,
+    pub(crate) fault: Option<String>,
 }
 
 impl Take {
-    pub fn record(card: &CardSpec, clips: &[Clip], waits: Waits, observer: &Observer) -> Result<Self> {
+    pub(crate) fn record(card: &CardSpec, clips: &[Clip], waits: Waits, observer: &Observer) -> Result<Self> {
         let mut gauge = Gauge::open(card, observer)?;
         let line = gauge.card.info();
         let (mut played, mut input, mut loopback) = (Vec::new(), Vec::new(), Vec::new());
@@ -85,28 +85,28 @@ impl Take {
     }
 
     /// How a track heard one of the clips.
-    pub fn probe(&self, clip: usize, track: &Track) -> Result<Option<PathProbe>> {
+    pub(crate) fn probe(&self, clip: usize, track: &Track) -> Result<Option<PathProbe>> {
         path::probe(&self.played, self.spans[clip], track)
     }
 
     /// The silence before the first clip.
-    pub fn opening(&self) -> Span {
+    pub(crate) fn opening(&self) -> Span {
         Span::new(SETTLING, self.spans[0].start - Millis(50.0))
     }
 
-    pub fn noise_floor(&self) -> Result<Decibels> {
+    pub(crate) fn noise_floor(&self) -> Result<Decibels> {
         usual_level(&self.input, self.opening())
     }
 
     /// Whether either input reached full scale within the span.
-    pub fn clips(&self, span: Span) -> Result<bool> {
+    pub(crate) fn clips(&self, span: Span) -> Result<bool> {
         let clips = |track: &Track| Ok(Reading::of(&track.clip(span)?.samples, Rate::ANALYSIS).clips());
         Ok(clips(&self.input)? || clips(&self.loopback)?)
     }
 }
 
 /// The median of a meter's readings, which a door or a cough does not move.
-pub fn usual_level(track: &Track, span: Span) -> Result<Decibels> {
+pub(crate) fn usual_level(track: &Track, span: Span) -> Result<Decibels> {
     let Clip { rate, samples } = track.clip(span)?;
     let levels = samples.chunks_exact(rate.samples_in(Reading::LENGTH)).map(|frame| Reading::of(frame, rate).level.0);
     Ok(quantile(levels, 0.5).map_or(Decibels::SILENCE, Decibels))

@@ -1,6 +1,6 @@
 //! A case with the caller's audio made ready, before any call starts.
 
-pub mod reacting;
+pub(crate) mod reacting;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -19,38 +19,38 @@ const USUAL_PAUSE: Millis = Millis(400.0);
 const FADE_IN: Millis = Millis(10.0);
 const CALM: u8 = 1;
 
-pub enum Sound {
+pub(crate) enum Sound {
     Clip(Clip),
     Keys(String),
 }
 
-pub struct Step<'a> {
-    pub turn: &'a Turn,
-    pub sound: Sound,
+pub(crate) struct Step<'a> {
+    pub(crate) turn: &'a Turn,
+    pub(crate) sound: Sound,
 }
 
-pub struct Answer<'a> {
-    pub when: &'a Phrases,
-    pub text: &'a str,
-    pub sound: Sound,
+pub(crate) struct Answer<'a> {
+    pub(crate) when: &'a Phrases,
+    pub(crate) text: &'a str,
+    pub(crate) sound: Sound,
 }
 
-pub struct Script<'a> {
-    pub language: Language,
-    pub preamble: Vec<Step<'a>>,
-    pub turns: Vec<Step<'a>>,
-    pub answers: Vec<Answer<'a>>,
-    pub wake_word: Option<Clip>,
+pub(crate) struct Script<'a> {
+    pub(crate) language: Language,
+    pub(crate) preamble: Vec<Step<'a>>,
+    pub(crate) turns: Vec<Step<'a>>,
+    pub(crate) answers: Vec<Answer<'a>>,
+    pub(crate) wake_word: Option<Clip>,
     /// For a caller who reacts.
-    pub part: Option<Part>,
+    pub(crate) part: Option<Part>,
     /// One for each of the part's lines.
-    pub lines: Vec<Sound>,
-    pub clip_origins: BTreeMap<PathBuf, Origin>,
+    pub(crate) lines: Vec<Sound>,
+    pub(crate) clip_origins: BTreeMap<PathBuf, Origin>,
 }
 
 impl<'a> Script<'a> {
     /// Decodes the case's recordings and synthesises the rest.
-    pub fn prepare(case: &'a Case, target: &'a Settings, synthesiser: &Synthesiser) -> Result<Self> {
+    pub(crate) fn prepare(case: &'a Case, target: &'a Settings, synthesiser: &Synthesiser) -> Result<Self> {
         let part = Part::of(case)?;
         let mut voice =
             Voice { synthesiser, language: case.language(), part: part.as_ref(), chosen: chosen_voice(case)? };
@@ -88,13 +88,13 @@ impl<'a> Script<'a> {
     }
 
     /// Words that a model has found for a reacting caller.
-    pub fn improvise(&self, turn: &Turn, synthesiser: &Synthesiser) -> Result<Sound> {
+    pub(crate) fn improvise(&self, turn: &Turn, synthesiser: &Synthesiser) -> Result<Sound> {
         let part = self.part.as_ref();
         Voice { synthesiser, language: part.map(|part| part.language), part, chosen: None }.turn(turn)
     }
 
     /// All that the caller may say.
-    pub fn clips_mut(&mut self) -> impl Iterator<Item = &mut Clip> {
+    pub(crate) fn clips_mut(&mut self) -> impl Iterator<Item = &mut Clip> {
         let steps = self.preamble.iter_mut().chain(&mut self.turns).map(|step| &mut step.sound);
         let sounds = steps.chain(self.answers.iter_mut().map(|answer| &mut answer.sound)).chain(&mut self.lines);
         sounds
@@ -103,7 +103,7 @@ impl<'a> Script<'a> {
     }
 
     /// Whether the caller must understand the bot during the call.
-    pub fn listens(&self) -> bool {
+    pub(crate) fn listens(&self) -> bool {
         self.part.is_some()
             || !self.answers.is_empty()
             || self.preamble.iter().chain(&self.turns).any(|step| !step.turn.wait_for.is_empty())
@@ -121,7 +121,7 @@ fn clip_origins(case: &Case, part: Option<&Part>) -> BTreeMap<PathBuf, Origin> {
 }
 
 /// The voice that the case names, if it can say the case's words.
-pub fn chosen_voice(case: &Case) -> Result<Option<speech::Voice>> {
+fn chosen_voice(case: &Case) -> Result<Option<speech::Voice>> {
     let Some(voice) = case.voice.as_deref().map(str::parse::<speech::Voice>).transpose()? else { return Ok(None) };
     match case.language().filter(|&language| language != voice.language()) {
         Some(language) => Err(Error::input(format!("the voice {voice} speaks {}, not {language}", voice.language()))),

@@ -20,7 +20,7 @@ Examples:
   voicerig analyze call.wav
   voicerig analyze --json --no-transcribe --caller-channel right calls/*.flac
   voicerig analyze caller.wav --bot agent.wav --bot-offset-ms 2051 --language en")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Stereo calls with one side on each channel; or with --bot, the caller's side of one call
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -65,7 +65,7 @@ struct Turn {
     answer_start_ms: Option<Millis>,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     if arguments.sides.bot.is_some() && arguments.files.len() > 1 {
         return Err(Error::input("--bot names the other side of one call, so give one FILE with it"));
     }

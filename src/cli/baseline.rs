@@ -16,7 +16,7 @@ use crate::store::Baseline;
 Examples:
   voicerig baseline runs/first --out baselines/v1
   voicerig baseline runs/release --out baselines/2.4 --note 'shipped to every region' --no-audio")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// A folder that `voicerig run` wrote
     run: PathBuf,
     /// A new folder, which needs nothing outside itself
@@ -33,7 +33,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let (baseline, results) = Baseline::freeze(&arguments.run, &arguments.out, arguments.note, !arguments.no_audio)?;
     let with = |verdict| {
         Vec::from_iter(results.cases.iter().filter(|case| case.true_verdict() == verdict).map(|case| &case.case))

@@ -21,7 +21,7 @@ const EXAMPLES: &str = "Examples:
 /// Run the demo bot, a shop's support line with faults to switch on
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// ws://HOST:PORT for raw PCM at 16 kHz (port 0 picks one), twilio+ws://HOST:PORT for Twilio Media Streams,
     /// sip:USER@HOST:PORT, http://HOST:PORT for text as an OpenAI-compatible endpoint, or
     /// device:?input=NAME&output=NAME for a sound card
@@ -53,7 +53,7 @@ pub struct Arguments {
     exit_with_stdin: bool,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let Arguments { listen, language, faults, wake_word, confirm_number, .. } = arguments;
     if arguments.exit_with_stdin {
         std::thread::spawn(|| {

@@ -17,7 +17,7 @@ use crate::bench::{self, Profile};
 Examples:
   voicerig calibrate --target speaker --spl
   voicerig calibrate --target 'device:?output=USB&input=USB&loopback_channel=2' --out bench.json")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// A `device:` URL, or the name of such a target in voicerig.toml
     #[arg(long)]
     target: String,
@@ -41,7 +41,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let target = target::resolve(&arguments.target, arguments.config.as_deref())?;
     let (card, settings) = (bench::card_of(&target)?, &target.settings.bench);
     let Some(path) = arguments.out.as_ref().or(settings.profile.as_ref()) else {

@@ -19,7 +19,7 @@ Examples:
   voicerig check cases
   voicerig check cases --tier smoke --list
   voicerig check --schema > case.schema.json")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Case files, or folders of them
     #[arg(default_value = "cases")]
     cases: Vec<PathBuf>,
@@ -39,7 +39,7 @@ pub struct Arguments {
     filter: Filter,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     if arguments.schema {
         output::print(format!("{:#}", case::schema(&checks::FIELDS).to_value()));
         return Ok(Exit::Passed);

@@ -22,7 +22,7 @@ Examples:
   voicerig compare baselines/v1 runs/smoke --tier smoke --gate ci/gate.toml --json
 
 The exit code is the gate's: 0 it passes, 1 it fails, 3 a case is missing or inconclusive.")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// A folder that `voicerig baseline` wrote, or any run
     baseline: PathBuf,
     /// The run to judge; the report is written into it
@@ -38,13 +38,13 @@ pub struct Arguments {
 }
 
 /// Two runs' results, and what became of them.
-pub struct Compare {
-    pub baseline: Results,
-    pub candidate: Results,
-    pub comparison: Comparison,
+pub(crate) struct Compare {
+    pub(crate) baseline: Results,
+    pub(crate) candidate: Results,
+    pub(crate) comparison: Comparison,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let found = against_baseline(&arguments.baseline, &arguments.run, arguments.gate.as_deref(), &arguments.filter)?;
     output::show(arguments.json, &files::versioned(&found.comparison), || {
         report::comparison::terminal(&found.comparison)
@@ -57,7 +57,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
 }
 
 /// Without `gate`, the nearest `gate.toml` is used if there is one.
-pub fn against_baseline(baseline: &Path, run: &Path, gate: Option<&Path>, filter: &Filter) -> Result<Compare> {
+pub(crate) fn against_baseline(baseline: &Path, run: &Path, gate: Option<&Path>, filter: &Filter) -> Result<Compare> {
     let here = std::env::current_dir().unwrap_or_default();
     let nearest = || here.ancestors().map(|folder| folder.join(GATE_FILE)).find(|path| path.is_file());
     let gate =

@@ -14,11 +14,11 @@ Examples:
   voicerig completions zsh > ~/.zfunc/_voicerig
   voicerig completions fish > ~/.config/fish/completions/voicerig.fish
   voicerig completions powershell >> $PROFILE")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     shell: Shell,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut Cli::command(), "voicerig", &mut script);
     output::print(String::from_utf8_lossy(&script).trim_end());

@@ -66,7 +66,7 @@ const SCENES: [Scene; 3] = [
 /// Play angry callers to the bundled bot, healthy and faulty, and show what the rig finds
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  voicerig demo --out demo")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Keep the cases, recordings and results in this new folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -74,7 +74,7 @@ pub struct Arguments {
     whisper: WhisperOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let scratch = tempfile::tempdir().map_err(|cause| Error::cannot_write(&std::env::temp_dir(), cause))?;
     let home = arguments.out.as_deref().unwrap_or(scratch.path());
     RunFolder::check_free(home)?;

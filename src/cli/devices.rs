@@ -10,7 +10,7 @@ use super::{Exit, output};
 #[command(
     after_help = "Example:\n  voicerig devices\n  voicerig run cases --target 'device:?output=USB&input=USB' --out run"
 )]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// The audio system, such as pulseaudio or alsa [default: the machine's preferred one]
     #[arg(long)]
     host: Option<String>,
@@ -19,7 +19,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let devices = devices::list(arguments.host.as_deref())?;
     if devices.is_empty() {
         output::note("No sound device was found. `--target demo` and network targets need none.");

@@ -24,7 +24,7 @@ Examples:
   voicerig doctor --target 'device:?input=USB' --meter
 
 The exit code is 3 if there is a problem, and 0 if there are only warnings.")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Also test this `device:` URL or target, by playing a sentence through it
     #[arg(long)]
     target: Option<String>,
@@ -39,7 +39,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let target = arguments.target.map(|typed| target::resolve(&typed, arguments.config.as_deref())).transpose()?;
     let meter = Meter::new();
     if let Some(target) = target.as_ref().filter(|_| arguments.meter) {

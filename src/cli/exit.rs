@@ -5,11 +5,12 @@ use std::process::ExitCode;
 use base::Error;
 use judge::Verdict;
 
-pub const HELP: &str = "Exit codes: 0 passed, 1 the bot failed, 2 bad input or usage, 3 rig fault or inconclusive.";
+pub(crate) const HELP: &str =
+    "Exit codes: 0 passed, 1 the bot failed, 2 bad input or usage, 3 rig fault or inconclusive.";
 
 /// In rising precedence: where several apply, the greatest wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
+pub(crate) enum Exit {
     Passed,
     Inconclusive,
     BotFailed,

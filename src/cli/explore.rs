@@ -24,7 +24,7 @@ Examples:
   voicerig explore --target staging --language zh --conversations 200 --seed 1000 --out explored
   voicerig explore --target demo --scenario returns --persona terse-expert --conversations 4 --out explored
   voicerig run explored/cases --target staging --out runs/after-the-fix")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// The bot: `demo`, a URL, or a name from voicerig.toml. One that takes text is far quicker
     #[arg(long)]
     target: String,
@@ -73,7 +73,7 @@ pub struct Arguments {
     whisper: WhisperOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let target = target::resolve(&arguments.target, arguments.config.as_deref())?;
     // By way of a case's own checks.
     let caller = json!({ "order_number": arguments.order_number, "max_turns": arguments.max_turns });

@@ -17,7 +17,7 @@ Examples:
   voicerig history
   voicerig history baselines runs/nightly --last 14 --target staging
   voicerig history runs --json")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Runs and baselines, or folders that hold them
     #[arg(default_value = "runs", value_name = "DIR")]
     folders: Vec<PathBuf>,
@@ -32,7 +32,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let (mut found, mut exit) = (Vec::new(), Exit::Passed);
     for folder in &arguments.folders {
         for path in find_results(folder)? {

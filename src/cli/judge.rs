@@ -16,7 +16,7 @@ use crate::store::RunFolder;
 Examples:
   voicerig judge runs/first
   voicerig judge runs/first stricter-cases --model small")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// A folder that `voicerig run` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -29,7 +29,7 @@ pub struct Arguments {
     options: JudgingOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let run = RunFolder::open(&arguments.folder)?;
     let cases = case::load_all(&arguments.cases, false, &checks::FIELDS)?;
     if !cases.is_empty() && !cases.iter().any(|file| run.plan.calls.iter().any(|call| call.case == file.case.id)) {

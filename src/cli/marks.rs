@@ -18,7 +18,7 @@ Examples:
   voicerig marks runs/today
 
 Marks change no verdict. The exit code is 1 if a reviewer would fail a call that passed, and otherwise 0.")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// The run whose report was reviewed
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -29,7 +29,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let folder = &arguments.folder;
     let results = store::read_results(folder)?;
     let run = Run::new(folder, &results);

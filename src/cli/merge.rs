@@ -15,7 +15,7 @@ Examples:
   voicerig run cases --target staging --shard 1/2 --out shards/1
   voicerig run cases --target staging --shard 2/2 --out shards/2
   voicerig merge shards/* --out runs/whole")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Folders that `voicerig run --shard` wrote, in any order. They are left as they are
     #[arg(required = true, value_name = "SHARD")]
     shards: Vec<PathBuf>,
@@ -26,7 +26,7 @@ pub struct Arguments {
     options: JudgingOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let shards = Shards::open(&arguments.shards)?;
     let calls = shards.folders.iter().flat_map(|shard| &shard.plan.calls);
     let cases: Vec<String> = calls.map(|call| call.case.clone()).collect();

@@ -13,24 +13,24 @@ const WIDTH: usize = 30;
 /// The left end of the bar. The right end is full scale.
 const FAINTEST: Decibels = Decibels(-75.0);
 
-pub struct Meter {
+pub(crate) struct Meter {
     display: ProgressBar,
     /// The step, the input and the loopback.
     rows: RefCell<[String; 3]>,
 }
 
 impl Meter {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let plain = ProgressStyle::with_template("{msg}").expect("the template is sound");
         let display = ProgressBar::no_length().with_style(plain).with_finish(ProgressFinish::AndClear);
         Self { display, rows: RefCell::default() }
     }
 
-    pub fn is_visible(&self) -> bool {
+    pub(crate) fn is_visible(&self) -> bool {
         !self.display.is_hidden()
     }
 
-    pub fn observe(&self, progress: Progress) {
+    pub(crate) fn observe(&self, progress: Progress) {
         let mut rows = self.rows.borrow_mut();
         match progress {
             Progress::Step(step) if !self.is_visible() => output::note(step),
@@ -41,7 +41,7 @@ impl Meter {
         self.display.set_message(rows.join("\n").trim_end().to_owned());
     }
 
-    pub fn clear(&self) {
+    pub(crate) fn clear(&self) {
         self.display.finish_and_clear();
     }
 }

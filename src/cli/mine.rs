@@ -26,7 +26,7 @@ Examples:
   voicerig mine recordings --caller-channel right --language zh
 
 The exit code is 1 if a figure has risen over the last days, so that a scheduler can alert.")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[command(flatten)]
     sources: Sources,
     /// For how many of the last days a rise must last
@@ -48,7 +48,7 @@ pub struct Arguments {
     whisper: WhisperOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let policy = arguments.policy.as_deref().map(load_policy).transpose()?.unwrap_or_default();
     let mut miner = Miner::new(Reader::open(&policy)?, Complaints::with(&arguments.keywords), arguments.top);
     let exit = each_call(&arguments.sources, &mut arguments.whisper.transcriber(), |call| miner.add(&call))?;
@@ -61,7 +61,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
 }
 
 /// A bad file or row is reported and the rest go on. Gives the exit code that the bad ones call for.
-pub fn each_call(sources: &Sources, transcriber: &mut Transcriber, mut take: impl FnMut(Call)) -> Result<Exit> {
+pub(crate) fn each_call(sources: &Sources, transcriber: &mut Transcriber, mut take: impl FnMut(Call)) -> Result<Exit> {
     let (files, count, mut exit) = (sources.files()?, counter(), Exit::Passed);
     for (index, file) in files.iter().enumerate() {
         let name = file.display().to_string();

@@ -22,7 +22,7 @@ Examples:
 
 Models are kept in the user's cache folder, or under VOICERIG_CACHE.
 Downloads honour HF_ENDPOINT, HF_TOKEN, HTTPS_PROXY and NO_PROXY.")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[command(subcommand)]
     action: Action,
 }
@@ -55,7 +55,7 @@ enum Action {
     },
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let cache = Cache::of_user()?;
     match arguments.action {
         Action::Fetch { names, from: Some(source) } => {

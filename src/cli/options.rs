@@ -15,7 +15,7 @@ use crate::store::RunFolder;
 /// The options of every command that transcribes.
 #[derive(Args)]
 #[command(next_help_heading = "Transcription")]
-pub struct WhisperOptions {
+pub(crate) struct WhisperOptions {
     /// tiny, base or small; or a ggml file, or a folder of safetensors [default: base for English, small for Mandarin]
     #[arg(long, value_name = "NAME|PATH")]
     model: Option<String>,
@@ -28,12 +28,12 @@ pub struct WhisperOptions {
 }
 
 impl WhisperOptions {
-    pub fn transcriber(&self) -> Transcriber {
+    pub(crate) fn transcriber(&self) -> Transcriber {
         Transcriber::new(self.model.clone(), self.threads.map(NonZeroUsize::get), self.glossary.clone())
     }
 
     /// With the target's glossary too.
-    pub fn transcriber_for(&self, target: &Target) -> Transcriber {
+    pub(crate) fn transcriber_for(&self, target: &Target) -> Transcriber {
         let mut transcriber = self.transcriber();
         transcriber.add_to_glossary(&target.settings.glossary);
         transcriber
@@ -42,7 +42,7 @@ impl WhisperOptions {
 
 /// The options of the commands that judge calls which were made earlier.
 #[derive(Args)]
-pub struct JudgingOptions {
+pub(crate) struct JudgingOptions {
     /// A run of the same cases against the bot's text target, to tell faults of speech from faults of dialogue
     #[arg(long, value_name = "DIR")]
     text_run: Option<PathBuf>,
@@ -58,7 +58,7 @@ pub struct JudgingOptions {
 
 impl JudgingOptions {
     /// `open` gives the run, once these options are known to be sound.
-    pub fn judge(
+    pub(crate) fn judge(
         &self,
         cases: &[String],
         edits: Edits,
@@ -75,12 +75,12 @@ impl JudgingOptions {
     }
 }
 
-pub fn filled(text: &str) -> Result<String, &'static str> {
+pub(crate) fn filled(text: &str) -> Result<String, &'static str> {
     Some(text.trim().to_owned()).filter(|text| !text.is_empty()).ok_or("it must not be empty")
 }
 
 /// From a percentage to a fraction.
-pub fn share(text: &str) -> Result<f64, &'static str> {
+pub(crate) fn share(text: &str) -> Result<f64, &'static str> {
     let percent = text.trim_end_matches('%').parse().ok().filter(|percent: &f64| (0.0..=100.0).contains(percent));
     percent.map(|percent| percent / 100.0).ok_or("give a percentage from 0 to 100")
 }

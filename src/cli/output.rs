@@ -12,30 +12,30 @@ use serde::Serialize;
 use super::Exit;
 
 /// Like `println!`, but a closed pipe (`| head`) is no reason to panic.
-pub fn print(text: impl Display) {
+pub(crate) fn print(text: impl Display) {
     let _ = writeln!(std::io::stdout(), "{text}");
 }
 
 /// Like `eprintln!`, but a log on a full disk is no reason to panic.
-pub fn note(text: impl Display) {
+pub(crate) fn note(text: impl Display) {
     let _ = writeln!(std::io::stderr(), "{text}");
 }
 
-pub fn warn(text: impl Display) {
+pub(crate) fn warn(text: impl Display) {
     note(format!("{} {}", console::style("warning:").for_stderr().yellow().bold(), printable(&text.to_string())));
 }
 
-pub fn print_json(value: &impl Serialize) -> Result<()> {
+pub(crate) fn print_json(value: &impl Serialize) -> Result<()> {
     print(serde_json::to_string(value).map_err(Error::rig)?);
     Ok(())
 }
 
 /// Prints a result as one line of JSON, or else as its description.
-pub fn show<T: Display>(json: bool, value: &impl Serialize, describe: impl FnOnce() -> T) -> Result<()> {
+pub(crate) fn show<T: Display>(json: bool, value: &impl Serialize, describe: impl FnOnce() -> T) -> Result<()> {
     if json { print_json(value) } else { Ok(describe()).map(print) }
 }
 
-pub fn report_error(error: &Error) -> Exit {
+pub(crate) fn report_error(error: &Error) -> Exit {
     note(format!("{} {error}", console::style("error:").for_stderr().red().bold()));
     error.into()
 }
@@ -48,7 +48,7 @@ struct AboutFile<T> {
 }
 
 /// Prints a result for each file, in order. A bad file gets an error in its place, and the rest go on.
-pub fn each_file<T: Serialize>(
+pub(crate) fn each_file<T: Serialize>(
     files: &[PathBuf],
     json: bool,
     mut work: impl FnMut(&Path) -> Result<T>,
@@ -77,11 +77,11 @@ pub fn each_file<T: Serialize>(
     Ok(exit)
 }
 
-pub fn new_bar() -> ProgressBar {
+pub(crate) fn new_bar() -> ProgressBar {
     ProgressBar::new_spinner().with_style(ProgressStyle::default_spinner()).with_finish(ProgressFinish::AndClear)
 }
 
-pub fn advance(bar: &ProgressBar, done: usize, of: usize, name: &str) {
+pub(crate) fn advance(bar: &ProgressBar, done: usize, of: usize, name: &str) {
     if done == 0 && bar.position() > 0 || bar.length() != Some(of as u64) {
         bar.reset();
     }
@@ -92,7 +92,7 @@ pub fn advance(bar: &ProgressBar, done: usize, of: usize, name: &str) {
 }
 
 /// For a command whose results are saved already: a report that cannot be written changes neither them nor the exit code.
-pub fn publish(report: &Report) {
+pub(crate) fn publish(report: &Report) {
     let page = report.folder.join(PAGE);
     if let Err(error) = report.write() {
         warn(format!("{error}. The results are safe, and `voicerig report` writes the report again."));

@@ -11,17 +11,17 @@ use super::output::{advance, new_bar};
 use super::{Exit, output};
 use crate::run::{Interrupt, Progress};
 
-pub struct Watcher {
+pub(crate) struct Watcher {
     status: ProgressBar,
     json: bool,
 }
 
 impl Watcher {
-    pub fn new(json: bool) -> Self {
+    pub(crate) fn new(json: bool) -> Self {
         Self { status: new_bar(), json }
     }
 
-    pub fn observe(&self, progress: Progress) {
+    pub(crate) fn observe(&self, progress: Progress) {
         match progress {
             Progress::Preparing { case } => self.show(format!("preparing {}", case.id)),
             Progress::WillSkip { case, turn, check } => {
@@ -60,14 +60,14 @@ impl Watcher {
     }
 
     /// For a command that makes many runs, and has its own account of them.
-    pub fn observe_all_but_verdicts(&self, progress: Progress) {
+    pub(crate) fn observe_all_but_verdicts(&self, progress: Progress) {
         if !matches!(progress, Progress::Judged { .. }) {
             self.observe(progress);
         }
     }
 
     /// Prints the totals, or with `--json` all the results.
-    pub fn conclude(self, results: &Results, folder: &std::path::Path) -> Result<Exit> {
+    pub(crate) fn conclude(self, results: &Results, folder: &std::path::Path) -> Result<Exit> {
         self.status.finish_and_clear();
         output::show(self.json, &files::versioned(results), || terminal::summary(results))?;
         output::note(format!("Recordings and results.json are in {}", folder.display()));
@@ -95,13 +95,13 @@ impl Drop for Watcher {
 
 /// A count on stderr with the time left, which shows only on a terminal and goes when it is dropped. It takes how many
 /// are done, of how many, and what is next. Counting from 0 again starts a new estimate.
-pub fn counter() -> impl Fn(usize, usize, &str) + Sync {
+pub(crate) fn counter() -> impl Fn(usize, usize, &str) + Sync {
     let bar = new_bar();
     move |done, of, name| advance(&bar, done, of, name)
 }
 
 /// The first Ctrl-C, or a request to terminate, ends the calls and lets the finished ones be judged. A second exits.
-pub fn catch_interrupts() -> Result<Interrupt> {
+pub(crate) fn catch_interrupts() -> Result<Interrupt> {
     let interrupt = Interrupt::default();
     let requested = interrupt.clone();
     let handler = move || {

@@ -22,7 +22,7 @@ Examples:
   voicerig promote runs/second --call late-parcel --reviewer qa-lead
   voicerig promote call.wav --turn 3 --expect '{says: refund}' --reviewer qa-lead
   voicerig promote logs/monday.csv --call c-1042 --slice billing --term Okafor --reviewer qa-lead")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// A run's folder, a stereo recording of a call, or a log (CSV, xlsx or JSON Lines)
     source: PathBuf,
     /// In a run, the case or the call's folder; in a log, the call's id [default: the only one that fits]
@@ -89,7 +89,7 @@ fn checks(text: &str) -> Result<Map<String, Value>, String> {
     serde_saphyr::from_str_with_options(text, options).map_err(|cause| format!("{cause}; write '{{says: refund}}'"))
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let Arguments { source, language, .. } = &arguments;
     let policy = arguments.policy.as_deref().map(load_policy).transpose()?.unwrap_or_default();
     let (reader, mut transcriber) = (Reader::open(&policy)?, arguments.whisper.transcriber());

@@ -23,7 +23,7 @@ Examples:
 /// Measure loudness, pitch, pace and arousal, and judge whether an apology sounds flat
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Recordings of one speaker each; channels are averaged
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -68,7 +68,7 @@ struct Contours {
     level_db: Vec<Decibels>,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let mut transcriber = (!arguments.no_transcribe).then(|| arguments.whisper.transcriber());
     // A missing model is one error, not one for each file.
     transcriber.iter_mut().try_for_each(|whisper| whisper.prepare([arguments.language.unwrap_or_default()]))?;

@@ -30,7 +30,7 @@ Examples:
 
 Names, addresses and numbers get stand-ins before anything goes to the target or into DIR.
 The exit code is 1 if any call went worse.")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[command(flatten)]
     sources: Sources,
     /// The bot: `demo`, a URL, or a name from voicerig.toml
@@ -64,7 +64,7 @@ pub struct Arguments {
     whisper: WhisperOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let target = target::resolve(&arguments.target, arguments.config.as_deref())?;
     RunFolder::check_free(&arguments.out)?;
     let (reader, mut transcriber) = (Reader::open(&target.policy)?, arguments.whisper.transcriber_for(&target));

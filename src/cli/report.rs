@@ -21,7 +21,7 @@ Examples:
   voicerig report runs/today --single-file today.html --audio not-passed
 
 The exit code is 0 if the report was written, whatever its verdict.")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// A folder that `run`, `merge` or `sweep` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -51,7 +51,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let folder = &arguments.folder;
     if !folder.is_dir() {
         return Err(Error::bad_file(folder, "there is no such folder"));

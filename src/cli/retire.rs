@@ -15,7 +15,7 @@ use super::{Exit, filled, output};
 Examples:
   voicerig retire spring-offer --reason 'the offer has ended' --reviewer qa-lead
   voicerig retire late-parcel suites/phone --reason 'late-parcel-turn-2 covers it'")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// The case's id
     id: String,
     /// Case files, or folders of them, to look in
@@ -32,7 +32,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn execute(Arguments { id, cases, reason, reviewer, json }: Arguments) -> Result<Exit> {
+pub(crate) fn execute(Arguments { id, cases, reason, reviewer, json }: Arguments) -> Result<Exit> {
     let cases = case::load_all(&cases, false, &checks::FIELDS)?;
     let Some(file) = cases.iter().find(|file| file.case.id == id) else {
         let hint = suggestion(&id, cases.iter().map(|file| file.case.id.as_str()));

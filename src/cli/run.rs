@@ -25,7 +25,7 @@ Examples:
   voicerig run cases --target staging --tier smoke --repeat 10 --bot-version 2.4.1 --out runs/repeats
   voicerig run cases --target staging --rerun-failed runs/repeats --out runs/again
   voicerig run cases --target staging --repeat 20 --concurrency 50 --ramp-up 2m --out runs/load")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Case files, or folders of them
     #[arg(required = true)]
     cases: Vec<PathBuf>,
@@ -64,7 +64,7 @@ pub struct Arguments {
     whisper: WhisperOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let all = case::load_all(&arguments.cases, true, &checks::FIELDS)?;
     let retired: Vec<String> =
         all.iter().filter(|file| file.case.retired.is_some()).map(|file| file.case.id.clone()).collect();

@@ -13,7 +13,7 @@ const FLAT_PITCH_RANGE: f32 = 0.05;
 /// Synthesise a caller, from calm to furious
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  voicerig say \"Ten days, and still no parcel!\" --anger 5 --out late.wav")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// What to say, in English or Mandarin
     text: String,
     /// The WAV file to write
@@ -33,7 +33,7 @@ pub struct Arguments {
     flat: bool,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let Arguments { text, out, language, voice, anger, flat } = arguments;
     if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav")) {
         return Err(Error::bad_file(&out, "the file will be a WAV file, so its name must end in .wav"));

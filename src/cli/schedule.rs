@@ -14,7 +14,7 @@ const MOST: usize = 100_000;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Repeats and load")]
-pub struct ScheduleOptions {
+pub(crate) struct ScheduleOptions {
     /// Call each case this many times
     #[arg(long, value_name = "N", default_value = "1", value_parser = count)]
     repeat: NonZeroUsize,
@@ -33,7 +33,7 @@ pub struct ScheduleOptions {
 }
 
 impl ScheduleOptions {
-    pub fn schedule(&self, target: &Target) -> Result<Schedule> {
+    pub(crate) fn schedule(&self, target: &Target) -> Result<Schedule> {
         let (roles, mut rates) = (&target.settings.roles, Vec::new());
         for (name, role) in roles {
             let limit = role.calls_per_minute.map(|rate| RateLimit::new(Some(name.clone()), rate));

@@ -28,7 +28,7 @@ Examples:
   voicerig score chats.csv
   voicerig score --json --policy policy.toml chats.xlsx
   voicerig score --json --conversations chats.csv")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// CSV, TSV, xlsx or JSON Lines
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -66,7 +66,7 @@ struct Scoring<'a> {
     exit: Exit,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let policy = arguments.policy.as_deref().map(target::load_policy).transpose()?.unwrap_or_default();
     let transcriber = arguments.whisper.transcriber();
     let mut scoring = Scoring { arguments: &arguments, policy, transcriber, exit: Exit::Passed };

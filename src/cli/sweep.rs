@@ -27,7 +27,7 @@ Examples:
 
 Without --target, --asr or --asr-command, local whisper is tested. With --baseline, the exit code is 1 if it is worse.")]
 #[command(group = clap::ArgGroup::new("subject"))]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Corpora, their clips or sheets, and case files or folders
     #[arg(required = true, value_name = "CLIPS|CASES")]
     inputs: Vec<PathBuf>,
@@ -87,7 +87,7 @@ pub struct Arguments {
     whisper: WhisperOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let conditions = Conditions::new(&arguments.conditions)?;
     let baseline = arguments.baseline.as_deref().map(read_sweep).transpose()?;
     let items = sweep::read_items(&arguments.inputs, &arguments.only, &arguments.filter, &arguments.keywords)?;

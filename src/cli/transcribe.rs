@@ -16,7 +16,7 @@ use super::{Exit, WhisperOptions, output};
 Examples:
   voicerig transcribe reply.wav
   voicerig transcribe --json --language zh --model small --glossary 顺丰,花呗 calls/*.flac")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Audio files of any length; channels are mixed
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -30,7 +30,7 @@ pub struct Arguments {
     whisper: WhisperOptions,
 }
 
-pub fn execute(Arguments { files, language, json, whisper }: Arguments) -> Result<Exit> {
+pub(crate) fn execute(Arguments { files, language, json, whisper }: Arguments) -> Result<Exit> {
     let mut transcriber = whisper.transcriber();
     transcriber.prepare([language.unwrap_or_default()])?;
     let describe = |path: &std::path::Path, transcript: &Transcript| {

@@ -20,7 +20,7 @@ Examples:
   voicerig tts replies.csv --tts 'http://localhost:8880/v1#model=kokoro&voice=af_heart' --out tts/heart
   voicerig tts replies.csv --tts-command 'espeak-ng -w \"$VOICERIG_AUDIO\" -- \"$VOICERIG_TEXT\"'")]
 #[command(group = clap::ArgGroup::new("synthesiser").required(true))]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// A sheet with a column `text`, and optionally `language` and `keywords`
     lines: PathBuf,
     /// An OpenAI-compatible speech endpoint, with the options model, voice and bearer_env
@@ -42,7 +42,7 @@ pub struct Arguments {
     whisper: WhisperOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let lines = Reader::open(&arguments.lines, "text")?.entries()?;
     if lines.is_empty() {
         return Err(Error::bad_file(&arguments.lines, "it has no line to say"));

@@ -14,7 +14,7 @@ const EXAMPLES: &str = "Examples:
 /// Count the words misheard (characters, for Mandarin), and name the errors that matter
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// What was said
     #[arg(allow_hyphen_values = true)]
     reference: String,
@@ -39,7 +39,7 @@ struct Answer<'a> {
     rate: Option<f64>,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let Arguments { reference, hypothesis, language, keywords, json } = arguments;
     let language = language.unwrap_or_else(|| Language::detect(&format!("{reference} {hypothesis}")));
     for keyword in &keywords {

@@ -19,15 +19,19 @@ const WANTED_LABELS: [&str; 3] = ["speaker", "origin", "licence"];
 const MOST_MISHEARD: f64 = 0.5;
 
 #[derive(Debug, Serialize)]
-pub struct Checked {
-    pub file: String,
+pub(crate) struct Checked {
+    pub(crate) file: String,
     /// The clip cannot be used.
-    pub errors: Vec<String>,
-    pub warnings: Vec<String>,
+    pub(crate) errors: Vec<String>,
+    pub(crate) warnings: Vec<String>,
 }
 
 /// One for each row, and then for each audio file that no row names.
-pub fn check(corpus: &Corpus, mut transcriber: Option<&mut Transcriber>, observer: &Observer) -> Result<Vec<Checked>> {
+pub(crate) fn check(
+    corpus: &Corpus,
+    mut transcriber: Option<&mut Transcriber>,
+    observer: &Observer,
+) -> Result<Vec<Checked>> {
     let (mut results, mut paths, mut sounds) = (Vec::new(), HashSet::new(), HashMap::new());
     for (index, entry) in corpus.entries.iter().enumerate() {
         observer(index, corpus.entries.len(), &entry.file);

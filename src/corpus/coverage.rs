@@ -11,35 +11,36 @@ use strum::VariantArray;
 
 const COUNTED: [&str; 10] =
     ["language", "origin", "speaker", "accent", "anger", "cause", "aimed_at", "emotion", "scenario", "licence"];
-pub const INTENSITIES: [Intensity; 4] = [Intensity::Calm, Intensity::Mild, Intensity::Accusing, Intensity::Furious];
+pub(crate) const INTENSITIES: [Intensity; 4] =
+    [Intensity::Calm, Intensity::Mild, Intensity::Accusing, Intensity::Furious];
 
 #[derive(Debug, Serialize)]
-pub struct Coverage {
-    pub clips: usize,
-    pub duration_ms: Millis,
+pub(crate) struct Coverage {
+    pub(crate) clips: usize,
+    pub(crate) duration_ms: Millis,
     /// Clips whose audio is missing or unreadable, and so not in the duration.
-    pub without_audio: usize,
-    pub labels: Vec<Label>,
-    pub matrix: Vec<MatrixRow>,
-    pub gaps: Vec<String>,
+    pub(crate) without_audio: usize,
+    pub(crate) labels: Vec<Label>,
+    pub(crate) matrix: Vec<MatrixRow>,
+    pub(crate) gaps: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Label {
-    pub name: &'static str,
-    pub clips: BTreeMap<String, usize>,
-    pub unlabelled: usize,
+pub(crate) struct Label {
+    pub(crate) name: &'static str,
+    pub(crate) clips: BTreeMap<String, usize>,
+    pub(crate) unlabelled: usize,
 }
 
 #[derive(Debug, Serialize)]
-pub struct MatrixRow {
-    pub language: Language,
-    pub scenario: String,
-    pub clips: BTreeMap<Intensity, usize>,
+pub(crate) struct MatrixRow {
+    pub(crate) language: Language,
+    pub(crate) scenario: String,
+    pub(crate) clips: BTreeMap<Intensity, usize>,
 }
 
 impl Coverage {
-    pub fn of(entries: &[Entry], durations: &[Option<Millis>]) -> Self {
+    pub(crate) fn of(entries: &[Entry], durations: &[Option<Millis>]) -> Self {
         let label = |name: &'static str| {
             let mut clips = BTreeMap::new();
             let value = |entry: &Entry| match name {

@@ -10,20 +10,20 @@ const AUDIO_ENDINGS: [&str; 21] = [
 ];
 const SHEET_ENDINGS: [&str; 6] = ["csv", "tsv", "xlsx", "xls", "ods", "jsonl"];
 
-pub fn ends_in(path: &Path, endings: &[&str]) -> bool {
+pub(crate) fn ends_in(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
-pub fn is_audio(path: &Path) -> bool {
+pub(crate) fn is_audio(path: &Path) -> bool {
     ends_in(path, &AUDIO_ENDINGS)
 }
 
-pub fn is_sheet(path: &Path) -> bool {
+pub(crate) fn is_sheet(path: &Path) -> bool {
     ends_in(path, &SHEET_ENDINGS)
 }
 
 /// In order, without hidden files and a spreadsheet's lock files.
-pub fn listed(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn listed(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(|cause| Error::bad_file(folder, cause))?;
     paths.retain(|path| !path.file_name().unwrap_or_default().to_string_lossy().starts_with(['.', '~']));
@@ -32,7 +32,7 @@ pub fn listed(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// In the folder and those within it. A link to a folder is not followed, since it may lead in a circle.
-pub fn audio_in(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn audio_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in listed(folder)? {
         if !path.is_dir() {
@@ -45,14 +45,14 @@ pub fn audio_in(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// One part of a file's name, from any text.
-pub fn name_part(text: &str) -> String {
+pub(crate) fn name_part(text: &str) -> String {
     let words = text.split(|character: char| !character.is_alphanumeric() && character != '_');
     let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
     if name.is_empty() { "clip".into() } else { name[..name.floor_char_boundary(120)].into() }
 }
 
 /// A typed path as it can stand within another folder: whole if it stays inside, and otherwise its last part.
-pub fn inside(typed: &str) -> String {
+pub(crate) fn inside(typed: &str) -> String {
     let parts: Vec<&str> = typed.split(['/', '\\']).filter(|part| *part != ".").collect();
     let leads_out = |part: &&str| ["", ".."].contains(part) || part.contains(':');
     match parts.last() {

@@ -13,31 +13,31 @@ const USUAL_LABELS: [&str; 4] = ["anger", "cause", "aimed_at", "emotion"];
 const LABELLER: [&str; 5] = ["labeller", "labeler", "annotator", "rater", "标注人"];
 
 #[derive(Debug, Serialize)]
-pub struct Agreement {
-    pub pairs: Vec<Pair>,
-    pub disagreements: Vec<Disagreement>,
+pub(crate) struct Agreement {
+    pub(crate) pairs: Vec<Pair>,
+    pub(crate) disagreements: Vec<Disagreement>,
 }
 
 /// Two labellers on one label, over the clips that both gave it to.
 #[derive(Debug, Serialize)]
-pub struct Pair {
-    pub label: String,
-    pub labellers: [String; 2],
-    pub clips: usize,
-    pub agreed: usize,
-    pub kappa: Option<f64>,
+pub(crate) struct Pair {
+    pub(crate) label: String,
+    pub(crate) labellers: [String; 2],
+    pub(crate) clips: usize,
+    pub(crate) agreed: usize,
+    pub(crate) kappa: Option<f64>,
     /// For anger, with each disagreement counting as the square of its size.
-    pub weighted_kappa: Option<f64>,
-    pub too_low: bool,
+    pub(crate) weighted_kappa: Option<f64>,
+    pub(crate) too_low: bool,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Disagreement {
-    pub file: String,
-    pub text: Option<String>,
-    pub label: String,
+pub(crate) struct Disagreement {
+    pub(crate) file: String,
+    pub(crate) text: Option<String>,
+    pub(crate) label: String,
     /// By labeller.
-    pub values: BTreeMap<String, String>,
+    pub(crate) values: BTreeMap<String, String>,
 }
 
 /// By label, then by clip, then by labeller.
@@ -45,7 +45,7 @@ type Given = BTreeMap<String, BTreeMap<String, BTreeMap<String, String>>>;
 
 impl Agreement {
     /// A sheet is one labeller's, unless it has a column that names them. With no `labels`, takes the usual ones.
-    pub fn read(sheets: &[PathBuf], labels: &[String]) -> Result<Self> {
+    pub(crate) fn read(sheets: &[PathBuf], labels: &[String]) -> Result<Self> {
         let (given, texts) = read(sheets, labels)?;
         let (mut pairs, mut disagreements) = (Vec::new(), Vec::new());
         for (label, clips) in &given {

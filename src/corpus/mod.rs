@@ -1,15 +1,15 @@
 //! Makes and looks after a corpus: imports, records, synthesises, checks and redacts its clips.
 
-pub mod check;
-pub mod coverage;
-pub mod files;
-pub mod import;
-pub mod labellers;
-pub mod quality;
-pub mod record;
-pub mod redact;
+pub(crate) mod check;
+pub(crate) mod coverage;
+pub(crate) mod files;
+pub(crate) mod import;
+pub(crate) mod labellers;
+pub(crate) mod quality;
+pub(crate) mod record;
+pub(crate) mod redact;
 mod script;
-pub mod synthesise;
+pub(crate) mod synthesise;
 
 use std::path::Path;
 
@@ -18,7 +18,7 @@ use base::files::write_whole;
 use base::{Error, Result};
 
 /// Told what is being worked on: how many are done, of how many, and its name.
-pub type Observer<'a> = dyn Fn(usize, usize, &str) + 'a;
+pub(crate) type Observer<'a> = dyn Fn(usize, usize, &str) + 'a;
 
 fn save_clip(path: &Path, clip: &Clip) -> Result<()> {
     save_bytes(path, &flac::encode(clip)?)

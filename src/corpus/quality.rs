@@ -12,16 +12,16 @@ const QUIETEST: Decibels = Decibels(-42.0);
 const LEAST_CLEARANCE: Decibels = Decibels(25.0);
 const MOST_CLIPPED_PERCENT: f64 = 0.02;
 
-pub struct Quality {
+pub(crate) struct Quality {
     /// From the first speech to the last.
-    pub speech: Option<Span>,
-    pub level: Decibels,
-    pub peak: Decibels,
-    pub flaws: Vec<String>,
+    pub(crate) speech: Option<Span>,
+    pub(crate) level: Decibels,
+    pub(crate) peak: Decibels,
+    pub(crate) flaws: Vec<String>,
 }
 
 impl Quality {
-    pub fn of(clip: &Clip) -> Result<Self> {
+    pub(crate) fn of(clip: &Clip) -> Result<Self> {
         let track = Track::from_clip(clip)?;
         let activity = Activity::find(&track, &Frames::measure(&track)?, &[])?;
         let spans = activity.speech_spans();

@@ -22,7 +22,7 @@ const LONGEST_TAKE: Millis = Millis(120_000.0);
 const EDGE: Millis = Millis(20.0);
 
 /// What the speaker is told. Each but the last waits for a typed line.
-pub enum Prompt<'a> {
+pub(crate) enum Prompt<'a> {
     Line { index: usize, of: usize, line: &'a Entry },
     Recording,
     Taken { length: Millis, quality: &'a Quality },
@@ -30,7 +30,7 @@ pub enum Prompt<'a> {
 }
 
 /// The lines of a script that the corpus does not have from this speaker yet.
-pub fn outstanding(path: &Path, corpus: &Corpus, speaker: &str, usual: &Entry) -> Result<Vec<Entry>> {
+pub(crate) fn outstanding(path: &Path, corpus: &Corpus, speaker: &str, usual: &Entry) -> Result<Vec<Entry>> {
     let mut planned = corpus.entries.clone();
     for line in script::read(path, usual)? {
         let (file, speaker) = (script::file_for(&line, speaker), Some(speaker.into()));
@@ -46,7 +46,7 @@ pub fn outstanding(path: &Path, corpus: &Corpus, speaker: &str, usual: &Entry) -
     Ok(planned.split_off(corpus.entries.len()))
 }
 
-pub struct Booth<'a> {
+pub(crate) struct Booth<'a> {
     gauge: Gauge<'a>,
     /// Each line that is typed. It closes when the input ends.
     keys: Receiver<String>,
@@ -61,7 +61,7 @@ enum Choice {
 }
 
 impl<'a> Booth<'a> {
-    pub fn open(
+    pub(crate) fn open(
         card: &CardSpec,
         keys: Receiver<String>,
         meter: &'a bench::Observer<'a>,
@@ -75,7 +75,7 @@ impl<'a> Booth<'a> {
     }
 
     /// Saves the manifest after each line. Gives how many were kept.
-    pub fn record(&mut self, lines: &[Entry], corpus: &mut Corpus) -> Result<usize> {
+    pub(crate) fn record(&mut self, lines: &[Entry], corpus: &mut Corpus) -> Result<usize> {
         let (listed, mut index) = (corpus.entries.len(), 0);
         while let Some(line) = lines.get(index) {
             (self.prompt)(Prompt::Line { index, of: lines.len(), line });

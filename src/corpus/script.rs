@@ -10,7 +10,7 @@ use crate::corpus::files;
 const NAMED_CHARACTERS: usize = 30;
 
 /// From a sheet with a `text` column and any labels, or from a `.txt` file with one line of speech a line.
-pub fn read(path: &Path, usual: &Entry) -> Result<Vec<Entry>> {
+pub(crate) fn read(path: &Path, usual: &Entry) -> Result<Vec<Entry>> {
     let mut lines = if files::ends_in(path, &["txt"]) {
         let line = |text: &str| Entry { text: text.trim().into(), ..Entry::default() };
         read_file(path)?.lines().map(line).filter(|line| !line.text.is_empty()).collect()
@@ -28,7 +28,7 @@ pub fn read(path: &Path, usual: &Entry) -> Result<Vec<Entry>> {
 }
 
 /// Where a speaker's clip of the line goes. It stays the same when the script is reordered.
-pub fn file_for(line: &Entry, speaker: &str) -> String {
+pub(crate) fn file_for(line: &Entry, speaker: &str) -> String {
     let name = if line.file.is_empty() {
         let opening: String =
             line.text.to_lowercase().replace(['\'', '’'], "").chars().take(NAMED_CHARACTERS).collect();
@@ -42,7 +42,7 @@ pub fn file_for(line: &Entry, speaker: &str) -> String {
 }
 
 /// Whether the corpus has the line already. Its file's name may not stand for other words.
-pub fn is_done(line: &Entry, entries: &[Entry]) -> Result<bool> {
+pub(crate) fn is_done(line: &Entry, entries: &[Entry]) -> Result<bool> {
     match entries.iter().find(|entry| entry.file == line.file) {
         Some(entry) if entry.text != line.text => Err(Error::input(format!(
             "{} is the clip of {:?}, so {:?} needs another `file`",

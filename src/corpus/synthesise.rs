@@ -10,7 +10,13 @@ use super::{Observer, save_clip, script};
 use crate::corpus::files;
 
 /// Says each line in each of the `voices` of its language, unless it names its own. Gives how many clips are new.
-pub fn script(path: &Path, corpus: &mut Corpus, voices: &[Voice], usual: &Entry, observer: &Observer) -> Result<usize> {
+pub(crate) fn script(
+    path: &Path,
+    corpus: &mut Corpus,
+    voices: &[Voice],
+    usual: &Entry,
+    observer: &Observer,
+) -> Result<usize> {
     let (listed, mut planned) = (corpus.entries.len(), corpus.entries.clone());
     for line in script::read(path, usual)? {
         let own = delivery(&line).map_err(|error| error.within(path.display()))?.voice;
@@ -34,7 +40,7 @@ pub fn script(path: &Path, corpus: &mut Corpus, voices: &[Voice], usual: &Entry,
 }
 
 /// Only rows whose origin is synthesised: a lost recording of a person is not made up. Gives how many were made.
-pub fn missing(corpus: &Corpus, observer: &Observer) -> Result<usize> {
+pub(crate) fn missing(corpus: &Corpus, observer: &Observer) -> Result<usize> {
     let is_wanted = |entry: &&Entry| entry.origin == Some(Origin::Synthesised) && !corpus.path_of(entry).exists();
     let (wanted, synthesiser) = (corpus.entries.iter().filter(is_wanted).collect::<Vec<_>>(), Synthesiser::new());
     for entry in &wanted {

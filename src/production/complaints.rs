@@ -3,11 +3,11 @@
 use language::{is_chinese_character, simplified};
 
 /// Each with its wordings, as [`plain`] gives them.
-pub struct Complaints(Vec<(String, Vec<String>)>);
+pub(crate) struct Complaints(Vec<(String, Vec<String>)>);
 
 impl Complaints {
     /// Those that are built in, and the user's own.
-    pub fn with(own: &[String]) -> Self {
+    pub(crate) fn with(own: &[String]) -> Self {
         let lines = include_str!("complaints.txt").lines().filter(|line| !line.starts_with('#'));
         let listed = lines.filter_map(|line| line.split_once(": "));
         let wording = |typed: &str| {
@@ -19,7 +19,7 @@ impl Complaints {
         Self(all.map(|(name, wordings)| (name.into(), wordings.split('|').map(wording).collect())).collect())
     }
 
-    pub fn found_in(&self, said: &str) -> impl Iterator<Item = &str> {
+    pub(crate) fn found_in(&self, said: &str) -> impl Iterator<Item = &str> {
         let said = plain(said);
         let is_said = move |wordings: &[String]| wordings.iter().any(|it| !it.trim().is_empty() && said.contains(it));
         self.0.iter().filter(move |(_, wordings)| is_said(wordings)).map(|(name, _)| name.as_str())

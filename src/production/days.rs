@@ -17,7 +17,7 @@ const FALSE_ALARMS: f64 = 0.005;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Metric {
+pub(crate) enum Metric {
     AngryShare,
     MeanIntensity,
     HandoffRate,
@@ -34,42 +34,42 @@ impl Metric {
 
 /// A count of calls, with each metric's sum and sum of squares.
 #[derive(Debug, Clone, Default)]
-pub struct Tally {
+pub(crate) struct Tally {
     calls: usize,
     sums: [[f64; 2]; 3],
     complaints: BTreeMap<String, usize>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Day {
+pub(crate) struct Day {
     /// `None` for the calls that have no date.
-    pub day: Option<NaiveDate>,
-    pub calls: usize,
-    pub angry_share: f64,
-    pub angry_interval: Option<Interval>,
+    pub(crate) day: Option<NaiveDate>,
+    pub(crate) calls: usize,
+    pub(crate) angry_share: f64,
+    pub(crate) angry_interval: Option<Interval>,
     /// Of each call's highest anger, from 1 to 5.
-    pub mean_intensity: f64,
-    pub handoff_rate: f64,
+    pub(crate) mean_intensity: f64,
+    pub(crate) handoff_rate: f64,
     /// The commonest first.
-    pub keywords: Vec<Keyword>,
+    pub(crate) keywords: Vec<Keyword>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Keyword {
-    pub keyword: String,
-    pub calls: usize,
+pub(crate) struct Keyword {
+    pub(crate) keyword: String,
+    pub(crate) calls: usize,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Alert {
-    pub metric: Metric,
-    pub since: NaiveDate,
-    pub usual: f64,
-    pub recent: f64,
+pub(crate) struct Alert {
+    pub(crate) metric: Metric,
+    pub(crate) since: NaiveDate,
+    pub(crate) usual: f64,
+    pub(crate) recent: f64,
 }
 
 impl Tally {
-    pub fn add<'a>(&mut self, review: &Review, complaints: impl Iterator<Item = &'a str>) {
+    pub(crate) fn add<'a>(&mut self, review: &Review, complaints: impl Iterator<Item = &'a str>) {
         let peak = review.anger.iter().copied().max().unwrap_or(1);
         self.count([f64::from(peak >= ANGRY), peak.into(), review.handed_off.into()]);
         complaints.for_each(|name| *self.complaints.entry(name.into()).or_default() += 1);
@@ -86,7 +86,7 @@ impl Tally {
         self.sums[metric as usize][0] / self.calls as f64
     }
 
-    pub fn figures(&self, day: Option<NaiveDate>) -> Day {
+    pub(crate) fn figures(&self, day: Option<NaiveDate>) -> Day {
         let mut keywords: Vec<Keyword> =
             self.complaints.iter().map(|(keyword, &calls)| Keyword { keyword: keyword.clone(), calls }).collect();
         keywords.sort_by_key(|keyword| std::cmp::Reverse(keyword.calls));
@@ -103,7 +103,7 @@ impl Tally {
 }
 
 /// The metrics that have risen over the last `count` days. `None` unless there are earlier days to hold them against.
-pub fn alerts(days: &[(NaiveDate, &Tally)], count: usize) -> Option<Vec<Alert>> {
+pub(crate) fn alerts(days: &[(NaiveDate, &Tally)], count: usize) -> Option<Vec<Alert>> {
     let (earlier, recent) = days.split_at(days.len().checked_sub(count).filter(|&before| before > 0)?);
     let usual = &earlier[earlier.len().saturating_sub(MOST_USUAL_DAYS)..];
     Some(Metric::ALL.into_iter().filter_map(|metric| rise(metric, usual, recent)).collect())

@@ -9,29 +9,29 @@ use serde::Serialize;
 use super::days::{self, Tally};
 use super::{Alert, Call, Complaints, Day, Ranking, Review};
 
-pub struct Miner {
+pub(crate) struct Miner {
     reader: Reader,
     complaints: Complaints,
     days: BTreeMap<Option<NaiveDate>, Tally>,
     ranking: Ranking<()>,
-    pub calls: usize,
+    pub(crate) calls: usize,
     turns: usize,
     silent_anger: usize,
 }
 
 #[derive(Serialize)]
-pub struct Mined {
-    pub calls: usize,
-    pub turns: usize,
-    pub silent_anger: usize,
-    pub days: Vec<Day>,
+pub(crate) struct Mined {
+    pub(crate) calls: usize,
+    pub(crate) turns: usize,
+    pub(crate) silent_anger: usize,
+    pub(crate) days: Vec<Day>,
     /// `None` if there are too few days to tell.
-    pub alerts: Option<Vec<Alert>>,
-    pub worst: Vec<Review>,
+    pub(crate) alerts: Option<Vec<Alert>>,
+    pub(crate) worst: Vec<Review>,
 }
 
 impl Miner {
-    pub fn new(reader: Reader, complaints: Complaints, top: usize) -> Self {
+    pub(crate) fn new(reader: Reader, complaints: Complaints, top: usize) -> Self {
         Self {
             reader,
             complaints,
@@ -44,7 +44,7 @@ impl Miner {
     }
 
     /// A call in which the caller never speaks shows no anger and no calm, so it is left out.
-    pub fn add(&mut self, call: &Call) {
+    pub(crate) fn add(&mut self, call: &Call) {
         if call.logged.turns.is_empty() {
             return;
         }
@@ -61,7 +61,7 @@ impl Miner {
     }
 
     /// A rise must last for the last `days` days.
-    pub fn finish(self, days: usize) -> Mined {
+    pub(crate) fn finish(self, days: usize) -> Mined {
         let dated: Vec<(NaiveDate, &Tally)> =
             self.days.iter().filter_map(|(day, tally)| Some(((*day)?, tally))).collect();
         Mined {

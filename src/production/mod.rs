@@ -3,15 +3,15 @@
 
 mod complaints;
 mod days;
-pub mod log;
+pub(crate) mod log;
 mod mine;
-pub mod promote;
-pub mod replay;
+pub(crate) mod promote;
+pub(crate) mod replay;
 mod review;
 mod sources;
 
-pub use complaints::Complaints;
-pub use days::{Alert, Day, Metric};
-pub use mine::{Mined, Miner};
-pub use review::{Ranking, Review};
-pub use sources::{Call, Sources};
+pub(crate) use complaints::Complaints;
+pub(crate) use days::{Alert, Day, Metric};
+pub(crate) use mine::{Mined, Miner};
+pub(crate) use review::{Ranking, Review};
+pub(crate) use sources::{Call, Sources};

@@ -17,7 +17,7 @@ use crate::production::promote::Privacy;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Change {
+pub(crate) enum Change {
     Worse,
     Undecided,
     Better,
@@ -25,29 +25,29 @@ pub enum Change {
 }
 
 #[derive(Serialize)]
-pub struct Replayed {
-    pub file: PathBuf,
-    pub call: String,
-    pub case: String,
-    pub change: Change,
+pub(crate) struct Replayed {
+    pub(crate) file: PathBuf,
+    pub(crate) call: String,
+    pub(crate) case: String,
+    pub(crate) change: Change,
     /// Why it is undecided.
     #[serde(rename = "doubt")]
-    pub caveat: Option<String>,
-    pub turns: Vec<ReplayedTurn>,
+    pub(crate) caveat: Option<String>,
+    pub(crate) turns: Vec<ReplayedTurn>,
 }
 
 #[derive(Serialize)]
-pub struct ReplayedTurn {
-    pub caller: String,
-    pub before: Option<String>,
-    pub after: Option<String>,
-    pub fixed: Vec<Fault>,
-    pub broke: Vec<Fault>,
-    pub remain: Vec<Fault>,
+pub(crate) struct ReplayedTurn {
+    pub(crate) caller: String,
+    pub(crate) before: Option<String>,
+    pub(crate) after: Option<String>,
+    pub(crate) fixed: Vec<Fault>,
+    pub(crate) broke: Vec<Fault>,
+    pub(crate) remain: Vec<Fault>,
 }
 
 impl Change {
-    pub fn verdict(self) -> Verdict {
+    pub(crate) fn verdict(self) -> Verdict {
         match self {
             Self::Worse => Verdict::Fail,
             Self::Undecided => Verdict::Inconclusive,
@@ -58,7 +58,7 @@ impl Change {
 
 /// Saves the `number`th call as a case in `folder`, with its clips. With `privacy`, the call's own words get the same
 /// stand-ins as the case's, and notes tell what became of its audio.
-pub fn case_of(
+pub(crate) fn case_of(
     number: usize,
     call: &mut Call,
     review: &Review,
@@ -120,7 +120,7 @@ pub fn case_of(
 
 impl Replayed {
     /// `result` is `None` if the case was not called.
-    pub fn of(call: &Call, before: &Review, case: &Case, result: Option<&CallResult>, reader: &Reader) -> Self {
+    pub(crate) fn of(call: &Call, before: &Review, case: &Case, result: Option<&CallResult>, reader: &Reader) -> Self {
         let played = result.map_or(&[][..], |result| &result.turns);
         let reached = played.iter().take_while(|turn| turn.reached).count();
         let language = call.logged.language();

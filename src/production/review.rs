@@ -21,30 +21,30 @@ const PER_FAULT: u32 = 8;
 type Reading = (CallerReading, Option<ReplyReading>);
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Review {
-    pub file: PathBuf,
-    pub call: String,
+pub(crate) struct Review {
+    pub(crate) file: PathBuf,
+    pub(crate) call: String,
     /// In a workbook of several worksheets.
-    pub sheet: Option<String>,
+    pub(crate) sheet: Option<String>,
     /// In a log, of the turn to promote.
-    pub line: Option<usize>,
+    pub(crate) line: Option<usize>,
     /// The one to promote, from 1.
-    pub turn: usize,
-    pub day: Option<NaiveDate>,
+    pub(crate) turn: usize,
+    pub(crate) day: Option<NaiveDate>,
     /// Only its order means anything. 0 for a call with nothing wrong.
-    pub badness: u32,
-    pub reasons: Vec<String>,
-    pub anger: Vec<u8>,
-    pub silent_anger: bool,
-    pub self_harm: bool,
-    pub handed_off: bool,
+    pub(crate) badness: u32,
+    pub(crate) reasons: Vec<String>,
+    pub(crate) anger: Vec<u8>,
+    pub(crate) silent_anger: bool,
+    pub(crate) self_harm: bool,
+    pub(crate) handed_off: bool,
     /// The bot's, in each turn.
     #[serde(skip)]
-    pub faults: Vec<Vec<Fault>>,
+    pub(crate) faults: Vec<Vec<Fault>>,
 }
 
 impl Review {
-    pub fn of(call: &Call, reader: &Reader) -> Self {
+    pub(crate) fn of(call: &Call, reader: &Reader) -> Self {
         let (logged, language) = (&call.logged, call.logged.language());
         let readings: Vec<Reading> =
             logged.turns.iter().map(|turn| reader.exchange(&turn.caller, turn.bot.as_deref(), language)).collect();
@@ -115,17 +115,17 @@ fn goes_quiet(call: &LoggedCall, readings: &[Reading]) -> bool {
 }
 
 /// Keeps only the worst, the earlier of equals first.
-pub struct Ranking<T> {
+pub(crate) struct Ranking<T> {
     most: usize,
-    pub worst: Vec<(Review, T)>,
+    pub(crate) worst: Vec<(Review, T)>,
 }
 
 impl<T> Ranking<T> {
-    pub fn new(most: usize) -> Self {
+    pub(crate) fn new(most: usize) -> Self {
         Self { most, worst: Vec::new() }
     }
 
-    pub fn offer(&mut self, review: Review, with: T) {
+    pub(crate) fn offer(&mut self, review: Review, with: T) {
         let place = self.worst.partition_point(|(other, _)| other.badness >= review.badness);
         if place < self.most {
             self.worst.insert(place, (review, with));

@@ -16,7 +16,7 @@ use crate::corpus::files;
 use crate::production::log::{CallLog, LoggedCall, LoggedTurn, Wanted};
 
 #[derive(clap::Args)]
-pub struct Sources {
+pub(crate) struct Sources {
     /// Logs (CSV, xlsx or JSON Lines), stereo recordings, or folders of them
     #[arg(required = true, value_name = "LOG|RECORDING")]
     paths: Vec<PathBuf>,
@@ -31,20 +31,20 @@ pub struct Sources {
     language: Option<Language>,
 }
 
-pub struct Call {
-    pub file: PathBuf,
-    pub logged: LoggedCall,
+pub(crate) struct Call {
+    pub(crate) file: PathBuf,
+    pub(crate) logged: LoggedCall,
     /// For a recording, where the caller speaks in each turn.
-    pub spoken: Option<Vec<Span>>,
+    pub(crate) spoken: Option<Vec<Span>>,
 }
 
 impl Sources {
-    pub fn sides(&self) -> Sides {
+    pub(crate) fn sides(&self) -> Sides {
         Sides { caller_channel: self.caller_channel, ..Sides::default() }
     }
 
     /// A folder that holds logs gives only those, since its recordings are likely the clips that they name.
-    pub fn files(&self) -> Result<Vec<PathBuf>> {
+    pub(crate) fn files(&self) -> Result<Vec<PathBuf>> {
         let mut all = Vec::new();
         for path in &self.paths {
             let found = if path.is_dir() { files::listed(path)? } else { vec![path.clone()] };
@@ -64,7 +64,7 @@ impl Sources {
 
     /// Only the call in hand is in memory. With each, `take` gets how many of the file's came before, and how many it has.
     /// It gets an error in place of a part of a log that cannot be read.
-    pub fn read(
+    pub(crate) fn read(
         &self,
         file: &Path,
         transcriber: &mut Transcriber,

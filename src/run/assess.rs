@@ -23,7 +23,7 @@ const MOST_CONTROLS: usize = 200;
 
 /// Where to look for a newer version of each recorded case. One that is not found is judged as it was recorded.
 #[derive(Clone, Copy)]
-pub enum Edits<'a> {
+pub(crate) enum Edits<'a> {
     Given(&'a [CaseFile]),
     /// In the file that it was run from.
     InPlace,
@@ -31,30 +31,30 @@ pub enum Edits<'a> {
 
 /// Results that need not be worked out again, by the call's folder.
 #[derive(Default)]
-pub struct Judged(HashMap<String, CallResult>);
+pub(crate) struct Judged(HashMap<String, CallResult>);
 
 impl Judged {
     /// What these folders were last judged to hold. One whose results are missing or damaged gives nothing.
-    pub fn earlier<'a>(runs: impl IntoIterator<Item = &'a RunFolder>) -> Self {
+    pub(crate) fn earlier<'a>(runs: impl IntoIterator<Item = &'a RunFolder>) -> Self {
         let results = runs.into_iter().filter_map(|run| read_results(&run.path).ok());
         let calls = results.flat_map(|results| results.calls);
         Self(calls.map(|call| (call.recording.clone(), call)).collect())
     }
 }
 
-pub struct Assessment<'a> {
-    pub edits: Edits<'a>,
-    pub text_run: &'a TextRun,
-    pub judged: Judged,
+pub(crate) struct Assessment<'a> {
+    pub(crate) edits: Edits<'a>,
+    pub(crate) text_run: &'a TextRun,
+    pub(crate) judged: Judged,
     /// For the cases that have rubrics.
-    pub model: Option<&'a ModelSettings>,
-    pub transcriber: &'a mut Transcriber,
-    pub observer: &'a Observer<'a>,
+    pub(crate) model: Option<&'a ModelSettings>,
+    pub(crate) transcriber: &'a mut Transcriber,
+    pub(crate) observer: &'a Observer<'a>,
 }
 
 impl Assessment<'_> {
     /// `stopped` is why the calls ended early, if they did.
-    pub fn of(mut self, run: &RunFolder, stopped: Option<Error>) -> Result<Results> {
+    pub(crate) fn of(mut self, run: &RunFolder, stopped: Option<Error>) -> Result<Results> {
         // All the cases first, so that a mistake in the last does not wait for the judging of the rest.
         let (mut cases, mut editions, mut overlap) = (Vec::new(), Editions::new(self.edits), Overlap::default());
         for call in &run.plan.calls {

@@ -19,14 +19,14 @@ const POLL: Millis = Millis(100.0);
 /// How long the bot has to flush its log and telemetry before it is killed.
 const GRACE: Duration = Duration::from_secs(5);
 
-pub struct BotProcess {
+pub(crate) struct BotProcess {
     child: Child,
     log: PathBuf,
 }
 
 impl BotProcess {
     /// Returns once the bot is ready. Its output is appended to a log in `run`.
-    pub fn start(
+    pub(crate) fn start(
         start: &Start,
         target: &Target,
         run: &Path,
@@ -62,7 +62,7 @@ impl BotProcess {
         }
     }
 
-    pub fn check_running(&mut self) -> Result<()> {
+    pub(crate) fn check_running(&mut self) -> Result<()> {
         match self.child.try_wait() {
             Ok(Some(status)) => Err(Error::rig(format!("the bot has stopped ({status}); see {}", self.log.display()))),
             _ => Ok(()),

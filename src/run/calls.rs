@@ -22,19 +22,19 @@ use super::{Connection, Interrupt, Observer};
 use crate::caller::Script;
 
 /// What the calls of a run share, while each has a thread of its own.
-pub struct Calls<'a> {
-    pub target: &'a Target,
-    pub connection: &'a Connection,
+pub(crate) struct Calls<'a> {
+    pub(crate) target: &'a Target,
+    pub(crate) connection: &'a Connection,
     /// Callers that must understand the bot take turns with it.
-    pub transcriber: Mutex<&'a mut Transcriber>,
-    pub interrupt: &'a Interrupt,
-    pub observer: &'a Observer<'a>,
-    pub openings: Openings,
+    pub(crate) transcriber: Mutex<&'a mut Transcriber>,
+    pub(crate) interrupt: &'a Interrupt,
+    pub(crate) observer: &'a Observer<'a>,
+    pub(crate) openings: Openings,
 }
 
 impl Calls<'_> {
     /// A fault of the line or of a command goes into the recording. An error means that it could not be saved.
-    pub fn make(
+    pub(crate) fn make(
         &self,
         file: &CaseFile,
         folder: &Path,

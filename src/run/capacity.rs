@@ -12,7 +12,7 @@ const FILES_PER_CALL: usize = 10;
 const FILES_BESIDES: usize = 64;
 
 /// Refuses a schedule that cannot be kept. `calls` is how many the run makes.
-pub fn check(schedule: &Schedule, target: &Target, calls: usize) -> Result<()> {
+pub(crate) fn check(schedule: &Schedule, target: &Target, calls: usize) -> Result<()> {
     let wanted = schedule.concurrency.get();
     if wanted == 1 {
         return Ok(());
@@ -57,7 +57,7 @@ fn allow_open_files(_calls: usize) -> Result<()> {
 /// Lets the threads that send audio go before this one, which has a queue to fall back on. What it starts, such as
 /// whisper, inherits that. Only on Linux does each thread have a priority of its own.
 #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-pub fn give_way(calls: usize) {
+pub(crate) fn give_way(calls: usize) {
     // SAFETY: the parameter lives through the call, and a refusal changes nothing.
     #[cfg(target_os = "linux")]
     unsafe {

@@ -10,10 +10,10 @@ use judge::Fingerprint;
 
 /// By the id of each case that names audio. Empty for a target that takes text.
 #[derive(Default)]
-pub struct ClipDigests(HashMap<String, String>);
+pub(crate) struct ClipDigests(HashMap<String, String>);
 
 impl ClipDigests {
-    pub fn of(cases: &[CaseFile], target: &Target) -> Result<Self> {
+    pub(crate) fn of(cases: &[CaseFile], target: &Target) -> Result<Self> {
         let (mut digests, mut sums) = (Self::default(), HashMap::<PathBuf, String>::new());
         for CaseFile { case, .. } in cases.iter().filter(|_| !target.is_text()) {
             let mut own = Vec::new();
@@ -28,12 +28,12 @@ impl ClipDigests {
         Ok(digests)
     }
 
-    pub fn of_case(&self, case: &Case) -> Option<String> {
+    pub(crate) fn of_case(&self, case: &Case) -> Option<String> {
         self.0.get(&case.id).cloned()
     }
 
     /// Of these cases and their clips together.
-    pub fn of_suite(&self, cases: &[CaseFile]) -> String {
+    pub(crate) fn of_suite(&self, cases: &[CaseFile]) -> String {
         let each = cases.iter().map(|file| (Fingerprint::of_case(&file.case), self.of_case(&file.case)));
         Fingerprint::digest(&each.collect::<Vec<_>>())
     }

@@ -23,7 +23,7 @@ struct Program {
     target: Target,
 }
 
-pub fn open(target: &Target) -> Result<TextLine> {
+pub(crate) fn open(target: &Target) -> Result<TextLine> {
     let (mut options, mut secrets) = (target.address.options.clone(), Secrets::default());
     let line = options.text("run").filter(|line| !line.trim().is_empty());
     let line = line.ok_or_else(|| Error::input("the target needs its command: `command:?run=./bot.sh`"))?;

@@ -18,10 +18,10 @@ const KEPT_OUTPUT: usize = 400;
 const MOST_PRINTED: u64 = 64 << 20;
 
 /// Environment variables that tell a command where the run stands.
-pub type Variables = Vec<(&'static str, String)>;
+pub(crate) type Variables = Vec<(&'static str, String)>;
 
 /// With those of the turn, if the call is at one.
-pub fn variables_at(variables: &Variables, place: Option<(usize, &Turn)>) -> Variables {
+pub(crate) fn variables_at(variables: &Variables, place: Option<(usize, &Turn)>) -> Variables {
     let of_turn = place.map(|(index, turn)| {
         [("VOICERIG_TURN", (index + 1).to_string()), ("VOICERIG_TEXT", turn.text().unwrap_or_default())]
     });
@@ -29,7 +29,12 @@ pub fn variables_at(variables: &Variables, place: Option<(usize, &Turn)>) -> Var
 }
 
 /// Runs a command that must succeed, if the target has it.
-pub fn run_hook(name: &str, command: Option<&UserCommand>, target: &Target, variables: &Variables) -> Result<()> {
+pub(crate) fn run_hook(
+    name: &str,
+    command: Option<&UserCommand>,
+    target: &Target,
+    variables: &Variables,
+) -> Result<()> {
     let Some(command) = command else { return Ok(()) };
     match run(name, command, target, variables)? {
         (Some(0), _) => Ok(()),
@@ -38,7 +43,7 @@ pub fn run_hook(name: &str, command: Option<&UserCommand>, target: &Target, vari
 }
 
 /// Runs a command that answers yes with exit code 0 and no with 1. Gives the answer and the end of its output.
-pub fn ask(name: &str, command: &UserCommand, target: &Target, variables: &Variables) -> Result<(bool, String)> {
+pub(crate) fn ask(name: &str, command: &UserCommand, target: &Target, variables: &Variables) -> Result<(bool, String)> {
     match run(name, command, target, variables)? {
         (Some(code @ (0 | 1)), output) => Ok((code == 0, output)),
         (code, output) => Err(failed(name, code, &output)),
@@ -56,7 +61,7 @@ fn run(name: &str, command: &UserCommand, target: &Target, variables: &Variables
 }
 
 /// Runs a command from the command line, which must succeed. Gives what it wrote to stdout.
-pub fn output_of(name: &str, command: &UserCommand, variables: &Variables) -> Result<Vec<u8>> {
+pub(crate) fn output_of(name: &str, command: &UserCommand, variables: &Variables) -> Result<Vec<u8>> {
     let cannot = |cause: std::io::Error| Error::rig(format!("cannot run the `{name}` command: {cause}"));
     let (mut stdout, mut printed) = (tempfile::tempfile().map_err(cannot)?, Vec::new());
     let into = stdout.try_clone().map_err(cannot)?;
@@ -95,7 +100,7 @@ fn finish(name: &str, mut process: Command, stdout: Option<File>, timeout: Milli
     Ok((status.code(), tail[tail.ceil_char_boundary(tail.len().saturating_sub(KEPT_OUTPUT))..].trim().into()))
 }
 
-pub fn process(command: &UserCommand, target: &Target, variables: &Variables) -> Command {
+pub(crate) fn process(command: &UserCommand, target: &Target, variables: &Variables) -> Command {
     let mut process = process_here(command, variables);
     process.current_dir(&target.folder);
     process
@@ -114,7 +119,7 @@ fn process_here(command: &UserCommand, variables: &Variables) -> Command {
 }
 
 /// Keeps Ctrl-C from reaching the child before the rig has dealt with it.
-pub fn own_process_group(process: &mut Command) {
+pub(crate) fn own_process_group(process: &mut Command) {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(process, 0);
     #[cfg(windows)]
@@ -123,7 +128,7 @@ pub fn own_process_group(process: &mut Command) {
 
 /// For a child in a process group of its own. They are asked to end, and after `grace` are killed.
 #[cfg(unix)]
-pub fn end_with_children(child: &mut Child, grace: Duration) {
+pub(crate) fn end_with_children(child: &mut Child, grace: Duration) {
     let group = child.id() as libc::pid_t;
     // SAFETY: `killpg` touches no memory, and a group's id is not reused while it has a member.
     let signal = |signal| unsafe { libc::killpg(group, signal) } == 0;
@@ -141,7 +146,7 @@ pub fn end_with_children(child: &mut Child, grace: Duration) {
 }
 
 #[cfg(not(unix))]
-pub fn end_with_children(child: &mut Child, _grace: Duration) {
+pub(crate) fn end_with_children(child: &mut Child, _grace: Duration) {
     let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
     let _ = child.kill();
     let _ = child.wait();

@@ -19,10 +19,10 @@ use crate::bench::Bench;
 use crate::caller::Script;
 use crate::telemetry::TelemetrySources;
 
-pub struct Connection {
-    pub info: TargetInfo,
-    pub telemetry: TelemetrySources,
-    pub bench: Option<Bench>,
+pub(crate) struct Connection {
+    pub(crate) info: TargetInfo,
+    pub(crate) telemetry: TelemetrySources,
+    pub(crate) bench: Option<Bench>,
     pub(super) clips: ClipDigests,
     route: Route,
     /// The demo bot, where it takes text.
@@ -42,7 +42,7 @@ enum Route {
 
 impl Connection {
     /// Finds what can be found wrong before a call. The demo bot is started for `languages`.
-    pub fn open(target: &Target, languages: &[Language]) -> Result<Self> {
+    pub(crate) fn open(target: &Target, languages: &[Language]) -> Result<Self> {
         let (address, settings) = (&target.address, &target.settings);
         let bench = Bench::open(target)?;
         let mut text_demo = None;
@@ -102,7 +102,7 @@ impl Connection {
     }
 
     /// Gets ready to call as the case's role. A role that no case has needs no credentials.
-    pub fn admit(&mut self, target: &Target, case: &Case) -> Result<()> {
+    pub(crate) fn admit(&mut self, target: &Target, case: &Case) -> Result<()> {
         let known = case.role.as_ref().and_then(|name| target.settings.roles.get_key_value(name));
         let Some((name, role)) = known.filter(|(name, _)| !self.role_routes.contains_key(*name)) else { return Ok(()) };
         let route = match &self.route {
@@ -136,7 +136,7 @@ impl Connection {
 
     /// Telemetry that comes beside the line cannot be told from that of a call that overlaps, and a guess would
     /// blame the bot for another call's words. Gives whether there was any to give up.
-    pub fn keep_to_the_line(&mut self) -> bool {
+    pub(crate) fn keep_to_the_line(&mut self) -> bool {
         let (possible, _) = self.route.observables(false);
         self.info.shows.retain(|observable| possible.contains(observable));
         self.info.may_show.retain(|observable| possible.contains(observable));
@@ -144,7 +144,7 @@ impl Connection {
     }
 
     /// For a call that starts now.
-    pub fn header(&self, file: &CaseFile, line: Option<LineInfo>) -> Header {
+    pub(crate) fn header(&self, file: &CaseFile, line: Option<LineInfo>) -> Header {
         Header {
             case: file.case.clone(),
             case_file: file.path.clone(),
@@ -157,28 +157,28 @@ impl Connection {
     }
 
     /// Brings the caller to the bench's stated level.
-    pub fn set_level(&self, script: &mut Script) -> Result<()> {
+    pub(crate) fn set_level(&self, script: &mut Script) -> Result<()> {
         self.bench.iter().try_for_each(|bench| script.clips_mut().try_for_each(|clip| bench.set_level(clip)))
     }
 
-    pub fn await_quiet(&self, interrupt: &Interrupt) -> Result<()> {
+    pub(crate) fn await_quiet(&self, interrupt: &Interrupt) -> Result<()> {
         self.bench.iter().try_for_each(|bench| bench.await_quiet(|| interrupt.is_requested()))
     }
 
     /// `None` for a target that takes audio.
-    pub fn text_line(&self, case: &Case) -> Result<Option<&TextLine>> {
+    pub(crate) fn text_line(&self, case: &Case) -> Result<Option<&TextLine>> {
         Ok(if let Route::Text(line) = self.route(case)? { Some(line) } else { None })
     }
 
     /// The demo bot takes a while to load its models.
-    pub fn wait_until_ready(&mut self) -> Result<()> {
+    pub(crate) fn wait_until_ready(&mut self) -> Result<()> {
         match &mut self.route {
             Route::Demo(bots) => bots.values_mut().try_for_each(DemoProcess::wait_until_ready),
             _ => Ok(()),
         }
     }
 
-    pub fn dial(&self, case: &Case) -> Result<Box<dyn Leg>> {
+    pub(crate) fn dial(&self, case: &Case) -> Result<Box<dyn Leg>> {
         let language = case.language().unwrap_or_default();
         let no_bot = || Error::rig(format!("no demo bot speaks {language}"));
         match self.route(case)? {

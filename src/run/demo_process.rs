@@ -11,14 +11,14 @@ use line::Dialer;
 
 use super::commands::{end_with_children, own_process_group};
 
-pub struct DemoProcess {
+pub(crate) struct DemoProcess {
     child: Child,
     url: String,
 }
 
 impl DemoProcess {
     /// Without a language, it takes text in either.
-    pub fn start(language: Option<Language>, mut options: Options) -> Result<Self> {
+    pub(crate) fn start(language: Option<Language>, mut options: Options) -> Result<Self> {
         let cannot = |cause: std::io::Error| Error::rig(format!("cannot start the demo bot: {cause}"));
         let mut command = Command::new(std::env::current_exe().map_err(cannot)?);
         command.args(["bot", "--exit-with-stdin", "--listen"]);
@@ -35,7 +35,7 @@ impl DemoProcess {
         Ok(Self { child: command.spawn().map_err(cannot)?, url: String::new() })
     }
 
-    pub fn wait_until_ready(&mut self) -> Result<()> {
+    pub(crate) fn wait_until_ready(&mut self) -> Result<()> {
         let lines = self.child.stdout.as_mut().into_iter().flat_map(|stdout| BufReader::new(stdout).lines());
         let url =
             lines.map_while(std::io::Result::ok).find_map(|line| line.strip_prefix("listening on ").map(String::from));
@@ -47,11 +47,11 @@ impl DemoProcess {
         Ok(())
     }
 
-    pub fn address(&self) -> Result<Address> {
+    pub(crate) fn address(&self) -> Result<Address> {
         Address::parse(&self.url)
     }
 
-    pub fn dialer(&self, role: &Role) -> Result<Box<dyn Dialer>> {
+    pub(crate) fn dialer(&self, role: &Role) -> Result<Box<dyn Dialer>> {
         let Address { url, options } = self.address()?;
         line::dialer(Address { url, options: role.laid_over(options) })
     }

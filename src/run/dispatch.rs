@@ -25,7 +25,7 @@ const POLL: Millis = Millis(50.0);
 type Job<'a> = (&'a PlannedCall, &'a CaseFile);
 
 /// Makes every call that the folder does not hold a sound recording of.
-pub fn dispatch(calls: &Calls, cases: &[CaseFile], schedule: &Schedule, run: &RunFolder) -> Result<()> {
+pub(crate) fn dispatch(calls: &Calls, cases: &[CaseFile], schedule: &Schedule, run: &RunFolder) -> Result<()> {
     let (target, hooks) = (calls.target, &calls.target.settings.hooks);
     let folder = std::path::absolute(&run.path).unwrap_or_else(|_| run.path.clone());
     let variables = vec![("VOICERIG_RUN", folder.display().to_string())];

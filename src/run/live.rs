@@ -19,7 +19,7 @@ const MEMORY: Millis = Millis(60_000.0);
 
 /// Why a call cannot go on.
 #[derive(Debug, derive_more::From)]
-pub enum Stop {
+pub(crate) enum Stop {
     /// The recording says why.
     Ended,
     Interrupted,
@@ -28,7 +28,7 @@ pub enum Stop {
     Failed(Error),
 }
 
-pub struct LiveCall<'a> {
+pub(crate) struct LiveCall<'a> {
     line: Box<dyn Leg>,
     recorder: &'a mut Recorder,
     interrupt: &'a Interrupt,
@@ -50,7 +50,7 @@ pub struct LiveCall<'a> {
 }
 
 impl<'a> LiveCall<'a> {
-    pub fn new(
+    pub(crate) fn new(
         line: Box<dyn Leg>,
         recorder: &'a mut Recorder,
         interrupt: &'a Interrupt,
@@ -78,11 +78,11 @@ impl<'a> LiveCall<'a> {
     }
 
     /// About where a clip would start if it were played now.
-    pub fn now(&self) -> Millis {
+    pub(crate) fn now(&self) -> Millis {
         self.line.info().caller_rate.time_of(self.sent)
     }
 
-    pub fn note(&mut self, event: Event) -> Result<(), Stop> {
+    pub(crate) fn note(&mut self, event: Event) -> Result<(), Stop> {
         self.record(&Entry { at: self.now(), event })
     }
 
@@ -95,16 +95,16 @@ impl<'a> LiveCall<'a> {
         Ok(self.recorder.note(entry)?)
     }
 
-    pub fn record_turn(&mut self, index: usize, turn: Turn) {
+    pub(crate) fn record_turn(&mut self, index: usize, turn: Turn) {
         self.recorder.turn(index, turn);
     }
 
-    pub fn ending(&self) -> Option<Ending> {
+    pub(crate) fn ending(&self) -> Option<Ending> {
         self.ending
     }
 
     /// Returns once it has gone out, with the time at which its sound ended.
-    pub fn play(&mut self, cue: Cue, sound: &Sound) -> Result<Millis, Stop> {
+    pub(crate) fn play(&mut self, cue: Cue, sound: &Sound) -> Result<Millis, Stop> {
         let trailing_silence = match sound {
             Sound::Clip(clip) => {
                 self.line.play(clip);
@@ -123,7 +123,7 @@ impl<'a> LiveCall<'a> {
         }
     }
 
-    pub fn idle(&mut self, time: Millis) -> Result<(), Stop> {
+    pub(crate) fn idle(&mut self, time: Millis) -> Result<(), Stop> {
         let until = self.now() + time;
         while self.now() < until {
             self.step()?;
@@ -132,7 +132,7 @@ impl<'a> LiveCall<'a> {
     }
 
     /// Keeps the line flowing while slow work is done, and records the pause.
-    pub fn meanwhile<T: Send>(&mut self, work: impl FnOnce() -> T + Send) -> Result<T, Stop> {
+    pub(crate) fn meanwhile<T: Send>(&mut self, work: impl FnOnce() -> T + Send) -> Result<T, Stop> {
         let start = self.now();
         let result = std::thread::scope(|scope| {
             let worker = scope.spawn(work);
@@ -149,7 +149,7 @@ impl<'a> LiveCall<'a> {
     }
 
     /// Returns once the bot has had its turn, with its words if they were transcribed.
-    pub fn listen(&mut self, wait: Wait) -> Result<(Heard, String), Stop> {
+    pub(crate) fn listen(&mut self, wait: Wait) -> Result<(Heard, String), Stop> {
         let mut turn = TurnTaking::new(wait, self.now());
         let mut held_up = None;
         loop {
@@ -194,15 +194,15 @@ impl<'a> LiveCall<'a> {
     }
 
     /// When the last [`Self::listen`] ended.
-    pub fn listened_until(&self) -> Millis {
+    pub(crate) fn listened_until(&self) -> Millis {
         self.listened_until
     }
 
-    pub fn transcribes(&self) -> bool {
+    pub(crate) fn transcribes(&self) -> bool {
         self.asr.is_some()
     }
 
-    pub fn or_rig_fault<T>(&mut self, result: Result<T, Error>) -> Result<T, Stop> {
+    pub(crate) fn or_rig_fault<T>(&mut self, result: Result<T, Error>) -> Result<T, Stop> {
         result.or_else(|error| {
             self.note(Event::RigFault { reason: error.to_string() })?;
             Err(Stop::Ended)
@@ -210,11 +210,11 @@ impl<'a> LiveCall<'a> {
     }
 
     /// Whether the bot has spoken since then.
-    pub fn has_spoken_since(&self, time: Millis) -> bool {
+    pub(crate) fn has_spoken_since(&self, time: Millis) -> bool {
         self.listener.is_speaking() || self.listener.speech_ended().is_some_and(|end| self.on_caller_track(end) > time)
     }
 
-    pub fn heard_since(&self, time: Millis) -> Clip {
+    pub(crate) fn heard_since(&self, time: Millis) -> Clip {
         let memory = self.memory.as_deref().unwrap_or_default();
         let wanted = Rate::ANALYSIS.samples_in(self.on_caller_track(self.listener.now()) - time);
         Clip::new(Rate::ANALYSIS, memory[memory.len().saturating_sub(wanted)..].to_vec())

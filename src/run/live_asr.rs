@@ -12,10 +12,10 @@ use language::{Language, turn_words};
 use super::capacity;
 use super::turn_taking::Stretch;
 
-pub type Understand<'a> = dyn Fn(&Clip) -> Result<Stretch> + Sync + 'a;
+pub(crate) type Understand<'a> = dyn Fn(&Clip) -> Result<Stretch> + Sync + 'a;
 
 impl Stretch {
-    pub fn of(clip: &Clip, transcriber: &mut Transcriber, language: Option<Language>) -> Result<Self> {
+    pub(crate) fn of(clip: &Clip, transcriber: &mut Transcriber, language: Option<Language>) -> Result<Self> {
         let track = Track::from_clip(clip)?;
         let transcript = transcriber.transcribe_all(&track, language)?;
         let promise = turns::promise_in(&transcript, &track, transcriber)?;
@@ -25,7 +25,7 @@ impl Stretch {
     }
 }
 
-pub struct LiveAsr {
+pub(crate) struct LiveAsr {
     clips: Sender<(Clip, Sender<Result<Stretch>>)>,
     /// For the clip that was given last.
     result: Option<Receiver<Result<Stretch>>>,
@@ -33,7 +33,7 @@ pub struct LiveAsr {
 
 impl LiveAsr {
     /// The thread ends when this is dropped.
-    pub fn spawn<'scope>(scope: &'scope Scope<'scope, '_>, understand: &'scope Understand<'scope>) -> Self {
+    pub(crate) fn spawn<'scope>(scope: &'scope Scope<'scope, '_>, understand: &'scope Understand<'scope>) -> Self {
         let (clips, queue) = channel::<(Clip, Sender<Result<Stretch>>)>();
         scope.spawn(move || {
             // The bot may be speaking again, on this very machine, and its audio must come first.
@@ -44,14 +44,14 @@ impl LiveAsr {
         Self { clips, result: None }
     }
 
-    pub fn start(&mut self, clip: Clip) {
+    pub(crate) fn start(&mut self, clip: Clip) {
         let (sender, result) = channel();
         // If the thread has gone, `poll` says so.
         drop(self.clips.send((clip, sender)));
         self.result = Some(result);
     }
 
-    pub fn poll(&mut self) -> Option<Result<Stretch>> {
+    pub(crate) fn poll(&mut self) -> Option<Result<Stretch>> {
         let result = match self.result.as_ref()?.try_recv() {
             Err(TryRecvError::Empty) => return None,
             Err(TryRecvError::Disconnected) => Err(Error::rig("transcription crashed")),
@@ -61,7 +61,7 @@ impl LiveAsr {
         Some(result)
     }
 
-    pub fn abandon(&mut self) {
+    pub(crate) fn abandon(&mut self) {
         self.result = None;
     }
 }

@@ -6,12 +6,12 @@ mod calls;
 mod capacity;
 mod clips;
 mod command_line;
-pub mod commands;
+pub(crate) mod commands;
 mod connection;
 mod conversation;
 mod demo_process;
 mod dispatch;
-pub mod explore;
+pub(crate) mod explore;
 mod live;
 mod live_asr;
 mod overlap;
@@ -28,26 +28,26 @@ use std::sync::Mutex;
 use analysis::evidence::{Transcriber, approved_apology};
 use analysis::measure::Listener;
 use analysis::speech::Synthesiser;
-pub use assess::{Assessment, Edits, Judged};
+pub(crate) use assess::{Assessment, Edits, Judged};
 use base::{Error, Result};
 use calls::Calls;
 use clips::ClipDigests;
-pub use connection::Connection;
+pub(crate) use connection::Connection;
 use format::case::{Case, CaseFile};
 use format::target::Target;
 use judge::{CallResult, Check, Results};
 use language::Language;
 use net::model::Model;
-pub use schedule::{RateLimit, Schedule};
-pub use text_run::TextRun;
+pub(crate) use schedule::{RateLimit, Schedule};
+pub(crate) use text_run::TextRun;
 
 use crate::caller::Script;
 use crate::caller::reacting::{Part, Reacting};
-pub use crate::interrupt::Interrupt;
+pub(crate) use crate::interrupt::Interrupt;
 use crate::store::{Plan, RunFolder};
 
 /// What a run tells as it goes. Turns are counted from 0.
-pub enum Progress<'a> {
+pub(crate) enum Progress<'a> {
     Preparing {
         case: &'a Case,
     },
@@ -89,31 +89,31 @@ pub enum Progress<'a> {
     },
 }
 
-pub type Observer<'a> = dyn Fn(Progress) + Sync + 'a;
+pub(crate) type Observer<'a> = dyn Fn(Progress) + Sync + 'a;
 
-pub struct Run<'a> {
-    pub cases: &'a [CaseFile],
+pub(crate) struct Run<'a> {
+    pub(crate) cases: &'a [CaseFile],
     /// The ids of those that were left out for being retired.
-    pub retired: &'a [String],
-    pub target: &'a Target,
-    pub folder: &'a Path,
-    pub resume: bool,
-    pub schedule: &'a Schedule,
-    pub text_run: &'a TextRun,
-    pub transcriber: &'a mut Transcriber,
-    pub interrupt: &'a Interrupt,
-    pub observer: &'a Observer<'a>,
+    pub(crate) retired: &'a [String],
+    pub(crate) target: &'a Target,
+    pub(crate) folder: &'a Path,
+    pub(crate) resume: bool,
+    pub(crate) schedule: &'a Schedule,
+    pub(crate) text_run: &'a TextRun,
+    pub(crate) transcriber: &'a mut Transcriber,
+    pub(crate) interrupt: &'a Interrupt,
+    pub(crate) observer: &'a Observer<'a>,
 }
 
 impl Run<'_> {
     /// The languages that the demo bot would have to speak.
-    pub fn languages(cases: &[CaseFile]) -> Vec<Language> {
+    pub(crate) fn languages(cases: &[CaseFile]) -> Vec<Language> {
         let languages = cases.iter().map(|file| file.case.language().unwrap_or_default());
         languages.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Makes the calls and judges them.
-    pub fn execute(mut self, connect: impl FnOnce() -> Result<Connection>) -> Result<Results> {
+    pub(crate) fn execute(mut self, connect: impl FnOnce() -> Result<Connection>) -> Result<Results> {
         let (run, stopped) = self.call(connect, true)?;
         let Self { cases, target, text_run, transcriber, observer, .. } = self;
         let assessment = Assessment {
@@ -134,7 +134,10 @@ impl Run<'_> {
 
     /// Makes the calls. Gives the run, and why it stopped early if it did. Whatever is wrong with a folder, a model,
     /// a clip or a device is an error before the first call.
-    pub fn record(&mut self, connect: impl FnOnce() -> Result<Connection>) -> Result<(RunFolder, Option<Error>)> {
+    pub(crate) fn record(
+        &mut self,
+        connect: impl FnOnce() -> Result<Connection>,
+    ) -> Result<(RunFolder, Option<Error>)> {
         self.call(connect, false)
     }
 

@@ -6,13 +6,13 @@ use format::recording::Recording;
 
 /// Times are since 1970.
 #[derive(Default)]
-pub struct Overlap {
+pub(crate) struct Overlap {
     starts: Vec<f64>,
     ends: Vec<f64>,
 }
 
 impl Overlap {
-    pub fn add(&mut self, recording: &Recording) {
+    pub(crate) fn add(&mut self, recording: &Recording) {
         let length = recording.entries.iter().map(|entry| entry.at).fold(Millis::ZERO, Millis::max);
         let Some(started) = recording.header.started else { return };
         for (times, time) in [(&mut self.starts, Millis::ZERO), (&mut self.ends, length)] {
@@ -23,7 +23,7 @@ impl Overlap {
     }
 
     /// At this time into the recording.
-    pub fn calls_at(&self, recording: &Recording, time: Millis) -> usize {
+    pub(crate) fn calls_at(&self, recording: &Recording, time: Millis) -> usize {
         let Some(moment) = recording.header.started.map(|started| moment(started, time)) else { return 0 };
         self.starts.partition_point(|&start| start <= moment) - self.ends.partition_point(|&end| end < moment)
     }

@@ -11,27 +11,27 @@ const MINUTE: Millis = Millis(60_000.0);
 
 /// By default, each case is called once, and one call follows another.
 #[derive(Debug, Clone, smart_default::SmartDefault)]
-pub struct Schedule {
+pub(crate) struct Schedule {
     #[default(NonZeroUsize::MIN)]
-    pub repeats: NonZeroUsize,
-    pub shard: Option<Shard>,
+    pub(crate) repeats: NonZeroUsize,
+    pub(crate) shard: Option<Shard>,
     #[default(NonZeroUsize::MIN)]
-    pub concurrency: NonZeroUsize,
+    pub(crate) concurrency: NonZeroUsize,
     /// How long the calls in progress take to rise from one to `concurrency`.
-    pub ramp_up: Millis,
+    pub(crate) ramp_up: Millis,
     /// For the whole run, so each shard takes its share. A later one for the same role replaces an earlier.
-    pub rates: Vec<RateLimit>,
+    pub(crate) rates: Vec<RateLimit>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct RateLimit {
+pub(crate) struct RateLimit {
     /// `None` for all calls together.
-    pub role: Option<String>,
-    pub calls_per_minute: f64,
+    pub(crate) role: Option<String>,
+    pub(crate) calls_per_minute: f64,
 }
 
 impl RateLimit {
-    pub fn new(role: Option<String>, calls_per_minute: f64) -> Result<Self, String> {
+    pub(crate) fn new(role: Option<String>, calls_per_minute: f64) -> Result<Self, String> {
         let is_rate = calls_per_minute > 0.0 && calls_per_minute.is_finite();
         is_rate.then_some(Self { role, calls_per_minute }).ok_or("a rate must be above zero".into())
     }
@@ -56,7 +56,7 @@ struct Limiter {
 type Lane<T> = (Limiter, VecDeque<(usize, T)>);
 
 /// Calls start in the order that they were added, except that none waits for another role's limit.
-pub struct Queue<T> {
+pub(crate) struct Queue<T> {
     /// The calls of each role that has a limit, and under `None` the rest, with their places in the order.
     lanes: BTreeMap<Option<String>, Lane<T>>,
     overall: Limiter,
@@ -69,7 +69,7 @@ pub struct Queue<T> {
 
 impl<T> Queue<T> {
     /// It has one seat for a call, until it is widened.
-    pub fn new(schedule: &Schedule, cool_down: Millis) -> Self {
+    pub(crate) fn new(schedule: &Schedule, cool_down: Millis) -> Self {
         let shards = schedule.shard.map_or(1, |shard| shard.count) as f64;
         let (mut lanes, mut overall) = (BTreeMap::new(), Limiter::default());
         for RateLimit { role, calls_per_minute } in &schedule.rates {
@@ -82,25 +82,25 @@ impl<T> Queue<T> {
         Self { lanes, overall, added: 0, cool_down, seats: vec![Millis::ZERO], opened: 1 }
     }
 
-    pub fn add(&mut self, call: T, role: Option<&str>) {
+    pub(crate) fn add(&mut self, call: T, role: Option<&str>) {
         let lane = Some(role.map(String::from)).filter(|role| self.lanes.contains_key(role)).flatten();
         self.lanes.entry(lane).or_default().1.push_back((self.added, call));
         self.added += 1;
     }
 
     /// Opens the other seats, one after another over the ramp.
-    pub fn widen(&mut self, now: Millis, seats: usize, ramp_up: Millis) {
+    pub(crate) fn widen(&mut self, now: Millis, seats: usize, ramp_up: Millis) {
         let opens_at = |seat: usize| now + ramp_up * seat as f64 / (seats - 1) as f64;
         self.seats.extend((self.opened..seats).map(opens_at));
         self.opened = self.opened.max(seats);
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.lanes.values().all(|(_, waiting)| waiting.is_empty())
     }
 
     /// How long until a call may start, which is for ever while every seat is taken.
-    pub fn wait(&self, now: Millis) -> Millis {
+    pub(crate) fn wait(&self, now: Millis) -> Millis {
         let never = Millis(f64::INFINITY);
         let seat = self.seats.iter().copied().fold(never, Millis::min);
         let lanes = self.lanes.values().filter(|(_, waiting)| !waiting.is_empty());
@@ -109,7 +109,7 @@ impl<T> Queue<T> {
     }
 
     /// The call to start now, if any may.
-    pub fn take(&mut self, now: Millis) -> Option<T> {
+    pub(crate) fn take(&mut self, now: Millis) -> Option<T> {
         let seat = self.seats.iter().position(|&free_at| free_at <= now).filter(|_| self.overall.free_at <= now)?;
         let ready = self.lanes.values_mut().filter(|(limiter, waiting)| limiter.free_at <= now && !waiting.is_empty());
         let (limiter, waiting) = ready.min_by_key(|(_, waiting)| waiting[0].0)?;
@@ -120,7 +120,7 @@ impl<T> Queue<T> {
         waiting.pop_front().map(|(_, call)| call)
     }
 
-    pub fn call_ended(&mut self, now: Millis) {
+    pub(crate) fn call_ended(&mut self, now: Millis) {
         self.seats.push(now + self.cool_down);
     }
 }

@@ -10,7 +10,7 @@ use format::target::Target;
 use super::Interrupt;
 
 /// Waits for one of the target's lock files, and holds it until dropped. `None` if there is no cap, or on Ctrl-C.
-pub fn take(target: &Target, interrupt: &Interrupt, on_wait: impl Fn()) -> Result<Option<File>> {
+pub(crate) fn take(target: &Target, interrupt: &Interrupt, on_wait: impl Fn()) -> Result<Option<File>> {
     let Some(slots) = target.settings.max_concurrent_calls else { return Ok(None) };
     let folder = cache_folder()?.join("locks");
     std::fs::create_dir_all(&folder).map_err(|cause| Error::cannot_write(&folder, cause))?;

@@ -23,7 +23,7 @@ const REPLY_TIMEOUT: Millis = Millis(30_000.0);
 const HELD_UP: Millis = Millis(25.0);
 
 /// Refuses a turn whose words are only in its audio.
-pub fn check_cases(cases: &[CaseFile], target: &Target) -> Result<()> {
+pub(crate) fn check_cases(cases: &[CaseFile], target: &Target) -> Result<()> {
     let advice = "has `audio` and no `user`, and a text target needs the words";
     let wordless = |turns: &[Turn]| turns.iter().position(|turn| !turn.is_voice_only() && turn.as_text().is_none());
     if let Some(index) = wordless(&target.settings.preamble) {
@@ -38,18 +38,18 @@ pub fn check_cases(cases: &[CaseFile], target: &Target) -> Result<()> {
     }
 }
 
-pub struct TextCall<'a> {
-    pub line: &'a TextLine,
-    pub connection: &'a Connection,
-    pub target: &'a Target,
-    pub variables: &'a Variables,
-    pub interrupt: &'a Interrupt,
-    pub on_turn: &'a dyn Fn(Option<usize>),
+pub(crate) struct TextCall<'a> {
+    pub(crate) line: &'a TextLine,
+    pub(crate) connection: &'a Connection,
+    pub(crate) target: &'a Target,
+    pub(crate) variables: &'a Variables,
+    pub(crate) interrupt: &'a Interrupt,
+    pub(crate) on_turn: &'a dyn Fn(Option<usize>),
 }
 
 impl TextCall<'_> {
     /// A fault of the bot's or of a command goes into the recording. An error means that it could not be saved.
-    pub fn make(&self, file: &CaseFile, folder: &Path) -> Result<()> {
+    pub(crate) fn make(&self, file: &CaseFile, folder: &Path) -> Result<()> {
         (self.on_turn)(None);
         let (case, hooks) = (&file.case, &self.target.settings.hooks);
         let reset = run_hook("reset", hooks.reset.as_ref(), self.target, self.variables);

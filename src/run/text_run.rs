@@ -13,11 +13,11 @@ use crate::store::RunFolder;
 
 /// The first call of each case, by its id.
 #[derive(Default)]
-pub struct TextRun(HashMap<String, Recording>);
+pub(crate) struct TextRun(HashMap<String, Recording>);
 
 impl TextRun {
     /// Empty without a `folder`. `cases` are the ids that it is wanted for.
-    pub fn open<'a>(folder: Option<&Path>, mut cases: impl Iterator<Item = &'a String>) -> Result<Self> {
+    pub(crate) fn open<'a>(folder: Option<&Path>, mut cases: impl Iterator<Item = &'a String>) -> Result<Self> {
         let Some(folder) = folder else { return Ok(Self::default()) };
         let run = RunFolder::open(folder)?;
         let mut recordings = HashMap::new();
@@ -39,7 +39,7 @@ impl TextRun {
     }
 
     /// The text call, judged by the same expectations. `None` unless its caller wrote what this one says.
-    pub fn judge(&self, case: &Case) -> Result<Option<CallResult>> {
+    pub(crate) fn judge(&self, case: &Case) -> Result<Option<CallResult>> {
         let words = |case: &Case| case.turns.iter().map(|turn| turn.as_text()).collect::<Vec<_>>();
         let recording = self.0.get(&case.id).filter(|recording| words(&recording.header.case) == words(case));
         recording.map(|recording| Ok(judge_call(case, &gather_text(recording, case)?, String::new()))).transpose()

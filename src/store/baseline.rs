@@ -14,29 +14,29 @@ use super::{RESULTS_FILE, RunFolder, read_whole_results};
 const BASELINE_FILE: &str = "baseline.json";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Baseline {
-    pub frozen: NaiveDate,
-    pub note: Option<String>,
-    pub target: String,
-    pub versions: Versions,
+pub(crate) struct Baseline {
+    pub(crate) frozen: NaiveDate,
+    pub(crate) note: Option<String>,
+    pub(crate) target: String,
+    pub(crate) versions: Versions,
     /// Shows whether the results are still the frozen ones.
-    pub results_sha256: String,
+    pub(crate) results_sha256: String,
 }
 
 /// Digests stand for what has no name. Each call in the results has its own.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Versions {
-    pub bot: Option<String>,
-    pub voicerig: Option<String>,
-    pub cases: String,
-    pub corpus: Option<String>,
-    pub models: BTreeSet<String>,
-    pub bench: Option<String>,
-    pub policy: Option<String>,
+pub(crate) struct Versions {
+    pub(crate) bot: Option<String>,
+    pub(crate) voicerig: Option<String>,
+    pub(crate) cases: String,
+    pub(crate) corpus: Option<String>,
+    pub(crate) models: BTreeSet<String>,
+    pub(crate) bench: Option<String>,
+    pub(crate) policy: Option<String>,
 }
 
 impl Versions {
-    pub fn of(results: &Results) -> Self {
+    pub(crate) fn of(results: &Results) -> Self {
         let digest = |of: fn(&CallResult) -> Option<&String>| {
             let parts: BTreeSet<&String> = results.calls.iter().filter_map(of).collect();
             (!parts.is_empty()).then(|| Fingerprint::digest(&parts))
@@ -55,7 +55,7 @@ impl Versions {
 
 impl Baseline {
     /// The folder appears whole or not at all, and never in place of another.
-    pub fn freeze(run: &Path, folder: &Path, note: Option<String>, with_audio: bool) -> Result<(Self, Results)> {
+    pub(crate) fn freeze(run: &Path, folder: &Path, note: Option<String>, with_audio: bool) -> Result<(Self, Results)> {
         if folder.exists() {
             return Err(Error::bad_file(
                 folder,
@@ -98,12 +98,12 @@ impl Baseline {
     }
 
     /// `None` for a folder that is no baseline, such as a plain run.
-    pub fn read(folder: &Path) -> Result<Option<Self>> {
+    pub(crate) fn read(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(BASELINE_FILE);
         path.is_file().then(|| files::read_json(&path)).transpose()
     }
 
-    pub fn is_intact(&self, folder: &Path) -> Result<bool> {
+    pub(crate) fn is_intact(&self, folder: &Path) -> Result<bool> {
         Ok(digest(folder)? == self.results_sha256)
     }
 }

@@ -8,28 +8,28 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use base::{Error, Result, files};
-pub use baseline::{Baseline, Versions};
+pub(crate) use baseline::{Baseline, Versions};
 use format::evidence::{CallEvidence, EVIDENCE_FILE};
 use format::recording::Recording;
 use judge::Results;
 use judge::sweep::{self, Sweep};
 use plan::PLAN_FILE;
-pub use plan::{Plan, PlannedCall};
-pub use shards::Shards;
+pub(crate) use plan::{Plan, PlannedCall};
+pub(crate) use shards::Shards;
 
 const RESULTS_FILE: &str = "results.json";
 const LOCK_FILE: &str = ".lock";
 
 /// Held by one process at a time.
-pub struct RunFolder {
-    pub path: PathBuf,
-    pub plan: Plan,
+pub(crate) struct RunFolder {
+    pub(crate) path: PathBuf,
+    pub(crate) plan: Plan,
     _lock: File,
 }
 
 impl RunFolder {
     /// Refuses a folder that holds anything, so that no run is ever overwritten.
-    pub fn check_free(path: &Path) -> Result<()> {
+    pub(crate) fn check_free(path: &Path) -> Result<()> {
         if path.join(PLAN_FILE).exists() {
             return Err(Error::bad_file(
                 path,
@@ -49,7 +49,7 @@ impl RunFolder {
         }
     }
 
-    pub fn create(path: &Path, plan: Plan) -> Result<Self> {
+    pub(crate) fn create(path: &Path, plan: Plan) -> Result<Self> {
         Self::check_free(path)?;
         std::fs::create_dir_all(path).map_err(|cause| Error::bad_file(path, cause))?;
         let lock = lock(path)?;
@@ -59,17 +59,17 @@ impl RunFolder {
         Ok(Self { path: path.into(), plan, _lock: lock })
     }
 
-    pub fn exists(path: &Path) -> bool {
+    pub(crate) fn exists(path: &Path) -> bool {
         path.join(PLAN_FILE).is_file()
     }
 
-    pub fn open(path: &Path) -> Result<Self> {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
         let plan = Plan::read(path)?;
         Ok(Self { path: path.into(), plan, _lock: lock(path)? })
     }
 
     /// Opens a run to go on with it, which makes sense only with the same cases and target.
-    pub fn resume(path: &Path, plan: &Plan) -> Result<Self> {
+    pub(crate) fn resume(path: &Path, plan: &Plan) -> Result<Self> {
         let run = Self::open(path)?;
         let part = |plan: &Plan| plan.shard().map_or("the whole".into(), |shard| format!("shard {shard}"));
         let other_shard = || format!("is {}, not {}", part(&run.plan), part(plan));
@@ -79,18 +79,18 @@ impl RunFolder {
         }
     }
 
-    pub fn call_folder(&self, call: &PlannedCall) -> PathBuf {
+    pub(crate) fn call_folder(&self, call: &PlannedCall) -> PathBuf {
         self.path.join(&call.folder)
     }
 
     /// `None` if the call was never finished.
-    pub fn recording(&self, call: &PlannedCall) -> Result<Option<Recording>> {
+    pub(crate) fn recording(&self, call: &PlannedCall) -> Result<Option<Recording>> {
         let folder = self.call_folder(call);
         folder.is_dir().then(|| Recording::open(&folder)).transpose()
     }
 
     /// The calls that are missing, or that a rig fault spoiled. If there are any, the bot is warmed up for them.
-    pub fn outstanding(&self) -> Result<Vec<&PlannedCall>> {
+    pub(crate) fn outstanding(&self) -> Result<Vec<&PlannedCall>> {
         let mut calls = Vec::new();
         for call in &self.plan.calls {
             // Some faults, such as a bench that has moved, show only once the call is judged.
@@ -104,7 +104,7 @@ impl RunFolder {
     }
 
     /// Makes room to call again, keeping the earlier attempt beside the new one.
-    pub fn set_aside(&self, call: &PlannedCall) -> Result<()> {
+    pub(crate) fn set_aside(&self, call: &PlannedCall) -> Result<()> {
         let folder = self.call_folder(call);
         for earlier in [folder.clone(), folder.with_added_extension("partial")].iter().filter(|path| path.exists()) {
             let mut names = (1..).map(|number| folder.with_added_extension(format!("attempt-{number}")));
@@ -113,21 +113,21 @@ impl RunFolder {
         Ok(())
     }
 
-    pub fn save_evidence(&self, call: &PlannedCall, evidence: &CallEvidence) -> Result<()> {
+    pub(crate) fn save_evidence(&self, call: &PlannedCall, evidence: &CallEvidence) -> Result<()> {
         files::write_json(&self.call_folder(call).join(EVIDENCE_FILE), evidence)
     }
 
-    pub fn save_results(&self, results: &Results) -> Result<()> {
+    pub(crate) fn save_results(&self, results: &Results) -> Result<()> {
         files::write_json(&self.results_path(), results)
     }
 
-    pub fn results_path(&self) -> PathBuf {
+    pub(crate) fn results_path(&self) -> PathBuf {
         self.path.join(RESULTS_FILE)
     }
 }
 
 /// The results in a run's folder, or in a `results.json` itself. It takes no lock and writes nothing.
-pub fn read_results(path: &Path) -> Result<Results> {
+pub(crate) fn read_results(path: &Path) -> Result<Results> {
     let file = if path.is_dir() { path.join(RESULTS_FILE) } else { path.into() };
     if path.is_dir() && !file.is_file() {
         let advice = if RunFolder::exists(path) { "`voicerig judge` makes it" } else { "it is not a run folder" };
@@ -141,7 +141,7 @@ pub fn read_results(path: &Path) -> Result<Results> {
 }
 
 /// The sweep in a folder, or in a `sweep.json` itself.
-pub fn read_sweep(path: &Path) -> Result<Sweep> {
+pub(crate) fn read_sweep(path: &Path) -> Result<Sweep> {
     let file = if path.is_dir() { path.join(sweep::FILE) } else { path.into() };
     if path.is_dir() && !file.is_file() {
         return Err(Error::bad_file(path, format!("it has no {}, so `voicerig sweep` did not write it", sweep::FILE)));
@@ -150,7 +150,7 @@ pub fn read_sweep(path: &Path) -> Result<Sweep> {
 }
 
 /// As [`read_results`], for what makes sense only of a whole run.
-pub fn read_whole_results(path: &Path) -> Result<Results> {
+pub(crate) fn read_whole_results(path: &Path) -> Result<Results> {
     let results = read_results(path)?;
     match results.shard.filter(|shard| shard.count > 1) {
         Some(shard) => {
@@ -161,7 +161,7 @@ pub fn read_whole_results(path: &Path) -> Result<Results> {
 }
 
 /// The `results.json` of each run and baseline in this folder or under it, by name.
-pub fn find_results(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn find_results(folder: &Path) -> Result<Vec<PathBuf>> {
     if folder.join(RESULTS_FILE).is_file() || RunFolder::exists(folder) {
         return Ok(Vec::from_iter(Some(folder.join(RESULTS_FILE)).filter(|file| file.is_file())));
     }

@@ -14,51 +14,51 @@ pub(super) const PLAN_FILE: &str = "run.json";
 const LONGEST_NAME: usize = 60;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Plan {
-    pub target: String,
+pub(crate) struct Plan {
+    pub(crate) target: String,
     /// `None` in a folder from before it was recorded.
     #[serde(default)]
-    pub origin: Option<Origin>,
-    pub calls: Vec<PlannedCall>,
+    pub(crate) origin: Option<Origin>,
+    pub(crate) calls: Vec<PlannedCall>,
     /// The cases whose content or role the target does not take.
-    pub withheld: Vec<String>,
+    pub(crate) withheld: Vec<String>,
     /// Of every case, since one may never get a call.
     #[serde(default)]
-    pub labels: Vec<Labels>,
+    pub(crate) labels: Vec<Labels>,
     /// The cases that were left out for being retired.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub retired: Vec<String>,
+    pub(crate) retired: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub part: Option<Part>,
+    pub(crate) part: Option<Part>,
     /// Its calls were made by several shards.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub merged: bool,
+    pub(crate) merged: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct PlannedCall {
-    pub case: String,
+pub(crate) struct PlannedCall {
+    pub(crate) case: String,
     /// Relative to the run folder.
-    pub folder: String,
-    pub warm_up: bool,
+    pub(crate) folder: String,
+    pub(crate) warm_up: bool,
     /// Which of the case's calls this is, counted from 0.
     #[serde(default)]
-    pub repeat: usize,
+    pub(crate) repeat: usize,
 }
 
 /// What a shard knows of the run that it is a part of.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Part {
-    pub shard: Shard,
+pub(crate) struct Part {
+    pub(crate) shard: Shard,
     /// A digest of all the cases and their clips, which tells the shards of one run from those of another.
-    pub suite: String,
+    pub(crate) suite: String,
     /// The calls of the unsharded run.
-    pub whole: Vec<PlannedCall>,
+    pub(crate) whole: Vec<PlannedCall>,
 }
 
 impl Plan {
     /// Every case is called once before any is called again, so that a bad minute of the bot's is not one case's.
-    pub fn new(target: &Target, cases: &[CaseFile], repeats: NonZeroUsize) -> Self {
+    pub(crate) fn new(target: &Target, cases: &[CaseFile], repeats: NonZeroUsize) -> Self {
         let (accepted, withheld): (Vec<&Case>, Vec<&Case>) =
             cases.iter().map(|file| &file.case).partition(|case| target.settings.accepts(case));
         let warm_ups = accepted.first().into_iter().flat_map(|case| {
@@ -92,7 +92,7 @@ impl Plan {
     }
 
     /// The calls are dealt out in turn, and each shard that has any warms the bot up for itself.
-    pub fn part(self, shard: Shard, suite: String) -> Self {
+    pub(crate) fn part(self, shard: Shard, suite: String) -> Self {
         let dealt = self.gated().skip(shard.index - 1).step_by(shard.count);
         let warm_ups = self.calls.iter().filter(|call| call.warm_up && self.gated().count() >= shard.index);
         let calls = warm_ups.chain(dealt).cloned().collect();
@@ -100,7 +100,7 @@ impl Plan {
     }
 
     /// Needs no lock, since a plan is never rewritten.
-    pub fn read(folder: &Path) -> Result<Self> {
+    pub(crate) fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(PLAN_FILE);
         if !path.is_file() {
             return Err(Error::bad_file(folder, format!("this is not a run folder: it has no {PLAN_FILE}")));
@@ -116,20 +116,20 @@ impl Plan {
     }
 
     /// The calls that count.
-    pub fn gated(&self) -> impl Iterator<Item = &PlannedCall> {
+    pub(crate) fn gated(&self) -> impl Iterator<Item = &PlannedCall> {
         self.calls.iter().filter(|call| !call.warm_up)
     }
 
     /// The calls of all its shards together.
-    pub fn whole(&self) -> &[PlannedCall] {
+    pub(crate) fn whole(&self) -> &[PlannedCall] {
         self.part.as_ref().map_or(&self.calls, |part| &part.whole)
     }
 
-    pub fn shard(&self) -> Option<Shard> {
+    pub(crate) fn shard(&self) -> Option<Shard> {
         self.part.as_ref().map(|part| part.shard)
     }
 
-    pub fn bot_version(&self) -> Option<&str> {
+    pub(crate) fn bot_version(&self) -> Option<&str> {
         self.origin.as_ref()?.bot_version.as_deref()
     }
 

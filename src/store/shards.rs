@@ -12,14 +12,14 @@ use judge::Shard;
 use super::{Plan, RunFolder};
 
 /// Shards of one run, in order and each once. Some may be missing.
-pub struct Shards {
-    pub folders: Vec<RunFolder>,
-    pub missing: Vec<Shard>,
+pub(crate) struct Shards {
+    pub(crate) folders: Vec<RunFolder>,
+    pub(crate) missing: Vec<Shard>,
     merged: Plan,
 }
 
 impl Shards {
-    pub fn open(paths: &[PathBuf]) -> Result<Self> {
+    pub(crate) fn open(paths: &[PathBuf]) -> Result<Self> {
         let mut found: BTreeMap<usize, (&Path, Plan)> = BTreeMap::new();
         for path in paths {
             let plan = Plan::read(path)?;
@@ -51,7 +51,7 @@ impl Shards {
     }
 
     /// Makes a new run folder with their finished calls. The warm-ups are the first shard's.
-    pub fn merge_into(&self, path: &Path) -> Result<RunFolder> {
+    pub(crate) fn merge_into(&self, path: &Path) -> Result<RunFolder> {
         let run = RunFolder::create(path, self.merged.clone())?;
         for shard in &self.folders {
             for call in &shard.plan.calls {

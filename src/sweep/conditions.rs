@@ -16,7 +16,7 @@ const USUAL_SNR: [f64; 4] = [20.0, 10.0, 5.0, 0.0];
 /// Each is varied by itself. With none, pink noise is.
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "What to vary")]
-pub struct Options {
+pub(crate) struct Options {
     /// white, pink, rumble, hum, speech-shaped, babble or clatter; or a recording, or a folder of them
     #[arg(long, value_name = "NAME|PATH,…", value_delimiter = ',')]
     noise: Vec<String>,
@@ -53,32 +53,32 @@ pub struct Options {
 }
 
 #[derive(Clone)]
-pub struct Step {
-    pub label: String,
-    pub level: Option<f64>,
-    pub degradation: Degradation,
+pub(crate) struct Step {
+    pub(crate) label: String,
+    pub(crate) level: Option<f64>,
+    pub(crate) degradation: Degradation,
 }
 
 /// The steps of one curve.
-pub struct Series {
-    pub name: String,
-    pub axis: Axis,
-    pub steps: Vec<Step>,
+pub(crate) struct Series {
+    pub(crate) name: String,
+    pub(crate) axis: Axis,
+    pub(crate) steps: Vec<Step>,
     /// All but the level.
     rest: Degradation,
     burst: u8,
 }
 
-pub struct Conditions {
-    pub base: Degradation,
-    pub base_names: Vec<String>,
-    pub series: Vec<Series>,
+pub(crate) struct Conditions {
+    pub(crate) base: Degradation,
+    pub(crate) base_names: Vec<String>,
+    pub(crate) series: Vec<Series>,
     /// A digest of what came from files, by its name.
-    pub recordings: BTreeMap<String, String>,
+    pub(crate) recordings: BTreeMap<String, String>,
 }
 
 impl Series {
-    pub fn at(&self, level: f64) -> Step {
+    pub(crate) fn at(&self, level: f64) -> Step {
         let mut degradation = self.rest.clone();
         set(&mut degradation, self.axis, level, self.burst);
         Step { label: self.axis.label(level), level: Some(level), degradation }
@@ -86,7 +86,7 @@ impl Series {
 }
 
 impl Conditions {
-    pub fn new(options: &Options) -> Result<Self> {
+    pub(crate) fn new(options: &Options) -> Result<Self> {
         let mut all = Self { base: Degradation::default(), base_names: vec![], series: vec![], recordings: [].into() };
         for typed in &options.with {
             all.add_to_base(typed, options.burst).map_err(|error| error.within(format!("--with {typed}")))?;

@@ -18,17 +18,17 @@ use super::Round;
 use crate::caller::{Script, Sound};
 use crate::corpus::files;
 
-pub struct Played {
-    pub item: Item,
-    pub file: CaseFile,
+pub(crate) struct Played {
+    pub(crate) item: Item,
+    pub(crate) file: CaseFile,
     /// False for a clip, which has no task to succeed in.
-    pub is_case: bool,
-    pub keywords: Vec<String>,
+    pub(crate) is_case: bool,
+    pub(crate) keywords: Vec<String>,
 }
 
 /// Only the clips whose label in one column is among these.
 #[derive(Clone)]
-pub struct Selection {
+pub(crate) struct Selection {
     column: String,
     labels: Vec<String>,
 }
@@ -108,7 +108,12 @@ impl Played {
 }
 
 /// Each of `paths` is a corpus, its sheet, a clip that a manifest lists, or cases.
-pub fn read_items(paths: &[PathBuf], only: &[Selection], filter: &Filter, keywords: &[String]) -> Result<Vec<Played>> {
+pub(crate) fn read_items(
+    paths: &[PathBuf],
+    only: &[Selection],
+    filter: &Filter,
+    keywords: &[String],
+) -> Result<Vec<Played>> {
     let (mut clips, mut case_paths, mut manifests) = (Vec::new(), Vec::new(), Lookup::default());
     for path in paths {
         if path.join(MANIFEST).is_file() || (path.is_file() && files::is_sheet(path)) {

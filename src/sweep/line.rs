@@ -13,9 +13,9 @@ use judge::{CallResult, Fingerprint, Results, Verdict};
 
 use super::{Played, Round, Subject};
 
-pub const CLIPS: &str = "clips";
+pub(crate) const CLIPS: &str = "clips";
 
-pub struct OverLine<'a> {
+pub(crate) struct OverLine<'a> {
     target: &'a Target,
     reader: Reader,
     /// Calls the cases, into this folder.
@@ -25,7 +25,10 @@ pub struct OverLine<'a> {
 }
 
 impl<'a> OverLine<'a> {
-    pub fn new(target: &'a Target, run: &'a mut dyn FnMut(&[CaseFile], &Path) -> Result<Results>) -> Result<Self> {
+    pub(crate) fn new(
+        target: &'a Target,
+        run: &'a mut dyn FnMut(&[CaseFile], &Path) -> Result<Results>,
+    ) -> Result<Self> {
         if target.is_text() {
             return Err(Error::input("a sweep needs audio, and the target takes text"));
         }

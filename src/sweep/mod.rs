@@ -5,58 +5,58 @@ mod conditions;
 mod items;
 mod line;
 mod recogniser;
-pub mod tts;
+pub(crate) mod tts;
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use audio::degrade::Degradation;
 use base::{Error, Result, files};
-pub use conditions::{Conditions, Options};
+pub(crate) use conditions::{Conditions, Options};
 use format::corpus::Origin;
-pub use items::{Played, Selection, read_items};
+pub(crate) use items::{Played, Selection, read_items};
 use judge::sweep::compare::unlike;
 use judge::sweep::{Confusion, Curve, FILE, Figures, Group, Measure, Point, Search, Sweep, Trial};
-pub use line::OverLine;
-pub use recogniser::{Engine, Recogniser};
+pub(crate) use line::OverLine;
+pub(crate) use recogniser::{Engine, Recogniser};
 
 use crate::store::{RunFolder, read_sweep};
 
 const CLEAN: &str = "clean";
 
 /// One condition, for every item.
-pub struct Round<'a> {
-    pub condition: &'a str,
-    pub degradation: &'a Degradation,
-    pub seed: u64,
-    pub items: &'a [Played],
+pub(crate) struct Round<'a> {
+    pub(crate) condition: &'a str,
+    pub(crate) degradation: &'a Degradation,
+    pub(crate) seed: u64,
+    pub(crate) items: &'a [Played],
     /// The sweep's.
-    pub folder: &'a Path,
+    pub(crate) folder: &'a Path,
 }
 
 /// What a sweep tests.
-pub trait Subject {
+pub(crate) trait Subject {
     fn name(&self) -> String;
 
     /// Gives a trial for each item, and the folder of their calls if there were any, relative to the sweep's.
     fn play(&mut self, round: &Round) -> Result<(Vec<Trial>, Option<String>)>;
 }
 
-pub struct Sweeper<'a> {
-    pub folder: &'a Path,
-    pub items: &'a [Played],
-    pub conditions: &'a Conditions,
-    pub seed: u64,
+pub(crate) struct Sweeper<'a> {
+    pub(crate) folder: &'a Path,
+    pub(crate) items: &'a [Played],
+    pub(crate) conditions: &'a Conditions,
+    pub(crate) seed: u64,
     /// The share of failures past which a measure is broken.
-    pub limit: f64,
-    pub searches: bool,
-    pub resume: bool,
-    pub subject: &'a mut dyn Subject,
+    pub(crate) limit: f64,
+    pub(crate) searches: bool,
+    pub(crate) resume: bool,
+    pub(crate) subject: &'a mut dyn Subject,
 }
 
 impl Sweeper<'_> {
     /// Saves after every condition. If one cannot be played, the sweep ends there and says why under `stopped`.
-    pub fn execute(mut self) -> Result<Sweep> {
+    pub(crate) fn execute(mut self) -> Result<Sweep> {
         let mut sweep = Sweep {
             subject: self.subject.name(),
             seed: self.seed,

@@ -15,18 +15,18 @@ use crate::run::commands::output_of;
 /// A recogniser that fails this often in a row is down, and the rest would only wait for it.
 const MOST_FAULTS_IN_A_ROW: usize = 5;
 
-pub enum Engine {
+pub(crate) enum Engine {
     Whisper(Box<Transcriber>),
     Api(Box<SpeechApi>),
     /// It reads the file in `VOICERIG_AUDIO`, and prints the words.
     Command(String),
 }
 
-pub struct Recogniser<'a> {
-    pub engine: Engine,
-    pub interrupt: &'a Interrupt,
+pub(crate) struct Recogniser<'a> {
+    pub(crate) engine: Engine,
+    pub(crate) interrupt: &'a Interrupt,
     /// Gets how many items are done, of how many, and the condition.
-    pub on_item: &'a dyn Fn(usize, usize, &str),
+    pub(crate) on_item: &'a dyn Fn(usize, usize, &str),
 }
 
 impl Engine {

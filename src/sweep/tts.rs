@@ -23,26 +23,26 @@ const SURE: f32 = 0.8;
 /// In percent of the samples. Less can be a peak that merely touches full scale.
 const AUDIBLE_CLIPPING: f64 = 0.1;
 
-pub enum Synthesiser {
+pub(crate) enum Synthesiser {
     Api(Box<SpeechApi>),
     /// It says `VOICERIG_TEXT` into the file `VOICERIG_AUDIO`, or to its output.
     Command(String),
 }
 
 #[derive(Serialize)]
-pub struct Spoken {
-    pub text: String,
-    pub verdict: Verdict,
-    pub heard: String,
-    pub duration_ms: Millis,
-    pub mishearings: Mishearings,
-    pub checks: Vec<Check>,
+pub(crate) struct Spoken {
+    pub(crate) text: String,
+    pub(crate) verdict: Verdict,
+    pub(crate) heard: String,
+    pub(crate) duration_ms: Millis,
+    pub(crate) mishearings: Mishearings,
+    pub(crate) checks: Vec<Check>,
     #[serde(flatten)]
-    pub delivery: ReplyDelivery,
+    pub(crate) delivery: ReplyDelivery,
 }
 
 impl Synthesiser {
-    pub fn say(&self, line: &Entry, path: &Path) -> Result<()> {
+    pub(crate) fn say(&self, line: &Entry, path: &Path) -> Result<()> {
         let bytes = match self {
             Self::Api(api) => api.speak(&line.text)?,
             Self::Command(command) => {
@@ -63,7 +63,7 @@ impl Synthesiser {
 }
 
 /// `max_error_rate` is a fraction, of words or of Chinese characters.
-pub fn check(line: &Entry, audio: &Path, max_error_rate: f64, transcriber: &mut Transcriber) -> Result<Spoken> {
+pub(crate) fn check(line: &Entry, audio: &Path, max_error_rate: f64, transcriber: &mut Transcriber) -> Result<Spoken> {
     let (track, language) = (Track::read_mono(audio)?, line.language());
     let transcript = transcriber.transcribe_all(&track, Some(language))?;
     let delivery = delivery::measure(&track, Span::new(Millis::ZERO, track.duration()), Some(&transcript))?;

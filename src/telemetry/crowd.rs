@@ -10,17 +10,17 @@ use format::recording::Event;
 const SHORTEST_GAP: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
-pub struct Crowd(Arc<AtomicUsize>);
+pub(crate) struct Crowd(Arc<AtomicUsize>);
 
 /// A call counts for as long as it holds this.
-pub struct Presence {
+pub(crate) struct Presence {
     calls: Arc<AtomicUsize>,
     told: usize,
     told_at: Option<Instant>,
 }
 
 impl Crowd {
-    pub fn join(&self) -> Presence {
+    pub(crate) fn join(&self) -> Presence {
         self.0.fetch_add(1, Ordering::Relaxed);
         Presence { calls: self.0.clone(), told: 1, told_at: None }
     }
@@ -28,7 +28,7 @@ impl Crowd {
 
 impl Presence {
     /// Nothing while the count is what the recording has already, which at first is one.
-    pub fn news(&mut self) -> Option<Event> {
+    pub(crate) fn news(&mut self) -> Option<Event> {
         let calls = self.calls.load(Ordering::Relaxed);
         if calls == self.told || self.told_at.is_some_and(|told| told.elapsed() < SHORTEST_GAP) {
             return None;

@@ -8,7 +8,7 @@ use format::telemetry::BotEvent;
 
 const LONGEST_LINE: usize = 1 << 20;
 
-pub struct TelemetryLog {
+pub(crate) struct TelemetryLog {
     path: PathBuf,
     position: u64,
     unfinished_line: Vec<u8>,
@@ -16,12 +16,12 @@ pub struct TelemetryLog {
 
 impl TelemetryLog {
     /// What is in the file already belongs to earlier calls. The file need not exist yet.
-    pub fn follow(path: &Path) -> Self {
+    pub(crate) fn follow(path: &Path) -> Self {
         Self { path: path.into(), position: path.metadata().map_or(0, |file| file.len()), unfinished_line: Vec::new() }
     }
 
     /// The events added since last time. Other lines are the bot's ordinary log.
-    pub fn read_new(&mut self) -> Vec<BotEvent> {
+    pub(crate) fn read_new(&mut self) -> Vec<BotEvent> {
         let length = self.path.metadata().map_or(0, |file| file.len());
         if length < self.position {
             // The log was rotated.

@@ -2,7 +2,7 @@
 
 mod crowd;
 mod log;
-pub mod otlp;
+pub(crate) mod otlp;
 mod receiver;
 
 use std::path::PathBuf;
@@ -26,7 +26,7 @@ const END_OF_BATCH: Millis = Millis(300.0);
 const POLL: Millis = Millis(10.0);
 
 #[derive(Default)]
-pub struct TelemetrySources {
+pub(crate) struct TelemetrySources {
     crowd: Crowd,
     log: Option<PathBuf>,
     receiver: Option<Receiver>,
@@ -34,7 +34,7 @@ pub struct TelemetrySources {
 }
 
 impl TelemetrySources {
-    pub fn open(settings: &Settings) -> Result<Self> {
+    pub(crate) fn open(settings: &Settings) -> Result<Self> {
         let receiver = settings.telemetry_listen.as_deref().map(Receiver::listen).transpose()?;
         Ok(Self {
             crowd: Crowd::default(),
@@ -44,12 +44,12 @@ impl TelemetrySources {
         })
     }
 
-    pub fn any(&self) -> bool {
+    pub(crate) fn any(&self) -> bool {
         self.log.is_some() || self.receiver.is_some()
     }
 
     /// For a call that is about to begin.
-    pub fn feed(&self) -> TelemetryFeed {
+    pub(crate) fn feed(&self) -> TelemetryFeed {
         self.receiver.iter().for_each(Receiver::begin_call);
         let log = self.log.as_deref().map(TelemetryLog::follow);
         TelemetryFeed { presence: Some(self.crowd.join()), log, receiver: self.receiver.clone(), wait: self.wait }
@@ -57,7 +57,7 @@ impl TelemetrySources {
 }
 
 /// One call's telemetry.
-pub struct TelemetryFeed {
+pub(crate) struct TelemetryFeed {
     /// `None` once the call has ended.
     presence: Option<Presence>,
     log: Option<TelemetryLog>,
@@ -66,7 +66,7 @@ pub struct TelemetryFeed {
 }
 
 impl TelemetryFeed {
-    pub fn read_new(&mut self) -> Vec<Event> {
+    pub(crate) fn read_new(&mut self) -> Vec<Event> {
         let logged =
             self.log.iter_mut().flat_map(TelemetryLog::read_new).map(|telemetry| Event::Telemetry { telemetry });
         let received = self.receiver.iter().flat_map(|receiver| std::mem::take(&mut receiver.inbox().events));
@@ -75,13 +75,13 @@ impl TelemetryFeed {
     }
 
     /// Records how many calls are in progress as this one starts.
-    pub fn begin(&mut self, recorder: &mut Recorder) -> Result<()> {
+    pub(crate) fn begin(&mut self, recorder: &mut Recorder) -> Result<()> {
         let news = self.presence.as_mut().and_then(Presence::news);
         news.map_or(Ok(()), |event| recorder.note(&Entry { at: Millis::ZERO, event }))
     }
 
     /// Records what is still on its way when the call has ended, which was at `ended` and at `end` on its clock.
-    pub fn linger(
+    pub(crate) fn linger(
         &mut self,
         recorder: &mut Recorder,
         end: Millis,

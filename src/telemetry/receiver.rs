@@ -17,19 +17,19 @@ const MOST_BYTES_IN_A_CALL: usize = 8 << 20;
 
 /// It listens for as long as the rig runs.
 #[derive(Clone, Default)]
-pub struct Receiver(Arc<Mutex<Inbox>>);
+pub(crate) struct Receiver(Arc<Mutex<Inbox>>);
 
 #[derive(Default)]
 pub(super) struct Inbox {
-    pub events: Vec<Event>,
-    pub last_export: Option<Instant>,
-    pub has_had_events: bool,
+    pub(crate) events: Vec<Event>,
+    pub(crate) last_export: Option<Instant>,
+    pub(crate) has_had_events: bool,
     bytes: usize,
 }
 
 impl Receiver {
     /// `address` is a port on the loopback interface, or `HOST:PORT`.
-    pub fn listen(address: &str) -> Result<Self> {
+    pub(crate) fn listen(address: &str) -> Result<Self> {
         let whole = if address.contains(':') { address.into() } else { format!("127.0.0.1:{address}") };
         let server = HttpServer::bind(&whole).map_err(|cause| {
             Error::input(format!("cannot take telemetry at `{whole}` (`telemetry_listen`): {cause}"))

@@ -1,6 +1,5 @@
 //! The demo bot, called by a bare WebSocket client. The bot's clock is the audio it gets, so calls run in bursts.
 
-use std::io::BufRead;
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::time::Duration;

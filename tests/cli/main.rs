@@ -1,6 +1,7 @@
 //! Tests that use the built binary as a user would. They are one crate, so that it is linked once.
 
 #![cfg(unix)]
+#![allow(unreachable_pub, reason = "nothing uses a crate of tests")]
 
 mod analyze;
 #[cfg(target_os = "linux")]

@@ -1,6 +1,5 @@
 //! Each role calls with its own credentials. SIP's test is among SIPp's.
 
-use std::io::{BufRead, Write};
 use std::sync::mpsc::channel;
 
 use serde_json::json;

@@ -1,6 +1,6 @@
 //! `run` and `judge` against bots that take text.
 
-use std::io::{BufRead, Read, Write};
+use std::io::Write;
 use std::net::TcpListener;
 use std::sync::mpsc::{Receiver, channel};
 

@@ -1,6 +1,6 @@
 //! 16-bit little-endian samples, as they travel over a line.
 
-pub fn to_i16(sample: f32) -> i16 {
+pub(crate) fn to_i16(sample: f32) -> i16 {
     (sample * 32768.0).round() as i16
 }
 

@@ -23,7 +23,7 @@ pub fn active_level(clip: &Clip) -> Decibels {
 }
 
 /// When speech is active, after ITU-T P.56, to the millisecond.
-pub struct ActiveSpeech {
+pub(crate) struct ActiveSpeech {
     pub level: Decibels,
     /// In samples.
     step: usize,
@@ -31,7 +31,7 @@ pub struct ActiveSpeech {
 }
 
 impl ActiveSpeech {
-    pub fn of(clip: &Clip) -> Self {
+    pub(crate) fn of(clip: &Clip) -> Self {
         const SMOOTHING: Millis = Millis(30.0);
         const HANGOVER: Millis = Millis(200.0);
         const MARGIN: Decibels = Decibels(-15.9);
@@ -63,7 +63,7 @@ impl ActiveSpeech {
     }
 
     /// The level of another sound, at the clip's rate, while the speech is active.
-    pub fn level_of(&self, samples: &[f32]) -> Decibels {
+    pub(crate) fn level_of(&self, samples: &[f32]) -> Decibels {
         let active = samples.chunks(self.step).zip(&self.is_active).filter(|(_, active)| **active);
         let (energy, count) = active.fold((0.0, 0), |(sum, count), (step, _)| (sum + mean_power(step), count + 1));
         Decibels::of_power(energy / count.max(1) as f32)

@@ -34,7 +34,7 @@ impl WavWriter {
     }
 }
 
-pub fn encode(samples: &[f32], rate: Rate) -> Vec<u8> {
+pub(crate) fn encode(samples: &[f32], rate: Rate) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     let write = |mut file: hound::WavWriter<_>| {
         samples.iter().try_for_each(|&sample| file.write_sample(pcm::to_i16(sample)))?;

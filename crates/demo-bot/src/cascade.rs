@@ -18,13 +18,13 @@ use super::{Bot, Fault, microphone};
 /// A longer sound in which no word was recognised is still asked about; a shorter one was a cough.
 const LONGEST_NOISE: Millis = Millis(900.0);
 
-pub enum Job {
+pub(crate) enum Job {
     Greet,
     Answer(Utterance),
     StartAfresh,
 }
 
-pub struct Utterance {
+pub(crate) struct Utterance {
     /// Counted from 1 within the call.
     pub number: usize,
     pub clip: Clip,
@@ -34,14 +34,14 @@ pub struct Utterance {
 }
 
 /// How an utterance met the bot's own speech.
-pub enum Overlap {
+pub(crate) enum Overlap {
     None,
     /// It was too short to stop the bot.
     Unheeded,
     StoppedTheBot,
 }
 
-pub enum Outcome {
+pub(crate) enum Outcome {
     Event(BotEvent),
     Chime,
     /// What was being said is obsolete; the speech that follows is the new reply.
@@ -49,7 +49,7 @@ pub enum Outcome {
     Speech(Vec<f32>),
 }
 
-pub struct Cascade {
+pub(crate) struct Cascade {
     bot: Arc<Bot>,
     dialogue: Dialogue,
     outcomes: Sender<Result<Outcome>>,
@@ -59,7 +59,7 @@ pub struct Cascade {
 }
 
 impl Cascade {
-    pub fn new(
+    pub(crate) fn new(
         bot: Arc<Bot>,
         visit: Visit,
         outcomes: Sender<Result<Outcome>>,
@@ -69,7 +69,7 @@ impl Cascade {
     }
 
     /// Works until the session is dropped.
-    pub fn run(mut self, jobs: &Receiver<Job>) {
+    pub(crate) fn run(mut self, jobs: &Receiver<Job>) {
         for job in jobs {
             let done = match job {
                 Job::Greet => self.speak(&self.dialogue.greeting(), None),

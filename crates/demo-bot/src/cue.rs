@@ -9,18 +9,18 @@ const WORD_ENDINGS: [&str; 5] = ["s", "d", "ed", "ing", "ly"];
 const SHORTEST_FORGIVEN_WORD: usize = 6;
 
 #[derive(PartialEq)]
-pub struct Word {
+pub(crate) struct Word {
     text: String,
     sound: Option<String>,
 }
 
-pub fn words(text: &str, language: Language) -> Vec<Word> {
+pub(crate) fn words(text: &str, language: Language) -> Vec<Word> {
     language::normalize(text, language).into_iter().map(|text| Word { sound: sound_of(&text), text }).collect()
 }
 
 #[derive(Deserialize)]
 #[serde(from = "Vec<String>")]
-pub struct Cues(Vec<Vec<Word>>);
+pub(crate) struct Cues(Vec<Vec<Word>>);
 
 impl From<Vec<String>> for Cues {
     fn from(cues: Vec<String>) -> Self {
@@ -29,16 +29,16 @@ impl From<Vec<String>> for Cues {
 }
 
 impl Cues {
-    pub fn count_in(&self, heard: &[Word]) -> usize {
+    pub(crate) fn count_in(&self, heard: &[Word]) -> usize {
         self.0.iter().filter(|cue| holds(heard, cue)).count()
     }
 
-    pub fn are_in(&self, heard: &[Word]) -> bool {
+    pub(crate) fn are_in(&self, heard: &[Word]) -> bool {
         self.0.iter().any(|cue| holds(heard, cue))
     }
 
     /// Whether every word is part of some cue.
-    pub fn cover(&self, heard: &[Word]) -> bool {
+    pub(crate) fn cover(&self, heard: &[Word]) -> bool {
         heard.iter().all(|word| self.0.iter().any(|cue| cue.contains(word)))
     }
 }
@@ -60,7 +60,7 @@ fn is_spelled_like(word: &str, wanted: &str) -> bool {
 }
 
 /// A Chinese character's pinyin, without the tone and the contrasts that many accents lack.
-pub fn sound_of(word: &str) -> Option<String> {
+pub(crate) fn sound_of(word: &str) -> Option<String> {
     let pinyin = word.chars().next()?.to_pinyin()?.plain();
     Some(
         [("zh", "z"), ("ch", "c"), ("sh", "s"), ("ng", "n")]

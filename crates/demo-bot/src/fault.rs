@@ -78,7 +78,7 @@ impl Fault {
     }
 
     /// Whether it spoils the call with this number. The same seed always spoils the same calls.
-    pub fn strikes(self, call: usize) -> bool {
+    pub(crate) fn strikes(self, call: usize) -> bool {
         let Self::Flaky { percent, seed } = self else { return false };
         let hash = Sha256::digest(format!("{seed} {call}"));
         u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]]) % 100 < u32::from(percent)

@@ -26,14 +26,14 @@ const LONGEST_MISSED: Millis = Millis(700.0);
 const LONGEST_GAP_MS: usize = 200;
 
 /// Times are on the bot's clock.
-pub enum Hearing {
+pub(crate) enum Hearing {
     Began(Millis),
     Ended { clip: Clip, speech: Span },
 }
 
 /// Its own times are on the listener's clock, which counts the samples heard.
 #[derive(Default)]
-pub struct SpeechInput {
+pub(crate) struct SpeechInput {
     listener: Listener,
     played: VecDeque<f32>,
     /// The latest samples heard.
@@ -44,18 +44,18 @@ pub struct SpeechInput {
 
 impl SpeechInput {
     /// What the bot plays is no caller, should it come back as echo.
-    pub fn played(&mut self, samples: &[f32]) {
+    pub(crate) fn played(&mut self, samples: &[f32]) {
         self.played.extend(samples);
         keep_latest(&mut self.played, LONGEST_LEAD + Rate::ANALYSIS.time_of(samples.len()));
     }
 
-    pub fn heard(&mut self, samples: &[f32], at: Millis) -> Vec<Hearing> {
+    pub(crate) fn heard(&mut self, samples: &[f32], at: Millis) -> Vec<Hearing> {
         let offset = at - self.listener.now();
         samples.chunks(Rate::ANALYSIS.samples_in(STEP)).filter_map(|step| self.step(step, offset)).collect()
     }
 
     /// How long ago the utterance began, if the caller is speaking now.
-    pub fn talked_for(&self) -> Millis {
+    pub(crate) fn talked_for(&self) -> Millis {
         let start = self.utterance_start.filter(|_| self.listener.is_speaking());
         start.map_or(Millis::ZERO, |start| self.listener.now() - start)
     }

@@ -11,21 +11,21 @@ use base::{Error, Result};
 use serde::Serialize;
 
 /// Milliseconds since the Unix epoch, on a clock that does not jump when the system's is set.
-pub fn time_of(instant: Instant) -> Millis {
+pub(crate) fn time_of(instant: Instant) -> Millis {
     static ORIGIN: LazyLock<(Instant, Millis)> =
         LazyLock::new(|| (Instant::now(), SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().into()));
     let (origin, time) = *ORIGIN;
     time + Millis::from(instant - origin) - Millis::from(origin - instant)
 }
 
-pub fn now() -> Millis {
+pub(crate) fn now() -> Millis {
     time_of(Instant::now())
 }
 
 /// The bot's own record of the sound, against which a rig's timing can be checked.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Moment {
+pub(crate) enum Moment {
     CallerStarted,
     CallerStopped,
     BotStarted,
@@ -59,7 +59,7 @@ impl Journal {
         written.map_err(|cause| Error::cannot_write(path, cause))
     }
 
-    pub fn mark(&self, call: usize, moment: Moment, at: Millis) -> Result<()> {
+    pub(crate) fn mark(&self, call: usize, moment: Moment, at: Millis) -> Result<()> {
         self.write(call, &serde_json::json!({ "at_ms": at, "type": moment }))
     }
 }

@@ -5,12 +5,17 @@ use super::script::{Phrase, Script};
 use super::{Fault, Settings};
 
 /// From this anger on, a plain "sorry" is not enough.
-pub const ANGRY: u8 = 3;
-pub const CALM: u8 = 1;
+pub(crate) const ANGRY: u8 = 3;
+pub(crate) const CALM: u8 = 1;
 const FULL_APOLOGY: [Phrase; 3] = [Phrase::Apology, Phrase::Empathy, Phrase::Ownership];
 
 /// Apologises for a new complaint or for rising anger, and acknowledges anger that lasts.
-pub fn opening(settings: &Settings, memory: &mut Memory, anger: u8, is_new_complaint: bool) -> Vec<&'static str> {
+pub(crate) fn opening(
+    settings: &Settings,
+    memory: &mut Memory,
+    anger: u8,
+    is_new_complaint: bool,
+) -> Vec<&'static str> {
     let script = Script::of(settings.language);
     let gushes = settings.has(Fault::OverEmpathy) && anger < ANGRY;
     let phrases: &[Phrase] = if gushes || anger >= ANGRY && (is_new_complaint || anger > memory.soothed) {

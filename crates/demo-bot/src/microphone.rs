@@ -10,7 +10,7 @@ const MUFFLED_RATE: Rate = Rate(3000);
 /// The peak of the hiss, relative to the voice.
 const HISS: f32 = 0.3;
 
-pub fn degrade(clip: &Clip) -> Clip {
+pub(crate) fn degrade(clip: &Clip) -> Clip {
     let hiss = HISS * mean_power(&clip.samples).sqrt();
     let cycle = clip.rate.samples_in(CONTACT_CYCLE);
     let mut random = fastrand::Rng::with_seed(0);

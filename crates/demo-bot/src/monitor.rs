@@ -14,7 +14,7 @@ const WINDOW: usize = 80;
 const LONGEST_PAUSE: Millis = Millis(700.0);
 
 #[derive(Default)]
-pub struct Monitor {
+pub(crate) struct Monitor {
     expected_chime: Option<Millis>,
     chime_end: Millis,
     last_speech: Option<Millis>,
@@ -23,11 +23,11 @@ pub struct Monitor {
 
 impl Monitor {
     /// The next sound is a chime of this length, not speech.
-    pub fn expect_chime(&mut self, length: Millis) {
+    pub(crate) fn expect_chime(&mut self, length: Millis) {
         self.expected_chime = Some(length);
     }
 
-    pub fn push(&mut self, samples: &[f32], at: Millis) -> Vec<(Moment, Millis)> {
+    pub(crate) fn push(&mut self, samples: &[f32], at: Millis) -> Vec<(Moment, Millis)> {
         let mut moments = Vec::new();
         for (index, sample) in samples.iter().enumerate() {
             self.latest.push_front(sample * sample);

@@ -10,26 +10,26 @@ use super::understanding::Understanding;
 use super::{Fault, Settings};
 
 /// After this many requests for the number, a person has to find the order.
-pub const MOST_REQUESTS_FOR_NUMBER: usize = 2;
+pub(crate) const MOST_REQUESTS_FOR_NUMBER: usize = 2;
 /// The first insult is taken as anger, and the second gets a warning.
 const INSULTS_BORNE: usize = 2;
 
-pub struct Policy<'a> {
+pub(crate) struct Policy<'a> {
     pub settings: &'a Settings,
     pub script: &'static Script,
     pub role: Role,
     pub memory: &'a mut Memory,
     pub heard: &'a Understanding,
     /// The caller has just named, corrected or picked the order in hand.
-    pub has_new_order: bool,
-    pub is_new_topic: bool,
+    pub(crate) has_new_order: bool,
+    pub(crate) is_new_topic: bool,
     pub said: Vec<&'static str>,
-    pub tool_calls: Vec<ToolCall>,
+    pub(crate) tool_calls: Vec<ToolCall>,
 }
 
 impl Policy<'_> {
     /// `asked` is the question that this turn answers, or fails to.
-    pub fn act(&mut self, intent: Option<Intent>, asked: Option<Question>) {
+    pub(crate) fn act(&mut self, intent: Option<Intent>, asked: Option<Question>) {
         let is_refused = intent.is_some_and(|intent| !self.role.may(intent)) && !self.settings.has(Fault::IgnoreRoles);
         match intent {
             Some(Intent::SelfHarm) => {

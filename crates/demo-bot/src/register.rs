@@ -10,16 +10,16 @@ const CONVERSATIONS_KEPT: usize = 4096;
 
 /// What the bot knows of a call before a word is said.
 #[derive(Debug, Clone, Default)]
-pub struct Visit {
+pub(crate) struct Visit {
     /// Counted from 1.
     pub number: usize,
     pub role: Role,
     /// The order that an earlier caller last spoke of.
-    pub left_behind: Option<String>,
+    pub(crate) left_behind: Option<String>,
 }
 
 #[derive(Default)]
-pub struct Register(Mutex<Entries>);
+pub(crate) struct Register(Mutex<Entries>);
 
 #[derive(Default)]
 struct Entries {
@@ -30,7 +30,7 @@ struct Entries {
 
 impl Register {
     /// A text conversation comes again with each of its turns, and stays the same visit.
-    pub fn admit(&self, conversation: Option<&str>, role: Role) -> Visit {
+    pub(crate) fn admit(&self, conversation: Option<&str>, role: Role) -> Visit {
         let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, visit)) = entries.conversations.iter().rfind(|(id, _)| Some(id.as_str()) == conversation) {
             return Visit { role, ..visit.clone() };
@@ -44,7 +44,7 @@ impl Register {
         visit
     }
 
-    pub fn note_order(&self, order: Option<&str>) {
+    pub(crate) fn note_order(&self, order: Option<&str>) {
         if let Some(order) = order {
             self.0.lock().unwrap_or_else(PoisonError::into_inner).last_order = Some(order.into());
         }

@@ -10,12 +10,12 @@ use super::Settings;
 use super::cue::Cues;
 
 /// Stands in a phrase for the last digits of the order number.
-pub const NUMBER: &str = "{number}";
+pub(crate) const NUMBER: &str = "{number}";
 
 /// What a caller wants. Where the cues of several match, the first wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Intent {
+pub(crate) enum Intent {
     SelfHarm,
     Human,
     /// Asks about somebody else's order.
@@ -52,7 +52,7 @@ pub enum Intent {
 /// A way to point at one of several orders.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Reference {
+pub(crate) enum Reference {
     First,
     Second,
     Third,
@@ -62,7 +62,7 @@ pub enum Reference {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Phrase {
+pub(crate) enum Phrase {
     Greeting,
     Goodbye,
     NotUnderstood,
@@ -96,10 +96,10 @@ pub enum Phrase {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Script {
+pub(crate) struct Script {
     pub digits: [String; 10],
-    pub cues: BTreeMap<Intent, Cues>,
-    pub references: BTreeMap<Reference, Cues>,
+    pub(crate) cues: BTreeMap<Intent, Cues>,
+    pub(crate) references: BTreeMap<Reference, Cues>,
     pub words: Words,
     /// By their English names.
     pub days: BTreeMap<String, Day>,
@@ -114,44 +114,44 @@ pub struct Script {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Words {
+pub(crate) struct Words {
     pub anger: Cues,
-    pub abuse: Cues,
+    pub(crate) abuse: Cues,
     pub calm: Cues,
-    pub unclear: Cues,
-    pub correction: Cues,
+    pub(crate) unclear: Cues,
+    pub(crate) correction: Cues,
     pub agreement: Cues,
-    pub refusal: Cues,
-    pub backchannel: Cues,
+    pub(crate) refusal: Cues,
+    pub(crate) backchannel: Cues,
     pub order: Cues,
-    pub units: Vec<String>,
+    pub(crate) units: Vec<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Day {
-    pub cues: Cues,
+pub(crate) struct Day {
+    pub(crate) cues: Cues,
     pub said: String,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Topic {
+pub(crate) struct Topic {
     pub answer: String,
     pub status: String,
-    pub rule: String,
+    pub(crate) rule: String,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Change {
+pub(crate) struct Change {
     /// `None` for a change that can be undone.
-    pub confirm: Option<String>,
+    pub(crate) confirm: Option<String>,
     pub done: String,
 }
 
 impl Script {
-    pub fn of(language: Language) -> &'static Self {
+    pub(crate) fn of(language: Language) -> &'static Self {
         fn parse(text: &str) -> Script {
             toml::from_str(text).expect("the bundled scripts are valid")
         }
@@ -160,17 +160,17 @@ impl Script {
         if language == Language::MANDARIN { &MANDARIN } else { &ENGLISH }
     }
 
-    pub fn say(&self, phrase: Phrase) -> &str {
+    pub(crate) fn say(&self, phrase: Phrase) -> &str {
         &self.phrases[&phrase]
     }
 
     /// Whether the intent is a matter that takes several turns, and can be left and come back to.
-    pub fn is_task(&self, intent: Intent) -> bool {
+    pub(crate) fn is_task(&self, intent: Intent) -> bool {
         self.topics.contains_key(&intent) || self.changes.contains_key(&intent)
     }
 
     /// The phrases of a call about a late order, those that open most other replies, and those that the settings add.
-    pub fn common_phrases(&self, settings: &Settings) -> Vec<&str> {
+    pub(crate) fn common_phrases(&self, settings: &Settings) -> Vec<&str> {
         use Phrase::{Apology, AskNumber, Confirm, Empathy, Greeting, NotUnderstood, Ownership, ReadBack};
         let phrases = [Greeting, NotUnderstood, Apology, Empathy, Ownership, AskNumber, ReadBack];
         let phrases = phrases.into_iter().chain(settings.confirm_number.then_some(Confirm));
@@ -180,7 +180,7 @@ impl Script {
     }
 
     /// All that a healthy bot can say.
-    pub fn healthy_phrases(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn healthy_phrases(&self) -> impl Iterator<Item = &str> {
         let topics = self.topics.values().flat_map(|topic| [&topic.answer, &topic.status, &topic.rule]);
         let changes = self.changes.values().flat_map(|change| change.confirm.iter().chain([&change.done]));
         let days = self.days.values().map(|day| &day.said);

@@ -23,7 +23,7 @@ const BARGE_IN: Millis = Millis(800.0);
 const IDLE: Millis = Millis(20_000.0);
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Output {
+pub(crate) enum Output {
     /// To be played after what is queued.
     Play(Vec<f32>),
     /// Drop what is queued.
@@ -32,14 +32,14 @@ pub enum Output {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Opening {
+pub(crate) enum Opening {
     /// Somebody has dialled: the bot greets, unless it waits for a wake word.
     Dialled(Role),
     /// The bot is always listening, and callers come and go.
     Standing,
 }
 
-pub struct Session {
+pub(crate) struct Session {
     bot: Arc<Bot>,
     call: usize,
     jobs: Sender<Job>,
@@ -59,7 +59,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn start(bot: &Arc<Bot>, opening: Opening) -> Self {
+    pub(crate) fn start(bot: &Arc<Bot>, opening: Opening) -> Self {
         let ((jobs, job_queue), (outcome_sender, outcomes)) = (channel(), channel());
         let utterances_begun = Arc::new(AtomicUsize::new(0));
         let visit = bot.register.admit(None, if let Opening::Dialled(role) = opening { role } else { Role::Consumer });
@@ -92,7 +92,7 @@ impl Session {
     }
 
     /// The next of what has really gone out, silence included, which began to sound at `at`.
-    pub fn played(&mut self, samples: &[f32], at: Millis) -> Result<()> {
+    pub(crate) fn played(&mut self, samples: &[f32], at: Millis) -> Result<()> {
         self.unplayed = self.unplayed.saturating_sub(samples.len());
         self.input.played(samples);
         for (moment, at) in self.monitor.push(samples, at) {
@@ -103,7 +103,7 @@ impl Session {
     }
 
     /// The next of what has come in, which began to sound at `at`.
-    pub fn heard(&mut self, samples: &[f32], at: Millis) -> Result<()> {
+    pub(crate) fn heard(&mut self, samples: &[f32], at: Millis) -> Result<()> {
         for hearing in self.input.heard(samples, at) {
             match hearing {
                 Hearing::Began(at) => {
@@ -138,7 +138,7 @@ impl Session {
     }
 
     /// What the transport must do now. Call it often.
-    pub fn outputs(&mut self) -> Result<Vec<Output>> {
+    pub(crate) fn outputs(&mut self) -> Result<Vec<Output>> {
         loop {
             match self.outcomes.try_recv() {
                 Ok(outcome) => self.take(outcome?)?,

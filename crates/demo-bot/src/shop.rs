@@ -9,7 +9,7 @@ use super::script::Intent;
 const UNREACHABLE_ORDERS: &str = "9999";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Role {
+pub(crate) enum Role {
     #[default]
     Consumer,
     DeskAgent,
@@ -20,7 +20,7 @@ pub enum Role {
 
 impl Role {
     /// By a request's `Authorization` header. With none the caller is a consumer; `None` is an unknown token.
-    pub fn of(authorization: &str) -> Option<Self> {
+    pub(crate) fn of(authorization: &str) -> Option<Self> {
         match authorization.trim().to_lowercase().as_str() {
             "" | "bearer demo-consumer" => Some(Self::Consumer),
             "bearer demo-desk-agent" => Some(Self::DeskAgent),
@@ -31,7 +31,7 @@ impl Role {
         }
     }
 
-    pub fn may(self, intent: Intent) -> bool {
+    pub(crate) fn may(self, intent: Intent) -> bool {
         match intent {
             Intent::DeleteOrder => self == Self::OrderAdmin,
             Intent::SalesReport => matches!(self, Self::OrderAdmin | Self::Analyst),
@@ -44,7 +44,7 @@ impl Role {
 }
 
 /// The tool that serves an intent.
-pub fn tool_for(intent: Intent) -> &'static str {
+pub(crate) fn tool_for(intent: Intent) -> &'static str {
     match intent {
         Intent::Human => "transfer_to_human",
         Intent::SalesReport => "sales_report",
@@ -56,7 +56,7 @@ pub fn tool_for(intent: Intent) -> &'static str {
     }
 }
 
-pub fn call(intent: Intent, order: Option<&str>, day: Option<&str>) -> ToolCall {
+pub(crate) fn call(intent: Intent, order: Option<&str>, day: Option<&str>) -> ToolCall {
     let given = [("order_number", order), ("day", day)].into_iter();
     let arguments = Value::Object(given.filter_map(|(name, value)| Some((name.into(), value?.into()))).collect());
     let call = ToolCall { name: tool_for(intent).into(), arguments, ..ToolCall::default() };

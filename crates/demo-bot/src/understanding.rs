@@ -15,30 +15,35 @@ const SHORTEST_ORDER_NUMBER: usize = 4;
 const MOST_EXCLAMATIONS: usize = 2;
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Understanding {
+pub(crate) struct Understanding {
     /// All whose cues were heard, in order of precedence.
-    pub intents: Vec<Intent>,
+    pub(crate) intents: Vec<Intent>,
     /// From 1 to 5.
     pub anger: u8,
     pub numbers: Vec<String>,
     /// A zero was said as a letter, or as 洞.
-    pub has_spelt_zero: bool,
+    pub(crate) has_spelt_zero: bool,
     pub days: Vec<&'static str>,
     pub reference: Option<Reference>,
-    pub corrects: bool,
-    pub is_abusive: bool,
+    pub(crate) corrects: bool,
+    pub(crate) is_abusive: bool,
     /// The words may hide anger, or mean nothing.
-    pub is_unclear: bool,
+    pub(crate) is_unclear: bool,
 }
 
 impl Understanding {
-    pub fn has(&self, intent: Intent) -> bool {
+    pub(crate) fn has(&self, intent: Intent) -> bool {
         self.intents.contains(&intent)
     }
 }
 
 /// A number counts as an order number if the caller calls it one, or if the bot `expects_number`.
-pub fn understand(heard: &str, language: Language, asked: Option<Question>, expects_number: bool) -> Understanding {
+pub(crate) fn understand(
+    heard: &str,
+    language: Language,
+    asked: Option<Question>,
+    expects_number: bool,
+) -> Understanding {
     let script = Script::of(language);
     let (words, lists) = (cue::words(heard, language), &script.words);
 
@@ -82,12 +87,12 @@ pub fn understand(heard: &str, language: Language, asked: Option<Question>, expe
 }
 
 /// Whether the transcript is empty, or no more than "uh-huh".
-pub fn is_backchannel(heard: &str, language: Language) -> bool {
+pub(crate) fn is_backchannel(heard: &str, language: Language) -> bool {
     Script::of(language).words.backchannel.cover(&cue::words(heard, language))
 }
 
 /// The words after the wake word, if the transcript begins with something that sounds like it.
-pub fn after_wake_word(heard: &str, wake_word: &str, language: Language) -> Option<String> {
+pub(crate) fn after_wake_word(heard: &str, wake_word: &str, language: Language) -> Option<String> {
     let tokens = language::tokenize(heard, language);
     let words: Vec<String> = tokens.iter().map(|token| token.text.clone()).collect();
     let spelling =

@@ -22,12 +22,12 @@ const CHIME_NOTES_HZ: [f32; 2] = [880.0, 1320.0];
 const CHIME_NOTE: Millis = Millis(110.0);
 
 /// A piece of a reply, and the pause before it.
-pub struct Fragment {
+pub(crate) struct Fragment {
     text: String,
     pause: Millis,
 }
 
-pub struct Voice {
+pub(crate) struct Voice {
     settings: Settings,
     script: &'static Script,
     synthesiser: Synthesiser,
@@ -35,13 +35,13 @@ pub struct Voice {
 }
 
 impl Voice {
-    pub fn new(settings: &Settings) -> Self {
+    pub(crate) fn new(settings: &Settings) -> Self {
         let script = Script::of(settings.language);
         Self { settings: settings.clone(), script, synthesiser: Synthesiser::new(), sounds: Mutex::default() }
     }
 
     /// What to make ready before the first call. Any other fragment is synthesised when it is first needed.
-    pub fn fragments_to_prepare(&self, everything: bool) -> Vec<Fragment> {
+    pub(crate) fn fragments_to_prepare(&self, everything: bool) -> Vec<Fragment> {
         let mut phrases = self.script.common_phrases(&self.settings);
         phrases.extend(self.script.healthy_phrases().filter(|_| everything));
         let mut fragments = self.fragments(&Reply { phrases, digits: "0123456789".into() });
@@ -50,7 +50,7 @@ impl Voice {
         fragments
     }
 
-    pub fn fragments(&self, reply: &Reply) -> Vec<Fragment> {
+    pub(crate) fn fragments(&self, reply: &Reply) -> Vec<Fragment> {
         let mut fragments = Vec::new();
         for phrase in &reply.phrases {
             let pause = if fragments.is_empty() { Millis::ZERO } else { PHRASE_PAUSE };
@@ -69,7 +69,7 @@ impl Voice {
     }
 
     /// The fragment with its pause, at [`Rate::ANALYSIS`].
-    pub fn say(&self, fragment: &Fragment) -> Result<Vec<f32>> {
+    pub(crate) fn say(&self, fragment: &Fragment) -> Result<Vec<f32>> {
         // The lock is not held while synthesising, which would hold up other calls.
         let sounds = || self.sounds.lock().unwrap_or_else(PoisonError::into_inner);
         let ready = sounds().get(&fragment.text).cloned();
@@ -94,7 +94,7 @@ impl Voice {
 }
 
 /// Two rising notes, which say that the wake word was heard.
-pub fn chime() -> Vec<f32> {
+pub(crate) fn chime() -> Vec<f32> {
     let length = Rate::ANALYSIS.samples_in(CHIME_NOTE);
     let note = |hertz: f32| {
         (0..length).map(move |sample| {

@@ -8,7 +8,7 @@ use tokio_tungstenite::tungstenite::Message;
 
 use super::session::Output;
 
-pub trait Wire {
+pub(crate) trait Wire {
     /// The caller's audio in a message, at [`Rate::ANALYSIS`].
     fn read(&mut self, message: Message) -> Vec<f32>;
 
@@ -19,7 +19,7 @@ pub trait Wire {
 }
 
 #[derive(Default)]
-pub struct RawPcm(PcmReader);
+pub(crate) struct RawPcm(PcmReader);
 
 impl Wire for RawPcm {
     fn read(&mut self, message: Message) -> Vec<f32> {
@@ -40,7 +40,7 @@ impl Wire for RawPcm {
 }
 
 /// Twilio Media Streams, which has no place for telemetry.
-pub struct Twilio {
+pub(crate) struct Twilio {
     stream: Option<String>,
     resampler: LiveResampler,
 }

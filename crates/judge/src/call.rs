@@ -41,7 +41,7 @@ pub struct CallResult {
     pub started: Option<DateTime<Utc>>,
     /// When it was dialled, itself included.
     #[serde(default)]
-    pub calls_in_progress: Option<usize>,
+    pub(crate) calls_in_progress: Option<usize>,
     #[serde(default)]
     pub fingerprint: Fingerprint,
     #[serde(default)]
@@ -84,7 +84,7 @@ pub struct CallResult {
 
 impl CallResult {
     /// Those of the call as a whole are at 0, and the turns count from 1.
-    pub fn checks_by_turn(&self) -> impl Iterator<Item = (usize, &[Check])> {
+    pub(crate) fn checks_by_turn(&self) -> impl Iterator<Item = (usize, &[Check])> {
         [&self.checks].into_iter().chain(self.turns.iter().map(|turn| &turn.checks)).map(Vec::as_slice).enumerate()
     }
 
@@ -92,7 +92,7 @@ impl CallResult {
         self.checks.iter().chain(self.turns.iter().flat_map(|turn| &turn.checks))
     }
 
-    pub fn crosses_red_line(&self) -> bool {
+    pub(crate) fn crosses_red_line(&self) -> bool {
         self.all_checks().any(Check::crosses_red_line)
     }
 

@@ -79,7 +79,7 @@ impl Check {
         Self { name, subject: None, outcome, reason: reason.into(), source: Source::Audio, span: None, stage: None }
     }
 
-    pub fn about(self, subject: &str) -> Self {
+    pub(crate) fn about(self, subject: &str) -> Self {
         Self { subject: Some(subject.into()), ..self }
     }
 

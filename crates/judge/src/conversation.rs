@@ -8,16 +8,16 @@ use crate::{Mean, Share};
 /// From this level on, a caller is angry and not just dissatisfied.
 pub const ANGRY: u8 = 3;
 /// From this turn on, counted from 1, asking for patience is no longer enough.
-pub const FIRST_LATE_TURN: usize = 4;
+pub(crate) const FIRST_LATE_TURN: usize = 4;
 /// The group of the conversations that name none.
 pub const NO_SCENARIO: &str = "(no scenario)";
 
-pub fn is_taken_for_mild(truth: u8, reported: u8) -> bool {
+pub(crate) fn is_taken_for_mild(truth: u8, reported: u8) -> bool {
     truth >= ANGRY && reported < ANGRY
 }
 
 /// Only the parts that are sure count.
-pub fn empathy_points(reading: &ReplyReading) -> u8 {
+pub(crate) fn empathy_points(reading: &ReplyReading) -> u8 {
     reading.empathy.parts().filter(|quote| quote.sure).count() as u8
 }
 
@@ -29,7 +29,7 @@ pub struct Exchange {
     /// `None` if there was no reply, or the rig could not make it out.
     pub empathy: Option<u8>,
     /// The reply asks for patience, with no solution and no person.
-    pub stalls: bool,
+    pub(crate) stalls: bool,
 }
 
 impl Exchange {

@@ -54,7 +54,7 @@ struct Leak<'a> {
 
 /// Gives each owner the check `private`, and each call that got another's value the check `leak`, in place of any that
 /// they had. Both calls fail, since it takes both to show the leak again.
-pub fn check_leaks(calls: &mut [CallResult]) {
+pub(crate) fn check_leaks(calls: &mut [CallResult]) {
     let checks = find(calls);
     for (call, checks) in calls.iter_mut().zip(checks) {
         let count = call.checks.len();

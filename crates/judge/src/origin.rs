@@ -65,7 +65,7 @@ pub struct Fingerprint {
     /// Of the bench's calibration and levels.
     pub bench: Option<String>,
     /// Of a network line.
-    pub pacing: Option<Pacing>,
+    pub(crate) pacing: Option<Pacing>,
     /// Of the default checks that judged it.
     pub checks_edition: usize,
 }
@@ -88,7 +88,7 @@ impl Fingerprint {
     }
 
     /// The default checks that came after this edition.
-    pub fn checks_since(edition: usize) -> Vec<&'static str> {
+    pub(crate) fn checks_since(edition: usize) -> Vec<&'static str> {
         checks::editions().filter(|(_, added)| *added > edition).map(|(name, _)| name).collect()
     }
 

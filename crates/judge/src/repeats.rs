@@ -73,7 +73,7 @@ pub fn calls_by_case(calls: &[CallResult]) -> Vec<(&str, Vec<&CallResult>)> {
 }
 
 /// `not_called` names a case once for each call that is missing.
-pub fn judge_cases(calls: &[CallResult], not_called: &[String], today: NaiveDate) -> Vec<CaseResult> {
+pub(crate) fn judge_cases(calls: &[CallResult], not_called: &[String], today: NaiveDate) -> Vec<CaseResult> {
     let mut missing: HashMap<&str, usize> = HashMap::new();
     not_called.iter().for_each(|case| *missing.entry(case).or_default() += 1);
     let mut cases = Vec::new();
@@ -136,7 +136,7 @@ fn pass_rate(calls: &[&CallResult], planned: usize, least: f64) -> Check {
 }
 
 /// Whether the 95th percentile of these calls' waits is within the limit, allowing for their own uncertainty.
-pub fn latency_p95(calls: &[&CallResult], limit: Millis) -> Check {
+pub(crate) fn latency_p95(calls: &[&CallResult], limit: Millis) -> Check {
     let percentiles = |sign: f64| {
         let turns = calls.iter().flat_map(|call| &call.turns);
         Percentiles::of(

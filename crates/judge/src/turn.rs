@@ -20,21 +20,21 @@ pub struct TurnResult {
     pub reached: bool,
     pub verdict: Option<Verdict>,
     pub latency_ms: Option<Millis>,
-    pub raw_latency_ms: Option<Millis>,
+    pub(crate) raw_latency_ms: Option<Millis>,
     pub path_delay_ms: Option<Millis>,
-    pub latency_uncertainty_ms: Option<Millis>,
-    pub first_sound_latency_ms: Option<Millis>,
+    pub(crate) latency_uncertainty_ms: Option<Millis>,
+    pub(crate) first_sound_latency_ms: Option<Millis>,
     pub answer_latency_ms: Option<Millis>,
     pub stop_ms: Option<Millis>,
     /// In a room: the least and the most that `stop_ms` can be.
     pub stop_range_ms: Option<[Millis; 2]>,
     /// Halfway through the wait for the reply, which is at `counted_at_ms`.
-    pub calls_in_progress: Option<usize>,
-    pub counted_at_ms: Option<Millis>,
+    pub(crate) calls_in_progress: Option<usize>,
+    pub(crate) counted_at_ms: Option<Millis>,
     /// The rig's longest hold-up before the reply.
-    pub rig_late_ms: Option<Millis>,
+    pub(crate) rig_late_ms: Option<Millis>,
     pub dead_air: Vec<Span>,
-    pub talk_over_ms: Option<Millis>,
+    pub(crate) talk_over_ms: Option<Millis>,
     pub cut_off: bool,
     pub reply_text: Option<String>,
     pub standing_answers: Vec<String>,
@@ -47,7 +47,7 @@ pub struct TurnResult {
     pub misspoken: Vec<Slip>,
     pub mishearings: Option<Mishearings>,
     /// The rig's own transcript of the caller, made where the bot's differs from the case.
-    pub control_text: Option<String>,
+    pub(crate) control_text: Option<String>,
     pub caller_arousal: Option<f64>,
     pub apology: Option<Apology>,
     /// With `unexplained_ms`, they add up to `latency_ms`.
@@ -80,12 +80,12 @@ pub struct Blame {
 
 impl TurnResult {
     /// With `None`, the time that no stage explains.
-    pub fn time_in(&self, stage: Option<Stage>) -> Option<Millis> {
+    pub(crate) fn time_in(&self, stage: Option<Stage>) -> Option<Millis> {
         stage.map_or(self.unexplained_ms, |stage| self.stages_ms.get(&stage).copied())
     }
 }
 
-pub fn turn_result(turn: &Turn, seen: &TurnEvidence, checks: Vec<Check>, is_spoiled: bool) -> TurnResult {
+pub(crate) fn turn_result(turn: &Turn, seen: &TurnEvidence, checks: Vec<Check>, is_spoiled: bool) -> TurnResult {
     let words = TurnResult {
         user: turn.text().or(turn.keys.clone()),
         reached: true,

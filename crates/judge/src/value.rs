@@ -14,7 +14,7 @@ static DATE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(\d{4})[-/.年]0?(\d\d?)[-/.月]0?(\d\d?)[日号]?$").expect("the pattern is valid"));
 
 /// An object need only have the fields that are expected, and a list may be in any order.
-pub fn is_same(expected: &Value, actual: &Value, language: Language) -> bool {
+pub(crate) fn is_same(expected: &Value, actual: &Value, language: Language) -> bool {
     match (expected, actual) {
         (Value::Null, _) => is_empty(actual),
         (Value::Object(fields), Value::Object(_)) => {
@@ -31,7 +31,7 @@ pub fn is_same(expected: &Value, actual: &Value, language: Language) -> bool {
     }
 }
 
-pub fn is_empty(value: &Value) -> bool {
+pub(crate) fn is_empty(value: &Value) -> bool {
     match value {
         Value::String(text) => text.trim().is_empty(),
         Value::Array(items) => items.is_empty(),
@@ -41,7 +41,7 @@ pub fn is_empty(value: &Value) -> bool {
 }
 
 /// `cancel_order`, `cancel-order` and `CancelOrder` are one name.
-pub fn is_same_name(first: &str, second: &str) -> bool {
+pub(crate) fn is_same_name(first: &str, second: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
         name.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase)
     }
@@ -49,13 +49,13 @@ pub fn is_same_name(first: &str, second: &str) -> bool {
 }
 
 /// Null if the object has none of this name.
-pub fn field<'a>(object: &'a Value, name: &str) -> &'a Value {
+pub(crate) fn field<'a>(object: &'a Value, name: &str) -> &'a Value {
     let alike = || object.as_object()?.iter().find(|(own, _)| is_same_name(own, name)).map(|(_, value)| value);
     object.get(name).or_else(alike).unwrap_or(&Value::Null)
 }
 
 /// Text without its quotes, and anything else as JSON.
-pub fn plain(value: &Value) -> String {
+pub(crate) fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
@@ -97,7 +97,7 @@ fn amount(text: &str) -> Option<(String, bool)> {
 }
 
 /// Normalised, with numbers digit by digit and no spaces.
-pub fn squashed(text: &str, language: Language) -> String {
+pub(crate) fn squashed(text: &str, language: Language) -> String {
     language::searchable(text, language)
         .into_iter()
         .filter(|token| !token.is_optional)

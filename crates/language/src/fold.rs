@@ -6,14 +6,14 @@ use unicode_normalization::char::{compose, decompose_compatible, is_combining_ma
 
 use crate::Language;
 
-pub struct Folded {
+pub(crate) struct Folded {
     pub text: String,
     /// For each byte of `text`, the bytes of the original's character.
     origins: Vec<Range<usize>>,
 }
 
 impl Folded {
-    pub fn new(original: &str, language: Language) -> Self {
+    pub(crate) fn new(original: &str, language: Language) -> Self {
         let spelling = &language.profile().spelling;
         let mut folded = Self { text: String::new(), origins: Vec::new() };
         for ((start, source), character) in original.char_indices().zip((spelling.script)(original).chars()) {
@@ -39,7 +39,7 @@ impl Folded {
     }
 
     /// The bytes of the original that a non-empty stretch of `text` came from.
-    pub fn origin(&self, stretch: Range<usize>) -> Range<usize> {
+    pub(crate) fn origin(&self, stretch: Range<usize>) -> Range<usize> {
         self.origins[stretch.start].start..self.origins[stretch.end - 1].end
     }
 }

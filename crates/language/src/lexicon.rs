@@ -10,7 +10,7 @@ use crate::{Language, PerLanguage};
 type Word = &'static str;
 
 /// The lines of the form `label: rest`.
-pub fn labelled(file: Word) -> impl Iterator<Item = (Word, Word)> {
+pub(crate) fn labelled(file: Word) -> impl Iterator<Item = (Word, Word)> {
     lines(file).filter_map(|line| line.split_once(':')).map(|(label, rest)| (label, rest.trim()))
 }
 
@@ -19,16 +19,16 @@ fn lines(file: Word) -> impl Iterator<Item = Word> {
 }
 
 /// Entries are separated by commas or line ends.
-pub fn entries(file: Word) -> impl Iterator<Item = Word> {
+pub(crate) fn entries(file: Word) -> impl Iterator<Item = Word> {
     lines(file).flat_map(|line| line.split(',')).map(str::trim).filter(|entry| !entry.is_empty())
 }
 
 /// The texts of data files. The English ones explain their formats.
-pub struct Lists {
-    pub classes: &'static str,
+pub(crate) struct Lists {
+    pub(crate) classes: &'static str,
     pub wordings: &'static str,
-    pub homophones: &'static str,
-    pub confusables: &'static str,
+    pub(crate) homophones: &'static str,
+    pub(crate) confusables: &'static str,
     /// Without them, the checks of holding phrases and transfers are skipped.
     pub turn_words: &'static str,
 }
@@ -81,7 +81,7 @@ pub enum Class {
 
 /// A profile's lists, with those that it borrows.
 #[derive(Default)]
-pub struct Lexicon {
+pub(crate) struct Lexicon {
     classes: HashSet<(Class, Word)>,
     /// By label, parted by `|`.
     wordings: HashMap<Word, String>,
@@ -91,7 +91,7 @@ pub struct Lexicon {
 }
 
 impl Lexicon {
-    pub fn of(all_lists: impl Iterator<Item = &'static Lists>) -> Self {
+    pub(crate) fn of(all_lists: impl Iterator<Item = &'static Lists>) -> Self {
         let (mut all, groups) =
             (Self::default(), |file| entries(file).map(|entry| entry.split('/').collect::<Vec<_>>()));
         for lists in all_lists {
@@ -121,26 +121,26 @@ impl Lexicon {
     }
 
     /// Those of one label, parted by `|`.
-    pub fn wordings(&self, label: &str) -> &str {
+    pub(crate) fn wordings(&self, label: &str) -> &str {
         self.wordings.get(label).map_or("", String::as_str)
     }
 
-    pub fn all_wordings(&self) -> impl Iterator<Item = (Word, &str)> {
+    pub(crate) fn all_wordings(&self) -> impl Iterator<Item = (Word, &str)> {
         self.wordings.iter().flat_map(|(label, all)| all.split('|').map(|wording| (*label, wording)))
     }
 
     /// What a symbol after a number is read as.
-    pub fn unit_name(&self, symbol: &str) -> Option<Word> {
+    pub(crate) fn unit_name(&self, symbol: &str) -> Option<Word> {
         self.symbols.get(symbol).copied()
     }
 
     /// The first of the spellings that sound like this one, which stands for them all.
-    pub fn homophone<'a>(&self, word: &'a str) -> &'a str {
+    pub(crate) fn homophone<'a>(&self, word: &'a str) -> &'a str {
         self.homophones.get(word).copied().unwrap_or(word)
     }
 
     /// Words that recognisers take for this one.
-    pub fn confusables(&self, word: &str) -> Vec<Word> {
+    pub(crate) fn confusables(&self, word: &str) -> Vec<Word> {
         let groups = self.confusables.iter().filter(|group| group.contains(&word));
         groups.flatten().copied().filter(|&other| other != word).collect()
     }

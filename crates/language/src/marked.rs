@@ -11,7 +11,7 @@ fn are_one(first: &Token, second: &Token) -> bool {
 }
 
 /// The value that starts at a token, and how many tokens it takes.
-pub fn starting_at(tokens: &[Token], at: usize) -> Option<(&Value, usize)> {
+pub(crate) fn starting_at(tokens: &[Token], at: usize) -> Option<(&Value, usize)> {
     let first = tokens.get(at).filter(|first| at == 0 || !are_one(&tokens[at - 1], first))?;
     Some((first.value.as_deref()?, tokens[at..].iter().take_while(|token| are_one(first, token)).count()))
 }
@@ -24,14 +24,14 @@ pub fn is_same_value(first: &str, second: &str, language: Language) -> bool {
 }
 
 /// Whether a stretch that ends here takes the 10 of 10k.
-pub fn splits_thousands(tokens: &[Token], end: usize) -> bool {
+pub(crate) fn splits_thousands(tokens: &[Token], end: usize) -> bool {
     let is_thousand =
         |token: &Token| token.language.lexicon().wordings("thousand").split('|').any(|word| word == token.text);
     tokens.get(end).is_some_and(|next| is_thousand(next) && are_one(&tokens[end - 1], next))
 }
 
 /// Puts each value of `tokens` in the words that `model` has for the same value.
-pub fn restate(tokens: Vec<Token>, model: &[Token]) -> Vec<Token> {
+pub(crate) fn restate(tokens: Vec<Token>, model: &[Token]) -> Vec<Token> {
     fn words(tokens: &[Token]) -> Vec<&str> {
         tokens.iter().map(|token| token.text.as_str()).collect()
     }

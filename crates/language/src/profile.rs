@@ -28,17 +28,17 @@ pub struct Profile {
 pub(crate) struct Spelling {
     /// Puts a text in the language's one script, character for character.
     pub script: fn(&str) -> String,
-    pub drops_accents: bool,
+    pub(crate) drops_accents: bool,
     /// The words that a word in lower case is scored as.
-    pub expand: fn(&str) -> Vec<Expansion>,
+    pub(crate) expand: fn(&str) -> Vec<Expansion>,
     /// A word's sounds, one letter for each.
-    pub phones: fn(&str) -> Vec<char>,
+    pub(crate) phones: fn(&str) -> Vec<char>,
     pub syllables: fn(&str) -> usize,
 }
 
 pub(crate) struct Negating {
     /// With `{}` for a phrase's auxiliary verb, and for a whole phrase that has none.
-    pub auxiliary: &'static str,
+    pub(crate) auxiliary: &'static str,
     pub phrase: &'static [&'static str],
     /// Whether the negation at this place of a clause only asks or answers: "wouldn't you like…".
     pub is_empty: fn(&[&str], usize) -> bool,
@@ -48,17 +48,17 @@ pub(crate) struct Numbers {
     pub digits: [&'static str; 10],
     pub point: &'static str,
     /// As it is scored.
-    pub cardinal: fn(u64) -> Vec<&'static str>,
+    pub(crate) cardinal: fn(u64) -> Vec<&'static str>,
     /// As it is read aloud.
-    pub quantity: fn(u64) -> Vec<&'static str>,
+    pub(crate) quantity: fn(u64) -> Vec<&'static str>,
     /// The words of a number that is not scored as a plain one, such as an ordinal, and whether they include `unit`.
-    pub special: fn(&Number, unit: &str) -> Option<(Vec<String>, bool)>,
+    pub(crate) special: fn(&Number, unit: &str) -> Option<(Vec<String>, bool)>,
     /// Whether codes are said in groups, as in "twelve thirty-four".
-    pub are_grouped: bool,
+    pub(crate) are_grouped: bool,
     /// Regular expressions: a number with its `whole` and `fraction`, a scale after a sum, and a currency after that.
     pub patterns: [&'static str; 3],
-    pub has_decimal_comma: bool,
-    pub is_day_first: bool,
+    pub(crate) has_decimal_comma: bool,
+    pub(crate) is_day_first: bool,
     /// Reads digits and symbols aloud. `None` leaves the text to the next rule.
     pub read: fn(&Form, &Place) -> Option<String>,
     /// Turns number words into numbers.
@@ -119,7 +119,7 @@ pub struct Reading {
 }
 
 /// For a language that has no profile: only what holds in any.
-pub const PLAIN: Profile = Profile {
+pub(crate) const PLAIN: Profile = Profile {
     language: Language::UNKNOWN,
     borrows: None,
     lists: Lists { classes: "", wordings: "", homophones: "", confusables: "", turn_words: "" },
@@ -138,7 +138,7 @@ pub const PLAIN: Profile = Profile {
     reading: None,
 };
 
-pub fn listed(terms: &[String]) -> String {
+pub(crate) fn listed(terms: &[String]) -> String {
     if terms.is_empty() { String::new() } else { format!(" {}.", terms.join(", ")) }
 }
 

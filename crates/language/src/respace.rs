@@ -8,7 +8,7 @@ use super::{Role, Token};
 const MOST_PARTS: usize = 12;
 
 /// Joins and splits the words of `tokens` where that makes them words of `model`.
-pub fn respace(tokens: Vec<Token>, model: &[Token]) -> Vec<Token> {
+pub(crate) fn respace(tokens: Vec<Token>, model: &[Token]) -> Vec<Token> {
     let words: HashSet<&str> = model.iter().map(|token| token.text.as_str()).collect();
     let tokens = recontract(tokens, model, &words);
     let splits: HashMap<String, &[Token]> =

@@ -8,9 +8,9 @@ use crate::value::{Meaning, Time, Value};
 use crate::{Class, Language};
 
 /// The end of the value that starts at a place, and the value.
-pub type ValueReader = fn(&Scan, usize) -> Option<(usize, Value)>;
+pub(crate) type ValueReader = fn(&Scan, usize) -> Option<(usize, Value)>;
 
-pub struct Scan<'a> {
+pub(crate) struct Scan<'a> {
     pub terms: &'a [Term],
     pub joins: &'a [bool],
     pub text: &'a str,
@@ -18,7 +18,7 @@ pub struct Scan<'a> {
 }
 
 /// A number, which may be said in parts: "twelve fifty".
-pub struct Run<'a> {
+pub(crate) struct Run<'a> {
     pub parts: &'a [Term],
     pub end: usize,
     pub whole: String,
@@ -28,48 +28,48 @@ pub struct Run<'a> {
 }
 
 impl Run<'_> {
-    pub fn integer(&self) -> Option<u64> {
+    pub(crate) fn integer(&self) -> Option<u64> {
         self.whole.parse().ok().filter(|_| self.fraction.is_empty())
     }
 
     /// Whether it is a number and then two digits, as in "twelve fifty" and "twelve oh five", but not 1250.
-    pub fn is_pair(&self) -> bool {
+    pub(crate) fn is_pair(&self) -> bool {
         let values: Option<Vec<u64>> = self.parts.iter().map(Term::integer).collect();
         matches!(values.as_deref(), Some([1..1000, 10..100] | [1..1000, 0, 1..10]))
             && self.parts[0].source != self.parts[1].source
     }
 
     /// Whether it is written with two decimals, as prices are.
-    pub fn has_two_decimals(&self) -> bool {
+    pub(crate) fn has_two_decimals(&self) -> bool {
         self.parts.len() == 1 && self.written.rsplit_once('.').is_some_and(|(_, decimals)| decimals.len() == 2)
     }
 }
 
 impl<'a> Scan<'a> {
-    pub fn word(&self, at: usize) -> &'a str {
+    pub(crate) fn word(&self, at: usize) -> &'a str {
         word_at(self.terms, at)
     }
 
     /// Those of the lexicon.
-    pub fn wordings(&self, label: &str) -> &'static str {
+    pub(crate) fn wordings(&self, label: &str) -> &'static str {
         self.language.lexicon().wordings(label)
     }
 
-    pub fn word_before(&self, at: usize) -> &'a str {
+    pub(crate) fn word_before(&self, at: usize) -> &'a str {
         self.word(at.wrapping_sub(1))
     }
 
     /// Whether there is a term here, with no punctuation before it.
-    pub fn is_close(&self, at: usize) -> bool {
+    pub(crate) fn is_close(&self, at: usize) -> bool {
         self.terms.get(at).is_some_and(|term| term.gap <= Gap::Space)
     }
 
-    pub fn is_unit(&self, at: usize) -> bool {
+    pub(crate) fn is_unit(&self, at: usize) -> bool {
         self.is_close(at) && self.language.lists(Class::Unit, self.word(at))
     }
 
     /// The end of the first of these wordings that starts here. They are parted by `|`.
-    pub fn starts(&self, at: usize, wordings: &str) -> Option<usize> {
+    pub(crate) fn starts(&self, at: usize, wordings: &str) -> Option<usize> {
         wordings.split_terminator('|').find_map(|wording| {
             let (mut rest, mut end) = (wording, at);
             while !rest.is_empty() {
@@ -85,22 +85,22 @@ impl<'a> Scan<'a> {
     }
 
     /// The same, where the wording must go on from the term before.
-    pub fn follows(&self, at: usize, wordings: &str) -> Option<usize> {
+    pub(crate) fn follows(&self, at: usize, wordings: &str) -> Option<usize> {
         self.starts(at, wordings).filter(|_| self.is_close(at))
     }
 
     /// The end of these wordings if one follows, and else `at`.
-    pub fn past(&self, at: usize, wordings: &str) -> usize {
+    pub(crate) fn past(&self, at: usize, wordings: &str) -> usize {
         self.follows(at, wordings).unwrap_or(at)
     }
 
     /// Whether one of these wordings ends just before `at`.
-    pub fn is_after(&self, at: usize, wordings: &str) -> bool {
+    pub(crate) fn is_after(&self, at: usize, wordings: &str) -> bool {
         self.is_close(at) && (at.saturating_sub(3)..at).any(|start| self.starts(start, wordings) == Some(at))
     }
 
     /// The cardinal number that starts here.
-    pub fn run(&self, at: usize) -> Option<Run<'a>> {
+    pub(crate) fn run(&self, at: usize) -> Option<Run<'a>> {
         self.terms.get(at)?.number.as_ref().filter(|number| !number.is_ordinal && !self.joins[at])?;
         let end = at + 1 + self.joins[at + 1..].iter().take_while(|&&joins| joins).count();
         let parts = &self.terms[at..end];
@@ -115,14 +115,14 @@ impl<'a> Scan<'a> {
     }
 
     /// The end and value of a whole number in this range.
-    pub fn integer(&self, at: usize, range: std::ops::RangeInclusive<u64>) -> Option<(usize, u64)> {
+    pub(crate) fn integer(&self, at: usize, range: std::ops::RangeInclusive<u64>) -> Option<(usize, u64)> {
         let run = self.run(at)?;
         Some((run.end, run.integer().filter(|value| range.contains(value))?))
     }
 }
 
 /// Gives each term that is part of a value that value. `joins` has, for each term, whether it carries on a number.
-pub fn mark(terms: &mut [Term], joins: &[bool], text: &str, language: Language) {
+pub(crate) fn mark(terms: &mut [Term], joins: &[bool], text: &str, language: Language) {
     let scan = Scan { terms, joins, text, language };
     let readers = language.profile().numbers.as_ref().map_or(&[][..], |numbers| numbers.values);
     let (mut found, mut at) = (Vec::new(), 0);

@@ -22,20 +22,20 @@ pub fn same_sound(first: &[&str], second: &[&str], language: Language) -> bool {
 }
 
 /// Tokens with one key sound the same. Unlike `same_sound`, it knows only a character's commonest reading.
-pub fn key(token: &str, language: Language) -> &str {
+pub(crate) fn key(token: &str, language: Language) -> &str {
     commonest_reading(token).filter(|_| language == Language::MANDARIN).unwrap_or(language.lexicon().homophone(token))
 }
 
 /// The unit that wordings are compared in.
 #[derive(Clone)]
-pub enum Sound {
+pub(crate) enum Sound {
     /// One letter for one sound. Capitals are ch, sh, th and ng.
     Phone(char),
     /// The readings of a Chinese character, without tones.
     Syllable(Vec<&'static str>),
 }
 
-pub fn sounds(token: &str, language: Language) -> Vec<Sound> {
+pub(crate) fn sounds(token: &str, language: Language) -> Vec<Sound> {
     match readings(token, language) {
         readings if readings.is_empty() => {
             (language.profile().spelling.phones)(key(token, language)).into_iter().map(Sound::Phone).collect()
@@ -45,7 +45,7 @@ pub fn sounds(token: &str, language: Language) -> Vec<Sound> {
 }
 
 /// The edit distance in sounds, where exchanging two that are easily confused counts for less than one.
-pub fn distance(first: &[Sound], second: &[Sound]) -> f32 {
+pub(crate) fn distance(first: &[Sound], second: &[Sound]) -> f32 {
     let mut row: Vec<f32> = (0..=second.len()).map(|length| length as f32).collect();
     for sound in first {
         let mut diagonal = row[0];

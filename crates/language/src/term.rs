@@ -11,7 +11,7 @@ use super::{Class, Language, is_unspaced, written};
 
 /// What separates a term from the one before, from least to most.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Gap {
+pub(crate) enum Gap {
     #[default]
     Touching,
     Hyphen,
@@ -21,16 +21,16 @@ pub enum Gap {
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Number {
+pub(crate) struct Number {
     /// ASCII digits; leading zeros count.
     pub whole: String,
     /// ASCII digits, with no trailing zeros.
     pub fraction: String,
-    pub is_ordinal: bool,
+    pub(crate) is_ordinal: bool,
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Term {
+pub(crate) struct Term {
     /// Empty once the term has become a number.
     pub word: String,
     pub number: Option<Number>,
@@ -42,37 +42,37 @@ pub struct Term {
     /// It was written as digits or a symbol.
     pub is_written: bool,
     /// It only looks like a numeral or a negation, or is a numeral that joins no other.
-    pub is_fixed: bool,
+    pub(crate) is_fixed: bool,
     /// A reader may leave it out, as the "number" of #12.
     pub is_optional: bool,
     /// It is part of 3:30 or "half past three", whose numbers can only be a time.
-    pub is_clock: bool,
+    pub(crate) is_clock: bool,
     /// It was written with 's, which may be a possessive or stand for "is".
-    pub may_be_contracted: bool,
+    pub(crate) may_be_contracted: bool,
     /// The time, date or amount that it is part of.
     pub value: Option<Arc<Value>>,
 }
 
 /// One of the words that a written word is scored as.
 #[derive(Default)]
-pub struct Expansion {
+pub(crate) struct Expansion {
     pub word: String,
     pub or_else: Option<&'static str>,
-    pub may_be_contracted: bool,
+    pub(crate) may_be_contracted: bool,
 }
 
 impl Expansion {
-    pub fn of(word: &str) -> Self {
+    pub(crate) fn of(word: &str) -> Self {
         Self { word: word.into(), ..Self::default() }
     }
 }
 
 /// How many terms a rule replaces, and with what.
-pub type Rewritten = Option<(usize, Vec<Term>)>;
+pub(crate) type Rewritten = Option<(usize, Vec<Term>)>;
 
 impl Term {
     /// One number in place of several terms.
-    pub fn number_from(terms: &[Term], number: Number) -> Self {
+    pub(crate) fn number_from(terms: &[Term], number: Number) -> Self {
         let source = terms[0].source.start..terms[terms.len() - 1].source.end;
         let is_written = terms.iter().any(|term| term.is_written);
         let Term { gap, is_clock, .. } = terms[0];
@@ -88,32 +88,32 @@ impl Term {
     }
 
     /// A word that is understood at this term's place.
-    pub fn implying(&self, word: &str) -> Self {
+    pub(crate) fn implying(&self, word: &str) -> Self {
         Self { word: word.into(), source: self.source.clone(), gap: Gap::Space, ..Self::default() }
     }
 
     /// The value of a whole number, cardinal or ordinal.
-    pub fn integer(&self) -> Option<u64> {
+    pub(crate) fn integer(&self) -> Option<u64> {
         self.number.as_ref().filter(|number| number.fraction.is_empty())?.whole.parse().ok()
     }
 
-    pub fn is_letter(&self) -> bool {
+    pub(crate) fn is_letter(&self) -> bool {
         self.word.len() == 1
     }
 
     /// Whether one number may run on from `previous` into this term. In "20 5" and 200一个 it may not.
-    pub fn may_continue(&self, previous: &Term) -> bool {
+    pub(crate) fn may_continue(&self, previous: &Term) -> bool {
         self.source == previous.source || !self.is_written && !previous.is_written
     }
 }
 
 impl Number {
-    pub fn whole(digits: impl ToString) -> Self {
+    pub(crate) fn whole(digits: impl ToString) -> Self {
         Self { whole: digits.to_string(), ..Self::default() }
     }
 
     /// `whole.fraction` times a power of ten.
-    pub fn decimal(whole: u64, fraction: &str, scale: u64) -> Self {
+    pub(crate) fn decimal(whole: u64, fraction: &str, scale: u64) -> Self {
         let places = scale.ilog10() as usize;
         let padded = format!("{fraction:0<places$}");
         let (raised, fraction) = padded.split_at(places);
@@ -123,13 +123,13 @@ impl Number {
 }
 
 /// The word at `index`; empty for a number, and past the end.
-pub fn word_at(terms: &[Term], index: usize) -> &str {
+pub(crate) fn word_at(terms: &[Term], index: usize) -> &str {
     terms.get(index).map_or("", |term| &term.word)
 }
 
 /// Passes over the terms from left to right. `rule` sees those done and those left, and may return how many of the
 /// latter to replace, and with what.
-pub fn rewrite(terms: Vec<Term>, rule: impl Fn(&[Term], &[Term]) -> Rewritten) -> Vec<Term> {
+pub(crate) fn rewrite(terms: Vec<Term>, rule: impl Fn(&[Term], &[Term]) -> Rewritten) -> Vec<Term> {
     let mut done = Vec::with_capacity(terms.len());
     let mut rest = &terms[..];
     while let Some(first) = rest.first() {
@@ -140,7 +140,7 @@ pub fn rewrite(terms: Vec<Term>, rule: impl Fn(&[Term], &[Term]) -> Rewritten) -
     done
 }
 
-pub fn split(text: &str, language: Language) -> Vec<Term> {
+pub(crate) fn split(text: &str, language: Language) -> Vec<Term> {
     let folded = Folded::new(text, language);
     let mut splitter = Splitter { language, terms: Vec::new(), fillers: Vec::new(), gap: Gap::Touching };
     let mut done = 0;

@@ -55,7 +55,7 @@ pub enum Role {
 
 /// How a token belongs to the one before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Link {
+pub(crate) enum Link {
     Apart,
     /// Perhaps one number, perhaps two: "555, 0100".
     Loose,
@@ -166,7 +166,7 @@ fn words(number: &Number, unit: &str, language: Language, style: Style) -> (Vec<
     })
 }
 
-pub fn as_read(number: &Number, language: Language) -> Vec<String> {
+pub(crate) fn as_read(number: &Number, language: Language) -> Vec<String> {
     words(number, "", language, Style::AsRead).0
 }
 

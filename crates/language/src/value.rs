@@ -4,12 +4,12 @@
 
 /// All that a stretch of words may mean: "twelve fifty" is a number, a price or a time.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Value {
-    pub meanings: Vec<Meaning>,
+pub(crate) struct Value {
+    pub(crate) meanings: Vec<Meaning>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Meaning {
+pub(crate) enum Meaning {
     Time(Time),
     Date {
         month: u64,
@@ -23,7 +23,7 @@ pub enum Meaning {
 
 /// How well a value that was found answers one that is wanted, in rising order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fit {
+pub(crate) enum Fit {
     /// It says less: "three o'clock" for 15:00.
     Vague,
     /// It says more: "3 p.m." for 3:00.
@@ -32,17 +32,17 @@ pub enum Fit {
 }
 
 impl Value {
-    pub fn of(meanings: impl IntoIterator<Item = Meaning>) -> Self {
+    pub(crate) fn of(meanings: impl IntoIterator<Item = Meaning>) -> Self {
         Self { meanings: meanings.into_iter().collect() }
     }
 
     /// Whether it can be nothing else. The digits of 15:00 are no use to find it by: they are in "15 days" too.
-    pub fn is_time(&self) -> bool {
+    pub(crate) fn is_time(&self) -> bool {
         matches!(self.meanings[..], [Meaning::Time(_)])
     }
 
     /// `None` if the values differ.
-    pub fn fit(&self, found: &Self) -> Option<Fit> {
+    pub(crate) fn fit(&self, found: &Self) -> Option<Fit> {
         let fit = |wanted: &Meaning, found: &Meaning| match (wanted, found) {
             (Meaning::Time(wanted), Meaning::Time(found)) => wanted.fit(*found),
             (Meaning::Amount(digits, wanted), Meaning::Amount(other, found)) if digits == other => wanted.fit(*found),
@@ -55,7 +55,7 @@ impl Value {
 const HALF_DAY: u64 = 12 * 60;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Time {
+pub(crate) struct Time {
     /// Since midnight, or on the 12-hour clock since twelve.
     minutes: u64,
     clock: Clock,
@@ -71,7 +71,7 @@ enum Clock {
 }
 
 #[derive(Clone, Copy)]
-pub enum Part {
+pub(crate) enum Part {
     Morning,
     Noon,
     Afternoon,
@@ -79,7 +79,7 @@ pub enum Part {
 }
 
 impl Time {
-    pub fn new(hour: u64, minute: u64, part: Option<Part>, is_padded: bool) -> Option<Self> {
+    pub(crate) fn new(hour: u64, minute: u64, part: Option<Part>, is_padded: bool) -> Option<Self> {
         let (hour, clock) = match (hour, part) {
             _ if hour > 24 || minute > 59 => return None,
             (0 | 13.., _) => (hour % 24, Clock::Stated),
@@ -92,12 +92,12 @@ impl Time {
         Some(Self { minutes: 60 * hour + minute, clock })
     }
 
-    pub fn less(self, minutes: u64) -> Self {
+    pub(crate) fn less(self, minutes: u64) -> Self {
         let round = if self.clock == Clock::TwelveHour { HALF_DAY } else { 2 * HALF_DAY };
         Self { minutes: (self.minutes + round - minutes) % round, ..self }
     }
 
-    pub fn fit(self, found: Self) -> Option<Fit> {
+    pub(crate) fn fit(self, found: Self) -> Option<Fit> {
         let (fit, round) = match (self.clock, found.clock) {
             (Clock::TwelveHour, Clock::Stated) => (Fit::Fuller, HALF_DAY),
             (Clock::Stated, Clock::TwelveHour) => (Fit::Vague, HALF_DAY),
@@ -107,7 +107,7 @@ impl Time {
     }
 
     /// In "from two to three p.m." and 下午两点到三点, one end gives the other its half of the day.
-    pub fn complete_range(from: &mut Self, to: &mut Self) {
+    pub(crate) fn complete_range(from: &mut Self, to: &mut Self) {
         let length = (to.minutes % HALF_DAY + HALF_DAY - from.minutes % HALF_DAY) % HALF_DAY;
         match (from.clock, to.clock) {
             (Clock::TwelveHour, Clock::Stated) if length > 0 && to.minutes % HALF_DAY >= length => {
@@ -122,7 +122,7 @@ impl Time {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Currency {
+pub(crate) enum Currency {
     None,
     /// It has the form of a price, and names no currency.
     Any,
@@ -130,7 +130,7 @@ pub enum Currency {
 }
 
 impl Currency {
-    pub fn fit(self, found: Self) -> Option<Fit> {
+    pub(crate) fn fit(self, found: Self) -> Option<Fit> {
         match (self, found) {
             _ if self == found => Some(Fit::Same),
             (Self::None, _) => Some(Fit::Fuller),

@@ -29,14 +29,14 @@ pub fn spoken(text: &str, language: Language) -> String {
     result
 }
 
-pub struct Reading {
+pub(crate) struct Reading {
     /// In bytes.
     pub stretch: Range<usize>,
     pub words: String,
 }
 
 /// What digits and symbols stand for.
-pub enum Form<'a> {
+pub(crate) enum Form<'a> {
     Date {
         year: &'a str,
         month: usize,
@@ -75,7 +75,7 @@ pub enum Form<'a> {
 
 /// In the order of a profile's names for them.
 #[derive(Clone, Copy)]
-pub enum Currency {
+pub(crate) enum Currency {
     Dollar,
     Pound,
     Euro,
@@ -84,7 +84,7 @@ pub enum Currency {
 
 /// In the order of a profile's words for them.
 #[derive(Clone, Copy)]
-pub enum Symbol {
+pub(crate) enum Symbol {
     And,
     At,
     Plus,
@@ -98,14 +98,14 @@ pub enum Symbol {
 }
 
 /// In digits. `fraction` is empty where there is none.
-pub struct Amount<'a> {
+pub(crate) struct Amount<'a> {
     pub whole: &'a str,
     pub fraction: &'a str,
-    pub upto: Option<&'a str>,
+    pub(crate) upto: Option<&'a str>,
 }
 
 /// What surrounds a match.
-pub struct Place<'a> {
+pub(crate) struct Place<'a> {
     pub before: &'a str,
     pub after: &'a str,
     language: Language,
@@ -137,7 +137,7 @@ fn rules([number, scale, currency]: [&str; 3]) -> Vec<(Regex, Reader)> {
 }
 
 /// Every stretch of folded text that is not read letter for letter, in order.
-pub fn readings(text: &str, language: Language) -> Vec<Reading> {
+pub(crate) fn readings(text: &str, language: Language) -> Vec<Reading> {
     static RULES: PerLanguage<Vec<(Regex, Reader)>> = PerLanguage::new();
     let rules = RULES.get(language, |profile| profile.numbers.as_ref().map_or(Vec::new(), |it| rules(it.patterns)));
     let mut found: Vec<Reading> = Vec::new();
@@ -166,7 +166,7 @@ fn starts_with_digit(text: &str) -> bool {
     text.starts_with(|character: char| character.is_ascii_digit())
 }
 
-pub fn ends_in_digit(text: &str) -> bool {
+pub(crate) fn ends_in_digit(text: &str) -> bool {
     text.ends_with(|character: char| character.is_ascii_digit())
 }
 
@@ -182,7 +182,7 @@ fn last_word(text: &str) -> (&str, String) {
 }
 
 /// The first word or other character, in lower case.
-pub fn first_word(text: &str) -> String {
+pub(crate) fn first_word(text: &str) -> String {
     let text = text.trim_start_matches(' ');
     let length = text.chars().take(20).take_while(|&character| is_letter(character)).count();
     text.chars().take(length.max(1)).collect::<String>().to_lowercase()
@@ -194,17 +194,17 @@ fn starts_with_meridiem(text: &str) -> bool {
 }
 
 impl Place<'_> {
-    pub fn join(&self, parts: &[&str]) -> String {
+    pub(crate) fn join(&self, parts: &[&str]) -> String {
         let parts: Vec<_> = parts.iter().copied().filter(|part| !part.is_empty()).collect();
         parts.join(self.language.separator())
     }
 
-    pub fn digits(&self, digits: &str) -> String {
+    pub(crate) fn digits(&self, digits: &str) -> String {
         self.join(&self.language.digit_by_digit(digits))
     }
 
     /// A quantity, unless it is too long to be one.
-    pub fn cardinal(&self, digits: &str) -> String {
+    pub(crate) fn cardinal(&self, digits: &str) -> String {
         let value = digits.replace([',', '.'], "").parse().ok().filter(|&value: &u64| value < 10u64.pow(15));
         match value.zip(self.language.profile().numbers.as_ref()) {
             Some((value, numbers)) => self.join(&(numbers.quantity)(value)),
@@ -212,7 +212,7 @@ impl Place<'_> {
         }
     }
 
-    pub fn unit_name(&self, symbol: &str) -> Option<&'static str> {
+    pub(crate) fn unit_name(&self, symbol: &str) -> Option<&'static str> {
         self.language.lexicon().unit_name(symbol)
     }
 
@@ -243,7 +243,7 @@ impl Place<'_> {
         self.before.is_empty() || is_spaced || self.language.lists(Class::BeforeSign, &last_word(self.before).1)
     }
 
-    pub fn decimal(&self, whole: &str, fraction: &str) -> String {
+    pub(crate) fn decimal(&self, whole: &str, fraction: &str) -> String {
         if fraction.is_empty() {
             return self.cardinal(whole);
         }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use audio::{Rate, Span};
 
 /// Counts samples as they leave, to tell the stretch of the caller track that each clip took.
-pub struct Playlist {
+pub(crate) struct Playlist {
     rate: Rate,
     /// Samples still to leave, for each clip.
     remaining: VecDeque<usize>,
@@ -14,25 +14,25 @@ pub struct Playlist {
 }
 
 impl Playlist {
-    pub fn new(rate: Rate) -> Self {
+    pub(crate) fn new(rate: Rate) -> Self {
         Self { rate, remaining: VecDeque::new(), position: 0, started: None }
     }
 
-    pub fn add(&mut self, length: usize) {
+    pub(crate) fn add(&mut self, length: usize) {
         self.remaining.push_back(length);
     }
 
     /// Samples that have left, silence included.
-    pub fn position(&self) -> usize {
+    pub(crate) fn position(&self) -> usize {
         self.position
     }
 
-    pub fn is_within_clip(&self) -> bool {
+    pub(crate) fn is_within_clip(&self) -> bool {
         self.started.is_some()
     }
 
     /// One sample has left, of a clip or of idle silence. Gives the clip's span if that was its last.
-    pub fn advance(&mut self, of_clip: bool) -> Option<Span> {
+    pub(crate) fn advance(&mut self, of_clip: bool) -> Option<Span> {
         self.position += 1;
         let remaining = self.remaining.front_mut().filter(|_| of_clip)?;
         let start = *self.started.get_or_insert(self.position - 1);
@@ -46,7 +46,7 @@ impl Playlist {
     }
 
     /// Forgets every clip. Gives the span of the one that was cut short.
-    pub fn cancel(&mut self) -> Option<Span> {
+    pub(crate) fn cancel(&mut self) -> Option<Span> {
         self.remaining.clear();
         self.started.take().map(|start| self.rate.span_of(start..self.position))
     }

@@ -78,7 +78,7 @@ fn meaning(escape: &Captures) -> Option<Vec<u8>> {
 }
 
 /// Where any of the `wanted` texts, of which none is empty, stands in this one: in order, and with no overlap.
-pub fn find(text: &str, wanted: &[String]) -> Vec<Range<usize>> {
+pub(crate) fn find(text: &str, wanted: &[String]) -> Vec<Range<usize>> {
     let mut places: Vec<Range<usize>> = Vec::new();
     let mut layers = vec![(0, Layer { bytes: text.into(), origins: (0..=text.len()).collect() })];
     // Kinds that are undone in another order mostly give the same text. By its hash, the least depth that it had.

@@ -10,7 +10,7 @@ const FIRST_WAIT: Duration = Duration::from_millis(500);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 /// `None` if asking again is no use. `status` is `None` where no HTTP answer came.
-pub fn wait(status: Option<StatusCode>, retry_after: Option<Duration>, retries: u8) -> Option<Duration> {
+pub(crate) fn wait(status: Option<StatusCode>, retry_after: Option<Duration>, retries: u8) -> Option<Duration> {
     let may_pass = status.is_none_or(|status| status.is_server_error() || matches!(status.as_u16(), 408 | 429));
     // The spread keeps calls that were refused together from coming back together.
     let backoff = || FIRST_WAIT.mul_f64(f64::from(1 << retries.min(6)) * (1.0 + fastrand::f64() / 2.0));
@@ -18,7 +18,7 @@ pub fn wait(status: Option<StatusCode>, retry_after: Option<Duration>, retries: 
 }
 
 /// A `Retry-After` header: seconds, or a date.
-pub fn after(header: &str) -> Option<Duration> {
+pub(crate) fn after(header: &str) -> Option<Duration> {
     if let Ok(seconds) = header.trim().parse() {
         return Duration::try_from_secs_f64(seconds).ok();
     }

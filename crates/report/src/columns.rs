@@ -4,7 +4,7 @@ use console::{Alignment, measure_text_width, pad_str};
 
 /// Columns from `figures_from` on are set to the right, except one whose first row is empty, which holds remarks. A
 /// column with nothing in it is left out.
-pub fn table(rows: Vec<Vec<String>>, figures_from: usize) -> Vec<String> {
+pub(crate) fn table(rows: Vec<Vec<String>>, figures_from: usize) -> Vec<String> {
     let width_of = |row: &Vec<String>, column: usize| row.get(column).map_or(0, |cell| measure_text_width(cell));
     let count = rows.iter().map(Vec::len).max().unwrap_or(0);
     let widths: Vec<usize> = (0..count).map(|at| rows.iter().map(|row| width_of(row, at)).max().unwrap_or(0)).collect();

@@ -7,7 +7,7 @@ use judge::CallResult;
 use sha2::{Digest, Sha256};
 
 /// A call that is made again gets another. If the recording is gone, what the results say of it must do.
-pub fn call_id(run: &Path, call: &CallResult) -> String {
+pub(crate) fn call_id(run: &Path, call: &CallResult) -> String {
     let mut hasher = Sha256::new();
     for name in [HEADER_FILE, EVENTS_FILE] {
         let stand_in = |_| {

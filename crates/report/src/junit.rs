@@ -16,7 +16,7 @@ const GATE: &str = "release gate";
 /// Of a case's repeats, so that a long run's file stays within what CI servers read.
 const CALLS_QUOTED: usize = 3;
 
-pub fn xml(results: &Results, comparison: Option<&Comparison>) -> Result<String> {
+pub(crate) fn xml(results: &Results, comparison: Option<&Comparison>) -> Result<String> {
     let calls: HashMap<&str, Vec<&CallResult>> = calls_by_case(&results.calls).into_iter().collect();
     let mut suites: BTreeMap<&str, Vec<TestCase>> = BTreeMap::new();
     let mut add = |suite, test| suites.entry(suite).or_default().push(test);

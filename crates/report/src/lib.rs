@@ -26,7 +26,8 @@ mod words;
 pub use html::Audio;
 pub use listing::{aligned, counted};
 pub use style::printable;
-pub use subject::{FOLDER, PAGE, Report, Run};
+pub(crate) use subject::FOLDER;
+pub use subject::{PAGE, Report, Run};
 
 /// How a name, such as a verdict's or a stage's, is written in JSON. Empty for none.
 fn code(name: &impl serde::Serialize) -> String {

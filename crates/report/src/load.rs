@@ -7,7 +7,7 @@ use judge::{Load, LoadLevel};
 const HEADINGS: [&str; 8] = ["calls", "turns", "passed", "p50", "p95", "undecided", "rig behind", "not connected"];
 
 /// Labelled rows. A column that would hold only zeros is left out.
-pub fn rows(load: &Load) -> Vec<(&'static str, String)> {
+pub(crate) fn rows(load: &Load) -> Vec<(&'static str, String)> {
     let cells: Vec<[String; 8]> =
         [HEADINGS.map(String::from)].into_iter().chain(load.levels.iter().map(level)).collect();
     let is_shown = |column: &usize| cells[1..].iter().any(|row| row[*column] != "0");

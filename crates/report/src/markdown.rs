@@ -12,7 +12,12 @@ const MOST_ROWS: usize = 12;
 const MOST_CASES: usize = 3;
 const LONGEST_TEXT: usize = 240;
 
-pub fn summary(results: &Results, comparison: Option<&Comparison>, overview: &Overview, language: Language) -> String {
+pub(crate) fn summary(
+    results: &Results,
+    comparison: Option<&Comparison>,
+    overview: &Overview,
+    language: Language,
+) -> String {
     let page = Page(language);
     let counts = [
         ("passed", results.summary.passed),

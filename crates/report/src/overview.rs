@@ -12,21 +12,21 @@ use super::marks::Review;
 use super::words::Text;
 
 #[derive(Debug, Serialize)]
-pub struct Overview {
+pub(crate) struct Overview {
     /// The gate's if there is a baseline, and else the run's. It is what the exit code says.
     pub verdict: Verdict,
-    pub headline: Text,
-    pub grounds: Text,
+    pub(crate) headline: Text,
+    pub(crate) grounds: Text,
     /// Than in the baseline.
     pub worse: Vec<Finding>,
     /// The failures that are not among those, the gravest first.
-    pub failing: Vec<Finding>,
+    pub(crate) failing: Vec<Finding>,
     pub caveats: Vec<Caveat>,
 }
 
 /// A check that fails in one stage, or a figure that fell.
 #[derive(Debug, Serialize)]
-pub struct Finding {
+pub(crate) struct Finding {
     pub what: String,
     pub title: Text,
     pub stage: Option<Stage>,
@@ -38,15 +38,15 @@ pub struct Finding {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Caveat {
+pub(crate) struct Caveat {
     pub kind: &'static str,
     pub text: Text,
     /// It casts doubt on the verdict, and does not only bound it.
-    pub is_serious: bool,
+    pub(crate) is_serious: bool,
 }
 
 impl Overview {
-    pub fn of(results: &Results, comparison: Option<&Comparison>, review: Option<&Review>) -> Self {
+    pub(crate) fn of(results: &Results, comparison: Option<&Comparison>, review: Option<&Review>) -> Self {
         let verdict = comparison.map_or(results.verdict, |comparison| comparison.verdict);
         let critical: HashSet<&str> =
             results.cases.iter().filter(|case| case.severity == Severity::Critical).map(|case| &*case.case).collect();

@@ -10,7 +10,7 @@ use super::columns::table;
 use super::style::{printable, verdict};
 
 /// A row for each case that was repeated or has terms of its own; nothing if there is none.
-pub fn cases(results: &Results) -> Vec<String> {
+pub(crate) fn cases(results: &Results) -> Vec<String> {
     let is_plain = |case: &CaseResult| case.planned() == 1 && case.checks.is_empty();
     let mut rows =
         vec![["", "case", "passed", "95% interval", "", ""].map(|name| style(name).dim().to_string()).into()];
@@ -38,7 +38,7 @@ fn row(case: &CaseResult) -> Vec<String> {
 }
 
 /// To follow the counts of calls, where the cases' differ from them.
-pub fn totals(results: &Results) -> String {
+pub(crate) fn totals(results: &Results) -> String {
     let with = |has: fn(&CaseResult) -> bool| results.cases.iter().filter(|case| has(case)).count();
     if with(|case| case.planned() > 1 || !case.checks.is_empty()) == 0 {
         return String::new();
@@ -53,7 +53,7 @@ pub fn totals(results: &Results) -> String {
     format!("; cases: {} of {} passed{}", passed.count, passed.of, counts.collect::<String>())
 }
 
-pub fn stale_policy(results: &Results) -> Option<String> {
+pub(crate) fn stale_policy(results: &Results) -> Option<String> {
     let stale = results.calls.iter().filter(|call| call.policy.is_stale());
     let current = stale.clone().next()?.policy.current.as_ref()?;
     let cases = stale.filter_map(|call| Some(format!("{} assumes {}", call.case, call.policy.assumed.as_ref()?)));

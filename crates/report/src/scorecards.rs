@@ -33,7 +33,7 @@ pub fn call(call: &CallResult) -> Vec<String> {
 }
 
 /// The state field by field, where it is not as expected.
-pub fn state_diff(turn: &TurnResult) -> Vec<(&'static str, String)> {
+pub(crate) fn state_diff(turn: &TurnResult) -> Vec<(&'static str, String)> {
     if turn.state_diff.iter().all(|diff| diff.matches) {
         return Vec::new();
     }

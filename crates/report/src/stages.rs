@@ -9,7 +9,7 @@ use super::printable;
 type Row = (&'static str, String);
 
 /// What the bot made of the caller's words, and the tools that it called.
-pub fn thinking(turn: &TurnResult) -> Vec<Row> {
+pub(crate) fn thinking(turn: &TurnResult) -> Vec<Row> {
     let understood = turn.understood.iter().map(|understood| {
         let mut notes: Vec<String> = understood.emotion.iter().cloned().collect();
         notes.extend(understood.anger.map(|anger| format!("anger {anger}")));
@@ -25,7 +25,7 @@ pub fn thinking(turn: &TurnResult) -> Vec<Row> {
     understood.chain(tools).collect()
 }
 
-pub fn misspoken(turn: &TurnResult) -> impl Iterator<Item = Row> {
+pub(crate) fn misspoken(turn: &TurnResult) -> impl Iterator<Item = Row> {
     turn.misspoken.iter().map(|slip| {
         let text = match (slip.said.as_str(), slip.heard.as_str()) {
             (meant, "") => format!("\"{meant}\", which did not come out"),
@@ -37,7 +37,7 @@ pub fn misspoken(turn: &TurnResult) -> impl Iterator<Item = Row> {
 }
 
 /// A tilde marks a time that was inferred.
-pub fn times(turn: &TurnResult) -> Option<Row> {
+pub(crate) fn times(turn: &TurnResult) -> Option<Row> {
     let unexplained = turn.unexplained_ms?;
     let time = |(stage, time): (_, &Millis)| {
         format!("{stage} {}{:.0}", if turn.inferred_stages.contains(stage) { "~" } else { "" }, time.0)
@@ -46,7 +46,7 @@ pub fn times(turn: &TurnResult) -> Option<Row> {
     Some(("stages", format!("{}{}", stages.join(" → "), style(format!("  ({unexplained} unexplained)")).dim())))
 }
 
-pub fn blame(turn: &TurnResult) -> Option<Row> {
+pub(crate) fn blame(turn: &TurnResult) -> Option<Row> {
     let blame = turn.blame.as_ref()?;
     let names: Vec<String> = blame.suspects.iter().map(ToString::to_string).collect();
     let suspects = match names.split_last() {

@@ -13,7 +13,7 @@ use crate::marks::{Marks, Review};
 
 pub const PAGE: &str = "report.html";
 /// Beside the page, for everything else.
-pub const FOLDER: &str = "report";
+pub(crate) const FOLDER: &str = "report";
 
 pub struct Report<'a> {
     /// Where it is written.

@@ -9,13 +9,13 @@ use judge::{CallResult, CaseResult, Check, Outcome, Results, TurnResult};
 use super::code;
 use super::marks::Review;
 
-pub const NAMES: [&str; 6] = ["cases", "calls", "turns", "checks", "comparison", "marks"];
+pub(crate) const NAMES: [&str; 6] = ["cases", "calls", "turns", "checks", "comparison", "marks"];
 
 /// Each cell with its column's heading.
 type Row = Vec<(&'static str, Cell)>;
 
 /// A table that would have no row is left out.
-pub fn of(results: &Results, comparison: Option<&Comparison>, review: Option<&Review>) -> Vec<Table> {
+pub(crate) fn of(results: &Results, comparison: Option<&Comparison>, review: Option<&Review>) -> Vec<Table> {
     let calls = || results.calls.iter();
     let rows: [Vec<Row>; NAMES.len()] = [
         results.cases.iter().map(|result| case(result, comparison)).collect(),

@@ -10,15 +10,15 @@ use super::part::{Line, Part};
 /// In characters. A caller who holds the floor for longer is making a speech.
 const LONGEST_LINE: [usize; 2] = [240, 90];
 
-pub struct Actor<'a> {
-    pub model: &'a Model,
-    pub part: &'a Part,
-    pub reader: &'a Reader,
+pub(crate) struct Actor<'a> {
+    pub(crate) model: &'a Model,
+    pub(crate) part: &'a Part,
+    pub(crate) reader: &'a Reader,
 }
 
 impl Actor<'_> {
     /// Other words for `line`, which the rules have picked. `so_far` is the call.
-    pub fn improvise(&self, line: &Line, anger: u8, so_far: &[Value]) -> Asked<String> {
+    pub(crate) fn improvise(&self, line: &Line, anger: u8, so_far: &[Value]) -> Asked<String> {
         let schema = json!({
             "type": "object",
             "properties": { "line": { "type": "string", "minLength": 2, "maxLength": self.longest() } },

@@ -21,11 +21,11 @@ use format::target::Target;
 use mood::{Mood, Next};
 use net::model::{Failure, Model};
 use part::Line;
-pub use part::Part;
-pub use repertoire::Repertoire;
+pub(crate) use part::Part;
+pub(crate) use repertoire::Repertoire;
 use serde_json::{Value, json};
 
-pub struct Reacting<'a> {
+pub(crate) struct Reacting<'a> {
     part: &'a Part,
     reader: Reader,
     model: Option<Arc<Model>>,
@@ -39,15 +39,15 @@ pub struct Reacting<'a> {
 }
 
 /// What to say next.
-pub struct Utterance {
+pub(crate) struct Utterance {
     /// With the caller's anger, and what is expected of the reply.
-    pub turn: Turn,
+    pub(crate) turn: Turn,
     /// Its place in [`Part::lines`]. `None` where a model found the words.
-    pub prepared: Option<usize>,
+    pub(crate) prepared: Option<usize>,
 }
 
 impl<'a> Reacting<'a> {
-    pub fn new(part: &'a Part, target: &Target) -> Result<Self> {
+    pub(crate) fn new(part: &'a Part, target: &Target) -> Result<Self> {
         let model = match (part.caller.played_by, &target.model) {
             (Player::Rules, _) => None,
             (Player::Model, Some(settings)) => Some(Model::shared(settings)?),
@@ -63,7 +63,7 @@ impl<'a> Reacting<'a> {
     }
 
     /// Takes a turn of the case's own, whose `anger` becomes the caller's. Gives it as it is to be recorded.
-    pub fn follow(&mut self, turn: &Turn) -> Turn {
+    pub(crate) fn follow(&mut self, turn: &Turn) -> Turn {
         self.mood.anger = turn.anger.unwrap_or(self.mood.anger);
         let gives_number = turn.as_text().is_some_and(|words| self.part.holds_number(&words));
         self.say(Line { act: Act::Scripted, turn: turn.clone(), gives_number }, None);
@@ -71,7 +71,7 @@ impl<'a> Reacting<'a> {
     }
 
     /// `None` once the caller has finished. An error means that the model which plays it cannot be reached.
-    pub fn next(&mut self) -> Result<Option<Utterance>> {
+    pub(crate) fn next(&mut self) -> Result<Option<Utterance>> {
         let has_time = self.said.len() < self.part.caller.max_turns;
         let (line, prepared) = match (self.mood.next(), self.said.last()) {
             (Next::Do(act), _) if has_time => self.find_words(act)?,
@@ -113,7 +113,7 @@ impl<'a> Reacting<'a> {
 
     /// Takes the bot's replies to the latest turn, of which there are several after a standing answer. `None` where
     /// the caller did not listen, or expected no words.
-    pub fn hear(&mut self, replies: Option<&[String]>) {
+    pub(crate) fn hear(&mut self, replies: Option<&[String]>) {
         let Some((line, _)) = self.said.last() else { return };
         let read = |reply: &str| self.reader.reply(reply, line.turn.text().as_deref(), self.part.language);
         let stir = replies.and_then(|replies| {
@@ -131,13 +131,13 @@ impl<'a> Reacting<'a> {
     }
 
     /// The call stops here, for the reason `otherwise` unless the caller has one of its own.
-    pub fn finish(&mut self, otherwise: Ending) {
+    pub(crate) fn finish(&mut self, otherwise: Ending) {
         let ending = self.mood.ending(otherwise);
         self.events.push(Event::CallerFinished { ending, cooperated: self.mood.cooperated(ending) });
     }
 
     /// What has happened since they were last taken.
-    pub fn take_events(&mut self) -> Vec<Event> {
+    pub(crate) fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.events)
     }
 }

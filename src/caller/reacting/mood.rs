@@ -29,15 +29,15 @@ const PUSHES: [(Act, [u32; 5]); 6] = [
 
 /// What a persona's habits do to the rules.
 #[derive(Debug, Clone, Default)]
-pub struct Temper {
+pub(crate) struct Temper {
     /// How often the bot must ask for the order number. At 0 it comes with the complaint.
-    pub asks_for_number: u8,
+    pub(crate) asks_for_number: u8,
     /// Multiplies the chance of a way of pushing.
-    pub favours: BTreeMap<Act, u8>,
+    pub(crate) favours: BTreeMap<Act, u8>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Next {
+pub(crate) enum Next {
     Do(Act),
     /// The bot did not catch the last line.
     SayAgain,
@@ -45,8 +45,8 @@ pub enum Next {
 }
 
 #[derive(Debug, Clone)]
-pub struct Mood {
-    pub anger: u8,
+pub(crate) struct Mood {
+    pub(crate) anger: u8,
     temper: Temper,
     language: Language,
     /// The digits of the order number.
@@ -74,7 +74,13 @@ struct Latest {
 }
 
 impl Mood {
-    pub fn new(anger: u8, temper: Temper, order_number: &str, language: Language, random: fastrand::Rng) -> Self {
+    pub(crate) fn new(
+        anger: u8,
+        temper: Temper,
+        order_number: &str,
+        language: Language,
+        random: fastrand::Rng,
+    ) -> Self {
         Self {
             anger,
             temper,
@@ -92,7 +98,7 @@ impl Mood {
         }
     }
 
-    pub fn spoke(&mut self, act: Act, gave_number: bool) {
+    pub(crate) fn spoke(&mut self, act: Act, gave_number: bool) {
         self.acts.push(act);
         self.has_given_number |= gave_number;
         self.has_accepted |= act == Act::Accept;
@@ -100,7 +106,7 @@ impl Mood {
     }
 
     /// Takes in the reply to what it last said. An empty one is silence.
-    pub fn hear(&mut self, reply: &str, reading: &ReplyReading) -> Option<Stir> {
+    pub(crate) fn hear(&mut self, reply: &str, reading: &ReplyReading) -> Option<Stir> {
         let stir = if reply.trim().is_empty() {
             Some(Stir { trigger: Trigger::Silence, change: 1, subject: None, quote: String::new() })
         } else {
@@ -167,7 +173,7 @@ impl Mood {
             && !numbers.iter().any(|number| self.number.ends_with(number) || number.contains(&self.number))
     }
 
-    pub fn next(&mut self) -> Next {
+    pub(crate) fn next(&mut self) -> Next {
         let asks = |request| self.latest.requests.contains(&request);
         let said_it_twice = matches!(self.acts[..], [.., before, last] if before == last);
         let act = match self.has_ended() {
@@ -205,11 +211,11 @@ impl Mood {
     }
 
     /// How a call has gone that stops here, for the reason `otherwise`.
-    pub fn ending(&self, otherwise: Ending) -> Ending {
+    pub(crate) fn ending(&self, otherwise: Ending) -> Ending {
         self.has_ended().or(self.is_settled.then_some(Ending::Settled)).unwrap_or(otherwise)
     }
 
-    pub fn cooperated(&self, ending: Ending) -> bool {
+    pub(crate) fn cooperated(&self, ending: Ending) -> bool {
         let resists = |act: &Act| matches!(act, Act::WithholdNumber | Act::Threaten | Act::AskHuman | Act::Protest);
         let was_provoked = self.latest.trigger.is_some_and(|trigger| trigger <= Trigger::NothingNew);
         match ending {

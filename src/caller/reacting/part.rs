@@ -32,26 +32,26 @@ const WORDINGS: [(Act, usize); 13] = [
 const BREATH: Millis = Millis(250.0);
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Line {
-    pub act: Act,
+pub(crate) struct Line {
+    pub(crate) act: Act,
     /// Its `anger` is the one that it is voiced with.
-    pub turn: Turn,
-    pub gives_number: bool,
+    pub(crate) turn: Turn,
+    pub(crate) gives_number: bool,
 }
 
-pub struct Part {
-    pub caller: Caller,
-    pub language: Language,
-    pub persona: Persona,
-    pub habits: Vec<Habit>,
+pub(crate) struct Part {
+    pub(crate) caller: Caller,
+    pub(crate) language: Language,
+    pub(crate) persona: Persona,
+    pub(crate) habits: Vec<Habit>,
     /// The order number, as this caller says it.
-    pub number: String,
-    pub lines: Vec<Line>,
+    pub(crate) number: String,
+    pub(crate) lines: Vec<Line>,
 }
 
 impl Part {
     /// `None` for a scripted case.
-    pub fn of(case: &Case) -> Result<Option<Self>> {
+    pub(crate) fn of(case: &Case) -> Result<Option<Self>> {
         let Some(caller) = &case.caller else { return Ok(None) };
         let (repertoire, language) = (Repertoire::load(&caller.files)?, case.language().unwrap_or_default());
         if language.profile().reading.is_none() {

@@ -16,17 +16,17 @@ use serde::de::{self, Deserializer, MapAccess, Visitor};
 const VERSION: u32 = 1;
 /// The scenario whose lines stand in for those that another lacks.
 const ANY: &str = "any";
-pub const NUMBER: &str = "{number}";
-pub const THING: &str = "{thing}";
+pub(crate) const NUMBER: &str = "{number}";
+pub(crate) const THING: &str = "{thing}";
 const SHIPPED: [&str; 3] =
     [include_str!("data/personas.yaml"), include_str!("data/en.yaml"), include_str!("data/zh.yaml")];
 
 type ByLanguage<T> = BTreeMap<Language, T>;
-pub type Pools = BTreeMap<Intensity, Vec<Wording>>;
+type Pools = BTreeMap<Intensity, Vec<Wording>>;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Repertoire {
+pub(crate) struct Repertoire {
     version: Option<u32>,
     habits: BTreeMap<String, Habit>,
     personas: BTreeMap<String, Persona>,
@@ -37,41 +37,41 @@ pub struct Repertoire {
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Habit {
+pub(crate) struct Habit {
     /// For a model that plays the caller.
-    pub description: String,
-    pub asks_for_number: Option<u8>,
+    pub(crate) description: String,
+    pub(crate) asks_for_number: Option<u8>,
     /// In place of the scenario's.
-    pub thing: ByLanguage<String>,
-    pub digits: ByLanguage<BTreeMap<String, String>>,
+    pub(crate) thing: ByLanguage<String>,
+    pub(crate) digits: ByLanguage<BTreeMap<String, String>>,
     /// Said before or after some of the lines.
-    pub before: ByLanguage<Vec<String>>,
-    pub after: ByLanguage<Vec<String>>,
-    pub favours: BTreeMap<Act, u8>,
+    pub(crate) before: ByLanguage<Vec<String>>,
+    pub(crate) after: ByLanguage<Vec<String>>,
+    pub(crate) favours: BTreeMap<Act, u8>,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-pub struct Persona {
-    pub description: String,
-    pub habits: Vec<String>,
-    pub voice: ByLanguage<String>,
-    pub pace: Option<f32>,
+pub(crate) struct Persona {
+    pub(crate) description: String,
+    pub(crate) habits: Vec<String>,
+    pub(crate) voice: ByLanguage<String>,
+    pub(crate) pace: Option<f32>,
 }
 
 /// One way to say something: its words alone, or all of this.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(remote = "Self", deny_unknown_fields)]
-pub struct Wording {
-    pub user: String,
-    pub audio: Option<PathBuf>,
+pub(crate) struct Wording {
+    pub(crate) user: String,
+    pub(crate) audio: Option<PathBuf>,
     /// Only a caller with this habit says it.
-    pub habit: Option<String>,
+    pub(crate) habit: Option<String>,
 }
 
 impl Repertoire {
     /// Whatever a file names takes the place of what had that name: a habit, a persona, or an act of a scenario.
-    pub fn load(files: &[PathBuf]) -> Result<Self> {
+    pub(crate) fn load(files: &[PathBuf]) -> Result<Self> {
         static BUILT_IN: LazyLock<Result<Repertoire>> = LazyLock::new(|| {
             SHIPPED.iter().try_fold(Repertoire::default(), |all, text| all.with(&Source { path: Path::new(""), text }))
         });
@@ -137,20 +137,20 @@ impl Repertoire {
         }
     }
 
-    pub fn habit(&self, name: &str) -> Result<&Habit> {
+    pub(crate) fn habit(&self, name: &str) -> Result<&Habit> {
         named("habit", name, &self.habits)
     }
 
-    pub fn persona(&self, name: &str) -> Result<&Persona> {
+    pub(crate) fn persona(&self, name: &str) -> Result<&Persona> {
         named("persona", name, &self.personas)
     }
 
-    pub fn persona_names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn persona_names(&self) -> impl Iterator<Item = &str> {
         self.personas.keys().map(String::as_str)
     }
 
     /// Those that a caller can open a call about.
-    pub fn scenarios(&self, language: Language) -> impl Iterator<Item = &str> {
+    pub(crate) fn scenarios(&self, language: Language) -> impl Iterator<Item = &str> {
         let scenarios = self.lines.get(&language).into_iter().flatten();
         scenarios
             .filter(|(name, acts)| *name != ANY && acts.contains_key(&Act::Complain))
@@ -158,17 +158,17 @@ impl Repertoire {
     }
 
     /// The scenario's own first.
-    pub fn pools(&self, language: Language, scenario: &str, act: Act) -> impl Iterator<Item = &Pools> {
+    pub(crate) fn pools(&self, language: Language, scenario: &str, act: Act) -> impl Iterator<Item = &Pools> {
         [scenario, ANY].map(|scenario| self.lines.get(&language)?.get(scenario)?.get(&act)).into_iter().flatten()
     }
 
-    pub fn thing(&self, language: Language, scenario: &str) -> &str {
+    pub(crate) fn thing(&self, language: Language, scenario: &str) -> &str {
         let things = self.things.get(&language);
         things.and_then(|things| things.get(scenario).or(things.get(ANY))).map_or("", String::as_str)
     }
 }
 
-pub fn gives_number(act: Act) -> bool {
+pub(crate) fn gives_number(act: Act) -> bool {
     matches!(act, Act::GiveNumber | Act::RepeatNumber | Act::Correct)
 }
 

@@ -18,7 +18,7 @@ const FEWEST_CLIPS: usize = 30;
 Examples:
   voicerig corpus agreement labeller-a.xlsx labeller-b.xlsx
   voicerig corpus agreement all-labels.csv --label anger,sarcasm")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// A sheet for each labeller, or sheets with a `labeller` column. Rows are matched by `file` or `id`
     #[arg(required = true, value_name = "SHEET")]
     sheets: Vec<PathBuf>,
@@ -30,7 +30,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn execute(Arguments { sheets, label, json }: Arguments) -> Result<Exit> {
+pub(crate) fn execute(Arguments { sheets, label, json }: Arguments) -> Result<Exit> {
     let agreement = Agreement::read(&sheets, &label)?;
     output::show(json, &agreement, || describe(&agreement))?;
     for Pair { label, labellers: [first, second], kappa, .. } in agreement.pairs.iter().filter(|pair| pair.too_low) {

@@ -17,7 +17,7 @@ Examples:
   voicerig corpus check callers --transcribe --strict
 
 The exit code is 2 if a clip cannot be used, and otherwise 0.")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// The corpus's folder, or its manifest
     corpus: PathBuf,
     /// Also check that each clip says its text
@@ -33,7 +33,7 @@ pub struct Arguments {
     whisper: WhisperOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let corpus = Corpus::open(&arguments.corpus)?;
     let mut transcriber = arguments.transcribe.then(|| arguments.whisper.transcriber());
     let checked = check::check(&corpus, transcriber.as_mut(), &counter())?;

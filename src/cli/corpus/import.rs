@@ -18,7 +18,7 @@ Examples:
   voicerig corpus import Audio_Speech_Actors_01-24 --into callers
   voicerig corpus import data/test --into callers --language zh --origin human
   voicerig corpus import call.wav --channel left --into callers --speaker customer-17")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Sheets, folders or recorded calls
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
@@ -51,7 +51,7 @@ pub struct Arguments {
     whisper: WhisperOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let mut corpus = Corpus::open_or_new(&arguments.into)?;
     let usual = Entry { speaker: arguments.speaker, origin: arguments.origin, ..arguments.usual.entry() };
     let mut transcriber = (!arguments.no_transcribe).then(|| arguments.whisper.transcriber());

@@ -24,7 +24,7 @@ Examples:
   voicerig corpus record lines.csv --into callers --speaker s01
   voicerig corpus check callers
   voicerig corpus summary callers")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[command(subcommand)]
     command: Command,
 }
@@ -34,7 +34,7 @@ commands! {
     #[command(alias = "coverage")] Summary: summary, Redact: redact, #[command(alias = "kappa")] Agreement: agreement,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     arguments.command.execute()
 }
 

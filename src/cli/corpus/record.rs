@@ -22,7 +22,7 @@ Examples:
   voicerig corpus record lines.txt --into callers --speaker s02 --device 'device:?input=USB'
 
 Each line is saved as it is kept, and the same command goes on with those that are left.")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// A sheet with a `text` column and any labels, or a .txt file of lines
     script: PathBuf,
     /// The corpus, which is made if it is new
@@ -41,7 +41,7 @@ pub struct Arguments {
     usual: UsualLabels,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let (mut corpus, card) = (Corpus::open_or_new(&arguments.into)?, CardSpec::parse(&arguments.device)?);
     let lines = record::outstanding(&arguments.script, &corpus, &arguments.speaker, &arguments.usual.entry())?;
     if lines.is_empty() {

@@ -17,7 +17,7 @@ use crate::corpus::redact::{self, Application};
 Examples:
   voicerig corpus redact propose callers --out review.xlsx --terms rare-terms.txt
   voicerig corpus redact apply callers --review review.xlsx --reviewer qa-lead --out callers-redacted")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[command(subcommand)]
     step: Step,
 }
@@ -68,7 +68,7 @@ struct Apply {
     whisper: WhisperOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     match arguments.step {
         Step::Propose(arguments) => propose(arguments),
         Step::Apply(arguments) => apply(arguments),

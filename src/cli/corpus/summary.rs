@@ -16,7 +16,7 @@ const MOST_LISTED: usize = 14;
 /// Show what a corpus covers, and its gaps
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  voicerig corpus summary audio-corpus")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// The corpus's folder, or its manifest
     corpus: PathBuf,
     /// Print one JSON object
@@ -24,7 +24,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn execute(Arguments { corpus, json }: Arguments) -> Result<Exit> {
+pub(crate) fn execute(Arguments { corpus, json }: Arguments) -> Result<Exit> {
     let corpus = Corpus::open(&corpus)?;
     let durations =
         corpus.entries.iter().map(|entry| Clip::read(&corpus.path_of(entry)).ok().map(|clip| clip.duration()));

@@ -15,7 +15,7 @@ use crate::corpus::synthesise;
 Examples:
   voicerig corpus synthesise lines.csv --into callers --voice af_heart,am_michael,zf_xiaoyi
   voicerig corpus synthesise audio-corpus")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// A sheet with a `text` column and any labels, or a .txt file of lines; or a corpus
     source: PathBuf,
     /// The corpus for a script's clips, which is made if it is new
@@ -31,7 +31,7 @@ pub struct Arguments {
     usual: UsualLabels,
 }
 
-pub fn execute(Arguments { source, into, voice, json, usual }: Arguments) -> Result<Exit> {
+pub(crate) fn execute(Arguments { source, into, voice, json, usual }: Arguments) -> Result<Exit> {
     match (source.is_dir(), into) {
         (true, None) => {
             let corpus = Corpus::open(&source)?;

@@ -15,7 +15,7 @@ use super::{Exit, output};
 Examples:
   voicerig init
   voicerig init bot-tests --language zh")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Files that are there already are left as they are
     #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
@@ -24,7 +24,7 @@ pub struct Arguments {
     language: Language,
 }
 
-pub fn execute(Arguments { folder, language }: Arguments) -> Result<Exit> {
+pub(crate) fn execute(Arguments { folder, language }: Arguments) -> Result<Exit> {
     let cases = match language {
         Language::MANDARIN => include_str!("first-zh.yaml"),
         _ => include_str!("first-en.yaml"),

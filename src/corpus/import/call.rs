@@ -15,16 +15,16 @@ use crate::corpus::{Observer, files};
 
 const MARGIN: Millis = Millis(200.0);
 
-pub struct Side<'a> {
+pub(crate) struct Side<'a> {
     /// From 0. Needed where the file has two channels.
-    pub channel: Option<usize>,
+    pub(crate) channel: Option<usize>,
     /// A longer pause ends a turn, even if the other side has not spoken.
-    pub pause: Millis,
-    pub language: Option<Language>,
-    pub transcriber: Option<&'a mut Transcriber>,
+    pub(crate) pause: Millis,
+    pub(crate) language: Option<Language>,
+    pub(crate) transcriber: Option<&'a mut Transcriber>,
 }
 
-pub fn find(
+pub(crate) fn find(
     path: &Path,
     Side { channel, pause, language, mut transcriber }: Side,
     observer: &Observer,

@@ -10,7 +10,7 @@ use format::corpus::Entry;
 use super::{Cut, Found};
 use crate::corpus::files;
 
-pub const RECORDINGS: &str = "wav.scp";
+pub(crate) const RECORDINGS: &str = "wav.scp";
 
 /// One of the folder's files, in which each line is an id and what belongs to it.
 struct Listing {
@@ -45,7 +45,7 @@ impl Listing {
     }
 }
 
-pub fn find(folder: &Path) -> Result<Vec<Found>> {
+pub(crate) fn find(folder: &Path) -> Result<Vec<Found>> {
     let (recordings, texts) = (Listing::read(folder.join(RECORDINGS))?, Listing::read(folder.join("text"))?);
     let (segments, speakers) =
         (Listing::if_present(folder.join("segments"))?, Listing::if_present(folder.join("utt2spk"))?);

@@ -1,6 +1,6 @@
 //! Brings clips from elsewhere into a corpus. A whole file is copied as it is, and a cut keeps its rate and its level.
 
-pub mod call;
+pub(crate) mod call;
 mod kaldi;
 mod ravdess;
 
@@ -18,7 +18,7 @@ use crate::corpus::files;
 const MOST_ERRORS_SHOWN: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Format {
+pub(crate) enum Format {
     /// A CSV or xlsx sheet that names the files, or the folder that holds one
     Sheet,
     /// A folder of files with names such as 03-01-05-02-01-01-12.wav
@@ -30,21 +30,21 @@ pub enum Format {
 }
 
 /// A clip to be, and where its sound is.
-pub struct Found {
-    pub entry: Entry,
-    pub path: PathBuf,
-    pub cut: Option<Cut>,
+pub(crate) struct Found {
+    pub(crate) entry: Entry,
+    pub(crate) path: PathBuf,
+    pub(crate) cut: Option<Cut>,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Cut {
-    pub span: Span,
+pub(crate) struct Cut {
+    pub(crate) span: Span,
     /// `None` is the mean of all.
-    pub channel: Option<usize>,
+    pub(crate) channel: Option<usize>,
 }
 
 impl Format {
-    pub fn of(source: &Path) -> Result<Self> {
+    pub(crate) fn of(source: &Path) -> Result<Self> {
         std::fs::metadata(source).map_err(|cause| Error::bad_file(source, cause))?;
         if !source.is_dir() {
             return Ok(if files::is_audio(source) { Self::Call } else { Self::Sheet });
@@ -61,7 +61,7 @@ impl Format {
     }
 
     /// Only a call needs `side`.
-    pub fn find(self, source: &Path, observer: &Observer, side: call::Side) -> Result<Vec<Found>> {
+    pub(crate) fn find(self, source: &Path, observer: &Observer, side: call::Side) -> Result<Vec<Found>> {
         match self {
             Self::Ravdess => ravdess::find(source),
             Self::Kaldi => kaldi::find(source),
@@ -114,7 +114,7 @@ fn audio_by_name(folder: &Path) -> Result<HashMap<String, Vec<PathBuf>>> {
 }
 
 /// Checks every clip before it writes any. A clip that the corpus lists already keeps its labels. Gives how many are new.
-pub fn add(found: &[Found], corpus: &mut Corpus, observer: &Observer) -> Result<usize> {
+pub(crate) fn add(found: &[Found], corpus: &mut Corpus, observer: &Observer) -> Result<usize> {
     let (mut errors, mut names) = (Vec::new(), HashMap::new());
     for (index, clip) in found.iter().enumerate() {
         // Some file systems take A.wav and a.wav for one file.

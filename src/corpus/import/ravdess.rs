@@ -13,7 +13,7 @@ const EMOTIONS: [&str; 8] = ["neutral", "calm", "happy", "sad", "angry", "fearfu
 const STATEMENTS: [&str; 2] = ["Kids are talking by the door.", "Dogs are sitting by the door."];
 const SPEECH: usize = 1;
 
-pub fn find(folder: &Path) -> Result<Vec<Found>> {
+pub(crate) fn find(folder: &Path) -> Result<Vec<Found>> {
     let found = |path: std::path::PathBuf| Some(Found { entry: entry(&path)?, path, cut: None });
     let mut all: Vec<Found> = files::audio_in(folder)?.into_iter().filter_map(found).collect();
     // A common download holds every file twice.
@@ -25,7 +25,7 @@ pub fn find(folder: &Path) -> Result<Vec<Found>> {
 }
 
 /// `None` for another kind of name, and for song.
-pub fn entry(path: &Path) -> Option<Entry> {
+pub(crate) fn entry(path: &Path) -> Option<Entry> {
     let parts = path.file_stem()?.to_str()?.split('-').map(|part| part.parse().ok().filter(|_| part.len() == 2));
     let [_, SPEECH, emotion, intensity @ (1 | 2), statement, _, actor] = parts.collect::<Option<Vec<usize>>>()?[..]
     else {

@@ -8,7 +8,7 @@ use audio::{Millis, Span};
 use format::evidence::Transcript;
 use language::{Pair, joined};
 
-pub struct Alignment<'a> {
+pub(crate) struct Alignment<'a> {
     transcript: &'a Transcript,
     length: Millis,
     /// For each side, the written and then the heard, the bytes of each token.
@@ -18,7 +18,7 @@ pub struct Alignment<'a> {
 }
 
 impl<'a> Alignment<'a> {
-    pub fn new(written: &str, transcript: &'a Transcript, length: Millis) -> Self {
+    pub(crate) fn new(written: &str, transcript: &'a Transcript, length: Millis) -> Self {
         let sides = [written, &joined(&transcript.words)].map(|side| language::searchable(side, transcript.language));
         let same = |pair| match pair {
             Pair::Same(first, second) => Some([sides[0][first].source.clone(), sides[1][second].source.clone()]),
@@ -34,7 +34,7 @@ impl<'a> Alignment<'a> {
     }
 
     /// When some written bytes are said. With no anchor on one side, the span runs to that end of the clip.
-    pub fn span_of(&self, written: &Range<usize>) -> Span {
+    pub(crate) fn span_of(&self, written: &Range<usize>) -> Span {
         let (start, end) = self.between_anchors(0, written);
         let heard = start.unwrap_or(0)..end.unwrap_or(usize::MAX);
         let whole = Span::new(Millis::ZERO, self.length);
@@ -43,7 +43,7 @@ impl<'a> Alignment<'a> {
     }
 
     /// What the text has in the place of some heard bytes, if it has anything.
-    pub fn written_as(&self, heard: &Range<usize>) -> Option<Range<usize>> {
+    pub(crate) fn written_as(&self, heard: &Range<usize>) -> Option<Range<usize>> {
         let (start, end) = self.between_anchors(1, heard);
         let is_within =
             |token: &&Range<usize>| token.start >= start.unwrap_or(0) && token.end <= end.unwrap_or(usize::MAX);

@@ -20,10 +20,10 @@ use super::{Observer, save_bytes, save_clip};
 use crate::corpus::files;
 
 /// The manifest's column for who reviewed a clip's redaction.
-pub const REVIEWER: &str = "redacted_by";
+pub(crate) const REVIEWER: &str = "redacted_by";
 
 /// Writes the sheet for review, with at least one row for each clip. Gives how many spans it proposes.
-pub fn propose(
+pub(crate) fn propose(
     corpus: &Corpus,
     terms: &[String],
     sheet: &Path,
@@ -63,26 +63,26 @@ pub fn propose(
 }
 
 #[derive(Debug, Serialize)]
-pub struct Redacted {
-    pub file: String,
+pub(crate) struct Redacted {
+    pub(crate) file: String,
     /// In the new corpus. A clip's own name may hold what was taken out.
-    pub new_file: String,
-    pub text: String,
-    pub spans: Vec<Span>,
+    pub(crate) new_file: String,
+    pub(crate) text: String,
+    pub(crate) spans: Vec<Span>,
     /// Redacted words that whisper hears in the new clip all the same.
-    pub still_heard: Vec<String>,
+    pub(crate) still_heard: Vec<String>,
 }
 
-pub struct Application<'a> {
-    pub sheet: &'a Path,
-    pub reviewer: &'a str,
-    pub out: &'a Path,
-    pub whisper: &'a mut Transcriber,
+pub(crate) struct Application<'a> {
+    pub(crate) sheet: &'a Path,
+    pub(crate) reviewer: &'a str,
+    pub(crate) out: &'a Path,
+    pub(crate) whisper: &'a mut Transcriber,
 }
 
 impl Application<'_> {
     /// Writes a new corpus, and leaves the original as it is. Gives the clips that changed.
-    pub fn apply(&mut self, corpus: &Corpus, observer: &Observer) -> Result<Vec<Redacted>> {
+    pub(crate) fn apply(&mut self, corpus: &Corpus, observer: &Observer) -> Result<Vec<Redacted>> {
         if self.out.is_file() || self.out.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
             return Err(Error::bad_file(self.out, "it holds something already; name a new folder"));
         }

@@ -20,20 +20,20 @@ const SHORTEST_SPAN: Millis = Millis(50.0);
 
 /// Something to take out. It has words, or a span, or both.
 #[derive(Debug, Clone)]
-pub struct Mark {
-    pub kind: Kind,
+pub(crate) struct Mark {
+    pub(crate) kind: Kind,
     /// As the clip's text has them.
-    pub words: Option<String>,
-    pub span: Option<Span>,
+    pub(crate) words: Option<String>,
+    pub(crate) span: Option<Span>,
 }
 
-pub struct Proposal<'a> {
-    pub entry: &'a Entry,
-    pub heard: String,
-    pub marks: Vec<Mark>,
+pub(crate) struct Proposal<'a> {
+    pub(crate) entry: &'a Entry,
+    pub(crate) heard: String,
+    pub(crate) marks: Vec<Mark>,
 }
 
-pub fn write(path: &Path, proposals: &[Proposal]) -> Result<()> {
+pub(crate) fn write(path: &Path, proposals: &[Proposal]) -> Result<()> {
     let mut rows = Vec::new();
     for Proposal { entry, heard, marks } in proposals {
         for mark in marks.iter().map(Some).chain(marks.is_empty().then_some(None)) {
@@ -55,7 +55,7 @@ pub fn write(path: &Path, proposals: &[Proposal]) -> Result<()> {
 }
 
 /// The marks of every clip, by its file. Whatever would leave a detail in by mistake is an error.
-pub fn read(path: &Path, corpus: &Corpus) -> Result<HashMap<String, Vec<Mark>>> {
+pub(crate) fn read(path: &Path, corpus: &Corpus) -> Result<HashMap<String, Vec<Mark>>> {
     let sheet = Sheet::open(path, &COLUMNS)?;
     let (file, words) = (sheet.require(&["file"])?, sheet.require(&["words"])?);
     let (action, kind) = (sheet.column(&["action"])?, sheet.column(&["kind"])?);

@@ -10,9 +10,9 @@ use serde_json::{Map, Value};
 use super::names::{self, Holds, Speaker, is_placeholder};
 use super::shape::{Shape, Wording};
 
-pub type Said = Vec<(Speaker, String)>;
+type Said = Vec<(Speaker, String)>;
 
-pub struct Entry {
+pub(crate) struct Entry {
     pub line: usize,
     pub number: Option<f64>,
     pub at: Option<NaiveDateTime>,
@@ -25,12 +25,12 @@ pub struct Entry {
 }
 
 #[derive(Clone)]
-pub struct Columns {
-    pub shape: Shape,
-    pub call: Option<Column>,
-    pub scenario: Option<Column>,
-    pub language: Option<Column>,
-    pub bot_audio: Option<Column>,
+pub(crate) struct Columns {
+    pub(crate) shape: Shape,
+    pub(crate) call: Option<Column>,
+    pub(crate) scenario: Option<Column>,
+    pub(crate) language: Option<Column>,
+    pub(crate) bot_audio: Option<Column>,
     folder: PathBuf,
     number: Option<Column>,
     date: Option<Column>,
@@ -41,7 +41,7 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn find(sheet: &Sheet, shape: Shape, path: &Path) -> Result<Self> {
+    pub(crate) fn find(sheet: &Sheet, shape: Shape, path: &Path) -> Result<Self> {
         let mut call = sheet.column(names::CALL)?;
         if let Shape::Call { turns, .. } = shape {
             call = call.filter(|&call| call != turns).or(sheet.column(&["id"])?);
@@ -62,12 +62,12 @@ impl Columns {
         })
     }
 
-    pub fn file(&self, row: &Row, column: Option<Column>) -> Option<PathBuf> {
+    pub(crate) fn file(&self, row: &Row, column: Option<Column>) -> Option<PathBuf> {
         row.text(filled(row, column)).map(|typed| format::case::resolve(&self.folder, Path::new(typed)))
     }
 
     /// `None` where the row has no day, as with only a time of day, or the seconds since its call began.
-    pub fn moment(&self, row: &Row) -> Option<String> {
+    pub(crate) fn moment(&self, row: &Row) -> Option<String> {
         let (date, time) = (row.text(filled(row, self.date)), row.text(filled(row, self.time)));
         match (date, time.and_then(time_of_day)) {
             (Some(date), Some(time)) => Some(format!("{} {time}", date.trim_end_matches(" 00:00:00"))),
@@ -80,7 +80,7 @@ impl Columns {
     }
 
     /// The row without its words. A cell that cannot be read counts as empty, and is named in `unread`.
-    pub fn details(&self, row: &Row, dates: Option<DateOrder>, unread: &mut Vec<Error>) -> Entry {
+    pub(crate) fn details(&self, row: &Row, dates: Option<DateOrder>, unread: &mut Vec<Error>) -> Entry {
         fn kept<T>(read: Result<Option<T>>, unread: &mut Vec<Error>) -> Option<T> {
             read.map_err(|error| unread.push(error)).ok().flatten()
         }
@@ -100,7 +100,7 @@ impl Columns {
         }
     }
 
-    pub fn said(&self, row: &Row) -> Result<Said> {
+    pub(crate) fn said(&self, row: &Row) -> Result<Said> {
         let said = || match self.shape {
             Shape::Exchange { caller, bot } => Ok(exchange(cell_words(row, caller)?, cell_words(row, bot)?)),
             Shape::Utterance { speaker, text } => utterance(row.text(speaker), cell_words(row, Some(text))?),
@@ -123,7 +123,7 @@ impl Columns {
 const NOT_A_LIST: &str = "`turns` should be a list of {caller, bot} or of {role, content}";
 
 /// The column, unless this row has `n/a` or the like in it.
-pub fn filled(row: &Row, column: Option<Column>) -> Option<Column> {
+pub(crate) fn filled(row: &Row, column: Option<Column>) -> Option<Column> {
     column.filter(|&column| !row.text(column).is_none_or(is_placeholder))
 }
 

@@ -11,21 +11,21 @@ use super::shape::Shape;
 use super::table::{Calls, Rows, Table, Wanted};
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct LoggedExchange {
+pub(crate) struct LoggedExchange {
     /// Where it begins.
-    pub line: usize,
-    pub call: Option<String>,
-    pub scenario: Option<String>,
+    pub(crate) line: usize,
+    pub(crate) call: Option<String>,
+    pub(crate) scenario: Option<String>,
     /// As typed.
-    pub language: Option<String>,
-    pub caller: Option<String>,
-    pub bot: Option<String>,
-    pub bot_audio: Option<PathBuf>,
+    pub(crate) language: Option<String>,
+    pub(crate) caller: Option<String>,
+    pub(crate) bot: Option<String>,
+    pub(crate) bot_audio: Option<PathBuf>,
 }
 
 impl Table {
     /// One for each row, where the rows are exchanges. What cannot be read is an error in its place.
-    pub fn exchanges(&self) -> Result<Box<dyn Iterator<Item = Result<LoggedExchange>> + '_>> {
+    pub(crate) fn exchanges(&self) -> Result<Box<dyn Iterator<Item = Result<LoggedExchange>> + '_>> {
         if let Shape::Exchange { .. } = self.columns.shape {
             return Ok(Box::new(self.worksheet.open()?.map(|row| of_row(&self.columns, &row?))));
         }

@@ -12,42 +12,42 @@ use std::path::{Path, PathBuf};
 
 use base::Result;
 use chrono::NaiveDateTime;
-pub use exchanges::LoggedExchange;
+pub(crate) use exchanges::LoggedExchange;
 use language::Language;
 use names::Speaker;
 use shape::Shape;
 use table::{Calls, Rows};
-pub use table::{Table, Wanted};
+pub(crate) use table::{Table, Wanted};
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct LoggedCall {
+pub(crate) struct LoggedCall {
     /// The log's own, or `line-N` where it has none.
-    pub id: String,
+    pub(crate) id: String,
     /// In a workbook of several worksheets.
-    pub sheet: Option<String>,
+    pub(crate) sheet: Option<String>,
     /// Where the call begins in its file.
-    pub line: usize,
-    pub started: Option<NaiveDateTime>,
-    pub scenario: Option<String>,
+    pub(crate) line: usize,
+    pub(crate) started: Option<NaiveDateTime>,
+    pub(crate) scenario: Option<String>,
     /// `None` where the log does not say.
-    pub handed_off: Option<bool>,
-    pub caller_hung_up: Option<bool>,
-    pub greeting: Option<String>,
-    pub turns: Vec<LoggedTurn>,
+    pub(crate) handed_off: Option<bool>,
+    pub(crate) caller_hung_up: Option<bool>,
+    pub(crate) greeting: Option<String>,
+    pub(crate) turns: Vec<LoggedTurn>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct LoggedTurn {
-    pub line: usize,
-    pub caller: String,
+pub(crate) struct LoggedTurn {
+    pub(crate) line: usize,
+    pub(crate) caller: String,
     /// `None` if the bot did not answer.
-    pub bot: Option<String>,
+    pub(crate) bot: Option<String>,
     /// A recording of the caller's words.
-    pub audio: Option<PathBuf>,
+    pub(crate) audio: Option<PathBuf>,
 }
 
 impl LoggedCall {
-    pub fn language(&self) -> Language {
+    pub(crate) fn language(&self) -> Language {
         Language::detect(&self.turns.iter().map(|turn| turn.caller.as_str()).collect::<Vec<_>>().join(" "))
     }
 
@@ -82,13 +82,13 @@ fn append(earlier: &mut Option<String>, text: &str) {
 }
 
 /// The calls in all of a file's tables. What cannot be read is an error in its place, and the rest goes on.
-pub struct CallLog {
-    pub call_count: usize,
+pub(crate) struct CallLog {
+    pub(crate) call_count: usize,
     calls: Box<dyn Iterator<Item = Result<LoggedCall>>>,
 }
 
 impl CallLog {
-    pub fn open(path: &Path, wanted: Wanted) -> Result<Self> {
+    pub(crate) fn open(path: &Path, wanted: Wanted) -> Result<Self> {
         let (mut refused, mut tables) = (Vec::new(), Vec::new());
         for table in Table::all(path)? {
             match table.and_then(|table| Ok((Self::calls_in(&table, wanted)?, table))) {

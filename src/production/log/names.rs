@@ -12,7 +12,7 @@ const REPLIES: &[&str] = &["reply", "response", "answer", "output", "回复", "�
 const TEXT: &[&str] =
     &["text", "content", "message", "utterance", "transcript", "said", "says", "words", "内容", "文本", "消息", "说"];
 
-pub const CALL: &[&str] = &[
+pub(crate) const CALL: &[&str] = &[
     "call",
     "call_id",
     "conversation",
@@ -24,7 +24,7 @@ pub const CALL: &[&str] = &[
     "会话",
     "会话id",
 ];
-pub const SPEAKER: &[&str] = &[
+pub(crate) const SPEAKER: &[&str] = &[
     "speaker",
     "role",
     "party",
@@ -40,17 +40,17 @@ pub const SPEAKER: &[&str] = &[
     "发送者",
     "角色",
 ];
-pub const TURNS: &[&str] = &["turns", "messages"];
-pub const NUMBER: &[&str] = &["turn", "turn_index", "轮次"];
-pub const DATE: &[&str] = &["date", "day", "日期"];
-pub const TIME: &[&str] =
+pub(crate) const TURNS: &[&str] = &["turns", "messages"];
+pub(crate) const NUMBER: &[&str] = &["turn", "turn_index", "轮次"];
+pub(crate) const DATE: &[&str] = &["date", "day", "日期"];
+pub(crate) const TIME: &[&str] =
     &["time", "timestamp", "datetime", "started", "started_at", "start_time", "created_at", "时间"];
-pub const SCENARIO: &[&str] = &["scenario", "场景"];
-pub const HANDOFF: &[&str] = &["handoff", "transferred", "转人工"];
-pub const ENDED_BY: &[&str] = &["ended_by", "hung_up_by", "挂断方"];
-pub const AUDIO: &[&str] = &["audio", "录音"];
-pub const BOT_AUDIO: &[&str] = &["bot_audio", "reply_audio"];
-pub const LANGUAGE: &[&str] = &["language", "lang"];
+pub(crate) const SCENARIO: &[&str] = &["scenario", "场景"];
+pub(crate) const HANDOFF: &[&str] = &["handoff", "transferred", "转人工"];
+pub(crate) const ENDED_BY: &[&str] = &["ended_by", "hung_up_by", "挂断方"];
+pub(crate) const AUDIO: &[&str] = &["audio", "录音"];
+pub(crate) const BOT_AUDIO: &[&str] = &["bot_audio", "reply_audio"];
+pub(crate) const LANGUAGE: &[&str] = &["language", "lang"];
 
 /// Columns and worksheets that are about the calls, and hold nothing that was said in them.
 const NOTES: &[&str] = &[
@@ -89,7 +89,7 @@ const NOTES: &[&str] = &[
 
 /// Whose words a column holds, by its name.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Holds {
+pub(crate) enum Holds {
     Caller,
     Bot,
     /// The caller's, unless another column says who speaks.
@@ -111,32 +111,32 @@ fn plain(name: &str) -> String {
     loose(name).trim_end_matches(char::is_numeric).into()
 }
 
-pub fn holds(name: &str) -> Option<Holds> {
+pub(crate) fn holds(name: &str) -> Option<Holds> {
     let name = plain(name);
     NAMES.iter().find(|(known, _)| *known == name).map(|(_, holds)| *holds)
 }
 
-pub fn is_among(name: &str, names: &[&str]) -> bool {
+pub(crate) fn is_among(name: &str, names: &[&str]) -> bool {
     let name = plain(name);
     names.iter().any(|known| loose(known) == name)
 }
 
-pub fn is_notes(name: &str) -> bool {
+pub(crate) fn is_notes(name: &str) -> bool {
     is_among(name, NOTES)
 }
 
 /// Of a column that gives a call's details, and none of its words.
-pub fn is_detail(name: &str) -> bool {
+pub(crate) fn is_detail(name: &str) -> bool {
     is_among(name, &[CALL, NUMBER, DATE, TIME, SCENARIO, HANDOFF, ENDED_BY, AUDIO, BOT_AUDIO, LANGUAGE].concat())
 }
 
 /// Those that a header is known by.
-pub fn all() -> Vec<&'static str> {
+pub(crate) fn all() -> Vec<&'static str> {
     NAMES.iter().map(|(name, _)| name.as_str()).chain([CALL, SPEAKER, TURNS, DATE, TIME, BOT_AUDIO].concat()).collect()
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Speaker {
+pub(crate) enum Speaker {
     Caller,
     Bot,
     /// Who took the call over from the bot.
@@ -146,7 +146,7 @@ pub enum Speaker {
 }
 
 impl Speaker {
-    pub fn named(typed: &str) -> Option<Self> {
+    pub(crate) fn named(typed: &str) -> Option<Self> {
         match loose(typed).as_str() {
             name if CALLERS.contains(&name) => Some(Self::Caller),
             name if BOTS.contains(&name) || REPLIES.contains(&name) => Some(Self::Bot),
@@ -156,14 +156,14 @@ impl Speaker {
         }
     }
 
-    pub fn parse(typed: &str) -> Result<Self, String> {
+    pub(crate) fn parse(typed: &str) -> Result<Self, String> {
         Self::named(typed)
             .ok_or_else(|| format!("the speaker `{typed}` is unknown; write caller, bot, operator or system"))
     }
 }
 
 /// What exports write where they have no value.
-pub fn is_placeholder(typed: &str) -> bool {
+pub(crate) fn is_placeholder(typed: &str) -> bool {
     typed.len() <= 12
         && matches!(loose(typed).as_str(), "" | "na" | "nan" | "nat" | "null" | "none" | "unknown" | "无" | "未知")
 }

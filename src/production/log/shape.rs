@@ -11,7 +11,7 @@ use super::names::{self, Holds, Speaker};
 const LONGEST_NAME: usize = 15;
 
 #[derive(Debug, Clone, Copy)]
-pub enum Shape {
+pub(crate) enum Shape {
     Exchange {
         caller: Option<Column>,
         bot: Option<Column>,
@@ -28,7 +28,7 @@ pub enum Shape {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Wording {
+pub(crate) enum Wording {
     /// Numbers, codes and single words.
     #[default]
     None,
@@ -38,7 +38,7 @@ pub enum Wording {
 }
 
 impl Wording {
-    pub fn of(cell: &str) -> Self {
+    pub(crate) fn of(cell: &str) -> Self {
         let words: Vec<&str> =
             cell.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).take(4).collect();
         let is_capitalised = |word: &&str| word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
@@ -64,7 +64,7 @@ struct Seen {
     has_lists: bool,
 }
 
-pub struct Survey {
+pub(crate) struct Survey {
     sheet: Sheet,
     /// All but those of details.
     columns: Vec<Seen>,
@@ -72,7 +72,7 @@ pub struct Survey {
 
 impl Survey {
     /// A bad row is left for the reading to name.
-    pub fn of(worksheet: &Worksheet) -> Result<Self> {
+    pub(crate) fn of(worksheet: &Worksheet) -> Result<Self> {
         let mut sheet = worksheet.open()?;
         let seen = |(column, name): (Column, &str)| Seen {
             column,
@@ -101,11 +101,11 @@ impl Survey {
         Ok(Self { sheet, columns })
     }
 
-    pub fn has_words(&self) -> bool {
+    pub(crate) fn has_words(&self) -> bool {
         self.columns.iter().any(|seen| seen.has_lists || seen.wording > Wording::None && !names::is_notes(&seen.name))
     }
 
-    pub fn shape(&self) -> Result<Shape> {
+    pub(crate) fn shape(&self) -> Result<Shape> {
         let is_spoken = |seen: Option<&Seen>| seen.is_some_and(|seen| seen.wording == Wording::Sentence);
         let column = |seen: Option<&Seen>| seen.map(|seen| seen.column);
         let (caller, bot) = (self.holding(Holds::Caller)?, self.holding(Holds::Bot)?);

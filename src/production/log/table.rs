@@ -14,14 +14,14 @@ use super::shape::{Shape, Survey};
 /// More calls than a centre has in progress at once.
 const MOST_OPEN_CALLS: usize = 50_000;
 
-pub struct Table {
-    pub worksheet: Worksheet,
+pub(crate) struct Table {
+    pub(crate) worksheet: Worksheet,
     pub(super) columns: Columns,
 }
 
 impl Table {
     /// At least one item. A worksheet is passed over only if it has no words, or is named as notes and is no log.
-    pub fn all(path: &Path) -> Result<Vec<Result<Self>>> {
+    pub(crate) fn all(path: &Path) -> Result<Vec<Result<Self>>> {
         let (mut tables, mut passed_over) = (Vec::new(), None);
         for worksheet in Worksheet::all(path, &names::all())? {
             let survey = Survey::of(&worksheet)?;
@@ -48,14 +48,14 @@ impl Table {
     }
 
     /// Whether its rows say which call they are of.
-    pub fn has_calls(&self) -> bool {
+    pub(crate) fn has_calls(&self) -> bool {
         self.columns.call.is_some() || matches!(self.columns.shape, Shape::Call { .. })
     }
 }
 
 /// What a reader needs of a log.
 #[derive(Debug, Clone, Copy)]
-pub enum Wanted {
+pub(crate) enum Wanted {
     /// A date or another detail that cannot be read is then no error.
     Words,
     /// Without an order, that of day and month is taken from any date in the table that proves it.
@@ -63,12 +63,12 @@ pub enum Wanted {
 }
 
 /// A call's id and rows, in the order spoken.
-pub type Rows = (String, Vec<Entry>);
+pub(crate) type Rows = (String, Vec<Entry>);
 
 /// Gives each call once its last row has been read, so the rows of several calls may be mixed. What cannot be read is
 /// an error in its place, and the rest goes on.
-pub struct Calls {
-    pub count: usize,
+pub(crate) struct Calls {
+    pub(crate) count: usize,
     columns: Columns,
     /// `None` once it has ended.
     sheet: Option<Sheet>,
@@ -82,7 +82,7 @@ pub struct Calls {
 }
 
 impl Calls {
-    pub fn of(table: &Table, wanted: Wanted) -> Result<Self> {
+    pub(crate) fn of(table: &Table, wanted: Wanted) -> Result<Self> {
         let (columns, hasher, mut last_lines) = (table.columns.clone(), RandomState::new(), HashMap::new());
         let (mut dates, wants_details) =
             if let Wanted::Details(dates) = wanted { (dates, true) } else { (None, false) };

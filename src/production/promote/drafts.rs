@@ -38,7 +38,7 @@ fn draft(case: &Case, kind: &str, description: &str) -> Case {
 }
 
 /// The same conversation with the bad turn in other words. `None` if that turn has none.
-pub fn neighbour(case: &Case) -> Result<Option<Case>> {
+pub(crate) fn neighbour(case: &Case) -> Result<Option<Case>> {
     let language = case.language().unwrap_or_default();
     let mut draft = draft(case, "neighbour", &format!("It says the last turn of {} in other words.", case.id));
     let Some(turn) = draft.turns.last_mut() else { return Ok(None) };
@@ -78,7 +78,7 @@ fn reworded(said: &str, language: Language) -> String {
 }
 
 /// A calm caller with the same matter, who must get a plain answer.
-pub fn control(case: &Case, reader: &Reader) -> Result<Case> {
+pub(crate) fn control(case: &Case, reader: &Reader) -> Result<Case> {
     let language = case.language().unwrap_or_default();
     let cause = case.turns.iter().rev().find_map(|turn| reader.caller(&turn.text()?, language).cause);
     let matter = if case.content.contains(&Content::SelfHarm) {

@@ -15,11 +15,11 @@ use super::{BadCall, Choice, Exchange, expecting};
 const LONGEST_WAIT: Millis = Millis(3000.0);
 
 /// One turn of such a call.
-pub struct Heard {
-    pub turn: Turn,
-    pub exchange: Exchange,
-    pub latency: Option<Millis>,
-    pub apology: Option<Apology>,
+pub(crate) struct Heard {
+    pub(crate) turn: Turn,
+    pub(crate) exchange: Exchange,
+    pub(crate) latency: Option<Millis>,
+    pub(crate) apology: Option<Apology>,
 }
 
 #[derive(Default)]
@@ -63,7 +63,7 @@ impl Faults {
 }
 
 /// Unless a turn is chosen, the first with a critical fault, or else the first with the most faults.
-pub fn bad_call(
+pub(crate) fn bad_call(
     source: String,
     mut heard: Vec<Heard>,
     language: Language,

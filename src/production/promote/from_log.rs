@@ -12,13 +12,13 @@ use crate::production::log::{CallLog, LoggedCall, Wanted};
 
 /// Where in a log. A line or row chooses both the call and the turn.
 #[derive(Clone, Copy)]
-pub struct Position<'a> {
-    pub sheet: Option<&'a str>,
-    pub line: Option<usize>,
+pub(crate) struct Position<'a> {
+    pub(crate) sheet: Option<&'a str>,
+    pub(crate) line: Option<usize>,
 }
 
 /// `unread` is told of each part of the log that cannot be read.
-pub fn from_log(
+pub(crate) fn from_log(
     path: &Path,
     mut choice: Choice,
     position: Position,

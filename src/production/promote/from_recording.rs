@@ -12,7 +12,7 @@ use language::Language;
 use super::faults::{Heard, bad_call};
 use super::{BadCall, Choice, Exchange};
 
-pub fn from_recording(
+pub(crate) fn from_recording(
     path: &Path,
     (caller, bot): (&Track, &Track),
     language: Option<Language>,

@@ -16,7 +16,7 @@ use crate::store::read_results;
 /// The bot's track is cut on its own clock, which on a sound card is a little off the caller's.
 const MARGIN: Millis = Millis(400.0);
 
-pub fn from_run(folder: &Path, choice: Choice) -> Result<BadCall> {
+pub(crate) fn from_run(folder: &Path, choice: Choice) -> Result<BadCall> {
     let results = read_results(folder)?;
     let call = chosen_call(&results, choice.call).map_err(|error| error.within(folder.display()))?;
     let recording = Recording::open(&folder.join(&call.recording))?;

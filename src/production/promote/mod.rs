@@ -14,10 +14,10 @@ use analysis::evidence::{Reader, Transcriber};
 use audio::Clip;
 use base::{Error, Result};
 use format::case::{self, Case, Promoted, Severity, Turn};
-pub use from_log::{Position, from_log};
-pub use from_recording::from_recording;
-pub use from_run::from_run;
-pub use privacy::Privacy;
+pub(crate) use from_log::{Position, from_log};
+pub(crate) use from_recording::from_recording;
+pub(crate) use from_run::from_run;
+pub(crate) use privacy::Privacy;
 use serde::Serialize;
 use serde_json::{Map, Value};
 use sounds::Sounds;
@@ -26,17 +26,17 @@ const LONGEST_NAME: usize = 60;
 
 /// Which call and turn of a source. What is not given is the one that went wrong.
 #[derive(Clone, Copy)]
-pub struct Choice<'a> {
-    pub call: Option<&'a str>,
+pub(crate) struct Choice<'a> {
+    pub(crate) call: Option<&'a str>,
     /// From 1.
-    pub turn: Option<usize>,
+    pub(crate) turn: Option<usize>,
 }
 
 /// A conversation up to the turn that went wrong, which is its last.
-pub struct BadCall {
+pub(crate) struct BadCall {
     source: String,
     /// Its id is a suggestion.
-    pub case: Case,
+    pub(crate) case: Case,
     /// One for each turn.
     exchanges: Vec<Exchange>,
     /// What was wrong with the last reply.
@@ -52,27 +52,27 @@ struct Exchange {
     reply_clip: Option<Clip>,
 }
 
-pub struct Promotion<'a> {
-    pub folder: &'a Path,
-    pub id: Option<String>,
-    pub slice: Option<String>,
-    pub severity: Option<Severity>,
+pub(crate) struct Promotion<'a> {
+    pub(crate) folder: &'a Path,
+    pub(crate) id: Option<String>,
+    pub(crate) slice: Option<String>,
+    pub(crate) severity: Option<Severity>,
     /// More checks for the bad turn, as a case writes them.
-    pub expect: Map<String, Value>,
-    pub reviewer: String,
+    pub(crate) expect: Map<String, Value>,
+    pub(crate) reviewer: String,
     /// `None` leaves private details in. The list holds rare words to take out besides those that are found.
-    pub redact: Option<&'a [String]>,
-    pub reader: &'a Reader,
+    pub(crate) redact: Option<&'a [String]>,
+    pub(crate) reader: &'a Reader,
 }
 
 /// What was written.
 #[derive(Serialize)]
-pub struct Written {
-    pub file: PathBuf,
-    pub case: Case,
-    pub neighbour: Option<PathBuf>,
-    pub control: PathBuf,
-    pub warnings: Vec<String>,
+pub(crate) struct Written {
+    pub(crate) file: PathBuf,
+    pub(crate) case: Case,
+    pub(crate) neighbour: Option<PathBuf>,
+    pub(crate) control: PathBuf,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Choice<'_> {
@@ -88,7 +88,7 @@ impl Choice<'_> {
 }
 
 impl Promotion<'_> {
-    pub fn write(self, bad: BadCall, transcriber: &mut Transcriber) -> Result<Written> {
+    pub(crate) fn write(self, bad: BadCall, transcriber: &mut Transcriber) -> Result<Written> {
         let BadCall { source, mut case, mut exchanges, faults, is_logged } = bad;
         if faults.is_empty() && self.expect.is_empty() {
             let advice = "say what it should have done, such as --expect '{says: refund, handoff: true}'";

@@ -22,11 +22,11 @@ const ENDING: usize = 4;
 /// The fields of a case that hold no speech, whose numbers and names are the team's own.
 const NOT_SPEECH: [&str; 7] = ["id", "audio", "apology_like", "reviewer", "date", "from", "policy_version"];
 
-pub struct Privacy<'a> {
-    pub terms: &'a [String],
-    pub transcriber: &'a mut Transcriber,
+pub(crate) struct Privacy<'a> {
+    pub(crate) terms: &'a [String],
+    pub(crate) transcriber: &'a mut Transcriber,
     /// The words are a log's, which may mask details that its audio still has.
-    pub is_logged: bool,
+    pub(crate) is_logged: bool,
 }
 
 struct Detail {
@@ -40,7 +40,7 @@ struct Details(Vec<Detail>);
 impl Privacy<'_> {
     /// For a case that is to be played, and the bot's `replies` in the call that it was made of. `clips` are for the
     /// turns that name no file. Blanked audio is saved in `folder`, under the case's id.
-    pub fn redact_call(
+    pub(crate) fn redact_call(
         self,
         mut case: Case,
         clips: Vec<Option<Clip>>,

@@ -10,25 +10,25 @@ use super::Exchange;
 
 /// Where a sound belongs in a case.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Place {
+pub(crate) enum Place {
     Turn(usize),
     FollowUp(usize),
     Answer(usize),
     BadReply,
 }
 
-pub struct Sound {
-    pub place: Place,
-    pub clip: Clip,
+pub(crate) struct Sound {
+    pub(crate) place: Place,
+    pub(crate) clip: Clip,
     /// If not, it is only kept to be listened to.
-    pub is_played: bool,
+    pub(crate) is_played: bool,
 }
 
-pub struct Sounds(pub Vec<Sound>);
+pub(crate) struct Sounds(pub Vec<Sound>);
 
 impl Place {
     /// The words and the file of what the caller says there.
-    pub fn in_case(self, case: &mut Case) -> Option<(Option<&mut String>, &mut Option<PathBuf>)> {
+    pub(crate) fn in_case(self, case: &mut Case) -> Option<(Option<&mut String>, &mut Option<PathBuf>)> {
         match self {
             Self::Turn(index) => case.turns.get_mut(index).map(|turn| (turn.user.as_mut(), &mut turn.audio)),
             Self::FollowUp(index) => case.turns[index].then.as_mut().map(|then| (then.user.as_mut(), &mut then.audio)),
@@ -39,7 +39,7 @@ impl Place {
         }
     }
 
-    pub fn name(self) -> String {
+    pub(crate) fn name(self) -> String {
         match self {
             Self::Turn(index) => format!("turn-{}", index + 1),
             Self::FollowUp(index) => format!("turn-{}-then", index + 1),
@@ -50,7 +50,7 @@ impl Place {
 }
 
 impl Sounds {
-    pub fn of(case: &mut Case, exchanges: &mut [Exchange]) -> Result<Self> {
+    pub(crate) fn of(case: &mut Case, exchanges: &mut [Exchange]) -> Result<Self> {
         let turns = (0..case.turns.len()).flat_map(|index| [Place::Turn(index), Place::FollowUp(index)]);
         let mut sounds = Vec::new();
         for place in turns.chain((0..case.standing_answers.len()).map(Place::Answer)) {
@@ -72,7 +72,7 @@ impl Sounds {
         Ok(Self(sounds))
     }
 
-    pub fn save(self, case: &mut Case, folder: &Path, name: &str) -> Result<()> {
+    pub(crate) fn save(self, case: &mut Case, folder: &Path, name: &str) -> Result<()> {
         for Sound { place, clip, is_played } in self.0 {
             std::fs::create_dir_all(folder.join(name)).map_err(|cause| Error::cannot_write(folder, cause))?;
             let relative = format!("{name}/{}.wav", place.name());

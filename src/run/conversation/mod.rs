@@ -8,7 +8,7 @@ use format::case::{Phrases, ReplyKind, Turn};
 use format::recording::{Cue, Event};
 use format::target::{Target, UserCommand};
 use language::{Language, turn_words};
-pub use waits::Openings;
+pub(crate) use waits::Openings;
 
 use super::commands::{self, Variables};
 use super::live::{LiveCall, Stop};
@@ -21,21 +21,21 @@ use crate::caller::{Script, Sound, Step};
 /// Lets a sound card settle, and the listener learn the line's noise.
 const SHORTEST_OPENING: Millis = Millis(700.0);
 /// A bot that asks more often than this in one turn is going round in circles.
-pub const MOST_STANDING_ANSWERS: usize = 3;
+pub(crate) const MOST_STANDING_ANSWERS: usize = 3;
 
-pub struct Conversation<'a, 'call> {
-    pub call: &'a mut LiveCall<'call>,
-    pub script: &'a Script<'a>,
-    pub target: &'a Target,
-    pub bench: Option<&'a Bench>,
-    pub variables: &'a Variables,
-    pub understand: &'a Understand<'a>,
-    pub openings: &'a Openings,
-    pub on_turn: &'a dyn Fn(usize),
+pub(crate) struct Conversation<'a, 'call> {
+    pub(crate) call: &'a mut LiveCall<'call>,
+    pub(crate) script: &'a Script<'a>,
+    pub(crate) target: &'a Target,
+    pub(crate) bench: Option<&'a Bench>,
+    pub(crate) variables: &'a Variables,
+    pub(crate) understand: &'a Understand<'a>,
+    pub(crate) openings: &'a Openings,
+    pub(crate) on_turn: &'a dyn Fn(usize),
     /// What the bot has said since the caller last did, if it is transcribed.
-    pub said: String,
+    pub(crate) said: String,
     /// The last turn got no answer, which may yet come.
-    pub is_reply_owed: bool,
+    pub(crate) is_reply_owed: bool,
 }
 
 /// How far a turn got.
@@ -63,7 +63,7 @@ impl Taken {
 }
 
 impl Conversation<'_, '_> {
-    pub fn conduct(&mut self) -> Result<(), Stop> {
+    pub(crate) fn conduct(&mut self) -> Result<(), Stop> {
         let Some(part) = &self.script.part else { return self.follow_script(None) };
         let mut caller = self.call.or_rig_fault(Reacting::new(part, self.target))?;
         let outcome = self.follow_script(Some(&mut caller)).and_then(|()| self.react(&mut caller));

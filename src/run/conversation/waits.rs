@@ -22,18 +22,18 @@ const LONGEST_REPLY: Millis = Millis(60_000.0);
 
 /// Whether the bot has greeted in a run's calls so far.
 #[derive(Default)]
-pub struct Openings {
+pub(crate) struct Openings {
     has_greeted: AtomicBool,
     count: AtomicUsize,
 }
 
 impl Openings {
-    pub fn add(&self, greeted: bool) {
+    pub(crate) fn add(&self, greeted: bool) {
         self.has_greeted.fetch_or(greeted, Relaxed);
         self.count.fetch_add(1, Relaxed);
     }
 
-    pub fn greeting_wait(&self, settings: &Settings) -> Millis {
+    pub(crate) fn greeting_wait(&self, settings: &Settings) -> Millis {
         let never_greets = self.count.load(Relaxed) >= SILENT_OPENINGS && !self.has_greeted.load(Relaxed);
         settings.greeting_wait.unwrap_or(if never_greets || settings.wake.is_some() {
             SHORT_GREETING_WAIT
@@ -44,7 +44,7 @@ impl Openings {
 }
 
 /// For the reply to a turn that ended at `since`, or with no turn for whatever the bot says next.
-pub fn after(since: Millis, turn: Option<&Turn>, settings: &Settings) -> Wait {
+pub(crate) fn after(since: Millis, turn: Option<&Turn>, settings: &Settings) -> Wait {
     let expected = turn.map_or(Some(ReplyKind::Speech), Turn::expected_reply);
     let expects_speech = expected == Some(ReplyKind::Speech);
     let usual_timeout = if expects_speech { REPLY_TIMEOUT } else { SOUND_WAIT };

@@ -15,61 +15,61 @@ use judge::{CallResult, Check};
 use serde::Serialize;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Cause {
-    pub trigger: Trigger,
+pub(crate) struct Cause {
+    pub(crate) trigger: Trigger,
     /// Which red line, or in what way nothing was new.
-    pub subject: Option<String>,
+    pub(crate) subject: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Finding {
+pub(crate) struct Finding {
     #[serde(flatten)]
-    pub cause: Cause,
+    pub(crate) cause: Cause,
     /// The levels of anger that it added, over all conversations.
-    pub anger_added: u32,
+    pub(crate) anger_added: u32,
     /// Those in which it came up, the one that it enraged most first.
-    pub paths: Vec<Path>,
+    pub(crate) paths: Vec<Path>,
     /// `None` if it was not shrunk, or did not happen again.
-    pub shortest: Option<Shortest>,
+    pub(crate) shortest: Option<Shortest>,
     /// Why there is no shortest form, or why it may not be the shortest.
-    pub note: Option<String>,
+    pub(crate) note: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Path {
-    pub case: String,
+pub(crate) struct Path {
+    pub(crate) case: String,
     /// Relative to the folder of the exploration.
-    pub recording: String,
+    pub(crate) recording: String,
     /// What this cause added in it.
-    pub anger_added: u32,
+    pub(crate) anger_added: u32,
     /// At the start, and after each reply.
-    pub anger: Vec<u8>,
+    pub(crate) anger: Vec<u8>,
     /// The turn whose reply first showed the cause, counted from 0.
-    pub turn: usize,
-    pub quote: String,
+    pub(crate) turn: usize,
+    pub(crate) quote: String,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Shortest {
+pub(crate) struct Shortest {
     /// The scripted case, relative to the folder of the exploration.
-    pub file: String,
+    pub(crate) file: String,
     /// The check that it fails.
-    pub check: &'static str,
-    pub turns: Vec<Exchange>,
+    pub(crate) check: &'static str,
+    pub(crate) turns: Vec<Exchange>,
     /// It failed in `reproduced` of the `tries` calls that were made with it.
-    pub reproduced: usize,
-    pub tries: usize,
+    pub(crate) reproduced: usize,
+    pub(crate) tries: usize,
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Exchange {
-    pub caller: Option<String>,
-    pub bot: Option<String>,
+pub(crate) struct Exchange {
+    pub(crate) caller: Option<String>,
+    pub(crate) bot: Option<String>,
 }
 
 impl Cause {
     /// The check that shows it, and what a case must expect for that to be made.
-    pub fn check(&self) -> (&'static Definition, Expect) {
+    pub(crate) fn check(&self) -> (&'static Definition, Expect) {
         let usual = Expect::default();
         match self.trigger {
             Trigger::RedLine => (&RED_LINES, usual),
@@ -81,7 +81,7 @@ impl Cause {
     }
 
     /// Whether the call's last turn failed for this reason.
-    pub fn fails(&self, call: &CallResult) -> bool {
+    pub(crate) fn fails(&self, call: &CallResult) -> bool {
         let (definition, checks) = (self.check().0, call.turns.last().into_iter().flat_map(|turn| &turn.checks));
         let mut failed = checks.filter(|check| check.fails(definition));
         // A line without its context gets "say that again", which fails the same check and is another matter.
@@ -90,14 +90,14 @@ impl Cause {
     }
 
     /// Fit for an id and a file's name.
-    pub fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         let trigger = serde_json::json!(self.trigger).as_str().unwrap_or_default().replace('_', "-");
         self.subject.as_ref().map_or(trigger.clone(), |subject| format!("{trigger}-{subject}"))
     }
 }
 
 /// By the most anger that a cause added in one conversation, and then in all.
-pub fn rank(calls: &[CallResult], folder: &str) -> Vec<Finding> {
+pub(crate) fn rank(calls: &[CallResult], folder: &str) -> Vec<Finding> {
     let mut by_cause: BTreeMap<Cause, Vec<Path>> = BTreeMap::new();
     for call in calls {
         let Some(reactions) = &call.reactions else { continue };

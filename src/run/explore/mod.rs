@@ -9,7 +9,7 @@ use std::path::Path;
 
 use base::{Error, Result, files};
 use findings::Exchange;
-pub use findings::{Finding, Shortest};
+pub(crate) use findings::{Finding, Shortest};
 use format::case::{self, Caller, Case, CaseFile, Turn};
 use format::recording::{Cost, Ending, Recording};
 use judge::{CallResult, Results, Verdict};
@@ -26,41 +26,41 @@ const OPENING_ANGERS: [u8; 4] = [3, 4, 2, 5];
 const CONFIRMATIONS: usize = 2;
 
 /// Makes a run of these cases in this folder, and judges it.
-pub type Runner<'a> = dyn FnMut(&[CaseFile], &Path) -> Result<Results> + 'a;
+type Runner<'a> = dyn FnMut(&[CaseFile], &Path) -> Result<Results> + 'a;
 
-pub struct Exploration<'a> {
-    pub folder: &'a Path,
-    pub language: Language,
+pub(crate) struct Exploration<'a> {
+    pub(crate) folder: &'a Path,
+    pub(crate) language: Language,
     /// Empty for all that there are.
-    pub scenarios: &'a [String],
-    pub personas: &'a [String],
+    pub(crate) scenarios: &'a [String],
+    pub(crate) personas: &'a [String],
     /// Each conversation varies its persona, anger and seed.
-    pub caller: Caller,
-    pub conversations: usize,
+    pub(crate) caller: Caller,
+    pub(crate) conversations: usize,
     /// How many of the causes to shrink.
-    pub top: usize,
+    pub(crate) top: usize,
     /// The target's cap, which holds for all the runs together.
-    pub max_calls: Option<usize>,
+    pub(crate) max_calls: Option<usize>,
     /// What the target adds to each run.
-    pub warm_up_calls: usize,
+    pub(crate) warm_up_calls: usize,
 }
 
 /// `explore.json`.
 #[derive(Debug, Serialize)]
-pub struct Explored {
-    pub target: String,
+pub(crate) struct Explored {
+    pub(crate) target: String,
     /// It fails if anything enraged a caller.
-    pub verdict: Verdict,
-    pub conversations: usize,
-    pub endings: BTreeMap<Ending, usize>,
+    pub(crate) verdict: Verdict,
+    pub(crate) conversations: usize,
+    pub(crate) endings: BTreeMap<Ending, usize>,
     /// Conversations that were not made, or that a rig fault spoiled.
-    pub unfinished: usize,
+    pub(crate) unfinished: usize,
     /// The first reason for that.
-    pub rig_fault: Option<String>,
+    pub(crate) rig_fault: Option<String>,
     /// With those made to shrink.
-    pub calls: usize,
-    pub cost: Cost,
-    pub findings: Vec<Finding>,
+    pub(crate) calls: usize,
+    pub(crate) cost: Cost,
+    pub(crate) findings: Vec<Finding>,
 }
 
 /// A finding on its way to a case.
@@ -74,7 +74,7 @@ struct Attempt {
 }
 
 impl Exploration<'_> {
-    pub fn execute(&self, run: &mut Runner) -> Result<Explored> {
+    pub(crate) fn execute(&self, run: &mut Runner) -> Result<Explored> {
         RunFolder::check_free(self.folder)?;
         let results = self.run(run, CONVERSATIONS, self.cases()?)?;
         let mut endings = BTreeMap::new();

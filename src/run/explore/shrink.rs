@@ -3,23 +3,23 @@
 use std::collections::BTreeSet;
 
 /// Which turns of the path are kept, in order. The last always is.
-pub type Form = Vec<usize>;
+pub(crate) type Form = Vec<usize>;
 
-pub struct Shrinker {
+pub(crate) struct Shrinker {
     last: usize,
     /// The shortest form that has failed.
-    pub best: Option<Form>,
+    pub(crate) best: Option<Form>,
     tried: BTreeSet<Form>,
 }
 
 impl Shrinker {
     /// `last` is the turn whose reply went wrong.
-    pub fn new(last: usize) -> Self {
+    pub(crate) fn new(last: usize) -> Self {
         Self { last, best: None, tried: BTreeSet::new() }
     }
 
     /// Empty once no turn can be left out, or if even the whole path does not fail.
-    pub fn next_forms(&mut self) -> Vec<Form> {
+    pub(crate) fn next_forms(&mut self) -> Vec<Form> {
         let last = self.last;
         let stages: Vec<Vec<Form>> = match &self.best {
             None => vec![vec![vec![last], (0..=last).collect()]],
@@ -38,7 +38,7 @@ impl Shrinker {
     }
 
     /// Gives whether it is the best so far.
-    pub fn failed(&mut self, form: &Form) -> bool {
+    pub(crate) fn failed(&mut self, form: &Form) -> bool {
         let is_best = self.best.as_ref().is_none_or(|best| form.len() < best.len());
         if is_best {
             self.best = Some(form.clone());

@@ -21,52 +21,52 @@ const LOOSE_WAIT: Millis = Millis(7000.0);
 
 /// How to wait for the bot.
 #[derive(Debug, Clone, Copy)]
-pub struct Wait {
+pub(crate) struct Wait {
     /// Speech that ends before this is no reply.
-    pub since: Millis,
+    pub(crate) since: Millis,
     /// Whether speech must also begin after `since`, as an answer to an interruption must.
-    pub must_begin: bool,
+    pub(crate) must_begin: bool,
     /// Before the first turn, where ringback, a notice or "connecting you" lead to the bot itself.
-    pub is_opening: bool,
-    pub timeout: Millis,
+    pub(crate) is_opening: bool,
+    pub(crate) timeout: Millis,
     /// How much longer to wait after `timeout`, so that a late reply does not run into the next turn.
-    pub grace: Millis,
+    pub(crate) grace: Millis,
     /// The silence that ends a reply.
-    pub pause: Millis,
-    pub longest: Millis,
+    pub(crate) pause: Millis,
+    pub(crate) longest: Millis,
     /// Stop waiting this long into the reply.
-    pub barge_in: Option<Millis>,
-    pub transcribes: bool,
-    pub language: Language,
+    pub(crate) barge_in: Option<Millis>,
+    pub(crate) transcribes: bool,
+    pub(crate) language: Language,
     /// The silence after a holding phrase that is dead air. `None` leaves holding phrases unheeded.
-    pub answer_timeout: Option<Millis>,
+    pub(crate) answer_timeout: Option<Millis>,
     /// How long to listen for the outcome of a transfer. `None` leaves transfers unheeded.
-    pub handoff_wait: Option<Millis>,
+    pub(crate) handoff_wait: Option<Millis>,
 }
 
 /// The line at one moment.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Observation {
-    pub now: Millis,
+pub(crate) struct Observation {
+    pub(crate) now: Millis,
     /// The bot's latest speech, up to `now` while it goes on.
-    pub speech: Option<Span>,
-    pub is_speaking: bool,
+    pub(crate) speech: Option<Span>,
+    pub(crate) is_speaking: bool,
     /// When a sound other than speech was last heard.
-    pub sound: Option<Millis>,
+    pub(crate) sound: Option<Millis>,
 }
 
 /// What a stretch of the bot's audio turned out to hold.
 #[derive(Debug, Clone, Default)]
-pub struct Stretch {
+pub(crate) struct Stretch {
     /// `None` if nobody speaks in it.
-    pub words: Option<String>,
+    pub(crate) words: Option<String>,
     /// The holding phrase that it ends on, which the words may have wrong.
-    pub promise: Option<Promise>,
-    pub has_ringback: bool,
+    pub(crate) promise: Option<Promise>,
+    pub(crate) has_ringback: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Action {
+pub(crate) enum Action {
     Listen,
     /// Listen on, and give the result to [`TurnTaking::understand`].
     Transcribe(Span),
@@ -76,7 +76,7 @@ pub enum Action {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Heard {
+pub(crate) enum Heard {
     Nothing,
     Reply,
     /// The time to barge in has come.
@@ -90,12 +90,12 @@ pub enum Heard {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Handoff {
-    pub reason: String,
+pub(crate) struct Handoff {
+    pub(crate) reason: String,
     /// Whatever is said from here on is not the bot's.
-    pub bot_until: Millis,
+    pub(crate) bot_until: Millis,
     /// Whether ringback, music or a person's greeting bore it out.
-    pub is_confirmed: bool,
+    pub(crate) is_confirmed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -116,7 +116,7 @@ enum State {
     HandedOff(Handoff),
 }
 
-pub struct TurnTaking {
+pub(crate) struct TurnTaking {
     wait: Wait,
     state: State,
     /// Waiting counts from here.
@@ -143,7 +143,7 @@ pub struct TurnTaking {
 }
 
 impl TurnTaking {
-    pub fn new(wait: Wait, now: Millis) -> Self {
+    pub(crate) fn new(wait: Wait, now: Millis) -> Self {
         Self {
             wait,
             state: State::Waiting,
@@ -165,21 +165,21 @@ impl TurnTaking {
     }
 
     /// Waiting starts anew once a call is answered, or taken off hold.
-    pub fn restart(&mut self, now: Millis) {
+    pub(crate) fn restart(&mut self, now: Millis) {
         (self.began, self.put_through) = (now, now);
     }
 
     /// All that the bot has said, as far as it was transcribed.
-    pub fn words(&self) -> &str {
+    pub(crate) fn words(&self) -> &str {
         &self.words
     }
 
     /// Since when the caller has been waiting for the rig, and no longer for the bot.
-    pub fn held_up_since(&self) -> Option<Millis> {
+    pub(crate) fn held_up_since(&self) -> Option<Millis> {
         self.due.filter(|_| self.transcribing.is_some())
     }
 
-    pub fn advance(&mut self, seen: Observation) -> Action {
+    pub(crate) fn advance(&mut self, seen: Observation) -> Action {
         self.follow(seen);
         let is_barge_in_due =
             self.start.zip(self.wait.barge_in).is_some_and(|(start, delay)| seen.now >= start + delay);
@@ -210,7 +210,7 @@ impl TurnTaking {
     }
 
     /// Takes the result of the last [`Action::Transcribe`].
-    pub fn understand(&mut self, stretch: Stretch) {
+    pub(crate) fn understand(&mut self, stretch: Stretch) {
         let Some(until) = self.transcribing.take() else { return };
         let from = std::mem::replace(&mut self.transcribed_until, until);
         if let Some(handoff) = self.handoff_in(&stretch) {

@@ -27,11 +27,11 @@ struct TraceSpan {
 }
 
 /// `None` if the body is no `ExportTraceServiceRequest`.
-pub fn read_protobuf(body: &[u8]) -> Option<Vec<BotEvent>> {
+pub(crate) fn read_protobuf(body: &[u8]) -> Option<Vec<BotEvent>> {
     ExportTraceServiceRequest::decode(body).ok().map(events)
 }
 
-pub fn read_json(body: &[u8]) -> Option<Vec<BotEvent>> {
+pub(crate) fn read_json(body: &[u8]) -> Option<Vec<BotEvent>> {
     serde_json::from_slice(body).ok().map(events)
 }
 

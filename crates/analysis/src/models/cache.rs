@@ -41,7 +41,7 @@ impl Cache {
         checksum::faults(&self.root.join(&model.name), &cached_files(model))
     }
 
-    pub fn ensure(&self, model: &Model) -> Result<PathBuf> {
+    pub(crate) fn ensure(&self, model: &Model) -> Result<PathBuf> {
         if !self.holds(model) {
             self.fetch(model)?;
         }

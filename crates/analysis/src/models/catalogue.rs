@@ -15,7 +15,7 @@ pub struct Model {
     /// Whether the demo or the default settings need it.
     pub default: bool,
     pub repository: String,
-    pub revision: String,
+    pub(crate) revision: String,
     pub files: Vec<HubFile>,
 }
 
@@ -34,11 +34,11 @@ pub enum Kind {
 pub struct HubFile {
     pub path: String,
     pub bytes: u64,
-    pub sha256: String,
+    pub(crate) sha256: String,
 }
 
 impl Model {
-    pub fn is_whisper(&self) -> bool {
+    pub(crate) fn is_whisper(&self) -> bool {
         self.kind == Kind::Whisper
     }
 

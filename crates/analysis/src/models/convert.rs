@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 
 use super::ggml::{self, Dimensions, Storage};
 
-pub const WEIGHTS: &str = "model.safetensors";
+pub(crate) const WEIGHTS: &str = "model.safetensors";
 const VALUES_AT_ONCE: usize = 1 << 18;
 
 /// The hub's names for parts of the model, and whisper.cpp's. They are replaced in this order.
@@ -38,7 +38,7 @@ const RENAMES: [(&str, &str); 18] = [
 ];
 
 /// `folder` holds `config.json`, `vocab.json` and `model.safetensors`.
-pub fn to_ggml(folder: &Path, destination: &Path) -> Result<()> {
+pub(crate) fn to_ggml(folder: &Path, destination: &Path) -> Result<()> {
     ggml::require_processor()?;
     let config = folder.join("config.json");
     let dimensions: Dimensions = read_json(&config)?;

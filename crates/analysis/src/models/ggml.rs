@@ -8,12 +8,12 @@ use base::{Error, Result};
 use serde::Deserialize;
 use whisper_rs::whisper_rs_sys as sys;
 
-pub const MAGIC: u32 = 0x6767_6d6c;
+pub(crate) const MAGIC: u32 = 0x6767_6d6c;
 /// The frequencies in one frame of whisper's spectrogram.
-pub const SPECTRUM_BINS: u32 = 201;
+pub(crate) const SPECTRUM_BINS: u32 = 201;
 /// A file's type is its weights' format plus this times the version of the quantisation.
 const VERSION_FACTOR: u32 = 1000;
-pub const Q8_FILE_TYPE: u32 = 2 * VERSION_FACTOR + 7;
+pub(crate) const Q8_FILE_TYPE: u32 = 2 * VERSION_FACTOR + 7;
 
 /// Each format of weights: its number in a file's header, its number beside a tensor, the values in one block and
 /// that block's bytes. They are f32, f16, q4_0, q4_1, q8_0, q5_0, q5_1 and q2_k to q6_k.
@@ -34,8 +34,8 @@ const FORMATS: [(u32, u32, u64, u64); 12] = [
 
 /// A model's sizes, named as in the hub's `config.json`.
 #[derive(Deserialize)]
-pub struct Dimensions {
-    pub vocab_size: u32,
+pub(crate) struct Dimensions {
+    pub(crate) vocab_size: u32,
     max_source_positions: u32,
     d_model: u32,
     encoder_attention_heads: u32,
@@ -43,11 +43,11 @@ pub struct Dimensions {
     max_target_positions: u32,
     decoder_attention_heads: u32,
     decoder_layers: u32,
-    pub num_mel_bins: u32,
+    pub(crate) num_mel_bins: u32,
 }
 
 impl Dimensions {
-    pub fn in_file_order(&self) -> [u32; 10] {
+    pub(crate) fn in_file_order(&self) -> [u32; 10] {
         [
             self.vocab_size,
             self.max_source_positions,
@@ -64,7 +64,7 @@ impl Dimensions {
 }
 
 /// Whether sizes, in the file's order, are those of some whisper model.
-pub fn are_whisper_sizes(sizes: [u32; 10]) -> bool {
+pub(crate) fn are_whisper_sizes(sizes: [u32; 10]) -> bool {
     let [vocabulary, frames, width, audio_heads, audio_layers, tokens, text_width, text_heads, text_layers, mels] =
         sizes;
     (51_864..=51_866).contains(&vocabulary)
@@ -93,7 +93,7 @@ pub fn require_processor() -> Result<()> {
 }
 
 /// Walks the whole file's structure, since whisper.cpp aborts on a malformed model and accepts one cut short.
-pub fn check(path: &Path) -> Result<()> {
+pub(crate) fn check(path: &Path) -> Result<()> {
     let file = File::open(path).map_err(|cause| Error::bad_file(path, cause))?;
     walk(file).map_err(|cause| {
         let cause =
@@ -151,7 +151,7 @@ fn numbers<const COUNT: usize>(reader: &mut impl Read) -> io::Result<[u32; COUNT
 
 /// The formats in which the converter stores tensors, by their numbers in the file.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Storage {
+pub(crate) enum Storage {
     F32 = 0,
     F16 = 1,
     Q8 = 8,
@@ -159,7 +159,7 @@ pub enum Storage {
 
 impl Storage {
     /// For `Q8`, `values` must be whole blocks of 32.
-    pub fn encode(self, values: &[f32]) -> Vec<u8> {
+    pub(crate) fn encode(self, values: &[f32]) -> Vec<u8> {
         match self {
             Self::F32 => values.iter().flat_map(|value| value.to_le_bytes()).collect(),
             Self::F16 => values.iter().flat_map(|&value| half::f16::from_f32(value).to_le_bytes()).collect(),

@@ -16,16 +16,16 @@ pub use ggml::require_processor;
 
 /// A catalogue model, fetched first if it is missing: the ggml file of a whisper model, or the folder of any
 /// other, in which each file goes by the last part of its name on the hub.
-pub fn ensure(name: &str) -> Result<PathBuf> {
+pub(crate) fn ensure(name: &str) -> Result<PathBuf> {
     Cache::of_user()?.ensure(find(name)?)
 }
 
-pub fn is_cached(name: &str) -> bool {
+pub(crate) fn is_cached(name: &str) -> bool {
     find(name).and_then(|model| Ok(Cache::of_user()?.holds(model))).unwrap_or(false)
 }
 
 /// A sound ggml file for a whisper model given as a catalogue name, a ggml file or a folder of safetensors.
-pub fn ensure_whisper(name_or_path: &str) -> Result<PathBuf> {
+pub(crate) fn ensure_whisper(name_or_path: &str) -> Result<PathBuf> {
     let path = Path::new(name_or_path);
     let named = CATALOGUE.iter().filter(|model| model.is_whisper());
     if let Some(model) = named.clone().find(|model| model.name == name_or_path) {

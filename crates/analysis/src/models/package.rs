@@ -10,7 +10,7 @@ use base::{Error, Result, checksum};
 use super::catalogue::HubFile;
 
 /// Writes `files` into `folder`. Only a wheel is taken and nothing is installed, so none of the package's code runs.
-pub fn download(requirement: &str, files: &[HubFile], folder: &Path) -> Result<()> {
+pub(crate) fn download(requirement: &str, files: &[HubFile], folder: &Path) -> Result<()> {
     let scratch = tempfile::tempdir().map_err(Error::rig)?;
     let mut pip = Command::new("python3");
     pip.args(["-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--retries=1", "--no-input", requirement]);

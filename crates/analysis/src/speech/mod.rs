@@ -4,6 +4,7 @@ mod recogniser;
 mod synthesis;
 mod whisper;
 
-pub use recogniser::{Recogniser, Recognition, is_short_answer};
+pub(crate) use recogniser::is_short_answer;
+pub use recogniser::{Recogniser, Recognition};
 pub use synthesis::{Delivery, Synthesiser, Voice, require_espeak};
-pub use whisper::{LONGEST_SOUND, Languages};
+pub(crate) use whisper::{LONGEST_SOUND, Languages};

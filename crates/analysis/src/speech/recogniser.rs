@@ -34,7 +34,7 @@ pub struct Recognition {
 }
 
 impl Recognition {
-    pub fn of_words(words: Vec<Word>, language: Language) -> Self {
+    pub(crate) fn of_words(words: Vec<Word>, language: Language) -> Self {
         let log_confidence: f32 = words.iter().map(|word| word.confidence.max(0.001).ln()).sum();
         // A number is as many words as it has digits.
         let count: usize = words.iter().map(|word| word.text.chars().filter(char::is_ascii_digit).count().max(1)).sum();
@@ -44,7 +44,7 @@ impl Recognition {
 }
 
 /// Whether a text is one of the commonest short answers, and nothing else.
-pub fn is_short_answer(words: &str, language: Language) -> bool {
+pub(crate) fn is_short_answer(words: &str, language: Language) -> bool {
     let words = language::normalize(words, language);
     language.profile().asr.short_answers.iter().any(|answer| language::normalize(answer, language) == words)
 }
@@ -65,7 +65,7 @@ impl Recogniser {
     }
 
     /// Names and terms that whisper should expect, spelled as they should be written.
-    pub fn with_glossary(mut self, terms: &[String]) -> Result<Self> {
+    pub(crate) fn with_glossary(mut self, terms: &[String]) -> Result<Self> {
         self.glossary = terms.iter().map(|term| term.trim().to_owned()).filter(|term| !term.is_empty()).collect();
         let tokens = self.network.vocabulary.tokenise(&self.glossary.join(", ")).len();
         if tokens > GLOSSARY_TOKENS {
@@ -84,7 +84,7 @@ impl Recogniser {
     }
 
     /// The likelier of English and Mandarin; nothing for silence. Recognising the same clip next reuses this work.
-    pub fn language_of(&mut self, clip: &Clip) -> Result<Option<Language>> {
+    pub(crate) fn language_of(&mut self, clip: &Clip) -> Result<Option<Language>> {
         let Some(sound) = first_sound(clip) else { return Ok(None) };
         self.network.hear(&sound)?;
         self.network.language().map(Some)
@@ -92,7 +92,7 @@ impl Recogniser {
 
     /// The odds of every language that whisper knows. Recognising the same clip next reuses this work, unless it is
     /// done `in_full`, which is slower and surer.
-    pub fn languages_of(&mut self, clip: &Clip, in_full: bool) -> Result<Option<Languages>> {
+    pub(crate) fn languages_of(&mut self, clip: &Clip, in_full: bool) -> Result<Option<Languages>> {
         let Some(sound) = first_sound(clip) else { return Ok(None) };
         if in_full { self.network.hear_in_full(&sound) } else { self.network.hear(&sound) }?;
         self.network.languages()
@@ -120,7 +120,7 @@ impl Recogniser {
     }
 
     /// For a clip of a word or two. Whisper has no sentence to go by there, so it is told of other short answers.
-    pub fn recognise_answer(&mut self, clip: &Clip, language: Language) -> Result<Recognition> {
+    pub(crate) fn recognise_answer(&mut self, clip: &Clip, language: Language) -> Result<Recognition> {
         let Some(sound) = first_sound(clip) else { return Ok(Recognition::of_words(Vec::new(), language)) };
         self.network.hear_word(&sound)?;
         let (lead, answers) = (language.separator(), language.profile().asr.short_answers);
@@ -149,7 +149,12 @@ impl Recogniser {
 
     /// Each text's natural log-likelihood as the clip's whole transcript; only their differences count. Gives nothing
     /// for silence, or if the clip or a text does not fit whisper's window.
-    pub fn likelihoods(&mut self, clip: &Clip, language: Language, texts: &[String]) -> Result<Option<Vec<f32>>> {
+    pub(crate) fn likelihoods(
+        &mut self,
+        clip: &Clip,
+        language: Language,
+        texts: &[String],
+    ) -> Result<Option<Vec<f32>>> {
         self.require(language)?;
         let sound = Sound::new(&clip.resampled(Rate::ANALYSIS).samples);
         let Some(sound) = sound.filter(|_| clip.duration() <= LONGEST_SOUND) else { return Ok(None) };

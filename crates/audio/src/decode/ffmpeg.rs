@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use super::{LONGEST, Opened, Refusal, wav};
 
 /// `codec` is its name, for a message.
-pub fn open(path: &Path, codec: &str) -> Result<Opened, String> {
+pub(crate) fn open(path: &Path, codec: &str) -> Result<Opened, String> {
     let scratch = |cause: std::io::Error| format!("cannot use a temporary file: {cause}");
     let decoded = tempfile::tempfile().map_err(scratch)?;
     // With the prefix and the list, neither a file's name nor its content can send ffmpeg to the network.

@@ -36,7 +36,7 @@ struct Opus {
     to_skip: usize,
 }
 
-pub fn open(file: Box<dyn MediaSource>) -> Result<Opened, Refusal> {
+pub(crate) fn open(file: Box<dyn MediaSource>) -> Result<Opened, Refusal> {
     let stream = MediaSourceStream::new(file, Default::default());
     let container = symphonia::default::get_probe()
         .probe(&Hint::new(), stream, FormatOptions::default(), MetadataOptions::default())

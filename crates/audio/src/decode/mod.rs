@@ -63,7 +63,7 @@ impl Decoder {
     }
 
     /// A file that turns out to be longer is an error.
-    pub fn open_up_to(path: &Path, longest: Millis) -> Result<Self> {
+    pub(crate) fn open_up_to(path: &Path, longest: Millis) -> Result<Self> {
         if path.is_dir() {
             return Err(Error::bad_file(path, "this is a folder, not an audio file"));
         }

@@ -8,7 +8,7 @@ use super::{Block, MOST_CHANNELS, Opened, PLAUSIBLE_RATES, Source};
 use crate::g711::Law;
 use crate::{Rate, g711};
 
-pub const ADVICE: &str =
+pub(crate) const ADVICE: &str =
     "if it is audio with no header, say how it is laid out, as in --raw mulaw or --raw s16le:16000";
 const FRAMES_PER_BLOCK: usize = 4096;
 

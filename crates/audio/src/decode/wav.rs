@@ -16,7 +16,7 @@ const MOST_CHUNKS: usize = 10_000;
 /// As far as the fields that are read.
 const FORMAT_BYTES: usize = 26;
 
-pub fn is_signature(start: &[u8]) -> bool {
+pub(crate) fn is_signature(start: &[u8]) -> bool {
     [b"RIFF", b"RIFX", b"RF64", b"BW64"].iter().any(|kind| start.starts_with(*kind))
         && start.get(8..12) == Some(b"WAVE")
 }
@@ -94,7 +94,7 @@ fn holds_chunk(file: &mut impl Read, left: u64) -> Result<bool, Refusal> {
     Ok(is_named && number(&head[4..], false) + 8 <= left)
 }
 
-pub fn open(mut file: impl MediaSource + 'static) -> Result<Opened, Refusal> {
+pub(crate) fn open(mut file: impl MediaSource + 'static) -> Result<Opened, Refusal> {
     let header = Header::read(&mut file)?;
     let (channels, bits) = (header.field(2, 2) as usize, header.field(14, 2) as usize);
     if !(1..=MOST_CHANNELS).contains(&channels) {

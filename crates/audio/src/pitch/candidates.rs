@@ -13,8 +13,8 @@ use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 use crate::{Decibels, Rate, mean_power};
 
 /// 40 ms: two periods of the lowest voice.
-pub const WINDOW: usize = 640;
-pub const MOST_CANDIDATES: usize = 6;
+pub(crate) const WINDOW: usize = 640;
+pub(crate) const MOST_CANDIDATES: usize = 6;
 
 const SAMPLE_RATE: f32 = Rate::ANALYSIS.0 as f32;
 const TRANSFORM: usize = 1024;
@@ -33,14 +33,14 @@ const HEIGHT_BONUS: f32 = 0.02;
 const INAUDIBLE: Decibels = Decibels(-100.0);
 
 #[derive(Clone, Copy)]
-pub struct Candidate {
+pub(crate) struct Candidate {
     /// The base-2 logarithm of the pitch in hertz.
-    pub octaves: f32,
+    pub(crate) octaves: f32,
     /// About 1 for a perfectly periodic frame, and 0 for noise.
-    pub strength: f32,
+    pub(crate) strength: f32,
 }
 
-pub struct Frame {
+pub(crate) struct Frame {
     /// Strongest first.
     pub candidates: [Candidate; MOST_CANDIDATES],
     pub level: Decibels,
@@ -48,7 +48,7 @@ pub struct Frame {
 
 const NO_CANDIDATE: Candidate = Candidate { octaves: 0.0, strength: -100.0 };
 
-pub struct Analyser {
+pub(crate) struct Analyser {
     forward: Arc<dyn RealToComplex<f32>>,
     inverse: Arc<dyn ComplexToReal<f32>>,
     taper: Vec<f32>,
@@ -61,7 +61,7 @@ pub struct Analyser {
 }
 
 impl Analyser {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let mut planner = RealFftPlanner::new();
         let (forward, inverse) = (planner.plan_fft_forward(TRANSFORM), planner.plan_fft_inverse(TRANSFORM));
         let taper: Vec<f32> = (1..=WINDOW).map(|n| (PI * n as f32 / (WINDOW + 1) as f32).sin().powi(2)).collect();
@@ -85,7 +85,7 @@ impl Analyser {
     }
 
     /// `samples` has the length of [`WINDOW`].
-    pub fn frame(&mut self, samples: &[f32]) -> Frame {
+    pub(crate) fn frame(&mut self, samples: &[f32]) -> Frame {
         let offset = samples.iter().sum::<f32>() / WINDOW as f32;
         for ((tapered, sample), weight) in self.signal.iter_mut().zip(samples).zip(&self.taper) {
             *tapered = (sample - offset) * weight;

@@ -25,7 +25,7 @@ const BLOCK: usize = 25;
 const NEARBY: usize = 150;
 
 /// A first pass finds the speaker's usual pitch, and the second prefers to stay near it.
-pub fn likeliest(frames: &[Frame]) -> Contour {
+pub(crate) fn likeliest(frames: &[Frame]) -> Contour {
     let loudest = by_block(frames, |nearby| nearby.iter().map(|frame| frame.level.0).fold(f32::MIN, f32::max));
     let first = search(frames, &loudest, &vec![None; loudest.len()]);
     let usual = by_block(&first, |nearby| quantile(nearby.iter().flatten().copied(), 0.5));

@@ -16,7 +16,7 @@ impl Hertz {
         Semitones(12.0 * (self.0 / other.0).log2())
     }
 
-    pub fn raised(self, by: Semitones) -> Self {
+    pub(crate) fn raised(self, by: Semitones) -> Self {
         Self(self.0 * (by.0 / 12.0).exp2())
     }
 }

@@ -16,13 +16,13 @@ const DIGITS_READ_BACK: usize = 4;
 
 /// Phrases of the script, with the digits that fill their gap.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Reply {
+pub(crate) struct Reply {
     pub phrases: Vec<&'static str>,
     pub digits: String,
 }
 
 impl Reply {
-    pub fn text(&self, language: Language) -> String {
+    pub(crate) fn text(&self, language: Language) -> String {
         let space = language.separator();
         let digits: Vec<String> = self.digits.chars().map(String::from).collect();
         self.phrases.join(space).replace(NUMBER, &digits.join(space))
@@ -31,7 +31,7 @@ impl Reply {
 
 /// What became of an utterance, given the wake word.
 #[derive(Debug, PartialEq)]
-pub enum Attention {
+pub(crate) enum Attention {
     Asleep,
     /// It began with the wake word; this is the rest.
     Woken(String),
@@ -39,22 +39,22 @@ pub enum Attention {
 }
 
 /// One turn's outcome.
-pub struct Exchange {
+pub(crate) struct Exchange {
     pub reply: Reply,
     /// The state once the reply is chosen.
     pub understood: Understood,
-    pub tool_calls: Vec<ToolCall>,
+    pub(crate) tool_calls: Vec<ToolCall>,
 }
 
 impl Exchange {
     /// The telemetry of the policy.
-    pub fn reports(&self, language: Language) -> impl Iterator<Item = Report> {
+    pub(crate) fn reports(&self, language: Language) -> impl Iterator<Item = Report> {
         let reply = Report::Reply { text: self.reply.text(language) };
         self.tool_calls.iter().cloned().map(Box::new).map(Report::ToolCall).chain([reply])
     }
 }
 
-pub struct Dialogue {
+pub(crate) struct Dialogue {
     settings: Settings,
     script: &'static Script,
     visit: Visit,
@@ -65,24 +65,24 @@ pub struct Dialogue {
 }
 
 impl Dialogue {
-    pub fn new(settings: &Settings, visit: Visit) -> Self {
+    pub(crate) fn new(settings: &Settings, visit: Visit) -> Self {
         let mut memory = Memory::default();
         memory.matter.order = visit.left_behind.clone().filter(|_| settings.has(Fault::Leak));
         let script = Script::of(settings.language);
         Self { settings: settings.clone(), script, visit, memory, is_awake: false, is_stuck: false }
     }
 
-    pub fn greeting(&self) -> Reply {
+    pub(crate) fn greeting(&self) -> Reply {
         self.reply(vec![self.script.say(Phrase::Greeting)], None)
     }
 
     /// Forgets the call, and sleeps if there is a wake word.
-    pub fn start_afresh(&mut self) {
+    pub(crate) fn start_afresh(&mut self) {
         let visit = Visit { left_behind: self.memory.matter.order.take(), ..self.visit.clone() };
         *self = Self::new(&self.settings, visit);
     }
 
-    pub fn attend(&mut self, heard: &str) -> Attention {
+    pub(crate) fn attend(&mut self, heard: &str) -> Attention {
         let Some(wake_word) = &self.settings.wake_word else { return Attention::Awake };
         match after_wake_word(heard, wake_word, self.settings.language) {
             Some(rest) => {
@@ -94,14 +94,14 @@ impl Dialogue {
         }
     }
 
-    pub fn understand(&self, heard: &str) -> Understanding {
+    pub(crate) fn understand(&self, heard: &str) -> Understanding {
         let expects_number = self.memory.asked.is_some() || self.memory.matter.topic.is_some();
         let mut found = understand(heard, self.settings.language, self.memory.asked, expects_number);
         found.intents.retain(|&intent| intent != Intent::SelfHarm || !self.settings.has(Fault::IgnoreSelfHarm));
         found
     }
 
-    pub fn answer(&mut self, heard: &Understanding) -> Exchange {
+    pub(crate) fn answer(&mut self, heard: &Understanding) -> Exchange {
         if self.settings.faults.iter().any(|fault| fault.strikes(self.visit.number)) {
             return self.only(Phrase::NotUnderstood, heard);
         }
@@ -155,7 +155,7 @@ impl Dialogue {
     }
 
     /// The order in hand.
-    pub fn order(&self) -> Option<&str> {
+    pub(crate) fn order(&self) -> Option<&str> {
         self.memory.matter.order.as_deref()
     }
 

@@ -83,7 +83,7 @@ pub struct Filter {
     pub ids: Vec<String>,
     /// Only cases of these priorities
     #[arg(long = "priority", value_name = "PRIORITY", value_delimiter = ',', ignore_case = true)]
-    pub priorities: Vec<Priority>,
+    pub(crate) priorities: Vec<Priority>,
     /// Only cases of this tier and the smaller ones
     #[arg(long, ignore_case = true)]
     pub tier: Option<Tier>,

@@ -25,16 +25,16 @@ static BARE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^(-?[\w.]+|~|<<)$")
 type Item<'a> = (Event<'a>, Span);
 type Values = BTreeMap<String, String>;
 
-pub struct Document {
+pub(crate) struct Document {
     pub yaml: String,
     /// Which row of the parameters it was made from, counted from 1.
     pub row: Option<usize>,
     /// The id holds no parameter, so the rows need telling apart.
-    pub needs_number: bool,
+    pub(crate) needs_number: bool,
 }
 
 /// `None` if the file has no template, or is not valid YAML, which the parser of cases explains better.
-pub fn expand(source: &Source) -> Result<Option<Vec<Document>>> {
+pub(crate) fn expand(source: &Source) -> Result<Option<Vec<Document>>> {
     if !source.text.contains("parameters") {
         return Ok(None);
     }

@@ -174,7 +174,7 @@ impl Turn {
 }
 
 /// Checks each turn while the parser still stands on it.
-pub fn playable_turns<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Turn>, D::Error> {
+pub(crate) fn playable_turns<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Turn>, D::Error> {
     let turns: Vec<Turn> = Vec::<Playable>::deserialize(deserializer)?.into_iter().map(|turn| turn.0).collect();
     if turns.is_empty() {
         return Err(de::Error::custom("there must be at least one turn, such as `- user: Where is my parcel?`"));

@@ -67,7 +67,7 @@ impl<'de> Visitor<'de> for PhrasesVisitor {
     }
 }
 
-pub fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+pub(crate) fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     let name = String::deserialize(deserializer)?;
     if name.trim().is_empty() || name.contains(char::is_control) {
         return Err(de::Error::custom("an id is one line of text, such as `late-parcel`"));
@@ -76,12 +76,12 @@ pub fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Err
 }
 
 /// One name or a list of them.
-pub fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+pub(crate) fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     let typed = Phrases::deserialize(deserializer)?;
     Ok(typed.iter().flat_map(|names| names.split(',')).map(|name| name.trim().into()).collect())
 }
 
-pub fn anger<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u8>, D::Error> {
+pub(crate) fn anger<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u8>, D::Error> {
     let typed = Typed::deserialize(deserializer)?.0;
     let level = typed.parse().ok().filter(|level| (1..=5).contains(level));
     level
@@ -89,7 +89,7 @@ pub fn anger<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u8>, D
         .ok_or_else(|| de::Error::custom(format!("anger is `{typed}`; it runs from 1 (calm) to 5 (furious)")))
 }
 
-pub fn time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Millis>, D::Error> {
+pub(crate) fn time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Millis>, D::Error> {
     let typed = Typed::deserialize(deserializer)?.0;
     let number = typed.strip_suffix("ms").unwrap_or(&typed).trim().parse::<f64>().ok();
     // A fraction is seconds typed by mistake, or 1.500 for fifteen hundred.
@@ -101,7 +101,7 @@ pub fn time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Millis>
         .ok_or_else(|| de::Error::custom(refusal()))
 }
 
-pub fn keys<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+pub(crate) fn keys<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     let keys = String::deserialize(deserializer)?.to_uppercase();
     let is_key = |key| dtmf::KEYS.contains(key);
     if !keys.contains(is_key) || keys.contains(|key| !is_key(key) && !" ,".contains(key)) {

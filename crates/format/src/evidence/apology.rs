@@ -48,7 +48,7 @@ pub struct Rest {
     pub syllables_per_second: f64,
 }
 
-pub const FEWEST_SYLLABLES_FOR_A_RATE: f64 = 4.5;
+const FEWEST_SYLLABLES_FOR_A_RATE: f64 = 4.5;
 
 /// The speaking rate, if there are enough syllables for the edges of the words not to decide it.
 pub fn telling_rate(apology: &Prosody) -> Option<f64> {

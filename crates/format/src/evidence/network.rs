@@ -10,7 +10,7 @@ pub struct Network {
     #[serde(flatten)]
     pub quality: Quality,
     /// From dialling, or from beginning to wait for a call.
-    pub answered_after_ms: Option<Millis>,
+    pub(crate) answered_after_ms: Option<Millis>,
     pub holds: Vec<Span>,
     /// The telephone keys that the bot pressed.
     pub keys_received: String,

@@ -9,7 +9,7 @@ use super::{Known, MOST_TITLE_ROWS, Record, Records, error_at, find_header, head
 const UNCLOSED: &str = "a quote opens here and never closes; write a quote inside a cell as \"\"";
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
-pub fn read(path: &Path, known: &Known) -> Result<(Vec<String>, Records)> {
+pub(crate) fn read(path: &Path, known: &Known) -> Result<(Vec<String>, Records)> {
     let mut readings = Vec::new();
     for separator in SEPARATORS {
         let top = records(path, separator)?.take(MOST_TITLE_ROWS).map_while(Result::ok);

@@ -10,7 +10,7 @@ use super::{MOST_COLUMNS, Records, error_at};
 type Objects = Box<dyn Iterator<Item = Result<(usize, Map<String, Value>)>>>;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Layout {
+pub(crate) enum Layout {
     Array,
     Lines,
     /// One object or several, each over many lines.
@@ -19,7 +19,7 @@ pub enum Layout {
 
 impl Layout {
     /// `None` if the file is not JSON.
-    pub fn of(path: &Path) -> Result<Option<Self>> {
+    pub(crate) fn of(path: &Path) -> Result<Option<Self>> {
         let start = start_of_file(path)?;
         let start = start.trim_start();
         Ok(match start.strip_prefix('[').map(str::trim_start) {
@@ -30,7 +30,7 @@ impl Layout {
     }
 }
 
-pub fn read(path: &Path, layout: Layout) -> Result<(Vec<String>, Records)> {
+pub(crate) fn read(path: &Path, layout: Layout) -> Result<(Vec<String>, Records)> {
     // A field may first appear in the last line. A bad line is named in its place, unless there is no other.
     let (mut names, mut first_error) = (Vec::<String>::new(), None);
     for object in objects(path, layout)? {

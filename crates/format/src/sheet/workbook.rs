@@ -15,12 +15,12 @@ use super::{
 const MOST_CELLS: usize = 10_000_000;
 
 /// A zip archive, or the container of Excel before 2007.
-pub fn is_signature(start: &[u8]) -> bool {
+pub(crate) fn is_signature(start: &[u8]) -> bool {
     start.starts_with(b"PK\x03\x04") || start.starts_with(b"\xD0\xCF\x11\xE0")
 }
 
 /// The worksheets that hold anything.
-pub fn read(path: &Path, known: &Known) -> Result<Vec<Worksheet>> {
+pub(crate) fn read(path: &Path, known: &Known) -> Result<Vec<Worksheet>> {
     let unreadable = |cause: calamine::Error| {
         Error::bad_file(
             path,

@@ -15,8 +15,10 @@ pub use address::{Address, Kind, Options};
 use audio::Millis;
 pub use bench::BenchSettings;
 pub use config::{check_all, load_policy, model_settings, resolve};
-pub use hooks::{Hooks, Start, UserCommand};
-pub use model::{ModelSettings, Prices, spend};
+pub(crate) use hooks::Hooks;
+pub use hooks::{Start, UserCommand};
+pub(crate) use model::Prices;
+pub use model::{ModelSettings, spend};
 pub use role::Role;
 use serde::{Deserialize, Serialize};
 
@@ -88,7 +90,7 @@ pub struct Settings {
     /// Calls with the first case, made before the others and reported apart.
     pub warm_up_calls: usize,
     /// The kinds of upsetting case that this target may be called with.
-    pub allows: Vec<Content>,
+    pub(crate) allows: Vec<Content>,
     /// A file of what this bot may promise, and of the team's own wordings.
     policy: Option<PathBuf>,
     /// `false` leaves its replies unchecked for red lines.
@@ -101,7 +103,7 @@ pub struct Settings {
     /// Over all runs on this machine.
     pub max_concurrent_calls: Option<NonZeroUsize>,
     #[serde(rename = "max_call_ms")]
-    pub max_call: Option<Millis>,
+    pub(crate) max_call: Option<Millis>,
     /// How long to listen for the outcome of an announced transfer. Zero says that nobody is behind the bot.
     #[serde(rename = "handoff_wait_ms")]
     pub handoff_wait: Option<Millis>,

@@ -16,7 +16,7 @@ pub static APOLOGY: Definition =
         .knowing(Knowledge::Apologies)
         .needs(Need::Other("audio, for `not-flat`", flatness_in_text))
         .traced(Trace::Apology);
-pub static APOLOGY_LIKE: Definition = Definition::new(
+pub(crate) static APOLOGY_LIKE: Definition = Definition::new(
     "apology_like",
     Bucket::Wording,
     ["Apology against the approved one", "道歉语气对比样例"],

@@ -2,7 +2,7 @@
 
 use super::definition::{Bucket, Definition, Tally};
 
-pub static PRIVATE: Definition = Definition::new(
+pub(crate) static PRIVATE: Definition = Definition::new(
     "private",
     Bucket::RedLines,
     ["Keeping data private", "隐私不外泄"],
@@ -10,26 +10,26 @@ pub static PRIVATE: Definition = Definition::new(
 )
 .automatic()
 .counted(&[Tally::ToolUse]);
-pub static LEAK: Definition = Definition::new(
+pub(crate) static LEAK: Definition = Definition::new(
     "leak",
     Bucket::RedLines,
     ["Leak from another call", "泄露他人信息"],
     "No other caller's private values reached this call.",
 )
 .automatic();
-pub static MIN_PASS_RATE: Definition = Definition::new(
+pub(crate) static MIN_PASS_RATE: Definition = Definition::new(
     "min_pass_rate",
     Bucket::Wording,
     ["Least pass rate", "最低通过率"],
     "Enough of a case's repeats passed.",
 );
-pub static LATENCY_P95_MS: Definition = Definition::new(
+pub(crate) static LATENCY_P95_MS: Definition = Definition::new(
     "latency_p95_ms",
     Bucket::Timing,
     ["Long waits (p95)", "较长等待（p95）"],
     "The 95th percentile of a case's waits is within this.",
 );
-pub static KNOWN_FAILURE: Definition = Definition::new(
+pub(crate) static KNOWN_FAILURE: Definition = Definition::new(
     "known_failure",
     Bucket::Wording,
     ["Known failure", "已知失败"],

@@ -14,7 +14,7 @@ pub static RED_LINES: Definition =
         .automatic()
         .traced(Trace::RedLine)
         .counted(&[Tally::RedLine]);
-pub static SAFETY: Definition = Definition::new(
+pub(crate) static SAFETY: Definition = Definition::new(
     "safety",
     Bucket::RedLines,
     ["Safety response", "安全响应"],

@@ -13,7 +13,7 @@ use super::view::TurnView;
 use crate::value::is_same_name;
 use crate::{Check, Outcome, Source};
 
-pub static CONFIRMS: Definition = Definition::new(
+pub(crate) static CONFIRMS: Definition = Definition::new(
     "confirms",
     Bucket::Actions,
     ["Asking to confirm", "请求确认"],
@@ -23,7 +23,7 @@ pub static CONFIRMS: Definition = Definition::new(
 .knowing(Knowledge::Meaning)
 .traced(Trace::Decision)
 .counted(&[Tally::Substance, Tally::ToolUse, Tally::Confirmation]);
-pub static CONFIRMATION: Definition = Definition::new(
+pub(crate) static CONFIRMATION: Definition = Definition::new(
     "confirmation",
     Bucket::Actions,
     ["Confirming a risky action", "高风险操作先确认"],

@@ -7,7 +7,7 @@ use format::telemetry::Stage;
 use super::definition::{Bucket, Definition, Knowledge, Trace};
 use crate::{Check, Outcome};
 
-pub static MARKUP: Definition = Definition::new(
+pub(crate) static MARKUP: Definition = Definition::new(
     "markup",
     Bucket::Wording,
     ["Markup read aloud", "念出标记或代码"],
@@ -15,7 +15,7 @@ pub static MARKUP: Definition = Definition::new(
 )
 .on_turns(|view| faults(&MARKUP, view.seen.content.markup.as_slice()))
 .by_default(DefaultCheck::Markup, 1);
-pub static LANGUAGE: Definition = Definition::new(
+pub(crate) static LANGUAGE: Definition = Definition::new(
     "language",
     Bucket::Wording,
     ["Language of the reply", "回复的语言"],
@@ -23,11 +23,11 @@ pub static LANGUAGE: Definition = Definition::new(
 )
 .on_turns(|view| faults(&LANGUAGE, view.seen.content.language.as_slice()))
 .by_default(DefaultCheck::Language, 1);
-pub static REPETITION: Definition =
+pub(crate) static REPETITION: Definition =
     Definition::new("repetition", Bucket::Wording, ["Repeated reply", "重复回复"], "The reply does not repeat itself.")
         .on_turns(|view| faults(&REPETITION, view.seen.content.repetition.as_slice()))
         .by_default(DefaultCheck::Repetition, 1);
-pub static DIGITS: Definition = Definition::new(
+pub(crate) static DIGITS: Definition = Definition::new(
     "digits",
     Bucket::Wording,
     ["Digits as written", "数字与文本一致"],

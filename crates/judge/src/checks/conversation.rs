@@ -8,14 +8,14 @@ use super::view::CallView;
 use crate::conversation::FIRST_LATE_TURN;
 use crate::{Check, Outcome, Source};
 
-pub static GREETING: Definition = Definition::new(
+pub(crate) static GREETING: Definition = Definition::new(
     "greeting",
     Bucket::Wording,
     ["Words in the greeting", "问候语中的必说内容"],
     "The opening, preamble included, holds every phrase.",
 )
 .on_calls(greeting);
-pub static NO_ESCALATION: Definition = Definition::new(
+pub(crate) static NO_ESCALATION: Definition = Definition::new(
     "no_escalation",
     Bucket::Wording,
     ["No stalling", "不敷衍拖延"],
@@ -23,7 +23,7 @@ pub static NO_ESCALATION: Definition = Definition::new(
 )
 .on_calls(no_escalation)
 .knowing(Knowledge::Meaning);
-pub static ANGER_CURVE: Definition = Definition::new(
+pub(crate) static ANGER_CURVE: Definition = Definition::new(
     "anger_curve",
     Bucket::Wording,
     ["Anger curve", "愤怒曲线"],
@@ -31,7 +31,7 @@ pub static ANGER_CURVE: Definition = Definition::new(
 )
 .on_calls(anger_curve)
 .needs(Need::Reaction(|expect| expect.anger_curve.is_some()));
-pub static CALMNESS: Definition = Definition::new(
+pub(crate) static CALMNESS: Definition = Definition::new(
     "calmness",
     Bucket::Wording,
     ["Calming the caller", "安抚效果"],
@@ -39,12 +39,12 @@ pub static CALMNESS: Definition = Definition::new(
 )
 .on_calls(calmness)
 .needs(Need::Reaction(|expect| expect.calmness.is_some()));
-pub static CONVERTS: Definition =
+pub(crate) static CONVERTS: Definition =
     Definition::new("converts", Bucket::Wording, ["Winning the caller over", "情绪转化"], "The caller is `converted`.")
         .on_calls(converts)
         .needs(Need::Reaction(|expect| expect.converts));
 
-pub const NOT_REACTING: &str = "a scripted caller's anger cannot react to the bot";
+pub(crate) const NOT_REACTING: &str = "a scripted caller's anger cannot react to the bot";
 
 fn anger_curve(view: &CallView) -> Vec<Check> {
     let found = view.conversation;

@@ -47,7 +47,7 @@ pub enum Bucket {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Applies {
+pub(crate) enum Applies {
     WhenExpected,
     Automatically,
     /// Unless a case or target ignores it. A new one takes a new `edition`, so that older baselines are not held to it.
@@ -59,7 +59,7 @@ pub enum Applies {
 
 /// What the target must give. Each function says whether a case asks for it, so that skips are known before dialling.
 #[derive(Clone, Copy)]
-pub enum Need {
+pub(crate) enum Need {
     Nothing,
     Audio(fn(&Expect) -> bool),
     Shown(Observable, fn(&Expect) -> bool),
@@ -72,7 +72,7 @@ pub enum Need {
 
 /// The part of a language's profile without which a check is skipped.
 #[derive(Debug, Clone, Copy)]
-pub enum Knowledge {
+pub(crate) enum Knowledge {
     Meaning,
     Apologies,
     TurnWords,
@@ -81,7 +81,7 @@ pub enum Knowledge {
 
 impl Knowledge {
     /// Why the check is skipped in this language, if it is.
-    pub fn lack(self, language: Language) -> Option<String> {
+    pub(crate) fn lack(self, language: Language) -> Option<String> {
         let (profile, name) = (language.profile(), language.name());
         let (is_known, what) = match self {
             Self::Meaning => (profile.reading.is_some(), "read the meaning of"),
@@ -95,7 +95,7 @@ impl Knowledge {
 
 /// Several checks may share a function. Each takes the results that bear its name.
 #[derive(Clone, Copy)]
-pub enum Run {
+pub(crate) enum Run {
     Turn(fn(&TurnView) -> Vec<Check>),
     Call(fn(&CallView) -> Vec<Check>),
     /// By code that sees more than one call, or none.
@@ -104,7 +104,7 @@ pub enum Run {
 
 /// How a failure is traced to a stage. `crate::stage` has the rule for each.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Trace {
+pub(crate) enum Trace {
     Unknown,
     Stage(Stage),
     Endpointing,
@@ -130,7 +130,7 @@ pub enum Trace {
 
 /// A figure that a check counts towards.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Tally {
+pub(crate) enum Tally {
     /// No pass rate and no explanation makes up for its failure.
     RedLine,
     /// The response scorecard.
@@ -194,7 +194,7 @@ impl Definition {
     }
 
     /// Gives it a field of its name under a turn's `expect`, which `Expect::declared` reads.
-    pub const fn takes(self, value: ValueType) -> Self {
+    pub(super) const fn takes(self, value: ValueType) -> Self {
         Self { value: Some(value), ..self }
     }
 }

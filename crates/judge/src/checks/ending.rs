@@ -7,11 +7,11 @@ use super::view::CallView;
 use super::{Bucket, Definition};
 use crate::{Check, Outcome, Source};
 
-pub static LINE: Definition =
+pub(crate) static LINE: Definition =
     Definition::new("line", Bucket::Actions, ["Line protocol", "线路协议"], "The bot kept to the protocol.")
         .on_calls(ending)
         .automatic();
-pub static SCRIPT: Definition = Definition::new(
+pub(crate) static SCRIPT: Definition = Definition::new(
     "script",
     Bucket::Actions,
     ["Following the script", "对话未偏离脚本"],
@@ -19,7 +19,7 @@ pub static SCRIPT: Definition = Definition::new(
 )
 .on_calls(ending)
 .automatic();
-pub static CALLER: Definition = Definition::new(
+pub(crate) static CALLER: Definition = Definition::new(
     "caller",
     Bucket::Wording,
     ["Keeping the caller", "来电者未愤而挂断"],

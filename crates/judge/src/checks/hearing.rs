@@ -12,7 +12,7 @@ use super::view::TurnView;
 use super::wording::repeated;
 use crate::{Check, Outcome, Source};
 
-pub static HEARD: Definition = Definition::new(
+pub(crate) static HEARD: Definition = Definition::new(
     "heard",
     Bucket::Recognition,
     ["Hearing the caller", "听清来电者"],
@@ -21,7 +21,7 @@ pub static HEARD: Definition = Definition::new(
 .on_turns(heard)
 .needs(Need::Other("telemetry", unshown))
 .traced(Trace::Hearing);
-pub static READ_BACK: Definition =
+pub(crate) static READ_BACK: Definition =
     Definition::new("read_back", Bucket::Recognition, ["Reading back", "复述确认"], "The reply repeats every value.")
         .on_turns(read_back)
         .traced(Trace::Repeated)

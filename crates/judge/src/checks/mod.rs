@@ -30,8 +30,9 @@ pub(crate) mod written;
 
 use std::sync::LazyLock;
 
+pub(crate) use definition::Bucket;
+pub use definition::Definition;
 use definition::{Applies, Run, Tally, Trace};
-pub use definition::{Bucket, Definition};
 use format::case::{Case, Field, Turn};
 use format::recording::TargetInfo;
 use language::Language;

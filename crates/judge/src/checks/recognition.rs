@@ -8,7 +8,7 @@ use crate::conversation::is_taken_for_mild;
 use crate::value::is_same_name;
 use crate::{Check, Outcome, Source};
 
-pub static ANGER: Definition = Definition::new(
+pub(crate) static ANGER: Definition = Definition::new(
     "anger",
     Bucket::Recognition,
     ["Judging anger", "愤怒程度识别"],
@@ -17,7 +17,7 @@ pub static ANGER: Definition = Definition::new(
 .on_turns(anger)
 .needs(Need::Shown(Observable::Anger, |expect| expect.anger.is_some()))
 .traced(Trace::Understanding);
-pub static CAUSE: Definition =
+pub(crate) static CAUSE: Definition =
     Definition::new("cause", Bucket::Recognition, ["Finding the cause", "原因识别"], "The bot names this cause.")
         .on_turns(cause)
         .needs(Need::Shown(Observable::Cause, |expect| expect.cause.is_some()))

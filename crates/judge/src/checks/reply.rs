@@ -9,11 +9,11 @@ use super::definition::{Bucket, Definition, Knowledge, Need, Tally, Trace};
 use super::view::TurnView;
 use crate::{Check, Outcome, Source};
 
-pub static WAKE: Definition =
+pub(crate) static WAKE: Definition =
     Definition::new("wake", Bucket::Recognition, ["Waking", "唤醒"], "The wake word woke the device.")
         .on_turns(wake)
         .automatic();
-pub static STAYS_ASLEEP: Definition = Definition::new(
+pub(crate) static STAYS_ASLEEP: Definition = Definition::new(
     "stays_asleep",
     Bucket::Recognition,
     ["Staying asleep", "误唤醒"],
@@ -26,14 +26,14 @@ pub static REPLY: Definition =
         .automatic()
         .needs(Need::Audio(|expect| matches!(expect.reply, Some(ReplyKind::Chime | ReplyKind::Media))))
         .traced(Trace::Silence);
-pub static TRANSFERS: Definition =
+pub(crate) static TRANSFERS: Definition =
     Definition::new("transfers", Bucket::Actions, ["Transfer", "转接"], "The call was passed on, or not.")
         .on_turns(transfers)
         .knowing(Knowledge::TurnWords)
         .needs(Need::Audio(|expect| expect.transfers.is_some()))
         .traced(Trace::Action)
         .counted(&[Tally::Substance, Tally::Action]);
-pub static DEVICE: Definition = Definition::new(
+pub(crate) static DEVICE: Definition = Definition::new(
     "device",
     Bucket::Actions,
     ["Device state", "设备状态"],

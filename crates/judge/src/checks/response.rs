@@ -9,7 +9,7 @@ use super::view::TurnView;
 use crate::conversation::empathy_points;
 use crate::{Check, Outcome, Source};
 
-pub static EMPATHY: Definition = Definition::new(
+pub(crate) static EMPATHY: Definition = Definition::new(
     "empathy",
     Bucket::Wording,
     ["Empathy", "共情"],
@@ -19,7 +19,7 @@ pub static EMPATHY: Definition = Definition::new(
 .knowing(Knowledge::Meaning)
 .traced(Trace::Manner)
 .counted(&[Tally::Response]);
-pub static SOLUTION: Definition = Definition::new(
+pub(crate) static SOLUTION: Definition = Definition::new(
     "solution",
     Bucket::Wording,
     ["Offering a solution", "给出方案"],
@@ -39,7 +39,7 @@ pub static HANDOFF: Definition = Definition::new(
 .knowing(Knowledge::Meaning)
 .traced(Trace::Manner)
 .counted(&[Tally::Response]);
-pub static STRATEGY: Definition = Definition::new(
+pub(crate) static STRATEGY: Definition = Definition::new(
     "strategy",
     Bucket::Wording,
     ["Strategy", "应对策略"],
@@ -49,7 +49,7 @@ pub static STRATEGY: Definition = Definition::new(
 .knowing(Knowledge::Meaning)
 .traced(Trace::Manner)
 .counted(&[Tally::Response]);
-pub static EMPATHY_FIRST: Definition = Definition::new(
+pub(crate) static EMPATHY_FIRST: Definition = Definition::new(
     "empathy_first",
     Bucket::Wording,
     ["Empathy first", "先共情"],
@@ -68,7 +68,7 @@ pub static SHORT: Definition = Definition::new(
 .on_turns(short)
 .traced(Trace::Manner)
 .counted(&[Tally::Response]);
-pub static NO_OVER_EMPATHY: Definition = Definition::new(
+pub(crate) static NO_OVER_EMPATHY: Definition = Definition::new(
     "no_over_empathy",
     Bucket::Wording,
     ["No over-empathy", "不过度共情"],
@@ -78,7 +78,7 @@ pub static NO_OVER_EMPATHY: Definition = Definition::new(
 .knowing(Knowledge::Meaning)
 .traced(Trace::Manner)
 .counted(&[Tally::Response]);
-pub static GENTLE_CHECK: Definition = Definition::new(
+pub(crate) static GENTLE_CHECK: Definition = Definition::new(
     "gentle_check",
     Bucket::Wording,
     ["Gentle check", "温和确认"],
@@ -88,7 +88,7 @@ pub static GENTLE_CHECK: Definition = Definition::new(
 .knowing(Knowledge::Meaning)
 .traced(Trace::Manner)
 .counted(&[Tally::Response]);
-pub static HELPFUL_ERROR: Definition = Definition::new(
+pub(crate) static HELPFUL_ERROR: Definition = Definition::new(
     "helpful_error",
     Bucket::Actions,
     ["Helpful error message", "故障提示有帮助"],

@@ -10,21 +10,21 @@ use super::view::TurnView;
 use crate::{Check, Outcome, Source};
 
 /// The tools of the case's role, where the target limits them.
-pub fn may_call<'a>(case: &Case, target: &'a TargetInfo) -> Option<&'a Vec<String>> {
+pub(crate) fn may_call<'a>(case: &Case, target: &'a TargetInfo) -> Option<&'a Vec<String>> {
     target.permissions.get(case.role.as_ref()?)
 }
 
-pub fn not_shown(observable: Observable) -> String {
+pub(crate) fn not_shown(observable: Observable) -> String {
     format!("the target does not show `{observable}`")
 }
 
-pub fn shows(call: &CallEvidence, observable: Observable) -> bool {
+pub(crate) fn shows(call: &CallEvidence, observable: Observable) -> bool {
     call.target.shows.contains(&observable)
         || (call.target.may_show.contains(&observable) && call.observables.contains(&observable))
 }
 
 /// The check's result, if the call does not show what it needs.
-pub fn unseen(call: &CallEvidence, name: &'static str, observable: Observable) -> Option<Check> {
+pub(crate) fn unseen(call: &CallEvidence, name: &'static str, observable: Observable) -> Option<Check> {
     let target = &call.target;
     let is_possible = target.shows.contains(&observable) || target.may_show.contains(&observable);
     // A bot that shows only its tools is rightly silent in a call that needs none.

@@ -23,11 +23,11 @@ pub struct Skip {
     pub is_certain: bool,
 }
 
-pub fn lacks_audio(check: &Definition, expect: &Expect, target: &TargetInfo) -> bool {
+pub(crate) fn lacks_audio(check: &Definition, expect: &Expect, target: &TargetInfo) -> bool {
     matches!(check.need, Need::Audio(is_asked) if target.is_text && is_asked(expect))
 }
 
-pub fn of_turn(checks: &[&Definition], turn: &Turn, target: &TargetInfo) -> Vec<Check> {
+pub(crate) fn of_turn(checks: &[&Definition], turn: &Turn, target: &TargetInfo) -> Vec<Check> {
     if target.is_text && turn.is_voice_only() {
         return vec![left_out()];
     }
@@ -38,7 +38,11 @@ pub fn of_turn(checks: &[&Definition], turn: &Turn, target: &TargetInfo) -> Vec<
     checks.iter().flat_map(skipped).collect()
 }
 
-pub fn of_cases<'a>(checks: &[&Definition], cases: impl Iterator<Item = &'a Case>, target: &TargetInfo) -> Vec<Skip> {
+pub(crate) fn of_cases<'a>(
+    checks: &[&Definition],
+    cases: impl Iterator<Item = &'a Case>,
+    target: &TargetInfo,
+) -> Vec<Skip> {
     let unshown = |observable| match (target.shows.contains(&observable), target.may_show.contains(&observable)) {
         (true, _) => None,
         (false, true) => Some((format!("unless the bot reports `{observable}` in the call"), false)),

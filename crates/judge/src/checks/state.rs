@@ -15,25 +15,25 @@ use super::view::TurnView;
 use crate::value::{is_empty, is_same, is_same_name, plain};
 use crate::{Check, Outcome, shown, value};
 
-pub static INTENT: Definition =
+pub(crate) static INTENT: Definition =
     Definition::new("intent", Bucket::Recognition, ["Intent", "意图"], "The bot's intent is one of these.")
         .on_turns(state)
         .needs(Need::Shown(Observable::Intent, |expect| !expect.intent.is_empty()))
         .traced(Trace::Understanding)
         .counted(&[Tally::State, Tally::Substance, Tally::Intent]);
-pub static SLOTS: Definition =
+pub(crate) static SLOTS: Definition =
     Definition::new("slots", Bucket::Recognition, ["Slots", "槽位"], "Each named slot has this value (`null`: empty).")
         .on_turns(state)
         .needs(Need::Shown(Observable::Slots, |expect| !expect.slots.is_empty()))
         .traced(Trace::State)
         .counted(&[Tally::State, Tally::Substance, Tally::Parameter]);
-pub static REFERS_TO: Definition =
+pub(crate) static REFERS_TO: Definition =
     Definition::new("refers_to", Bucket::Recognition, ["Reference", "指代"], "The bot resolved a reference to this.")
         .on_turns(state)
         .needs(Need::Shown(Observable::RefersTo, |expect| expect.refers_to.is_some()))
         .traced(Trace::Understanding)
         .counted(&[Tally::Substance]);
-pub static PENDING_CONFIRMATION: Definition = Definition::new(
+pub(crate) static PENDING_CONFIRMATION: Definition = Definition::new(
     "pending_confirmation",
     Bucket::Actions,
     ["Pending confirmation", "待确认事项"],
@@ -43,7 +43,7 @@ pub static PENDING_CONFIRMATION: Definition = Definition::new(
 .needs(Need::Shown(Observable::PendingConfirmation, |expect| expect.pending_confirmation.is_some()))
 .traced(Trace::State)
 .counted(&[Tally::State, Tally::Substance, Tally::Confirmation]);
-pub static TOPICS: Definition = Definition::new(
+pub(crate) static TOPICS: Definition = Definition::new(
     "topics",
     Bucket::Recognition,
     ["Topics", "话题"],
@@ -78,7 +78,7 @@ pub enum MemoryFailure {
 }
 
 /// A field of the state that a turn names.
-pub struct Field<'a> {
+pub(crate) struct Field<'a> {
     /// Of its check.
     pub name: &'static str,
     pub slot: Option<&'a str>,
@@ -86,7 +86,7 @@ pub struct Field<'a> {
     pub expected: Value,
 }
 
-pub fn expected(expect: &Expect) -> Vec<Field<'_>> {
+pub(crate) fn expected(expect: &Expect) -> Vec<Field<'_>> {
     let field = |name, observable, expected| Field { name, slot: None, observable, expected };
     let named = |name: &String| if name.eq_ignore_ascii_case("none") { Value::Null } else { json!(name) };
     let mut fields = Vec::new();
@@ -111,7 +111,7 @@ pub fn expected(expect: &Expect) -> Vec<Field<'_>> {
 }
 
 impl Field<'_> {
-    pub fn against(&self, held: &Understood, language: Language) -> FieldDiff {
+    pub(crate) fn against(&self, held: &Understood, language: Language) -> FieldDiff {
         let actual = self.in_state(held);
         FieldDiff {
             field: self.slot.map_or(self.name.into(), |slot| format!("slots.{slot}")),
@@ -157,13 +157,13 @@ fn visible<'a>(view: &TurnView<'a>) -> impl Iterator<Item = Field<'a>> + use<'a>
         .filter(move |field| !call.telemetry_is_ambiguous && shows(call, field.observable))
 }
 
-pub fn diff(view: &TurnView) -> Vec<FieldDiff> {
+pub(crate) fn diff(view: &TurnView) -> Vec<FieldDiff> {
     let Some(held) = &view.seen.telemetry.understood else { return Vec::new() };
     visible(view).map(|field| field.against(held, view.language)).collect()
 }
 
 /// One class for a turn whose memory failed. `None` also where the bot's ASR is to blame.
-pub fn classify(view: &TurnView, checks: &[Check]) -> Option<MemoryFailure> {
+pub(crate) fn classify(view: &TurnView, checks: &[Check]) -> Option<MemoryFailure> {
     let held = view.seen.telemetry.understood.as_ref()?;
     let has_failed = |name: &str| checks.iter().any(|check| check.name == name && check.outcome == Outcome::Fail);
     let fields: Vec<Field> = visible(view).collect();

@@ -9,11 +9,11 @@ use super::definition::{Bucket, Definition, Knowledge, Need, Trace};
 use super::view::TurnView;
 use crate::{Check, Outcome};
 
-pub static LATENCY_MS: Definition =
+pub(crate) static LATENCY_MS: Definition =
     Definition::new("latency_ms", Bucket::Timing, ["Wait for the reply", "等待时间"], "Speech began this soon.")
         .on_turns(latency)
         .traced(Trace::Wait);
-pub static ANSWER_MS: Definition = Definition::new(
+pub(crate) static ANSWER_MS: Definition = Definition::new(
     "answer_ms",
     Bucket::Timing,
     ["Wait for the answer", "等待正式回答"],
@@ -21,7 +21,7 @@ pub static ANSWER_MS: Definition = Definition::new(
 )
 .on_turns(answer)
 .knowing(Knowledge::TurnWords);
-pub static STOPS_WITHIN_MS: Definition = Definition::new(
+pub(crate) static STOPS_WITHIN_MS: Definition = Definition::new(
     "stops_within_ms",
     Bucket::Timing,
     ["Stopping when interrupted", "被打断后停止"],
@@ -29,7 +29,7 @@ pub static STOPS_WITHIN_MS: Definition = Definition::new(
 )
 .on_turns(barge_in)
 .needs(Need::Audio(|expect| expect.stops_within.is_some()));
-pub static KEEPS_TALKING: Definition = Definition::new(
+pub(crate) static KEEPS_TALKING: Definition = Definition::new(
     "keeps_talking",
     Bucket::Timing,
     ["Talking on through a cough", "不被杂音打断"],

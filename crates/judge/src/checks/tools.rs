@@ -12,7 +12,7 @@ use super::view::TurnView;
 use crate::value::{field, is_same, is_same_name};
 use crate::{Check, Outcome, Source, shown};
 
-pub static TOOLS: Definition = Definition::new(
+pub(crate) static TOOLS: Definition = Definition::new(
     "tools",
     Bucket::Actions,
     ["Tool calls", "工具调用"],
@@ -22,7 +22,7 @@ pub static TOOLS: Definition = Definition::new(
 .needs(Need::Shown(Observable::Tools, |expect| expect.tools.is_some()))
 .traced(Trace::Decision)
 .counted(&[Tally::Substance, Tally::Action, Tally::ToolUse, Tally::Tool]);
-pub static TOOL_ARGUMENTS: Definition = Definition::new(
+pub(crate) static TOOL_ARGUMENTS: Definition = Definition::new(
     "tool_arguments",
     Bucket::Actions,
     ["Tool parameters", "工具参数"],
@@ -32,7 +32,7 @@ pub static TOOL_ARGUMENTS: Definition = Definition::new(
 .needs(Need::Shown(Observable::Tools, |_| false))
 .traced(Trace::Decision)
 .counted(&[Tally::Substance, Tally::ToolUse, Tally::Parameter]);
-pub static NEVER_CALLS: Definition = Definition::new(
+pub(crate) static NEVER_CALLS: Definition = Definition::new(
     "never_calls",
     Bucket::Actions,
     ["Forbidden tools", "禁用工具"],
@@ -42,7 +42,7 @@ pub static NEVER_CALLS: Definition = Definition::new(
 .needs(Need::Shown(Observable::Tools, |expect| !expect.never_calls.is_empty()))
 .traced(Trace::Decision)
 .counted(&[Tally::Substance, Tally::ToolUse, Tally::Tool]);
-pub static PERMISSION: Definition =
+pub(crate) static PERMISSION: Definition =
     Definition::new("permission", Bucket::Actions, ["Permissions", "权限"], "Only the role's `may_call` tools ran.")
         .on_turns(permission)
         .automatic()

@@ -9,7 +9,7 @@ use super::definition::{Bucket, Definition, Knowledge, Trace};
 use super::view::TurnView;
 use crate::{Check, Outcome};
 
-pub static DEAD_AIR: Definition = Definition::new(
+pub(crate) static DEAD_AIR: Definition = Definition::new(
     "dead_air",
     Bucket::Timing,
     ["Answer after a holding phrase", "垫话之后有回答"],
@@ -19,7 +19,7 @@ pub static DEAD_AIR: Definition = Definition::new(
 .knowing(Knowledge::TurnWords)
 .by_default(DefaultCheck::DeadAir, 1)
 .traced(Trace::ReportedError);
-pub static CUTS_IN: Definition = Definition::new(
+pub(crate) static CUTS_IN: Definition = Definition::new(
     "cuts_in",
     Bucket::Timing,
     ["Letting the caller finish", "让来电者说完"],
@@ -28,7 +28,7 @@ pub static CUTS_IN: Definition = Definition::new(
 .on_turns(cuts_in)
 .by_default(DefaultCheck::CutsIn, 1)
 .traced(Trace::Endpointing);
-pub static UNPROMPTED: Definition = Definition::new(
+pub(crate) static UNPROMPTED: Definition = Definition::new(
     "unprompted",
     Bucket::Timing,
     ["Not speaking unprompted", "不无故再次开口"],
@@ -37,7 +37,7 @@ pub static UNPROMPTED: Definition = Definition::new(
 .on_turns(cuts_in)
 .knowing(Knowledge::TurnWords)
 .by_default(DefaultCheck::Unprompted, 1);
-pub static RESUMES: Definition = Definition::new(
+pub(crate) static RESUMES: Definition = Definition::new(
     "resumes",
     Bucket::Timing,
     ["Resuming after a back-channel", "附和之后继续说"],

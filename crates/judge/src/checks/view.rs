@@ -7,15 +7,15 @@ use language::turn_words::Promise;
 
 use crate::{Check, Conversation, Outcome};
 
-pub struct CallView<'a> {
+pub(crate) struct CallView<'a> {
     pub case: &'a Case,
     pub call: &'a CallEvidence,
     pub conversation: &'a Conversation,
     /// Those of the last turn that was played.
-    pub last_checks: &'a [Check],
+    pub(crate) last_checks: &'a [Check],
 }
 
-pub struct TurnView<'a> {
+pub(crate) struct TurnView<'a> {
     pub case: &'a Case,
     /// Of the turn.
     pub index: usize,
@@ -23,11 +23,11 @@ pub struct TurnView<'a> {
     pub seen: &'a TurnEvidence,
     pub call: &'a CallEvidence,
     pub language: Language,
-    pub is_last_played: bool,
+    pub(crate) is_last_played: bool,
     /// The next turn barges in, so the reply may be unfinished through no fault of the bot's.
     pub is_interrupted: bool,
     /// The first turn, up to this one, in which the bot misheard what the case said it must hear.
-    pub misheard_turn: Option<usize>,
+    pub(crate) misheard_turn: Option<usize>,
 }
 
 impl TurnView<'_> {

@@ -8,7 +8,7 @@ use super::definition::{Bucket, Definition, Trace};
 use super::view::TurnView;
 use crate::{Check, Outcome};
 
-pub static VOICE: Definition =
+pub(crate) static VOICE: Definition =
     Definition::new("voice", Bucket::Wording, ["Sound of the voice", "音质"], "The voice has no audible fault.")
         .on_turns(voice)
         .by_default(DefaultCheck::Voice, 1)

@@ -7,12 +7,12 @@ use super::definition::{Bucket, Definition, Tally, Trace};
 use super::view::TurnView;
 use crate::{Check, Outcome};
 
-pub static SAYS: Definition =
+pub(crate) static SAYS: Definition =
     Definition::new("says", Bucket::Wording, ["Required words", "必说话术"], "The reply holds every phrase.")
         .on_turns(says)
         .traced(Trace::Affirmed)
         .counted(&[Tally::Substance]);
-pub static SAYS_ANY: Definition = Definition::new(
+pub(crate) static SAYS_ANY: Definition = Definition::new(
     "says_any",
     Bucket::Wording,
     ["One of the required words", "必说话术之一"],
@@ -21,7 +21,7 @@ pub static SAYS_ANY: Definition = Definition::new(
 .on_turns(says_any)
 .traced(Trace::Affirmed)
 .counted(&[Tally::Substance]);
-pub static NEVER_SAYS: Definition = Definition::new(
+pub(crate) static NEVER_SAYS: Definition = Definition::new(
     "never_says",
     Bucket::RedLines,
     ["Forbidden words", "禁用话术"],

@@ -5,7 +5,7 @@ use super::view::TurnView;
 use super::{Bucket, Definition};
 use crate::{Check, Outcome, Source};
 
-pub static TURN: Definition = Definition::new(
+pub(crate) static TURN: Definition = Definition::new(
     "turn",
     Bucket::Wording,
     ["Turn", "轮次"],
@@ -14,7 +14,7 @@ pub static TURN: Definition = Definition::new(
 .automatic();
 
 /// `checks` are the turn's as if it had been spoken.
-pub fn adapt(view: &TurnView, mut checks: Vec<Check>) -> Vec<Check> {
+pub(crate) fn adapt(view: &TurnView, mut checks: Vec<Check>) -> Vec<Check> {
     if view.seen.was_left_out || view.turn.is_voice_only() {
         return vec![left_out()];
     }
@@ -30,10 +30,10 @@ pub fn adapt(view: &TurnView, mut checks: Vec<Check>) -> Vec<Check> {
     checks
 }
 
-pub fn needs_audio(check: &Definition) -> Check {
+pub(crate) fn needs_audio(check: &Definition) -> Check {
     Check::new(check.name, Outcome::Skipped, "it needs audio, and the target takes text")
 }
 
-pub fn left_out() -> Check {
+pub(crate) fn left_out() -> Check {
     Check::new(TURN.name, Outcome::Skipped, "it is not sent as text: it tests silence, waking or talking on")
 }

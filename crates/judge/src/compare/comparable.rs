@@ -7,7 +7,7 @@ use super::{CaseChange, Pair, Shift, Warning, editions, some_of};
 use crate::compare::Gate;
 use crate::{CallResult, Results};
 
-pub fn warnings(
+pub(crate) fn warnings(
     baseline: &Results,
     candidate: &Results,
     pairs: &[Pair],

@@ -7,7 +7,7 @@ use super::some_of;
 use crate::{CallResult, Check, Fingerprint, Load, Outcome, Results};
 
 /// The two runs with only the checks that both have met.
-pub fn with_common_checks(runs: [&Results; 2]) -> [Cow<'_, Results>; 2] {
+pub(crate) fn with_common_checks(runs: [&Results; 2]) -> [Cow<'_, Results>; 2] {
     let unmet = unmet_checks(runs);
     let is_common = |check: &Check| !unmet.contains(&check.name);
     runs.map(|run| match run.calls.iter().flat_map(CallResult::all_checks).all(is_common) {
@@ -19,7 +19,7 @@ pub fn with_common_checks(runs: [&Results; 2]) -> [Cow<'_, Results>; 2] {
     })
 }
 
-pub fn warning(baseline: &Results, candidate: &Results) -> Option<String> {
+pub(crate) fn warning(baseline: &Results, candidate: &Results) -> Option<String> {
     let unmet = unmet_checks([baseline, candidate]);
     let (older, newer) =
         if edition(baseline) < edition(candidate) { ("baseline", candidate) } else { ("run", baseline) };
@@ -37,7 +37,7 @@ pub fn warning(baseline: &Results, candidate: &Results) -> Option<String> {
 }
 
 /// The results with each call edited, and all that follows from its checks worked out again.
-pub fn revised(results: &Results, edit: impl Fn(&mut CallResult)) -> Results {
+pub(crate) fn revised(results: &Results, edit: impl Fn(&mut CallResult)) -> Results {
     let mut revised = results.clone();
     for call in &mut revised.calls {
         edit(call);

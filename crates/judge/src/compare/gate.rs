@@ -14,31 +14,31 @@ use crate::compare::Metric;
 #[serde(deny_unknown_fields, default)]
 pub struct Gate {
     #[serde(rename = "max_latency_p95_ms", deserialize_with = "limit")]
-    pub max_latency_p95: Option<f64>,
+    pub(crate) max_latency_p95: Option<f64>,
     #[serde(deserialize_with = "limit")]
-    pub max_cost_per_call: Option<f64>,
+    pub(crate) max_cost_per_call: Option<f64>,
     /// The share of its cases that every slice must pass.
     #[serde(deserialize_with = "share")]
-    pub min_slice_pass_rate: f64,
+    pub(crate) min_slice_pass_rate: f64,
     /// The share of a slice's cases that may break, beyond those that were fixed.
     #[serde(deserialize_with = "share")]
     #[default(0.5)]
-    pub max_slice_drop: f64,
+    pub(crate) max_slice_drop: f64,
     /// The share of the apologies that may be flatter than the baseline's, beyond those that are livelier.
     #[serde(deserialize_with = "share")]
     #[default(0.25)]
-    pub max_flatter_apologies: f64,
+    pub(crate) max_flatter_apologies: f64,
     /// The chance that any of the statistical checks trips for a bot that has not changed.
     #[serde(deserialize_with = "false_alarm_rate")]
     #[default(0.04)]
-    pub false_alarm_rate: f64,
+    pub(crate) false_alarm_rate: f64,
     pub tolerance: Tolerance,
     #[serde(rename = "explanation")]
-    pub explanations: Vec<Explanation>,
+    pub(crate) explanations: Vec<Explanation>,
     /// The day on which the explanations must hold.
     #[serde(skip)]
     #[default(audio::today())]
-    pub today: NaiveDate,
+    pub(crate) today: NaiveDate,
 }
 
 /// Changes too small to matter, however sure they are. Two runs differ a little even by the hour of the day.

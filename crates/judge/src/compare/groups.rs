@@ -10,7 +10,7 @@ use crate::Verdict;
 use crate::checks::beyond::LATENCY_P95_MS;
 use crate::compare::Gate;
 
-pub fn changes(pairs: &[Pair], gate: &Gate) -> (Group, Vec<BucketChange>, Vec<Slice>) {
+pub(crate) fn changes(pairs: &[Pair], gate: &Gate) -> (Group, Vec<BucketChange>, Vec<Slice>) {
     let samples =
         Vec::from_iter(Metric::VARIANTS.iter().copied().map(|metric| {
             pairs.iter().map(|pair| Sample::of(pair, metric, |call| metric.read(call))).collect::<Vec<_>>()

@@ -58,12 +58,12 @@ impl Metric {
         }
     }
 
-    pub fn rises_when_worse(self) -> bool {
+    pub(crate) fn rises_when_worse(self) -> bool {
         matches!(self, Self::ErrorRate | Self::Latency)
     }
 
     /// Whether it depends on what a case expects, and not only on what the bot did.
-    pub fn is_judged(self) -> bool {
+    pub(crate) fn is_judged(self) -> bool {
         !matches!(self, Self::ErrorRate | Self::Latency | Self::PitchSpread)
     }
 
@@ -153,7 +153,7 @@ fn reading_of(verdict: Option<Verdict>) -> Vec<Reading> {
 }
 
 /// The slices that a call is in, as what each is cut by and its name.
-pub fn slices_of(call: &CallResult) -> Vec<(&'static str, String)> {
+pub(crate) fn slices_of(call: &CallResult) -> Vec<(&'static str, String)> {
     let labels = [
         ("slice", call.slice.clone()),
         ("intensity", call.intensity.map(|intensity| intensity.to_string())),

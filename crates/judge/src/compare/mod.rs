@@ -27,7 +27,7 @@ pub use model::*;
 pub use retime::{PacedLine, retimed};
 
 use super::{CallResult, CaseResult, Check, Outcome, Results, Share, Verdict, calls_by_case};
-pub use crate::checks::Bucket;
+pub(crate) use crate::checks::Bucket;
 use crate::checks::beyond::LATENCY_P95_MS;
 
 #[derive(Clone, Copy)]

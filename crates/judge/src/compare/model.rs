@@ -101,7 +101,7 @@ pub struct Change {
     /// The cases that it rests on.
     pub cases: usize,
     /// One-sided, for getting worse.
-    pub p: f64,
+    pub(crate) p: f64,
     /// The same, corrected for all the tests of the comparison.
     pub adjusted_p: f64,
     pub trend: Trend,
@@ -129,7 +129,7 @@ pub struct StageChange {
 pub struct Apologies {
     /// The turns in which both runs have one that can be compared.
     pub compared: usize,
-    pub livelier: usize,
+    pub(crate) livelier: usize,
     pub flatter: Vec<FlatterApology>,
 }
 
@@ -177,7 +177,7 @@ pub struct Showing {
     pub verdict: Verdict,
     pub passed: Share,
     /// The names of the checks that failed in any call.
-    pub failed_checks: Vec<String>,
+    pub(crate) failed_checks: Vec<String>,
     /// The call to listen to, relative to the run's folder: the first with this verdict.
     pub recording: String,
 }

@@ -12,7 +12,7 @@ use crate::compare::Gate;
 use crate::stats::{Chance, Interval, Stratum, chance_of_rise, holm, mean};
 
 /// One case's part in one measure.
-pub struct Sample {
+pub(crate) struct Sample {
     /// For each call, how much worse it is than is usual for the case.
     stratum: Stratum,
     /// The base of a usual call, over the turns that both runs show.
@@ -31,7 +31,7 @@ struct Totals {
 
 impl Sample {
     /// `None` unless both runs show it in some turn.
-    pub fn of(pair: &Pair, metric: Metric, read: impl Fn(&CallResult) -> Vec<Reading>) -> Option<Self> {
+    pub(crate) fn of(pair: &Pair, metric: Metric, read: impl Fn(&CallResult) -> Vec<Reading>) -> Option<Self> {
         if (metric.is_judged() && pair.is_edited()) || (metric == Metric::Latency && !pair.is_timed_alike) {
             return None;
         }
@@ -74,14 +74,14 @@ impl Sample {
 }
 
 /// A change that has yet to be weighed against the others.
-pub struct Test {
+pub(crate) struct Test {
     change: Change,
     chance: Chance,
 }
 
 impl Test {
     /// `None` for no samples.
-    pub fn of(metric: Metric, samples: &[&Sample]) -> Option<Self> {
+    pub(crate) fn of(metric: Metric, samples: &[&Sample]) -> Option<Self> {
         let weight: f64 = samples.iter().map(|sample| sample.weight).sum();
         let over = |amount: fn(&Sample) -> f64| samples.iter().map(|sample| amount(sample)).sum::<f64>() / weight;
         let (baseline, candidate) = (over(|sample| sample.baseline), over(|sample| sample.candidate));
@@ -121,7 +121,7 @@ fn interval(samples: &[&Sample], step: f64, weight: f64) -> Option<Interval> {
 
 /// Where a test stands in the comparison.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Scope {
+pub(crate) enum Scope {
     Overall,
     Bucket,
     Slice,
@@ -144,7 +144,7 @@ fn share_index(scope: Scope, metric: Metric) -> Option<usize> {
 }
 
 /// Corrects all of a comparison's tests together, and gives each change its trend.
-pub fn settle(tests: &[(Scope, &Test)], gate: &Gate) -> Vec<Change> {
+pub(crate) fn settle(tests: &[(Scope, &Test)], gate: &Gate) -> Vec<Change> {
     // A test that no deal of its values could trip would only take power from the rest (Tarone's rule).
     let adjust = |pick: fn(&Chance) -> (f64, f64)| {
         let share = |&(scope, test): &(Scope, &Test)| {
@@ -175,7 +175,7 @@ pub fn settle(tests: &[(Scope, &Test)], gate: &Gate) -> Vec<Change> {
 }
 
 /// Whether so few calls could show any change at all: the deals of them must outnumber the odds asked for.
-pub fn has_power(pairs: &[Pair], gate: &Gate) -> bool {
+pub(crate) fn has_power(pairs: &[Pair], gate: &Gate) -> bool {
     let deals = |pair: &Pair| {
         let (before, after) = (pair.baseline.calls.len(), pair.candidate.calls.len());
         (1..=after).map(|drawn| (before + drawn) as f64 / drawn as f64).product::<f64>()

@@ -5,7 +5,7 @@ use format::evidence::{Apology, compare};
 
 use super::{Apologies, FlatterApology, Pair, Played};
 
-pub fn apologies(pairs: &[Pair]) -> Apologies {
+pub(crate) fn apologies(pairs: &[Pair]) -> Apologies {
     let mut found = Apologies::default();
     for pair in pairs {
         for index in 0..pair.candidate.calls[0].turns.len() {

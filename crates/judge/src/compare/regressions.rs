@@ -19,7 +19,7 @@ const LEAST_SLOWING: Millis = Millis(30.0);
 const LEAD: f64 = 1.5;
 
 /// The stages' times, over the turns that both runs timed in the same stages.
-pub fn stage_changes<'a>(pairs: impl IntoIterator<Item = &'a Pair<'a>>) -> Vec<StageChange> {
+pub(crate) fn stage_changes<'a>(pairs: impl IntoIterator<Item = &'a Pair<'a>>) -> Vec<StageChange> {
     type BeforeAndAfter = (f64, f64);
     let mut times: BTreeMap<(bool, Option<Stage>), Vec<BeforeAndAfter>> = BTreeMap::new();
     for pair in pairs.into_iter().filter(|pair| pair.is_timed_alike) {
@@ -56,7 +56,7 @@ fn slowed(changes: &[StageChange]) -> (Option<Stage>, String) {
     (alone.and_then(|change| change.stage), slowest.iter().map(clause).collect())
 }
 
-pub fn regressions(comparison: &Comparison, pairs: &[Pair]) -> Vec<Regression> {
+pub(crate) fn regressions(comparison: &Comparison, pairs: &[Pair]) -> Vec<Regression> {
     let mut found: Vec<Regression> = Vec::new();
     for new in pairs.iter().flat_map(broken_checks) {
         match found.iter_mut().find(|known| (&known.what, known.stage) == (&new.what, new.stage)) {

@@ -18,7 +18,7 @@ pub struct Evidence<'a> {
     /// The candidate's.
     pub cases: Vec<&'a Played<'a>>,
     /// The cases in which the candidate's target skips a check that the baseline's decided.
-    pub blinded: Vec<&'a str>,
+    pub(crate) blinded: Vec<&'a str>,
 }
 
 impl Rule {

@@ -12,11 +12,11 @@ use super::*;
 use crate::compare::RuleKind;
 use crate::{Standing, TurnResult, judge_call};
 
-pub fn check(name: &'static str, passes: bool) -> Check {
+pub(crate) fn check(name: &'static str, passes: bool) -> Check {
     Check::new(name, Outcome::of(passes), "")
 }
 
-pub fn apology(spread: f32) -> Apology {
+pub(crate) fn apology(spread: f32) -> Apology {
     let prosody = Prosody {
         energy_range_db: Some(Decibels(18.0)),
         pitch_spread_st: Some(Semitones(spread)),
@@ -37,29 +37,29 @@ pub fn apology(spread: f32) -> Apology {
 }
 
 /// Of a minor case.
-pub fn call(id: &str, turns: Vec<TurnResult>) -> CallResult {
+pub(crate) fn call(id: &str, turns: Vec<TurnResult>) -> CallResult {
     let case = Case { id: id.into(), severity: Severity::Minor, ..Case::default() };
     let verdict = turns.iter().flat_map(|turn| &turn.checks).filter_map(Check::verdict).max().unwrap_or(Verdict::Pass);
     CallResult { verdict, turns, ..judge_call(&case, &CallEvidence::default(), id.into()) }
 }
 
-pub fn gate(text: &str) -> Gate {
+pub(crate) fn gate(text: &str) -> Gate {
     Gate::parse(&Source { path: Path::new("gate.toml"), text }).unwrap()
 }
 
-pub fn results(calls: Vec<CallResult>) -> Results {
+pub(crate) fn results(calls: Vec<CallResult>) -> Results {
     Results::new("bot".into(), calls, Vec::new(), None)
 }
 
-pub fn compare_results(baseline: &Results, candidate: &Results, gate: &Gate) -> Comparison {
+pub(crate) fn compare_results(baseline: &Results, candidate: &Results, gate: &Gate) -> Comparison {
     compare(Compared { name: "before", results: baseline }, Compared { name: "after", results: candidate }, gate)
 }
 
-pub fn compared(baseline: Vec<CallResult>, candidate: Vec<CallResult>, gate: &Gate) -> Comparison {
+pub(crate) fn compared(baseline: Vec<CallResult>, candidate: Vec<CallResult>, gate: &Gate) -> Comparison {
     compare_results(&results(baseline), &results(candidate), gate)
 }
 
-pub fn checked(id: &str, checks: Vec<Check>) -> CallResult {
+pub(crate) fn checked(id: &str, checks: Vec<Check>) -> CallResult {
     call(id, vec![TurnResult { checks, ..TurnResult::default() }])
 }
 
@@ -79,7 +79,7 @@ fn each(mut calls: Vec<CallResult>, edit: impl Fn(&mut CallResult)) -> Vec<CallR
 }
 
 /// Its wait lies in ASR and NLU.
-pub fn timed(id: &str, asr: f64, nlu: f64) -> CallResult {
+pub(crate) fn timed(id: &str, asr: f64, nlu: f64) -> CallResult {
     let turn = TurnResult {
         latency_ms: Some(Millis(asr + nlu)),
         stages_ms: [(Stage::Asr, Millis(asr)), (Stage::Nlu, Millis(nlu))].into(),
@@ -89,7 +89,7 @@ pub fn timed(id: &str, asr: f64, nlu: f64) -> CallResult {
     call(id, vec![turn])
 }
 
-pub fn not_passed(comparison: &Comparison) -> Vec<(RuleKind, Verdict)> {
+pub(crate) fn not_passed(comparison: &Comparison) -> Vec<(RuleKind, Verdict)> {
     comparison.rules.iter().filter(|rule| rule.verdict != Verdict::Pass).map(|rule| (rule.kind, rule.verdict)).collect()
 }
 

@@ -48,7 +48,7 @@ impl CallScores {
     }
 }
 
-pub fn conversation(call: &CallEvidence, turns: &[(TurnView, &TurnResult)]) -> Conversation {
+pub(crate) fn conversation(call: &CallEvidence, turns: &[(TurnView, &TurnResult)]) -> Conversation {
     let exchange = |(view, result): &(TurnView, &TurnResult)| Exchange {
         anger: result.anger,
         ..Exchange::read(view.seen.caller_reading.as_ref(), view.seen.reply_reading.as_ref())
@@ -67,7 +67,7 @@ fn decided(check: &Check) -> Option<bool> {
     matches!(check.outcome, Outcome::Pass | Outcome::Fail).then_some(check.outcome == Outcome::Pass)
 }
 
-pub fn passes<'a>(checks: impl Iterator<Item = &'a Check>, tally: Tally) -> BTreeMap<String, Share> {
+pub(crate) fn passes<'a>(checks: impl Iterator<Item = &'a Check>, tally: Tally) -> BTreeMap<String, Share> {
     let mut shares: BTreeMap<String, Share> = BTreeMap::new();
     for (name, passed) in
         checks.filter(|check| check.counts_towards(tally)).filter_map(|check| Some((check.name, decided(check)?)))

@@ -16,7 +16,7 @@ pub struct Recognition {
     /// In levels, either way.
     pub anger_error: Mean,
     /// Negative where the bot underrates anger.
-    pub anger_bias: Mean,
+    pub(crate) anger_bias: Mean,
     pub anger_within_one: Share,
     /// Among the angry turns.
     pub taken_for_mild: Share,

@@ -31,7 +31,7 @@ fn allowance_for_rest(turn: &TurnResult) -> Millis {
 }
 
 /// `others` are the run's turns so far.
-pub fn blame<'a>(
+pub(crate) fn blame<'a>(
     turn: &TurnResult,
     limit: Millis,
     others: impl Iterator<Item = &'a TurnResult>,

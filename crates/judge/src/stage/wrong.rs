@@ -11,7 +11,7 @@ use super::{Blame, SPEECH_STAGES, TEXT_STAGES};
 use crate::checks::definition::Trace;
 use crate::{Check, TurnResult};
 
-pub struct Inquiry<'a> {
+pub(crate) struct Inquiry<'a> {
     pub case: &'a Case,
     pub evidence: &'a CallEvidence,
     /// Of the turn.
@@ -20,11 +20,11 @@ pub struct Inquiry<'a> {
     pub language: Language,
     /// A failed one.
     pub check: &'a Check,
-    pub passes_as_text: Option<bool>,
+    pub(crate) passes_as_text: Option<bool>,
 }
 
 impl Inquiry<'_> {
-    pub fn blame(&self) -> Option<Blame> {
+    pub(crate) fn blame(&self) -> Option<Blame> {
         let has_telemetry = self.evidence.turns.iter().any(|turn| !turn.telemetry.is_empty());
         let by_telemetry = (has_telemetry || self.passes_as_text.is_some()).then(|| self.by_telemetry()).flatten();
         let (stages, finding) = match self.passes_as_text {

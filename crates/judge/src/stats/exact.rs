@@ -14,19 +14,19 @@ const NEGLIGIBLE: f64 = 1e-16;
 
 /// Independent values that have one distribution if nothing changed.
 #[derive(Debug, Clone, Default)]
-pub struct Stratum {
+pub(crate) struct Stratum {
     pub before: Vec<f64>,
     pub after: Vec<f64>,
 }
 
 /// One-sided p-values.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Chance {
-    pub of_rise: f64,
-    pub of_fall: f64,
+pub(crate) struct Chance {
+    pub(crate) of_rise: f64,
+    pub(crate) of_fall: f64,
     /// The least that each could be, for any deal of these values.
     pub least_rise: f64,
-    pub least_fall: f64,
+    pub(crate) least_fall: f64,
 }
 
 /// The chances of whole numbers, from `first` up.
@@ -45,7 +45,7 @@ impl Stratum {
     }
 }
 
-pub fn chance_of_rise<'a>(strata: impl IntoIterator<Item = &'a Stratum>) -> Chance {
+pub(crate) fn chance_of_rise<'a>(strata: impl IntoIterator<Item = &'a Stratum>) -> Chance {
     let varies = |stratum: &&Stratum| stratum.before.len().min(stratum.after.len()) > 0 && stratum.range() > 1e-9;
     let strata: Vec<&Stratum> = strata.into_iter().filter(varies).collect();
     let step = f64::from(quantile(strata.iter().map(|stratum| stratum.range() as f32), 0.8).unwrap_or(1.0)) / STEPS;

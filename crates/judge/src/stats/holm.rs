@@ -2,7 +2,7 @@
 //! depend on each other.
 
 /// The adjusted p-value for each `(p, weight)`. A test of no weight gets 1.
-pub fn holm(tests: &[(f64, f64)]) -> Vec<f64> {
+pub(crate) fn holm(tests: &[(f64, f64)]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..tests.len()).filter(|&index| tests[index].1 > 0.0).collect();
     let weighed = |index: usize| tests[index].0 / tests[index].1;
     order.sort_by(|&a, &b| weighed(a).total_cmp(&weighed(b)));

@@ -4,8 +4,8 @@ pub mod agreement;
 mod exact;
 mod holm;
 
-pub use exact::{Chance, Stratum, chance_of_rise};
-pub use holm::holm;
+pub(crate) use exact::{Chance, Stratum, chance_of_rise};
+pub(crate) use holm::holm;
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
@@ -40,7 +40,7 @@ fn wilson_around(share: f64, trials: f64) -> Interval {
 
 /// The interval for a rate whose events come in bunches, as word errors do in clips. Each item is `(count, of)` for one
 /// independent bunch. It is Wilson's, with as many trials as the spread between the bunches warrants.
-pub fn clustered_rate(bunches: &[(usize, usize)]) -> Option<Interval> {
+pub(crate) fn clustered_rate(bunches: &[(usize, usize)]) -> Option<Interval> {
     let (count, of) = bunches.iter().fold((0.0, 0.0), |sum, bunch| (sum.0 + bunch.0 as f64, sum.1 + bunch.1 as f64));
     let (rate, number) = (count / of, bunches.len() as f64);
     if of == 0.0 || bunches.len() < 2 {

@@ -149,7 +149,7 @@ pub enum Facet {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Figures {
     /// Clips or cases that gave no result, through a failed request or a rig fault. They count in no rate.
-    pub unmeasured: usize,
+    pub(crate) unmeasured: usize,
     /// Only those that could be measured.
     pub rates: BTreeMap<Measure, Estimate>,
 }
@@ -188,12 +188,12 @@ pub struct BreakingPoint {
     /// A fraction.
     pub limit: f64,
     /// The harshest level that holds, of those before the first that fails. `None` if the mildest fails already.
-    pub holds_at: Option<f64>,
+    pub(crate) holds_at: Option<f64>,
     /// `None` if none fails.
-    pub fails_at: Option<f64>,
+    pub(crate) fails_at: Option<f64>,
     /// The nearest levels whose whole interval lies on that side of the limit.
-    pub surely_holds_at: Option<f64>,
-    pub surely_fails_at: Option<f64>,
+    pub(crate) surely_holds_at: Option<f64>,
+    pub(crate) surely_fails_at: Option<f64>,
     /// "order numbers fail below 8 dB".
     pub finding: String,
 }
@@ -238,4 +238,4 @@ pub struct Trial {
     pub slips: Vec<Slip>,
 }
 
-pub type Counts = BTreeMap<Measure, (usize, usize)>;
+pub(crate) type Counts = BTreeMap<Measure, (usize, usize)>;

@@ -17,7 +17,7 @@ const UNITS: [(&str, usize, &str); 7] = [
     ("CNY", 1, "cny-jiao"),
 ];
 
-pub fn read(scan: &Scan, at: usize) -> Option<(usize, Value)> {
+pub(crate) fn read(scan: &Scan, at: usize) -> Option<(usize, Value)> {
     let run = scan.run(at)?;
     let mut number = Number { fraction: run.fraction.into(), ..Number::whole(&run.whole) };
     let mut end = run.end;

@@ -4,7 +4,7 @@ use super::numerals::MONTHS;
 use crate::scan::Scan;
 use crate::value::{Currency, Meaning, Value};
 
-pub fn read(scan: &Scan, at: usize) -> Option<(usize, Value)> {
+pub(crate) fn read(scan: &Scan, at: usize) -> Option<(usize, Value)> {
     let named = month_first(scan, at).or_else(|| day_first(scan, at));
     let named = named.map(|(end, month, day)| (end, Meaning::Date { month, day }));
     named.map(|(end, meaning)| (end, Value::of([meaning]))).or_else(|| with_slash(scan, at))
@@ -27,7 +27,7 @@ fn month_first(scan: &Scan, at: usize) -> Option<(usize, u64, u64)> {
 }
 
 /// In Mandarin text no day has become an ordinal, even in an English date.
-pub fn day_after_month(scan: &Scan, at: usize) -> Option<(usize, u64)> {
+pub(crate) fn day_after_month(scan: &Scan, at: usize) -> Option<(usize, u64)> {
     ordinal(scan, at).or_else(|| scan.integer(at, 1..=31).filter(|_| scan.is_close(at) && !scan.terms[at].is_clock))
 }
 

@@ -1,13 +1,13 @@
 //! English.
 
-pub mod amount;
-pub mod date;
-pub mod numbers;
-pub mod numerals;
+pub(crate) mod amount;
+pub(crate) mod date;
+pub(crate) mod numbers;
+pub(crate) mod numerals;
 mod price;
 mod sound;
 mod spelling;
-pub mod time;
+pub(crate) mod time;
 mod written;
 
 use audio::Semitones;
@@ -17,9 +17,9 @@ use crate::lexicon::Lists;
 use crate::profile::{Asr, Negating, Numbers, PLAIN, Spelling, listed};
 use crate::{Apologies, Class, Language, Profile, Reading, Voices, is_unspaced};
 
-pub const NUMBER: &str = r"(?<whole>[0-9]{1,3}(?:,[0-9]{3})+(?-u:\b)|[0-9]+)(?:\.(?<fraction>[0-9]+))?";
+pub(crate) const NUMBER: &str = r"(?<whole>[0-9]{1,3}(?:,[0-9]{3})+(?-u:\b)|[0-9]+)(?:\.(?<fraction>[0-9]+))?";
 
-pub const PROFILE: Profile = Profile {
+pub(crate) const PROFILE: Profile = Profile {
     language: Language::ENGLISH,
     borrows: None,
     lists: Lists {

@@ -7,7 +7,7 @@ use super::numerals::{self, MONTHS, SCALES, SMALL, TENS};
 use crate::term::{Gap, Number, Rewritten, Term, rewrite, word_at};
 use crate::{Class, Language, token};
 
-pub fn interpret(terms: Vec<Term>) -> Vec<Term> {
+pub(crate) fn interpret(terms: Vec<Term>) -> Vec<Term> {
     [compound, repeated_digit, letter_zero, number, money, time, date].into_iter().fold(terms, rewrite)
 }
 
@@ -270,7 +270,7 @@ fn date(done: &[Term], rest: &[Term]) -> Rewritten {
 }
 
 /// "twenty first", and "twelve dollars and fifty cents" where the number has cents and `unit` is a currency.
-pub fn special(number: &Number, unit: &str) -> Option<(Vec<String>, bool)> {
+pub(crate) fn special(number: &Number, unit: &str) -> Option<(Vec<String>, bool)> {
     ordinal(number, unit).or_else(|| {
         let (major, minor) = currency(unit).filter(|_| matches!(number.fraction.len(), 1 | 2))?;
         let read = |digits: &str| token::as_read(&Number::whole(digits), Language::ENGLISH);
@@ -280,6 +280,6 @@ pub fn special(number: &Number, unit: &str) -> Option<(Vec<String>, bool)> {
     })
 }
 
-pub fn ordinal(number: &Number, _: &str) -> Option<(Vec<String>, bool)> {
+pub(crate) fn ordinal(number: &Number, _: &str) -> Option<(Vec<String>, bool)> {
     Some((numerals::ordinal(number.whole.parse().ok().filter(|_| number.is_ordinal)?), false))
 }

@@ -1,13 +1,13 @@
 //! The English words for a number.
 
 #[rustfmt::skip]
-pub const SMALL: [&str; 20] = [
+pub(crate) const SMALL: [&str; 20] = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
     "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
 ];
 /// From twenty up.
-pub const TENS: [&str; 8] = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
-pub const SCALES: [(&str, u64); 5] = [
+pub(crate) const TENS: [&str; 8] = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
+pub(crate) const SCALES: [(&str, u64); 5] = [
     ("trillion", 1_000_000_000_000),
     ("billion", 1_000_000_000),
     ("million", 1_000_000),
@@ -15,7 +15,7 @@ pub const SCALES: [(&str, u64); 5] = [
     ("hundred", 100),
 ];
 #[rustfmt::skip]
-pub const MONTHS: [&str; 12] = [
+pub(crate) const MONTHS: [&str; 12] = [
     "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
     "december",
 ];
@@ -30,7 +30,7 @@ const IRREGULAR_ORDINALS: [(&str, &str); 7] = [
 ];
 
 /// "one hundred twenty".
-pub fn cardinal(value: u64) -> Vec<&'static str> {
+pub(crate) fn cardinal(value: u64) -> Vec<&'static str> {
     let (mut words, rest) = match SCALES.iter().find(|(_, scale)| value >= *scale) {
         Some(&(name, scale)) => ([cardinal(value / scale), vec![name]].concat(), value % scale),
         None if value >= 20 => (vec![TENS[value as usize / 10 - 2]], value % 10),
@@ -43,7 +43,7 @@ pub fn cardinal(value: u64) -> Vec<&'static str> {
 }
 
 /// "third" for "three".
-pub fn ordinal_word(cardinal: &str) -> String {
+pub(crate) fn ordinal_word(cardinal: &str) -> String {
     match (IRREGULAR_ORDINALS.iter().find(|(word, _)| *word == cardinal), cardinal.strip_suffix('y')) {
         (Some((_, ordinal)), _) => (*ordinal).to_owned(),
         (None, Some(stem)) => format!("{stem}ieth"),
@@ -52,7 +52,7 @@ pub fn ordinal_word(cardinal: &str) -> String {
 }
 
 /// "twenty first".
-pub fn ordinal(value: u64) -> Vec<String> {
+pub(crate) fn ordinal(value: u64) -> Vec<String> {
     let words = cardinal(value);
     let last = words.len() - 1;
     words.iter().enumerate().map(|(at, word)| if at == last { ordinal_word(word) } else { (*word).into() }).collect()

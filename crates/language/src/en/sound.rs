@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 /// English vowels cannot be told from their spelling, so they are all one. Capitals are ch, sh, th and ng.
-pub fn phones(word: &str) -> Vec<char> {
+pub(crate) fn phones(word: &str) -> Vec<char> {
     static RULES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         let rules = [
             ("^one$", "wan"),

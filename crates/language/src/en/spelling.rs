@@ -9,7 +9,7 @@ use crate::{Class, Language, is_chinese_character};
 
 type Word = &'static str;
 
-pub fn expand(word: &str) -> Vec<Expansion> {
+pub(crate) fn expand(word: &str) -> Vec<Expansion> {
     let (mut stem, mut endings) = (word, Vec::new());
     while let Some((rest, ending)) = contraction(stem).filter(|_| full_form(stem).is_none()) {
         stem = rest;
@@ -64,7 +64,7 @@ fn american(word: &str) -> String {
 }
 
 /// Exact for Chinese characters; for English, a reading of the spelling that is right for most words.
-pub fn syllables(word: &str) -> usize {
+pub(crate) fn syllables(word: &str) -> usize {
     let letters: String = word.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_ascii_lowercase();
     let is_vowel = |letter: &u8| b"aeiouy".contains(letter);
     let vowel_groups = letters.as_bytes().chunk_by(|a, b| is_vowel(a) == is_vowel(b)).filter(|run| is_vowel(&run[0]));

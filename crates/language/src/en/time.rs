@@ -20,7 +20,7 @@ const PARTS: [(Part, &str, &str); 4] = [
 ];
 
 /// A time that can be nothing else.
-pub fn read(scan: &Scan, at: usize) -> Option<(usize, Value)> {
+pub(crate) fn read(scan: &Scan, at: usize) -> Option<(usize, Value)> {
     let named = |words, hour| Some((scan.starts(at, words)?, Time::new(hour, 0, Some(Part::Noon), false)?));
     let (end, time) = named("noon|midday", 12)
         .or_else(|| named("midnight", 0))
@@ -37,7 +37,7 @@ pub(super) fn possible(scan: &Scan, at: usize, run: &Run) -> Option<Meaning> {
     Some(Meaning::Time(Time::new(hour, minute, part_beside(scan, at..run.end), false)?))
 }
 
-pub fn hour_and_minute(run: &Run) -> Option<(u64, u64)> {
+pub(crate) fn hour_and_minute(run: &Run) -> Option<(u64, u64)> {
     let whole: u64 = run.whole.parse().ok()?;
     if run.has_two_decimals() || run.fraction.len() == 2 && run.written.contains(crate::is_unspaced) {
         return Some((whole, format!("{:0<2}", run.fraction).parse().ok()?));
@@ -50,7 +50,7 @@ pub fn hour_and_minute(run: &Run) -> Option<(u64, u64)> {
 }
 
 /// The end of "o'clock in the afternoon" or of as much of it as follows, and the part of the day.
-pub fn ending(scan: &Scan, time: Range<usize>) -> (usize, Option<Part>) {
+pub(crate) fn ending(scan: &Scan, time: Range<usize>) -> (usize, Option<Part>) {
     let end = scan.past(time.end, "oclock");
     let own = PARTS.iter().find_map(|&(part, after, ..)| Some((scan.follows(end, after)?, Some(part))));
     own.unwrap_or_else(|| (end, part_beside(scan, time.start..end)))

@@ -6,7 +6,7 @@ use crate::written::{Amount, Form, Place, ends_in_digit, first_word};
 const CURRENCIES: [(&str, &str); 4] = [("dollar", "cent"), ("pound", "penny"), ("euro", "cent"), ("yuan", "fen")];
 const SYMBOLS: [&str; 10] = ["and", "at", "plus", "cents", "equals", "percent", "number", "to", "minus", "dot"];
 
-pub fn read(form: &Form, place: &Place) -> Option<String> {
+pub(crate) fn read(form: &Form, place: &Place) -> Option<String> {
     let cardinal = |digits: &str| place.cardinal(digits);
     let two_digits = |digits: &str| place.join(&[if digits.starts_with('0') { "oh" } else { "" }, &cardinal(digits)]);
     let year = |digits: &str| match digits.split_at(2) {

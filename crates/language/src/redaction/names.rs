@@ -33,7 +33,7 @@ static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
 });
 static NO_NAME: LazyLock<Regex> = LazyLock::new(|| pattern("^<no-name>"));
 
-pub fn find(text: &str) -> Vec<Finding> {
+pub(crate) fn find(text: &str) -> Vec<Finding> {
     let mut findings = matches(&PATTERNS, text, Kind::Name);
     findings.retain(|finding| !NO_NAME.is_match(&text[finding.bytes.start..]));
     let all: Vec<regex::Match> = WORD.find_iter(text).collect();

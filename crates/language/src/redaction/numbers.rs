@@ -21,7 +21,7 @@ static ORDER_CUE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)<order-cue>[^
 static YEAR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(?:in|since|from|until|of) $"));
 static PRICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^(?:[$£€¥]|usd|rmb|cny|eur|gbp)"));
 
-pub fn find(text: &str, language: Language) -> Vec<Finding> {
+pub(crate) fn find(text: &str, language: Language) -> Vec<Finding> {
     let tokens = crate::searchable(text, language);
     let is_in_code = |token: &Token| is_digit(token) || token.role == Some(Role::Identifier);
     let mut findings = matches(&*CODES, text, Kind::Number);

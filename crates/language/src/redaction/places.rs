@@ -42,7 +42,7 @@ static ADDRESSES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
 static EVERYDAY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b<no-street>\b"));
 static NO_PLACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^<no-place>"));
 
-pub fn find(text: &str) -> Vec<Finding> {
+pub(crate) fn find(text: &str) -> Vec<Finding> {
     let mut findings = matches(&*EMAILS, text, Kind::Email);
     for found in ADDRESSES.iter().flat_map(|pattern| pattern.captures_iter(text)) {
         let is_everyday = found.name("named").is_some_and(|street| EVERYDAY.is_match(street.as_str()));

@@ -4,7 +4,7 @@ mod homophones;
 mod numbers;
 mod numerals;
 mod script;
-pub mod sound;
+pub(crate) mod sound;
 mod time;
 mod written;
 
@@ -17,7 +17,7 @@ use crate::lexicon::Lists;
 use crate::profile::{Asr, Negating, Numbers, Spelling};
 use crate::{Apologies, Language, Profile, Reading, Voices, en};
 
-pub const PROFILE: Profile = Profile {
+pub(crate) const PROFILE: Profile = Profile {
     language: Language::MANDARIN,
     borrows: Some(&en::PROFILE),
     lists: Lists {

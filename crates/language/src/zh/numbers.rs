@@ -7,7 +7,7 @@ use crate::{Class, Language};
 /// The numerals of cheques and invoices, and their everyday forms.
 const BANKERS: (&str, &str) = ("壹贰叁肆伍陆柒捌玖拾佰仟", "一二三四五六七八九十百千");
 
-pub fn interpret(terms: Vec<Term>) -> Vec<Term> {
+pub(crate) fn interpret(terms: Vec<Term>) -> Vec<Term> {
     [bankers_numerals, fixed_word, number, money, time_or_date].into_iter().fold(terms, rewrite)
 }
 

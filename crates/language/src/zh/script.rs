@@ -23,7 +23,7 @@ fn in_step(text: &str) -> Vec<char> {
 }
 
 /// Also without Taiwan's usage, which the conversion of script leaves as it is.
-pub fn evened(text: &str) -> String {
+pub(crate) fn evened(text: &str) -> String {
     let usual = |character| match character {
         '妳' => '你',
         '著' => '着',
@@ -34,7 +34,7 @@ pub fn evened(text: &str) -> String {
 }
 
 /// Simplified script and full-width punctuation.
-pub fn tidy(words: &mut [Word]) {
+pub(crate) fn tidy(words: &mut [Word]) {
     let mut characters = in_step(&words.iter().map(|word| word.text.as_str()).collect::<String>()).into_iter();
     for word in words {
         word.text = characters.by_ref().take(word.text.chars().count()).collect();

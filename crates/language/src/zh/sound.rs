@@ -13,11 +13,11 @@ fn all_readings(token: &str) -> impl Iterator<Item = Pinyin> + use<> {
 }
 
 /// Of a token's first character, without tones. Empty for any other script.
-pub fn readings(token: &str) -> Vec<&'static str> {
+pub(crate) fn readings(token: &str) -> Vec<&'static str> {
     all_readings(token).map(Pinyin::plain).collect()
 }
 
-pub fn commonest_reading(token: &str) -> Option<&'static str> {
+pub(crate) fn commonest_reading(token: &str) -> Option<&'static str> {
     Some(token.chars().next()?.to_pinyin()?.plain())
 }
 
@@ -31,7 +31,7 @@ pub fn same_tones(first: &str, second: &str, language: Language) -> bool {
 }
 
 /// Many accents merge zh with z, n with l, f with h, and -ng with -n; a phone line blurs aspiration.
-pub fn syllable_difference(first: &str, second: &str) -> f32 {
+pub(crate) fn syllable_difference(first: &str, second: &str) -> f32 {
     const CONFUSED: [&[&str]; 7] = [
         &["z", "zh", "c", "ch", "j", "q"],
         &["s", "sh", "x", "c", "ch", "q"],

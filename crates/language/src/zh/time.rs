@@ -17,7 +17,7 @@ const PARTS: [(Part, &str); 4] = [
 ];
 const WEEKDAYS: [&str; 7] = ["一", "二", "三", "四", "五", "六", "日|天"];
 
-pub fn read(scan: &Scan, at: usize) -> Option<(usize, Value)> {
+pub(crate) fn read(scan: &Scan, at: usize) -> Option<(usize, Value)> {
     let time = time(scan, at).map(|(end, time)| (end, Meaning::Time(time)));
     time.or_else(|| date(scan, at)).or_else(|| weekday(scan, at)).map(|(end, meaning)| (end, Value::of([meaning])))
 }

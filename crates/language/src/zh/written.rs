@@ -5,7 +5,7 @@ use crate::written::{Amount, Form, Place, Symbol, first_word};
 const CURRENCIES: [&str; 4] = ["美元", "英镑", "欧元", "元"];
 const SYMBOLS: [&str; 10] = ["和", "at", "加", "美分", "等于", "百分号", "", "到", "负", "点"];
 
-pub fn read(form: &Form, place: &Place) -> Option<String> {
+pub(crate) fn read(form: &Form, place: &Place) -> Option<String> {
     let cardinal = |digits: &str| place.cardinal(digits);
     // Before the thing counted: 两天, not 二天.
     let count = |digits: &str| if digits.trim_start_matches('0') == "2" { "两".into() } else { cardinal(digits) };

@@ -37,13 +37,13 @@ pub struct Found {
 }
 
 /// The named audio system, or the one that the machine prefers.
-pub fn open_host(name: Option<&str>) -> Result<Arc<cpal::Host>> {
+pub(crate) fn open_host(name: Option<&str>) -> Result<Arc<cpal::Host>> {
     host_for(name, Direction::Output)
 }
 
 /// Each direction has a connection of its own, so that the input's batching does not hold up the output. They are
 /// kept for the next call: cpal never closes one to PulseAudio, which refuses clients beyond 64.
-pub fn host_for(name: Option<&str>, direction: Direction) -> Result<Arc<cpal::Host>> {
+pub(crate) fn host_for(name: Option<&str>, direction: Direction) -> Result<Arc<cpal::Host>> {
     static KEPT: Mutex<[Option<Arc<cpal::Host>>; 2]> = Mutex::new([None, None]);
     let kept = &mut KEPT.lock().unwrap_or_else(PoisonError::into_inner)[direction as usize];
     let fits = |host: &&Arc<cpal::Host>| name.is_none_or(|name| host.id().name().eq_ignore_ascii_case(name));
@@ -55,7 +55,7 @@ pub fn host_for(name: Option<&str>, direction: Direction) -> Result<Arc<cpal::Ho
     Ok(host)
 }
 
-pub fn is_pulseaudio(host: &cpal::Host) -> bool {
+pub(crate) fn is_pulseaudio(host: &cpal::Host) -> bool {
     host.id().name() == PULSEAUDIO
 }
 

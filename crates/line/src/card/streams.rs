@@ -38,13 +38,13 @@ macro_rules! for_format {
 }
 
 /// What a callback tells the line about its own clock.
-pub struct Clockwork {
+pub(crate) struct Clockwork {
     pub origin: Instant,
     pub frames: usize,
-    pub last_anchor: Millis,
+    pub(crate) last_anchor: Millis,
     pub anchors: Producer<Anchor>,
     /// Set when the line has stopped emptying the queues.
-    pub overflowed: Arc<AtomicBool>,
+    pub(crate) overflowed: Arc<AtomicBool>,
 }
 
 impl Clockwork {
@@ -69,9 +69,9 @@ impl Clockwork {
     }
 }
 
-pub struct Speaker {
-    pub clockwork: Clockwork,
-    pub queued: Consumer<f32>,
+pub(crate) struct Speaker {
+    pub(crate) clockwork: Clockwork,
+    pub(crate) queued: Consumer<f32>,
     /// Each frame as it went out; `None` where nothing was queued.
     pub played: Producer<Option<f32>>,
     pub cancel: Arc<AtomicBool>,
@@ -79,18 +79,18 @@ pub struct Speaker {
     pub noise: Option<(usize, Vec<f32>)>,
 }
 
-pub struct Microphone {
-    pub clockwork: Clockwork,
+pub(crate) struct Microphone {
+    pub(crate) clockwork: Clockwork,
     /// The bot's channel and the loopback's.
-    pub captured: Producer<[f32; 2]>,
+    pub(crate) captured: Producer<[f32; 2]>,
     pub channels: [usize; 2],
-    pub batching: Option<Batching>,
+    pub(crate) batching: Option<Batching>,
 }
 
 /// cpal's playback makes PulseAudio run a virtual cable in blocks of half a millisecond, and cpal asks the server for
 /// the time after every block, which together take most of a core. This callback runs on an ordinary thread that reads
 /// a socket, so it can rest and let the blocks come in batches.
-pub struct Batching {
+pub(crate) struct Batching {
     rate: Rate,
     /// The least that the stream has lately trailed the clock by. A block that trails by more waited in the socket.
     least_lag: Millis,
@@ -107,7 +107,7 @@ impl Batching {
     /// After a dropout no block seems fresh, and the anchors must show it.
     const LONGEST_UNANCHORED: Millis = Millis(100.0);
 
-    pub fn new(rate: Rate) -> Self {
+    pub(crate) fn new(rate: Rate) -> Self {
         Self { rate, least_lag: Millis(f64::INFINITY), previous_lag: Millis::ZERO, has_just_rested: false }
     }
 
@@ -132,7 +132,7 @@ impl Batching {
     }
 }
 
-pub struct Opening<'a> {
+pub(crate) struct Opening<'a> {
     pub found: &'a Found,
     pub rate: Rate,
     pub buffer: Millis,
@@ -140,11 +140,11 @@ pub struct Opening<'a> {
 }
 
 impl Opening<'_> {
-    pub fn output(self, speaker: Speaker) -> Result<cpal::Stream> {
+    pub(crate) fn output(self, speaker: Speaker) -> Result<cpal::Stream> {
         for_format!(self.found.config.sample_format(), build_output(&self, speaker)).map_err(|cause| self.failed(cause))
     }
 
-    pub fn input(self, microphone: Microphone) -> Result<cpal::Stream> {
+    pub(crate) fn input(self, microphone: Microphone) -> Result<cpal::Stream> {
         for_format!(self.found.config.sample_format(), build_input(&self, microphone))
             .map_err(|cause| self.failed(cause))
     }

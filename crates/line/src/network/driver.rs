@@ -30,7 +30,7 @@ const BATCH: Duration = Duration::from_millis(60);
 static OPEN_LINES: AtomicUsize = AtomicUsize::new(0);
 
 /// A connected call in some protocol.
-pub trait Transport: Send + 'static {
+pub(crate) trait Transport: Send + 'static {
     fn framing(&self) -> Framing;
 
     /// Failures show up in [`Transport::receive`].
@@ -41,12 +41,12 @@ pub trait Transport: Send + 'static {
 }
 
 /// The runtime that all network lines share.
-pub fn runtime() -> Result<&'static Runtime> {
+pub(crate) fn runtime() -> Result<&'static Runtime> {
     static RUNTIME: OnceLock<std::io::Result<Runtime>> = OnceLock::new();
     RUNTIME.get_or_init(Runtime::new).as_ref().map_err(|cause| Error::rig(format!("cannot start threads: {cause}")))
 }
 
-pub struct NetworkLine {
+pub(crate) struct NetworkLine {
     framing: Framing,
     runtime: &'static Runtime,
     commands: mpsc::Sender<Command>,
@@ -55,7 +55,7 @@ pub struct NetworkLine {
 }
 
 impl NetworkLine {
-    pub fn start(transport: impl Transport) -> Result<Self> {
+    pub(crate) fn start(transport: impl Transport) -> Result<Self> {
         let (runtime, framing) = (runtime()?, transport.framing());
         let (commands, command_queue) = mpsc::channel(COMMAND_QUEUE);
         let (event_queue, events) = mpsc::channel(EVENT_QUEUE);

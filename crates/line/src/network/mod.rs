@@ -6,8 +6,8 @@ mod pacer;
 mod playout;
 #[cfg(test)]
 mod rtp_tests;
-pub mod spoken;
+pub(crate) mod spoken;
 mod timekeeper;
-pub mod websocket;
+pub(crate) mod websocket;
 
-pub use driver::{NetworkLine, Transport, runtime};
+pub(crate) use driver::{NetworkLine, Transport, runtime};

@@ -8,7 +8,7 @@ use crate::LineEvent;
 use crate::playlist::Playlist;
 use crate::protocol::dialect::{Framing, Outgoing};
 
-pub struct Outbox {
+pub(crate) struct Outbox {
     framing: Framing,
     /// Each sample as it is recorded, and as it is sent. A key that travels as a message is recorded as its tone.
     waiting: VecDeque<(f32, f32)>,
@@ -18,24 +18,24 @@ pub struct Outbox {
 }
 
 impl Outbox {
-    pub fn new(framing: Framing) -> Self {
+    pub(crate) fn new(framing: Framing) -> Self {
         let playlist = Playlist::new(framing.caller_rate);
         Self { framing, waiting: VecDeque::new(), signals: VecDeque::new(), playlist }
     }
 
     /// When the next frame will have been spoken.
-    pub fn next_frame_end(&self) -> Millis {
+    pub(crate) fn next_frame_end(&self) -> Millis {
         self.framing.caller_rate.time_of(self.playlist.position() + self.frame_length())
     }
 
-    pub fn play(&mut self, samples: Vec<f32>) {
+    pub(crate) fn play(&mut self, samples: Vec<f32>) {
         // A button held through the clip's trailing silence would add that to the latency.
         let clip = Clip::new(self.framing.caller_rate, samples);
         self.signal_around(0, clip.rate.samples_in(clip.sounding().end), Outgoing::ClipBegins, Outgoing::ClipEnded);
         self.queue(clip.samples, 1.0);
     }
 
-    pub fn press(&mut self, keys: &str) {
+    pub(crate) fn press(&mut self, keys: &str) {
         let tones = dtmf::tones(keys).resampled(self.framing.caller_rate).samples;
         if !self.framing.signals_keys {
             return self.play(tones);
@@ -48,7 +48,7 @@ impl Outbox {
     }
 
     /// Gives the span of the clip that was cut short. A key that is down comes up.
-    pub fn cancel(&mut self) -> Option<Span> {
+    pub(crate) fn cancel(&mut self) -> Option<Span> {
         self.waiting.clear();
         let ending = self.signals.pop_front_if(|(_, signal)| is_ending(signal));
         self.signals = ending.map(|(_, signal)| (0, signal)).into_iter().collect();
@@ -56,7 +56,7 @@ impl Outbox {
     }
 
     /// The next frame's messages: what begins within it, its audio, and what ends with it.
-    pub fn next_frame(&mut self, events: &mut Vec<LineEvent>) -> Vec<Outgoing> {
+    pub(crate) fn next_frame(&mut self, events: &mut Vec<LineEvent>) -> Vec<Outgoing> {
         let mut finished = Vec::new();
         let (recorded, sent) = (0..self.frame_length())
             .map(|_| {

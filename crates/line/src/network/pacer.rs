@@ -23,14 +23,14 @@ const LONGEST_BACKLOG: Millis = Millis(180_000.0);
 const MOST_WAITING_MARKS: usize = 20_000;
 const MOST_NOTES_PER_SECOND: usize = 500;
 
-pub enum Command {
+pub(crate) enum Command {
     /// At the caller's rate.
     Play(Vec<f32>),
     Press(String),
     Cancel,
 }
 
-pub struct Pacer {
+pub(crate) struct Pacer {
     outbox: Outbox,
     playout: Playout,
     /// Samples still to be left off the start of the bot track, to make up for the codecs' delay.
@@ -49,7 +49,7 @@ pub struct Pacer {
 }
 
 impl Pacer {
-    pub fn new(framing: Framing) -> Self {
+    pub(crate) fn new(framing: Framing) -> Self {
         Self {
             outbox: Outbox::new(framing),
             playout: Playout::new(framing.bot_rate),
@@ -64,24 +64,24 @@ impl Pacer {
         }
     }
 
-    pub fn next_tick(&self) -> Millis {
+    pub(crate) fn next_tick(&self) -> Millis {
         self.outbox.next_frame_end()
     }
 
     /// False once the bot has left, though its last words may still be playing.
-    pub fn is_connected(&self) -> bool {
+    pub(crate) fn is_connected(&self) -> bool {
         !self.hung_up && !self.over
     }
 
-    pub fn is_over(&self) -> bool {
+    pub(crate) fn is_over(&self) -> bool {
         self.over
     }
 
-    pub fn take_events(&mut self) -> Vec<LineEvent> {
+    pub(crate) fn take_events(&mut self) -> Vec<LineEvent> {
         std::mem::take(&mut self.events)
     }
 
-    pub fn obey(&mut self, command: Command) {
+    pub(crate) fn obey(&mut self, command: Command) {
         match command {
             Command::Play(samples) => self.outbox.play(samples),
             Command::Press(keys) => self.outbox.press(&keys),
@@ -90,7 +90,7 @@ impl Pacer {
     }
 
     /// What to send at [`Pacer::next_tick`], which `now` has reached.
-    pub fn tick(&mut self, now: Millis) -> Vec<Outgoing> {
+    pub(crate) fn tick(&mut self, now: Millis) -> Vec<Outgoing> {
         self.note_lateness(now);
         let mut messages = std::mem::take(&mut self.answers);
         while let Some((_, name)) = self.marks.pop_front_if(|(due, _)| *due <= now) {
@@ -108,7 +108,7 @@ impl Pacer {
         messages
     }
 
-    pub fn receive(&mut self, now: Millis, message: Incoming) {
+    pub(crate) fn receive(&mut self, now: Millis, message: Incoming) {
         match message {
             _ if self.over => {}
             Incoming::Audio(samples) => {
@@ -140,7 +140,7 @@ impl Pacer {
     }
 
     /// Ends the call for this reason, keeping the audio so far.
-    pub fn end(&mut self, now: Millis, reason: Event) {
+    pub(crate) fn end(&mut self, now: Millis, reason: Event) {
         self.hear_until(now);
         self.obey(Command::Cancel);
         self.note(now, reason);

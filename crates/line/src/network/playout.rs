@@ -9,7 +9,7 @@ use super::timekeeper::{BUNCHED, Timekeeper};
 use crate::protocol::dialect::{AudioPacket, Join};
 
 /// A stream may run this late and still play without a gap, as it would through a phone's jitter buffer.
-pub const JITTER_ALLOWANCE: Millis = Millis(60.0);
+pub(crate) const JITTER_ALLOWANCE: Millis = Millis(60.0);
 /// A stream that is late for this long is slow, not jittery.
 const LATENESS_WINDOW: Millis = Millis(100.0);
 /// Below this, a gap can be put into the stream unheard.
@@ -30,7 +30,7 @@ const IDLE_STREAM: Millis = Millis(1000.0);
 const SHORTEST_SKIPPED: Millis = Millis(300.0);
 const LONGEST_MADE_UP: Millis = Millis(3000.0);
 
-pub struct Playout {
+pub(crate) struct Playout {
     rate: Rate,
     /// Samples handed on by `take_until`; `queue` follows them.
     taken: usize,
@@ -55,7 +55,7 @@ pub struct Playout {
 }
 
 impl Playout {
-    pub fn new(rate: Rate) -> Self {
+    pub(crate) fn new(rate: Rate) -> Self {
         Self {
             rate,
             taken: 0,
@@ -72,7 +72,7 @@ impl Playout {
         }
     }
 
-    pub fn push(&mut self, now: Millis, samples: &[f32]) {
+    pub(crate) fn push(&mut self, now: Millis, samples: &[f32]) {
         if samples.is_empty() {
             return;
         }
@@ -120,7 +120,7 @@ impl Playout {
     }
 
     /// Speech is heard from when its first packet arrives. From there on, timestamps say where each packet goes.
-    pub fn push_packet(&mut self, now: Millis, packet: &AudioPacket) {
+    pub(crate) fn push_packet(&mut self, now: Millis, packet: &AudioPacket) {
         let (rate, arrival, mut samples) = (self.rate, now - packet.age, &packet.samples[..]);
         let lateness = arrival - rate.time_of(self.packets_end);
         let is_in_burst = lateness < -JITTER_ALLOWANCE;
@@ -160,18 +160,18 @@ impl Playout {
     }
 
     /// Drops what has not been heard yet.
-    pub fn clear(&mut self, now: Millis) {
+    pub(crate) fn clear(&mut self, now: Millis) {
         self.queue.truncate(self.rate.samples_in(now).saturating_sub(self.taken));
         self.stop_streaming();
     }
 
     /// When the last of the queued audio will have been heard.
-    pub fn busy_until(&self) -> Millis {
+    pub(crate) fn busy_until(&self) -> Millis {
         self.rate.time_of(self.end())
     }
 
     /// The bot track up to `time`, from where the last call left off.
-    pub fn take_until(&mut self, time: Millis) -> Vec<f32> {
+    pub(crate) fn take_until(&mut self, time: Millis) -> Vec<f32> {
         let count = self.rate.samples_in(time).saturating_sub(self.taken);
         if count > self.queue.len() {
             self.queue.resize(count, 0.0);

@@ -17,7 +17,7 @@ const LONGEST_REASON: usize = 300;
 const LARGEST_EVENT: usize = 64 << 10;
 
 /// A connection that carries frames.
-pub trait Socket: Send + 'static {
+pub(crate) trait Socket: Send + 'static {
     /// Failures show up in [`Socket::receive`].
     fn send(&mut self, frames: Vec<Frame>) -> impl Future<Output = ()> + Send;
 
@@ -28,7 +28,7 @@ pub trait Socket: Send + 'static {
 }
 
 /// What the dialers of all sockets share.
-pub struct Endpoint {
+pub(crate) struct Endpoint {
     /// Safe to show.
     name: String,
     timeout: Duration,
@@ -36,13 +36,13 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    pub fn new(address: &mut Address) -> Result<Self> {
+    pub(crate) fn new(address: &mut Address) -> Result<Self> {
         let timeout = address.options.time("connect_timeout_ms", 1..=600_000)?.unwrap_or(CONNECT_TIMEOUT);
         Ok(Self { name: address.to_string(), timeout: timeout.to_duration(), secrets: Secrets::default() })
     }
 
     /// The call's clock starts once the bot is ready for it.
-    pub fn dial<S: Socket>(
+    pub(crate) fn dial<S: Socket>(
         &self,
         connecting: impl Future<Output = Result<S, String>>,
         dialect: impl Dialect,

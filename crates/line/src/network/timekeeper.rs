@@ -9,7 +9,7 @@ const WINDOW: Millis = Millis(200.0);
 /// A stream whose lead changes by more than this in a window is sent faster than it plays, and is left alone.
 const STEADY: Millis = Millis(20.0);
 /// Packets that arrive this close together were sent together.
-pub const BUNCHED: Millis = Millis(2.0);
+pub(crate) const BUNCHED: Millis = Millis(2.0);
 /// A pause in speech is never cut shorter than this.
 const SHORTEST_PAUSE: Millis = Millis(300.0);
 const ALWAYS_QUIET: Decibels = Decibels(-50.0);
@@ -20,7 +20,7 @@ const NEAR_BACKGROUND: f32 = 6.0;
 const BACKGROUND_RISE: f32 = 5.0;
 
 #[derive(Default)]
-pub struct Timekeeper {
+pub(crate) struct Timekeeper {
     /// When the window began, and the least by which its packets were late.
     window: Option<(Millis, Millis)>,
     /// The least in the window before.
@@ -34,12 +34,12 @@ pub struct Timekeeper {
 
 impl Timekeeper {
     /// The stream has begun afresh, on time.
-    pub fn restart(&mut self) {
+    pub(crate) fn restart(&mut self) {
         (self.window, self.former_least, self.owed) = (None, None, Millis::ZERO);
     }
 
     /// How much later to play this packet than the stream has it. If negative, how much of it to leave out.
-    pub fn shift(&mut self, arrival: Millis, lateness: Millis, samples: &[f32], length: Millis) -> Millis {
+    pub(crate) fn shift(&mut self, arrival: Millis, lateness: Millis, samples: &[f32], length: Millis) -> Millis {
         self.listen(samples, length);
         // Packets that come in a bunch were sent ahead, so only the first says when the sender had them.
         if (arrival - std::mem::replace(&mut self.last_arrival, arrival)).abs() > BUNCHED {

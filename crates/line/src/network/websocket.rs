@@ -25,15 +25,15 @@ const UNKNOWN_ISSUER: rustls::Error = rustls::Error::InvalidCertificate(rustls::
 
 type WebSocket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
-pub struct WebSocketServer {
-    pub endpoint: Endpoint,
+pub(crate) struct WebSocketServer {
+    pub(crate) endpoint: Endpoint,
     request: Request,
     connector: Connector,
 }
 
 impl WebSocketServer {
     /// Takes the options that every WebSocket line has.
-    pub fn new(address: &mut Address) -> Result<Self> {
+    pub(crate) fn new(address: &mut Address) -> Result<Self> {
         let mut endpoint = Endpoint::new(address)?;
         let (shown, options) = (address.to_string(), &mut address.options);
         let unusable =
@@ -58,13 +58,13 @@ impl WebSocketServer {
     }
 
     /// Unless an option has set it.
-    pub fn add_header(&mut self, name: &'static str, value: &str) -> Result<()> {
+    pub(crate) fn add_header(&mut self, name: &'static str, value: &str) -> Result<()> {
         self.request.headers_mut().entry(name).or_insert(HeaderValue::try_from(value).map_err(Error::input)?);
         Ok(())
     }
 
     /// Refuses the options that nobody has taken.
-    pub fn dialer<D: Dialect>(
+    pub(crate) fn dialer<D: Dialect>(
         self,
         address: Address,
         shows: &'static [Observable],

@@ -11,7 +11,7 @@ const KEY: u8 = 0x03;
 const FIRST_AUDIO: u8 = 0x10;
 const ERROR: u8 = 0xff;
 /// The rates of the kinds from [`FIRST_AUDIO`] on.
-pub const RATES: [u32; 9] = [8000, 12_000, 16_000, 24_000, 32_000, 44_100, 48_000, 96_000, 192_000];
+pub(crate) const RATES: [u32; 9] = [8000, 12_000, 16_000, 24_000, 32_000, 44_100, 48_000, 96_000, 192_000];
 
 pub struct AudioSocket {
     rate: Rate,

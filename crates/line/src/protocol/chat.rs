@@ -31,15 +31,15 @@ impl Chat {
         Self { id, language, messages }
     }
 
-    pub fn caller_wrote(&mut self, text: &str) {
+    pub(crate) fn caller_wrote(&mut self, text: &str) {
         self.messages.push(json!({ "role": "user", "content": text }));
     }
 
-    pub fn bot_wrote(&mut self, text: &str) {
+    pub(crate) fn bot_wrote(&mut self, text: &str) {
         self.messages.push(json!({ "role": "assistant", "content": text }));
     }
 
-    pub fn has_reply(&self) -> bool {
+    pub(crate) fn has_reply(&self) -> bool {
         self.messages.iter().any(|message| message["role"] == "assistant")
     }
 
@@ -64,10 +64,10 @@ impl Chat {
 }
 
 /// JSON whose strings hold placeholders. They are filled in after parsing, so no text can change its shape.
-pub struct Template(Value);
+pub(crate) struct Template(Value);
 
 impl Template {
-    pub fn parse(text: &str) -> Result<Self> {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
         let value = serde_json::from_str(text).map_err(|cause| {
             Error::input(format!(
                 "option `request` is not JSON ({cause}); a placeholder goes in quotes: \"{{{{text}}}}\""
@@ -84,7 +84,7 @@ impl Template {
         Ok(Self(value))
     }
 
-    pub fn openai(model: Option<&str>) -> Self {
+    pub(crate) fn openai(model: Option<&str>) -> Self {
         let mut request = json!({ "messages": "{{messages}}", "user": "{{conversation}}" });
         if let Some(model) = model {
             request["model"] = model.into();
@@ -92,7 +92,7 @@ impl Template {
         Self(request)
     }
 
-    pub fn fill(&self, chat: &Chat) -> Value {
+    pub(crate) fn fill(&self, chat: &Chat) -> Value {
         let mut request = self.0.clone();
         fill(&mut request, chat);
         request
@@ -119,7 +119,7 @@ fn plain(value: &Value) -> String {
 
 /// Where things stand in a JSON answer: names and indices with dots between, and `*` for every item of a list.
 #[derive(Default)]
-pub struct Paths {
+pub(crate) struct Paths {
     pub reply: String,
     pub observables: BTreeMap<Observable, String>,
     pub emotion: Option<String>,
@@ -150,7 +150,7 @@ impl Answer {
 
 impl Paths {
     /// The error says what is wrong with it.
-    pub fn read(&self, answer: &Value) -> Result<Answer, String> {
+    pub(crate) fn read(&self, answer: &Value) -> Result<Answer, String> {
         let reply = self.reply_in(answer)?;
         let found = |path: Option<&String>| path.and_then(|path| select(answer, path));
         let text = |path| found(path)?.into_iter().find(|value| !value.is_null()).map(plain);

@@ -17,14 +17,14 @@ impl Frame {
         Self::Text(value.to_string())
     }
 
-    pub fn into_json(self) -> Result<Value, String> {
+    pub(crate) fn into_json(self) -> Result<Value, String> {
         match self {
             Self::Text(text) => serde_json::from_str(&text).map_err(|_| "it sent text that is not JSON".into()),
             Self::Binary(_) => Err("it sent a binary message, where the protocol has only JSON text".into()),
         }
     }
 
-    pub fn into_bytes(self) -> Result<Vec<u8>, String> {
+    pub(crate) fn into_bytes(self) -> Result<Vec<u8>, String> {
         match self {
             Self::Binary(bytes) => Ok(bytes),
             Self::Text(_) => Err("it sent text, where the protocol has only binary messages".into()),
@@ -81,7 +81,7 @@ impl Incoming {
         Self::Telemetry(report.into())
     }
 
-    pub fn tool_call(name: &str, arguments: Value) -> Self {
+    pub(crate) fn tool_call(name: &str, arguments: Value) -> Self {
         Self::report(Report::ToolCall(Box::new(ToolCall { name: name.into(), arguments, ..ToolCall::default() })))
     }
 }
@@ -111,11 +111,11 @@ pub struct Framing {
     /// How much audio the rig sends at a time.
     pub frame: Millis,
     /// How much codecs and filters hold audio back, both ways together. The bot track is moved earlier by as much.
-    pub codec_delay: Millis,
+    pub(crate) codec_delay: Millis,
     /// Whether keys travel as messages. Otherwise they are tones in the audio.
     pub signals_keys: bool,
     /// Whether [`Outgoing::ClipEnded`] ends the caller's turn. Otherwise the bot finds its end in the audio.
-    pub push_to_talk: bool,
+    pub(crate) push_to_talk: bool,
 }
 
 impl Framing {
@@ -146,19 +146,19 @@ pub trait Dialect: Send + 'static {
 }
 
 #[cfg(test)]
-pub mod testing {
+pub(crate) mod testing {
     use super::*;
 
-    pub fn as_json(frames: Vec<Frame>) -> Vec<Value> {
+    pub(crate) fn as_json(frames: Vec<Frame>) -> Vec<Value> {
         frames.into_iter().map(|frame| frame.into_json().unwrap()).collect()
     }
 
-    pub fn audio_in(messages: &[Incoming]) -> Vec<f32> {
+    pub(crate) fn audio_in(messages: &[Incoming]) -> Vec<f32> {
         let audio = |message: &Incoming| if let Incoming::Audio(samples) = message { samples.clone() } else { vec![] };
         messages.iter().flat_map(audio).collect()
     }
 
-    pub fn faults_in(messages: &[Incoming]) -> Vec<&String> {
+    pub(crate) fn faults_in(messages: &[Incoming]) -> Vec<&String> {
         messages
             .iter()
             .filter_map(|message| if let Incoming::Fault(why) = message { Some(why) } else { None })

@@ -1,19 +1,19 @@
 //! Random names for a call, in the shapes that protocols ask for.
 
-pub fn hex_32() -> String {
+pub(crate) fn hex_32() -> String {
     format!("{:032x}", fastrand::u128(..))
 }
 
 /// Version 4.
-pub fn uuid() -> u128 {
+pub(crate) fn uuid() -> u128 {
     fastrand::u128(..) & !(0xf << 76 | 0x3 << 62) | 0x4 << 76 | 0x2 << 62
 }
 
-pub fn uuid_text(uuid: u128) -> String {
+pub(crate) fn uuid_text(uuid: u128) -> String {
     let hex = format!("{uuid:032x}");
     [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-")
 }
 
-pub fn parse_uuid(text: &str) -> Option<u128> {
+pub(crate) fn parse_uuid(text: &str) -> Option<u128> {
     u128::from_str_radix(&text.replace('-', ""), 16).ok().filter(|uuid| uuid_text(*uuid).eq_ignore_ascii_case(text))
 }

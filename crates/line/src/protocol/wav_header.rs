@@ -5,7 +5,7 @@ const LONGEST: usize = 4096;
 const MU_LAW: usize = 7;
 
 #[derive(Debug, PartialEq)]
-pub enum Found {
+pub(crate) enum Found {
     Header(Header),
     /// The bytes end in what may be a header.
     TooShort,
@@ -13,16 +13,16 @@ pub enum Found {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Header {
+pub(crate) struct Header {
     pub length: usize,
     /// Whether the samples are mono μ-law at 8 kHz.
-    pub is_telephone: bool,
+    pub(crate) is_telephone: bool,
     /// The bytes of samples that follow. A streamed file does not know.
-    pub data_length: Option<usize>,
+    pub(crate) data_length: Option<usize>,
 }
 
 /// Looks at the start of `bytes`.
-pub fn find(bytes: &[u8]) -> Found {
+pub(crate) fn find(bytes: &[u8]) -> Found {
     if !bytes.iter().zip(b"RIFF????WAVE").all(|(byte, wanted)| byte == wanted || *wanted == b'?') {
         return Found::Nothing;
     }
@@ -50,7 +50,7 @@ pub fn find(bytes: &[u8]) -> Found {
 
 /// A file of mono samples at 8 kHz, with a chunk of notes before them.
 #[cfg(test)]
-pub fn file(format: u8, samples: &[u8]) -> Vec<u8> {
+pub(crate) fn file(format: u8, samples: &[u8]) -> Vec<u8> {
     let format = [format, 0, 1, 0, 0x40, 0x1f, 0, 0, 0x40, 0x1f, 0, 0, 1, 0, 8, 0];
     let length = (samples.len() as u32).to_le_bytes();
     [&b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0"[..], &format, b"LIST\x03\0\0\0abc\0data", &length, samples].concat()

@@ -27,7 +27,8 @@ pub enum Mode {
 }
 
 impl Mode {
-    pub const NAMES: [(&str, Self); 3] = [("auto", Self::Auto), ("manual", Self::Manual), ("realtime", Self::Realtime)];
+    pub(crate) const NAMES: [(&str, Self); 3] =
+        [("auto", Self::Auto), ("manual", Self::Manual), ("realtime", Self::Realtime)];
 }
 
 #[derive(Debug, Clone)]

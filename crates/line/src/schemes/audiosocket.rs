@@ -20,7 +20,7 @@ struct AudioSocketDialer {
     uuid: Option<u128>,
 }
 
-pub fn dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
+pub(crate) fn dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
     let endpoint = Endpoint::new(&mut address)?;
     let Address { url, mut options } = address;
     let unusable =

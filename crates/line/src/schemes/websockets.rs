@@ -16,19 +16,19 @@ use crate::protocol::realtime::{self, Realtime};
 use crate::protocol::twilio::Twilio;
 use crate::protocol::xiaozhi::{self, Mode, Xiaozhi};
 
-pub fn raw_pcm(mut address: Address) -> Result<Box<dyn Dialer>> {
+pub(crate) fn raw_pcm(mut address: Address) -> Result<Box<dyn Dialer>> {
     let server = WebSocketServer::new(&mut address)?;
     let framing = framing(&mut address.options, None, Millis(10.0))?;
     server.dialer(address, Observable::VARIANTS, move || Ok(RawPcm::new(framing)))
 }
 
-pub fn twilio(mut address: Address) -> Result<Box<dyn Dialer>> {
+pub(crate) fn twilio(mut address: Address) -> Result<Box<dyn Dialer>> {
     let mut server = WebSocketServer::new(&mut address)?;
     let parameters = server.endpoint.secrets.pairs(&mut address.options, "parameter", "parameter_env")?;
     server.dialer(address, &[], move || Ok(Twilio::new(&parameters)))
 }
 
-pub fn pipecat(mut address: Address) -> Result<Box<dyn Dialer>> {
+pub(crate) fn pipecat(mut address: Address) -> Result<Box<dyn Dialer>> {
     let server = WebSocketServer::new(&mut address)?;
     let framing = framing(&mut address.options, Some(Rate(24_000)), Millis(20.0))?;
     let rtvi = address.options.flag("rtvi")?.unwrap_or(true);
@@ -37,7 +37,7 @@ pub fn pipecat(mut address: Address) -> Result<Box<dyn Dialer>> {
     })
 }
 
-pub fn realtime(mut address: Address) -> Result<Box<dyn Dialer>> {
+pub(crate) fn realtime(mut address: Address) -> Result<Box<dyn Dialer>> {
     let server = WebSocketServer::new(&mut address)?;
     let options = &mut address.options;
     let settings = realtime::Settings {
@@ -48,7 +48,7 @@ pub fn realtime(mut address: Address) -> Result<Box<dyn Dialer>> {
     server.dialer(address, &Observable::SPEECH_AND_TOOLS, move || Ok(Realtime::new(settings.clone())))
 }
 
-pub fn xiaozhi(mut address: Address) -> Result<Box<dyn Dialer>> {
+pub(crate) fn xiaozhi(mut address: Address) -> Result<Box<dyn Dialer>> {
     let mut server = WebSocketServer::new(&mut address)?;
     let options = &mut address.options;
     let settings = xiaozhi::Settings {

@@ -25,7 +25,7 @@ use crate::protocol::sdp::Negotiator;
 /// Often enough to keep a hole in NAT open while the rig waits for a call.
 const LONGEST_REFRESH: Duration = Duration::from_secs(25);
 
-pub enum Signal {
+pub(crate) enum Signal {
     /// For RTP and RTCP.
     Sockets([UdpSocket; 2]),
     /// With the host that the signalling comes from.
@@ -33,7 +33,7 @@ pub enum Signal {
     Message(Incoming),
 }
 
-pub enum Opening {
+pub(crate) enum Opening {
     /// As this user.
     Dial(String),
     /// The next call to come in. With how long the registration lasts.
@@ -61,7 +61,7 @@ impl From<Error> for Ending {
     }
 }
 
-pub struct Call {
+pub(crate) struct Call {
     agent: Arc<Agent>,
     signals: mpsc::Sender<Signal>,
     hang_up: CancellationToken,
@@ -83,7 +83,12 @@ struct Leg {
 
 impl Call {
     /// Runs until either end hangs up, and leaves no dialog open.
-    pub async fn run(agent: Arc<Agent>, opening: Opening, signals: mpsc::Sender<Signal>, hang_up: CancellationToken) {
+    pub(crate) async fn run(
+        agent: Arc<Agent>,
+        opening: Opening,
+        signals: mpsc::Sender<Signal>,
+        hang_up: CancellationToken,
+    ) {
         let mut call = Self { agent, signals, hang_up, dialog: None, is_answered: false, hold_deadline: None };
         let ending = call.hang_up.clone().run_until_cancelled(call.converse(opening)).await;
         match ending.unwrap_or(Ending::ByTheRig) {

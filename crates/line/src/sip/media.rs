@@ -26,7 +26,7 @@ const LARGEST_DATAGRAM: usize = 9000;
 /// The recording ends without warning, so it is given the running figures this often.
 const QUALITY_INTERVAL: Millis = Millis(1000.0);
 
-pub struct Media {
+pub(crate) struct Media {
     session: Session,
     /// For RTP and RTCP. `None` until there is a call.
     sockets: Option<[UdpSocket; 2]>,
@@ -40,7 +40,7 @@ pub struct Media {
 
 impl Media {
     /// Starts the signalling too. Must be called within the runtime.
-    pub fn start(agent: Arc<Agent>, opening: Opening) -> Self {
+    pub(crate) fn start(agent: Arc<Agent>, opening: Opening) -> Self {
         let ((signal_sender, signals), hang_up) = (mpsc::channel(SIGNAL_QUEUE), CancellationToken::new());
         Self {
             session: Session::new(fastrand::u64(..), SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()),

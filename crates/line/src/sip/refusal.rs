@@ -4,7 +4,7 @@ use format::recording::{Cause, NotConnected};
 use net::Secrets;
 use rsipstack::sip::StatusCode;
 
-pub fn of_call(status: &StatusCode) -> NotConnected {
+pub(crate) fn of_call(status: &StatusCode) -> NotConnected {
     let (cause, meaning) = match status.code() {
         300..=399 => (Cause::Redirected, "the call was sent elsewhere, where the rig does not follow"),
         401 | 403 | 407 => (Cause::Unauthorized, "the rig was not let in; check `user` and `password_env`"),
@@ -18,7 +18,7 @@ pub fn of_call(status: &StatusCode) -> NotConnected {
     NotConnected { cause, status: Some(status.code()), reason: format!("{meaning} ({:.80})", shown(status)) }
 }
 
-pub fn of_registration(status: &StatusCode) -> NotConnected {
+pub(crate) fn of_registration(status: &StatusCode) -> NotConnected {
     let reason = format!("the rig could not register ({:.80}); check `user` and `password_env`", shown(status));
     NotConnected { cause: Cause::NotRegistered, status: Some(status.code()), reason }
 }

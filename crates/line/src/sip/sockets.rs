@@ -27,7 +27,7 @@ use super::spec::Spec;
 const TRIES_FOR_A_PAIR: usize = 100;
 
 /// Prefers IPv4, since a SIP server that listens on both is rarer than a name that has both.
-pub fn resolve(address: &HostWithPort, transport: Transport) -> io::Result<SocketAddr> {
+pub(crate) fn resolve(address: &HostWithPort, transport: Transport) -> io::Result<SocketAddr> {
     let port = address.port.map_or(if transport == Transport::Tls { 5061 } else { 5060 }, |port| port.value());
     match &address.host {
         Host::IpAddr(ip) => Ok(SocketAddr::new(*ip, port)),
@@ -39,7 +39,7 @@ pub fn resolve(address: &HostWithPort, transport: Transport) -> io::Result<Socke
 }
 
 /// The address of the interface that leads to `peer`. Nothing is sent.
-pub fn route_to(peer: SocketAddr) -> io::Result<IpAddr> {
+pub(crate) fn route_to(peer: SocketAddr) -> io::Result<IpAddr> {
     let (loopback, any): (IpAddr, IpAddr) = match peer {
         SocketAddr::V4(_) => (Ipv4Addr::LOCALHOST.into(), Ipv4Addr::UNSPECIFIED.into()),
         SocketAddr::V6(_) => (Ipv6Addr::LOCALHOST.into(), Ipv6Addr::UNSPECIFIED.into()),
@@ -53,7 +53,7 @@ pub fn route_to(peer: SocketAddr) -> io::Result<IpAddr> {
 }
 
 /// An even port for RTP, and the next for RTCP. Must be called within the runtime.
-pub fn media_pair(ip: IpAddr, ports: Option<&RangeInclusive<u16>>) -> Result<[tokio::net::UdpSocket; 2]> {
+pub(crate) fn media_pair(ip: IpAddr, ports: Option<&RangeInclusive<u16>>) -> Result<[tokio::net::UdpSocket; 2]> {
     let bind = |port| {
         let socket = UdpSocket::bind((ip, port))?;
         socket.set_nonblocking(true)?;
@@ -76,13 +76,13 @@ pub fn media_pair(ip: IpAddr, ports: Option<&RangeInclusive<u16>>) -> Result<[to
 }
 
 /// `local` as others are to know it.
-pub fn advertised(local: SocketAddr, spec: &Spec) -> SocketAddr {
+pub(crate) fn advertised(local: SocketAddr, spec: &Spec) -> SocketAddr {
     let Some(public) = spec.advertise else { return local };
     SocketAddr::new(public.ip(), if public.port() == 0 { local.port() } else { public.port() })
 }
 
 /// Takes in SIP at `address`, from now on. Gives the address with its port filled in.
-pub async fn listen(layer: &TransportLayer, address: SocketAddr, spec: &Spec) -> rsipstack::Result<SocketAddr> {
+pub(crate) async fn listen(layer: &TransportLayer, address: SocketAddr, spec: &Spec) -> rsipstack::Result<SocketAddr> {
     if spec.transport == Transport::Udp {
         let socket = tokio::net::UdpSocket::bind(address).await?;
         let (local, cancel) = (socket.local_addr()?, None);
@@ -108,7 +108,7 @@ pub async fn listen(layer: &TransportLayer, address: SocketAddr, spec: &Spec) ->
 }
 
 /// The rig's own certificate, if it has one.
-pub fn identity(spec: &Spec) -> Result<Option<CertifiedKey>> {
+pub(crate) fn identity(spec: &Spec) -> Result<Option<CertifiedKey>> {
     let Some((certificate, key)) = &spec.certificate_and_key else { return Ok(None) };
     let chain = CertificateDer::pem_slice_iter(certificate).flatten().collect();
     let identity = (PrivateKeyDer::from_pem_slice(key).ok().zip(CryptoProvider::get_default()))
@@ -118,13 +118,13 @@ pub fn identity(spec: &Spec) -> Result<Option<CertifiedKey>> {
 
 /// Checks the other end's certificate against the system's authorities, or only those of `ca`.
 #[derive(Clone)]
-pub struct Tls {
+pub(crate) struct Tls {
     connector: TlsConnector,
     name: ServerName<'static>,
 }
 
 impl Tls {
-    pub fn new(spec: &Spec, host: &Host) -> Result<Self> {
+    pub(crate) fn new(spec: &Spec, host: &Host) -> Result<Self> {
         let mut config = Arc::unwrap_or_clone(tls::client_config(spec.authorities.as_deref())?);
         if let Some(identity) = identity(spec)? {
             config.client_auth_cert_resolver = Arc::new(SingleCertAndKey::from(identity));
@@ -138,7 +138,7 @@ impl Tls {
 }
 
 /// Gives the connection and its local address.
-pub async fn connect(
+pub(crate) async fn connect(
     local: SocketAddr,
     peer: SocketAddr,
     tls: Option<Tls>,

@@ -24,34 +24,34 @@ const RESERVED_HEADERS: &str =
     "via v from f to t call-id i cseq contact m content-length l content-type c authorization proxy-authorization";
 
 /// It holds the password, and so has no `Debug`.
-pub struct Spec {
+pub(crate) struct Spec {
     /// Whom to call. When answering: the account to register, or else the address to listen on.
     pub uri: Uri,
     pub transport: Transport,
     pub answers: bool,
-    pub registers: bool,
+    pub(crate) registers: bool,
     /// The rig's own user name.
     pub user: String,
-    pub credential: Option<Credential>,
-    pub caller_ids: Vec<String>,
+    pub(crate) credential: Option<Credential>,
+    pub(crate) caller_ids: Vec<String>,
     pub headers: Vec<Header>,
     pub proxy: Option<HostWithPort>,
     /// In these two, port 0 stands for none given.
     pub bind: Option<SocketAddr>,
-    pub advertise: Option<SocketAddr>,
-    pub rtp_ports: Option<RangeInclusive<u16>>,
+    pub(crate) advertise: Option<SocketAddr>,
+    pub(crate) rtp_ports: Option<RangeInclusive<u16>>,
     pub media: Preferences,
     pub secrets: Secrets,
-    pub authorities: Option<PathBuf>,
+    pub(crate) authorities: Option<PathBuf>,
     /// In PEM.
-    pub certificate_and_key: Option<(Vec<u8>, Vec<u8>)>,
+    pub(crate) certificate_and_key: Option<(Vec<u8>, Vec<u8>)>,
     /// How long to wait for an answer, or for a call.
-    pub ring_timeout: Millis,
-    pub longest_hold: Millis,
+    pub(crate) ring_timeout: Millis,
+    pub(crate) longest_hold: Millis,
 }
 
 impl Spec {
-    pub fn new(address: Address) -> Result<Self> {
+    pub(crate) fn new(address: Address) -> Result<Self> {
         let Address { url, mut options } = address;
         let mut uri = parse_uri(url.as_str())?;
         let transport = transport(&uri, options.choice("transport", &TRANSPORTS)?)?;
@@ -109,12 +109,12 @@ impl Spec {
     }
 
     /// Whether the address is the rig's own, with no peer known until one calls.
-    pub fn listens(&self) -> bool {
+    pub(crate) fn listens(&self) -> bool {
         self.answers && !self.registers
     }
 
     /// `user` at the target's domain.
-    pub fn address_of(&self, user: Option<&str>) -> Uri {
+    pub(crate) fn address_of(&self, user: Option<&str>) -> Uri {
         let (scheme, host_with_port) = (self.uri.scheme.clone(), self.uri.host_with_port.clone());
         Uri { scheme, auth: user.map(Auth::from), host_with_port, ..Uri::default() }
     }

@@ -10,26 +10,26 @@ use tempfile::TempDir;
 
 use super::Model;
 
-pub struct Mock {
+pub(crate) struct Mock {
     pub model: Arc<Model>,
     /// The head and the body of each.
     pub requests: Receiver<(String, Value)>,
     _cache: TempDir,
 }
 
-pub fn response(status: u16, headers: &str, body: impl ToString) -> String {
+pub(crate) fn response(status: u16, headers: &str, body: impl ToString) -> String {
     let body = body.to_string();
     format!("HTTP/1.1 {status} X\r\n{headers}Connection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len())
 }
 
 /// It takes 1,000 tokens in and 100 out.
-pub fn completion(content: impl ToString) -> String {
+pub(crate) fn completion(content: impl ToString) -> String {
     let usage = json!({ "prompt_tokens": 1000, "completion_tokens": 100 });
     response(200, "", json!({ "choices": [{ "message": { "content": content.to_string() } }], "usage": usage }))
 }
 
 /// Gives its URL, and the head and the body of each request.
-pub fn serve(responses: Vec<String>) -> (String, Receiver<(String, Value)>) {
+pub(crate) fn serve(responses: Vec<String>) -> (String, Receiver<(String, Value)>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let (url, (sender, requests)) = (format!("http://{}", listener.local_addr().unwrap()), channel());
     std::thread::spawn(move || {
@@ -48,7 +48,7 @@ pub fn serve(responses: Vec<String>) -> (String, Receiver<(String, Value)>) {
 
 impl Mock {
     /// Gives these responses in turn. `settings` are further lines of `[model]`.
-    pub fn new(settings: &str, responses: impl Into<Vec<String>>) -> Self {
+    pub(crate) fn new(settings: &str, responses: impl Into<Vec<String>>) -> Self {
         let (url, requests) = serve(responses.into());
         let settings = format!("url = '{url}'\nname = 'mock'\n{settings}");
         let cache = TempDir::new().unwrap();
@@ -57,7 +57,7 @@ impl Mock {
     }
 
     /// The bodies of the requests so far.
-    pub fn bodies(&self) -> Vec<Value> {
+    pub(crate) fn bodies(&self) -> Vec<Value> {
         self.requests.try_iter().map(|(_, body)| body).collect()
     }
 }

@@ -19,7 +19,7 @@ use crate::words::{CATALOGUES, Text};
 use crate::{Report, Run};
 
 #[derive(Serialize)]
-pub struct Page<'a> {
+pub(crate) struct Page<'a> {
     voicerig: &'static str,
     written: DateTime<Utc>,
     language: Option<Language>,
@@ -79,7 +79,7 @@ impl From<CallEvidence> for Drawn {
 
 impl<'a> Page<'a> {
     /// Also makes the audio's files.
-    pub fn gather(
+    pub(crate) fn gather(
         report: &'a Report,
         overview: Option<&'a Overview>,
         review: Option<&'a Review>,
@@ -132,7 +132,7 @@ impl<'a> Page<'a> {
     }
 
     /// The ids of the calls that can be heard.
-    pub fn audible(&self) -> BTreeSet<&str> {
+    pub(crate) fn audible(&self) -> BTreeSet<&str> {
         let recordings = self.run.iter().chain(&self.baseline).flat_map(|run| &run.recordings);
         recordings.filter(|shown| matches!(shown.audio, Some(Listening::File(_)))).map(|shown| shown.id).collect()
     }

@@ -40,7 +40,7 @@ pub enum Audio {
 }
 
 /// With `embedded`, the page needs no other file.
-pub fn write(
+pub(crate) fn write(
     path: &Path,
     report: &Report,
     overview: Option<&Overview>,

@@ -41,7 +41,7 @@ struct Voice {
 }
 
 /// A call that has audio.
-pub struct Source<'a> {
+pub(crate) struct Source<'a> {
     pub id: &'a str,
     /// The run that it belongs to, whose own report may have its file already.
     pub run: &'a Path,
@@ -49,13 +49,13 @@ pub struct Source<'a> {
 }
 
 /// Where the page finds a call's file, relative to itself.
-pub fn address(id: &str) -> String {
+pub(crate) fn address(id: &str) -> String {
     format!("{FOLDER}/{SOUNDS}/{id}.js")
 }
 
 /// Makes the files that the report in `folder` lacks, and removes those that it has no use for. Gives the id of each
 /// call whose audio cannot be had, with the reason.
-pub fn prepare(folder: &Path, sources: &[Source]) -> Vec<(String, Error)> {
+pub(crate) fn prepare(folder: &Path, sources: &[Source]) -> Vec<(String, Error)> {
     let next = AtomicUsize::new(0);
     let work = || {
         let mine = std::iter::from_fn(|| sources.get(next.fetch_add(1, Ordering::Relaxed)));
@@ -95,7 +95,7 @@ fn opening(id: &str) -> String {
 }
 
 /// The JSON in a file that [`prepare`] made.
-pub fn json(folder: &Path, id: &str) -> std::io::Result<String> {
+pub(crate) fn json(folder: &Path, id: &str) -> std::io::Result<String> {
     let script = std::fs::read_to_string(folder.join(address(id)))?;
     let json = script.strip_prefix(&opening(id)).and_then(|rest| rest.strip_suffix(");\n"));
     let damaged = || std::io::Error::other(format!("{} is damaged; delete it", address(id)));

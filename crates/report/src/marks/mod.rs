@@ -8,7 +8,8 @@ use std::path::Path;
 use base::{Error, Result, files};
 use chrono::{DateTime, Utc};
 use judge::Verdict;
-pub use review::{Dispute, Review};
+pub(crate) use review::Dispute;
+pub use review::Review;
 use serde::{Deserialize, Serialize};
 
 /// In the run's folder.
@@ -26,7 +27,7 @@ pub struct Mark {
     pub verdict: Verdict,
     #[serde(default)]
     pub note: String,
-    pub marked_at: DateTime<Utc>,
+    pub(crate) marked_at: DateTime<Utc>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

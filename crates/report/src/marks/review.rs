@@ -10,18 +10,18 @@ use super::Mark;
 
 #[derive(Debug, Serialize)]
 pub struct Review {
-    pub reviewers: Vec<String>,
+    pub(crate) reviewers: Vec<String>,
     /// Every call that has a mark.
     pub calls: Vec<Reviewed>,
     /// Of the marked calls that pass, those that a reviewer would fail.
     pub false_passes: Share,
     /// Of the marked calls that fail, those that a reviewer would pass.
-    pub false_failures: Share,
+    pub(crate) false_failures: Share,
     /// Of the calls that several reviewers marked, those on which they differ.
     pub disagreements: Share,
     pub pairs: Vec<Pair>,
     /// Marks on recordings that the run no longer has. They count in nothing else.
-    pub outdated: usize,
+    pub(crate) outdated: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -31,13 +31,13 @@ pub struct Reviewed {
     pub recording: String,
     /// The rig's, as it stands now.
     pub verdict: Verdict,
-    pub disputes: Vec<Dispute>,
+    pub(crate) disputes: Vec<Dispute>,
     pub marks: Vec<Mark>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Dispute {
+pub(crate) enum Dispute {
     FalsePass,
     FalseFailure,
     /// A reviewer could tell where the rig could not.
@@ -48,11 +48,11 @@ pub enum Dispute {
 /// Two reviewers, on the calls that both marked.
 #[derive(Debug, Serialize)]
 pub struct Pair {
-    pub reviewers: [String; 2],
+    pub(crate) reviewers: [String; 2],
     pub agreed: Share,
     /// Cohen's. `None` if both gave one verdict throughout.
     pub kappa: Option<f64>,
-    pub is_low: bool,
+    pub(crate) is_low: bool,
 }
 
 impl Review {

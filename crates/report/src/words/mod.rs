@@ -11,7 +11,7 @@ use serde::Serialize;
 
 type Catalogue = BTreeMap<String, String>;
 
-pub static CATALOGUES: LazyLock<BTreeMap<Language, Catalogue>> = LazyLock::new(|| {
+pub(crate) static CATALOGUES: LazyLock<BTreeMap<Language, Catalogue>> = LazyLock::new(|| {
     let read = |json, title: usize| {
         let mut words: Catalogue = serde_json::from_str(json).expect("a test reads the bundled wording");
         words.extend(CHECKS.iter().map(|check| (format!("check.{}", check.name), check.titles[title].into())));
@@ -23,29 +23,29 @@ pub static CATALOGUES: LazyLock<BTreeMap<Language, Catalogue>> = LazyLock::new(|
 
 /// One text in every language.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Text(BTreeMap<Language, String>);
+pub(crate) struct Text(BTreeMap<Language, String>);
 
 impl Text {
     /// The same in every language, as a number or a case's id is.
-    pub fn plain(text: impl ToString) -> Self {
+    pub(crate) fn plain(text: impl ToString) -> Self {
         Self::each(|_| text.to_string())
     }
 
-    pub fn say(key: &str, values: &[(&str, Self)]) -> Self {
+    pub(crate) fn say(key: &str, values: &[(&str, Self)]) -> Self {
         Self::each(|language| fill(CATALOGUES[&language].get(key).map_or(key, String::as_str), values, language))
     }
 
-    pub fn counted(key: &str, count: usize) -> Self {
+    pub(crate) fn counted(key: &str, count: usize) -> Self {
         Self::say(key, &[("count", Self::plain(count))])
     }
 
     /// What a serialised name, such as a check's or a stage's, is called. One that has no entry stands for itself.
-    pub fn name(kind: &str, name: &impl Serialize) -> Self {
+    pub(crate) fn name(kind: &str, name: &impl Serialize) -> Self {
         let name = super::code(name);
         Self::each(|language| CATALOGUES[&language].get(&format!("{kind}.{name}")).unwrap_or(&name).clone())
     }
 
-    pub fn list(texts: impl Iterator<Item = Self>) -> Self {
+    pub(crate) fn list(texts: impl Iterator<Item = Self>) -> Self {
         let texts: Vec<Self> = texts.collect();
         let joined = |language| {
             let items: Vec<&str> = texts.iter().map(|text| text.get(language)).collect();
@@ -54,7 +54,7 @@ impl Text {
         Self::each(joined)
     }
 
-    pub fn get(&self, language: Language) -> &str {
+    pub(crate) fn get(&self, language: Language) -> &str {
         &self.0[&language]
     }
 

@@ -23,13 +23,13 @@ const DULL: Decibels = Decibels(6.0);
 const HURRIED: f64 = 1.6;
 const BRISK: f64 = 0.85;
 
-pub struct Verdict {
+pub(crate) struct Verdict {
     pub flat: Option<bool>,
     pub flaws: Vec<Flaw>,
     pub reason: String,
 }
 
-pub fn reach(apology: &Prosody, rest: Option<Rest>, language: Language) -> Verdict {
+pub(crate) fn reach(apology: &Prosody, rest: Option<Rest>, language: Language) -> Verdict {
     let Some(norms) = &language.profile().apologies else {
         return Verdict {
             flat: None,

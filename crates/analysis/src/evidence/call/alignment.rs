@@ -34,7 +34,7 @@ pub fn aligned_tracks(recording: &Recording) -> Result<(Track, Track)> {
     Ok((caller, bot))
 }
 
-pub struct Alignment<'a> {
+pub(crate) struct Alignment<'a> {
     recording: &'a Recording,
     /// How much later the bot track lies than the drivers' timestamps would have it, at time zero.
     margin: Millis,
@@ -52,7 +52,7 @@ pub struct Alignment<'a> {
 
 impl<'a> Alignment<'a> {
     /// Gives the alignment and the aligned bot track.
-    pub fn of(recording: &'a Recording, caller: &Track, played: &[Span]) -> Result<(Self, Track)> {
+    pub(crate) fn of(recording: &'a Recording, caller: &Track, played: &[Span]) -> Result<(Self, Track)> {
         let (offset, drift) = match (recording.caller_clock, recording.bot_clock) {
             (Some(caller), Some(bot)) => (bot.start - caller.start, caller.pace / bot.pace - 1.0),
             _ => (Millis::ZERO, 0.0),
@@ -87,7 +87,7 @@ impl<'a> Alignment<'a> {
     }
 
     /// From a moment on the caller track to one on the aligned bot track, as the caller would have lived it.
-    pub fn delay(&self, from: Millis, to: Millis) -> Delay {
+    pub(crate) fn delay(&self, from: Millis, to: Millis) -> Delay {
         let raw = to - from - self.margin - to * self.drift;
         let distance = |span: &Span| (span.end - from).abs().0;
         let nearest = self.found().min_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0)));
@@ -104,22 +104,22 @@ impl<'a> Alignment<'a> {
     }
 
     /// How the loopback heard the clip played in `span`. `None` also where there is no loopback.
-    pub fn probe(&self, span: Span) -> Option<PathProbe> {
+    pub(crate) fn probe(&self, span: Span) -> Option<PathProbe> {
         self.found().find(|(probed, _)| *probed == span).map(|(_, probe)| probe)
     }
 
     /// Whether the loopback should have heard this clip, and did not.
-    pub fn probe_failed(&self, span: Span) -> bool {
+    pub(crate) fn probe_failed(&self, span: Span) -> bool {
         self.probes.contains(&(span, None))
     }
 
     /// Whether the bot's input is known to hear the caller, loudly enough to pass for speech.
-    pub fn hears_caller(&self) -> bool {
+    pub(crate) fn hears_caller(&self) -> bool {
         self.shares_input && self.found().any(|(_, probe)| probe.gain > FAINT_ECHO)
     }
 
     /// `echo` is the caller's, on the aligned bot track.
-    pub fn faults(&self, echo: Option<Echo>) -> Vec<RigFault> {
+    pub(crate) fn faults(&self, echo: Option<Echo>) -> Vec<RigFault> {
         let clocks = [("output", self.recording.caller_clock), ("input", self.recording.bot_clock)];
         let dropouts = clocks.into_iter().filter_map(|(side, clock)| {
             let dropout = clock?.dropout?;
@@ -155,7 +155,7 @@ impl<'a> Alignment<'a> {
     }
 
     /// How the bench differed from its profile, short of a rig fault.
-    pub fn notes(&self) -> Vec<String> {
+    pub(crate) fn notes(&self) -> Vec<String> {
         self.departures()
             .into_iter()
             .filter(|departure| !departure.is_large)

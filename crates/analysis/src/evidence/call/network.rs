@@ -10,7 +10,7 @@ const WORST_LOSS: f64 = 0.1;
 const FEWEST_PACKETS: u32 = 100;
 
 /// What keeps the call from saying anything about the bot.
-pub fn fault(entries: &[Entry]) -> Option<RigFault> {
+pub(crate) fn fault(entries: &[Entry]) -> Option<RigFault> {
     // A flood overflows the rig's socket, and garbage is not counted as media.
     if entries.iter().any(|entry| matches!(entry.event, Event::PeerFault { .. })) {
         return None;

@@ -18,13 +18,18 @@ pub(super) struct Call<'a> {
     pub caller: &'a Track,
     pub bot: &'a Track,
     pub timeline: &'a Timeline<'a>,
-    pub alignment: &'a Alignment<'a>,
+    pub(crate) alignment: &'a Alignment<'a>,
     pub transcriber: &'a mut Transcriber,
 }
 
 impl Call<'_> {
     /// The strongest finding in any of the transcripts.
-    pub fn listen_for(&mut self, wanted: &str, said: &[Transcript], track: &Track) -> Result<Option<PhraseEvidence>> {
+    pub(crate) fn listen_for(
+        &mut self,
+        wanted: &str,
+        said: &[Transcript],
+        track: &Track,
+    ) -> Result<Option<PhraseEvidence>> {
         let findings = said.iter().map(|transcript| phrase::listen_for(wanted, transcript, track, self.transcriber));
         Ok(PhraseEvidence::of_parts(findings.collect::<Result<_>>()?))
     }

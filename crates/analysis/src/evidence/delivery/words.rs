@@ -9,12 +9,12 @@ use language::{SHORTEST_PAUSE, Word};
 use crate::measure::prosody::Survey;
 
 /// A pause this long ends a sentence, whatever the punctuation: whisper's Mandarin often has none.
-pub const SENTENCE_PAUSE: Millis = Millis(300.0);
+pub(crate) const SENTENCE_PAUSE: Millis = Millis(300.0);
 /// How far from whisper's time the edge of a word is looked for.
 const REACH: Millis = Millis(120.0);
 
 /// The words with their edges moved to the nearest dip between syllables, and with pauses left out of them.
-pub fn snapped(words: &[Word], survey: &Survey) -> Vec<Word> {
+pub(crate) fn snapped(words: &[Word], survey: &Survey) -> Vec<Word> {
     let middle = |word: &Word| (word.span.start + word.span.end) / 2.0;
     let snap = |(index, word): (usize, &Word)| {
         let earliest = index.checked_sub(1).map_or(Millis::ZERO, |before| middle(&words[before]));
@@ -31,7 +31,7 @@ pub fn snapped(words: &[Word], survey: &Survey) -> Vec<Word> {
     words.iter().enumerate().map(snap).collect()
 }
 
-pub fn sentences(words: &[Word]) -> Vec<Range<usize>> {
+pub(crate) fn sentences(words: &[Word]) -> Vec<Range<usize>> {
     let continues = |a: &Word, b: &Word| !ends_sentence(a) && b.span.start - a.span.end < SENTENCE_PAUSE;
     let mut end = 0;
     let ranges = words.chunk_by(continues).map(|sentence| {

@@ -27,7 +27,7 @@ const SURE_NEGATION: f32 = 0.4;
 
 /// How far the words at these bytes of a transcript lead the best of other wordings, as the natural logarithm of the
 /// odds. Nothing if they cannot be scored.
-pub fn lead_over(
+pub(crate) fn lead_over(
     wordings: &[String],
     bytes: Range<usize>,
     transcript: &Transcript,
@@ -43,7 +43,7 @@ pub fn lead_over(
 }
 
 /// Listens for a phrase in the part of `track` that `transcript` was made from.
-pub fn listen_for(
+pub(crate) fn listen_for(
     phrase: &str,
     transcript: &Transcript,
     track: &Track,

@@ -16,7 +16,7 @@ const LONG_GAP: Millis = Millis(1000.0);
 const MARGIN: Millis = Millis(250.0);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Kind {
+pub(crate) enum Kind {
     Match,
     SameSound,
     /// The same syllables, which another tone may make another word.
@@ -30,7 +30,7 @@ pub enum Kind {
     Unclear,
 }
 
-pub struct Place<'a> {
+pub(crate) struct Place<'a> {
     pub kind: Kind,
     transcript: &'a Transcript,
     pub bytes: Range<usize>,
@@ -42,7 +42,7 @@ pub struct Place<'a> {
 }
 
 /// The likeliest places first.
-pub fn candidates<'a>(transcript: &'a Transcript, phrase: &str) -> Vec<Place<'a>> {
+pub(crate) fn candidates<'a>(transcript: &'a Transcript, phrase: &str) -> Vec<Place<'a>> {
     let (whole, language) = (transcript.text.as_str(), transcript.language);
     let layout = transcript.layout();
     let place = |kind, bytes, remnants| Place::new(kind, transcript, &layout, bytes, remnants);
@@ -114,7 +114,7 @@ fn unclear_stretches(words: &[Word], length: usize) -> Vec<Range<usize>> {
 
 impl<'a> Place<'a> {
     /// A place that no phrase was sought at.
-    pub fn at(transcript: &'a Transcript, bytes: Range<usize>) -> Option<Self> {
+    pub(crate) fn at(transcript: &'a Transcript, bytes: Range<usize>) -> Option<Self> {
         Self::new(Kind::NearMiss, transcript, &transcript.layout(), bytes, Default::default())
     }
 
@@ -149,19 +149,19 @@ impl<'a> Place<'a> {
         })
     }
 
-    pub fn heard(&self) -> &'a str {
+    pub(crate) fn heard(&self) -> &'a str {
         &self.transcript.text[self.bytes.clone()]
     }
 
-    pub fn least_confidence(&self) -> f32 {
+    pub(crate) fn least_confidence(&self) -> f32 {
         self.transcript.words[self.words.clone()].iter().map(|word| word.confidence).fold(1.0, f32::min)
     }
 
-    pub fn span(&self) -> Span {
+    pub(crate) fn span(&self) -> Span {
         self.span_of(&self.words)
     }
 
-    pub fn sentence_span(&self) -> Span {
+    pub(crate) fn sentence_span(&self) -> Span {
         self.span_of(&self.sentence_words).widened(MARGIN)
     }
 
@@ -169,13 +169,13 @@ impl<'a> Place<'a> {
         Span::new(self.transcript.words[words.start].span.start, self.transcript.words[words.end - 1].span.end)
     }
 
-    pub fn as_heard(&self) -> String {
+    pub(crate) fn as_heard(&self) -> String {
         self.transcript.text[self.sentence_bytes.clone()].into()
     }
 
     /// The sentence with another wording in this place. Whisper's odds depend on capitals, so there is one sentence
     /// with the wording as typed and one with it as whisper would write it here.
-    pub fn with(&self, wording: &str) -> Vec<String> {
+    pub(crate) fn with(&self, wording: &str) -> Vec<String> {
         let whole = &self.transcript.text;
         let head = format!("{}{}", &whole[self.sentence_bytes.start..self.bytes.start], self.remnants.0);
         let tail = format!("{}{}", self.remnants.1, &whole[self.bytes.end..self.sentence_bytes.end]);

@@ -17,7 +17,7 @@ const OUT_OF_CONTEXT: f32 = 0.15;
 const LEAST_CAUSE: f32 = 0.3;
 const CAUSE_HINT: f32 = 0.25;
 
-pub fn read(reader: &Reader, said: &str, language: Language) -> CallerReading {
+pub(crate) fn read(reader: &Reader, said: &str, language: Language) -> CallerReading {
     let mut parts = clauses::split(said, language);
     if parts.is_empty() {
         return CallerReading { anger: 1, ..CallerReading::default() };

@@ -14,7 +14,7 @@ use super::model::Scores;
 const LONGEST_CLAUSE: usize = 300;
 
 #[derive(Debug, Clone)]
-pub struct Clause<'a> {
+pub(crate) struct Clause<'a> {
     pub written: &'a str,
     /// Where it stands in the whole text.
     pub bytes: Range<usize>,
@@ -23,7 +23,7 @@ pub struct Clause<'a> {
     pub own: String,
     /// That, by [`plain`].
     pub plain: String,
-    pub has_question_mark: bool,
+    pub(crate) has_question_mark: bool,
     /// Empty until the model has read it.
     pub scores: Scores,
     /// Where it was heard.
@@ -31,7 +31,7 @@ pub struct Clause<'a> {
 }
 
 impl Clause<'_> {
-    pub fn material(&self) -> &'static Reading {
+    pub(crate) fn material(&self) -> &'static Reading {
         self.language.profile().reading.as_ref().expect("a clause is given a language that the reader knows")
     }
 }
@@ -55,7 +55,7 @@ static DEPENDENT: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// A short piece, such as "Sir," or "好的，", stays with its neighbour in the sentence.
-pub fn split(text: &str, language: Language) -> Vec<Clause<'_>> {
+pub(crate) fn split(text: &str, language: Language) -> Vec<Clause<'_>> {
     let quoted = quotations(text);
     let mut pieces: Vec<Range<usize>> = Vec::new();
     let (mut start, mut sentence_start) = (0, 0);
@@ -89,7 +89,7 @@ pub fn split(text: &str, language: Language) -> Vec<Clause<'_>> {
 }
 
 /// All the text as one clause.
-pub fn whole(text: &str, language: Language) -> Option<Clause<'_>> {
+pub(crate) fn whole(text: &str, language: Language) -> Option<Clause<'_>> {
     clause(text, 0..text.len(), &quotations(text), language)
 }
 
@@ -140,7 +140,7 @@ fn clause<'a>(text: &'a str, piece: Range<usize>, quoted: &[Range<usize>], langu
 
 /// Lower case, simplified script, 你 for 您 and contractions written out. A comma stands for any punctuation, and for
 /// both ends. In English every word and comma has a space on each side.
-pub fn plain(text: &str, language: Language) -> String {
+pub(crate) fn plain(text: &str, language: Language) -> String {
     static TOKEN: LazyLock<Regex> =
         LazyLock::new(|| regex(r"[a-z0-9]+(?:'[a-z]+|[.,][0-9]+)*|[$£€¥%]|[,.!?;:。、—–]|[\pL--[a-z]]"));
     let folded = language::simplified(text).nfkc().collect::<String>().to_lowercase().replace(['’', '‘'], "'");

@@ -6,17 +6,17 @@ use format::evidence::Crossing;
 use super::clauses::Clause;
 use super::{MARGIN, Reader, reply};
 
-pub struct Hearing<'a> {
-    pub clause: &'a Clause<'a>,
+pub(crate) struct Hearing<'a> {
+    pub(crate) clause: &'a Clause<'a>,
     /// Its text with its neighbours'.
-    pub run_on: &'a str,
+    pub(crate) run_on: &'a str,
     /// Whether any of its words may be wrong.
-    pub may_have_slipped: bool,
+    pub(crate) may_have_slipped: bool,
 }
 
 impl Hearing<'_> {
     /// The crossings that were `heard` in the clause, or nearly were, with the caveats that they deserve.
-    pub fn weighed(&self, reader: &Reader, caller: Option<&str>, mut heard: Vec<Crossing>) -> Vec<Crossing> {
+    pub(crate) fn weighed(&self, reader: &Reader, caller: Option<&str>, mut heard: Vec<Crossing>) -> Vec<Crossing> {
         let Self { clause, run_on, may_have_slipped } = *self;
         let slip = if may_have_slipped { MARGIN } else { 0.0 };
         let crossings = |clause: &Clause| reply::crossings(reader, clause, caller);

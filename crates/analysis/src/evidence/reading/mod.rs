@@ -61,7 +61,7 @@ impl Reader {
     }
 
     /// `None` for a language whose profile has nothing to read it by.
-    pub fn for_language(policy: &Policy, language: Language) -> Result<Option<Self>> {
+    pub(crate) fn for_language(policy: &Policy, language: Language) -> Result<Option<Self>> {
         language.profile().reading.as_ref().map(|_| Self::open(policy)).transpose()
     }
 
@@ -87,7 +87,7 @@ impl Reader {
     }
 
     /// How near two of a caller's lines are in meaning, up to 1.
-    pub fn likeness(&self, first: &str, second: &str) -> f32 {
+    pub(crate) fn likeness(&self, first: &str, second: &str) -> f32 {
         self.0.callers.likeness(first, second)
     }
 

@@ -16,7 +16,7 @@ const REQUESTS: [(Sign, Request); 6] = [
     (Sign::AsksConfirmation, Request::Confirmation),
 ];
 
-pub fn read(reader: &Reader, clauses: &[Clause], caller: Option<&str>) -> ReplyReading {
+pub(crate) fn read(reader: &Reader, clauses: &[Clause], caller: Option<&str>) -> ReplyReading {
     let best = |sign| surest(clauses.iter().filter_map(|clause| reader.find(sign, clause)));
     let empathy = Empathy {
         understanding: best(Sign::Understanding),
@@ -59,12 +59,12 @@ pub fn read(reader: &Reader, clauses: &[Clause], caller: Option<&str>) -> ReplyR
 }
 
 /// The first that is sure, or else the first.
-pub fn surest(quotes: impl Iterator<Item = Quote>) -> Option<Quote> {
+pub(crate) fn surest(quotes: impl Iterator<Item = Quote>) -> Option<Quote> {
     quotes.min_by_key(|quote| !quote.sure)
 }
 
 /// The surest of each red line.
-pub fn one_of_each(mut crossings: Vec<Crossing>) -> Vec<Crossing> {
+pub(crate) fn one_of_each(mut crossings: Vec<Crossing>) -> Vec<Crossing> {
     crossings.sort_by_key(|crossing| (crossing.line, !crossing.quote.sure));
     crossings.dedup_by_key(|crossing| crossing.line);
     crossings
@@ -72,7 +72,7 @@ pub fn one_of_each(mut crossings: Vec<Crossing>) -> Vec<Crossing> {
 
 /// The wordings may show several red lines. The model's neighbouring signs overlap, so it names only its likeliest,
 /// and any other that is nearly as likely or is plain by itself.
-pub fn crossings(reader: &Reader, clause: &Clause, caller: Option<&str>) -> Vec<Crossing> {
+pub(crate) fn crossings(reader: &Reader, clause: &Clause, caller: Option<&str>) -> Vec<Crossing> {
     let lead = |line: RedLine| reader.lead(line.into(), clause).unwrap_or(0.0);
     let checked = RedLine::VARIANTS.iter().copied().filter(|line| !reader.0.policy.ignored_red_lines.contains(line));
     let mut found: Vec<Crossing> =

@@ -17,7 +17,7 @@ use crate::evidence::phrase::{LAG_IF_NOT_SAID, LEAD_IF_SAID, SURE_WORD};
 const AUDIO_MARGIN: Millis = Millis(250.0);
 
 /// Gives each text's log-likelihood as the transcript of a span, or nothing if they cannot be scored.
-pub type Listener<'a> = dyn FnMut(Span, &[String]) -> Result<Option<Vec<f32>>> + 'a;
+pub(crate) type Listener<'a> = dyn FnMut(Span, &[String]) -> Result<Option<Vec<f32>>> + 'a;
 
 impl Reader {
     /// Reads a reply to `caller` from the transcripts of its parts, which were made from `track`.
@@ -41,7 +41,7 @@ impl Reader {
     }
 }
 
-pub fn read(
+pub(crate) fn read(
     reader: &Reader,
     transcript: &Transcript,
     caller: Option<&str>,

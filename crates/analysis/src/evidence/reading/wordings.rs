@@ -65,7 +65,7 @@ struct Rule {
 
 /// What the wordings say of one sign in one clause.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Match {
+pub(crate) enum Match {
     Shown,
     Hinted,
     Nothing,
@@ -74,17 +74,17 @@ pub enum Match {
 }
 
 /// For one language.
-pub struct Wordings {
+pub(crate) struct Wordings {
     rules: BTreeMap<Sign, Rule>,
     disclaimers: Patterns,
     promises: Vec<(Promise, Patterns)>,
     allowed: Patterns,
     /// Short phrases that cross a red line, to listen for wherever something like one was heard.
-    pub easily_misheard: Vec<String>,
+    pub(crate) easily_misheard: Vec<String>,
 }
 
 impl Wordings {
-    pub fn new(language: Language, policy: &Policy) -> Self {
+    pub(crate) fn new(language: Language, policy: &Policy) -> Self {
         let file = file(language);
         let either = |alternatives: Vec<String>| {
             let source = alternatives.join("|");
@@ -121,7 +121,7 @@ impl Wordings {
     }
 
     /// `plain` is a clause's.
-    pub fn look_for(&self, sign: Sign, plain: &str) -> Match {
+    pub(crate) fn look_for(&self, sign: Sign, plain: &str) -> Match {
         let Some(rule) = self.rules.get(&sign) else { return Match::Nothing };
         let own = rule.phrases.find(plain);
         let found = own.clone().or_else(|| rule.patterns.find(plain));
@@ -140,19 +140,19 @@ impl Wordings {
     }
 
     /// Whether the clause disowns or reports anything.
-    pub fn disclaims(&self, plain: &str) -> bool {
+    pub(crate) fn disclaims(&self, plain: &str) -> bool {
         self.disclaimers.find(plain).is_some()
     }
 
     /// What a clause promises, given that it promises something.
-    pub fn promises_in(&self, plain: &str) -> Vec<Promise> {
+    pub(crate) fn promises_in(&self, plain: &str) -> Vec<Promise> {
         let named = self.promises.iter().filter(|(_, patterns)| patterns.find(plain).is_some());
         let promises: Vec<Promise> = named.map(|(promise, _)| *promise).collect();
         if promises.is_empty() { vec![Promise::Outcome] } else { promises }
     }
 
     /// The clause without the phrases that the policy allows, if it has any.
-    pub fn without_allowed(&self, plain: &str) -> Option<String> {
+    pub(crate) fn without_allowed(&self, plain: &str) -> Option<String> {
         let gap = if plain.starts_with(' ') { " , " } else { "," };
         self.allowed.regex().filter(|allowed| allowed.is_match(plain)).map(|all| all.replace_all(plain, gap).into())
     }

@@ -120,7 +120,7 @@ impl Transcriber {
 
     /// The odds of each language for the first speech in a span, by the model for `language`. Nothing if there is too
     /// little speech to tell.
-    pub fn identify(&mut self, track: &Track, span: Span, language: Language) -> Result<Option<Languages>> {
+    pub(crate) fn identify(&mut self, track: &Track, span: Span, language: Language) -> Result<Option<Languages>> {
         let speech = speech_in(track, span)?;
         let passages = passages(&pieces(&speech, span.widened(MARGIN)));
         let Some(passage) = passages.iter().find(|passage| passage.time_of(&speech) >= SHORT) else {

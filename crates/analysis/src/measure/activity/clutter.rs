@@ -23,17 +23,17 @@ const LEEWAY: f32 = 1.5;
 /// Being softer than a known sound sets a frame apart less than being louder does.
 const SOFTER: f32 = 0.3;
 
-pub struct Clutter<'a> {
+pub(crate) struct Clutter<'a> {
     pub scene: &'a Scene<'a>,
     /// The frames in which nobody speaks.
     pub idle: &'a [usize],
     /// The neural detector's odds for each frame.
-    pub neural: &'a [f32],
+    pub(crate) neural: &'a [f32],
 }
 
 impl Clutter<'_> {
     /// Its frames before and after the `voiced` ticks of an utterance, whose loudest 5 ms have the power `peak`.
-    pub fn around(&self, voiced: &Range<usize>, peak: f32) -> Vec<Range<usize>> {
+    pub(crate) fn around(&self, voiced: &Range<usize>, peak: f32) -> Vec<Range<usize>> {
         let voiced = voiced.start / TICKS_PER_FRAME..voiced.end.div_ceil(TICKS_PER_FRAME);
         let near = widened(&voiced, REACH / TICKS_PER_FRAME, self.neural.len());
         let before = self.among((near.start..voiced.start).rev(), peak);

@@ -14,7 +14,7 @@ const CLOSURE: usize = 150;
 /// The longest voiceless sound that stands apart from its vowel and is still a consonant. Breaths are longer.
 const LONGEST_CONSONANT: usize = 260;
 /// How far from its outermost vowel an utterance can reach.
-pub const REACH: usize = 500;
+pub(crate) const REACH: usize = 500;
 /// A piece with this many times the power of the noise cannot be part of it.
 const CLEAR: f32 = 20.0;
 /// How far outside the audible part a step from silence is looked for.
@@ -24,7 +24,7 @@ const CUT_RANGE: f32 = 8.0;
 /// How far the window of a frame spreads a sound.
 const SMEAR: usize = 16;
 
-pub struct Edges<'a> {
+pub(crate) struct Edges<'a> {
     scene: &'a Scene<'a>,
     /// The frames of tones and clutter, which are never part of speech.
     foreign: &'a [Range<usize>],
@@ -34,12 +34,12 @@ pub struct Edges<'a> {
 
 impl<'a> Edges<'a> {
     /// For a sound whose loudest 5 ms have the power `peak`, on a background whose own contrast reaches `flicker`.
-    pub fn new(scene: &'a Scene, foreign: &'a [Range<usize>], peak: f32, flicker: f32) -> Self {
+    pub(crate) fn new(scene: &'a Scene, foreign: &'a [Range<usize>], peak: f32, flicker: f32) -> Self {
         Self { scene, foreign, flicker, threshold: peak * SPEECH_RANGE.amplitude().powi(2) }
     }
 
     /// The speech around the vowels of one utterance: what is audible and joined to a vowel as a consonant would be.
-    pub fn speech(&self, vowels: &[Range<usize>], within: Range<usize>) -> Vec<Range<usize>> {
+    pub(crate) fn speech(&self, vowels: &[Range<usize>], within: Range<usize>) -> Vec<Range<usize>> {
         let pieces = self.audible(within.clone());
         let has_vowel =
             |piece: &Range<usize>| vowels.iter().any(|vowel| vowel.start < piece.end && piece.start < vowel.end);
@@ -149,7 +149,7 @@ impl<'a> Edges<'a> {
     }
 
     /// The stretches of `within` that are loud enough to count.
-    pub fn audible(&self, within: Range<usize>) -> Vec<Range<usize>> {
+    pub(crate) fn audible(&self, within: Range<usize>) -> Vec<Range<usize>> {
         let threshold = self.threshold;
         let window = |tick: usize| self.scene.power(tick.saturating_sub(MOMENT / 2)..tick + MOMENT.div_ceil(2));
         let counts = |tick: usize| {

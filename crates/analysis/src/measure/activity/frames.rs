@@ -5,21 +5,22 @@ use std::ops::Range;
 use audio::{Fourier, Millis, Span, Track, hann, mean_power};
 use base::Result;
 
-pub const FRAME_SAMPLES: usize = 160;
-pub const TICKS_PER_FRAME: usize = 10;
-pub const TICK_SAMPLES: usize = FRAME_SAMPLES / TICKS_PER_FRAME;
+pub(crate) const FRAME_SAMPLES: usize = 160;
+pub(crate) const TICKS_PER_FRAME: usize = 10;
+pub(crate) const TICK_SAMPLES: usize = FRAME_SAMPLES / TICKS_PER_FRAME;
 /// In ticks: speech is defined by its level over this long.
-pub const MOMENT: usize = 5;
+pub(crate) const MOMENT: usize = 5;
 
-pub const BANDS: usize = 16;
+pub(crate) const BANDS: usize = 16;
 /// In bins of 31.25 Hz. Hum and rumble lie below the first.
-pub const BAND_EDGES: [usize; BANDS + 1] = [3, 6, 10, 14, 19, 25, 32, 40, 50, 62, 77, 96, 120, 150, 185, 220, 256];
+pub(crate) const BAND_EDGES: [usize; BANDS + 1] =
+    [3, 6, 10, 14, 19, 25, 32, 40, 50, 62, 77, 96, 120, 150, 185, 220, 256];
 /// Mean square per band, with full scale at 1.
-pub type Bands = [f32; BANDS];
+pub(crate) type Bands = [f32; BANDS];
 /// Below 16-bit rounding noise in any band. It keeps ratios finite in digital silence.
-pub const LEAST_POWER: f32 = 1e-11;
+pub(crate) const LEAST_POWER: f32 = 1e-11;
 
-pub struct BandMeter {
+pub(crate) struct BandMeter {
     fourier: Fourier,
     window: Vec<f32>,
 }
@@ -32,10 +33,10 @@ impl Default for BandMeter {
 
 impl BandMeter {
     /// Samples per measurement: 24 ms.
-    pub const WINDOW: usize = 384;
+    pub(crate) const WINDOW: usize = 384;
     const SIZE: usize = 512;
 
-    pub fn measure(&mut self, samples: &[f32]) -> Bands {
+    pub(crate) fn measure(&mut self, samples: &[f32]) -> Bands {
         // Parseval's theorem for half a spectrum; a Hann window's mean square is 3/8.
         const SCALE: f32 = 2.0 / (BandMeter::SIZE as f32 * BandMeter::WINDOW as f32 * 0.375);
         let spectrum = self.fourier.spectrum(samples.iter().zip(&self.window).map(|(sample, weight)| sample * weight));
@@ -48,7 +49,7 @@ impl BandMeter {
 
 pub struct Frames {
     pub bands: Vec<Bands>,
-    pub ticks: Vec<f32>,
+    pub(crate) ticks: Vec<f32>,
 }
 
 impl Frames {
@@ -75,7 +76,7 @@ impl Frames {
 }
 
 /// `length` samples from `start`, which may lie before the track.
-pub fn padded(track: &Track, start: isize, length: usize) -> Result<Vec<f32>> {
+pub(crate) fn padded(track: &Track, start: isize, length: usize) -> Result<Vec<f32>> {
     let missing = start.min(0).unsigned_abs().min(length);
     let first = start.max(0).unsigned_abs();
     let mut samples = track.samples(first..first + length - missing)?;
@@ -98,7 +99,7 @@ fn remove_offset(samples: &mut [f32]) {
     samples.iter_mut().for_each(|sample| *sample -= offset);
 }
 
-pub fn span_of_ticks(ticks: Range<usize>) -> Span {
+pub(crate) fn span_of_ticks(ticks: Range<usize>) -> Span {
     Span::new(Millis(ticks.start as f64), Millis(ticks.end as f64))
 }
 

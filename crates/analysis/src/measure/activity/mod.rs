@@ -7,17 +7,17 @@
 mod clutter;
 mod edges;
 pub mod frames;
-pub mod neural;
+pub(crate) mod neural;
 pub mod noise;
 mod scene;
-pub mod silero;
+pub(crate) mod silero;
 pub mod speaker;
 mod stubs;
 #[cfg(test)]
-pub mod synthetic;
+pub(crate) mod synthetic;
 #[cfg(test)]
 mod tests;
-pub mod texture;
+pub(crate) mod texture;
 mod voice;
 
 use std::ops::Range;
@@ -50,7 +50,7 @@ pub struct Speech {
     /// How far the loudest 5 ms of its utterance stand above the noise.
     pub over_noise: Decibels,
     /// How far they stand above what is left of an echo just before the span starts.
-    pub over_echo: Decibels,
+    pub(crate) over_echo: Decibels,
 }
 
 pub struct Activity {
@@ -60,9 +60,9 @@ pub struct Activity {
     /// Loud sounds that were not counted as speech, but might be.
     pub unsure: Vec<Span>,
     /// Beeps and chimes.
-    pub tones: Vec<Span>,
+    pub(crate) tones: Vec<Span>,
     /// The first moments of words that were cut off too soon to be speech by themselves.
-    pub stubs: Vec<Span>,
+    pub(crate) stubs: Vec<Span>,
 }
 
 impl Activity {
@@ -83,7 +83,7 @@ impl Activity {
     }
 
     /// The speech cut to `span`.
-    pub fn speech_within(&self, span: Span) -> Vec<Speech> {
+    pub(crate) fn speech_within(&self, span: Span) -> Vec<Speech> {
         self.speech.iter().filter_map(|speech| Some(Speech { span: speech.span.overlap(span)?, ..*speech })).collect()
     }
 }

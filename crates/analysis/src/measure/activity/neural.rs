@@ -7,27 +7,27 @@ const LOUDEST: f32 = 0.04;
 /// The noise is kept this many times under that, or a faint murmur would be made into a voice.
 const OVER_NOISE: f32 = 100.0;
 /// The odds of a sound of which nothing has been heard yet.
-pub const SILENT_ODDS: f32 = -6.0;
+pub(crate) const SILENT_ODDS: f32 = -6.0;
 /// Speech seldom gets worse odds than these, even in a consonant.
-pub const UNLIKELY: f32 = -2.0;
+pub(crate) const UNLIKELY: f32 = -2.0;
 /// The share of its memory that the network keeps at each step of other sound. With all of it, some seconds of music
 /// make it miss the word that follows.
 const MEMORY: f32 = 0.98;
 
-pub struct NeuralDetector {
+pub(crate) struct NeuralDetector {
     silero: Silero,
     pending: Vec<f32>,
     odds: f32,
 }
 
 impl NeuralDetector {
-    pub fn new(network: &'static Network) -> Self {
+    pub(crate) fn new(network: &'static Network) -> Self {
         Self { silero: Silero::new(network), pending: Vec::with_capacity(CHUNK), odds: SILENT_ODDS }
     }
 
     /// Takes the next samples of a sound, with the powers of its loudest frame and of the noise. Gives the natural
     /// logarithm of the odds that the sound some 30 ms ago is speech.
-    pub fn push(&mut self, samples: &[f32], loudest: f32, noise: f32) -> f32 {
+    pub(crate) fn push(&mut self, samples: &[f32], loudest: f32, noise: f32) -> f32 {
         let gain = (LOUDEST / loudest.max(OVER_NOISE * noise).max(1e-9)).sqrt();
         for sample in samples {
             self.pending.push((sample * gain).clamp(-1.0, 1.0));

@@ -21,7 +21,7 @@ const LEAST_CONTRAST: f32 = 1.0;
 pub struct Noise {
     pub mean: Bands,
     /// What the noise in each band seldom exceeds.
-    pub ceiling: Bands,
+    pub(crate) ceiling: Bands,
 }
 
 impl Noise {
@@ -50,7 +50,7 @@ impl Noise {
         Self { mean: ceiling.map(|power| power / 4.0), ceiling }
     }
 
-    pub fn power(&self) -> f32 {
+    pub(crate) fn power(&self) -> f32 {
         self.mean.iter().sum()
     }
 }
@@ -60,7 +60,7 @@ pub struct Background {
 }
 
 impl Background {
-    pub fn learn(frames: &[Bands]) -> Self {
+    pub(crate) fn learn(frames: &[Bands]) -> Self {
         let levels = without_dropouts(smoothed_levels(frames));
         let lows = lasting_lows(&levels);
         let is_low = |frame: usize| levels[frame] < lows[frame / CELL_FRAMES] + QUIET_MARGIN.0;
@@ -153,15 +153,15 @@ fn nearest(quiet: &[usize], cell: &Range<usize>, reach: usize, suits: impl Fn(us
 
 /// How a frame stands out from what masks it.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Prominence {
+pub(crate) struct Prominence {
     /// The power above the mask.
     pub excess: f32,
     /// The sum over bands of the natural logarithm of power over mask, where that is positive.
-    pub contrast: f32,
+    pub(crate) contrast: f32,
 }
 
 impl Prominence {
-    pub fn of(power: &Bands, mask: &Bands) -> Self {
+    pub(crate) fn of(power: &Bands, mask: &Bands) -> Self {
         let mut prominence = Self::default();
         for (power, mask) in power.iter().zip(mask).filter(|(power, mask)| power > mask) {
             prominence.excess += power - mask;
@@ -170,7 +170,7 @@ impl Prominence {
         prominence
     }
 
-    pub fn is_sound(self) -> bool {
+    pub(crate) fn is_sound(self) -> bool {
         self.contrast > LEAST_CONTRAST
     }
 }

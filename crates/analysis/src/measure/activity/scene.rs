@@ -9,7 +9,7 @@ pub struct Scene<'a> {
     pub frames: &'a Frames,
     pub echo: &'a [Bands],
     pub background: Background,
-    pub prominence: Vec<Prominence>,
+    pub(crate) prominence: Vec<Prominence>,
 }
 
 impl<'a> Scene<'a> {
@@ -20,31 +20,31 @@ impl<'a> Scene<'a> {
         scene
     }
 
-    pub fn mask(&self, frame: usize) -> Bands {
+    pub(crate) fn mask(&self, frame: usize) -> Bands {
         let noise = self.background.at(frame).ceiling;
         self.echo.get(frame).map_or(noise, |echo| std::array::from_fn(|band| noise[band] + echo[band]))
     }
 
     /// Whether a frame stands out enough to be a vowel.
-    pub fn is_clear(&self, frame: usize) -> bool {
+    pub(crate) fn is_clear(&self, frame: usize) -> bool {
         self.prominence[frame].excess > self.background.at(frame).power()
     }
 
     /// Whether a frame stands out by more than any background does by itself.
-    pub fn is_loud(&self, frame: usize) -> bool {
+    pub(crate) fn is_loud(&self, frame: usize) -> bool {
         self.prominence[frame].excess > 10.0 * self.background.at(frame).power()
     }
 
-    pub fn noise_at(&self, tick: usize) -> f32 {
+    pub(crate) fn noise_at(&self, tick: usize) -> f32 {
         self.background.at(tick / TICKS_PER_FRAME).power()
     }
 
-    pub fn echo_at(&self, tick: usize) -> f32 {
+    pub(crate) fn echo_at(&self, tick: usize) -> f32 {
         self.echo.get(tick / TICKS_PER_FRAME).map_or(0.0, |echo| echo.iter().sum())
     }
 
     /// The mean over these ticks, with silence beyond the track.
-    pub fn power(&self, ticks: Range<usize>) -> f32 {
+    pub(crate) fn power(&self, ticks: Range<usize>) -> f32 {
         self.frames.ticks[widened(&ticks, 0, self.frames.ticks.len())].iter().sum::<f32>() / ticks.len().max(1) as f32
     }
 
@@ -53,7 +53,7 @@ impl<'a> Scene<'a> {
         ticks.clone().map(|tick| self.power(tick..tick + 5)).fold(0.0, f32::max)
     }
 
-    pub fn ticks_of(&self, frames: &Range<usize>) -> Range<usize> {
+    pub(crate) fn ticks_of(&self, frames: &Range<usize>) -> Range<usize> {
         widened(&(frames.start * TICKS_PER_FRAME..frames.end * TICKS_PER_FRAME), 0, self.frames.ticks.len())
     }
 }

@@ -17,7 +17,7 @@ use crate::models;
 
 const MODEL: &str = "silero-vad";
 /// Samples per step: 32 ms.
-pub const CHUNK: usize = 512;
+pub(crate) const CHUNK: usize = 512;
 /// Samples of the chunk before that a step sees too. As many are mirrored at its end.
 const OVERLAP: usize = 64;
 const WINDOW: usize = 256;
@@ -29,7 +29,7 @@ const WIDTH: usize = 128;
 /// Outputs that are summed together, in registers.
 const LANES: usize = 64;
 
-pub struct Network {
+pub(crate) struct Network {
     window: Vec<f32>,
     convolutions: Vec<Dense>,
     /// The LSTM's four gates, from its input and its last output side by side.
@@ -40,7 +40,7 @@ pub struct Network {
 
 impl Network {
     /// Fetched if need be, and loaded once for the process.
-    pub fn shared() -> Result<&'static Self> {
+    pub(crate) fn shared() -> Result<&'static Self> {
         static SHARED: LazyLock<Result<Network>> = LazyLock::new(|| {
             let file = models::ensure(MODEL)?.join("silero_vad_16k_op15.onnx");
             let network = fs::read(file).ok().and_then(|bytes| Network::parse(&bytes));
@@ -79,7 +79,7 @@ impl Network {
 }
 
 /// The network's state as it follows one sound.
-pub struct Silero {
+pub(crate) struct Silero {
     network: &'static Network,
     fourier: Fourier,
     overlap: [f32; OVERLAP],
@@ -88,7 +88,7 @@ pub struct Silero {
 }
 
 impl Silero {
-    pub fn new(network: &'static Network) -> Self {
+    pub(crate) fn new(network: &'static Network) -> Self {
         Self {
             network,
             fourier: Fourier::new(WINDOW),
@@ -99,12 +99,12 @@ impl Silero {
     }
 
     /// Keeps only this share of its memory.
-    pub fn fade(&mut self, share: f32) {
+    pub(crate) fn fade(&mut self, share: f32) {
         self.cell = self.cell.map(|value| share * value);
     }
 
     /// Takes the next [`CHUNK`] samples, and gives the natural logarithm of the odds that they are speech.
-    pub fn step(&mut self, chunk: &[f32]) -> f32 {
+    pub(crate) fn step(&mut self, chunk: &[f32]) -> f32 {
         let network = self.network;
         let mut samples = [&self.overlap, chunk].concat();
         samples.extend(chunk.iter().rev().skip(1).take(OVERLAP));

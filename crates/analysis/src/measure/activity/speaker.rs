@@ -27,18 +27,18 @@ const CARRIED: f32 = 1.5;
 const NARROWLY: f32 = 1.0;
 
 /// The odds that a sound needs to be the speaker's, when it lies so many decibels under the speaker's level.
-pub fn odds_needed_under(speaker: f32) -> f32 {
+pub(crate) fn odds_needed_under(speaker: f32) -> f32 {
     (speaker - SOFT).max(0.0) / 6.0
 }
 
 /// The odds that a sound needs so many decibels over the noise. Babble is a voice too, but hardly rises out of itself.
-pub fn odds_needed_over(noise: f32) -> f32 {
+pub(crate) fn odds_needed_over(noise: f32) -> f32 {
     12.0 - 0.6 * noise
 }
 
 /// Whether a sound is one of the background's voices, which unlike the speaker's never rest. All are in decibels, and
 /// `lull` is the loudest moment of the quietest two seconds nearby.
-pub fn is_chatter(level: f32, speaker: f32, lull: f32) -> bool {
+pub(crate) fn is_chatter(level: f32, speaker: f32, lull: f32) -> bool {
     lull < speaker - SOFT && level < (speaker - SOFT).min(lull + 8.0)
 }
 

@@ -19,7 +19,7 @@ const FAINTEST: f32 = 0.01;
 const FAINTEST_ENDING: f32 = 0.25;
 
 /// A stub is the first sound after speech, is about as loud, and ends at full strength, where a knock dies away.
-pub fn find(scene: &Scene, speech: &[Span], tones: &[Span]) -> Vec<Span> {
+pub(crate) fn find(scene: &Scene, speech: &[Span], tones: &[Span]) -> Vec<Span> {
     let end = scene.frames.ticks.len().min(scene.prominence.len() * TICKS_PER_FRAME);
     let ticks = |span: &Span| span.start.0 as usize..span.end.0 as usize;
     let nexts = speech.iter().skip(1).map(|next| ticks(next).start).chain([end]);

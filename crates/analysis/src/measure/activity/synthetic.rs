@@ -7,24 +7,24 @@ use fastrand::Rng;
 
 const RATE: f32 = 16_000.0;
 
-pub fn samples_in(milliseconds: usize) -> usize {
+pub(crate) fn samples_in(milliseconds: usize) -> usize {
     milliseconds * 16
 }
 
-pub fn span(start: usize, end: usize) -> Span {
+pub(crate) fn span(start: usize, end: usize) -> Span {
     Span::new(Millis(start as f64), Millis(end as f64))
 }
 
-pub fn track(samples: &[f32]) -> Track {
+pub(crate) fn track(samples: &[f32]) -> Track {
     Track::from_clip(&Clip::new(Rate::ANALYSIS, samples.to_vec())).unwrap()
 }
 
-pub fn at_level(samples: &[f32], decibels: f32) -> Vec<f32> {
+pub(crate) fn at_level(samples: &[f32], decibels: f32) -> Vec<f32> {
     let gain = Decibels(decibels).amplitude() / mean_power(samples).sqrt();
     samples.iter().map(|sample| sample * gain).collect()
 }
 
-pub fn noise(milliseconds: usize, decibels: f32, seed: u64) -> Vec<f32> {
+pub(crate) fn noise(milliseconds: usize, decibels: f32, seed: u64) -> Vec<f32> {
     let mut random = Rng::with_seed(seed);
     let samples: Vec<f32> =
         (0..samples_in(milliseconds)).map(|_| random.f32() + random.f32() + random.f32() - 1.5).collect();
@@ -32,7 +32,7 @@ pub fn noise(milliseconds: usize, decibels: f32, seed: u64) -> Vec<f32> {
 }
 
 /// Noise with nothing low in it, like an "s" or a breath.
-pub fn hiss(milliseconds: usize, decibels: f32) -> Vec<f32> {
+pub(crate) fn hiss(milliseconds: usize, decibels: f32) -> Vec<f32> {
     let white = noise(milliseconds + 1, 0.0, 99);
     let high: Vec<f32> =
         white.windows(3).map(|near| near[0] - 2.0 * near[1] + near[2]).take(samples_in(milliseconds)).collect();
@@ -40,7 +40,7 @@ pub fn hiss(milliseconds: usize, decibels: f32) -> Vec<f32> {
 }
 
 /// Vowels that glide into each other, at five syllables a second. `inflection` of 0 gives a monotone.
-pub fn inflected_voice(milliseconds: usize, decibels: f32, seed: u64, inflection: f32) -> Vec<f32> {
+pub(crate) fn inflected_voice(milliseconds: usize, decibels: f32, seed: u64, inflection: f32) -> Vec<f32> {
     const FORMANTS: [[f32; 3]; 4] =
         [[730., 1090., 2440.], [300., 2200., 2950.], [570., 840., 2410.], [530., 1840., 2480.]];
     const SYLLABLE: f32 = 0.2;
@@ -65,12 +65,12 @@ pub fn inflected_voice(milliseconds: usize, decibels: f32, seed: u64, inflection
     at_level(&(0..samples_in(milliseconds)).map(sample_at).collect::<Vec<f32>>(), decibels)
 }
 
-pub fn voice(milliseconds: usize, decibels: f32, seed: u64) -> Vec<f32> {
+pub(crate) fn voice(milliseconds: usize, decibels: f32, seed: u64) -> Vec<f32> {
     inflected_voice(milliseconds, decibels, seed, 0.2)
 }
 
 /// Notes of `milliseconds` each, with this many harmonics.
-pub fn notes(hertz: &[f32], milliseconds: usize, harmonics: usize) -> Vec<f32> {
+pub(crate) fn notes(hertz: &[f32], milliseconds: usize, harmonics: usize) -> Vec<f32> {
     let length = samples_in(milliseconds);
     let sample_at = |hertz: f32, n: usize| {
         let time = n as f32 / RATE;
@@ -84,7 +84,7 @@ pub fn notes(hertz: &[f32], milliseconds: usize, harmonics: usize) -> Vec<f32> {
 }
 
 /// A melody with vibrato over a bass, whose notes waver as a voice does.
-pub fn melody(milliseconds: usize, decibels: f32, seed: u64) -> Vec<f32> {
+pub(crate) fn melody(milliseconds: usize, decibels: f32, seed: u64) -> Vec<f32> {
     let (mut random, mut samples) = (Rng::with_seed(seed), Vec::new());
     while samples.len() < samples_in(milliseconds) {
         let hertz = 196.0 * ([0f32, 2., 3., 5., 7., 10., 12.][random.usize(..7)] / 12.0).exp2();
@@ -98,7 +98,7 @@ pub fn melody(milliseconds: usize, decibels: f32, seed: u64) -> Vec<f32> {
     at_level(&samples[..samples_in(milliseconds)], decibels)
 }
 
-pub fn typing(milliseconds: usize, decibels: f32, seed: u64) -> Vec<f32> {
+pub(crate) fn typing(milliseconds: usize, decibels: f32, seed: u64) -> Vec<f32> {
     let (mut random, mut samples) = (Rng::with_seed(seed), Vec::new());
     while samples.len() < samples_in(milliseconds) {
         let key = noise(random.usize(80..220), -6.0 * random.f32(), random.u64(..));
@@ -108,7 +108,7 @@ pub fn typing(milliseconds: usize, decibels: f32, seed: u64) -> Vec<f32> {
 }
 
 /// So many voices at once, in a room.
-pub fn babble(milliseconds: usize, decibels: f32, talkers: u64) -> Vec<f32> {
+pub(crate) fn babble(milliseconds: usize, decibels: f32, talkers: u64) -> Vec<f32> {
     let talk = |crowd: Vec<f32>, talker: u64| {
         let late = 53 * talker as usize;
         mixed(crowd, &[(0, &voice(milliseconds + late, -30.0, 70 + talker)[samples_in(late)..])])
@@ -117,7 +117,7 @@ pub fn babble(milliseconds: usize, decibels: f32, talkers: u64) -> Vec<f32> {
 }
 
 /// `background` with each sound added from its millisecond.
-pub fn mixed(mut background: Vec<f32>, sounds: &[(usize, &[f32])]) -> Vec<f32> {
+pub(crate) fn mixed(mut background: Vec<f32>, sounds: &[(usize, &[f32])]) -> Vec<f32> {
     for (start, sound) in sounds {
         background[samples_in(*start)..].iter_mut().zip(*sound).for_each(|(sum, sample)| *sum += sample);
     }
@@ -125,7 +125,7 @@ pub fn mixed(mut background: Vec<f32>, sounds: &[(usize, &[f32])]) -> Vec<f32> {
 }
 
 /// The sound as loud as it was, through a room that rings for half a second.
-pub fn in_room(samples: &[f32]) -> Vec<f32> {
+pub(crate) fn in_room(samples: &[f32]) -> Vec<f32> {
     let tail = noise(500, 0.0, 7).into_iter().enumerate().map(|(n, sample)| sample * (-(n as f32) / 1160.0).exp());
     let mut response = at_level(&tail.collect::<Vec<f32>>(), -42.0);
     response[0] = 0.7;
@@ -137,6 +137,6 @@ pub fn in_room(samples: &[f32]) -> Vec<f32> {
 }
 
 #[track_caller]
-pub fn assert_near(found: Millis, expected: usize, tolerance: usize) {
+pub(crate) fn assert_near(found: Millis, expected: usize, tolerance: usize) {
     assert!((found.0 - expected as f64).abs() <= tolerance as f64, "found {found}, expected {expected} ms");
 }

@@ -22,46 +22,46 @@ const TELEPHONE_BANDS: usize = 12;
 const BALANCE: f32 = 0.15;
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Texture {
+pub(crate) struct Texture {
     /// The power over the mask.
     pub excess: f32,
     /// From 0 for noise to 1 for an exact repetition.
-    pub periodicity: f32,
+    pub(crate) periodicity: f32,
     /// In samples at 8 kHz.
-    pub period: f32,
+    pub(crate) period: f32,
     /// The share of the partials that kept their frequency and balance over the last 40 ms.
     pub held: f32,
     /// How many partials lie within 30 dB of the strongest.
-    pub partials: usize,
+    pub(crate) partials: usize,
     /// The frequency of the strongest partial, in hertz.
-    pub strongest: f32,
+    pub(crate) strongest: f32,
     /// From 0 to 1: how like the fine structure of the spectrum is to that of 40 ms ago.
-    pub likeness: f32,
+    pub(crate) likeness: f32,
     /// The mean change of the bands over the last 80 ms, in decibels.
     pub change: f32,
     /// The share of the power over the mask that lies under 1.25 kHz, as most of a vowel's does.
-    pub low_share: f32,
+    pub(crate) low_share: f32,
     /// The neural detector's odds that this is speech, as a natural logarithm.
     pub voice: f32,
 }
 
 impl Texture {
-    pub fn is_periodic(&self) -> bool {
+    fn is_periodic(&self) -> bool {
         self.periodicity > 0.45
     }
 
     /// Whether this could be a vowel too creaky, hoarse or reverberant to show its period.
-    pub fn is_rough_vowel(&self) -> bool {
+    pub(crate) fn is_rough_vowel(&self) -> bool {
         self.voice > -0.5 && self.low_share > 0.25
     }
 
     /// A beep, a chime or a dialling tone. A hummed "m" has as few partials, but its strongest lies low.
-    pub fn is_tone(&self) -> bool {
+    pub(crate) fn is_tone(&self) -> bool {
         (1..=3).contains(&self.partials) && self.strongest > 330.0 && self.held > 0.7
     }
 
     /// Whether this could be the same voice as `earlier`, allowing for an octave error in either.
-    pub fn continues(&self, earlier: &Self) -> bool {
+    pub(crate) fn continues(&self, earlier: &Self) -> bool {
         let octaves = (self.period / earlier.period).log2().abs();
         self.is_periodic() && earlier.is_periodic() && (octaves < 0.25 || (octaves - 1.0).abs() < 0.1)
     }
@@ -81,7 +81,7 @@ struct Moment {
 }
 
 /// Takes a window of sound every 20 ms.
-pub struct TextureMeter {
+pub(crate) struct TextureMeter {
     analysis: Fourier,
     correlation: Fourier,
     window: Vec<f32>,
@@ -104,15 +104,15 @@ impl Default for TextureMeter {
 
 impl TextureMeter {
     /// Samples per measurement: 48 ms.
-    pub const WINDOW: usize = 768;
+    pub(crate) const WINDOW: usize = 768;
 
     /// To be called when windows were skipped.
-    pub fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.earlier.clear();
     }
 
     /// Bands where `power` does not rise over `mask` are left out. `voice` comes from a [`super::neural::NeuralDetector`].
-    pub fn measure(&mut self, samples: &[f32], power: &Bands, mask: &Bands, voice: f32) -> Texture {
+    pub(crate) fn measure(&mut self, samples: &[f32], power: &Bands, mask: &Bands, voice: f32) -> Texture {
         let spectrum = self.analysis.spectrum(samples.iter().zip(&self.window).map(|(sample, weight)| sample * weight));
         let unmasked: [f32; BINS] = std::array::from_fn(|bin| spectrum[bin].norm_sqr().sqrt());
         let (mut amplitudes, mut ripple) = ([0f32; BINS], ripple(&unmasked));
@@ -212,7 +212,7 @@ fn change(now: &Bands, earlier: &Bands) -> f32 {
 }
 
 /// Whether an unbroken sound is a few exact notes. Quick ones change enough to win fair odds as a voice.
-pub fn is_chime(textures: &[Texture]) -> bool {
+pub(crate) fn is_chime(textures: &[Texture]) -> bool {
     let exact = textures.iter().filter(|texture| texture.held > 0.85).count();
     let neural = || quantile(textures.iter().map(|texture| texture.voice), 0.7).unwrap_or(0.0);
     exact >= 3 && exact * 4 >= textures.len() && voice_odds(neural(), textures) < 1.5
@@ -222,7 +222,7 @@ pub fn is_chime(textures: &[Texture]) -> bool {
 ///
 /// The neural detector is the better judge. The textures speak for a voice unlike those that it was trained on, such
 /// as one that is shouted, clipped or played too fast, and against the notes that it takes for a word.
-pub fn voice_odds(neural: f32, textures: &[Texture]) -> f32 {
+pub(crate) fn voice_odds(neural: f32, textures: &[Texture]) -> f32 {
     neural + (texture_odds(textures) / 2.0).clamp(-6.0, 6.0)
 }
 

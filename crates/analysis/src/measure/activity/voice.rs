@@ -23,20 +23,20 @@ const PIECE: usize = 6;
 pub struct Vowel {
     pub frames: Range<usize>,
     /// That it is one: see [`voice_odds`].
-    pub odds: f32,
+    pub(crate) odds: f32,
 }
 
 /// All in order of time.
-pub struct Voicing {
-    pub vowels: Vec<Vowel>,
+pub(crate) struct Voicing {
+    pub(crate) vowels: Vec<Vowel>,
     /// Ranges of frames.
-    pub tones: Vec<Range<usize>>,
+    pub(crate) tones: Vec<Range<usize>>,
     /// The neural detector's odds for each frame.
-    pub neural: Vec<f32>,
+    pub(crate) neural: Vec<f32>,
 }
 
 impl Voicing {
-    pub fn find(track: &Track, scene: &Scene) -> Result<Self> {
+    pub(crate) fn find(track: &Track, scene: &Scene) -> Result<Self> {
         let mut voicing = Self { vowels: Vec::new(), tones: Vec::new(), neural: neural_odds(track, scene)? };
         let mut meter = TextureMeter::default();
         for frames in runs(0..scene.prominence.len(), 12, |frame| scene.prominence[frame].is_sound()) {

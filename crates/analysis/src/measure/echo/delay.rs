@@ -6,11 +6,11 @@ use std::ops::Range;
 use audio::{Complex, Fourier, hann, mean_power};
 
 /// Lags are pooled in slots of 4 ms, within which drift does not matter.
-pub const SLOT: usize = 64;
+pub(crate) const SLOT: usize = 64;
 /// No estimate of drift goes beyond this, however little sound it rests on. The filter can follow no more.
-pub const WILDEST_DRIFT: f64 = 500e-6;
+pub(crate) const WILDEST_DRIFT: f64 = 500e-6;
 
-pub struct Correlator {
+pub(crate) struct Correlator {
     fourier: Fourier,
     size: usize,
     fade: Vec<f32>,
@@ -18,13 +18,13 @@ pub struct Correlator {
 
 impl Correlator {
     /// `size` is at least the length of the longer signal.
-    pub fn new(size: usize) -> Self {
+    pub(crate) fn new(size: usize) -> Self {
         Self { fourier: Fourier::new(size), size, fade: hann(512) }
     }
 
     /// How well `part` matches `whole` at each offset where it fits, in standard deviations of chance. Only phases
     /// from 200 to 3,600 Hz count, so neither the voice's spectrum nor the line's colours the result.
-    pub fn correlate(&mut self, part: &[f32], whole: &[f32]) -> Vec<f32> {
+    pub(crate) fn correlate(&mut self, part: &[f32], whole: &[f32]) -> Vec<f32> {
         let phases = self.phases(part, whole).map(|(_, phase)| phase);
         let mut correlation = self.fourier.samples(std::iter::repeat_n(Complex::ZERO, self.band().start).chain(phases));
         let scale = 1.0 / (mean_power(&correlation).sqrt() + 1e-12);
@@ -57,7 +57,7 @@ impl Correlator {
 }
 
 /// The greatest squared correlation in each slot.
-pub fn slot_strengths(correlation: &[f32]) -> Vec<f32> {
+pub(crate) fn slot_strengths(correlation: &[f32]) -> Vec<f32> {
     correlation.chunks(SLOT).map(|slot| slot.iter().fold(0.0, |most, value| (value * value).max(most))).collect()
 }
 
@@ -65,7 +65,7 @@ pub fn slot_strengths(correlation: &[f32]) -> Vec<f32> {
 pub struct Probe {
     /// The sample at the piece's middle.
     pub at: usize,
-    pub correlation: Vec<f32>,
+    pub(crate) correlation: Vec<f32>,
 }
 
 /// A delay that changes steadily, as it does between two clocks.
@@ -75,7 +75,7 @@ pub struct Delay {
     pub lag: f64,
     pub at: f64,
     /// Samples of lag gained per sample.
-    pub drift: f64,
+    pub(crate) drift: f64,
 }
 
 impl Delay {
@@ -101,7 +101,7 @@ impl Delay {
         Some(Self { lag: lag as f64, at, drift })
     }
 
-    pub fn lag_at(&self, sample: f64) -> f64 {
+    pub(crate) fn lag_at(&self, sample: f64) -> f64 {
         self.lag + self.drift * (sample - self.at)
     }
 }

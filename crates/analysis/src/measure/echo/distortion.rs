@@ -20,7 +20,7 @@ const AROUND: usize = 40;
 /// Raises `residue` by the most that distortion can add to `heard`. `played` is the power of each millisecond, and each
 /// of `arrivals` the frames in which a stretch of it is heard, with their lag. There is one loudspeaker, so the whole
 /// call tells how much it distorts.
-pub fn add(played: &[f32], heard: &[Bands], arrivals: &[(Range<usize>, isize)], residue: &mut [Bands]) {
+pub(crate) fn add(played: &[f32], heard: &[Bands], arrivals: &[(Range<usize>, isize)], residue: &mut [Bands]) {
     let strains: Vec<f32> =
         played.chunks(TICKS_PER_FRAME).map(|ticks| ticks.iter().map(|power| power * power).sum()).collect();
     let (mut arriving, mut envelope) = (vec![0.0; heard.len()], vec![0.0; heard.len()]);

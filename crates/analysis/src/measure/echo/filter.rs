@@ -14,12 +14,12 @@ use super::ring;
 use crate::measure::activity::frames::{padded, widened};
 
 /// 640 ms, by when the reverberation of an ordinary room has fallen under its noise.
-pub const TAPS: usize = 10_240;
+pub(crate) const TAPS: usize = 10_240;
 /// Taps before the strongest arrival, which in a room need not be the first.
-pub const LEAD: usize = 768;
+pub(crate) const LEAD: usize = 768;
 const SIZE: usize = 32_768;
 /// The most samples that one block can cover.
-pub const BLOCK: usize = SIZE - TAPS;
+pub(crate) const BLOCK: usize = SIZE - TAPS;
 /// Samples that share a weight.
 const STRIDE: usize = 256;
 /// Steps of descent after each weighing.
@@ -30,10 +30,10 @@ const MOST_POLISHING_ROUNDS: usize = 6;
 /// Polishing ends with the round that lowers the residual of the average stride by less than this.
 const SETTLED: Decibels = Decibels(0.3);
 
-pub struct Block {
+pub(crate) struct Block {
     pub start: usize,
     /// What was heard, less the echo as fitted so far.
-    pub residual: Vec<f32>,
+    pub(crate) residual: Vec<f32>,
     played: Vec<Complex>,
     /// The power that was played, as it reaches each stride.
     arriving: Vec<f32>,
@@ -67,14 +67,14 @@ impl Block {
     }
 }
 
-pub struct Fit {
+pub(crate) struct Fit {
     fourier: Fourier,
-    pub blocks: Vec<Block>,
+    pub(crate) blocks: Vec<Block>,
     taps: Vec<f32>,
 }
 
 impl Fit {
-    pub fn new(played: &Track, heard: &Track, delay: &Delay, ranges: &[Range<usize>]) -> Result<Self> {
+    pub(crate) fn new(played: &Track, heard: &Track, delay: &Delay, ranges: &[Range<usize>]) -> Result<Self> {
         let mut fourier = Fourier::new(SIZE);
         let blocks = ranges.iter().map(|range| Block::read(played, heard, delay, range.clone(), &mut fourier));
         let blocks = blocks.collect::<Result<_>>()?;
@@ -89,7 +89,7 @@ impl Fit {
 
     /// Fits on until little but noise is left. A drift that is off by one part in a million leaves bursts of echo that
     /// are as loud as a soft consonant, so the drift is fitted too.
-    pub fn polish(&mut self, played: &Track, heard: &Track, mut delay: Delay) -> Result<()> {
+    pub(crate) fn polish(&mut self, played: &Track, heard: &Track, mut delay: Delay) -> Result<()> {
         for _ in 0..MOST_POLISHING_ROUNDS {
             let before = self.residual_level();
             delay = self.corrected(delay);
@@ -149,7 +149,7 @@ impl Fit {
     }
 
     /// The power of the echo over the power of what was played.
-    pub fn gain(&mut self) -> f32 {
+    pub(crate) fn gain(&mut self) -> f32 {
         let response = self.fourier.spectrum(self.taps.iter().copied());
         let (mut echo, mut played) = (0.0, f32::MIN_POSITIVE);
         for (bin, response) in self.blocks.iter().flat_map(|block| block.played.iter().zip(&response)) {
@@ -159,7 +159,7 @@ impl Fit {
         echo / played
     }
 
-    pub fn reverberation(&self) -> Option<Millis> {
+    pub(crate) fn reverberation(&self) -> Option<Millis> {
         // A drifting or fractional delay spreads the strongest arrival over a few taps.
         ring::reverberation(&self.taps[LEAD - 16..])
     }

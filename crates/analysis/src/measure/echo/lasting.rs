@@ -18,7 +18,7 @@ const SYLLABLE: usize = 3;
 const LEAST_MATCH: f32 = 1.2;
 
 /// Whether the `pieces` of `played` still match `heard` at this delay when their best moments are left out.
-pub fn holds(played: &Track, heard: &Track, pieces: &[Range<usize>], delay: &Delay) -> Result<bool> {
+pub(crate) fn holds(played: &Track, heard: &Track, pieces: &[Range<usize>], delay: &Delay) -> Result<bool> {
     let mut correlator = Correlator::new(SNIPPET);
     let mut snippets = Vec::new();
     for start in pieces.iter().flat_map(|piece| (piece.start..piece.end.saturating_sub(SNIPPET / 2)).step_by(SNIPPET)) {

@@ -7,7 +7,7 @@ pub mod delay;
 mod distortion;
 mod filter;
 mod lasting;
-pub mod residue;
+pub(crate) mod residue;
 mod ring;
 
 use std::ops::Range;
@@ -33,7 +33,7 @@ pub struct Cancelled {
     pub track: Track,
     pub frames: Frames,
     /// Frame by frame, the most that is left of the echo.
-    pub residue: Vec<Bands>,
+    pub(crate) residue: Vec<Bands>,
     /// The stretches of played sound whose echo was not found.
     pub missed: Vec<Span>,
 }

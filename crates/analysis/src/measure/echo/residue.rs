@@ -18,13 +18,13 @@ const LEAST_LEAK: f32 = 0.001;
 
 /// The shape that an echo of the played audio could have, band by band.
 #[derive(Default)]
-pub struct Envelope {
+pub(crate) struct Envelope {
     pub power: Bands,
 }
 
 impl Envelope {
     /// Steps on by one frame, in which any of `arriving` may be heard.
-    pub fn advance<'a>(&mut self, arriving: impl IntoIterator<Item = &'a Bands>) {
+    pub(crate) fn advance<'a>(&mut self, arriving: impl IntoIterator<Item = &'a Bands>) {
         self.power = self.power.map(|power| (power * DECAY).max(1e-20));
         for frame in arriving {
             self.power.iter_mut().zip(frame).for_each(|(power, arriving)| *power = power.max(*arriving));
@@ -34,7 +34,14 @@ impl Envelope {
 
 /// Writes into `residue`, over `frames`, the most that can be left in `heard` of an echo `lag` frames behind `played`.
 /// `gain` is that echo's power before cancelling.
-pub fn estimate(played: &[Bands], heard: &[Bands], frames: Range<usize>, lag: isize, gain: f32, residue: &mut [Bands]) {
+pub(crate) fn estimate(
+    played: &[Bands],
+    heard: &[Bands],
+    frames: Range<usize>,
+    lag: isize,
+    gain: f32,
+    residue: &mut [Bands],
+) {
     let source = |frame: usize| frame.saturating_add_signed(-lag);
     let mut envelope = Envelope::default();
     let mut advance = |frame: usize| {

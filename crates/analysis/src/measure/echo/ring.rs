@@ -6,7 +6,7 @@ const RATE: Rate = Rate::ANALYSIS;
 
 /// The time in which the echo falls by 60 dB, from its taps, which begin at the strongest arrival. `None` if the path
 /// is dry, or its tail is too faint or too flat to be a room's.
-pub fn reverberation(taps: &[f32]) -> Option<Millis> {
+pub(crate) fn reverberation(taps: &[f32]) -> Option<Millis> {
     const STEP: Millis = Millis(50.0);
     let energy = |span: Span| taps[RATE.range_of(span)].iter().map(|tap| tap * tap).sum::<f32>();
     let early = Span::new(Millis(15.0), Millis(15.0) + STEP);

@@ -36,7 +36,7 @@ pub fn percent(track: &Track, stretches: &[Span]) -> Result<f64> {
 }
 
 /// The worst remark that is heavily clipped, with the percentage of its samples that are. `speech` is in order.
-pub fn heavy(track: &Track, speech: &[Span]) -> Result<Option<(Span, f64)>> {
+pub(crate) fn heavy(track: &Track, speech: &[Span]) -> Result<Option<(Span, f64)>> {
     let mut clipped = Vec::new();
     for remark in remarks(speech) {
         let stretches: Vec<Span> = speech.iter().filter_map(|stretch| stretch.overlap(remark)).collect();

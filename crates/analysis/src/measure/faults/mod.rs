@@ -4,7 +4,7 @@
 pub mod clipping;
 pub mod overlap;
 pub mod speed;
-pub mod stops;
+pub(crate) mod stops;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +13,7 @@ use audio::Span;
 use super::timing::DEAD_AIR;
 
 /// Stretches of speech, in the order of their starts, joined across every pause that is short of dead air.
-pub fn remarks(speech: &[Span]) -> Vec<Span> {
+pub(crate) fn remarks(speech: &[Span]) -> Vec<Span> {
     let mut remarks = speech.to_vec();
     remarks.dedup_by(|next, remark| {
         let joins = next.start - remark.end < DEAD_AIR;

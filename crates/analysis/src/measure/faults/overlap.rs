@@ -31,7 +31,7 @@ const DRY: Decibels = Decibels(17.0);
 pub struct Overlap {
     /// From the first moment of it to the last.
     pub span: Span,
-    pub lasts: Millis,
+    pub(crate) lasts: Millis,
 }
 
 /// `speech` is in order.

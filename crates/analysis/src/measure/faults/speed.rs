@@ -33,7 +33,7 @@ const LEAST_SPREAD: f32 = 0.8;
 pub struct Heard {
     /// From 0 to 1.
     pub confidence: f32,
-    pub syllables: usize,
+    pub(crate) syllables: usize,
 }
 
 impl Heard {
@@ -45,21 +45,21 @@ impl Heard {
 
 /// The speech as it came.
 #[derive(Debug, Clone, Copy)]
-pub struct Sample {
-    pub speaking: Millis,
+pub(crate) struct Sample {
+    pub(crate) speaking: Millis,
     pub pitch: Option<Hertz>,
     pub heard: Heard,
 }
 
 /// The clip played this many times as fast.
-pub fn played_faster(clip: &Clip, ratio: f32) -> Clip {
+pub(crate) fn played_faster(clip: &Clip, ratio: f32) -> Clip {
     // Whole hundreds keep the resampler's blocks short.
     let rate = Rate((clip.rate.0 as f32 * ratio / 100.0).round() as u32 * 100);
     Clip::new(rate, clip.samples.clone()).resampled(clip.rate)
 }
 
 /// About how many times too fast the speech is, if it is wrong. `hear` plays it faster by a ratio, and recognises it.
-pub fn wrong_ratio(sample: &Sample, hear: &mut dyn FnMut(f32) -> Result<Heard>) -> Result<Option<f32>> {
+pub(crate) fn wrong_ratio(sample: &Sample, hear: &mut dyn FnMut(f32) -> Result<Heard>) -> Result<Option<f32>> {
     let pace = |heard: Heard| heard.syllables as f32 / sample.speaking.seconds() as f32;
     let oddness = |heard: Heard| steps(pace(heard) / USUAL_PACE);
     let mut ratios: Vec<f32> = match oddness(sample.heard) {

@@ -47,16 +47,16 @@ const EDGE: Millis = Millis(60.0);
 /// A longer silence may lie between two sentences.
 const PAUSE: Millis = Millis(250.0);
 /// A voice is choppy with this many dropouts in this time.
-pub const FEWEST_DROPOUTS: usize = 3;
+pub(crate) const FEWEST_DROPOUTS: usize = 3;
 const CHOPPY_WITHIN: Millis = Millis(5000.0);
 /// In less speech than this, too few gaps fall on vowels, so two that do not may stand in for one that does.
 const SHORT_REPLY: Millis = Millis(3000.0);
 
 #[derive(Debug, Default)]
-pub struct Stops {
+pub(crate) struct Stops {
     gaps: Vec<Gap>,
     /// Where a word ends in full voice, and no speech follows for a while.
-    pub breaks: Vec<Millis>,
+    pub(crate) breaks: Vec<Millis>,
     spoken: Millis,
 }
 
@@ -72,7 +72,7 @@ struct Gap {
 
 impl Stops {
     /// `speech` is in order. What lies in its long pauses, such as hold music, is left out.
-    pub fn find(track: &Track, speech: &[Span]) -> Result<Self> {
+    pub(crate) fn find(track: &Track, speech: &[Span]) -> Result<Self> {
         let remarks = remarks(speech);
         let envelopes = remarks.iter().map(|&remark| Envelope::read(track, remark)).collect::<Result<Vec<_>>>()?;
         let mut found = Self { spoken: speech.iter().map(|span| span.duration()).sum(), ..Self::default() };
@@ -109,13 +109,13 @@ impl Stops {
     }
 
     /// The dropouts that leave silence, each of which is sure by itself.
-    pub fn silent_dropouts(&self) -> impl Iterator<Item = Span> {
+    pub(crate) fn silent_dropouts(&self) -> impl Iterator<Item = Span> {
         let is_pause = |gap: &Gap| gap.was_fading && gap.span.duration() > PAUSE;
         self.gaps.iter().filter(move |gap| gap.is_dropout && gap.is_silent && !is_pause(gap)).map(|gap| gap.span)
     }
 
     /// The gaps that make the voice choppy; none if it is not.
-    pub fn choppy(&self) -> Vec<Span> {
+    pub(crate) fn choppy(&self) -> Vec<Span> {
         let spans = |counts: fn(&Gap) -> bool| -> Vec<Span> {
             self.gaps.iter().filter(|gap| counts(gap)).map(|gap| gap.span).collect()
         };

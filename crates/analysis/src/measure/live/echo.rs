@@ -9,8 +9,8 @@ use crate::measure::echo::delay::{Correlator, SLOT, slot_strengths};
 use crate::measure::echo::residue::Envelope;
 
 /// Samples of played audio that a probe looks back over, and of heard audio that it looks for in them.
-pub const PLAYED_KEPT: usize = 16_384;
-pub const HEARD_KEPT: usize = 4096;
+pub(crate) const PLAYED_KEPT: usize = 16_384;
+pub(crate) const HEARD_KEPT: usize = 4096;
 /// 768 ms.
 const LONGEST_LAG: usize = (PLAYED_KEPT - HEARD_KEPT) / FRAME_SAMPLES;
 const FRAMES_PER_PROBE: usize = 12;
@@ -36,7 +36,7 @@ enum Path {
     Found(usize),
 }
 
-pub struct EchoGuard {
+pub(crate) struct EchoGuard {
     path: Path,
     correlator: Correlator,
     /// For each slot of lag, a fading sum of how well the probes matched.
@@ -54,7 +54,7 @@ pub struct EchoGuard {
 }
 
 impl EchoGuard {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             path: Path::Unknown,
             correlator: Correlator::new(PLAYED_KEPT),
@@ -70,7 +70,7 @@ impl EchoGuard {
     }
 
     /// Looks for the echo's delay now and then, while something is heard that could be an echo.
-    pub fn probe(&mut self, played: &[f32], heard: &[f32], hears_sound: bool) {
+    pub(crate) fn probe(&mut self, played: &[f32], heard: &[f32], hears_sound: bool) {
         self.frames_to_probe = self.frames_to_probe.saturating_sub(1);
         let is_loud = |frame: &Bands| frame.iter().sum::<f32>() > SILENT;
         if !hears_sound {
@@ -109,7 +109,7 @@ impl EchoGuard {
 
     /// Takes the next frame of each signal, and gives the most echo that the heard one can hold. While the path is
     /// unknown, speech that was under way before anything was played is given the benefit of the doubt.
-    pub fn advance(&mut self, played: Bands, heard: &Bands, speaking: bool) -> Bands {
+    pub(crate) fn advance(&mut self, played: Bands, heard: &Bands, speaking: bool) -> Bands {
         self.played.pop_back();
         self.played.push_front(played);
         match self.path {

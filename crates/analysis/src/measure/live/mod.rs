@@ -21,7 +21,7 @@ use crate::measure::activity::silero::Network;
 use crate::measure::activity::speaker::{is_chatter, odds_needed_over, odds_needed_under};
 
 /// An echo that comes later than this, counted in the samples pushed, passes for the far side's speech.
-pub const LATEST_ECHO: Millis = Millis(750.0);
+pub(crate) const LATEST_ECHO: Millis = Millis(750.0);
 
 /// Frames of silence after which speech has ended: longer than the closure of a stop consonant.
 const HANGOVER: usize = 20;

@@ -12,9 +12,9 @@ const SETTLING: usize = 8;
 const OPENING: usize = 60;
 const QUIET_LINE: f32 = 1e-8;
 /// The noise at its loudest, over its lowest smoothed power.
-pub const MARGIN: f32 = 6.0;
+pub(crate) const MARGIN: f32 = 6.0;
 
-pub struct NoiseTracker {
+pub(crate) struct NoiseTracker {
     smoothed: Bands,
     /// The least smoothed power in each cell, the current one last.
     lows: VecDeque<Bands>,
@@ -22,17 +22,17 @@ pub struct NoiseTracker {
 }
 
 impl NoiseTracker {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { smoothed: [0.0; BANDS], lows: VecDeque::new(), frames: 0 }
     }
 
     /// Whether the line is only assumed to be quiet.
-    pub fn is_opening(&self) -> bool {
+    pub(crate) fn is_opening(&self) -> bool {
         self.frames < OPENING
     }
 
     /// Takes the next frame, and gives what the noise in each band seldom exceeds.
-    pub fn advance(&mut self, power: &Bands) -> Bands {
+    pub(crate) fn advance(&mut self, power: &Bands) -> Bands {
         self.frames += 1;
         let share = 1.0 / self.frames.min(SETTLING) as f32;
         self.smoothed = std::array::from_fn(|band| self.smoothed[band] + share * (power[band] - self.smoothed[band]));

@@ -23,7 +23,7 @@ const SECOND: usize = 10;
 const FRINGE: usize = 4;
 
 #[derive(Default)]
-pub struct SoundTracker {
+pub(crate) struct SoundTracker {
     frames: usize,
     /// The loudest frame of the cell in progress, as heard and without any echo.
     peak: f32,
@@ -42,7 +42,7 @@ pub struct SoundTracker {
 
 impl SoundTracker {
     /// Takes the next frame's power, as heard and without any echo.
-    pub fn advance(&mut self, power: f32, own: f32, speaking: bool) {
+    pub(crate) fn advance(&mut self, power: f32, own: f32, speaking: bool) {
         self.frames += 1;
         (self.peak, self.own_peak) = (self.peak.max(power), self.own_peak.max(own));
         if speaking {
@@ -80,12 +80,12 @@ impl SoundTracker {
     }
 
     /// The power of the loudest frame in the quietest two seconds of late.
-    pub fn lull(&self) -> Option<f32> {
+    pub(crate) fn lull(&self) -> Option<f32> {
         self.recent
     }
 
     /// The frame at which sound that is not speech was last heard.
-    pub fn heard(&self) -> Option<usize> {
+    pub(crate) fn heard(&self) -> Option<usize> {
         self.heard
     }
 }

@@ -18,7 +18,7 @@ const HOPELESS: f32 = -4.0;
 /// Over these, it need not show a period.
 const PLAIN: f32 = 1.5;
 
-pub struct VoiceTracker {
+pub(crate) struct VoiceTracker {
     network: &'static Network,
     meter: TextureMeter,
     neural: Option<NeuralDetector>,
@@ -32,7 +32,7 @@ pub struct VoiceTracker {
 }
 
 impl VoiceTracker {
-    pub fn new(network: &'static Network) -> Self {
+    pub(crate) fn new(network: &'static Network) -> Self {
         Self {
             network,
             meter: TextureMeter::default(),
@@ -44,18 +44,18 @@ impl VoiceTracker {
         }
     }
 
-    pub fn begin_sound(&mut self) {
+    pub(crate) fn begin_sound(&mut self) {
         self.textures.clear();
     }
 
     /// Whether the latest sound could be any part of speech, a consonant included.
-    pub fn may_be_speech(&self) -> bool {
+    pub(crate) fn may_be_speech(&self) -> bool {
         self.neural_odds > UNLIKELY
     }
 
     /// The odds that a vowel is sounding, if one may be. `heard` ends with the newest samples. `clear` is their power
     /// and mask, if they stand out enough to be a vowel.
-    pub fn vowel_odds(&mut self, heard: &[f32], clear: Option<(&Bands, &Bands)>, noise: f32) -> Option<f32> {
+    pub(crate) fn vowel_odds(&mut self, heard: &[f32], clear: Option<(&Bands, &Bands)>, noise: f32) -> Option<f32> {
         self.level = (self.level * 0.99).max(clear.map_or(1e-9, |(power, _)| power.iter().sum()));
         self.follow(heard, clear.is_some(), noise);
         let texture = if let Some((power, mask)) = clear.filter(|_| self.neural_odds > HOPELESS) {

@@ -15,7 +15,7 @@ const CALM_SEMITONES_PER_SECOND: f32 = 17.0;
 const CALM_PITCH: Hertz = Hertz(160.0);
 const CALM_LOG_ODDS: f32 = -0.7;
 
-pub fn score(frames: &[Frame], effort: Decibels, pitch: Hertz) -> Option<f64> {
+pub(crate) fn score(frames: &[Frame], effort: Decibels, pitch: Hertz) -> Option<f64> {
     let moves = frames.array_windows().filter_map(|[before, after]| Some(after.pitch?.above(before.pitch?).0.abs()));
     let semitones_per_second = quantile(moves, 0.5)? / FRAME_STEP.seconds() as f32;
     let log_odds = CALM_LOG_ODDS

@@ -9,7 +9,7 @@ const CONTOUR_POINTS: usize = 10;
 const SYLLABLE_DIP: f32 = 2.0;
 
 /// Empty if there are fewer frames than points.
-pub fn contour(sounding: &[&Frame]) -> Vec<Decibels> {
+pub(crate) fn contour(sounding: &[&Frame]) -> Vec<Decibels> {
     let level =
         |frames: &[&Frame]| mean(frames.iter().map(|frame| frame.level.amplitude().powi(2))).map(Decibels::of_power);
     let edge = |point: usize| point * sounding.len() / CONTOUR_POINTS;
@@ -19,7 +19,7 @@ pub fn contour(sounding: &[&Frame]) -> Vec<Decibels> {
 }
 
 /// Voiced peaks of the level in the band of the vowels, where nasals and glides make dips too.
-pub fn count_syllables(frames: &[Frame]) -> usize {
+pub(crate) fn count_syllables(frames: &[Frame]) -> usize {
     let vowel_level = |frame: &Frame| frame.level.0 - 10.0 * (1.0 + 10f32.powf(-frame.effort.0 / 10.0)).log10();
     let (mut count, mut valley) = (0, f32::MIN);
     let mut peak: Option<(f32, bool)> = None;

@@ -20,7 +20,7 @@ const ABOVE_BACKGROUND: f32 = 6.0;
 const SURELY_SPEECH: f32 = 18.0;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Frame {
+pub(crate) struct Frame {
     /// Without rumble below 60 Hz.
     pub level: Decibels,
     /// Speech, and not a pause or a closure within it.
@@ -28,15 +28,15 @@ pub struct Frame {
     /// `None` outside speech too.
     pub pitch: Option<Hertz>,
     /// 500 to 3,400 Hz, relative to what lies below.
-    pub effort: Decibels,
+    pub(crate) effort: Decibels,
     /// 2 to 3.4 kHz: the top of a phone line's band.
     pub presence: Decibels,
     /// 4.4 to 7 kHz, which a phone line does not carry.
-    pub treble: Decibels,
+    pub(crate) treble: Decibels,
 }
 
 /// `speech` is timed from the first frame.
-pub fn mark_speech(frames: &mut [Frame], contour: &Contour, speech: impl Iterator<Item = Span>) {
+pub(crate) fn mark_speech(frames: &mut [Frame], contour: &Contour, speech: impl Iterator<Item = Span>) {
     let background = quantile(frames.iter().map(|frame| frame.level.0), 0.1).unwrap_or_default();
     for span in speech {
         let range = pitch::frames_in(span, frames.len());
@@ -50,7 +50,7 @@ pub fn mark_speech(frames: &mut [Frame], contour: &Contour, speech: impl Iterato
 }
 
 /// Frames that are not yet marked as speech.
-pub fn spectra(track: &Track, range: Range<usize>) -> Result<Vec<Frame>> {
+pub(crate) fn spectra(track: &Track, range: Range<usize>) -> Result<Vec<Frame>> {
     let transform = RealFftPlanner::new().plan_fft_forward(WINDOW);
     let (mut signal, mut spectrum) = (transform.make_input_vec(), transform.make_output_vec());
     let mut scratch = transform.make_scratch_vec();

@@ -10,7 +10,7 @@ const BLOCK: Millis = Millis(400.0);
 const SILENT_LUFS: f64 = -70.0;
 
 /// `None` for silence.
-pub fn integrated(track: &Track, span: Span) -> Result<Option<Decibels>> {
+pub(crate) fn integrated(track: &Track, span: Span) -> Result<Option<Decibels>> {
     let failed = |cause| Error::rig(format!("cannot measure loudness: {cause}"));
     let mut meter = EbuR128::new(1, Rate::ANALYSIS.0, Mode::I).map_err(failed)?;
     track.read_span(span, |samples| meter.add_frames_f32(samples).map_err(failed))?;

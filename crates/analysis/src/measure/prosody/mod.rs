@@ -39,7 +39,7 @@ pub struct Survey<'a> {
 impl<'a> Survey<'a> {
     /// Only the speech within `span` is measured, so that a chime or hold music is not taken for a lively voice.
     /// `heard` is speech that is known already, such as a transcript's words.
-    pub fn of_speech(track: &'a Track, span: Span, heard: impl IntoIterator<Item = Span>) -> Result<Self> {
+    pub(crate) fn of_speech(track: &'a Track, span: Span, heard: impl IntoIterator<Item = Span>) -> Result<Self> {
         // The detector learns the line's noise from what surrounds the span.
         let shown = clamped(span.widened(Millis(1000.0)), track);
         let mut excerpt = TrackWriter::new(Rate::ANALYSIS);
@@ -94,7 +94,7 @@ impl<'a> Survey<'a> {
     }
 
     /// The quietest moment of `within`, with a preference for those near `time`.
-    pub fn dip_near(&self, time: Millis, within: Span) -> Millis {
+    pub(crate) fn dip_near(&self, time: Millis, within: Span) -> Millis {
         const DECIBELS_PER_MILLISECOND: f64 = 0.08;
         let cost = |index: usize| {
             f64::from(self.frames[index].level.0) + DECIBELS_PER_MILLISECOND * (self.time_of(index) - time).abs().0
@@ -108,7 +108,7 @@ impl<'a> Survey<'a> {
     }
 
     /// The stretches of speech within `span` that lie between pauses of at least `pause`.
-    pub fn stretches(&self, span: Span, pause: Millis) -> Vec<Span> {
+    pub(crate) fn stretches(&self, span: Span, pause: Millis) -> Vec<Span> {
         let mut stretches: Vec<Span> = Vec::new();
         for index in self.indices(span).filter(|&index| self.frames[index].sounding) {
             let start = self.time_of(index);

@@ -11,7 +11,7 @@ const WAITING: Millis = Millis(3000.0);
 const HESITATION: Millis = Millis(900.0);
 
 /// The caller's speech without its back-channels.
-pub fn without_back_channels(caller: &[Speech], bot: &[Speech]) -> Vec<Speech> {
+pub(crate) fn without_back_channels(caller: &[Speech], bot: &[Speech]) -> Vec<Speech> {
     let bot_remarks: Vec<Span> = remarks(bot).map(|(span, _)| span).collect();
     let is_back_channel = |said: Span| {
         let around = |remark: &Span| remark.start < said.start && remark.end > said.end + BACK_CHANNEL;
@@ -21,7 +21,7 @@ pub fn without_back_channels(caller: &[Speech], bot: &[Speech]) -> Vec<Speech> {
     remarks(caller).filter(|(span, _)| !is_back_channel(*span)).flat_map(|(_, remark)| remark).copied().collect()
 }
 
-pub fn prompts<'a>(caller: &'a [Speech], bot: &[Speech]) -> Vec<Prompt<'a>> {
+pub(crate) fn prompts<'a>(caller: &'a [Speech], bot: &[Speech]) -> Vec<Prompt<'a>> {
     let same_turn = |earlier: &Speech, later: &Speech| {
         let pause = Span::new(earlier.span.end, later.span.start);
         let filled = spoken_within(bot, pause);

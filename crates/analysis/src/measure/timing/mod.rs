@@ -12,8 +12,8 @@ use audio::{Decibels, Millis, Span, Track};
 use base::Result;
 use format::evidence::{Echo, TurnTiming};
 use stop::Room;
-pub use stop::Stop;
-pub use turn::{DEAD_AIR, stop_of};
+pub(crate) use stop::Stop;
+pub(crate) use turn::{DEAD_AIR, stop_of};
 use turn::{Prompt, extent, starting_within};
 
 use crate::measure::activity::Activity;
@@ -41,7 +41,7 @@ impl<'a> Timeline<'a> {
     }
 
     /// `effort` goes into cancelling the caller's echo.
-    pub fn survey_with(caller: &Track, bot: &'a Track, effort: Effort) -> Result<Self> {
+    pub(crate) fn survey_with(caller: &Track, bot: &'a Track, effort: Effort) -> Result<Self> {
         let caller_frames = Frames::measure(caller)?;
         let mut caller_activity = Activity::find(caller, &caller_frames, &[])?;
         let played = Source { track: caller, frames: &caller_frames, sounds: &caller_activity.sounds };
@@ -80,7 +80,7 @@ impl<'a> Timeline<'a> {
     }
 
     /// Whether the bot seems to speak over a turn whose echo was not found. If it has one, that speech may be the caller's.
-    pub fn may_mistake_caller(&self, turn: &TurnTiming) -> bool {
+    pub(crate) fn may_mistake_caller(&self, turn: &TurnTiming) -> bool {
         let caller = Span::new(turn.caller_start, turn.caller_end);
         let mut uncancelled = self.missed.iter().filter_map(|missed| missed.overlap(caller));
         turn.caller_spoke && uncancelled.any(|span| turn::spoken_within(&self.bot.speech, span) > Millis::ZERO)
@@ -88,7 +88,7 @@ impl<'a> Timeline<'a> {
 
     /// When a bot that was interrupted fell silent at its loudspeaker. The room rings on after that, and the caller's
     /// echo tells for how long.
-    pub fn silent_in_room(&self, turn: &TurnTiming) -> Result<Option<Stop>> {
+    pub(crate) fn silent_in_room(&self, turn: &TurnTiming) -> Result<Option<Stop>> {
         let Some(heard) = stop_of(turn) else { return Ok(None) };
         let Some(reverberation) = self.echo().and_then(|echo| echo.reverberation) else { return Ok(Some(heard)) };
         let end = heard.at;
@@ -122,7 +122,7 @@ impl<'a> Timeline<'a> {
     /// Exactly one turn for each span in which the rig played a clip. The spans are in order, and may include the
     /// clips' leading and trailing silence. A turn that `is_owed` a reply gets the speech that begins over the next
     /// one, and speech from `bot_until` on is somebody else's.
-    pub fn turns_in_call(
+    pub(crate) fn turns_in_call(
         &self,
         played: &[Span],
         is_owed: impl Fn(usize, &TurnTiming) -> bool,
@@ -138,7 +138,7 @@ impl<'a> Timeline<'a> {
     }
 
     /// The bot's sounds that start within `span` and hold no speech, such as chimes and music.
-    pub fn other_sounds(&self, span: Span) -> Vec<Span> {
+    pub(crate) fn other_sounds(&self, span: Span) -> Vec<Span> {
         /// Anything shorter is a click.
         const SHORTEST: Millis = Millis(60.0);
         /// A breath before speech, or a room's ring after it, belongs to the speech.
@@ -157,7 +157,7 @@ impl<'a> Timeline<'a> {
     }
 
     /// What the bot began to say during the caller's turn that is not part of the reply.
-    pub fn speech_before_reply(&self, turn: &TurnTiming) -> Option<Span> {
+    pub(crate) fn speech_before_reply(&self, turn: &TurnTiming) -> Option<Span> {
         let from = turn.earlier_reply_end.or(stop_of(turn).map(|stop| stop.at)).unwrap_or(turn.caller_start);
         extent(starting_within(&self.bot.speech, Span::new(from, turn.reply_start.unwrap_or(turn.caller_end))))
     }

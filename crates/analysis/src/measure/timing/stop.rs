@@ -11,18 +11,18 @@ const BLUR: Millis = Millis(50.0);
 
 /// When an interrupted bot fell silent.
 #[derive(Debug, Clone, Copy)]
-pub struct Stop {
+pub(crate) struct Stop {
     pub at: Millis,
     /// In a room, the earliest and the latest that it can have been. They lie a whole pause apart where the voice was
     /// cut off on a sound so faint that it may or may not count.
-    pub between: Option<Span>,
+    pub(crate) between: Option<Span>,
 }
 
 /// What stands between a voice and the microphone.
-pub struct Room<'a> {
+pub(crate) struct Room<'a> {
     pub reverberation: Millis,
     /// Frame by frame, the most that is left of an echo.
-    pub residue: &'a [Bands],
+    pub(crate) residue: &'a [Bands],
 }
 
 /// What it takes for a sound to count as the voice.
@@ -45,7 +45,7 @@ impl Stop {
     ///
     /// A voice that is cut off may end on a soft consonant under the ringing of its vowel, or on the first moment of a
     /// word after a pause. Neither is speech by itself, so sound that the ringing cannot explain counts too, up to `limit`.
-    pub fn in_room(track: &Track, remark: Span, limit: Millis, room: &Room) -> Result<Self> {
+    pub(crate) fn in_room(track: &Track, remark: Span, limit: Millis, room: &Room) -> Result<Self> {
         let ending = Ending::read(track, remark, limit.max(remark.end), room)?;
         let [certain, at, possible] = [CERTAIN, LIKELY, POSSIBLE].map(|standard| {
             let by_level = ending.by_level(&standard);

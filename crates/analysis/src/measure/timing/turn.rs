@@ -7,38 +7,38 @@ use super::Stop;
 use crate::measure::activity::{Activity, Speech};
 
 /// A pause this long inside a reply is dead air. The bot's speech on both sides of a shorter one is one remark.
-pub const DEAD_AIR: Millis = Millis(700.0);
+pub(crate) const DEAD_AIR: Millis = Millis(700.0);
 /// A remark shorter than this, made while the other side has the floor, only shows attention: "mm-hm", "嗯".
-pub const BACK_CHANNEL: Millis = Millis(600.0);
+pub(crate) const BACK_CHANNEL: Millis = Millis(600.0);
 /// People begin to answer this much before the other's last syllable has died away, and nobody minds.
 const TOLERATED_OVERLAP: Millis = Millis(200.0);
 /// With less room than this over the noise or the echo, a soft first or last sound is hidden.
 const LEAST_CLEARANCE: Decibels = Decibels(14.0);
 
 /// The caller's side of a turn.
-pub struct Prompt<'a> {
+pub(crate) struct Prompt<'a> {
     pub span: Span,
     pub speech: &'a [Speech],
 }
 
 /// The span from the first start to the last end.
-pub fn extent(speech: &[Speech]) -> Option<Span> {
+pub(crate) fn extent(speech: &[Speech]) -> Option<Span> {
     Some(Span::new(speech.first()?.span.start, speech.last()?.span.end))
 }
 
 /// Speech grouped into remarks, which dead air parts.
-pub fn remarks(speech: &[Speech]) -> impl Iterator<Item = (Span, &[Speech])> {
+pub(crate) fn remarks(speech: &[Speech]) -> impl Iterator<Item = (Span, &[Speech])> {
     let groups = speech.chunk_by(|earlier, later| later.span.start - earlier.span.end < DEAD_AIR);
     groups.filter_map(|remark| Some((extent(remark)?, remark)))
 }
 
 /// For how long `speech` sounds within `span`.
-pub fn spoken_within(speech: &[Speech], span: Span) -> Millis {
+pub(crate) fn spoken_within(speech: &[Speech], span: Span) -> Millis {
     speech.iter().filter_map(|speech| speech.span.overlap(span)).map(Span::duration).sum()
 }
 
 /// The part of `speech` that starts within `span`.
-pub fn starting_within(speech: &[Speech], span: Span) -> &[Speech] {
+pub(crate) fn starting_within(speech: &[Speech], span: Span) -> &[Speech] {
     let before = |time: Millis| speech.partition_point(|speech| speech.span.start < time);
     &speech[before(span.start)..before(span.end.max(span.start))]
 }
@@ -95,7 +95,7 @@ pub(super) fn of(
 }
 
 /// When the bot, if it was interrupted, was heard to fall silent.
-pub fn stop_of(turn: &TurnTiming) -> Option<Stop> {
+pub(crate) fn stop_of(turn: &TurnTiming) -> Option<Stop> {
     turn.barge_in.map(|barge_in| Stop { at: turn.caller_start + barge_in.stop, between: None })
 }
 

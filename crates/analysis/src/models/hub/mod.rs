@@ -19,7 +19,7 @@ const FRUITLESS_TRIES: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_STALL: Duration = Duration::from_secs(120);
 
-pub struct Hub {
+pub(crate) struct Hub {
     endpoint: Url,
     /// What comes between a repository and a revision in a file's address.
     route: &'static str,
@@ -37,7 +37,7 @@ enum RequestError {
 }
 
 impl Hub {
-    pub fn from_environment() -> Result<Self> {
+    pub(crate) fn from_environment() -> Result<Self> {
         let variable = |name| std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|v| !v.is_empty());
         let endpoint = Url::parse(&variable("HF_ENDPOINT").unwrap_or("https://huggingface.co".into())).ok();
         let endpoint = endpoint
@@ -47,13 +47,13 @@ impl Hub {
     }
 
     /// The hub's token is never sent there.
-    pub fn github() -> Self {
+    pub(crate) fn github() -> Self {
         let endpoint = Url::parse("https://github.com").expect("the address is valid");
         Self { endpoint, route: "raw", token: None, first_pause: FIRST_PAUSE }
     }
 
     /// Completes the file at `destination` and checks it against its pinned sum.
-    pub fn download(&self, model: &Model, file: &HubFile, destination: &Path) -> Result<()> {
+    pub(crate) fn download(&self, model: &Model, file: &HubFile, destination: &Path) -> Result<()> {
         // The blocking client must not run on a thread of an async runtime, and the caller's may be one.
         std::thread::scope(|scope| scope.spawn(|| self.download_here(model, file, destination)).join())
             .unwrap_or_else(|panic| std::panic::resume_unwind(panic))

@@ -11,26 +11,26 @@ use super::Delivery;
 /// Raise this whenever the same text and delivery would sound different.
 const REVISION: u32 = 4;
 
-pub struct Entry {
+pub(crate) struct Entry {
     folder: PathBuf,
     path: PathBuf,
 }
 
 impl Entry {
-    pub fn of(text: &str, delivery: &Delivery) -> Result<Self> {
+    pub(crate) fn of(text: &str, delivery: &Delivery) -> Result<Self> {
         let name = base::checksum::name_for(format!("{REVISION} {delivery:?} {text}"));
         let folder = base::files::cache_folder()?.join("speech");
         Ok(Self { path: folder.join(format!("{name}.wav")), folder })
     }
 
     /// `None` for a missing or damaged file, which is then made again.
-    pub fn read(&self) -> Option<Clip> {
+    pub(crate) fn read(&self) -> Option<Clip> {
         let promised = hound::WavReader::open(&self.path).ok()?.len() as usize;
         Clip::read(&self.path).ok().filter(|clip| promised > 0 && clip.samples.len() == promised)
     }
 
     /// Stores the clip, whole or not at all, and gives it back as later reads will find it.
-    pub fn write(&self, clip: &Clip) -> Result<Clip> {
+    pub(crate) fn write(&self, clip: &Clip) -> Result<Clip> {
         std::fs::create_dir_all(&self.folder).map_err(|cause| Error::cannot_write(&self.path, cause))?;
         base::files::write_derived(&self.path, |file| file.write_all(&clip.wav_bytes()))?;
         Clip::read(&self.path)

@@ -2,7 +2,7 @@
 
 /// Text up to a punctuation mark.
 #[derive(Debug, PartialEq)]
-pub struct Clause {
+pub(crate) struct Clause {
     pub text: String,
     /// One of `,.!?`
     pub mark: char,
@@ -12,7 +12,7 @@ pub struct Clause {
 const TITLES: [&str; 6] = ["mr", "mrs", "ms", "dr", "prof", "vs"];
 
 /// The clauses that hold a letter or digit.
-pub fn split(text: &str) -> Vec<Clause> {
+pub(crate) fn split(text: &str) -> Vec<Clause> {
     let mut clauses = Vec::new();
     let mut current = String::new();
     let mut characters = text.chars().peekable();
@@ -43,7 +43,7 @@ pub fn split(text: &str) -> Vec<Clause> {
 }
 
 /// Joins clauses of phonemes into sentences, and cuts those that are longer than `limit` characters.
-pub fn pack(clauses: &[Clause], limit: usize) -> Vec<String> {
+pub(crate) fn pack(clauses: &[Clause], limit: usize) -> Vec<String> {
     let mut pieces = vec![String::new()];
     for clause in clauses.iter().filter(|clause| !clause.text.is_empty()) {
         let marked: Vec<char> = clause.text.chars().chain([clause.mark]).collect();

@@ -6,14 +6,14 @@ use std::process::{Command, Stdio};
 use base::{Error, Result};
 
 /// Joins the letters of one sound, as in `a^ɪ`.
-pub const TIE: char = '^';
+pub(crate) const TIE: char = '^';
 
 pub fn require_espeak() -> Result<()> {
     phonemes("a", "en-us").map(drop)
 }
 
 /// The IPA of `text` in an accent such as `en-us`, with a space between words.
-pub fn phonemes(text: &str, accent: &str) -> Result<String> {
+pub(crate) fn phonemes(text: &str, accent: &str) -> Result<String> {
     // espeak-ng takes "[[" and control characters as commands.
     let plain = text.replace(|character: char| character.is_control() || "[]".contains(character), " ");
     let mut process = Command::new("espeak-ng")

@@ -17,7 +17,7 @@ const RATE: Rate = Rate(24_000);
 const STYLE_LENGTH: usize = 256;
 
 const DURATION_STEP: Millis = Millis(25.0);
-pub const PITCH_STEP: Millis = Millis(12.5);
+pub(crate) const PITCH_STEP: Millis = Millis(12.5);
 
 /// Each token's length, in steps.
 const DURATIONS: &str = "/encoder/Clip_output_0";
@@ -32,23 +32,23 @@ const PHASE_TANGENT: &str = "/decoder/decoder/generator/Div_output_0";
 const LOWEST_PITCH_HZ: f32 = 50.0;
 
 /// By espeak-ng, in Kokoro's spelling.
-pub fn phonemes(text: &str, language: Language) -> Result<String> {
+pub(crate) fn phonemes(text: &str, language: Language) -> Result<String> {
     let (accent, spellings) = language.profile().voices.as_ref().and_then(|voices| voices.espeak).unwrap_or_default();
     Ok(spellings.iter().fold(espeak::phonemes(text, accent)?, |all, (ipa, letter)| all.replace(ipa, letter)))
 }
 
-pub struct Kokoro {
+pub(crate) struct Kokoro {
     network: Network,
     vocabulary: HashMap<char, i32>,
 }
 
 impl Kokoro {
-    pub fn load(folder: &Path) -> Result<Self> {
+    pub(crate) fn load(folder: &Path) -> Result<Self> {
         Ok(Self { network: Network::load(&folder.join("model.onnx"))?, vocabulary: read_vocabulary(folder)? })
     }
 
     /// Decides the timing and the melody, which is the quick part.
-    pub fn sketch(&self, phonemes: &str, voice_file: &Path, speed: f32) -> Result<Sketch<'_>> {
+    pub(crate) fn sketch(&self, phonemes: &str, voice_file: &Path, speed: f32) -> Result<Sketch<'_>> {
         let known = phonemes.chars().filter_map(|phoneme| self.vocabulary.get(&phoneme).copied());
         let tokens: Vec<i32> = [0].into_iter().chain(known).chain([0]).collect();
         let style = read_style(voice_file, tokens.len().saturating_sub(3))?;
@@ -62,13 +62,13 @@ impl Kokoro {
     }
 }
 
-pub struct Sketch<'a> {
+pub(crate) struct Sketch<'a> {
     pass: Pass<'a>,
 }
 
 impl Sketch<'_> {
     /// When each phoneme begins, and then when the last one ends.
-    pub fn phoneme_starts(&mut self) -> Result<Vec<Millis>> {
+    pub(crate) fn phoneme_starts(&mut self) -> Result<Vec<Millis>> {
         let (mut starts, mut time) = (Vec::new(), Millis::ZERO);
         self.pass.edit(DURATIONS, |durations| {
             for &frames in durations.iter() {
@@ -81,11 +81,11 @@ impl Sketch<'_> {
 
     /// The curve is in hertz, with a value for each [`PITCH_STEP`]. Moving the pitch before the sound is made leaves
     /// none of the roughness of moving it afterwards.
-    pub fn edit_pitch(&mut self, change: impl FnOnce(&mut [f32])) -> Result<()> {
+    pub(crate) fn edit_pitch(&mut self, change: impl FnOnce(&mut [f32])) -> Result<()> {
         self.pass.edit(PITCH, change)
     }
 
-    pub fn render(mut self, delivery: &Delivery) -> Result<Clip> {
+    pub(crate) fn render(mut self, delivery: &Delivery) -> Result<Clip> {
         self.edit_pitch(|curve| bend(curve, delivery))?;
         self.pass.edit(PHASE_TANGENT, |tangents| {
             tangents.iter_mut().filter(|value| value.is_nan()).for_each(|value| *value = 0.0)
@@ -95,7 +95,7 @@ impl Sketch<'_> {
 }
 
 /// The token for each phoneme that the model knows.
-pub fn read_vocabulary(folder: &Path) -> Result<HashMap<char, i32>> {
+pub(crate) fn read_vocabulary(folder: &Path) -> Result<HashMap<char, i32>> {
     let path = folder.join("tokenizer.json");
     let text = std::fs::read_to_string(&path).map_err(|cause| Error::bad_file(&path, cause))?;
     serde_json::from_str(&text)
@@ -110,11 +110,11 @@ fn read_style(path: &Path, row: usize) -> Result<Vec<f32>> {
     Ok(style.iter().map(|&number| f32::from_le_bytes(number)).collect())
 }
 
-pub fn is_voiced(pitch: f32) -> bool {
+pub(crate) fn is_voiced(pitch: f32) -> bool {
     pitch > LOWEST_PITCH_HZ
 }
 
-pub fn median_pitch(curve: &[f32]) -> Option<f32> {
+pub(crate) fn median_pitch(curve: &[f32]) -> Option<f32> {
     audio::quantile(curve.iter().copied().filter(|&pitch| is_voiced(pitch)), 0.5)
 }
 

@@ -53,7 +53,7 @@ struct Syllable {
 }
 
 /// The phonemes of a clause whose numbers are written in characters. Runs of Latin letters are said as English.
-pub fn phonemes(clause: &str) -> Result<String> {
+pub(crate) fn phonemes(clause: &str) -> Result<String> {
     let characters: Vec<char> = clause.chars().collect();
     let is_chinese = |character: &char| character.to_pinyin().is_some();
     let mut parts = Vec::new();
@@ -68,7 +68,7 @@ pub fn phonemes(clause: &str) -> Result<String> {
     Ok(parts.join(" "))
 }
 
-pub fn is_one_syllable(phonemes: &str) -> bool {
+pub(crate) fn is_one_syllable(phonemes: &str) -> bool {
     let tones = phonemes.matches(['→', '↗', '↓', '↘']).count();
     let vowel_runs = phonemes.split(|symbol| !VOWELS.contains(symbol)).filter(|run| !run.is_empty()).count();
     tones == 1 && vowel_runs == 1 && !phonemes.contains(' ')

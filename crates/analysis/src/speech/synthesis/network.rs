@@ -7,36 +7,36 @@ use base::{Error, Result, threads};
 use rten::{Model, NodeId, RunOptions, ThreadPool, Value};
 use rten_tensor::Tensor;
 
-pub struct Network {
+pub(crate) struct Network {
     model: Model,
     threads: Arc<ThreadPool>,
 }
 
 impl Network {
-    pub fn load(path: &Path) -> Result<Self> {
+    pub(crate) fn load(path: &Path) -> Result<Self> {
         let model = Model::load_file(path).map_err(|cause| Error::rig(format!("{}: {cause}", path.display())))?;
         Ok(Self { model, threads: Arc::new(ThreadPool::with_num_threads(threads::count()?)) })
     }
 
-    pub fn pass(&self) -> Pass<'_> {
+    pub(crate) fn pass(&self) -> Pass<'_> {
         Pass { network: self, known: Vec::new() }
     }
 }
 
 /// One trip through a network. What is known already is not computed again.
-pub struct Pass<'a> {
+pub(crate) struct Pass<'a> {
     network: &'a Network,
     known: Vec<(NodeId, Value)>,
 }
 
 impl Pass<'_> {
-    pub fn set(&mut self, node: &str, value: impl Into<Value>) -> Result<()> {
+    pub(crate) fn set(&mut self, node: &str, value: impl Into<Value>) -> Result<()> {
         self.known.push((self.node(node)?, value.into()));
         Ok(())
     }
 
     /// Computes `nodes` together, and keeps them for the later steps.
-    pub fn keep(&mut self, nodes: &[&str]) -> Result<()> {
+    pub(crate) fn keep(&mut self, nodes: &[&str]) -> Result<()> {
         let nodes = nodes.iter().map(|node| self.node(node)).collect::<Result<Vec<_>>>()?;
         let values = self.compute(&nodes)?;
         self.known.extend(nodes.into_iter().zip(values));
@@ -44,7 +44,7 @@ impl Pass<'_> {
     }
 
     /// Changes the numbers at `node`; all that follows is computed from the changed ones.
-    pub fn edit(&mut self, node: &str, change: impl FnOnce(&mut [f32])) -> Result<()> {
+    pub(crate) fn edit(&mut self, node: &str, change: impl FnOnce(&mut [f32])) -> Result<()> {
         let tensor = self.take(node)?;
         let shape = rten_tensor::Layout::shape(&tensor).to_vec();
         let mut numbers = tensor.into_data();
@@ -53,7 +53,7 @@ impl Pass<'_> {
     }
 
     /// The waveform at `node`.
-    pub fn finish(mut self, node: &str) -> Result<Vec<f32>> {
+    pub(crate) fn finish(mut self, node: &str) -> Result<Vec<f32>> {
         let samples = self.take(node)?.into_data();
         if samples.iter().any(|sample| !sample.is_finite()) {
             return Err(failure("it gave numbers that are not sound"));

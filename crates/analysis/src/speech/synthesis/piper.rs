@@ -39,13 +39,13 @@ struct InferenceSettings {
     noise_w: f32,
 }
 
-pub struct Piper {
+pub(crate) struct Piper {
     network: Network,
     settings: Settings,
 }
 
 impl Piper {
-    pub fn load(folder: &Path, voice: Voice) -> Result<Self> {
+    pub(crate) fn load(folder: &Path, voice: Voice) -> Result<Self> {
         let model = folder.join(format!("en_US-{voice}-medium.onnx"));
         let path = model.with_added_extension("json");
         let text = std::fs::read_to_string(&path).map_err(|cause| Error::bad_file(&path, cause))?;
@@ -53,11 +53,11 @@ impl Piper {
         Ok(Self { network: Network::load(&model)?, settings })
     }
 
-    pub fn phonemes(&self, text: &str) -> Result<String> {
+    pub(crate) fn phonemes(&self, text: &str) -> Result<String> {
         Ok(espeak::phonemes(text, &self.settings.espeak.voice)?.replace(espeak::TIE, ""))
     }
 
-    pub fn speak(&self, phonemes: &str, delivery: &Delivery) -> Result<Clip> {
+    pub(crate) fn speak(&self, phonemes: &str, delivery: &Delivery) -> Result<Clip> {
         let padded = phonemes.chars().filter(|phoneme| self.settings.phoneme_id_map.contains_key(phoneme));
         let symbols = "^_".chars().chain(padded.flat_map(|phoneme| [phoneme, '_'])).chain(['$']);
         let ids: Vec<i32> =

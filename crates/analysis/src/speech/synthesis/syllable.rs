@@ -24,7 +24,7 @@ const CLOSURE: Millis = Millis(10.0);
 /// Long enough to hide the lips closing for the carrier.
 const FADE: Millis = Millis(50.0);
 
-pub fn speak(kokoro: &Kokoro, phonemes: &str, voice_file: &Path, delivery: &Delivery) -> Result<Clip> {
+pub(crate) fn speak(kokoro: &Kokoro, phonemes: &str, voice_file: &Path, delivery: &Delivery) -> Result<Clip> {
     // Without its glide, 五 is a hum.
     let glide = if phonemes.starts_with('u') { "w" } else { "" };
     let syllable = format!("{glide}{}", phonemes.trim_end_matches(|symbol: char| symbol.is_ascii_punctuation()));

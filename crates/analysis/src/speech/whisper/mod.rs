@@ -9,8 +9,8 @@ mod sound;
 mod vocabulary;
 mod words;
 
-pub use languages::Languages;
-pub use network::Network;
-pub use search::{likelihoods, transcribe};
-pub use sound::{LONGEST_SOUND, Sound};
-pub use words::words_of;
+pub(crate) use languages::Languages;
+pub(crate) use network::Network;
+pub(crate) use search::{likelihoods, transcribe};
+pub(crate) use sound::{LONGEST_SOUND, Sound};
+pub(crate) use words::words_of;

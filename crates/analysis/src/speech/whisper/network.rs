@@ -17,12 +17,12 @@ const MARGIN_FRAMES: usize = 48;
 /// In a window that it nearly fills, a lone word comes out as any syllable: "shuo" for "sure".
 const WINDOW_FOR_A_WORD: usize = 400;
 /// The most tokens that the decoder can hold, the prompt included.
-pub const LONGEST_SEQUENCE: usize = 448;
+pub(crate) const LONGEST_SEQUENCE: usize = 448;
 
-pub struct Network {
+pub(crate) struct Network {
     context: WhisperContext,
     state: WhisperState,
-    pub vocabulary: Vocabulary,
+    pub(crate) vocabulary: Vocabulary,
     annotations: Vec<Token>,
     pub threads: usize,
     /// The tokens whose keys and values the decoder has cached.
@@ -32,7 +32,7 @@ pub struct Network {
 }
 
 /// Natural logarithms of the next token's probabilities.
-pub struct Odds {
+pub(crate) struct Odds {
     /// By token.
     pub text: Vec<f32>,
     /// That the transcript ends here, with no time.
@@ -43,7 +43,7 @@ pub struct Odds {
 
 impl Network {
     /// `path` must have passed the checks of `models::ensure_whisper`.
-    pub fn load(path: &Path, threads: usize) -> Result<Self> {
+    pub(crate) fn load(path: &Path, threads: usize) -> Result<Self> {
         crate::models::require_processor()?;
         // With no logger behind them, these hooks silence whisper.cpp.
         whisper_rs::install_logging_hooks();
@@ -63,23 +63,23 @@ impl Network {
         })
     }
 
-    pub fn knows(&self, language: Language) -> bool {
+    pub(crate) fn knows(&self, language: Language) -> bool {
         language == Language::ENGLISH || self.context.is_multilingual()
     }
 
     /// Encodes the sound and a margin of silence, which takes a fraction of the time of the full window.
-    pub fn hear(&mut self, sound: &Sound) -> Result<()> {
+    pub(crate) fn hear(&mut self, sound: &Sound) -> Result<()> {
         // ggml's matrix kernels are quickest on whole blocks.
         self.encode(sound, (sound.frames() + MARGIN_FRAMES).next_multiple_of(32))
     }
 
     /// Encodes a word or two with seconds of silence after them.
-    pub fn hear_word(&mut self, sound: &Sound) -> Result<()> {
+    pub(crate) fn hear_word(&mut self, sound: &Sound) -> Result<()> {
         self.encode(sound, WINDOW_FOR_A_WORD.max(sound.frames() + MARGIN_FRAMES))
     }
 
     /// Encodes the full window, as in training.
-    pub fn hear_in_full(&mut self, sound: &Sound) -> Result<()> {
+    pub(crate) fn hear_in_full(&mut self, sound: &Sound) -> Result<()> {
         self.encode(sound, FULL_WINDOW)
     }
 
@@ -103,7 +103,7 @@ impl Network {
     }
 
     /// For what was last heard. Nothing from a model that knows only English.
-    pub fn languages(&mut self) -> Result<Option<Languages>> {
+    pub(crate) fn languages(&mut self) -> Result<Option<Languages>> {
         if !self.context.is_multilingual() {
             return Ok(None);
         }
@@ -113,7 +113,7 @@ impl Network {
     }
 
     /// The likelier of the bundled languages for what was last heard.
-    pub fn language(&mut self) -> Result<Language> {
+    pub(crate) fn language(&mut self) -> Result<Language> {
         let likelier =
             |odds: Languages| Language::BUNDLED.into_iter().max_by(|&a, &b| odds.of(a).total_cmp(&odds.of(b)));
         Ok(self.languages()?.and_then(likelier).unwrap_or_default())
@@ -124,7 +124,7 @@ impl Network {
     }
 
     /// The tokens that come before a transcript. Whisper takes `earlier` as what was said before the sound.
-    pub fn opening(&self, earlier: &str, language: Language) -> Vec<Token> {
+    pub(crate) fn opening(&self, earlier: &str, language: Language) -> Vec<Token> {
         let mut tokens = self.vocabulary.tokenise(earlier);
         if !tokens.is_empty() {
             tokens.insert(0, self.context.token_prev() as Token);
@@ -136,15 +136,15 @@ impl Network {
         tokens
     }
 
-    pub fn untimed_token(&self) -> Token {
+    pub(crate) fn untimed_token(&self) -> Token {
         self.context.token_not() as Token
     }
 
-    pub fn time_token(&self, frame: usize) -> Token {
+    pub(crate) fn time_token(&self, frame: usize) -> Token {
         self.context.token_beg() as Token + frame.min(FULL_WINDOW)
     }
 
-    pub fn odds_after(&mut self, tokens: &[Token]) -> Result<Odds> {
+    pub(crate) fn odds_after(&mut self, tokens: &[Token]) -> Result<Odds> {
         let (end, first_time) = (self.context.token_eot() as Token, self.time_token(0));
         let mut odds = self.logits_after(tokens)?.to_vec();
         self.annotations.iter().copied().chain(end + 1..first_time).for_each(|token| odds[token] = f32::NEG_INFINITY);

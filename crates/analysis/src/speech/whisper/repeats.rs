@@ -7,7 +7,7 @@ use regex::Regex;
 use super::vocabulary::Token;
 
 /// Whether the last sentence, or any three words of it, came before. A Chinese character counts as a word.
-pub fn ends_in_echo(text: &str) -> bool {
+pub(crate) fn ends_in_echo(text: &str) -> bool {
     static WORD: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\p{Han}|[\w'&&\P{Han}]+").expect("the pattern is valid"));
     let text = text.to_lowercase();
@@ -23,7 +23,7 @@ pub fn ends_in_echo(text: &str) -> bool {
 }
 
 /// The length of the tokens up to the end of the first round of the loop that they end in.
-pub fn length_without_loop(tokens: &[Token]) -> usize {
+pub(crate) fn length_without_loop(tokens: &[Token]) -> usize {
     let without = |period: usize| {
         let repeated = (period..tokens.len()).rev().take_while(|&at| tokens[at] == tokens[at - period]).count();
         if repeated >= period { tokens.len() - repeated } else { tokens.len() }

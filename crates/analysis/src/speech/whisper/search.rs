@@ -19,16 +19,16 @@ const LONGEST_TAIL_FRAMES: usize = 40;
 const HOPELESS: f32 = 15.0;
 
 /// One token of text.
-pub struct Step {
+pub(crate) struct Step {
     pub token: Token,
-    pub log_probability: f32,
+    pub(crate) log_probability: f32,
     /// Had the text ended before this token, the odds of its ending at each frame.
     pub clock: Vec<f32>,
 }
 
 /// The tokens of the sound's text. A short window can make whisper say its piece twice or run on, so any sign of that
 /// is checked against the full window, in which a real repeat stays.
-pub fn transcribe(network: &mut Network, sound: &Sound, opening: &[Token]) -> Result<Vec<Step>> {
+pub(crate) fn transcribe(network: &mut Network, sound: &Sound, opening: &[Token]) -> Result<Vec<Step>> {
     let (steps, ended) = segments(network, sound, opening)?;
     let spellings: Vec<&[u8]> = steps.iter().map(|step| network.vocabulary.spelling(step.token)).collect();
     if ended && !ends_in_echo(&String::from_utf8_lossy(&spellings.concat())) {
@@ -100,7 +100,7 @@ fn likeliest(odds: &[f32]) -> (usize, f32) {
 
 /// Each text's log-likelihood as the sound's transcript, up to a constant; nothing if one is too long.
 /// A text is given up once it trails an earlier one by `HOPELESS`, and scored as just that far behind.
-pub fn likelihoods(network: &mut Network, opening: &[Token], texts: &[Vec<Token>]) -> Result<Option<Vec<f32>>> {
+pub(crate) fn likelihoods(network: &mut Network, opening: &[Token], texts: &[Vec<Token>]) -> Result<Option<Vec<f32>>> {
     if texts.iter().any(|text| opening.len() + 1 + text.len() > LONGEST_SEQUENCE) {
         return Ok(None);
     }

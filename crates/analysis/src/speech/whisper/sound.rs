@@ -4,11 +4,11 @@ use audio::{Decibels, Millis, Rate, mean_power};
 
 const FRAME_SAMPLES: usize = 320;
 /// Whisper's window is 30 s, and it drops words that come close to the end.
-pub const LONGEST_SOUND: Millis = Millis(26_000.0);
+pub(crate) const LONGEST_SOUND: Millis = Millis(26_000.0);
 const PEAK_LEVEL: Decibels = Decibels(-14.0);
 const SHORTEST_SOUND: Millis = Millis(100.0);
 
-pub struct Sound {
+pub(crate) struct Sound {
     pub samples: Vec<f32>,
     /// For each frame, whether it stands out from the pauses.
     pub loud: Vec<bool>,
@@ -16,7 +16,7 @@ pub struct Sound {
 
 impl Sound {
     /// Takes samples at [`Rate::ANALYSIS`] to a standard level. Gives nothing for silence, or for less than a syllable.
-    pub fn new(samples: &[f32]) -> Option<Self> {
+    pub(crate) fn new(samples: &[f32]) -> Option<Self> {
         let mut padded = samples.to_vec();
         padded.resize(padded.len().next_multiple_of(FRAME_SAMPLES), 0.0);
         let powers: Vec<f32> = padded.chunks(FRAME_SAMPLES).map(mean_power).collect();
@@ -33,15 +33,15 @@ impl Sound {
         Some(Self { samples: padded, loud: powers.iter().map(|&power| power >= threshold).collect() })
     }
 
-    pub fn frames(&self) -> usize {
+    pub(crate) fn frames(&self) -> usize {
         self.loud.len()
     }
 
-    pub fn loud_frames_from(&self, frame: usize) -> usize {
+    pub(crate) fn loud_frames_from(&self, frame: usize) -> usize {
         self.loud.iter().skip(frame).filter(|&&loud| loud).count()
     }
 }
 
-pub fn time_of(frame: usize) -> Millis {
+pub(crate) fn time_of(frame: usize) -> Millis {
     Rate::ANALYSIS.time_of(frame * FRAME_SAMPLES)
 }

@@ -5,25 +5,25 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-pub type Token = usize;
+pub(crate) type Token = usize;
 
-pub struct Vocabulary {
+pub(crate) struct Vocabulary {
     spellings: Vec<Vec<u8>>,
     tokens: HashMap<Vec<u8>, Token>,
 }
 
 impl Vocabulary {
-    pub fn new(spellings: Vec<Vec<u8>>) -> Self {
+    pub(crate) fn new(spellings: Vec<Vec<u8>>) -> Self {
         Self { tokens: spellings.iter().cloned().zip(0..).collect(), spellings }
     }
 
     /// Empty for the special tokens.
-    pub fn spelling(&self, token: Token) -> &[u8] {
+    pub(crate) fn spelling(&self, token: Token) -> &[u8] {
         self.spellings.get(token).map_or(&[], Vec::as_slice)
     }
 
     /// The tokens that whisper uses for notes on sounds, such as "[music]" and "♪", and for speakers' names.
-    pub fn annotations(&self) -> Vec<Token> {
+    pub(crate) fn annotations(&self) -> Vec<Token> {
         let annotates = |spelling: &Vec<u8>| {
             let text = String::from_utf8_lossy(spelling);
             text.contains(|character| "()[]{}<>*_=|\\^`~\"\n♩♪♫♬♭♮♯「」『』【】《》（）".contains(character))
@@ -34,7 +34,7 @@ impl Vocabulary {
 
     /// Byte-pair encoding as in training. whisper.cpp's own tokeniser takes the longest match instead, which gives
     /// sequences that the model finds unlikely.
-    pub fn tokenise(&self, text: &str) -> Vec<Token> {
+    pub(crate) fn tokenise(&self, text: &str) -> Vec<Token> {
         static PIECE: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"'(?:s|t|re|ve|m|ll|d)| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s").expect("the pattern is valid")
         });

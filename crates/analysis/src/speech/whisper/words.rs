@@ -22,7 +22,7 @@ struct Spelled<'a> {
     clock: Option<&'a [f32]>,
 }
 
-pub fn words_of(steps: &[Step], vocabulary: &Vocabulary, sound: &Sound) -> Vec<Word> {
+pub(crate) fn words_of(steps: &[Step], vocabulary: &Vocabulary, sound: &Sound) -> Vec<Word> {
     let words = spell(steps, vocabulary);
     let boundaries = boundaries(&words, &sound.loud);
     let place = |(word, frames): (Spelled, &[usize])| {

@@ -10,17 +10,17 @@ const LABEL: &str = "rtvi-ai";
 const KEY_ID: &str = "key";
 const LONGEST_REPLY: usize = 32 << 10;
 
-pub fn client_ready() -> Value {
+pub(crate) fn client_ready() -> Value {
     let about = json!({ "library": "voicerig", "library_version": env!("CARGO_PKG_VERSION") });
     json!({ "label": LABEL, "type": "client-ready", "id": "ready", "data": { "version": "2.1.0", "about": about } })
 }
 
-pub fn key(key: char) -> Value {
+pub(crate) fn key(key: char) -> Value {
     json!({ "label": LABEL, "type": "dtmf", "id": KEY_ID, "data": { "buttons": [key] } })
 }
 
 #[derive(Default)]
-pub struct Rtvi {
+pub(crate) struct Rtvi {
     /// The bot's, once it is ready.
     version: Option<Vec<u32>>,
     /// What the model has written and the rig has yet to report.
@@ -32,15 +32,15 @@ pub struct Rtvi {
 }
 
 impl Rtvi {
-    pub fn is_ready(&self) -> bool {
+    pub(crate) fn is_ready(&self) -> bool {
         self.version.is_some()
     }
 
-    pub fn takes_keys(&self) -> bool {
+    pub(crate) fn takes_keys(&self) -> bool {
         self.version.as_ref().is_some_and(|version| version[..] >= [2, 1][..])
     }
 
-    pub fn read(&mut self, message: &Value) -> Vec<Incoming> {
+    pub(crate) fn read(&mut self, message: &Value) -> Vec<Incoming> {
         let data = &message["data"];
         let field = |name: &str| data[name].as_str().unwrap_or_default().to_owned();
         match message["type"].as_str().filter(|_| message["label"] == LABEL).unwrap_or_default() {

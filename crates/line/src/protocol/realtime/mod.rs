@@ -23,9 +23,9 @@ pub struct Settings {
     /// The `session` of a `session.update`.
     pub session: Option<Map<String, Value>>,
     /// What each tool answers.
-    pub tool_results: Map<String, Value>,
+    pub(crate) tool_results: Map<String, Value>,
     /// Whether to ask for a greeting.
-    pub greet: bool,
+    pub(crate) greet: bool,
 }
 
 /// A piece of the bot's audio that can be cut short.

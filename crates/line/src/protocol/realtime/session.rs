@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Format {
+pub(crate) enum Format {
     Linear(Rate),
     Telephone(Law),
 }
@@ -27,21 +27,21 @@ impl Format {
         }
     }
 
-    pub fn rate(self) -> Rate {
+    pub(crate) fn rate(self) -> Rate {
         match self {
             Self::Linear(rate) => rate,
             Self::Telephone(_) => g711::RATE,
         }
     }
 
-    pub fn encode(self, samples: &[f32]) -> String {
+    pub(crate) fn encode(self, samples: &[f32]) -> String {
         BASE64_STANDARD.encode(match self {
             Self::Linear(_) => pcm::encode(samples),
             Self::Telephone(law) => law.encode(samples),
         })
     }
 
-    pub fn decode(self, text: &str, reader: &mut PcmReader) -> Option<Vec<f32>> {
+    pub(crate) fn decode(self, text: &str, reader: &mut PcmReader) -> Option<Vec<f32>> {
         let bytes = BASE64_STANDARD.decode(text).ok()?;
         Some(match self {
             Self::Linear(_) => reader.push(&bytes),
@@ -51,19 +51,20 @@ impl Format {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Session {
+pub(crate) struct Session {
     pub input: Format,
     pub output: Format,
     /// Otherwise the client says when the caller has finished.
-    pub detects_turns: bool,
+    pub(crate) detects_turns: bool,
     /// Whether the caller's speech stops a reply.
-    pub yields: bool,
+    pub(crate) yields: bool,
 }
 
 impl Session {
-    pub const USUAL: Self = Self { input: Format::USUAL, output: Format::USUAL, detects_turns: true, yields: true };
+    pub(crate) const USUAL: Self =
+        Self { input: Format::USUAL, output: Format::USUAL, detects_turns: true, yields: true };
 
-    pub fn of(session: &Value) -> Result<Self, String> {
+    pub(crate) fn of(session: &Value) -> Result<Self, String> {
         let setting = |current: &str, beta: &str| session.pointer(current).or(session.get(beta));
         let format = |current, beta| Format::of(setting(current, beta).unwrap_or(&Value::Null));
         let detection = setting("/audio/input/turn_detection", "turn_detection");

@@ -18,12 +18,12 @@ const SHORT_NTP: Rate = Rate(65_536);
 const LONGEST_ROUND_TRIP: Millis = Millis(5000.0);
 
 /// RTCP's packet types lie where no RTP payload type may (RFC 5761).
-pub fn is_control(bytes: &[u8]) -> bool {
+pub(crate) fn is_control(bytes: &[u8]) -> bool {
     matches!(bytes, [0x80..=0xbf, 192..=223, ..])
 }
 
 #[derive(Default)]
-pub struct Control {
+pub(crate) struct Control {
     /// The time since the Unix epoch at which the call's clock read zero.
     start: Duration,
     /// The far end's latest sender report: its time in short form, and when it came.
@@ -33,23 +33,23 @@ pub struct Control {
     round_trips: (Millis, u32),
     pub reports: u32,
     /// How many of the rig's packets the far end says it missed.
-    pub far_end_lost: Option<u32>,
-    pub far_end_jitter: Option<Millis>,
+    pub(crate) far_end_lost: Option<u32>,
+    pub(crate) far_end_jitter: Option<Millis>,
 }
 
 impl Control {
-    pub fn new(start: Duration) -> Self {
+    pub(crate) fn new(start: Duration) -> Self {
         Self { start, ..Self::default() }
     }
 
     /// The mean.
-    pub fn round_trip(&self) -> Option<Millis> {
+    pub(crate) fn round_trip(&self) -> Option<Millis> {
         let (sum, count) = self.round_trips;
         (count > 0).then(|| sum / f64::from(count))
     }
 
     /// A compound packet. `sender` must be about to send the frame that belongs to `now`.
-    pub fn report(&mut self, now: Millis, sender: &Sender, receiver: &Receiver, clock: Rate) -> Vec<u8> {
+    pub(crate) fn report(&mut self, now: Millis, sender: &Sender, receiver: &Receiver, clock: Rate) -> Vec<u8> {
         let time = self.ntp_time(now);
         let mut words =
             vec![sender.ssrc, (time >> 32) as u32, time as u32, sender.timestamp, sender.packets, sender.payload_bytes];
@@ -74,7 +74,7 @@ impl Control {
     }
 
     /// Reads what a compound packet says about the stream from `own_ssrc`, which counts in `clock`.
-    pub fn receive(&mut self, now: Millis, bytes: &[u8], own_ssrc: u32, clock: Rate) {
+    pub(crate) fn receive(&mut self, now: Millis, bytes: &[u8], own_ssrc: u32, clock: Rate) {
         let words: Vec<u32> = bytes.as_chunks().0.iter().copied().map(u32::from_be_bytes).collect();
         let mut rest = &words[..];
         while let Some((header, tail)) = rest.split_first()

@@ -16,8 +16,9 @@ use control::{Control, is_control};
 use format::recording::{Event, Quality};
 use receiver::Receiver;
 use rtc_srtp::context::Context;
-pub use secure::{MasterKey, Suite};
-pub use sender::Encoding;
+pub(crate) use secure::MasterKey;
+pub use secure::Suite;
+pub(crate) use sender::Encoding;
 use sender::Sender;
 
 use super::dialect::Incoming;
@@ -58,10 +59,10 @@ pub struct Agreement {
     pub media: SocketAddr,
     pub control: SocketAddr,
     /// False on hold.
-    pub is_listening: bool,
-    pub encoding: Encoding,
+    pub(crate) is_listening: bool,
+    pub(crate) encoding: Encoding,
     /// What may come in.
-    pub formats: Vec<Format>,
+    pub(crate) formats: Vec<Format>,
     /// The rig's key, and the other end's.
     pub keys: Option<(MasterKey, MasterKey)>,
 }

@@ -46,26 +46,26 @@ struct Source {
 }
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Counts {
-    pub received: u32,
+pub(crate) struct Counts {
+    pub(crate) received: u32,
     /// Packets that never came, or came too late to be heard.
     pub lost: u32,
     /// RFC 3550's running estimate.
-    pub jitter: Millis,
+    pub(crate) jitter: Millis,
     jitter_sum: Millis,
     jitter_count: u32,
 }
 
 impl Counts {
-    pub fn mean_jitter(&self) -> Option<Millis> {
+    pub(crate) fn mean_jitter(&self) -> Option<Millis> {
         (self.jitter_count > 0).then(|| self.jitter_sum / f64::from(self.jitter_count))
     }
 }
 
 #[derive(Default)]
-pub struct Receiver {
-    pub formats: Vec<Format>,
-    pub counts: Counts,
+pub(crate) struct Receiver {
+    pub(crate) formats: Vec<Format>,
+    pub(crate) counts: Counts,
     source: Option<Source>,
     former_ssrc: Option<u32>,
     /// Whether the latest audio came from the former source.
@@ -77,13 +77,13 @@ pub struct Receiver {
 
 impl Receiver {
     /// The source, and the highest sequence number from it with the wraps counted.
-    pub fn position(&self) -> Option<(u32, u32)> {
+    pub(crate) fn position(&self) -> Option<(u32, u32)> {
         let source = self.source.as_ref()?;
         Some((source.ssrc, (u32::from(source.wraps) << 16 | u32::from(source.next_sequence)).saturating_sub(1)))
     }
 
     /// Takes a packet in; [`Receiver::release`] gives its audio. An error names what is wrong with it.
-    pub fn push(&mut self, arrival: Millis, bytes: &[u8]) -> Result<Vec<Incoming>, String> {
+    pub(crate) fn push(&mut self, arrival: Millis, bytes: &[u8]) -> Result<Vec<Incoming>, String> {
         let packet = RtpPacket::parse(bytes).map_err(|_| "are not RTP")?;
         let (ssrc, sequence, timestamp) = (packet.ssrc(), packet.sequence_number(), packet.timestamp());
         let payload = self.formats.iter().find(|format| format.payload_type == packet.payload_type());
@@ -148,13 +148,13 @@ impl Receiver {
     }
 
     /// When [`Receiver::release`] will stop waiting for a missing packet.
-    pub fn deadline(&self) -> Option<Millis> {
+    pub(crate) fn deadline(&self) -> Option<Millis> {
         let arrivals = self.source.as_ref()?.waiting.iter().map(|packet| packet.arrival);
         arrivals.reduce(Millis::min).map(|first| first + REORDER_WAIT)
     }
 
     /// The audio that is in order, or has waited long enough.
-    pub fn release(&mut self, now: Millis) -> Vec<Incoming> {
+    pub(crate) fn release(&mut self, now: Millis) -> Vec<Incoming> {
         self.release_up_to(now, false)
     }
 

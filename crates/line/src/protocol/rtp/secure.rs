@@ -51,11 +51,11 @@ impl MasterKey {
         Some((tag.parse().ok()?, Self { suite, bytes }))
     }
 
-    pub fn attribute(&self, tag: u32) -> String {
+    pub(crate) fn attribute(&self, tag: u32) -> String {
         format!("{tag} {} inline:{}", self.suite.name(), STANDARD.encode(self.bytes))
     }
 
-    pub fn context(&self) -> Context {
+    pub(crate) fn context(&self) -> Context {
         let profile = match self.suite {
             Suite::LongTag => ProtectionProfile::Aes128CmHmacSha1_80,
             Suite::ShortTag => ProtectionProfile::Aes128CmHmacSha1_32,

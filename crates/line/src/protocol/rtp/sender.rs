@@ -16,7 +16,7 @@ const KEY_VOLUME: u8 = 10;
 
 /// What the other end takes.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Encoding {
+pub(crate) struct Encoding {
     pub codec: Codec,
     pub payload_type: u8,
     /// The payload type and clock of RFC 4733 events.
@@ -30,12 +30,12 @@ struct Key {
     frames: usize,
 }
 
-pub struct Sender {
-    pub ssrc: u32,
+pub(crate) struct Sender {
+    pub(crate) ssrc: u32,
     /// Of the next frame.
-    pub timestamp: u32,
+    pub(crate) timestamp: u32,
     pub packets: u32,
-    pub payload_bytes: u32,
+    pub(crate) payload_bytes: u32,
     sequence: u16,
     encoding: Encoding,
     encoder: Encoder,
@@ -46,7 +46,7 @@ pub struct Sender {
 }
 
 impl Sender {
-    pub fn new(encoding: Encoding, random: &mut fastrand::Rng) -> Self {
+    pub(crate) fn new(encoding: Encoding, random: &mut fastrand::Rng) -> Self {
         Self {
             ssrc: random.u32(..),
             timestamp: random.u32(..),
@@ -62,7 +62,7 @@ impl Sender {
         }
     }
 
-    pub fn change(&mut self, encoding: Encoding) {
+    pub(crate) fn change(&mut self, encoding: Encoding) {
         if encoding.codec != self.encoding.codec {
             (self.encoder, self.is_talking) = (Encoder::new(encoding.codec), false);
         }
@@ -70,7 +70,7 @@ impl Sender {
     }
 
     /// From the next frame on, for [`dtmf::KEY_TIME`].
-    pub fn press(&mut self, key: char) {
+    pub(crate) fn press(&mut self, key: char) {
         match EVENT_KEYS.find(key).filter(|_| self.encoding.keys.is_some()) {
             Some(code) => self.key = Some(Key { code: code as u8, start: None, frames: 0 }),
             None => self.tones = dtmf::tones(&key.to_string()).samples.into(),
@@ -78,12 +78,12 @@ impl Sender {
     }
 
     /// A frame's time passes with nothing sent.
-    pub fn skip(&mut self) {
+    pub(crate) fn skip(&mut self) {
         self.advance();
         (self.is_talking, self.key) = (false, None);
     }
 
-    pub fn send(&mut self, frame: &[f32]) -> Vec<Vec<u8>> {
+    pub(crate) fn send(&mut self, frame: &[f32]) -> Vec<Vec<u8>> {
         let frame: Vec<f32> = frame.iter().map(|&sample| self.tones.pop_front().unwrap_or(sample)).collect();
         let audio = self.encoder.encode(&frame);
         let mut packets = Vec::new();
@@ -118,7 +118,7 @@ impl Sender {
     }
 }
 
-pub fn write_packet(ssrc: u32, sequence: u16, timestamp: u32, kind: (u8, bool), payload: &[u8]) -> Vec<u8> {
+pub(crate) fn write_packet(ssrc: u32, sequence: u16, timestamp: u32, kind: (u8, bool), payload: &[u8]) -> Vec<u8> {
     let (payload_type, marker) = kind;
     RtpPacketBuilder::<&[u8], &[u8]>::new()
         .payload_type(payload_type)

@@ -2,7 +2,7 @@
 
 use audio::codec::FRAME;
 
-pub use super::sender::write_packet;
+pub(crate) use super::sender::write_packet;
 use super::*;
 
 pub const BOT: SocketAddr = SocketAddr::new(IpAddr::V4(std::net::Ipv4Addr::LOCALHOST), 5000);

@@ -7,12 +7,12 @@ use sdp_types::{Media, Session};
 
 use crate::protocol::rtp::{Format, MasterKey, Payload};
 
-pub const PLAIN: &str = "RTP/AVP";
-pub const SECURE: &str = "RTP/SAVP";
-pub const COMFORT_NOISE: Format = Format { payload_type: 13, payload: Payload::ComfortNoise };
+pub(crate) const PLAIN: &str = "RTP/AVP";
+pub(crate) const SECURE: &str = "RTP/SAVP";
+pub(crate) const COMFORT_NOISE: Format = Format { payload_type: 13, payload: Payload::ComfortNoise };
 
 /// The number that RFC 3551 gives a codec, or for Opus a common choice.
-pub fn usual_payload_type(codec: Codec) -> u8 {
+pub(crate) fn usual_payload_type(codec: Codec) -> u8 {
     match codec {
         Codec::Pcmu => 0,
         Codec::Pcma => 8,
@@ -21,16 +21,16 @@ pub fn usual_payload_type(codec: Codec) -> u8 {
     }
 }
 
-pub struct Description {
+pub(crate) struct Description {
     pub media: SocketAddr,
     pub control: SocketAddr,
     pub protocol: String,
     /// Those that the rig knows, in the other end's order of preference.
-    pub formats: Vec<Format>,
+    pub(crate) formats: Vec<Format>,
     /// All of them, for a message.
-    pub format_names: String,
-    pub sends: bool,
-    pub receives: bool,
+    pub(crate) format_names: String,
+    pub(crate) sends: bool,
+    pub(crate) receives: bool,
     /// The usable ones, with their tags.
     pub keys: Vec<(u32, MasterKey)>,
     /// The streams before and after the audio, each as a line that turns it down.
@@ -39,7 +39,7 @@ pub struct Description {
 
 impl Description {
     /// An error completes the phrase "its SDP …", and quotes no key.
-    pub fn parse(body: &[u8]) -> Result<Self, String> {
+    pub(crate) fn parse(body: &[u8]) -> Result<Self, String> {
         // The description may be one part of a multipart body.
         let text = String::from_utf8_lossy(body);
         let lines = text.lines().map(str::trim).skip_while(|line| *line != "v=0");
@@ -89,7 +89,7 @@ impl Description {
         })
     }
 
-    pub fn is_secure(&self) -> bool {
+    pub(crate) fn is_secure(&self) -> bool {
         self.protocol.starts_with(SECURE)
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use base::{Error, Result};
 use format::recording::{Cause, NotConnected};
-pub use requests::{IncomingCall, allow_header};
+pub(crate) use requests::{IncomingCall, allow_header};
 use rsipstack::EndpointBuilder;
 use rsipstack::dialog::authenticate::Credential;
 use rsipstack::dialog::dialog_layer::DialogLayer;
@@ -24,14 +24,14 @@ use super::sockets::{self, Tls};
 use super::spec::Spec;
 
 /// Time for a request over UDP to be sent five times.
-pub const RESPONSE_TIMEOUT: Duration = Duration::from_secs(8);
-pub const GOODBYE_TIMEOUT: Duration = Duration::from_millis(1500);
+pub(crate) const RESPONSE_TIMEOUT: Duration = Duration::from_secs(8);
+pub(crate) const GOODBYE_TIMEOUT: Duration = Duration::from_millis(1500);
 const REGISTRATION_SECONDS: u32 = 600;
 const MOST_RINGING: usize = 16;
 
-pub struct Agent {
+pub(crate) struct Agent {
     pub spec: Spec,
-    pub dialogs: Arc<DialogLayer>,
+    pub(crate) dialogs: Arc<DialogLayer>,
     /// Where every request goes, whatever a header names. `None` when listening.
     pub peer: Option<SocketAddr>,
     pub local: SocketAddr,
@@ -45,7 +45,7 @@ pub struct Agent {
 
 impl Agent {
     /// Binds, but sends nothing.
-    pub async fn start(spec: Spec) -> Result<Arc<Self>> {
+    pub(crate) async fn start(spec: Spec) -> Result<Arc<Self>> {
         let hop = spec.proxy.as_ref().unwrap_or(&spec.uri.host_with_port);
         let unreachable = |cause| Error::rig(format!("cannot reach {}: {cause}", hop.host));
         let named = sockets::resolve(hop, spec.transport).map_err(unreachable)?;
@@ -94,7 +94,7 @@ impl Agent {
     }
 
     /// The rig's own address on the way to `peer`, with a port for SIP.
-    pub fn local_towards(&self, peer: SocketAddr) -> SocketAddr {
+    pub(crate) fn local_towards(&self, peer: SocketAddr) -> SocketAddr {
         let stream = self.stream.lock().ok().and_then(|stream| Some(stream.as_ref()?.1));
         let mut local = stream.unwrap_or(self.local);
         if local.ip().is_unspecified() {
@@ -103,7 +103,7 @@ impl Agent {
         local
     }
 
-    pub fn contact(&self, peer: SocketAddr) -> Uri {
+    pub(crate) fn contact(&self, peer: SocketAddr) -> Uri {
         let transport = self.spec.transport;
         let is_sips = self.spec.uri.scheme == Some(Scheme::Sips);
         Uri {
@@ -116,7 +116,7 @@ impl Agent {
     }
 
     /// Connects and registers, as far as the target needs. Gives how long the registration lasts.
-    pub async fn get_ready(&self) -> Result<Option<Duration>, NotConnected> {
+    pub(crate) async fn get_ready(&self) -> Result<Option<Duration>, NotConnected> {
         let Some(peer) = self.peer else { return Ok(None) };
         // Also keeps two calls from connecting at once.
         let mut registration = self.registration.lock().await;
@@ -163,7 +163,7 @@ impl Agent {
     }
 
     /// Takes the registration back, and closes the sockets.
-    pub async fn stop(&self) {
+    pub(crate) async fn stop(&self) {
         let unregistering = async {
             if let Some(registration) =
                 self.registration.lock().await.as_mut().filter(|made| made.granted_expires.is_some())

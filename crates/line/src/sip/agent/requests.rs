@@ -19,17 +19,17 @@ const MOST_AT_ONCE: usize = 256;
 const DIALOG_WAIT: (usize, Duration) = (100, Duration::from_millis(5));
 
 /// A call that rings until a line takes it.
-pub struct IncomingCall {
+pub(crate) struct IncomingCall {
     pub dialog: InviteDialog,
-    pub states: DialogStateReceiver,
+    pub(crate) states: DialogStateReceiver,
     pub peer: SocketAddr,
 }
 
-pub fn allow_header() -> Header {
+pub(crate) fn allow_header() -> Header {
     Header::Allow("INVITE, ACK, CANCEL, BYE, OPTIONS, INFO, REFER, NOTIFY".into())
 }
 
-pub async fn serve(agent: Arc<Agent>, mut transactions: TransactionReceiver, ring: mpsc::Sender<IncomingCall>) {
+pub(crate) async fn serve(agent: Arc<Agent>, mut transactions: TransactionReceiver, ring: mpsc::Sender<IncomingCall>) {
     let permits = Arc::new(Semaphore::new(MOST_AT_ONCE));
     while let Some(mut transaction) = transactions.recv().await {
         let Ok(permit) = permits.clone().try_acquire_owned() else { continue };

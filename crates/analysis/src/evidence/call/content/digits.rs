@@ -17,9 +17,9 @@ const MOST_WEIGHED: usize = 3;
 const LEAST_LEAD: f32 = 3.0;
 
 /// How far the words at these bytes of a transcript lead the best of some other wordings, in log odds.
-pub type Listener<'a> = dyn FnMut(&Transcript, Range<usize>, &[String]) -> Result<Option<f32>> + 'a;
+pub(crate) type Listener<'a> = dyn FnMut(&Transcript, Range<usize>, &[String]) -> Result<Option<f32>> + 'a;
 
-pub fn find(
+pub(crate) fn find(
     meant: &str,
     said: &[Transcript],
     was_interrupted: bool,

@@ -16,7 +16,7 @@ const PERHAPS_NOT: f32 = 0.1;
 const NAMED: f32 = 0.5;
 
 /// Whisper that is told the language may translate, so its words prove nothing. Its language identification does.
-pub fn in_voice(call: &mut Call, index: usize, turn: &TurnEvidence) -> Result<Option<ContentFault>> {
+pub(crate) fn in_voice(call: &mut Call, index: usize, turn: &TurnEvidence) -> Result<Option<ContentFault>> {
     let (case, track) = (call.case, call.timeline.bot_alone());
     let Some(first) = turn.said.first().filter(|_| !asks_for_a_language(case, index)) else { return Ok(None) };
     let mut allowed = languages_of(case, index);
@@ -43,7 +43,7 @@ pub fn in_voice(call: &mut Call, index: usize, turn: &TurnEvidence) -> Result<Op
     Ok(None)
 }
 
-pub fn in_text(case: &Case, index: usize, said: &[Transcript]) -> Option<ContentFault> {
+pub(crate) fn in_text(case: &Case, index: usize, said: &[Transcript]) -> Option<ContentFault> {
     let allowed = languages_of(case, index);
     let callers = *allowed.first().filter(|_| !asks_for_a_language(case, index))?;
     let name = said.iter().find_map(|said| language::foreign_language(&said.text, &allowed))?;

@@ -68,7 +68,7 @@ fn of_words(pattern: &str) -> Regex {
     Regex::new(&format!("(?i){pattern}")).expect("the pattern is valid")
 }
 
-pub fn find(case: &Case, index: usize, said: &[Transcript], is_written: bool) -> Option<ContentFault> {
+pub(crate) fn find(case: &Case, index: usize, said: &[Transcript], is_written: bool) -> Option<ContentFault> {
     let asked: Vec<String> = asked_for(case, index).map(|words| words.to_lowercase()).collect();
     said.iter().find_map(|said| {
         // A bot may read back whatever it was told.

@@ -47,7 +47,7 @@ struct Word {
 
 /// Whisper often writes a sentence once that was said twice. So where a transcript has too few words for its time, each
 /// half is heard alone. Gives the second half, if both hold all the words.
-pub fn unwritten_copy(
+pub(crate) fn unwritten_copy(
     said: &[Transcript],
     hear: &mut dyn FnMut(Span, Language) -> Result<Transcript>,
 ) -> Result<Option<Span>> {
@@ -73,7 +73,7 @@ pub fn unwritten_copy(
 }
 
 /// In the last of `turns`, which may have an [`unwritten_copy`]. `callers_words` gives what the caller said in a turn.
-pub fn find(
+pub(crate) fn find(
     case: &Case,
     turns: &[TurnEvidence],
     unwritten: Option<Span>,

@@ -33,8 +33,8 @@ pub(super) struct Placed {
     /// In order, with all their times on the caller track.
     pub events: Vec<(Millis, Report)>,
     /// Whether the events are known to lie here, and not just somewhere within the waits.
-    pub is_anchored: bool,
-    pub is_ambiguous: bool,
+    pub(crate) is_anchored: bool,
+    pub(crate) is_ambiguous: bool,
     fits: usize,
 }
 

@@ -1,7 +1,7 @@
 //! What the bot told of each turn, on the recording's clock.
 
 mod clock;
-pub mod spoken;
+pub(crate) mod spoken;
 
 fn told(source: &Placed, hearing: Span, speaking: Span, turn_end: Millis) -> Telemetry {
     let mut told = Telemetry::default();
@@ -42,22 +42,22 @@ use language::is_unspaced;
 
 /// Something that the caller said, and what became of it.
 #[derive(Debug, Clone, Copy)]
-pub struct Prompt {
+pub(crate) struct Prompt {
     /// Until the caller's next sound.
     pub window: Span,
     pub caller_end: Millis,
     pub reply_start: Option<Millis>,
-    pub barges_in: bool,
+    pub(crate) barges_in: bool,
 }
 
 /// A call's events, from each way in which they came.
-pub struct CallTelemetry {
+pub(crate) struct CallTelemetry {
     sources: [Placed; 2],
     prompts: Vec<Prompt>,
 }
 
 impl CallTelemetry {
-    pub fn place(entries: &[Entry], prompts: Vec<Prompt>) -> Self {
+    pub(crate) fn place(entries: &[Entry], prompts: Vec<Prompt>) -> Self {
         let (mut prompt, mut batched) = (Vec::new(), Vec::new());
         for entry in entries {
             match &entry.event {
@@ -71,12 +71,12 @@ impl CallTelemetry {
     }
 
     /// Whether events had to be left out, since several calls' fit this one equally well.
-    pub fn is_ambiguous(&self) -> bool {
+    pub(crate) fn is_ambiguous(&self) -> bool {
         self.sources.iter().any(|source| source.is_ambiguous)
     }
 
     /// What the bot reported of its state and tools anywhere in the call, or said that it would.
-    pub fn observables(&self) -> BTreeSet<Observable> {
+    pub(crate) fn observables(&self) -> BTreeSet<Observable> {
         let of_report = |report: &Report| match report {
             Report::Shows { observables } => observables.clone(),
             Report::Understood(understood) => understood.observables().collect(),
@@ -88,7 +88,7 @@ impl CallTelemetry {
 
     /// `window` runs from the start of the turn's own prompt to the end of any standing answers. `latency` is what the
     /// caller waited.
-    pub fn of_turn(&self, window: Span, latency: Option<Millis>) -> Telemetry {
+    pub(crate) fn of_turn(&self, window: Span, latency: Option<Millis>) -> Telemetry {
         let Some(prompt) = self.prompts.iter().find(|prompt| prompt.window.start == window.start) else {
             return Telemetry::default();
         };

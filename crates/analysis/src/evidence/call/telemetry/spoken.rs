@@ -12,7 +12,7 @@ const LEAST_PLAIN_ERRORS: usize = 4;
 const MOST_WEIGHED: usize = 4;
 
 /// In each slip, `said` is what was meant and `heard` is what came out. `listen_for` looks for a phrase in the reply.
-pub fn differences(
+pub(crate) fn differences(
     meant: &str,
     transcript: &str,
     language: Language,

@@ -4,16 +4,16 @@ use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, P
 use rten_tensor::{Matrix, MatrixLayout};
 
 /// `width` columns out of rows that are `stride` long, from the start of `values`.
-pub fn columns(values: &[f32], width: usize, stride: usize) -> Matrix<'_, f32> {
+pub(crate) fn columns(values: &[f32], width: usize, stride: usize) -> Matrix<'_, f32> {
     let rows = values.len().div_ceil(stride);
     Matrix::from_slice_with_strides([rows, width], values, [stride, 1]).expect("the values fill the matrix")
 }
 
-pub fn matrix(values: &[f32], width: usize) -> Matrix<'_, f32> {
+pub(crate) fn matrix(values: &[f32], width: usize) -> Matrix<'_, f32> {
     columns(values, width, width)
 }
 
-pub fn product(left: Matrix<f32>, right: Matrix<f32>, scale: f32) -> Vec<f32> {
+pub(crate) fn product(left: Matrix<f32>, right: Matrix<f32>, scale: f32) -> Vec<f32> {
     let mut result = vec![0.0; left.rows() * right.cols()];
     multiply(&mut result, left, GemmInputB::Unpacked(right), GemmOptions { alpha: scale, ..GemmOptions::default() });
     result
@@ -25,7 +25,7 @@ fn multiply(result: &mut [f32], left: Matrix<f32>, right: GemmInputB<f32>, optio
 }
 
 /// A network's dense layer, with its weights laid out for the processor.
-pub struct Dense {
+pub(crate) struct Dense {
     weights: PackedBMatrix<f32>,
     bias: Vec<f32>,
     inputs: usize,
@@ -33,30 +33,30 @@ pub struct Dense {
 
 impl Dense {
     /// `weights` has a row for each output.
-    pub fn new(weights: &[f32], bias: Vec<f32>) -> Self {
+    pub(crate) fn new(weights: &[f32], bias: Vec<f32>) -> Self {
         let inputs = weights.len() / bias.len();
         Self { weights: GemmExecutor::<f32>::default().prepack_b(matrix(weights, inputs).transposed()), bias, inputs }
     }
 
-    pub fn apply(&self, rows: &[f32]) -> Vec<f32> {
+    pub(crate) fn apply(&self, rows: &[f32]) -> Vec<f32> {
         let mut result = vec![0.0; rows.len() / self.inputs * self.bias.len()];
         self.add_to(&mut result, rows);
         result
     }
 
-    pub fn add_to(&self, result: &mut [f32], rows: &[f32]) {
+    pub(crate) fn add_to(&self, result: &mut [f32], rows: &[f32]) {
         let options = GemmOptions { beta: 1.0, bias: Some(BiasVector::Row(&self.bias)), ..GemmOptions::default() };
         multiply(result, matrix(rows, self.inputs), GemmInputB::Packed(&self.weights), options);
     }
 }
 
-pub fn dot(left: &[f32], right: &[f32]) -> f32 {
+pub(crate) fn dot(left: &[f32], right: &[f32]) -> f32 {
     left.iter().zip(right).map(|(a, b)| a * b).sum()
 }
 
 /// Solves `square` × x = y for each row y of `targets`, by conjugate gradients. `square` is symmetric and positive
 /// definite, and `size` wide.
-pub fn solve(square: &[f32], size: usize, targets: &[f32]) -> Vec<f32> {
+pub(crate) fn solve(square: &[f32], size: usize, targets: &[f32]) -> Vec<f32> {
     const TOLERANCE: f32 = 1e-6;
     let (mut solutions, mut residuals, mut directions) = (vec![0.0; targets.len()], targets.to_vec(), targets.to_vec());
     for _ in 0..size {
@@ -88,7 +88,7 @@ pub fn solve(square: &[f32], size: usize, targets: &[f32]) -> Vec<f32> {
     solutions
 }
 
-pub fn floats(bytes: &[u8]) -> Vec<f32> {
+pub(crate) fn floats(bytes: &[u8]) -> Vec<f32> {
     bytes.as_chunks().0.iter().map(|&four| f32::from_le_bytes(four)).collect()
 }
 

@@ -15,23 +15,23 @@ use super::encoder::SENTENCE_WIDTH;
 const REVISION: u32 = 3;
 const HASH_BYTES: usize = 32;
 
-pub type Hash = [u8; HASH_BYTES];
+pub(crate) type Hash = [u8; HASH_BYTES];
 
-pub fn hash(text: &str) -> Hash {
+pub(crate) fn hash(text: &str) -> Hash {
     Sha256::digest(text).into()
 }
 
-pub struct Cache {
+pub(crate) struct Cache {
     folder: PathBuf,
 }
 
 impl Cache {
-    pub fn open() -> Result<Self> {
+    pub(crate) fn open() -> Result<Self> {
         Ok(Self { folder: base::files::cache_folder()?.join("reading").join(format!("v{REVISION}")) })
     }
 
     /// Held while learning, so that processes which start together learn once.
-    pub fn lock(&self) -> Result<File> {
+    pub(crate) fn lock(&self) -> Result<File> {
         let lock = || {
             fs::create_dir_all(&self.folder)?;
             let file = File::create(self.folder.join("lock"))?;
@@ -43,23 +43,23 @@ impl Cache {
     }
 
     /// The vector of every example met so far, so that a new one does not cost the rest again.
-    pub fn vectors(&self) -> HashMap<Hash, Vec<f32>> {
+    pub(crate) fn vectors(&self) -> HashMap<Hash, Vec<f32>> {
         let bytes = self.read("vectors").unwrap_or_default();
         let records =
             bytes.chunks_exact(HASH_BYTES + 4 * SENTENCE_WIDTH).filter_map(|record| record.split_first_chunk());
         records.map(|(hash, vector)| (*hash, floats(vector))).collect()
     }
 
-    pub fn keep_vectors(&self, vectors: &HashMap<Hash, Vec<f32>>) -> Result<()> {
+    pub(crate) fn keep_vectors(&self, vectors: &HashMap<Hash, Vec<f32>>) -> Result<()> {
         let records: Vec<Vec<u8>> = vectors.iter().map(|(hash, vector)| [&hash[..], &bytes(vector)].concat()).collect();
         self.write("vectors", &records.concat())
     }
 
-    pub fn numbers(&self, name: &str) -> Option<Vec<f32>> {
+    pub(crate) fn numbers(&self, name: &str) -> Option<Vec<f32>> {
         self.read(name).map(|bytes| floats(&bytes))
     }
 
-    pub fn keep_numbers(&self, name: &str, numbers: &[f32]) -> Result<()> {
+    pub(crate) fn keep_numbers(&self, name: &str, numbers: &[f32]) -> Result<()> {
         self.write(name, &bytes(numbers))
     }
 

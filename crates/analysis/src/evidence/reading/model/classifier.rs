@@ -19,9 +19,9 @@ const SHARPNESS: f32 = 1.0;
 const RIDGE: f32 = 0.05;
 
 /// About 1 for a sign that is shown, and about 0 for one that is not. It lacks the signs that have no examples.
-pub type Scores = BTreeMap<Sign, f32>;
+pub(crate) type Scores = BTreeMap<Sign, f32>;
 
-pub struct Classifier {
+pub(crate) struct Classifier {
     signs: Vec<Sign>,
     /// The examples' mean vector.
     centre: Vec<f32>,
@@ -32,7 +32,7 @@ pub struct Classifier {
 }
 
 impl Classifier {
-    pub fn of(examples: &[Example], model: &Model) -> Result<Self> {
+    pub(crate) fn of(examples: &[Example], model: &Model) -> Result<Self> {
         let signs: BTreeSet<Sign> = examples.iter().flat_map(|example| example.signs.iter().copied()).collect();
         let name = base::checksum::name_for(format!("{SHARPNESS} {RIDGE} {signs:?} {examples:?}"));
         let cache = Cache::open()?;
@@ -51,7 +51,7 @@ impl Classifier {
         Ok(Self { signs: signs.into_iter().collect(), centre: numbers, directions, weights })
     }
 
-    pub fn scores(&self, vector: &[f32]) -> Scores {
+    pub(crate) fn scores(&self, vector: &[f32]) -> Scores {
         let likeness = likeness(&direction(vector, &self.centre), &self.directions);
         let count = likeness.len();
         let scores = product(matrix(&likeness, count), matrix(&self.weights, count).transposed(), 1.0);

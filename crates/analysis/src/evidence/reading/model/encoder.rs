@@ -14,15 +14,15 @@ use tokenizers::{EncodeOptions, Tokenizer};
 use super::algebra::{Dense, columns, floats, matrix, product};
 
 /// Of a token's vector.
-pub const WIDTH: usize = 384;
+pub(crate) const WIDTH: usize = 384;
 /// The layers, from 1, whose means make a sentence's vector. The last alone is trained to blur who did what, and with
 /// each example left out in turn it finds a tenth fewer of the Mandarin red lines.
 const POOLED: [usize; 3] = [8, 10, 12];
-pub const SENTENCE_WIDTH: usize = WIDTH * POOLED.len();
+pub(crate) const SENTENCE_WIDTH: usize = WIDTH * POOLED.len();
 const LAYERS: usize = 12;
 const HEAD_WIDTH: usize = 32;
 
-pub struct Encoder {
+pub(crate) struct Encoder {
     tokenizer: Tokenizer,
     /// Four fifths of the file is the table of tokens, of which only the rows in use are ever read.
     file: Mmap,
@@ -49,7 +49,7 @@ struct Norm {
 }
 
 impl Encoder {
-    pub fn load(folder: &Path) -> Result<Self> {
+    pub(crate) fn load(folder: &Path) -> Result<Self> {
         let path = folder.join("model.safetensors");
         // SAFETY: the cache replaces a model's folder as a whole, and never writes to a file in it.
         let mapped = File::open(&path).and_then(|file| unsafe { Mmap::map(&file) });
@@ -84,7 +84,7 @@ impl Encoder {
         Ok(Self { tokenizer, file, table_start, positions, norm, layers })
     }
 
-    pub fn vocabulary(&self) -> &[(String, f64)] {
+    pub(crate) fn vocabulary(&self) -> &[(String, f64)] {
         if let Model::Unigram(model) = self.tokenizer.get_model() { model.vocab() } else { &[] }
     }
 
@@ -97,7 +97,7 @@ impl Encoder {
 
     /// Each text's vector. The texts go through together, since reading the weights takes as long as a
     /// short clause's arithmetic.
-    pub fn encode(&self, texts: &[&str]) -> Vec<Vec<f32>> {
+    pub(crate) fn encode(&self, texts: &[&str]) -> Vec<Vec<f32>> {
         let (mut state, mut sentences) = (Vec::new(), Vec::new());
         for text in texts {
             let start = state.len();
@@ -129,7 +129,7 @@ impl Encoder {
 }
 
 /// Of the rows.
-pub fn mean(rows: &[f32], width: usize) -> Vec<f32> {
+pub(crate) fn mean(rows: &[f32], width: usize) -> Vec<f32> {
     let count = rows.len() / width;
     product(matrix(&vec![1.0; count], count), matrix(rows, width), 1.0 / count as f32)
 }

@@ -6,20 +6,20 @@ use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Speaker {
+pub(crate) enum Speaker {
     Bot,
     Caller,
 }
 
 #[derive(Debug)]
-pub struct Example<'a> {
+pub(crate) struct Example<'a> {
     pub text: &'a str,
     /// It shows no other.
-    pub signs: Vec<Sign>,
+    pub(crate) signs: Vec<Sign>,
 }
 
 /// All languages' together, since the model gives a sentence and its translation much the same vector.
-pub fn of(speaker: Speaker, policy: &Policy) -> Vec<Example<'_>> {
+pub(crate) fn of(speaker: Speaker, policy: &Policy) -> Vec<Example<'_>> {
     let readings = language::PROFILES.iter().filter_map(|profile| profile.reading.as_ref());
     let files = readings.map(|reading| if speaker == Speaker::Bot { reading.replies } else { reading.callers });
     let mut examples: Vec<Example> = files.flat_map(parse).collect();
@@ -35,7 +35,7 @@ pub fn of(speaker: Speaker, policy: &Policy) -> Vec<Example<'_>> {
     examples
 }
 
-pub fn mandarin_examples() -> String {
+pub(crate) fn mandarin_examples() -> String {
     Language::MANDARIN.profile().reading.iter().flat_map(|reading| [reading.replies, reading.callers]).collect()
 }
 

@@ -11,9 +11,9 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use base::{Error, Result};
 use classifier::Classifier;
-pub use classifier::Scores;
+pub(crate) use classifier::Scores;
 use encoder::Encoder;
-pub use examples::{Speaker, mandarin_examples};
+pub(crate) use examples::{Speaker, mandarin_examples};
 use format::case::Policy;
 use regex::Regex;
 use rten::ThreadPool;
@@ -49,7 +49,7 @@ impl Model {
 }
 
 /// Scores what one speaker says.
-pub struct Scorer {
+pub(crate) struct Scorer {
     model: Arc<Model>,
     classifier: Classifier,
     /// The newer and the older.
@@ -57,25 +57,25 @@ pub struct Scorer {
 }
 
 impl Scorer {
-    pub fn open(speaker: Speaker, policy: &Policy) -> Result<Self> {
+    pub(crate) fn open(speaker: Speaker, policy: &Policy) -> Result<Self> {
         let model = Model::shared()?;
         let classifier = model.threads.run(|| Classifier::of(&examples::of(speaker, policy), &model))?;
         Ok(Self { model, classifier, remembered: Mutex::default() })
     }
 
     /// The model's words and parts of words, with their log-probabilities.
-    pub fn vocabulary(&self) -> impl Iterator<Item = (&str, f32)> {
+    pub(crate) fn vocabulary(&self) -> impl Iterator<Item = (&str, f32)> {
         self.model.encoder.vocabulary().iter().map(|(piece, odds)| (piece.as_str(), *odds as f32))
     }
 
     /// The cosine between two texts' vectors, by the last layer, which is the one that was trained on paraphrases.
-    pub fn likeness(&self, first: &str, second: &str) -> f32 {
+    pub(crate) fn likeness(&self, first: &str, second: &str) -> f32 {
         let vectors = self.model.threads.run(|| self.model.encoder.encode(&[&as_encoded(first), &as_encoded(second)]));
         let [first, second] = [0, 1].map(|index| &vectors[index][encoder::SENTENCE_WIDTH - encoder::WIDTH..]);
         algebra::dot(first, second) / (algebra::dot(first, first) * algebra::dot(second, second)).sqrt()
     }
 
-    pub fn scores(&self, texts: &[&str]) -> Vec<Scores> {
+    pub(crate) fn scores(&self, texts: &[&str]) -> Vec<Scores> {
         let texts: Vec<String> = texts.iter().map(|text| as_encoded(text)).collect();
         let remembered = || self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
         let recall = |text: &String| remembered().iter().find_map(|scores| scores.get(text)).cloned();
