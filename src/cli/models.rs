@@ -95,7 +95,7 @@ fn for_each(models: &[&Model], cache: &Cache, work: impl Fn(&Model) -> Result<()
     let mut exit = Exit::Passed;
     for model in models {
         match work(model) {
-            Ok(()) => output::print(format!("{:15} ok  {}", model.name, cache.path_of(model).display())),
+            Ok(()) => output::print(format!("{:16} ok  {}", model.name, cache.path_of(model).display())),
             Err(error) => exit = exit.max(output::report_error(&error)),
         }
     }
@@ -115,7 +115,7 @@ fn verify(cache: &Cache, model: &Model) -> Result<()> {
 fn list(cache: &Cache, json: bool) -> Result<Exit> {
     if !json {
         output::print(format!(
-            "{:15} {:7} {:8} {:>9}  {:11} purpose",
+            "{:16} {:7} {:8} {:>9}  {:11} purpose",
             "model", "cached", "default", "download", "licence"
         ));
     }
@@ -130,7 +130,7 @@ fn list(cache: &Cache, json: bool) -> Result<Exit> {
         } else {
             let [cached, default] = [cached, *default].map(|holds| if holds { "yes" } else { "no" });
             let size = DecimalBytes(model.download_bytes()).to_string();
-            output::print(format!("{name:15} {cached:7} {default:8} {size:>9}  {licence:11} {purpose}"));
+            output::print(format!("{name:16} {cached:7} {default:8} {size:>9}  {licence:11} {purpose}"));
         }
     }
     if !json {

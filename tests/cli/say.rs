@@ -84,7 +84,7 @@ fn bad_input_is_named() {
     for (text, out, options, complaint) in [
         ("", "a.wav", &[][..], "no word to say"),
         ("?! …", "a.wav", &[], "no word to say"),
-        ("你好", "a.wav", &["--voice", "john"], "English voice"),
+        ("你好", "a.wav", &["--voice", "john"], "john speaks English"),
         ("Hi", "a.wav", &["--voice", "john", "--language", "zh"], "speaks en"),
         ("Hi", "a.wav", &["--voice", "../john"], "zf_xiaoxiao"),
         ("Hi", "a.wav", &["--anger", "6"], "1..=5"),

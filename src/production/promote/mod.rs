@@ -141,5 +141,6 @@ fn expecting(turn: &Turn, checks: &Map<String, Value>) -> Result<Turn> {
     let mut fields = serde_json::to_value(turn).map_err(Error::rig)?;
     checks.iter().for_each(|(name, value)| fields["expect"][name] = value.clone());
     let turn: Turn = serde_json::from_value(fields).map_err(Error::input)?;
-    turn.problem().map_or(Ok(turn), |problem| Err(Error::input(problem)))
+    let unknown = format::case::field_problem(&turn.expect, &judge::checks::FIELDS).map(|(_, problem)| problem);
+    unknown.or(turn.problem().map(String::from)).map_or(Ok(turn), |problem| Err(Error::input(problem)))
 }

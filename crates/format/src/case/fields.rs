@@ -59,7 +59,7 @@ impl Places {
 }
 
 /// The first field that the table lacks, or whose value is of the wrong kind, and what to say about it.
-pub(crate) fn problem<'a>(expect: &'a Expect, fields: &[Field]) -> Option<(&'a str, String)> {
+pub fn problem<'a>(expect: &'a Expect, fields: &[Field]) -> Option<(&'a str, String)> {
     let declared = || fields.iter().filter_map(|field| Some((field.name, field.value?)));
     expect.declared.iter().find_map(|(name, value)| {
         let problem = match declared().find(|(known, _)| known == name) {
