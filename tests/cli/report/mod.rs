@@ -4,7 +4,6 @@ mod files;
 mod listening;
 mod page;
 
-
 use crate::rig::project::Project;
 use crate::rig::text_peer::TextPeer;
 

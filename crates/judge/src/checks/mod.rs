@@ -11,6 +11,7 @@ pub(crate) mod conversation;
 pub(crate) mod definition;
 pub(crate) mod ending;
 pub mod hearing;
+mod length;
 pub mod memory;
 pub mod progress;
 pub(crate) mod recognition;
@@ -51,6 +52,7 @@ pub static CHECKS: &[&Definition] = &[
     &timing::ANSWER_MS,
     &timing::STOPS_WITHIN_MS,
     &timing::KEEPS_TALKING,
+    &length::MAX_REPLY_MS,
     &turn_taking::DEAD_AIR,
     &turn_taking::CUTS_IN,
     &turn_taking::UNPROMPTED,

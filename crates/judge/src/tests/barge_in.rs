@@ -29,3 +29,15 @@ fn a_limit_inside_the_range_of_a_stop_time_decides_nothing() {
         assert_eq!(outcomes("keeps_talking: true", stop), [talks_on], "{stop:?}");
     }
 }
+
+#[test]
+fn a_reply_is_held_to_its_length_unless_it_was_cut_short_or_written() {
+    let mut call = Call::new("", &[("expect: {max_reply_ms: 3000}", ""), ("", "")]);
+    assert_eq!(call.outcomes("max_reply_ms"), [Outcome::Skipped]);
+    call.evidence.target.is_text = false;
+    for (end, is_cut, outcome) in [(3100.0, false, Pass), (3101.0, true, Fail), (900.0, true, Inconclusive)] {
+        call.evidence.turns[0].timing.reply_end = Some(Millis(end));
+        call.evidence.turns[1].stop = is_cut.then(Delay::default);
+        assert_eq!(call.outcomes("max_reply_ms"), [outcome]);
+    }
+}
