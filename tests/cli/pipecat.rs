@@ -57,7 +57,7 @@ fn a_pipecat_bot_with_slow_tools_fillers_and_background_sound_passes_with_no_set
 }
 
 #[test]
-fn a_pipecat_server_answers_yields_and_takes_keys_over_its_own_serializer_and_twilios() {
+fn a_pipecat_server_answers_yields_and_takes_keys_over_its_own_serializer_and_the_carriers() {
     let project = Project::new();
     let reply = speech("Your parcel left our warehouse and arrives on Friday.", REPLY_RATE);
     write_wav(&project.path("reply.wav"), &reply, REPLY_RATE);
@@ -81,8 +81,12 @@ fn a_pipecat_server_answers_yields_and_takes_keys_over_its_own_serializer_and_tw
     assert!(events.contains("Your parcel left our warehouse"));
     assert_eq!(printed.next().unwrap(), "key 7");
 
-    std::fs::remove_dir_all(project.path("run")).unwrap();
-    project.run(&format!("twilio+ws://{address}/twilio#{waits}&parameter=plan: gold")).exits(0);
-    assert!(project.turn(1)["heard"].is_null(), "Twilio carries no telemetry");
-    assert_eq!(printed.take(2).collect::<Vec<_>>(), ["twilio {'plan': 'gold'}", "key 7"]);
+    for (line, options, start) in
+        [("twilio", "&parameter=plan: gold", "{'plan': 'gold'}"), ("telnyx", "", "+12025550100")]
+    {
+        std::fs::remove_dir_all(project.path("run")).unwrap();
+        project.run(&format!("{line}+ws://{address}/{line}#{waits}{options}")).exits(0);
+        assert!(project.turn(1)["heard"].is_null(), "a carrier carries no telemetry");
+        assert_eq!(printed.by_ref().take(2).collect::<Vec<_>>(), [&format!("{line} {start}"), "key 7"]);
+    }
 }

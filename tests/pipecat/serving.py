@@ -1,4 +1,4 @@
-"""Serves a Pipecat bot on loopback: its protobuf frames at /pipecat, and Twilio Media Streams at /twilio."""
+"""Serves a Pipecat bot on loopback: its protobuf frames at /pipecat, and telephony at /twilio and /telnyx."""
 
 import socket
 import sys
@@ -11,6 +11,7 @@ from pipecat.pipeline.worker import PipelineWorker
 from pipecat.runner.utils import parse_telephony_websocket
 from pipecat.serializers.base_serializer import FrameSerializer
 from pipecat.serializers.protobuf import ProtobufFrameSerializer
+from pipecat.serializers.telnyx import TelnyxFrameSerializer
 from pipecat.serializers.twilio import TwilioFrameSerializer
 from pipecat.transports.websocket.fastapi import FastAPIWebsocketTransport
 from pipecat.workers.runner import WorkerRunner
@@ -33,6 +34,16 @@ def serve(converse: Callable[[WebSocket, FrameSerializer], Awaitable[None]]) -> 
         # With auto hang-up, Pipecat would call Twilio's API.
         params = TwilioFrameSerializer.InputParams(auto_hang_up=False)
         await converse(websocket, TwilioFrameSerializer(call["stream_id"], params=params))
+
+    @app.websocket("/telnyx")
+    async def telnyx_call(websocket: WebSocket) -> None:
+        await websocket.accept()
+        provider, call = await parse_telephony_websocket(websocket)
+        print(provider, call["from"], flush=True)
+        params = TelnyxFrameSerializer.InputParams(auto_hang_up=False)
+        await converse(
+            websocket, TelnyxFrameSerializer(call["stream_id"], call["outbound_encoding"], "PCMU", params=params)
+        )
 
     logger.remove()
     logger.add(sys.stderr, level="WARNING")

@@ -1,6 +1,7 @@
 //! The table of lines that carry audio. To add one, write its dialect and its options in a new file, and list it here.
 
 mod audiosocket;
+mod telnyx;
 mod websockets;
 
 use base::{Error, Result, suggestion};
@@ -15,6 +16,7 @@ const LINES: &[(&[&str], NewDialer)] = &[
     (&["sip", "sips"], sip::dialer),
     (&["ws", "wss"], websockets::raw_pcm),
     (&["twilio+ws", "twilio+wss"], websockets::twilio),
+    (&["telnyx+ws", "telnyx+wss"], telnyx::dialer),
     (&["pipecat+ws", "pipecat+wss"], websockets::pipecat),
     (&["realtime+ws", "realtime+wss"], websockets::realtime),
     (&["xiaozhi+ws", "xiaozhi+wss"], websockets::xiaozhi),
