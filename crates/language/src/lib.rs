@@ -8,6 +8,7 @@
 mod align;
 pub mod apology;
 mod en;
+mod es;
 mod fold;
 mod foreign;
 mod language;
@@ -51,7 +52,7 @@ pub use word::{SHORTEST_PAUSE, Word, joined};
 pub use written::spoken;
 pub use zh::{Speller, same_tones, simplified, tonal_opposites};
 
-pub const PROFILES: &[&Profile] = &[&en::PROFILE, &zh::PROFILE];
+pub const PROFILES: &[&Profile] = &[&en::PROFILE, &zh::PROFILE, &es::PROFILE];
 
 impl Language {
     pub fn profile(self) -> &'static Profile {
