@@ -8,6 +8,7 @@ use crate::g711::Law;
 use crate::{LiveResampler, Millis, Rate, g711, pcm};
 
 pub const RATE: Rate = Rate(16_000);
+pub const FRAME: Millis = Millis(20.0);
 const LONGEST_OPUS_PACKET: Millis = Millis(120.0);
 const OPUS_BITS_PER_SECOND: i32 = 32_000;
 const MOST_OPUS_BYTES: usize = 1000;
@@ -104,9 +105,7 @@ impl Decoder {
     pub fn decode(&mut self, payload: &[u8]) -> Option<Vec<f32>> {
         match self {
             Self::G711(law, resampler) => Some(resampler.push(g711::RATE, &law.decode(payload))),
-            Self::G722(decoder) => {
-                Some(decoder.decode(payload).into_iter().map(|sample| f32::from(sample) / 32768.0).collect())
-            }
+            Self::G722(decoder) => Some(decoder.decode(payload).into_iter().map(pcm::from_i16).collect()),
             Self::Opus(decoder) => {
                 let mut samples = vec![0.0; RATE.samples_in(LONGEST_OPUS_PACKET)];
                 let length = decoder.decode_float(payload, &mut samples, false).ok()?;
@@ -116,8 +115,6 @@ impl Decoder {
         }
     }
 }
-
-pub const FRAME: Millis = Millis(20.0);
 
 #[cfg(test)]
 mod tests {
@@ -140,8 +137,8 @@ mod tests {
             let output = through(codec, &sweep);
             assert_eq!(output.len(), sweep.len());
             assert!((mean_power(&output) / mean_power(&sweep) - 1.0).abs() < 0.2, "{codec:?}");
-            let likeness = |lag: &usize| sweep.iter().zip(&output[*lag..]).map(|(a, b)| a * b).sum::<f32>();
-            let lag = (0..200).max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap();
+            let correlation = |lag: &usize| sweep.iter().zip(&output[*lag..]).map(|(a, b)| a * b).sum::<f32>();
+            let lag = (0..200).max_by(|a, b| correlation(a).total_cmp(&correlation(b))).unwrap();
             // The resamplers around G.711 are both the rig's, one each way.
             let expected = codec.delay() * if matches!(codec, Codec::Pcmu | Codec::Pcma) { 2.0 } else { 1.0 };
             assert!((RATE.time_of(lag) - expected).abs().0 < 0.2, "{codec:?}: {lag} samples");

@@ -29,6 +29,6 @@ impl Law {
             Self::Mu => PcmuDecoder::new().decode(bytes),
             Self::A => PcmaDecoder::new().decode(bytes),
         };
-        samples.into_iter().map(|sample| f32::from(sample) / 32768.0).collect()
+        samples.into_iter().map(pcm::from_i16).collect()
     }
 }

@@ -28,14 +28,8 @@ impl LiveResampler {
     pub const DELAY: Millis = Millis(2.0);
 
     pub fn new(to: Rate) -> Self {
-        Self {
-            from: to,
-            to,
-            filters: vec![vec![1.0]],
-            history: vec![0.0; to.samples_in(Self::DELAY)],
-            due: 0,
-            lead: Millis::ZERO,
-        }
+        let history = vec![0.0; to.samples_in(Self::DELAY)];
+        Self { from: to, to, filters: vec![vec![1.0]], history, due: 0, lead: Millis::ZERO }
     }
 
     /// `from` is above zero, and may change between calls.

@@ -4,6 +4,10 @@ pub(crate) fn to_i16(sample: f32) -> i16 {
     (sample * 32768.0).round() as i16
 }
 
+pub(crate) fn from_i16(sample: i16) -> f32 {
+    f32::from(sample) / 32768.0
+}
+
 pub fn encode(samples: &[f32]) -> Vec<u8> {
     samples.iter().flat_map(|&sample| to_i16(sample).to_le_bytes()).collect()
 }
@@ -18,7 +22,7 @@ impl PcmReader {
     pub fn push(&mut self, bytes: &[u8]) -> Vec<f32> {
         self.pending.extend_from_slice(bytes);
         let (pairs, odd) = self.pending.as_chunks::<2>();
-        let samples = pairs.iter().map(|&pair| f32::from(i16::from_le_bytes(pair)) / 32768.0).collect();
+        let samples = pairs.iter().map(|&pair| from_i16(i16::from_le_bytes(pair))).collect();
         self.pending = odd.to_vec();
         samples
     }

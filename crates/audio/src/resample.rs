@@ -61,9 +61,7 @@ impl Resampler {
         for (from, to) in self.pending.chunks_exact(block_in).zip(output.chunks_exact_mut(block_out)) {
             let from = InterleavedSlice::new(from, 1, block_in).expect("the block has the stated length");
             let mut to = InterleavedSlice::new_mut(to, 1, block_out).expect("the block has the stated length");
-            filter
-                .process_into_buffer(&from, &mut to, None)
-                .expect("the blocks have the sizes that the filter asked for");
+            filter.process_into_buffer(&from, &mut to, None).expect("the filter asked for these block sizes");
         }
         self.pending.drain(..blocks * block_in);
         let early = self.delay_left.min(output.len());

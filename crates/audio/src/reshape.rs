@@ -6,26 +6,25 @@
 use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
 
+use smart_default::SmartDefault;
+
 use super::pitch::{Contour, FRAME_STEP};
 use super::{Hertz, Semitones, pitch, quantile};
 use crate::{Clip, Decibels, Millis, Rate, mean_power};
 
 /// The default changes nothing.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, SmartDefault)]
 pub struct Shape {
     /// Scales the pitch's movement around its median, in semitones: 0 is a monotone.
+    #[default(1.0)]
     pub pitch_range: f32,
     pub pitch_shift_st: f32,
     /// Scales the level's movement around its median, in decibels.
+    #[default(1.0)]
     pub energy_range: f32,
     /// 2 is twice as fast. Taken as at least 0.25.
+    #[default(1.0)]
     pub pace: f32,
-}
-
-impl Default for Shape {
-    fn default() -> Self {
-        Self { pitch_range: 1.0, pitch_shift_st: 0.0, energy_range: 1.0, pace: 1.0 }
-    }
 }
 
 const SLOWEST_PACE: f32 = 0.25;
@@ -125,13 +124,13 @@ fn pulses(clip: &Clip, contour: &Contour) -> Vec<usize> {
 fn next_pulse(samples: &[f32], pulse: usize, period: usize, direction: isize) -> Option<usize> {
     let around = |centre: usize| samples.get(centre.checked_sub(period / 2)?..centre + period / 2);
     let model = around(pulse)?;
-    let likenesses = ((period - period / 6).max(1)..=period + period / 6).filter_map(|distance| {
+    let correlations = ((period - period / 6).max(1)..=period + period / 6).filter_map(|distance| {
         let centre = pulse.checked_add_signed(direction * distance as isize)?;
         let other = around(centre)?;
         let product: f32 = model.iter().zip(other).map(|(a, b)| a * b).sum();
         Some((centre, product / mean_power(other).sqrt().max(1e-9)))
     });
-    likenesses.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(centre, _)| centre)
+    correlations.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(centre, _)| centre)
 }
 
 /// Each grain fades out as the next fades in.
@@ -249,12 +248,8 @@ mod tests {
             let rate = Rate([1000, 8000, 16_000, 44_100][round % 4]);
             let clip = Clip::new(Rate::ANALYSIS, voice.samples[..length].to_vec()).resampled(rate);
             let mut factor = || 4.0 * random.f32();
-            let shape = Shape {
-                pitch_range: factor(),
-                pitch_shift_st: 12.0 * factor() - 24.0,
-                energy_range: factor(),
-                pace: factor(),
-            };
+            let (pitch_range, pitch_shift_st) = (factor(), 12.0 * factor() - 24.0);
+            let shape = Shape { pitch_range, pitch_shift_st, energy_range: factor(), pace: factor() };
             assert!(reshape(&clip, &shape).samples.iter().all(|sample| sample.abs() <= 1.0), "{shape:?}");
         }
     }

@@ -105,7 +105,7 @@ impl Span {
     }
 }
 
-/// By the local clock, as people mean a deadline.
+/// The local date, since deadlines are meant in local time.
 pub fn today() -> chrono::NaiveDate {
     chrono::Local::now().date_naive()
 }
@@ -115,7 +115,7 @@ pub fn today() -> chrono::NaiveDate {
 pub struct Rate(pub u32);
 
 impl Rate {
-    /// What whisper hears, and what every measurement works at.
+    /// The rate of whisper's input, and of every measurement.
     pub const ANALYSIS: Self = Self(16_000);
 
     pub fn time_of(self, samples: usize) -> Millis {

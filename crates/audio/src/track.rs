@@ -114,11 +114,8 @@ pub struct TrackWriter {
 
 impl TrackWriter {
     pub fn new(rate: Rate) -> Self {
-        Self {
-            resampler: Resampler::new(rate, Rate::ANALYSIS),
-            store: SpooledTempFile::new(BYTES_IN_MEMORY),
-            stored: 0,
-        }
+        let resampler = Resampler::new(rate, Rate::ANALYSIS);
+        Self { resampler, store: SpooledTempFile::new(BYTES_IN_MEMORY), stored: 0 }
     }
 
     pub fn push(&mut self, samples: &[f32]) -> Result<()> {
@@ -155,10 +152,8 @@ mod tests {
             let track = Track::from_clip(&clip).unwrap().delayed(Millis(shift as f64 / 16.0));
             let start = random.usize(..260);
             let range = start..start + random.usize(..260);
-            let expected: Vec<f32> = range
-                .clone()
-                .map(|n| n.checked_add_signed(-shift).and_then(|n| clip.samples.get(n).copied()).unwrap_or(0.0))
-                .collect();
+            let sample_at = |n: usize| clip.samples.get(n.checked_add_signed(-shift)?).copied();
+            let expected: Vec<f32> = range.clone().map(|n| sample_at(n).unwrap_or(0.0)).collect();
             assert_eq!(track.samples(range).unwrap(), expected);
         }
     }

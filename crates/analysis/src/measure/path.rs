@@ -90,10 +90,8 @@ mod tests {
 
     #[test]
     fn other_sound_or_silence_is_no_path() {
-        for recorded in (1..20)
-            .map(|n| hiss(fastrand::Rng::with_seed(n).u64(..)))
-            .chain([Clip::silence(Rate::ANALYSIS, Millis(3000.0))])
-        {
+        let others = (1..20).map(|n| hiss(fastrand::Rng::with_seed(n).u64(..)));
+        for recorded in others.chain([Clip::silence(Rate::ANALYSIS, Millis(3000.0))]) {
             assert_eq!(probe(&track(&hiss(1), 250.0), SPAN, &track(&recorded, 300.0)).unwrap(), None);
         }
     }

@@ -52,6 +52,11 @@ impl HubFile {
     pub fn name(&self) -> &str {
         self.path.rsplit_once('/').map_or(&self.path, |(_, name)| name)
     }
+
+    #[cfg(test)]
+    pub(super) fn holding(path: &str, body: &[u8]) -> Self {
+        Self { path: path.into(), bytes: body.len() as u64, sha256: base::checksum::of_bytes(body) }
+    }
 }
 
 pub fn find(name: &str) -> Result<&'static Model> {

@@ -6,6 +6,7 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use base::{Error, Result};
+use itertools::Itertools;
 use safetensors::Dtype;
 use safetensors::tensor::{Metadata, TensorInfo};
 use serde::de::DeserializeOwned;
@@ -86,14 +87,12 @@ fn read_vocabulary(path: &Path) -> Result<Vec<Vec<u8>>> {
     let byte_of: HashMap<char, u8> = as_itself.chain(('\u{100}'..).zip(others)).collect();
 
     let ids: HashMap<String, usize> = read_json(path)?;
-    let mut tokens: Vec<(usize, String)> =
-        ids.into_iter().filter(|(token, _)| token != "<|endoftext|>").map(|(token, id)| (id, token)).collect();
-    tokens.sort_unstable();
+    let tokens = ids.into_iter().filter(|(token, _)| token != "<|endoftext|>").map(|(token, id)| (id, token));
     let decode = |(place, (id, token)): (usize, (usize, String))| {
         let bytes: Option<Vec<u8>> = token.chars().map(|character| byte_of.get(&character).copied()).collect();
         bytes.filter(|_| place == id).ok_or_else(|| Error::bad_file(path, format!("token {place} is not whisper's")))
     };
-    tokens.into_iter().enumerate().map(decode).collect()
+    tokens.sorted_unstable().enumerate().map(decode).collect()
 }
 
 /// Leaves the file at the start of the tensors' data.

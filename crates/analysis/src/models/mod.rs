@@ -24,7 +24,7 @@ pub(crate) fn is_cached(name: &str) -> bool {
     find(name).and_then(|model| Ok(Cache::of_user()?.holds(model))).unwrap_or(false)
 }
 
-/// A sound ggml file for a whisper model given as a catalogue name, a ggml file or a folder of safetensors.
+/// A checked ggml file for a whisper model given as a catalogue name, a ggml file or a folder of safetensors.
 pub(crate) fn ensure_whisper(name_or_path: &str) -> Result<PathBuf> {
     let path = Path::new(name_or_path);
     let named = CATALOGUE.iter().filter(|model| model.is_whisper());

@@ -1,4 +1,4 @@
-//! Takes a model's files out of its makers' Python package. Their own pip knows the user's index and proxy.
+//! Takes a model's files out of its makers' Python package. The user's pip knows their index and proxy.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -52,13 +52,7 @@ mod tests {
         writer.start_file("maker/weights.bin", zip::write::SimpleFileOptions::default()).unwrap();
         writer.write_all(b"weights").unwrap();
         writer.finish().unwrap();
-        let take = |path, body: &[u8]| {
-            unpack(
-                &wheel,
-                &HubFile { path: String::from(path), bytes: 7, sha256: checksum::of_bytes(body) },
-                folder.path(),
-            )
-        };
+        let take = |path: &str, body: &[u8]| unpack(&wheel, &HubFile::holding(path, body), folder.path());
         assert!(take("src/maker/weights.bin", b"another").unwrap_err().to_string().contains("SHA-256"));
         assert!(take("src/maker/missing.bin", b"weights").unwrap_err().to_string().contains("missing.bin"));
         assert!(!folder.path().join("weights.bin").exists());

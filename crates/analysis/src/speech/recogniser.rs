@@ -12,9 +12,9 @@ use crate::models;
 
 /// The glossary shares the decoder's 448 tokens with the transcript.
 const GLOSSARY_TOKENS: usize = 120;
-/// Alone, "No." is far commoner than "Now.", which whisper does not allow for. So an answer wins from this far behind,
-/// as the natural logarithm of the odds.
-const HEAD_START_OF_ANSWER: f32 = 1.5;
+/// Alone, "No." is far commoner than "Now.", which whisper does not allow for. So a listed short answer gets this
+/// bonus to its log-likelihood.
+const ANSWER_BONUS: f32 = 1.5;
 
 pub struct Recogniser {
     model: String,
@@ -54,7 +54,7 @@ impl Recogniser {
     /// It runs on `VOICERIG_THREADS` threads, or else on up to four.
     pub fn load(model: &str) -> Result<Self> {
         let threads = base::threads::count()?;
-        let network = Network::load(&models::ensure_whisper(model)?, 1)?;
+        let network = Network::load(&models::ensure_whisper(model)?)?;
         Ok(Self { model: model.into(), network, glossary: Vec::new() }.with_threads(threads))
     }
 
@@ -69,10 +69,8 @@ impl Recogniser {
         self.glossary = terms.iter().map(|term| term.trim().to_owned()).filter(|term| !term.is_empty()).collect();
         let tokens = self.network.vocabulary.tokenise(&self.glossary.join(", ")).len();
         if tokens > GLOSSARY_TOKENS {
-            let advice = "keep the terms that whisper gets wrong";
-            return Err(Error::input(format!(
-                "the glossary is {tokens} tokens long and {GLOSSARY_TOKENS} fit; {advice}"
-            )));
+            let excess = format!("the glossary is {tokens} tokens long and {GLOSSARY_TOKENS} fit");
+            return Err(Error::input(format!("{excess}; keep the terms that whisper gets wrong")));
         }
         Ok(self)
     }
@@ -83,7 +81,7 @@ impl Recogniser {
         self.network.knows(language).then_some(()).ok_or_else(refusal)
     }
 
-    /// The likelier of English and Mandarin; nothing for silence. Recognising the same clip next reuses this work.
+    /// The likeliest bundled language; nothing for silence. Recognising the same clip next reuses this work.
     pub(crate) fn language_of(&mut self, clip: &Clip) -> Result<Option<Language>> {
         let Some(sound) = first_sound(clip) else { return Ok(None) };
         self.network.hear(&sound)?;
@@ -98,7 +96,7 @@ impl Recogniser {
         self.network.languages()
     }
 
-    /// With no language given, takes the likelier of English and Mandarin. The clip may have any rate and length.
+    /// With no language given, takes the likeliest bundled one. The clip may have any rate and length.
     pub fn recognise(&mut self, clip: &Clip, mut language: Option<Language>) -> Result<Recognition> {
         language.map_or(Ok(()), |language| self.require(language))?;
         let samples = clip.resampled(Rate::ANALYSIS).samples;
@@ -132,13 +130,12 @@ impl Recogniser {
         if let [word] = &mut words[..] {
             let alikes = language::sound_alikes(&word.text, language);
             let words_of = |wording: &str| language::normalize(wording, language);
-            if let Some(answer) =
-                answers.iter().copied().find(|it| alikes.iter().any(|alike| words_of(alike) == words_of(it)))
-            {
+            let sounds_alike = |answer: &&str| alikes.iter().any(|alike| words_of(alike) == words_of(answer));
+            if let Some(answer) = answers.iter().copied().find(sounds_alike) {
                 let texts =
                     [word.text.as_str(), answer].map(|text| self.network.vocabulary.tokenise(&format!("{lead}{text}")));
                 let odds = whisper::likelihoods(&mut self.network, &opening, &texts)?;
-                if let Some(lead) = odds.map(|odds| odds[1] - odds[0]).filter(|lead| *lead > -HEAD_START_OF_ANSWER) {
+                if let Some(lead) = odds.map(|odds| odds[1] - odds[0]).filter(|lead| *lead > -ANSWER_BONUS) {
                     // What whisper gave to either spelling goes to the answer.
                     (word.text, word.confidence) = (answer.into(), (word.confidence * (1.0 + lead.exp())).min(1.0));
                 }

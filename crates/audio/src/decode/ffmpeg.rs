@@ -25,10 +25,8 @@ pub(crate) fn open(path: &Path, codec: &str) -> Result<Opened, String> {
     };
     if !finished.status.success() {
         let said = String::from_utf8_lossy(&finished.stderr);
-        return Err(format!(
-            "it is in {codec}, and ffmpeg cannot read it: {}",
-            said.lines().last().unwrap_or("it failed")
-        ));
+        let last_line = said.lines().last().unwrap_or("it failed");
+        return Err(format!("it is in {codec}, and ffmpeg cannot read it: {last_line}"));
     }
     wav::open(decoded)
         .map_err(|(Refusal::Codec(cause) | Refusal::Other(cause))| format!("ffmpeg gave no audio: {cause}"))

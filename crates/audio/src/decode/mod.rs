@@ -41,7 +41,7 @@ struct Opened {
 
 /// Why a file was not opened.
 enum Refusal {
-    /// It is sound, in a codec of this name that is not built in.
+    /// It is audio, in a codec of this name that is not built in.
     Codec(String),
     Other(String),
 }
@@ -90,10 +90,7 @@ impl Decoder {
 
     /// The next block, one vector per channel.
     pub fn next_block(&mut self) -> Result<Option<Block>> {
-        match self.first_block.take() {
-            Some(block) => Ok(Some(block)),
-            None => self.decode(),
-        }
+        if self.first_block.is_some() { Ok(self.first_block.take()) } else { self.decode() }
     }
 
     /// The next block, with its channels averaged.
@@ -133,10 +130,8 @@ impl Decoder {
         if frames as f64 / f64::from(self.rate.0) > self.longest.seconds() {
             let minutes = self.longest.seconds() / 60.0;
             let limit = if minutes > 60.0 { format!("{} hours", minutes / 60.0) } else { format!("{minutes} minutes") };
-            return Err(Error::bad_file(
-                &self.path,
-                format!("it is longer than the limit of {limit}; cut it into parts"),
-            ));
+            let cause = format!("it is longer than the limit of {limit}; cut it into parts");
+            return Err(Error::bad_file(&self.path, cause));
         }
         Ok(())
     }

@@ -52,7 +52,7 @@ impl Header {
                 .map_err(|_| damaged("it ends before any audio"))?;
             let (size, body) = (number(&head[4..], is_big_endian), next + head.len() as u64);
             if head.starts_with(b"data") {
-                // With no audio, the whole's size is right and takes in whatever follows. A stream's never is.
+                // A data size of 0 means no audio only if the RIFF size matches the file, which a stream's never does.
                 let is_complete = number(&start[4..8], is_big_endian) + 8 == end;
                 let length = match size {
                     UNSTATED => large_size.filter(|&size| size > 0).unwrap_or(u64::MAX),

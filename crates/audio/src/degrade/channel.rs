@@ -1,6 +1,5 @@
 //! The line: its band, its codec, and the packets that it loses.
 
-use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -12,12 +11,15 @@ use crate::codec::{Codec, Decoder, Encoder, FRAME};
 const PHONE_BAND_HZ: [f32; 2] = [300.0, 3400.0];
 const OPUS_KILOBITS: RangeInclusive<u8> = 6..=128;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, derive_more::Display)]
 pub enum Channel {
     /// 300 to 3400 Hz, and then G.711 μ-law.
+    #[display("phone")]
     Phone,
+    #[display("{}", _0.name().to_lowercase())]
     Codec(Codec),
     /// In kilobits a second.
+    #[display("opus-{_0}k")]
     OpusAt(u8),
 }
 
@@ -49,16 +51,6 @@ impl FromStr for Channel {
             .or((lower == "phone").then_some(Self::Phone))
             .or(kilobits.filter(|rate| OPUS_KILOBITS.contains(rate)).map(Self::OpusAt))
             .ok_or_else(|| format!("`{name}` is no codec; give phone, pcmu, pcma, g722, opus, or opus-6k to opus-128k"))
-    }
-}
-
-impl Display for Channel {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Phone => formatter.write_str("phone"),
-            Self::Codec(codec) => formatter.write_str(&codec.name().to_lowercase()),
-            Self::OpusAt(kilobits) => write!(formatter, "opus-{kilobits}k"),
-        }
     }
 }
 

@@ -50,7 +50,7 @@ impl Degradation {
         if let Some((noise, snr)) = &self.noise {
             noise.add_to(&mut clip, *snr, random(seed, "noise"))?;
         }
-        // A loud clip must not gain clipping, which nobody asked for, along with its noise or its room.
+        // Noise or reverberation must not make a loud clip overload: clipping is a step of its own.
         if self.room.is_some() || self.noise.is_some() {
             let headroom = (HIGHEST_PEAK - peak(&clip.samples)).amplitude();
             scale(&mut clip.samples, headroom.min(1.0));
@@ -87,12 +87,12 @@ fn scale(samples: &mut [f32], gain: f32) {
 }
 
 fn quantise(samples: &mut [f32]) {
-    samples.iter_mut().for_each(|sample| *sample = f32::from(pcm::to_i16(*sample)) / 32768.0);
+    samples.iter_mut().for_each(|sample| *sample = pcm::from_i16(pcm::to_i16(*sample)));
 }
 
 /// Filters with no delay. `gain` takes hertz, and gives a factor of amplitude.
 fn filtered(samples: &[f32], gain: impl Fn(f32) -> f32) -> Vec<f32> {
-    // The room at the end keeps the filter's ringing from wrapping round.
+    // The padding keeps the filter's ringing from wrapping round.
     let size = (samples.len() + 2048).next_power_of_two();
     let mut fourier = crate::Fourier::new(size);
     let bins = fourier.spectrum(samples.iter().copied()).into_iter().enumerate();

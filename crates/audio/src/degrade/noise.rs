@@ -12,7 +12,7 @@ use crate::speech_level::ActiveSpeech;
 use crate::{Clip, Decibels, Millis, mean_power};
 
 const SHORTEST_RECORDING: Millis = Millis(500.0);
-/// A stretch this far under its recording's mean is a gap in it, which would be raised to a roar of something else.
+/// A stretch this far under its recording's mean is a gap in it. Raising that to the SNR would only amplify hiss.
 const GAP: Decibels = Decibels(-20.0);
 const MOST_TRIES: usize = 50;
 /// Sound below this would count in the noise's power, and mask nothing.

@@ -155,8 +155,8 @@ fn every_channel_keeps_time_and_the_phone_keeps_only_its_band() {
     let clip = speech("en/late-parcel-when.flac");
     for name in ["phone", "pcmu", "pcma", "g722", "opus", "opus-8k"] {
         let heard = through(name, &clip);
-        let likeness = |lag: &usize| clip.samples[40..].iter().zip(&heard[*lag..]).map(|(a, b)| a * b).sum::<f32>();
-        let lag = (0..80).max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap();
+        let correlation = |lag: &usize| clip.samples[40..].iter().zip(&heard[*lag..]).map(|(a, b)| a * b).sum::<f32>();
+        let lag = (0..80).max_by(|a, b| correlation(a).total_cmp(&correlation(b))).unwrap();
         assert!(heard.len() == clip.samples.len() && lag.abs_diff(40) <= 4, "{name}: {lag}");
     }
     assert!(through("opus", &clip) != through("opus-8k", &clip) && "opus-5k".parse::<Channel>().is_err());

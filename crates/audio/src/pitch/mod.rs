@@ -11,6 +11,7 @@ mod units;
 use std::ops::Range;
 
 use candidates::{Analyser, Frame, WINDOW};
+use smart_default::SmartDefault;
 pub use units::{Hertz, Semitones};
 
 use crate::{Clip, Millis, Rate, Span};
@@ -35,17 +36,14 @@ pub fn frames_in(span: Span, count: usize) -> Range<usize> {
 }
 
 /// Takes audio at [`Rate::ANALYSIS`] in pieces, and keeps about 20 MB for an hour of it.
+#[derive(SmartDefault)]
 pub struct Tracker {
+    #[default(Analyser::new())]
     analyser: Analyser,
+    #[default(vec![0.0; WINDOW / 2])]
     pending: Vec<f32>,
     taken: usize,
     frames: Vec<Frame>,
-}
-
-impl Default for Tracker {
-    fn default() -> Self {
-        Self { analyser: Analyser::new(), pending: vec![0.0; WINDOW / 2], taken: 0, frames: Vec::new() }
-    }
 }
 
 impl Tracker {

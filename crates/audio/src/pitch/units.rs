@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Deserialize)]
 pub struct Hertz(pub f32);
 
-/// An interval as the ear hears it: twelve to the octave, whatever the height of the voice.
+/// A pitch interval on a logarithmic scale: twelve to the octave.
 #[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Deserialize)]
 pub struct Semitones(pub f32);
 

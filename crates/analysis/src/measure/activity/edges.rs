@@ -67,12 +67,10 @@ impl<'a> Edges<'a> {
 
     /// A piece that hardly stands out may be a flicker of the noise, so it must lie closer to count.
     fn longest_gap(&self, piece: &Range<usize>) -> usize {
-        let frames = piece.start / TICKS_PER_FRAME..piece.end.div_ceil(TICKS_PER_FRAME);
-        let contrast = self.scene.prominence[frames.clone()].iter().map(|frame| frame.contrast).fold(0.0, f32::max);
-        let clear = frames
-            .clone()
-            .any(|frame| self.scene.prominence[frame].excess > CLEAR * self.scene.background.at(frame).power());
-        if clear {
+        let (scene, mut frames) = (self.scene, piece.start / TICKS_PER_FRAME..piece.end.div_ceil(TICKS_PER_FRAME));
+        let contrast = scene.prominence[frames.clone()].iter().map(|frame| frame.contrast).fold(0.0, f32::max);
+        let is_clear = |frame: usize| scene.prominence[frame].excess > CLEAR * scene.background.at(frame).power();
+        if frames.any(is_clear) {
             CLOSURE
         } else if contrast > 5.0 + 2.0 * self.flicker {
             50
@@ -131,14 +129,9 @@ impl<'a> Edges<'a> {
         let is_consonant = |hiss: &Range<usize>| (2..reach).contains(&hiss.len());
         let before = runs(frames.start.saturating_sub(reach + 5).max(first)..frames.start, 2, is_hiss).pop();
         let after = runs(frames.end..(frames.end + reach + 5).min(end), 2, is_hiss).into_iter().next();
-        (
-            before
-                .filter(|hiss| is_consonant(hiss) && hiss.end + 3 >= frames.start)
-                .map(|hiss| hiss.start * TICKS_PER_FRAME + 3),
-            after
-                .filter(|hiss| is_consonant(hiss) && hiss.start <= frames.end + 3)
-                .map(|hiss| hiss.end * TICKS_PER_FRAME),
-        )
+        let before = before.filter(|hiss| is_consonant(hiss) && hiss.end + 3 >= frames.start);
+        let after = after.filter(|hiss| is_consonant(hiss) && hiss.start <= frames.end + 3);
+        (before.map(|hiss| hiss.start * TICKS_PER_FRAME + 3), after.map(|hiss| hiss.end * TICKS_PER_FRAME))
     }
 
     fn stands_out(&self, frame: usize) -> bool {
@@ -176,8 +169,7 @@ impl<'a> Edges<'a> {
 
     fn is_foreign(&self, tick: usize) -> bool {
         let frame = tick / TICKS_PER_FRAME;
-        self.foreign
-            .get(self.foreign.partition_point(|sound| sound.end <= frame))
-            .is_some_and(|sound| sound.contains(&frame))
+        let next = self.foreign.partition_point(|sound| sound.end <= frame);
+        self.foreign.get(next).is_some_and(|sound| sound.contains(&frame))
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use audio::{Fourier, Millis, Span, Track, hann, mean_power};
 use base::Result;
+use smart_default::SmartDefault;
 
 pub(crate) const FRAME_SAMPLES: usize = 160;
 pub(crate) const TICKS_PER_FRAME: usize = 10;
@@ -20,15 +21,12 @@ pub(crate) type Bands = [f32; BANDS];
 /// Below 16-bit rounding noise in any band. It keeps ratios finite in digital silence.
 pub(crate) const LEAST_POWER: f32 = 1e-11;
 
+#[derive(SmartDefault)]
 pub(crate) struct BandMeter {
+    #[default(Fourier::new(BandMeter::SIZE))]
     fourier: Fourier,
+    #[default(hann(BandMeter::WINDOW))]
     window: Vec<f32>,
-}
-
-impl Default for BandMeter {
-    fn default() -> Self {
-        Self { fourier: Fourier::new(Self::SIZE), window: hann(Self::WINDOW) }
-    }
 }
 
 impl BandMeter {
@@ -65,9 +63,8 @@ impl Frames {
             let mut samples = padded(track, start as isize - MARGIN as isize, length + 2 * MARGIN)?;
             let real = MARGIN.saturating_sub(start)..samples.len().min(track.sample_count() + MARGIN - start);
             remove_offset(&mut samples[real]);
-            frames
-                .bands
-                .extend(samples.windows(BandMeter::WINDOW).step_by(FRAME_SAMPLES).map(|part| meter.measure(part)));
+            let windows = samples.windows(BandMeter::WINDOW).step_by(FRAME_SAMPLES);
+            frames.bands.extend(windows.map(|window| meter.measure(window)));
             frames.ticks.extend(samples[MARGIN..MARGIN + length].chunks(TICK_SAMPLES).map(mean_power));
         }
         frames.ticks.truncate(track.sample_count() / TICK_SAMPLES);
@@ -123,6 +120,12 @@ pub fn joined(ranges: impl IntoIterator<Item = Range<usize>>, bridge: usize) -> 
 /// `range` with `margin` more on both sides, kept under `limit`.
 pub fn widened(range: &Range<usize>, margin: usize, limit: usize) -> Range<usize> {
     range.start.saturating_sub(margin).min(limit)..(range.end + margin).min(limit)
+}
+
+/// The mean of the values within `reach` of `index`.
+pub(crate) fn mean_around(values: &[f32], index: usize, reach: usize) -> f32 {
+    let near = &values[widened(&(index..index + 1), reach, values.len())];
+    near.iter().sum::<f32>() / near.len() as f32
 }
 
 /// Equal parts of at most `longest`.

@@ -6,6 +6,8 @@
 
 mod clutter;
 mod edges;
+#[cfg(test)]
+mod fit;
 pub mod frames;
 pub(crate) mod neural;
 pub mod noise;
@@ -108,13 +110,11 @@ fn speech(scene: &Scene, utterances: &[Vec<Range<usize>>], tones: &[Range<usize>
             let span = span_of_ticks(ticks.clone());
             match speech.last_mut() {
                 Some(last) if ticks.start <= taken + SHORTEST_PAUSE => last.span.end = span.end,
-                _ => speech.push(Speech {
-                    span,
-                    over_noise: Decibels::of_power(peak / scene.noise_at(ticks.start)),
-                    over_echo: Decibels::of_power(
-                        peak / scene.echo_at(ticks.start.saturating_sub(20)).max(frames::LEAST_POWER),
-                    ),
-                }),
+                _ => {
+                    let echo = scene.echo_at(ticks.start.saturating_sub(20)).max(frames::LEAST_POWER);
+                    let over_noise = Decibels::of_power(peak / scene.noise_at(ticks.start));
+                    speech.push(Speech { span, over_noise, over_echo: Decibels::of_power(peak / echo) });
+                }
             }
             taken = ticks.end;
         }

@@ -1,4 +1,4 @@
-//! The trained voice detector, fed at the level that it knows best.
+//! The trained voice detector, with its input scaled to the level at which it works best.
 
 use super::silero::{CHUNK, Network, Silero};
 

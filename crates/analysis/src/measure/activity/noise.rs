@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use audio::Decibels;
 
-use super::frames::{BANDS, Bands, LEAST_POWER, runs, widened};
+use super::frames::{BANDS, Bands, LEAST_POWER, mean_around, runs, widened};
 
 const CELL_FRAMES: usize = 50;
 /// A level that lasts this long is background: nobody speaks for six seconds without a dip.
@@ -93,11 +93,7 @@ impl Background {
 /// The level in decibels over 70 ms around each frame.
 fn smoothed_levels(frames: &[Bands]) -> Vec<f32> {
     let powers: Vec<f32> = frames.iter().map(|frame| frame.iter().sum()).collect();
-    let around = |frame: usize| {
-        let near = &powers[widened(&(frame..frame + 1), 3, powers.len())];
-        Decibels::of_power(near.iter().sum::<f32>() / near.len() as f32).0
-    };
-    (0..powers.len()).map(around).collect()
+    (0..powers.len()).map(|frame| Decibels::of_power(mean_around(&powers, frame, 3)).0).collect()
 }
 
 /// Blanks short holes in a steady background, such as lost packets leave: they say nothing of its level.

@@ -34,8 +34,8 @@ pub(crate) struct Network {
     convolutions: Vec<Dense>,
     /// The LSTM's four gates, from its input and its last output side by side.
     gates: Dense,
-    verdict: Vec<f32>,
-    verdict_bias: f32,
+    output_weights: Vec<f32>,
+    output_bias: f32,
 }
 
 impl Network {
@@ -72,8 +72,8 @@ impl Network {
             window: (0..WINDOW).map(|n| (PI * n as f32 / WINDOW as f32).sin().powi(2)).collect(),
             convolutions: CONVOLUTIONS.into_iter().enumerate().map(convolution).collect::<Option<_>>()?,
             gates: Dense::new(bias, 2 * WIDTH, |to, from| weights[from / WIDTH][to * WIDTH + from % WIDTH]),
-            verdict: tensor("decoder.decoder.2.weight", WIDTH)?,
-            verdict_bias: tensor("decoder.decoder.2.bias", 1)?[0],
+            output_weights: tensor("decoder.decoder.2.weight", WIDTH)?,
+            output_bias: tensor("decoder.decoder.2.bias", 1)?[0],
         })
     }
 }
@@ -89,13 +89,8 @@ pub(crate) struct Silero {
 
 impl Silero {
     pub(crate) fn new(network: &'static Network) -> Self {
-        Self {
-            network,
-            fourier: Fourier::new(WINDOW),
-            overlap: [0.0; OVERLAP],
-            hidden: [0.0; WIDTH],
-            cell: [0.0; WIDTH],
-        }
+        let fourier = Fourier::new(WINDOW);
+        Self { network, fourier, overlap: [0.0; OVERLAP], hidden: [0.0; WIDTH], cell: [0.0; WIDTH] }
     }
 
     /// Keeps only this share of its memory.
@@ -134,8 +129,8 @@ impl Silero {
         self.hidden = self.cell;
         Tanh {}.map_mut(&mut self.hidden);
         self.hidden.iter_mut().zip(&*output).for_each(|(hidden, gate)| *hidden *= gate);
-        let votes = self.hidden.iter().zip(&network.verdict).map(|(hidden, weight)| hidden.max(0.0) * weight);
-        votes.sum::<f32>() + network.verdict_bias
+        let terms = self.hidden.iter().zip(&network.output_weights).map(|(hidden, weight)| hidden.max(0.0) * weight);
+        terms.sum::<f32>() + network.output_bias
     }
 }
 

@@ -20,11 +20,12 @@ const FLANK: Range<usize> = 20..70;
 const NOTE: usize = 40;
 /// In fewer frames than these, what is taken for the background may be the speech itself.
 const SHORT_CLIP: usize = 200;
-/// The odds that the best vowel of an utterance needs at least, and by how much its other loud ones may fall under even.
+/// The least odds for the best vowel of an utterance.
 const LEAST_ODDS: f32 = 1.0;
-const CARRIED: f32 = 1.5;
-/// Odds by which an utterance may fall short and still leave a doubt.
-const NARROWLY: f32 = 1.0;
+/// How far below zero the odds of its other loud vowels may be.
+const LOUD_ALLOWANCE: f32 = 1.5;
+/// An utterance whose odds fall short by less than this is reported as unsure.
+const UNSURE_MARGIN: f32 = 1.0;
 
 /// The odds that a sound needs to be the speaker's, when it lies so many decibels under the speaker's level.
 pub(crate) fn odds_needed_under(speaker: f32) -> f32 {
@@ -53,10 +54,8 @@ pub struct Speaker {
 impl Speaker {
     pub fn find(scene: &Scene, vowels: &[Vowel]) -> Self {
         let level = |vowel: &Vowel| {
-            Decibels::of_power(
-                scene.prominence[vowel.frames.clone()].iter().map(|frame| frame.excess).fold(0.0, f32::max),
-            )
-            .0
+            let excesses = scene.prominence[vowel.frames.clone()].iter().map(|frame| frame.excess);
+            Decibels::of_power(excesses.fold(0.0, f32::max)).0
         };
         let noise = |vowel: &Vowel| Decibels::of_power(scene.background.at(vowel.frames.start).power()).0;
         let over_noise = |vowel: &Vowel| level(vowel) - noise(vowel);
@@ -68,11 +67,11 @@ impl Speaker {
         let is_own = |vowel: &&Vowel| {
             let under = under_speaker(vowel);
             under < over_noise(vowel).min(FOREIGN)
-                && vowel.odds > odds_needed_under(under) - if under < SOFT { CARRIED } else { 0.0 }
+                && vowel.odds > odds_needed_under(under) - if under < SOFT { LOUD_ALLOWANCE } else { 0.0 }
                 && !speaker.is_some_and(|speaker| is_chatter(level(vowel), speaker, lulls.near(vowel.frames.start)))
         };
         let own: Vec<&Vowel> = clear.iter().copied().filter(is_own).collect();
-        // A far end that suppresses echo lets snatches of it through, which no steady mask foresees.
+        // A far end that suppresses echo lets snatches of it through, which a steady mask cannot predict.
         let echoing =
             (0..scene.echo.len()).map(|frame| scene.echo_at(frame * TICKS_PER_FRAME)).fold(0.0, f32::max) / 1000.0;
         let is_echo = |vowel: &&Vowel| {
@@ -92,7 +91,7 @@ impl Speaker {
             let margin = most(&|vowel| vowel.odds) - needed;
             if margin > 0.0 {
                 found.utterances.push(utterance.iter().map(|vowel| scene.ticks_of(&vowel.frames)).collect());
-            } else if margin > -NARROWLY && utterance.iter().any(|vowel| under_speaker(vowel) < SOFT) {
+            } else if margin > -UNSURE_MARGIN && utterance.iter().any(|vowel| under_speaker(vowel) < SOFT) {
                 found.unsure.push(scene.ticks_of(&frames));
             }
         }

@@ -18,12 +18,8 @@ fn edges_do_not_depend_on_the_voice_its_level_or_its_length() {
     let mut random = fastrand::Rng::with_seed(1);
     for seed in 0..20 {
         let (start, length, level) = (random.usize(300..900), random.usize(250..1500), -15.0 - 40.0 * random.f32());
-        assert_speech(
-            &mixed(noise(3000, -90.0, seed), &[(start, &voice(length, level, seed))]),
-            start,
-            start + length,
-            6,
-        );
+        let samples = mixed(noise(3000, -90.0, seed), &[(start, &voice(length, level, seed))]);
+        assert_speech(&samples, start, start + length, 6);
     }
 }
 
@@ -58,15 +54,9 @@ fn tones_music_clicks_and_noise_are_sound_but_not_speech() {
     let tune =
         mixed(notes(&[523., 659., 587., 784., 659., 523., 494., 523.], 300, 6), &[(0, &notes(&[131., 196.], 1200, 5))]);
     let arpeggio = notes(&[262., 330., 392., 523.], 110, 6);
-    for sound in [
-        notes(&[1000.0], 200, 1),
-        notes(&[660., 880.], 120, 3),
-        arpeggio,
-        ringback,
-        tune,
-        noise(5, -15.0, 3),
-        noise(400, -25.0, 4),
-    ] {
+    let (beep, chime) = (notes(&[1000.0], 200, 1), notes(&[660., 880.], 120, 3));
+    let (click, burst) = (noise(5, -15.0, 3), noise(400, -25.0, 4));
+    for sound in [beep, chime, arpeggio, ringback, tune, click, burst] {
         let track = track(&mixed(noise(4000, -75.0, 1), &[(800, &sound)]));
         let activity = Activity::find(&track, &Frames::measure(&track).unwrap(), &[]).unwrap();
         assert_eq!(activity.speech_spans(), [], "a sound of {} samples", sound.len());

@@ -56,7 +56,7 @@ fn neural_odds(track: &Track, scene: &Scene) -> Result<Vec<f32>> {
     /// In frames: how much it hears before and after such sound, and how far its gain looks.
     const MARGIN: usize = 16;
     const GAIN_REACH: usize = 150;
-    /// How long it needs to make up its mind.
+    /// How far its output lags behind the sound.
     const LAG: usize = 3;
     /// Frames that make a whole number of chunks.
     const BLOCK: usize = 5 * CHUNK / FRAME_SAMPLES;
@@ -123,7 +123,7 @@ impl Burst {
     fn tones(&self) -> Vec<Range<usize>> {
         let count = self.textures.len();
         let pure = runs(0..count, 0, |index| self.textures[index].is_tone()).into_iter().filter(|tone| tone.len() >= 2);
-        // A texture is held against the one 40 ms before it, which is thus part of the same tone.
+        // A texture is compared with the one 40 ms before it, which is thus part of the same tone.
         let mut tones: Vec<Range<usize>> =
             pure.map(|tone| tone.start.saturating_sub(3)..(tone.end + 1).min(count)).collect();
         let is_chime = |sound: &Range<usize>| is_chime(&self.textures[sound.clone()]);

@@ -8,7 +8,7 @@ use audio::{Complex, Fourier, hann, mean_power};
 /// Lags are pooled in slots of 4 ms, within which drift does not matter.
 pub(crate) const SLOT: usize = 64;
 /// No estimate of drift goes beyond this, however little sound it rests on. The filter can follow no more.
-pub(crate) const WILDEST_DRIFT: f64 = 500e-6;
+pub(crate) const MAX_DRIFT: f64 = 500e-6;
 
 pub(crate) struct Correlator {
     fourier: Fourier,
@@ -33,7 +33,7 @@ impl Correlator {
         correlation
     }
 
-    /// For each bin that counts, how far `other` is turned against `own`.
+    /// For each bin that counts, the phase of `other` relative to `own`.
     pub(super) fn phases(&mut self, own: &[f32], other: &[f32]) -> impl Iterator<Item = (usize, Complex)> + use<> {
         let (own, other) = (self.faded_spectrum(own), self.faded_spectrum(other));
         self.band().map(move |bin| {
@@ -93,7 +93,7 @@ impl Delay {
         }
         let at = probes.iter().map(|probe| probe.at as f64).sum::<f64>() / f64::from(count);
         let rough = strongest_lag(probes, slot * SLOT..(slot + 2) * SLOT, &vec![0; probes.len()])?;
-        let drift = drift(probes, rough, at).clamp(-WILDEST_DRIFT, WILDEST_DRIFT);
+        let drift = drift(probes, rough, at).clamp(-MAX_DRIFT, MAX_DRIFT);
         // Under drift, that lag is of wherever the probes crowd, and not the lag at `at`.
         let moves: Vec<isize> = probes.iter().map(|probe| (drift * (probe.at as f64 - at)).round() as isize).collect();
         let reach = moves.iter().map(|moved| moved.unsigned_abs()).max()?;
@@ -121,20 +121,17 @@ fn drift(probes: &[Probe], lag: usize, middle: f64) -> f64 {
     const SIZE: usize = 1024;
     const GREATEST: f64 = 300e-6;
     let mut fourier = Fourier::new(SIZE);
-    let spectra: Vec<Vec<Complex>> = probes
-        .iter()
-        .map(|probe| {
-            fourier.spectrum(probe.correlation.iter().copied().skip(lag.saturating_sub(SIZE / 4)).take(SIZE * 3 / 4))
-        })
-        .collect();
+    let first = lag.saturating_sub(SIZE / 4);
+    let around_lag = |probe: &Probe| fourier.spectrum(probe.correlation.iter().copied().skip(first).take(SIZE * 3 / 4));
+    let spectra: Vec<Vec<Complex>> = probes.iter().map(around_lag).collect();
     let agreement = |drift: f64, bins: usize| {
         let mut sum = vec![Complex::ZERO; bins];
         for (probe, spectrum) in probes.iter().zip(&spectra) {
             let step = Complex::cis((TAU * drift * (probe.at as f64 - middle) / SIZE as f64) as f32);
-            let mut turn = Complex::ONE;
+            let mut rotation = Complex::ONE;
             for (sum, bin) in sum.iter_mut().zip(spectrum) {
-                *sum += bin * turn;
-                turn *= step;
+                *sum += bin * rotation;
+                rotation *= step;
             }
         }
         sum.iter().map(Complex::norm_sqr).sum::<f32>()

@@ -47,9 +47,8 @@ pub(crate) fn add(played: &[f32], heard: &[Bands], arrivals: &[(Range<usize>, is
             (heard[frame][band] - lasting.max(2.0 * noise)).max(0.0) / envelope[frame]
         };
         let spill = MARGIN * quantile(strained.iter().map(spilt), TYPICAL).unwrap_or(0.0);
-        residue
-            .iter_mut()
-            .zip(&envelope)
-            .for_each(|(residue, strain)| residue[band] = residue[band].max(spill * strain));
+        for (residue, strain) in residue.iter_mut().zip(&envelope) {
+            residue[band] = residue[band].max(spill * strain);
+        }
     }
 }

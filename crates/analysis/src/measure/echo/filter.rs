@@ -9,9 +9,9 @@ use std::ops::Range;
 use audio::{Complex, Decibels, Fourier, Millis, Track, mean_power, quantile};
 use base::Result;
 
-use super::delay::{Delay, WILDEST_DRIFT};
+use super::delay::{Delay, MAX_DRIFT};
 use super::ring;
-use crate::measure::activity::frames::{padded, widened};
+use crate::measure::activity::frames::{mean_around, padded};
 
 /// 640 ms, by when the reverberation of an ordinary room has fallen under its noise.
 pub(crate) const TAPS: usize = 10_240;
@@ -22,7 +22,7 @@ const SIZE: usize = 32_768;
 pub(crate) const BLOCK: usize = SIZE - TAPS;
 /// Samples that share a weight.
 const STRIDE: usize = 256;
-/// Steps of descent after each weighing.
+/// Conjugate-gradient steps after each reweighting.
 const ROUNDS: [usize; 3] = [3, 4, 10];
 /// The same after each correction of the drift.
 const POLISHING_STEPS: usize = 24;
@@ -123,7 +123,7 @@ impl Fit {
         for (bin, response) in response.iter_mut().enumerate() {
             *response *= Complex::new(0.0, (-2.0 * PI * bin as f64 / SIZE as f64) as f32);
         }
-        // For each stride: its time, how much it tells of the lateness, and that times the lateness.
+        // For each stride: its time, its weight in the regression, and that weight times its lateness.
         let mut points: Vec<[f64; 3]> = Vec::new();
         for block in &self.blocks {
             let slopes = block.filtered(&response, &mut self.fourier);
@@ -141,11 +141,8 @@ impl Fit {
         if !change.is_normal() {
             return delay;
         }
-        Delay {
-            lag: delay.lag_at(middle),
-            at: middle,
-            drift: (delay.drift + change).clamp(-WILDEST_DRIFT, WILDEST_DRIFT),
-        }
+        let drift = (delay.drift + change).clamp(-MAX_DRIFT, MAX_DRIFT);
+        Delay { lag: delay.lag_at(middle), at: middle, drift }
     }
 
     /// The power of the echo over the power of what was played.
@@ -173,11 +170,7 @@ impl Fit {
         let under_echo = powers.iter().flatten().zip(arriving()).filter(|(_, arriving)| *arriving >= loud);
         let usual = quantile(under_echo.map(|(power, _)| *power), 0.3).unwrap_or(0.0).max(1e-12);
         for (block, powers) in self.blocks.iter_mut().zip(&powers) {
-            let around = |stride: usize| {
-                let near = &powers[widened(&(stride..stride + 1), 2, powers.len())];
-                near.iter().sum::<f32>() / near.len() as f32
-            };
-            block.weights = (0..powers.len()).map(|stride| usual / (around(stride) + usual)).collect();
+            block.weights = (0..powers.len()).map(|stride| usual / (mean_around(powers, stride, 2) + usual)).collect();
         }
     }
 
@@ -272,11 +265,7 @@ fn whitening<'a>(spectra: impl IntoIterator<Item = &'a Vec<Complex>>) -> Vec<f32
         powers.iter_mut().zip(spectrum).for_each(|(power, bin)| *power += bin.norm_sqr());
     }
     let least = 1e-3 * powers.iter().sum::<f32>() / powers.len() as f32 + 1e-20;
-    let around = |bin: usize| {
-        let near = &powers[widened(&(bin..bin + 1), 4, powers.len())];
-        near.iter().sum::<f32>() / near.len() as f32
-    };
-    (0..powers.len()).map(|bin| 1.0 / (around(bin) + least)).collect()
+    (0..powers.len()).map(|bin| 1.0 / (mean_around(&powers, bin, 4) + least)).collect()
 }
 
 /// `length` samples of `played` from `start`, each delayed as the echo is, by windowed-sinc interpolation.

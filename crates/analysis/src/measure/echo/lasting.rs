@@ -1,11 +1,12 @@
-//! Tells an echo from a like sound. Two utterances of one voice can match in a vowel as closely as an echo does, and a
-//! bot may well speak with its caller's synthesised voice. Only an echo matches from beginning to end.
+//! Tells an echo from a similar sound. Two utterances of one voice can match in a vowel as closely as an echo does,
+//! and a bot may well speak with its caller's synthesised voice. Only an echo matches from beginning to end.
 
 use std::f64::consts::TAU;
 use std::ops::Range;
 
 use audio::{Complex, Track, mean_power};
 use base::Result;
+use itertools::Itertools;
 
 use super::delay::{Correlator, Delay};
 use crate::measure::activity::frames::padded;
@@ -26,16 +27,15 @@ pub(crate) fn holds(played: &Track, heard: &Track, pieces: &[Range<usize>], dela
         let [own, other] = [(played, 0.0), (heard, lag.round())]
             .map(|(track, lag)| padded(track, start as isize + lag as isize, SNIPPET));
         let own = own?;
-        let turn = |bin: usize| Complex::cis((TAU * (lag - lag.round()) * bin as f64 / SNIPPET as f64) as f32);
-        let phases: Vec<f32> = correlator.phases(&own, &other?).map(|(bin, phase)| (phase * turn(bin)).re).collect();
+        let rotation = |bin: usize| Complex::cis((TAU * (lag - lag.round()) * bin as f64 / SNIPPET as f64) as f32);
+        let phases = correlator.phases(&own, &other?).map(|(bin, phase)| (phase * rotation(bin)).re).collect_vec();
         snippets.push((mean_power(&own), phases.iter().sum::<f32>() / (phases.len() as f32 / 2.0).sqrt()));
     }
     let loudest = snippets.iter().map(|(power, _)| *power).fold(0.0, f32::max);
-    // A path may turn the signal upside down.
+    // A path may invert the signal's polarity.
     let sign = snippets.iter().map(|(_, strength)| strength).sum::<f32>().signum();
     let sounding = snippets.iter().filter(|(power, _)| *power > loudest / 1000.0);
-    let mut matches: Vec<f32> = sounding.map(|(_, strength)| sign * strength).collect();
-    matches.sort_by(f32::total_cmp);
+    let mut matches = sounding.map(|(_, strength)| sign * strength).sorted_by(f32::total_cmp).collect_vec();
     matches.truncate(matches.len() - SYLLABLE.min(matches.len() / 2));
     Ok(matches.iter().sum::<f32>() > LEAST_MATCH * (matches.len() as f32).sqrt())
 }

@@ -95,12 +95,8 @@ pub fn cancel(played: &Source, heard: &Track, effort: Effort) -> Result<Option<C
             writer.push(&block.residual)?;
             written = block.start + block.residual.len();
         }
-        paths.push(Path {
-            heard: start..written,
-            lag: delay.lag,
-            gain: fit.gain(),
-            reverberation: fit.reverberation(),
-        });
+        let (gain, reverberation) = (fit.gain(), fit.reverberation());
+        paths.push(Path { heard: start..written, lag: delay.lag, gain, reverberation });
     }
     copy(heard, written..heard.sample_count(), &mut writer)?;
     // So faint an echo is a chance match, or too faint to be taken for speech.
@@ -152,10 +148,8 @@ fn delays(played: &Source, heard: &Track, stretches: &[&[Range<usize>]]) -> Resu
             // Faint sound that is far louder on the other track came from there: cancelling it would erase the original.
             let (own, other) = (mean_power(&part), mean_power(&whole[EARLIEST..][..part.len()]));
             if own > loud / 100.0 || own > other / 10.0 {
-                probes.push(Probe {
-                    at: piece.start.midpoint(piece.end),
-                    correlation: correlator.correlate(&part, &whole),
-                });
+                let correlation = correlator.correlate(&part, &whole);
+                probes.push(Probe { at: piece.start.midpoint(piece.end), correlation });
             }
         }
         let delay = Delay::find(&probes).map(|delay| Delay { lag: delay.lag - EARLIEST as f64, ..delay });
@@ -178,7 +172,7 @@ fn copy(from: &Track, range: Range<usize>, to: &mut TrackWriter) -> Result<()> {
 fn typical(paths: &[Path]) -> Option<Echo> {
     let lag = quantile(paths.iter().map(|path| path.lag as f32), 0.5)?;
     let gain = quantile(paths.iter().map(|path| path.gain), 0.5)?;
-    // A dry stretch counts as no time at all, so that most of them must ring.
+    // A dry stretch counts as zero, so there is a reverberation time only if most stretches have one.
     let rings = quantile(paths.iter().map(|path| path.reverberation.unwrap_or_default().0 as f32), 0.5)?;
     let reverberation = (rings > 0.0).then_some(Millis(rings.into()));
     Some(Echo { delay: Rate::ANALYSIS.time_of(1) * f64::from(lag), level: Decibels::of_power(gain), reverberation })

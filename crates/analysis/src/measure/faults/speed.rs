@@ -1,7 +1,7 @@
 //! Speech that is played at the wrong sample rate, and so is too fast and high, or too slow and low.
 //!
 //! Pace and pitch cannot show it alone: a man played half as fast again has a woman's pitch, and some people do
-//! talk that fast. But his vowels are no longer any human's. So a recogniser hears the speech at other speeds too.
+//! talk that fast. But his formants are out of the human range. So the speech is also recognised at other speeds.
 //! It copes with a real voice some way in both directions, and with a shifted one only in the direction that undoes it.
 
 use audio::{Clip, Hertz, Millis, Rate};
@@ -37,7 +37,7 @@ pub struct Heard {
 }
 
 impl Heard {
-    /// Confidence in no words, or in wild guesses, says nothing more.
+    /// With a floor, which also stands for no words: differences between such low confidences mean nothing.
     fn log_confidence(self) -> f32 {
         if self.syllables == 0 { 0.1 } else { self.confidence.max(0.1) }.ln()
     }

@@ -33,14 +33,14 @@ const CLEAR: f32 = -18.0;
 /// The most that a steady sound lies under its peak within a [`VOWEL`], and within a [`SYLLABLE`].
 const STEADY: [f32; 2] = [-4.0, -6.0];
 /// The least [`Stop::fullness`] of a word that breaks off. It needs the second over a background, in a hiss, and in a
-/// voice that stops hard by habit.
+/// voice that often stops abruptly.
 const FULL_VOICE: [f32; 2] = [-10.0, -4.0];
-/// A deep fall from this level in mid-remark shows that habit.
+/// A deep fall from this level in mid-remark shows that the voice does so.
 const HARD_STOP: f32 = -15.0;
 /// The peaks of one tone, or of a telephone key's two, stand less than this above their mean power.
 const TONE_CREST: f32 = 6.5;
 
-/// Less speech than this cannot show the habit, so it is assumed.
+/// Less speech than this cannot show whether the voice often stops abruptly, so it is assumed to.
 const SHORTEST_SAMPLE: Millis = Millis(750.0);
 /// The speech's edges are known to a frame or two.
 const EDGE: Millis = Millis(60.0);
@@ -86,12 +86,8 @@ impl Stops {
                 let is_ending = match back.filter(|_| at < remark.end - EDGE) {
                     Some(back) => {
                         stops_hard |= is_silent && stop.level > HARD_STOP;
-                        found.gaps.push(Gap {
-                            span: Span::new(at, back),
-                            is_silent,
-                            was_fading: !stop.was_steady,
-                            is_dropout: stop.is_dropout(),
-                        });
+                        let (span, is_dropout) = (Span::new(at, back), stop.is_dropout());
+                        found.gaps.push(Gap { span, is_silent, was_fading: !stop.was_steady, is_dropout });
                         false
                     }
                     // A word that is cut as it begins is too short to have been taken for speech.

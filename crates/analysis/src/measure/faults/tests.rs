@@ -38,10 +38,8 @@ fn a_sound_voice_has_no_fault_on_any_line() {
         let voice =
             if line < 9 { sentence(&mut random) } else { in_room(&joined(&[sentence(&mut random), silence(0.5)])) };
         let (found, (track, speech)) = (stops(&voice, line), on_line(&voice, line));
-        assert!(
-            found.silent_dropouts().count() == 0 && found.choppy().is_empty() && found.breaks.is_empty(),
-            "{found:?}"
-        );
+        let counts = (found.silent_dropouts().count(), found.choppy().len(), found.breaks.len());
+        assert_eq!(counts, (0, 0, 0), "{found:?}");
         assert_eq!(clipping::heavy(&track, &speech).unwrap(), None);
     }
 }
@@ -61,11 +59,8 @@ fn three_dropouts_are_choppy_at_their_times_and_two_are_not() {
         let found = stops(&voice, line);
         let is_near =
             |(found, lost): (&Span, &Span)| (found.start - lost.start).abs().0 + (found.end - lost.end).abs().0 < 20.0;
-        assert_eq!(
-            found.choppy().iter().zip(&lost).filter(|&pair| is_near(pair)).count(),
-            3,
-            "{line}: {found:?} {lost:?}"
-        );
+        let matched = found.choppy().iter().zip(&lost).filter(|&pair| is_near(pair)).count();
+        assert_eq!(matched, 3, "{line}: {found:?} {lost:?}");
         assert_eq!(found.breaks, []);
     }
 }
@@ -163,10 +158,8 @@ fn silence_scraps_and_spans_beyond_the_track_have_no_fault() {
         for speech in [&speech[..], &[]] {
             let found = Stops::find(&track, speech).unwrap();
             assert!(found.choppy().is_empty() && found.breaks.is_empty());
-            assert_eq!(
-                (clipping::heavy(&track, speech).unwrap(), overlap::find(&track, speech).unwrap()),
-                (None, None)
-            );
+            assert_eq!(clipping::heavy(&track, speech).unwrap(), None);
+            assert_eq!(overlap::find(&track, speech).unwrap(), None);
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use audio::{mean_power, quantile};
+use smart_default::SmartDefault;
 
 use crate::measure::activity::frames::{BANDS, Bands, FRAME_SAMPLES};
 use crate::measure::echo::delay::{Correlator, SLOT, slot_strengths};
@@ -36,10 +37,14 @@ enum Path {
     Found(usize),
 }
 
+#[derive(SmartDefault)]
 pub(crate) struct EchoGuard {
+    #[default(Path::Unknown)]
     path: Path,
+    #[default(Correlator::new(PLAYED_KEPT))]
     correlator: Correlator,
     /// For each slot of lag, a fading sum of how well the probes matched.
+    #[default(vec![0.0; (PLAYED_KEPT - HEARD_KEPT) / SLOT])]
     matches: Vec<f32>,
     /// The fading count of those probes.
     probes: f32,
@@ -47,28 +52,15 @@ pub(crate) struct EchoGuard {
     /// Frames in a row in which an echo was due and nothing was heard.
     silent_frames: usize,
     /// The newest first.
+    #[default(vec![[0.0; BANDS]; LONGEST_LAG + 4].into())]
     played: VecDeque<Bands>,
     envelope: Envelope,
     ratios: [VecDeque<f32>; BANDS],
+    #[default([UNKNOWN_GAIN; BANDS])]
     gains: Bands,
 }
 
 impl EchoGuard {
-    pub(crate) fn new() -> Self {
-        Self {
-            path: Path::Unknown,
-            correlator: Correlator::new(PLAYED_KEPT),
-            matches: vec![0.0; (PLAYED_KEPT - HEARD_KEPT) / SLOT],
-            probes: 0.0,
-            frames_to_probe: 0,
-            silent_frames: 0,
-            played: vec![[0.0; BANDS]; LONGEST_LAG + 4].into(),
-            envelope: Envelope::default(),
-            ratios: Default::default(),
-            gains: [UNKNOWN_GAIN; BANDS],
-        }
-    }
-
     /// Looks for the echo's delay now and then, while something is heard that could be an echo.
     pub(crate) fn probe(&mut self, played: &[f32], heard: &[f32], hears_sound: bool) {
         self.frames_to_probe = self.frames_to_probe.saturating_sub(1);
@@ -108,7 +100,7 @@ impl EchoGuard {
     }
 
     /// Takes the next frame of each signal, and gives the most echo that the heard one can hold. While the path is
-    /// unknown, speech that was under way before anything was played is given the benefit of the doubt.
+    /// unknown, speech that was under way before anything was played is assumed not to be echo.
     pub(crate) fn advance(&mut self, played: Bands, heard: &Bands, speaking: bool) -> Bands {
         self.played.pop_back();
         self.played.push_front(played);

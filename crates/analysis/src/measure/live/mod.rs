@@ -12,6 +12,7 @@ use audio::{Decibels, Millis, Rate};
 use base::Result;
 use echo::{EchoGuard, HEARD_KEPT, PLAYED_KEPT};
 use noise::NoiseTracker;
+use smart_default::SmartDefault;
 use sound::SoundTracker;
 use voice::VoiceTracker;
 
@@ -38,7 +39,7 @@ const LEAST_CONTRAST: f32 = 1.5;
 /// The level of a loud vowel on most lines, in decibels. It stands for the far side's until that has been heard.
 const USUAL_SPEAKER: f32 = -18.0;
 const SILENT_LINE: f32 = -70.0;
-/// What a vowel's odds must have over those needed. Speech begins once the surplus has summed to the evidence.
+/// What a vowel's odds must have over those needed. Speech begins once the surplus sums to [`EVIDENCE`].
 const ODDS_TO_BEGIN: f32 = 1.0;
 const ODDS_TO_GO_ON: f32 = -0.5;
 const EVIDENCE: f32 = 4.0;
@@ -48,8 +49,11 @@ const MUSIC_MEMORY: usize = 80;
 
 /// Follows a call at 16 kHz. Speech is noticed about 100 ms after its first vowel begins, and its end 200 ms after
 /// its last sound; the times that it gives are dated back to the sound itself.
+#[derive(SmartDefault)]
 pub struct Listener {
+    #[default(vec![0.0; PLAYED_KEPT])]
     played: Vec<f32>,
+    #[default(vec![0.0; HEARD_KEPT])]
     heard: Vec<f32>,
     /// Samples at the end of both buffers that make no whole frame yet.
     pending: usize,
@@ -64,6 +68,7 @@ pub struct Listener {
     /// The same in decibels, and fading far more slowly.
     speaker: Option<f32>,
     /// A short memory of the loudest frame, in decibels.
+    #[default(f32::MIN)]
     level: f32,
     /// By how much the latest vowels have beaten the odds that they needed, summed.
     evidence: f32,
@@ -79,12 +84,6 @@ pub struct Listener {
     ended: Option<usize>,
 }
 
-impl Default for Listener {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 impl Listener {
     /// Fetches and loads the model. It must have succeeded before a listener is made, since no call can wait for it.
     pub fn prepare() -> Result<()> {
@@ -92,29 +91,7 @@ impl Listener {
     }
 
     pub fn new() -> Self {
-        Self {
-            played: vec![0.0; PLAYED_KEPT],
-            heard: vec![0.0; HEARD_KEPT],
-            pending: 0,
-            frames: 0,
-            bands: BandMeter::default(),
-            voice: VoiceTracker::new(Network::shared().expect("the listener was prepared")),
-            noise: NoiseTracker::new(),
-            echo: EchoGuard::new(),
-            sound: SoundTracker::default(),
-            loudest: 0.0,
-            speaker: None,
-            level: f32::MIN,
-            evidence: 0.0,
-            sound_start: 0,
-            sound_end: None,
-            unlike_speech: 0,
-            vowel_end: 0,
-            speaking: false,
-            speech_start: None,
-            speech_end: 0,
-            ended: None,
-        }
+        Self::default()
     }
 
     /// Takes what this side played and what it heard meanwhile, in pieces of any length. The two are equally long;

@@ -14,6 +14,7 @@ const QUIET_LINE: f32 = 1e-8;
 /// The noise at its loudest, over its lowest smoothed power.
 pub(crate) const MARGIN: f32 = 6.0;
 
+#[derive(Default)]
 pub(crate) struct NoiseTracker {
     smoothed: Bands,
     /// The least smoothed power in each cell, the current one last.
@@ -22,10 +23,6 @@ pub(crate) struct NoiseTracker {
 }
 
 impl NoiseTracker {
-    pub(crate) fn new() -> Self {
-        Self { smoothed: [0.0; BANDS], lows: VecDeque::new(), frames: 0 }
-    }
-
     /// Whether the line is only assumed to be quiet.
     pub(crate) fn is_opening(&self) -> bool {
         self.frames < OPENING

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use smart_default::SmartDefault;
+
 use super::last;
 use crate::measure::activity::frames::{Bands, FRAME_SAMPLES};
 use crate::measure::activity::neural::{NeuralDetector, SILENT_ODDS, UNLIKELY};
@@ -11,18 +13,21 @@ use crate::measure::activity::texture::{Texture, TextureMeter, is_chime, voice_o
 /// Textures of the current sound that are judged together, and the fewest that can be.
 const CONTEXT: usize = 30;
 const FEWEST: usize = 4;
-/// Steps without a clear sound after which the neural detector is put away, since it would only cost time.
-const PATIENCE: usize = 25;
+/// Steps without a clear sound after which the neural detector is dropped, to save time.
+const MOST_IDLE_STEPS: usize = 25;
 /// Under these odds from the neural detector, a sound's texture is not worth measuring.
-const HOPELESS: f32 = -4.0;
+const LEAST_ODDS: f32 = -4.0;
 /// Over these, it need not show a period.
-const PLAIN: f32 = 1.5;
+const SURE_ODDS: f32 = 1.5;
 
+#[derive(SmartDefault)]
 pub(crate) struct VoiceTracker {
+    #[default(Network::shared().expect("the listener was prepared"))]
     network: &'static Network,
     meter: TextureMeter,
     neural: Option<NeuralDetector>,
-    /// Its latest opinion.
+    /// Its latest output.
+    #[default(SILENT_ODDS)]
     neural_odds: f32,
     idle_steps: usize,
     /// Oldest first.
@@ -32,18 +37,6 @@ pub(crate) struct VoiceTracker {
 }
 
 impl VoiceTracker {
-    pub(crate) fn new(network: &'static Network) -> Self {
-        Self {
-            network,
-            meter: TextureMeter::default(),
-            neural: None,
-            neural_odds: SILENT_ODDS,
-            idle_steps: 0,
-            textures: VecDeque::new(),
-            level: 0.0,
-        }
-    }
-
     pub(crate) fn begin_sound(&mut self) {
         self.textures.clear();
     }
@@ -58,7 +51,7 @@ impl VoiceTracker {
     pub(crate) fn vowel_odds(&mut self, heard: &[f32], clear: Option<(&Bands, &Bands)>, noise: f32) -> Option<f32> {
         self.level = (self.level * 0.99).max(clear.map_or(1e-9, |(power, _)| power.iter().sum()));
         self.follow(heard, clear.is_some(), noise);
-        let texture = if let Some((power, mask)) = clear.filter(|_| self.neural_odds > HOPELESS) {
+        let texture = if let Some((power, mask)) = clear.filter(|_| self.neural_odds > LEAST_ODDS) {
             self.meter.measure(last(heard, TextureMeter::WINDOW), power, mask, self.neural_odds)
         } else {
             self.meter.forget();
@@ -73,7 +66,7 @@ impl VoiceTracker {
             |pair: &[Texture]| !pair[1].is_tone() && (pair[1].continues(&pair[0]) || pair[1].is_rough_vowel());
         let is_periodic = textures.iter().filter(|texture| texture.partials > 0).count() >= FEWEST
             && textures.windows(2).rev().take(2).all(is_voiced);
-        let is_plain = texture.partials > 0 && self.neural_odds > PLAIN;
+        let is_plain = texture.partials > 0 && self.neural_odds > SURE_ODDS;
         let is_vowel = (is_plain || is_periodic) && !is_chime(textures);
         is_vowel.then(|| voice_odds(self.neural_odds, textures))
     }
@@ -82,7 +75,7 @@ impl VoiceTracker {
         const RUN_UP: usize = 2048;
         const STEP: usize = 2 * FRAME_SAMPLES;
         self.idle_steps = if is_clear { 0 } else { self.idle_steps + 1 };
-        if self.idle_steps > PATIENCE {
+        if self.idle_steps > MOST_IDLE_STEPS {
             (self.neural, self.neural_odds) = (None, SILENT_ODDS);
         } else if is_clear || self.neural.is_some() {
             let fresh = last(heard, if self.neural.is_none() { RUN_UP } else { STEP });

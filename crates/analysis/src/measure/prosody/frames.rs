@@ -68,9 +68,7 @@ pub(crate) fn spectra(track: &Track, range: Range<usize>) -> Result<Vec<Frame>> 
             for ((tapered, sample), weight) in signal.iter_mut().zip(window).zip(&taper) {
                 *tapered = sample * weight;
             }
-            transform
-                .process_with_scratch(&mut signal, &mut spectrum, &mut scratch)
-                .expect("the buffers have the planned lengths");
+            transform.process_with_scratch(&mut signal, &mut spectrum, &mut scratch).expect("the sizes match");
             let band = |from: usize, to: usize| {
                 Decibels::of_power(scale * spectrum[bin(from)..bin(to)].iter().map(|bin| bin.norm_sqr()).sum::<f32>())
             };

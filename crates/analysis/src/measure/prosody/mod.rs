@@ -4,7 +4,6 @@
 //! Apart from loudness and clipping, no figure depends on the level at which the track was recorded.
 
 mod arousal;
-mod channel;
 mod energy;
 mod frames;
 mod loudness;
@@ -16,11 +15,13 @@ use audio::{Decibels, Hertz, Millis, Rate, Semitones, Span, Track, TrackWriter, 
 use base::Result;
 use format::evidence::{Channel, Prosody, rounded};
 use frames::Frame;
+use itertools::Itertools;
 use language::SHORTEST_PAUSE;
 
 use super::activity::speech_spans;
 use super::faults::clipping;
 use super::faults::stops::Stops;
+use super::merged;
 
 /// Fewer voiced frames than this give no figures for pitch.
 const FEWEST_VOICED: usize = 5;
@@ -45,16 +46,8 @@ impl<'a> Survey<'a> {
         let mut excerpt = TrackWriter::new(Rate::ANALYSIS);
         track.read_span(shown, |samples| excerpt.push(samples))?;
         let found = speech_spans(&excerpt.finish()?)?.into_iter().map(|speech| speech.shifted(shown.start));
-        let mut speech: Vec<Span> = found.chain(heard).collect();
-        speech.sort_by(|a, b| a.start.0.total_cmp(&b.start.0));
-        speech.dedup_by(|next, last| {
-            let joins = next.start - last.end < SHORTEST_PAUSE;
-            if joins {
-                last.end = last.end.max(next.end);
-            }
-            joins
-        });
-        Self::new(track, span, &speech)
+        let speech = found.chain(heard).sorted_by(|a, b| a.start.0.total_cmp(&b.start.0));
+        Self::new(track, span, &merged(speech, SHORTEST_PAUSE))
     }
 
     /// For speech that has been found already.
@@ -102,23 +95,19 @@ impl<'a> Survey<'a> {
         self.indices(within).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).map_or(time, |index| self.time_of(index))
     }
 
-    /// `None` without speech.
+    /// The kind of line that the speech came over, as far as its spectrum shows. `None` without speech.
     pub fn channel(&self) -> Option<Channel> {
-        channel::of(&self.frames)
+        /// Even speech without a fricative has treble within this many decibels of the band below.
+        const FAINTEST_TREBLE: f32 = 30.0;
+        let loud = |band: fn(&Frame) -> f32| quantile(self.frames.iter().filter(|frame| frame.sounding).map(band), 0.9);
+        let missing = loud(|frame| frame.presence.0)? - loud(|frame| frame.treble.0)?;
+        Some(if missing > FAINTEST_TREBLE { Channel::PhoneBand } else { Channel::WideBand })
     }
 
     /// The stretches of speech within `span` that lie between pauses of at least `pause`.
     pub(crate) fn stretches(&self, span: Span, pause: Millis) -> Vec<Span> {
-        let mut stretches: Vec<Span> = Vec::new();
-        for index in self.indices(span).filter(|&index| self.frames[index].sounding) {
-            let start = self.time_of(index);
-            let end = (start + FRAME_STEP).min(span.end);
-            match stretches.last_mut() {
-                Some(last) if start - last.end < pause => last.end = end,
-                _ => stretches.push(Span::new(start, end)),
-            }
-        }
-        stretches
+        let starts = self.indices(span).filter(|&index| self.frames[index].sounding).map(|index| self.time_of(index));
+        merged(starts.map(|start| Span::new(start, (start + FRAME_STEP).min(span.end))), pause)
     }
 
     /// The speaking rate comes from peaks of the level, which miss some syllables of quick speech.
@@ -146,7 +135,7 @@ impl<'a> Survey<'a> {
             pitch_spread_st: pitch_at(0.9).zip(pitch_at(0.1)).map(|(high, low)| Semitones(high.above(low).0 / 2.563)),
             arousal: effort.zip(pitch_at(0.5)).and_then(|(effort, pitch)| arousal::score(frames, effort, pitch)),
             syllables_per_second: None,
-            speaking_ms: stretches.iter().fold(Millis::ZERO, |sum, stretch| sum + stretch.duration()),
+            speaking_ms: stretches.iter().map(|stretch| stretch.duration()).sum(),
             voiced_ms: FRAME_STEP * voiced().count() as f64,
             pauses: stretches.array_windows().map(|[before, after]| Span::new(before.end, after.start)).collect(),
             clipped_percent: rounded(clipping::percent(self.track, &stretches)?),

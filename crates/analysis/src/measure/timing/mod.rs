@@ -56,10 +56,8 @@ impl<'a> Timeline<'a> {
         let residue = Some(residue).filter(|_| is_room).unwrap_or_default();
         // In a recording made elsewhere, the bot may echo on the caller's track too, and would pass for a turn.
         let spoken = Source { track: bot_alone, frames: &bot_frames, sounds: &bot_activity.speech_spans() };
-        if bot_activity
-            .speech
-            .iter()
-            .any(|speech| turn::spoken_within(&caller_activity.speech, speech.span) > speech.span.duration() / 2.0)
+        let is_overlapped = |span: Span| turn::spoken_within(&caller_activity.speech, span) > span.duration() / 2.0;
+        if bot_activity.speech.iter().any(|speech| is_overlapped(speech.span))
             && let Some(found) = echo::cancel(&spoken, caller, Effort::Quick)?
             && found.echo.delay >= Millis::ZERO
             && found.echo.level < Decibels(-6.0)

@@ -26,11 +26,8 @@ impl Call {
             caller = mixed(caller, &[(round * ROUND + CALLER_STARTS, &shouted(voice(CALLER_SPEAKS, -26.0, seed)))]);
             bot = mixed(bot, &[(round * ROUND + BOT_STARTS, &voice(5000, -24.0, seed + 50)[..samples_in(length)])]);
         }
-        Self {
-            caller,
-            bot: mixed(noise(ROUND * spoken.len(), -70.0, seed), &[(0, &in_room(&bot))]),
-            rounds: spoken.len(),
-        }
+        let bot = mixed(noise(ROUND * spoken.len(), -70.0, seed), &[(0, &in_room(&bot))]);
+        Self { caller, bot, rounds: spoken.len() }
     }
 
     /// What the microphone hears, with 100 ppm of drift.

@@ -6,8 +6,8 @@ use base::Result;
 use crate::measure::activity::frames::{BANDS, BandMeter, Bands, FRAME_SAMPLES, MOMENT, TICK_SAMPLES, widened};
 
 const RATE: Rate = Rate::ANALYSIS;
-/// Ringing wavers, so even a plain ending is placed no better than this.
-const BLUR: Millis = Millis(50.0);
+/// Reverberation fluctuates, so even a clear ending is placed no better than this.
+const UNCERTAINTY: Millis = Millis(50.0);
 
 /// When an interrupted bot fell silent.
 #[derive(Debug, Clone, Copy)]
@@ -26,19 +26,19 @@ pub(crate) struct Room<'a> {
 }
 
 /// What it takes for a sound to count as the voice.
-struct Standard {
+struct Criteria {
     /// Under the voice's loudest moment.
     faintest: Decibels,
-    /// How many times its foretold power the ringing may reach in a band, and the echo that of its residue.
+    /// How many times its predicted power the ringing may reach in a band, and the echo that of its residue.
     ring_margin: f32,
     echo_margin: f32,
 }
 
 /// Speech ends 28 dB under its loudest, and a short sound arrives a little fainter than a held one, which the room
 /// swells. The residue bounds what could pass for speech; a single frame of a shouting caller's echo can stand above it.
-const LIKELY: Standard = Standard { faintest: Decibels(-29.0), ring_margin: 2.5, echo_margin: 2.5 };
-const CERTAIN: Standard = Standard { faintest: Decibels(-24.0), ring_margin: 4.0, echo_margin: 5.0 };
-const POSSIBLE: Standard = Standard { faintest: Decibels(-32.0), ring_margin: 2.5, echo_margin: 1.0 };
+const LIKELY: Criteria = Criteria { faintest: Decibels(-29.0), ring_margin: 2.5, echo_margin: 2.5 };
+const CERTAIN: Criteria = Criteria { faintest: Decibels(-24.0), ring_margin: 4.0, echo_margin: 5.0 };
+const POSSIBLE: Criteria = Criteria { faintest: Decibels(-32.0), ring_margin: 2.5, echo_margin: 1.0 };
 
 impl Stop {
     /// `remark` is the voice as it was heard, with its ringing.
@@ -47,11 +47,11 @@ impl Stop {
     /// word after a pause. Neither is speech by itself, so sound that the ringing cannot explain counts too, up to `limit`.
     pub(crate) fn in_room(track: &Track, remark: Span, limit: Millis, room: &Room) -> Result<Self> {
         let ending = Ending::read(track, remark, limit.max(remark.end), room)?;
-        let [certain, at, possible] = [CERTAIN, LIKELY, POSSIBLE].map(|standard| {
-            let by_level = ending.by_level(&standard);
-            ending.last_fresh_sound(&standard).map_or(by_level, |fresh| fresh.max(by_level))
+        let [certain, at, possible] = [CERTAIN, LIKELY, POSSIBLE].map(|criteria| {
+            let by_level = ending.by_level(&criteria);
+            ending.last_fresh_sound(&criteria).map_or(by_level, |fresh| fresh.max(by_level))
         });
-        Ok(Self { at, between: Some(Span::new(certain.min(at), possible.max(at)).widened(BLUR)) })
+        Ok(Self { at, between: Some(Span::new(certain.min(at), possible.max(at)).widened(UNCERTAINTY)) })
     }
 }
 
@@ -94,17 +94,17 @@ impl<'a> Ending<'a> {
         Self::HOP * frame as f64 + RATE.time_of(BandMeter::WINDOW / 2)
     }
 
-    fn least_power(&self, standard: &Standard) -> f32 {
-        self.loudest * standard.faintest.amplitude().powi(2)
+    fn least_power(&self, criteria: &Criteria) -> f32 {
+        self.loudest * criteria.faintest.amplitude().powi(2)
     }
 
     /// Add the room's rate of decay to the level, and the sum rises while the source sounds and stays put while the
     /// room rings. A last sound that is fainter than the ringing of the one before is missed.
-    fn by_level(&self, standard: &Standard) -> Millis {
+    fn by_level(&self, criteria: &Criteria) -> Millis {
         const WINDOW: usize = 20;
-        /// Ringing wavers by about this many decibels.
-        const WAVER: f64 = 3.5;
-        let (heard, least) = (&self.ticks[..self.remark_ticks.min(self.ticks.len())], self.least_power(standard));
+        /// Reverberation fluctuates by about this many decibels.
+        const RIPPLE: f64 = 3.5;
+        let (heard, least) = (&self.ticks[..self.remark_ticks.min(self.ticks.len())], self.least_power(criteria));
         let last_loud = heard.windows(MOMENT).rposition(|moment| mean(moment) >= least);
         let end = last_loud.map_or(heard.len(), |tick| tick + MOMENT);
         let first = end.saturating_sub(self.room.reverberation.0 as usize);
@@ -113,14 +113,14 @@ impl<'a> Ending<'a> {
             .map(|(tick, window)| f64::from(Decibels::of_power(mean(window)).0) + fall_per_ms * tick as f64)
             .collect();
         let highest = sums.iter().copied().fold(f64::MIN, f64::max);
-        let first_near = sums.iter().position(|&sum| sum >= highest - WAVER);
-        let stopped = first_near.map_or(f64::MAX, |tick| (first + tick + WINDOW) as f64 + WAVER / fall_per_ms);
+        let first_near = sums.iter().position(|&sum| sum >= highest - RIPPLE);
+        let stopped = first_near.map_or(f64::MAX, |tick| (first + tick + WINDOW) as f64 + RIPPLE / fall_per_ms);
         self.start + Millis(stopped.min(end as f64))
     }
 
     /// The end of the last sound that is loud enough and, band by band, rises out of the ringing, the noise and the echo.
-    fn last_fresh_sound(&self, standard: &Standard) -> Option<Millis> {
-        /// Ringing is foretold from what is at least this many hops old, so that a held sound does not hide itself.
+    fn last_fresh_sound(&self, criteria: &Criteria) -> Option<Millis> {
+        /// Ringing is predicted from what is at least this many hops old, so that a held sound does not hide itself.
         const LAG: usize = 8;
         const NOISE_MARGIN: f32 = 6.0;
         /// The bands that stand out must exceed their masks by this share of them, and by this share of the least
@@ -128,16 +128,16 @@ impl<'a> Ending<'a> {
         const OVER_MASK: f32 = 0.7;
         const OF_LEAST: f32 = 0.1;
         let decay = Decibels((-60.0 * Self::HOP.0 / self.room.reverberation.0) as f32).amplitude().powi(2);
-        let least = self.least_power(standard);
+        let least = self.least_power(criteria);
         let (mut held, mut last) = ([0.0; BANDS], None);
         for (index, (frame, earlier)) in self.frames.iter().skip(LAG).zip(&self.frames).enumerate() {
             held = std::array::from_fn(|band| earlier[band].max(held[band] * decay));
             let middle = Self::middle_of(index + LAG);
             let echo = self.room.residue.get(RATE.samples_in(self.start + middle) / FRAME_SAMPLES);
             let mask = |band: usize| {
-                standard.ring_margin * held[band] * decay.powi(LAG as i32)
+                criteria.ring_margin * held[band] * decay.powi(LAG as i32)
                     + NOISE_MARGIN * self.noise[band]
-                    + echo.map_or(0.0, |echo| standard.echo_margin * echo[band])
+                    + echo.map_or(0.0, |echo| criteria.echo_margin * echo[band])
             };
             let over = (0..BANDS).filter(|&band| frame[band] > mask(band));
             let (power, masked) = over.fold((0.0, 0.0), |sum, band| (sum.0 + frame[band], sum.1 + mask(band)));

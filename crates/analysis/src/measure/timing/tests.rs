@@ -1,3 +1,5 @@
+use std::sync::LazyLock;
+
 use audio::{Clip, Rate, mean_power};
 use format::evidence::TimingCaveat;
 
@@ -6,24 +8,15 @@ use crate::measure::activity::Speech;
 use crate::measure::activity::synthetic::*;
 
 /// A call in which each side speaks exactly from and to these milliseconds.
-fn scripted<'a>(caller: &[(usize, usize)], bot: &[(usize, usize)], bot_track: &'a Track) -> Timeline<'a> {
+fn scripted(caller: &[(usize, usize)], bot: &[(usize, usize)]) -> Timeline<'static> {
+    static SILENCE: LazyLock<Track> = LazyLock::new(|| track(&[]));
     let activity = |times: &[(usize, usize)]| {
         let sounds: Vec<Span> = times.iter().map(|&(start, end)| span(start, end)).collect();
         let speech = sounds.iter().map(|&span| Speech { span, over_noise: Decibels(50.0), over_echo: Decibels(50.0) });
         Activity { speech: speech.collect(), sounds, unsure: Vec::new(), tones: Vec::new(), stubs: Vec::new() }
     };
-    Timeline {
-        caller: activity(caller),
-        bot: activity(bot),
-        bot_track,
-        cancelled: None,
-        residue: Vec::new(),
-        missed: Vec::new(),
-    }
-}
-
-fn turns_of(caller: &[(usize, usize)], bot: &[(usize, usize)]) -> Vec<TurnTiming> {
-    scripted(caller, bot, &track(&[])).turns()
+    let (caller, bot) = (activity(caller), activity(bot));
+    Timeline { caller, bot, bot_track: &SILENCE, cancelled: None, residue: Vec::new(), missed: Vec::new() }
 }
 
 fn latencies(turns: &[TurnTiming]) -> Vec<Option<f64>> {
@@ -32,8 +25,7 @@ fn latencies(turns: &[TurnTiming]) -> Vec<Option<f64>> {
 
 #[test]
 fn a_late_reply_that_runs_into_the_next_turn_belongs_to_the_turn_that_asked() {
-    let silence = track(&[]);
-    let timeline = scripted(&[(1000, 2000), (22_000, 24_000)], &[(22_550, 25_000), (26_000, 27_000)], &silence);
+    let timeline = scripted(&[(1000, 2000), (22_000, 24_000)], &[(22_550, 25_000), (26_000, 27_000)]);
     let played = [span(1000, 2000), span(22_000, 24_000)];
     let turns = timeline.turns_in_call(&played, |_, turn| turn.reply_start.is_none(), None);
     assert_eq!(latencies(&turns), [Some(20_550.0), Some(2000.0)]);
@@ -42,17 +34,15 @@ fn a_late_reply_that_runs_into_the_next_turn_belongs_to_the_turn_that_asked() {
 
 #[test]
 fn a_person_who_takes_the_call_is_no_part_of_the_reply() {
-    let silence = track(&[]);
-    let timeline = scripted(&[(1000, 2000)], &[(2800, 4000), (9000, 11_000)], &silence);
+    let timeline = scripted(&[(1000, 2000)], &[(2800, 4000), (9000, 11_000)]);
     let turns = timeline.turns_in_call(&[span(1000, 2000)], |_, _| false, Some(Millis(4600.0)));
     assert_eq!(turns[0].reply(), Some(span(2800, 4000)));
 }
 
 #[test]
 fn a_bot_that_cuts_in_is_timed_against_the_callers_pause() {
-    let silence = track(&[]);
     let pause = |start| {
-        let timeline = scripted(&[(1000, 2000), (2900, 5000)], &[(start, 4000)], &silence);
+        let timeline = scripted(&[(1000, 2000), (2900, 5000)], &[(start, 4000)]);
         timeline.turns_at(&[span(1000, 5000)])[0].cut_in.unwrap().pause.map(|pause| pause.0)
     };
     assert_eq!([1500, 2600, 3200].map(pause), [None, Some(600.0), Some(900.0)]);
@@ -60,8 +50,7 @@ fn a_bot_that_cuts_in_is_timed_against_the_callers_pause() {
 
 #[test]
 fn a_greeting_is_not_a_reply() {
-    let silence = track(&[]);
-    let timeline = scripted(&[(3000, 4000)], &[(200, 1000), (1400, 2500)], &silence);
+    let timeline = scripted(&[(3000, 4000)], &[(200, 1000), (1400, 2500)]);
     let turns = timeline.turns();
     assert_eq!(latencies(&turns), [None]);
     assert_eq!(timeline.greeting(&turns), Some(span(200, 2500)));
@@ -70,36 +59,33 @@ fn a_greeting_is_not_a_reply() {
 #[test]
 fn pauses_and_back_channels_make_no_turns() {
     let caller = [(0, 1000), (2500, 3500), (4100, 5000), (7000, 7300), (12_000, 12_300), (17_000, 18_000)];
-    let turns = turns_of(&caller, &[(3600, 3900), (5800, 11_000), (18_500, 19_000)]);
+    let turns = scripted(&caller, &[(3600, 3900), (5800, 11_000), (18_500, 19_000)]).turns();
     assert_eq!(latencies(&turns), [Some(800.0), None, Some(500.0)]);
     assert!(!turns[0].cut_off);
 }
 
 #[test]
 fn dead_air_is_a_long_pause_inside_the_reply() {
-    let turns = turns_of(&[(0, 1000)], &[(1500, 2000), (2400, 3000), (5000, 6000)]);
+    let turns = scripted(&[(0, 1000)], &[(1500, 2000), (2400, 3000), (5000, 6000)]).turns();
     assert_eq!((turns[0].reply(), &turns[0].dead_air[..]), (Some(span(1500, 6000)), &[span(3000, 5000)][..]));
 }
 
 #[test]
 fn an_early_reply_has_a_negative_latency_and_cuts_the_caller_off_unless_only_just() {
-    let turns = turns_of(&[(0, 3000), (7000, 9000)], &[(2000, 5000), (8900, 9900)]);
+    let turns = scripted(&[(0, 3000), (7000, 9000)], &[(2000, 5000), (8900, 9900)]).turns();
     assert_eq!(latencies(&turns), [Some(-1000.0), Some(-100.0)]);
     assert_eq!((turns[0].cut_off, turns[0].talk_over, turns[1].cut_off), (true, Millis(1000.0), false));
 }
 
 #[test]
 fn after_a_barge_in_the_reply_is_what_starts_afterwards() {
-    let silence = track(&[]);
     let barge_in = |bot: &[(usize, usize)]| {
-        let turn = scripted(&[(2000, 4000)], bot, &silence).turns_at(&[span(1800, 4300)]).remove(0);
+        let turn = scripted(&[(2000, 4000)], bot).turns_at(&[span(1800, 4300)]).remove(0);
         (turn.barge_in.map(|barge_in| (barge_in.stop.0, barge_in.yielded)), turn.latency, turn.cut_off)
     };
     assert_eq!(barge_in(&[(0, 2400), (4600, 6000)]), (Some((400.0, true)), Some(Millis(600.0)), false));
-    assert_eq!(
-        barge_in(&[(0, 1900), (2200, 4500), (4800, 6000), (7000, 8000)]),
-        (Some((4000.0, false)), Some(Millis(3000.0)), false)
-    );
+    let talks_on = [(0, 1900), (2200, 4500), (4800, 6000), (7000, 8000)];
+    assert_eq!(barge_in(&talks_on), (Some((4000.0, false)), Some(Millis(3000.0)), false));
 }
 
 #[test]
@@ -125,11 +111,8 @@ fn every_played_span_gives_a_turn_even_without_speech() {
     let caller = mixed(vec![0.0; samples_in(12_000)], &[(700, &voice(1000, -22.0, 1)), (4500, &noise(200, -22.0, 1))]);
     let reply = voice(600, -24.0, 2);
     let bot = track(&mixed(noise(12_000, -80.0, 2), &[(2500, &reply), (10_000, &reply)]));
-    let turns = Timeline::survey(&track(&caller), &bot).unwrap().turns_at(&[
-        span(200, 2300),
-        span(4000, 5000),
-        span(7000, 11_000),
-    ]);
+    let played = [span(200, 2300), span(4000, 5000), span(7000, 11_000)];
+    let turns = Timeline::survey(&track(&caller), &bot).unwrap().turns_at(&played);
     assert_eq!(turns.iter().map(|turn| turn.caller_spoke).collect::<Vec<_>>(), [true, false, false]);
     assert_near(turns[0].latency.unwrap(), 800, 8);
     assert_near(turns[1].caller_end, 4700, 6);
@@ -150,8 +133,7 @@ fn a_chime_is_the_first_sound_and_not_the_reply() {
 
 #[test]
 fn a_reply_barely_above_the_noise_is_uncertain() {
-    let silence = track(&[]);
-    let mut timeline = scripted(&[(0, 1000)], &[(1500, 2000)], &silence);
+    let mut timeline = scripted(&[(0, 1000)], &[(1500, 2000)]);
     timeline.bot.speech[0].over_noise = Decibels(9.0);
     assert_eq!(timeline.turns()[0].caveat, Some(TimingCaveat::FaintReply));
 }
@@ -212,11 +194,8 @@ fn replies_under_a_loud_echo_are_timed_while_the_clocks_drift() {
     assert!(close * 10 >= TURNS * 9, "under echo, nine turns in ten must be within 30 ms: {errors:?}");
     let alone = timeline.bot_alone().samples(0..bot.len()).unwrap();
     let left: Vec<f32> = alone.iter().zip(&bot).map(|(alone, bot)| alone - bot).collect();
-    assert!(
-        mean_power(&left) < mean_power(&caller) / 100.0,
-        "{}",
-        Decibels::of_power(mean_power(&left) / mean_power(&caller))
-    );
+    let (left, played) = (mean_power(&left), mean_power(&caller));
+    assert!(left < played / 100.0, "{}", Decibels::of_power(left / played));
 }
 
 #[test]

@@ -32,8 +32,8 @@ enum RequestError {
     /// The hub does not have the file, or will not give it.
     Refused(String),
     /// Another try may work.
-    Passing(String),
-    Final(Error),
+    Transient(String),
+    Fatal(Error),
 }
 
 impl Hub {
@@ -74,7 +74,7 @@ impl Hub {
             let url = self.url_of(&model.repository, revision, &file.path);
             let cause = match self.try_download(&client, url, file, destination, &bar) {
                 Ok(()) => return Ok(()),
-                Err(RequestError::Final(error)) => return Err(error),
+                Err(RequestError::Fatal(error)) => return Err(error),
                 // Some mirrors hold only the main branch. The pinned sum vouches for either.
                 Err(RequestError::Refused(_)) if revision != "main" => {
                     revision = "main";
@@ -84,7 +84,7 @@ impl Hub {
                     fruitless = FRUITLESS_TRIES;
                     cause
                 }
-                Err(RequestError::Passing(cause)) => {
+                Err(RequestError::Transient(cause)) => {
                     fruitless = if bytes_held() > most_held { 0 } else { fruitless + 1 };
                     most_held = most_held.max(bytes_held());
                     cause
@@ -115,7 +115,7 @@ impl Hub {
         destination: &Path,
         bar: &ProgressBar,
     ) -> Result<(), RequestError> {
-        let disk_failed = |cause| RequestError::Final(Error::cannot_write(destination, cause));
+        let disk_failed = |cause| RequestError::Fatal(Error::cannot_write(destination, cause));
         let opened = File::options().create(true).write(true).truncate(false).open(destination);
         let mut output = opened.map_err(disk_failed)?;
         let mut held = output.seek(SeekFrom::End(0)).map_err(disk_failed)?;
@@ -128,7 +128,7 @@ impl Hub {
             if resumed {
                 request = request.header(RANGE, format!("bytes={held}-"));
             }
-            let response = request.send().map_err(|cause| RequestError::Passing(innermost(&cause.without_url())))?;
+            let response = request.send().map_err(|cause| RequestError::Transient(innermost(&cause.without_url())))?;
             match response.status() {
                 StatusCode::PARTIAL_CONTENT => {}
                 StatusCode::OK => {
@@ -136,7 +136,7 @@ impl Hub {
                     (held, resumed) = (0, false);
                 }
                 status if status.is_server_error() || [408, 429].contains(&status.as_u16()) => {
-                    return Err(RequestError::Passing(status.to_string()));
+                    return Err(RequestError::Transient(status.to_string()));
                 }
                 StatusCode::UNAUTHORIZED => {
                     return Err(RequestError::Refused("401 Unauthorized; check HF_TOKEN".into()));
@@ -146,7 +146,9 @@ impl Hub {
             bar.set_position(held);
             let mut body = bar.wrap_read(response.take(file.bytes - held));
             let mut block = vec![0; 1 << 18];
-            while let length @ 1.. = body.read(&mut block).map_err(|cause| RequestError::Passing(innermost(&cause)))? {
+            while let length @ 1.. =
+                body.read(&mut block).map_err(|cause| RequestError::Transient(innermost(&cause)))?
+            {
                 output.write_all(&block[..length]).map_err(disk_failed)?;
             }
         }
@@ -158,17 +160,15 @@ impl Hub {
         fs::remove_file(destination).map_err(disk_failed)?;
         let cause = format!("its SHA-256 is {sum}, but should be {}", file.sha256);
         // After a resumed download the fault may lie in the part that was kept.
-        Err(if resumed { RequestError::Passing(cause) } else { RequestError::Refused(cause) })
+        Err(if resumed { RequestError::Transient(cause) } else { RequestError::Refused(cause) })
     }
 }
 
 fn progress_bar(file: &HubFile) -> ProgressBar {
     let template = "  {msg:32} {bar:24} {decimal_bytes}/{decimal_total_bytes} {decimal_bytes_per_sec} {eta}";
     let style = ProgressStyle::with_template(template).expect("the template is valid");
-    ProgressBar::new(file.bytes)
-        .with_style(style)
-        .with_message(file.name().to_owned())
-        .with_finish(ProgressFinish::AndClear)
+    let bar = ProgressBar::new(file.bytes).with_style(style);
+    bar.with_message(file.name().to_owned()).with_finish(ProgressFinish::AndClear)
 }
 
 #[cfg(test)]

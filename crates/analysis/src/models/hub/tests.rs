@@ -12,12 +12,7 @@ const WEIGHTS: &[u8] = b"0123456789abcdefghij";
 const SETTINGS: &[u8] = b"{}";
 
 fn model() -> Model {
-    let file = |path: &str, body: &[u8]| HubFile {
-        path: path.into(),
-        bytes: body.len() as u64,
-        sha256: checksum::of_bytes(body),
-    };
-    let files = vec![file("settings.json", SETTINGS), file("onnx/weights.bin", WEIGHTS)];
+    let files = vec![HubFile::holding("settings.json", SETTINGS), HubFile::holding("onnx/weights.bin", WEIGHTS)];
     Model {
         name: "mock".into(),
         kind: Kind::Files,
@@ -70,17 +65,19 @@ impl Fixture {
             }
         });
         let folder = tempfile::tempdir().unwrap();
-        let hub = Hub {
-            endpoint,
-            route: "resolve",
-            token: Some("secret-token".into()),
-            first_pause: Duration::from_millis(1),
-        };
+        let first_pause = Duration::from_millis(1);
+        let hub = Hub { endpoint, route: "resolve", token: Some("secret-token".into()), first_pause };
         Self { hub, cache: Cache { root: folder.path().into() }, requests, _folder: folder }
     }
 
     fn fetch(&self) -> Result<()> {
         self.cache.fetch_from(&model(), &self.hub)
+    }
+
+    #[track_caller]
+    fn assert_fetches(&self) {
+        self.fetch().unwrap();
+        assert_eq!(self.weights(), WEIGHTS);
     }
 
     fn weights(&self) -> Vec<u8> {
@@ -108,8 +105,7 @@ fn respond(head: &str, file: &[u8], answer: Answer) -> Vec<u8> {
 #[test]
 fn a_model_comes_from_its_pinned_revision_with_the_token() {
     let fixture = Fixture::new(&[Answer::Right]);
-    fixture.fetch().unwrap();
-    assert_eq!(fixture.weights(), WEIGHTS);
+    fixture.assert_fetches();
     let request = &fixture.requests()[0];
     assert!(request.starts_with("get /mirror/maker/mock/resolve/abc/onnx/weights.bin "), "{request}");
     assert!(request.contains("authorization: bearer secret-token"), "{request}");
@@ -137,8 +133,7 @@ fn a_mirror_without_the_revision_serves_its_main_branch() {
 #[test]
 fn a_broken_download_resumes_where_it_stopped() {
     let fixture = Fixture::new(&[Answer::Cut(7), Answer::Status(503), Answer::Cut(5), Answer::Right]);
-    fixture.fetch().unwrap();
-    assert_eq!(fixture.weights(), WEIGHTS);
+    fixture.assert_fetches();
     assert!(fixture.requests()[3].contains("range: bytes=12-"));
 }
 
@@ -156,8 +151,7 @@ fn an_interrupted_fetch_leaves_no_model_and_the_next_one_finishes_it() {
     let message = fixture.fetch().unwrap_err().to_string();
     assert!(message.contains("voicerig models fetch mock --from") && !message.contains("secret"), "{message}");
     assert!(!fixture.cache.holds(&model()) && !fixture.cache.path_of(&model()).exists());
-    fixture.fetch().unwrap();
-    assert_eq!(fixture.weights(), WEIGHTS);
+    fixture.assert_fetches();
     assert!(fixture.requests()[5].contains("range: bytes=7-"));
 }
 
@@ -185,13 +179,10 @@ fn a_damaged_model_is_found_and_fetched_again() {
     fixture.fetch().unwrap();
     fs::write(fixture.cache.path_of(&model()).join("weights.bin"), b"0123456789abcdefghiX").unwrap();
     assert_eq!(fixture.cache.faults(&model()), ["weights.bin does not match its checksum"]);
-    fixture.fetch().unwrap();
-    assert_eq!(fixture.weights(), WEIGHTS);
+    fixture.assert_fetches();
 }
 
 #[tokio::test]
 async fn a_fetch_may_start_inside_an_async_runtime() {
-    let fixture = Fixture::new(&[Answer::Right]);
-    fixture.fetch().unwrap();
-    assert_eq!(fixture.weights(), WEIGHTS);
+    Fixture::new(&[Answer::Right]).assert_fetches();
 }

@@ -33,14 +33,8 @@ const LIMITER_CEILING: f32 = 0.9;
 impl Delivery {
     /// The voice as it is.
     pub fn plain(voice: Voice) -> Self {
-        Self {
-            voice,
-            speed: 1.0,
-            pitch_shift_semitones: 0.0,
-            pitch_range: 1.0,
-            effort: Decibels(0.0),
-            level: Decibels(-24.0),
-        }
+        let (effort, level) = (Decibels(0.0), Decibels(-24.0));
+        Self { voice, speed: 1.0, pitch_shift_semitones: 0.0, pitch_range: 1.0, effort, level }
     }
 
     /// A caller, from calm at 1 to furious at 5: higher, wider, faster, harsher and louder with each step.

@@ -169,42 +169,35 @@ fn ipa(syllable: &Syllable) -> String {
 mod tests {
     use super::*;
 
-    fn pinyin_of(text: &str) -> String {
+    fn assert_pinyin(text: &str, expected: &str) {
         let syllables = read(&text.chars().collect::<Vec<_>>());
-        syllables.iter().map(|syllable| format!("{}{}", syllable.sound, syllable.tone)).collect::<Vec<_>>().join(" ")
+        let pinyin: Vec<String> = syllables.iter().map(|it| format!("{}{}", it.sound, it.tone)).collect();
+        assert_eq!(pinyin.join(" "), expected, "{text}");
     }
 
     #[test]
     fn heteronyms_are_read_by_their_neighbours() {
-        for (text, pinyin) in [
-            ("还没还款", "hai2 mei2 huan2 kuan3"),
-            ("银行不行", "yin2 hang2 bu4 xing2"),
-            ("重要重新", "zhong4 yao4 chong2 xin1"),
-            ("店长说太长了", "dian4 zhang3 shuo1 tai4 chang2 le0"),
-            ("我得走得快", "wo2 dei2 zou3 de0 kuai4"),
-            ("得到了解", "de2 dao4 liao2 jie3"),
-            ("受不了", "shou4 bu4 liao3"),
-            ("慢慢地说地址", "man4 man4 de0 shuo1 di4 zhi3"),
-            ("认为为您", "ren4 wei2 wei4 nin2"),
-            ("出差太差", "chu1 chai1 tai4 cha4"),
-            ("空调调查", "kong1 tiao2 diao4 cha2"),
-        ] {
-            assert_eq!(pinyin_of(text), pinyin);
-        }
+        assert_pinyin("还没还款", "hai2 mei2 huan2 kuan3");
+        assert_pinyin("银行不行", "yin2 hang2 bu4 xing2");
+        assert_pinyin("重要重新", "zhong4 yao4 chong2 xin1");
+        assert_pinyin("店长说太长了", "dian4 zhang3 shuo1 tai4 chang2 le0");
+        assert_pinyin("我得走得快", "wo2 dei2 zou3 de0 kuai4");
+        assert_pinyin("得到了解", "de2 dao4 liao2 jie3");
+        assert_pinyin("受不了", "shou4 bu4 liao3");
+        assert_pinyin("慢慢地说地址", "man4 man4 de0 shuo1 di4 zhi3");
+        assert_pinyin("认为为您", "ren4 wei2 wei4 nin2");
+        assert_pinyin("出差太差", "chu1 chai1 tai4 cha4");
+        assert_pinyin("空调调查", "kong1 tiao2 diao4 cha2");
     }
 
     #[test]
     fn tones_change_before_their_neighbours() {
-        for (text, pinyin) in [
-            ("你好", "ni2 hao3"),
-            ("不对", "bu2 dui4"),
-            ("一个一天", "yi2 ge4 yi4 tian1"),
-            ("第一次", "di4 yi1 ci4"),
-            ("一二三", "yi1 er4 san1"),
-            ("一百", "yi4 bai3"),
-        ] {
-            assert_eq!(pinyin_of(text), pinyin);
-        }
+        assert_pinyin("你好", "ni2 hao3");
+        assert_pinyin("不对", "bu2 dui4");
+        assert_pinyin("一个一天", "yi2 ge4 yi4 tian1");
+        assert_pinyin("第一次", "di4 yi1 ci4");
+        assert_pinyin("一二三", "yi1 er4 san1");
+        assert_pinyin("一百", "yi4 bai3");
     }
 
     #[test]

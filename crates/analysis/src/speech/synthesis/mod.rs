@@ -79,9 +79,8 @@ impl Engines {
                 None => whole = Some(clip),
             }
         }
-        whole
-            .filter(|clip| !clip.samples.is_empty())
-            .ok_or_else(|| Error::input(format!("{text:?} holds no word to say")))
+        let spoken = whole.filter(|clip| !clip.samples.is_empty());
+        spoken.ok_or_else(|| Error::input(format!("{text:?} holds no word to say")))
     }
 
     fn phonemes(&mut self, text: &str, voice: Voice) -> Result<String> {

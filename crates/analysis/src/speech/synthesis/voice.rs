@@ -5,7 +5,7 @@ use std::str::FromStr;
 use base::{Error, Result};
 use language::{Language, PROFILES, Voices};
 
-/// One of a profile's.
+/// A voice that a language profile lists.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, derive_more::Display)]
 pub struct Voice(&'static str);
 
@@ -17,11 +17,8 @@ fn all() -> impl Iterator<Item = (&'static str, Language, &'static Voices)> {
 impl Voice {
     pub(super) fn of(language: Language, role: fn(&Voices) -> &'static str) -> Result<Self> {
         let advice = if language == Language::UNKNOWN { "state the `language`" } else { "give the words as `audio`" };
-        let voices = language.profile().voices.as_ref();
-        voices
-            .map(role)
-            .map(Self)
-            .ok_or_else(|| Error::input(format!("the rig has no voice for {}; {advice}", language.name())))
+        let voice = language.profile().voices.as_ref().map(role).map(Self);
+        voice.ok_or_else(|| Error::input(format!("the rig has no voice for {}; {advice}", language.name())))
     }
 
     pub fn language(self) -> Language {

@@ -33,6 +33,6 @@ pub(super) fn id(language: Language) -> i32 {
 /// The logarithm of the sum of probabilities that are given as logarithms.
 pub(crate) fn log_sum(logarithms: &[f32]) -> f32 {
     let greatest = logarithms.iter().copied().fold(f32::MIN, f32::max);
-    let telling = logarithms.iter().map(|value| value - greatest).filter(|&value| value > -20.0);
-    greatest + telling.map(f32::exp).sum::<f32>().ln()
+    let significant = logarithms.iter().map(|value| value - greatest).filter(|&value| value > -20.0);
+    greatest + significant.map(f32::exp).sum::<f32>().ln()
 }

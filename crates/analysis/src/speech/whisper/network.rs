@@ -1,4 +1,4 @@
-//! The model itself: hears a sound once, then gives the odds of the next token after any tokens.
+//! The model itself: encodes a sound once, then gives the probabilities of the next token after any tokens.
 
 use std::path::Path;
 
@@ -43,7 +43,7 @@ pub(crate) struct Odds {
 
 impl Network {
     /// `path` must have passed the checks of `models::ensure_whisper`.
-    pub(crate) fn load(path: &Path, threads: usize) -> Result<Self> {
+    pub(crate) fn load(path: &Path) -> Result<Self> {
         crate::models::require_processor()?;
         // With no logger behind them, these hooks silence whisper.cpp.
         whisper_rs::install_logging_hooks();
@@ -52,15 +52,8 @@ impl Network {
         let state = context.create_state().map_err(unusable)?;
         let spellings = (0..context.token_eot()).map(|token| context.token_to_bytes(token).map(<[u8]>::to_vec));
         let vocabulary = Vocabulary::new(spellings.collect::<Result<_, _>>().map_err(unusable)?);
-        Ok(Self {
-            annotations: vocabulary.annotations(),
-            context,
-            state,
-            vocabulary,
-            threads,
-            decoded: Vec::new(),
-            encoded: None,
-        })
+        let annotations = vocabulary.annotations();
+        Ok(Self { context, state, vocabulary, annotations, threads: 1, decoded: Vec::new(), encoded: None })
     }
 
     pub(crate) fn knows(&self, language: Language) -> bool {

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::vocabulary::Token;
 
 /// Whether the last sentence, or any three words of it, came before. A Chinese character counts as a word.
-pub(crate) fn ends_in_echo(text: &str) -> bool {
+pub(crate) fn ends_in_repeat(text: &str) -> bool {
     static WORD: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\p{Han}|[\w'&&\P{Han}]+").expect("the pattern is valid"));
     let text = text.to_lowercase();
@@ -36,26 +36,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_echo_at_the_end_is_noticed() {
-        for text in [
-            "No. No.",
-            "no no",
-            "好的。好的。",
-            "好的好的",
-            "We are sorry about that. We are sorry",
-            "实在抱歉这是失误实在抱歉",
-        ] {
-            assert!(ends_in_echo(text), "{text}");
+    fn a_repeat_at_the_end_is_noticed() {
+        let english = ["No. No.", "no no", "We are sorry about that. We are sorry"];
+        for text in english.into_iter().chain(["好的。好的。", "好的好的", "实在抱歉这是失误实在抱歉"])
+        {
+            assert!(ends_in_repeat(text), "{text}");
         }
-        for text in [
-            "",
-            "...",
-            "No.",
-            "谢谢您。",
-            "I can see that. I can help.",
-            "Thank you very much. Thank you very much. Bye.",
-        ] {
-            assert!(!ends_in_echo(text), "{text}");
+        let earlier_repeats = ["I can see that. I can help.", "Thank you very much. Thank you very much. Bye."];
+        for text in ["", "...", "No.", "谢谢您。"].into_iter().chain(earlier_repeats) {
+            assert!(!ends_in_repeat(text), "{text}");
         }
     }
 

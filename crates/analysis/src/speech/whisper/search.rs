@@ -7,7 +7,7 @@ use base::Result;
 
 use super::languages::log_sum;
 use super::network::{LONGEST_SEQUENCE, Odds};
-use super::repeats::{ends_in_echo, length_without_loop};
+use super::repeats::{ends_in_repeat, length_without_loop};
 use super::vocabulary::Token;
 use super::{Network, Sound};
 
@@ -16,7 +16,7 @@ const SHORTEST_SEGMENT_FRAMES: usize = 10;
 /// With more sound left than this, whisper must go on even if it would rather stop.
 const LONGEST_TAIL_FRAMES: usize = 40;
 /// Odds of about one in three million, as a natural logarithm.
-const HOPELESS: f32 = 15.0;
+const PRUNING_MARGIN: f32 = 15.0;
 
 /// One token of text.
 pub(crate) struct Step {
@@ -26,12 +26,12 @@ pub(crate) struct Step {
     pub clock: Vec<f32>,
 }
 
-/// The tokens of the sound's text. A short window can make whisper say its piece twice or run on, so any sign of that
+/// The tokens of the sound's text. A short window can make whisper repeat itself or run on, so any sign of that
 /// is checked against the full window, in which a real repeat stays.
 pub(crate) fn transcribe(network: &mut Network, sound: &Sound, opening: &[Token]) -> Result<Vec<Step>> {
     let (steps, ended) = segments(network, sound, opening)?;
     let spellings: Vec<&[u8]> = steps.iter().map(|step| network.vocabulary.spelling(step.token)).collect();
-    if ended && !ends_in_echo(&String::from_utf8_lossy(&spellings.concat())) {
+    if ended && !ends_in_repeat(&String::from_utf8_lossy(&spellings.concat())) {
         return Ok(steps);
     }
     network.hear_in_full(sound)?;
@@ -92,14 +92,12 @@ fn ending(odds: &Odds) -> f32 {
 }
 
 fn likeliest(odds: &[f32]) -> (usize, f32) {
-    odds.iter()
-        .copied()
-        .enumerate()
-        .fold((0, f32::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best })
+    let indexed = odds.iter().copied().enumerate();
+    indexed.fold((0, f32::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best })
 }
 
 /// Each text's log-likelihood as the sound's transcript, up to a constant; nothing if one is too long.
-/// A text is given up once it trails an earlier one by `HOPELESS`, and scored as just that far behind.
+/// A text is given up once it trails an earlier one by `PRUNING_MARGIN`, and scored as just that far behind.
 pub(crate) fn likelihoods(network: &mut Network, opening: &[Token], texts: &[Vec<Token>]) -> Result<Option<Vec<f32>>> {
     if texts.iter().any(|text| opening.len() + 1 + text.len() > LONGEST_SEQUENCE) {
         return Ok(None);
@@ -113,13 +111,13 @@ pub(crate) fn likelihoods(network: &mut Network, opening: &[Token], texts: &[Vec
         let mut total = 0.0;
         for at in shared..=text.len() {
             let odds = network.odds_after(&[&start, &text[..at]].concat())?;
-            total += text.get(at).map_or_else(|| ending(&odds), |&token| odds.text[token]).max(-2.0 * HOPELESS);
-            if total < best - HOPELESS {
+            total += text.get(at).map_or_else(|| ending(&odds), |&token| odds.text[token]).max(-2.0 * PRUNING_MARGIN);
+            if total < best - PRUNING_MARGIN {
                 break;
             }
         }
         best = best.max(total);
-        totals.push(total.max(best - HOPELESS));
+        totals.push(total.max(best - PRUNING_MARGIN));
     }
     Ok(Some(totals))
 }

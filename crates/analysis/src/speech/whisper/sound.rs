@@ -1,4 +1,4 @@
-//! A clip made ready for whisper. Times here are in frames of 20 ms, which is the step of whisper's clock.
+//! A clip made ready for whisper. Times here are in frames of 20 ms, which is the step of whisper's timestamps.
 
 use audio::{Decibels, Millis, Rate, mean_power};
 

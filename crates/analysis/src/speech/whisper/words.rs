@@ -8,7 +8,7 @@ use super::search::Step;
 use super::sound::{Sound, time_of};
 use super::vocabulary::Vocabulary;
 
-/// What counts in placing a boundary between words: whisper's clock, which runs late at the end of a sentence; how
+/// What counts in placing a boundary between words: whisper's timestamps, which are late at a sentence's end; how
 /// well each word's length fits its spelling; and each frame of a pause that the boundary takes up.
 const CLOCK_WEIGHT: f32 = 0.5;
 const LENGTH_WEIGHT: f32 = 3.0;
@@ -89,7 +89,7 @@ fn ends_clause(word: &str) -> bool {
     word.ends_with(|character: char| !character.is_alphanumeric())
 }
 
-/// The frames between which the words lie: the best fit to whisper's clock, the words' lengths and the pauses.
+/// The frames between which the words lie: the best fit to whisper's timestamps, the words' lengths and the pauses.
 fn boundaries(words: &[Spelled], loud: &[bool]) -> Vec<usize> {
     // The search runs over loud frames only, so that a pause takes none of a word's time.
     let frames: Vec<usize> = (0..loud.len()).filter(|&frame| loud[frame]).chain([loud.len()]).collect();
