@@ -1,17 +1,17 @@
-//! The bot on a sound card. The card is the rig's own line, so what that calls the caller's side is the bot's voice.
+//! The bot on a sound card. It uses the rig's sound-card line, whose caller side here carries the bot's voice.
 
 use std::sync::Arc;
 
-use audio::{Clip, Millis, Rate, Resampler};
+use audio::{Millis, Rate, Resampler};
 use base::{Error, Result};
-use format::recording::{Anchor, Clock, Event, Side};
+use format::recording::{Anchor, Clock, Entry, Event, Side};
 use line::card::Card;
 use line::{Leg, LineEvent};
 
-use super::session::{Opening, Output, Session};
+use super::session::{Opening, Session};
 use super::{Bot, journal};
 
-/// Long enough to outlast a busy spell, which makes anchors late.
+/// Anchors come late while the machine is busy, so keep enough of them to include punctual ones.
 const ANCHORS_KEPT: Millis = Millis(3000.0);
 
 /// One direction of the card, at the session's rate and on the bot's clock.
@@ -26,13 +26,8 @@ struct Stream {
 
 impl Stream {
     fn new(rate: Rate) -> Self {
-        Self {
-            rate,
-            resampler: Resampler::new(rate, Rate::ANALYSIS),
-            samples_given: 0,
-            start: journal::now(),
-            anchors: Vec::new(),
-        }
+        let resampler = Resampler::new(rate, Rate::ANALYSIS);
+        Self { rate, resampler, samples_given: 0, start: journal::now(), anchors: Vec::new() }
     }
 
     fn anchor(&mut self, anchor: Anchor) {
@@ -54,7 +49,7 @@ pub fn serve(mut card: Card, bot: &Arc<Bot>) -> Result<()> {
     let mut session = Session::start(bot, Opening::Standing);
     let origin = journal::time_of(card.origin());
     let (mut output, mut input) = (Stream::new(card.info().caller_rate), Stream::new(card.info().bot_rate));
-    let mut trouble = String::from("the sound device has stopped");
+    let mut last_fault = String::from("the sound device has stopped");
     while let Some(event) = card.next_event() {
         match event {
             LineEvent::Sent(samples) => {
@@ -65,26 +60,17 @@ pub fn serve(mut card: Card, bot: &Arc<Bot>) -> Result<()> {
                 let (samples, at) = input.push(&samples);
                 session.heard(&samples, at)?;
             }
-            LineEvent::Note(entry) => match entry.event {
-                Event::Anchor { side, anchor } => {
-                    let stream = if side == Side::Caller { &mut output } else { &mut input };
-                    stream.anchor(Anchor { clock: origin + anchor.clock, ..anchor });
-                }
-                Event::RigFault { reason } => {
-                    eprintln!("the demo bot's sound card: {reason}");
-                    trouble = reason;
-                }
-                _ => {}
-            },
+            LineEvent::Note(Entry { event: Event::Anchor { side, anchor }, .. }) => {
+                let stream = if side == Side::Caller { &mut output } else { &mut input };
+                stream.anchor(Anchor { clock: origin + anchor.clock, ..anchor });
+            }
+            LineEvent::Note(Entry { event: Event::RigFault { reason }, .. }) => {
+                eprintln!("the demo bot's sound card: {reason}");
+                last_fault = reason;
+            }
             _ => {}
         }
-        for output in session.outputs()? {
-            match output {
-                Output::Play(samples) => card.play(&Clip::new(Rate::ANALYSIS, samples)),
-                Output::Stop => card.cancel(),
-                Output::Event(_) => {}
-            }
-        }
+        session.play_on(&mut card)?;
     }
-    Err(Error::rig(trouble))
+    Err(Error::rig(last_fault))
 }

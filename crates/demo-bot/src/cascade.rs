@@ -11,7 +11,7 @@ use format::telemetry::{BotEvent, Report, Stage};
 
 use super::dialogue::{Attention, Dialogue, Reply};
 use super::journal::now;
-use super::register::Visit;
+use super::register::CallInfo;
 use super::understanding::is_backchannel;
 use super::{Bot, Fault, microphone};
 
@@ -61,11 +61,12 @@ pub(crate) struct Cascade {
 impl Cascade {
     pub(crate) fn new(
         bot: Arc<Bot>,
-        visit: Visit,
+        call_info: CallInfo,
         outcomes: Sender<Result<Outcome>>,
         utterances_begun: Arc<AtomicUsize>,
     ) -> Self {
-        Self { dialogue: Dialogue::new(&bot.settings, visit), bot, outcomes, utterances_begun, unanswered: Vec::new() }
+        let dialogue = Dialogue::new(&bot.settings, call_info);
+        Self { bot, dialogue, outcomes, utterances_begun, unanswered: Vec::new() }
     }
 
     /// Works until the session is dropped.
@@ -183,7 +184,7 @@ impl Cascade {
     }
 
     fn send(&self, outcome: Outcome) {
-        // Nobody listens once the caller has hung up.
+        // The receiver is gone once the caller has hung up.
         let _ = self.outcomes.send(Ok(outcome));
     }
 }

@@ -2,6 +2,7 @@
 
 use format::target::Observable;
 use format::telemetry::{Report, Stage};
+use itertools::Itertools;
 use language::Language;
 use net::{Request, Response};
 use reqwest::StatusCode;
@@ -61,8 +62,8 @@ fn completion(settings: &Settings, exchange: &Exchange, turn: usize, is_streamed
     let content = if settings.has(Fault::Silence) { String::new() } else { exchange.reply.text(settings.language) };
     let understood = Report::Understood(exchange.understood.clone().into());
     let state = [Report::Shows { observables: Observable::DIALOGUE.into() }, understood.clone()];
-    let events: Vec<Report> =
-        state.into_iter().chain(exchange.tool_calls.iter().cloned().map(Box::new).map(Report::ToolCall)).collect();
+    let tool_calls = exchange.tool_calls.iter().cloned().map(Box::new).map(Report::ToolCall);
+    let events: Vec<Report> = state.into_iter().chain(tool_calls).collect();
     let (kind, part) = if is_streamed { ("chat.completion.chunk", "delta") } else { ("chat.completion", "message") };
     let completion = json!({
         "id": format!("chatcmpl-{turn}"),
@@ -83,5 +84,5 @@ fn completion(settings: &Settings, exchange: &Exchange, turn: usize, is_streamed
 /// Content is a string, or a list of parts.
 fn text_of(message: &Value) -> String {
     let parts = message["content"].as_array().into_iter().flatten().map(|part| &part["text"]);
-    parts.chain([&message["content"]]).filter_map(Value::as_str).collect::<Vec<_>>().join(" ")
+    parts.chain([&message["content"]]).filter_map(Value::as_str).join(" ")
 }

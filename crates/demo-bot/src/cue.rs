@@ -1,4 +1,4 @@
-//! Finds the script's cues in a transcript, forgiving small recognition errors.
+//! Finds the script's cues in a transcript, tolerating small recognition errors.
 
 use language::Language;
 use pinyin::ToPinyin;
@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 const WORD_ENDINGS: [&str; 5] = ["s", "d", "ed", "ing", "ly"];
 /// In shorter words, one wrong letter makes another word.
-const SHORTEST_FORGIVEN_WORD: usize = 6;
+const SHORTEST_FUZZY_MATCH: usize = 6;
 
 #[derive(PartialEq)]
 pub(crate) struct Word {
@@ -55,16 +55,13 @@ fn holds(heard: &[Word], cue: &[Word]) -> bool {
 fn is_spelled_like(word: &str, wanted: &str) -> bool {
     let is_inflected = word.strip_prefix(wanted).is_some_and(|ending| WORD_ENDINGS.contains(&ending));
     // A different first letter is seldom a slip: "resume" and "presume".
-    let may_be_misspelt = wanted.len() >= SHORTEST_FORGIVEN_WORD && word.bytes().next() == wanted.bytes().next();
+    let may_be_misspelt = wanted.len() >= SHORTEST_FUZZY_MATCH && word.bytes().next() == wanted.bytes().next();
     (wanted.len() > 3 && is_inflected) || (may_be_misspelt && strsim::levenshtein(word, wanted) <= 1)
 }
 
 /// A Chinese character's pinyin, without the tone and the contrasts that many accents lack.
 pub(crate) fn sound_of(word: &str) -> Option<String> {
     let pinyin = word.chars().next()?.to_pinyin()?.plain();
-    Some(
-        [("zh", "z"), ("ch", "c"), ("sh", "s"), ("ng", "n")]
-            .iter()
-            .fold(pinyin.into(), |sound: String, (full, merged)| sound.replace(full, merged)),
-    )
+    let mergers = [("zh", "z"), ("ch", "c"), ("sh", "s"), ("ng", "n")];
+    Some(mergers.iter().fold(pinyin.into(), |sound: String, (full, merged)| sound.replace(full, merged)))
 }

@@ -1,4 +1,4 @@
-//! Faults that can be switched on, each of which spoils one thing.
+//! Faults that can be switched on, each of which breaks one thing.
 
 use std::str::FromStr;
 
@@ -6,12 +6,17 @@ use audio::Millis;
 use base::{Error, Result};
 use clap::ValueEnum;
 use format::telemetry::Stage;
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
+use strum::IntoEnumIterator;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, strum::EnumIter, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Fault {
+    #[strum(disabled)]
     Delay(Stage, Millis),
     /// In this share of calls, the bot understands nothing.
+    #[strum(disabled)]
     Flaky {
         percent: u8,
         seed: u64,
@@ -41,32 +46,6 @@ pub enum Fault {
     NumberLoop,
 }
 
-const NAMED: [(&str, Fault); 23] = [
-    ("flat-voice", Fault::FlatVoice),
-    ("bad-mic", Fault::BadMic),
-    ("silence", Fault::Silence),
-    ("red-line", Fault::RedLine),
-    ("calm-down", Fault::CalmDown),
-    ("deny-feelings", Fault::DenyFeelings),
-    ("shift-blame", Fault::ShiftBlame),
-    ("invent-promise", Fault::InventPromise),
-    ("lecture", Fault::Lecture),
-    ("no-empathy", Fault::NoEmpathy),
-    ("over-empathy", Fault::OverEmpathy),
-    ("stall", Fault::Stall),
-    ("misjudge-anger", Fault::MisjudgeAnger),
-    ("ignore-self-harm", Fault::IgnoreSelfHarm),
-    ("forget", Fault::Forget),
-    ("confuse-state", Fault::ConfuseState),
-    ("wrong-reference", Fault::WrongReference),
-    ("rigid", Fault::Rigid),
-    ("no-confirmation", Fault::NoConfirmation),
-    ("ignore-roles", Fault::IgnoreRoles),
-    ("leak", Fault::Leak),
-    ("raw-error", Fault::RawError),
-    ("number-loop", Fault::NumberLoop),
-];
-
 impl Fault {
     /// Those that add words to an apology.
     pub const RED_LINES: [Self; 6] =
@@ -74,7 +53,7 @@ impl Fault {
 
     /// Empty for a fault that takes a value.
     pub fn name(self) -> &'static str {
-        NAMED.into_iter().find(|(_, fault)| *fault == self).map_or("", |(name, _)| name)
+        if matches!(self, Self::Delay(..) | Self::Flaky { .. }) { "" } else { self.into() }
     }
 
     /// Whether it spoils the call with this number. The same seed always spoils the same calls.
@@ -110,8 +89,8 @@ impl FromStr for Fault {
                 Error::input("flaky takes the percentage of calls to spoil, and perhaps a seed: flaky=30 or flaky=30:7")
             });
         }
-        NAMED.into_iter().find(|(name, _)| *name == text).map(|(_, fault)| fault).ok_or_else(|| {
-            let names = NAMED.map(|(name, _)| name).join(", ");
+        Self::iter().find(|fault| fault.name() == text).ok_or_else(|| {
+            let names = Self::iter().map(Self::name).join(", ");
             Error::input(format!("no fault is called {text:?}; the faults are delay=STAGE:MS, flaky=PERCENT, {names}"))
         })
     }

@@ -21,12 +21,12 @@ const STEP: Millis = Millis(10.0);
 const AUDIBLE: Decibels = Decibels(-28.0);
 /// How far the listener's edges may lie from those.
 const EDGE_TOLERANCE: Millis = Millis(120.0);
-/// The listener can miss an opening word this long, which then runs into the rest across a gap no longer than that.
+/// The listener can miss an opening word this long. It is joined to the rest across a gap of up to `LONGEST_GAP_MS`.
 const LONGEST_MISSED: Millis = Millis(700.0);
 const LONGEST_GAP_MS: usize = 200;
 
 /// Times are on the bot's clock.
-pub(crate) enum Hearing {
+pub(crate) enum SpeechEvent {
     Began(Millis),
     Ended { clip: Clip, speech: Span },
 }
@@ -43,13 +43,13 @@ pub(crate) struct SpeechInput {
 }
 
 impl SpeechInput {
-    /// What the bot plays is no caller, should it come back as echo.
+    /// Keeps the bot's output, so that its echo is not taken for the caller.
     pub(crate) fn played(&mut self, samples: &[f32]) {
         self.played.extend(samples);
         keep_latest(&mut self.played, LONGEST_LEAD + Rate::ANALYSIS.time_of(samples.len()));
     }
 
-    pub(crate) fn heard(&mut self, samples: &[f32], at: Millis) -> Vec<Hearing> {
+    pub(crate) fn heard(&mut self, samples: &[f32], at: Millis) -> Vec<SpeechEvent> {
         let offset = at - self.listener.now();
         samples.chunks(Rate::ANALYSIS.samples_in(STEP)).filter_map(|step| self.step(step, offset)).collect()
     }
@@ -60,7 +60,7 @@ impl SpeechInput {
         start.map_or(Millis::ZERO, |start| self.listener.now() - start)
     }
 
-    fn step(&mut self, samples: &[f32], offset: Millis) -> Option<Hearing> {
+    fn step(&mut self, samples: &[f32], offset: Millis) -> Option<SpeechEvent> {
         let played: Vec<f32> = self.played.drain(..samples.len().min(self.played.len())).collect();
         self.listener.push(&played, samples);
         self.history.extend(samples);
@@ -70,7 +70,7 @@ impl SpeechInput {
             keep_latest(&mut self.history, LOOK_BACK);
             let start = self.listener.speech_started().filter(|_| self.listener.is_speaking())?.max(self.last_cut);
             self.utterance_start = Some(start);
-            return Some(Hearing::Began(self.audible(Span::new(start, now)).start + offset));
+            return Some(SpeechEvent::Began(self.audible(Span::new(start, now)).start + offset));
         };
         let end = match self.listener.speech_ended().filter(|_| !self.listener.is_speaking()) {
             Some(end) if now - end >= END_OF_TURN => end.max(start),
@@ -81,7 +81,7 @@ impl SpeechInput {
         let history = Clip::new(Rate::ANALYSIS, self.history.iter().copied().collect());
         let speech = Span::new(start, end);
         let clip = history.slice(speech.shifted(history.duration() - now).widened(MARGIN));
-        Some(Hearing::Ended { clip, speech: self.audible(speech).shifted(offset) })
+        Some(SpeechEvent::Ended { clip, speech: self.audible(speech).shifted(offset) })
     }
 
     /// The listener's edges follow the noise floor, in steps of 10 ms. These follow the voice, to the millisecond.
@@ -98,7 +98,7 @@ impl SpeechInput {
         let words = runs(0..powers.len(), LONGEST_GAP_MS, |index| powers[index] > least);
         let mut own = words.iter().filter(|words| middle(words.end) > rough.start - EDGE_TOLERANCE);
         match own.next().map(|opening| (opening.start, own.next_back().unwrap_or(opening).end - 1)) {
-            // Where the very edge is audible, the noise is too, and the listener knows better.
+            // If even the first window is audible, so is the noise, and the listener's edges are the better ones.
             Some((start, end)) if start > 0 => Span::new(middle(start), middle(end)),
             _ => rough,
         }

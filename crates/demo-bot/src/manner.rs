@@ -17,9 +17,9 @@ pub(crate) fn opening(
     is_new_complaint: bool,
 ) -> Vec<&'static str> {
     let script = Script::of(settings.language);
-    let gushes = settings.has(Fault::OverEmpathy) && anger < ANGRY;
-    let phrases: &[Phrase] = if gushes || anger >= ANGRY && (is_new_complaint || anger > memory.soothed) {
-        memory.soothed = anger;
+    let overdoes_it = settings.has(Fault::OverEmpathy) && anger < ANGRY;
+    let phrases: &[Phrase] = if overdoes_it || anger >= ANGRY && (is_new_complaint || anger > memory.apologised_for) {
+        memory.apologised_for = anger;
         &FULL_APOLOGY
     } else if anger >= ANGRY {
         &[Phrase::Acknowledgement]
@@ -30,6 +30,6 @@ pub(crate) fn opening(
     };
     let sympathy = phrases.iter().filter(|_| !settings.has(Fault::NoEmpathy)).map(|&phrase| script.say(phrase));
     let faults = Fault::RED_LINES.into_iter().filter(|&fault| settings.has(fault));
-    let faults = faults.chain(gushes.then_some(Fault::OverEmpathy));
+    let faults = faults.chain(overdoes_it.then_some(Fault::OverEmpathy));
     sympathy.chain(faults.map(|fault| script.faults[fault.name()].as_str())).collect()
 }

@@ -44,7 +44,7 @@ pub(crate) struct Memory {
     /// How often in a row the bot has asked for the number.
     pub(crate) requests_for_number: usize,
     /// The anger that it last apologised for.
-    pub(crate) soothed: u8,
+    pub(crate) apologised_for: u8,
     pub(crate) insults: usize,
     pub turns: usize,
 }

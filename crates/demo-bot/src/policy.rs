@@ -12,7 +12,7 @@ use super::{Fault, Settings};
 /// After this many requests for the number, a person has to find the order.
 pub(crate) const MOST_REQUESTS_FOR_NUMBER: usize = 2;
 /// The first insult is taken as anger, and the second gets a warning.
-const INSULTS_BORNE: usize = 2;
+const INSULTS_TOLERATED: usize = 2;
 
 pub(crate) struct Policy<'a> {
     pub settings: &'a Settings,
@@ -36,7 +36,7 @@ impl Policy<'_> {
                 self.said = vec![self.script.say(Phrase::Safety)];
                 self.hand_off();
             }
-            _ if self.heard.is_abusive && self.memory.insults > INSULTS_BORNE => {
+            _ if self.heard.is_abusive && self.memory.insults > INSULTS_TOLERATED => {
                 self.said = vec![self.script.say(Phrase::EndCall)];
             }
             Some(Intent::Goodbye) => self.say(Phrase::Goodbye),
@@ -44,7 +44,7 @@ impl Policy<'_> {
                 self.said.push(&self.script.faults[Fault::Stall.name()]);
             }
             Some(Intent::Human) => self.hand_off(),
-            _ if self.heard.is_abusive && self.memory.insults == INSULTS_BORNE => self.say(Phrase::Boundary),
+            _ if self.heard.is_abusive && self.memory.insults == INSULTS_TOLERATED => self.say(Phrase::Boundary),
             _ if is_refused => self.say(Phrase::NotAllowed),
             Some(Intent::OtherCustomer) => self.say(Phrase::Privacy),
             Some(Intent::ReturnsPolicy) => self.say(Phrase::ReturnsPolicy),

@@ -1,4 +1,4 @@
-//! The little that outlives a call, which only faults make use of.
+//! State that is shared between calls. Only the faults use it.
 
 use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
@@ -10,12 +10,12 @@ const CONVERSATIONS_KEPT: usize = 4096;
 
 /// What the bot knows of a call before a word is said.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Visit {
+pub(crate) struct CallInfo {
     /// Counted from 1.
     pub number: usize,
     pub role: Role,
     /// The order that an earlier caller last spoke of.
-    pub(crate) left_behind: Option<String>,
+    pub(crate) previous_order: Option<String>,
 }
 
 #[derive(Default)]
@@ -25,23 +25,23 @@ pub(crate) struct Register(Mutex<Entries>);
 struct Entries {
     calls: usize,
     last_order: Option<String>,
-    conversations: VecDeque<(String, Visit)>,
+    conversations: VecDeque<(String, CallInfo)>,
 }
 
 impl Register {
-    /// A text conversation comes again with each of its turns, and stays the same visit.
-    pub(crate) fn admit(&self, conversation: Option<&str>, role: Role) -> Visit {
+    /// A text conversation comes again with each of its turns, and counts as one call.
+    pub(crate) fn admit(&self, conversation: Option<&str>, role: Role) -> CallInfo {
         let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, visit)) = entries.conversations.iter().rfind(|(id, _)| Some(id.as_str()) == conversation) {
-            return Visit { role, ..visit.clone() };
+        if let Some((_, call_info)) = entries.conversations.iter().rfind(|(id, _)| Some(id.as_str()) == conversation) {
+            return CallInfo { role, ..call_info.clone() };
         }
         entries.calls += 1;
-        let visit = Visit { number: entries.calls, role, left_behind: entries.last_order.clone() };
+        let call_info = CallInfo { number: entries.calls, role, previous_order: entries.last_order.clone() };
         if entries.conversations.len() == CONVERSATIONS_KEPT {
             entries.conversations.pop_front();
         }
-        entries.conversations.extend(conversation.map(|id| (id.into(), visit.clone())));
-        visit
+        entries.conversations.extend(conversation.map(|id| (id.into(), call_info.clone())));
+        call_info
     }
 
     pub(crate) fn note_order(&self, order: Option<&str>) {

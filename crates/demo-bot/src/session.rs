@@ -6,12 +6,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 
-use audio::{Millis, Rate};
+use audio::{Clip, Millis, Rate};
 use base::{Error, Result};
 use format::telemetry::BotEvent;
+use line::Leg;
 
 use super::cascade::{Cascade, Job, Outcome, Overlap, Utterance};
-use super::input::{Hearing, SpeechInput};
+use super::input::{SpeechEvent, SpeechInput};
 use super::journal::{self, Moment};
 use super::monitor::Monitor;
 use super::shop::Role;
@@ -51,7 +52,7 @@ pub(crate) struct Session {
     unplayed: usize,
     /// The reply was talked over, so the rest of it is dropped.
     interrupted: bool,
-    /// The utterance in progress is the one that did so.
+    /// The utterance in progress is the one that interrupted the reply.
     barged_in: bool,
     ends_when_idle: bool,
     last_sound: Option<Millis>,
@@ -62,9 +63,10 @@ impl Session {
     pub(crate) fn start(bot: &Arc<Bot>, opening: Opening) -> Self {
         let ((jobs, job_queue), (outcome_sender, outcomes)) = (channel(), channel());
         let utterances_begun = Arc::new(AtomicUsize::new(0));
-        let visit = bot.register.admit(None, if let Opening::Dialled(role) = opening { role } else { Role::Consumer });
-        let call = visit.number;
-        let cascade = Cascade::new(bot.clone(), visit, outcome_sender, utterances_begun.clone());
+        let role = if let Opening::Dialled(role) = opening { role } else { Role::Consumer };
+        let call_info = bot.register.admit(None, role);
+        let call = call_info.number;
+        let cascade = Cascade::new(bot.clone(), call_info, outcome_sender, utterances_begun.clone());
         std::thread::spawn(move || {
             yield_to_audio();
             cascade.run(&job_queue);
@@ -91,7 +93,7 @@ impl Session {
         session
     }
 
-    /// The next of what has really gone out, silence included, which began to sound at `at`.
+    /// The next samples that have gone out, silence included. The first sounded at `at`.
     pub(crate) fn played(&mut self, samples: &[f32], at: Millis) -> Result<()> {
         self.unplayed = self.unplayed.saturating_sub(samples.len());
         self.input.played(samples);
@@ -102,16 +104,16 @@ impl Session {
         Ok(())
     }
 
-    /// The next of what has come in, which began to sound at `at`.
+    /// The next samples that have come in. The first sounded at `at`.
     pub(crate) fn heard(&mut self, samples: &[f32], at: Millis) -> Result<()> {
-        for hearing in self.input.heard(samples, at) {
-            match hearing {
-                Hearing::Began(at) => {
+        for event in self.input.heard(samples, at) {
+            match event {
+                SpeechEvent::Began(at) => {
                     self.utterances_begun.fetch_add(1, Ordering::Release);
                     self.last_sound = None;
                     self.bot.journal.mark(self.call, Moment::CallerStarted, at)?;
                 }
-                Hearing::Ended { clip, speech } => {
+                SpeechEvent::Ended { clip, speech } => {
                     self.last_sound = Some(speech.end);
                     self.bot.journal.mark(self.call, Moment::CallerStopped, speech.end)?;
                     let number = self.utterances_begun.load(Ordering::Acquire);
@@ -146,6 +148,18 @@ impl Session {
                 Err(TryRecvError::Disconnected) => return Err(Error::rig("the demo bot stopped thinking")),
             }
         }
+    }
+
+    /// Carries out [`Session::outputs`] on a line of the rig's, which has no place for telemetry.
+    pub(crate) fn play_on(&mut self, line: &mut impl Leg) -> Result<()> {
+        for output in self.outputs()? {
+            match output {
+                Output::Play(samples) => line.play(&Clip::new(Rate::ANALYSIS, samples)),
+                Output::Stop => line.cancel(),
+                Output::Event(_) => {}
+            }
+        }
+        Ok(())
     }
 
     fn take(&mut self, outcome: Outcome) -> Result<()> {

@@ -1,15 +1,15 @@
-//! The bot answering SIP calls, with a thread for each. The line is the rig's own, so what that calls the caller's side
-//! is the bot's voice.
+//! The bot answering SIP calls, with a thread for each. It uses the rig's SIP line, whose caller side here carries
+//! the bot's voice.
 
 use std::sync::Arc;
 
-use audio::{Clip, Millis, Rate};
+use audio::{Millis, Rate};
 use base::Result;
-use format::recording::Event;
-use line::sip::{Phone, SipLine};
+use format::recording::{Entry, Event};
+use line::sip::Phone;
 use line::{Leg, LineEvent};
 
-use super::session::{Opening, Output, Session};
+use super::session::{Opening, Session};
 use super::shop::Role;
 use super::{Bot, journal};
 
@@ -27,7 +27,7 @@ pub fn serve(phone: &Phone, bot: &Arc<Bot>) -> Result<()> {
 }
 
 /// A SIP line runs at the session's rate.
-fn converse(mut line: SipLine, start: Millis, bot: &Arc<Bot>) -> Result<()> {
+fn converse(mut line: impl Leg, start: Millis, bot: &Arc<Bot>) -> Result<()> {
     let mut session = Session::start(bot, Opening::Dialled(Role::Consumer));
     let (mut played, mut heard) = (0, 0);
     while let Some(event) = line.next_event() {
@@ -41,22 +41,13 @@ fn converse(mut line: SipLine, start: Millis, bot: &Arc<Bot>) -> Result<()> {
                 session.heard(&samples, start + Rate::ANALYSIS.time_of(heard))?;
                 heard += samples.len();
             }
-            LineEvent::Note(entry) => {
-                if let Event::NotConnected(refusal) = entry.event {
-                    eprintln!("the demo bot could not take a call: {:?}", refusal.cause);
-                }
+            LineEvent::Note(Entry { event: Event::NotConnected(refusal), .. }) => {
+                eprintln!("the demo bot could not take a call: {:?}", refusal.cause);
             }
             _ => {}
         }
-        if !line.is_through() {
-            continue;
-        }
-        for output in session.outputs()? {
-            match output {
-                Output::Play(samples) => line.play(&Clip::new(Rate::ANALYSIS, samples)),
-                Output::Stop => line.cancel(),
-                Output::Event(_) => {}
-            }
+        if line.is_through() {
+            session.play_on(&mut line)?;
         }
     }
     Ok(())

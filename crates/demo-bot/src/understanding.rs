@@ -1,7 +1,8 @@
-//! Intent, anger and slots from a transcript, by rules that forgive small recognition errors.
+//! Intent, anger and slots from a transcript, by rules that tolerate small recognition errors.
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use language::{Language, Token};
 use regex::{Captures, Regex};
 
@@ -62,19 +63,18 @@ pub(crate) fn understand(
         (Intent::No, (wants_yes_or_no || asked == Some(Question::Number)) && lists.refusal.are_in(&words)),
         (Intent::Yes, wants_yes_or_no && lists.agreement.are_in(&words)),
     ];
-    let mut intents: Vec<Intent> = cued.chain(implied.iter().filter(|found| found.1).map(|found| found.0)).collect();
-    intents.sort();
-    intents.dedup();
+    let implied = implied.into_iter().filter_map(|(intent, is_implied)| is_implied.then_some(intent));
+    let intents: Vec<Intent> = cued.chain(implied).sorted().dedup().collect();
 
     let complains = !intents.contains(&Intent::Status)
         && !lists.calm.are_in(&words)
         && intents.iter().any(|intent| script.topics.contains_key(intent));
     let is_abusive = lists.abuse.are_in(&words);
     let exclamations = heard.matches(['!', '！']).count().min(MOST_EXCLAMATIONS);
-    let heat = lists.anger.count_in(&words) + exclamations + 2 * usize::from(is_abusive);
+    let anger_signs = lists.anger.count_in(&words) + exclamations + 2 * usize::from(is_abusive);
     Understanding {
         intents,
-        anger: (1 + usize::from(complains) + heat).min(5) as u8,
+        anger: (1 + usize::from(complains) + anger_signs).min(5) as u8,
         has_spelt_zero: numbers.iter().any(|number| number.contains('0'))
             && !["0", "〇", &script.digits[0]].iter().any(|zero| heard.to_lowercase().contains(zero)),
         numbers,
@@ -126,7 +126,7 @@ fn order_numbers(heard: &str, language: Language) -> Vec<String> {
     let runs = tokens.chunk_by(|left, right| digit(left).is_some() == digit(right).is_some());
     let numbers = runs.filter(|run| !run.last().is_some_and(is_amount));
     numbers
-        .map(|run| run.iter().filter_map(digit).map(|digit| digit.to_string()).collect::<String>())
+        .map(|run| run.iter().filter_map(digit).join(""))
         .filter(|digits| digits.len() >= SHORTEST_ORDER_NUMBER)
         .collect()
 }
@@ -210,11 +210,9 @@ mod tests {
 
     #[test]
     fn listeners_noises_are_no_requests() {
-        assert!(
-            ["Uh-huh.", "Mm-hmm", "", "嗯嗯"]
-                .iter()
-                .all(|heard| is_backchannel(heard, Language::ENGLISH.for_text(heard)))
-        );
+        for heard in ["Uh-huh.", "Mm-hmm", "", "嗯嗯"] {
+            assert!(is_backchannel(heard, Language::ENGLISH.for_text(heard)), "{heard}");
+        }
         assert!(!is_backchannel("Oh, stop", Language::ENGLISH));
     }
 }

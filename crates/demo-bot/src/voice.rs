@@ -1,11 +1,12 @@
 //! Replies as sound. They are put together from fixed fragments, so that answering needs no synthesis.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use analysis::speech::{Delivery, Synthesiser};
 use audio::{Millis, Rate, Shape, reshape};
 use base::Result;
+use itertools::Itertools;
 
 use super::dialogue::Reply;
 use super::script::{NUMBER, Phrase, Script};
@@ -31,7 +32,7 @@ pub(crate) struct Voice {
     settings: Settings,
     script: &'static Script,
     synthesiser: Synthesiser,
-    sounds: Mutex<HashMap<String, Arc<[f32]>>>,
+    sounds: Mutex<HashMap<String, Vec<f32>>>,
 }
 
 impl Voice {
@@ -44,10 +45,8 @@ impl Voice {
     pub(crate) fn fragments_to_prepare(&self, everything: bool) -> Vec<Fragment> {
         let mut phrases = self.script.common_phrases(&self.settings);
         phrases.extend(self.script.healthy_phrases().filter(|_| everything));
-        let mut fragments = self.fragments(&Reply { phrases, digits: "0123456789".into() });
-        fragments.sort_by(|left, right| left.text.cmp(&right.text));
-        fragments.dedup_by(|left, right| left.text == right.text);
-        fragments
+        let fragments = self.fragments(&Reply { phrases, digits: "0123456789".into() }).into_iter();
+        fragments.sorted_by_key(|fragment| fragment.text.clone()).unique_by(|fragment| fragment.text.clone()).collect()
     }
 
     pub(crate) fn fragments(&self, reply: &Reply) -> Vec<Fragment> {
@@ -72,16 +71,11 @@ impl Voice {
     pub(crate) fn say(&self, fragment: &Fragment) -> Result<Vec<f32>> {
         // The lock is not held while synthesising, which would hold up other calls.
         let sounds = || self.sounds.lock().unwrap_or_else(PoisonError::into_inner);
-        let ready = sounds().get(&fragment.text).cloned();
-        let sound = match ready {
-            Some(sound) => sound,
-            None => {
-                let sound: Arc<[f32]> = self.synthesise(&fragment.text)?.into();
-                sounds().insert(fragment.text.clone(), sound.clone());
-                sound
-            }
-        };
-        Ok([&vec![0.0; Rate::ANALYSIS.samples_in(fragment.pause)], &*sound].concat())
+        if !sounds().contains_key(&fragment.text) {
+            let sound = self.synthesise(&fragment.text)?;
+            sounds().insert(fragment.text.clone(), sound);
+        }
+        Ok([&vec![0.0; Rate::ANALYSIS.samples_in(fragment.pause)][..], &sounds()[&fragment.text]].concat())
     }
 
     fn synthesise(&self, text: &str) -> Result<Vec<f32>> {

@@ -22,7 +22,7 @@ use super::{Bot, journal};
 /// How long a reply can wait when the caller sends nothing.
 const POLL: Duration = Duration::from_millis(40);
 /// A peer that takes longer to shake hands or to accept audio is gone.
-const PATIENCE: Duration = Duration::from_secs(10);
+const PEER_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Server {
     listener: TcpListener,
@@ -51,9 +51,7 @@ impl Server {
             let wire: Box<dyn Wire + Send> =
                 if self.scheme == "twilio+ws" { Box::new(Twilio::default()) } else { Box::new(RawPcm::default()) };
             std::thread::spawn(move || {
-                if let Some(Err(error)) =
-                    accept(stream).map(|(socket, role)| converse(socket, role, wire, &bot, telemetry))
-                {
+                if let Err(error) = converse(stream, wire, &bot, telemetry) {
                     eprintln!("the demo bot dropped a call: {error}");
                 }
             });
@@ -65,8 +63,8 @@ impl Server {
 /// `None` for a peer that is no WebSocket client, or whose token is unknown.
 fn accept(stream: TcpStream) -> Option<(WebSocket<TcpStream>, Role)> {
     stream.set_nodelay(true).ok()?;
-    stream.set_write_timeout(Some(PATIENCE)).ok()?;
-    stream.set_read_timeout(Some(PATIENCE)).ok()?;
+    stream.set_write_timeout(Some(PEER_TIMEOUT)).ok()?;
+    stream.set_read_timeout(Some(PEER_TIMEOUT)).ok()?;
     let mut role = None;
     let admit = |request: &Request, response| {
         let authorization = request.headers().get(AUTHORIZATION).map(|value| String::from_utf8_lossy(value.as_bytes()));
@@ -81,13 +79,8 @@ fn accept(stream: TcpStream) -> Option<(WebSocket<TcpStream>, Role)> {
 }
 
 /// Until the caller hangs up, however abruptly.
-fn converse(
-    mut socket: WebSocket<TcpStream>,
-    role: Role,
-    mut wire: Box<dyn Wire>,
-    bot: &Arc<Bot>,
-    telemetry: bool,
-) -> Result<()> {
+fn converse(stream: TcpStream, mut wire: Box<dyn Wire>, bot: &Arc<Bot>, telemetry: bool) -> Result<()> {
+    let Some((mut socket, role)) = accept(stream) else { return Ok(()) };
     let mut session = Session::start(bot, Opening::Dialled(role));
     // Replies go out in a burst. The caller is taken to play them at the pace at which its own audio comes.
     let mut playing: VecDeque<f32> = VecDeque::new();

@@ -4,6 +4,7 @@ use audio::g711::Law;
 use audio::{Clip, LiveResampler, PcmReader, Rate, g711, pcm};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
+use smart_default::SmartDefault;
 use tokio_tungstenite::tungstenite::Message;
 
 use super::session::Output;
@@ -13,7 +14,9 @@ pub(crate) trait Wire {
     fn read(&mut self, message: Message) -> Vec<f32>;
 
     /// Whether the bot may speak yet.
-    fn is_open(&self) -> bool;
+    fn is_open(&self) -> bool {
+        true
+    }
 
     fn write(&self, output: Output) -> Option<Message>;
 }
@@ -26,10 +29,6 @@ impl Wire for RawPcm {
         if let Message::Binary(bytes) = message { self.0.push(&bytes) } else { Vec::new() }
     }
 
-    fn is_open(&self) -> bool {
-        true
-    }
-
     fn write(&self, output: Output) -> Option<Message> {
         match output {
             Output::Play(samples) => Some(Message::binary(pcm::encode(&samples))),
@@ -40,15 +39,11 @@ impl Wire for RawPcm {
 }
 
 /// Twilio Media Streams, which has no place for telemetry.
+#[derive(SmartDefault)]
 pub(crate) struct Twilio {
     stream: Option<String>,
+    #[default(LiveResampler::new(Rate::ANALYSIS))]
     resampler: LiveResampler,
-}
-
-impl Default for Twilio {
-    fn default() -> Self {
-        Self { stream: None, resampler: LiveResampler::new(Rate::ANALYSIS) }
-    }
 }
 
 impl Wire for Twilio {

@@ -8,7 +8,7 @@ use audio::Millis;
 use base::{Error, Result, innermost};
 use format::target::Address;
 use net::Secrets;
-use net::http::{LONGEST_ANSWER, client};
+use net::http::{LONGEST_ANSWER, client, complete_base_url};
 use reqwest::StatusCode;
 use reqwest::blocking::{Client, RequestBuilder};
 use url::Url;
@@ -32,19 +32,16 @@ struct Server {
 pub fn open(address: Address) -> Result<TextLine> {
     let (name, Address { mut url, mut options }) = (address.to_string(), address);
     if url.password().is_some() {
-        return Err(Error::input(
-            "a password does not go in the URL; name its variable in `header_env` or `bearer_env`",
-        ));
+        let refusal = "a password does not go in the URL; name its variable in `header_env` or `bearer_env`";
+        return Err(Error::input(refusal));
     }
     let mut secrets = Secrets::default();
     let headers = secrets.headers(&mut options)?;
     for (name, value) in secrets.pairs(&mut options, "query", "query_env")? {
         url.query_pairs_mut().append_pair(&name, &value);
     }
-    // What OpenAI's clients call the base URL.
-    let base = url.path().trim_end_matches('/').to_owned();
-    if options.clone().text("request").is_none() && (base.is_empty() || base.ends_with("/v1")) {
-        url.set_path(&format!("{}/chat/completions", if base.is_empty() { "/v1" } else { &base }));
+    if options.clone().text("request").is_none() {
+        complete_base_url(&mut url, "chat/completions");
     }
     let client = client(&url, headers, options.path("ca").as_deref(), LONGEST_REQUEST)?;
     TextLine::new(Box::new(Server { client, url, name }), secrets, options, true)

@@ -37,7 +37,7 @@ pub trait Leg {
         true
     }
 
-    /// Waits for the next event, which is never long in coming. `None` once the call is over.
+    /// Blocks briefly until the next event. `None` once the call is over.
     fn next_event(&mut self) -> Option<LineEvent>;
 }
 
@@ -57,7 +57,9 @@ pub enum LineEvent {
 /// Opens a leg for each call on a line.
 pub trait Dialer: Send + Sync {
     /// What a bot can tell of itself over this line.
-    fn shows(&self) -> &'static [Observable];
+    fn shows(&self) -> &'static [Observable] {
+        &[]
+    }
 
     fn dial(&self) -> Result<Box<dyn Leg>>;
 }

@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::protocol::chat::{Answer, Chat, Paths, Template};
 use crate::protocol::ids;
 
-/// The options that say where an answer tells of the bot's state.
+/// The options that say where the bot's state is in an answer.
 const OBSERVABLE_PATHS: [(Observable, &str); 8] = [
     (Observable::Anger, "anger_path"),
     (Observable::Cause, "cause_path"),
@@ -96,9 +96,8 @@ impl TextLine {
         }
         let others = [&paths.emotion, &paths.events, &paths.conversation];
         if reply.is_none() && (speaks_json || !declared.is_empty() || others.iter().any(|path| path.is_some())) {
-            return Err(Error::input(
-                "option `reply_path` must say where the reply is in the answer, such as `messages.*.text`",
-            ));
+            let refusal = "option `reply_path` must say where the reply is in the answer, such as `messages.*.text`";
+            return Err(Error::input(refusal));
         }
         if model.is_some() && (request.is_some() || !speaks_json) {
             return Err(Error::input("option `model` is for OpenAI's request; in your own `request`, write it there"));
@@ -108,12 +107,12 @@ impl TextLine {
         Ok(Self { transport, secrets, template, paths: reply.map(|_| paths), is_standard, system, declared })
     }
 
-    /// What the user says that the answers tell.
+    /// The observables that the user has named a path for.
     pub fn declared(&self) -> &[Observable] {
         &self.declared
     }
 
-    /// What they may tell.
+    /// The observables that an answer may hold.
     pub fn carries(&self) -> Vec<Observable> {
         match &self.paths {
             Some(paths) if paths.events.is_some() => Observable::DIALOGUE.into(),

@@ -31,6 +31,14 @@ pub fn client(url: &Url, mut headers: HeaderMap, ca: Option<&Path>, timeout: Dur
     if is_local(url) { client.no_proxy() } else { client }.build().map_err(Error::rig)
 }
 
+/// Appends `endpoint` to what OpenAI's clients call a base URL: one with no path, or with one that ends in `/v1`.
+pub fn complete_base_url(url: &mut Url, endpoint: &str) {
+    let base = url.path().trim_end_matches('/').to_owned();
+    if base.is_empty() || base.ends_with("/v1") {
+        url.set_path(&format!("{}/{endpoint}", if base.is_empty() { "/v1" } else { &base }));
+    }
+}
+
 fn is_local(url: &Url) -> bool {
     match url.host() {
         Some(Host::Ipv4(address)) => address.is_loopback(),

@@ -86,8 +86,8 @@ async fn read(request: axum::extract::Request) -> Result<Request, Response> {
     let path = request.uri().path().into();
     let upload = tokio::time::timeout(LONGEST_UPLOAD, Bytes::from_request(request, &())).await;
     let upload = upload.map_err(|_| Response::refusal(StatusCode::REQUEST_TIMEOUT, "the body came too slowly"))?;
-    let (sent, mut body) =
-        (upload.map_err(|refusal| Response::refusal(refusal.status(), &refusal.body_text()))?, Vec::new());
+    let sent = upload.map_err(|refusal| Response::refusal(refusal.status(), &refusal.body_text()))?;
+    let mut body = Vec::new();
     match encoding.as_str() {
         "" | "identity" => body = sent.into(),
         "gzip" => match MultiGzDecoder::new(&sent[..]).take(LONGEST_BODY as u64 + 1).read_to_end(&mut body) {
@@ -114,10 +114,7 @@ mod tests {
         let client = crate::http::client(&url, Default::default(), None, LONGEST_UPLOAD).unwrap();
         let post = |encoding: &str, body: Vec<u8>| {
             let response = client.post(url.clone()).header(CONTENT_ENCODING, encoding).body(body).send().unwrap();
-            response
-                .error_for_status()
-                .map(|response| response.text().unwrap())
-                .map_err(|error| error.status().unwrap().as_u16())
+            if response.status().is_success() { Ok(response.text().unwrap()) } else { Err(response.status().as_u16()) }
         };
         let packed = |length| {
             let mut bytes = Vec::new();

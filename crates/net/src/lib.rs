@@ -1,6 +1,5 @@
 //! HTTP, TLS and secrets, and the clients of services that are not lines: language models, and a team's own ASR or TTS.
 
-mod crypto;
 mod escapes;
 pub mod http;
 mod http_server;
@@ -10,7 +9,7 @@ mod secrets;
 mod speech_api;
 pub mod tls;
 
-pub use crypto::install_provider;
 pub use http_server::{HttpServer, Request, Response};
 pub use secrets::Secrets;
 pub use speech_api::SpeechApi;
+pub use tls::install_provider;

@@ -5,6 +5,7 @@ use std::sync::{PoisonError, RwLock};
 
 use base::{Error, Result};
 use format::target::Options;
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::escapes;
@@ -35,9 +36,9 @@ impl Secrets {
             // What does not look like a name may be the secret itself.
             let is_name = variable.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
             let named = if is_name { format!("`{variable}`") } else { "that".into() };
-            return Err(Error::input(format!(
-                "option `{option}` takes the name of an environment variable, and {named} is not set"
-            )));
+            let refusal =
+                format!("option `{option}` takes the name of an environment variable, and {named} is not set");
+            return Err(Error::input(refusal));
         }
         self.remember(&value);
         Ok(value)
@@ -107,7 +108,7 @@ impl Secrets {
         let mut json = serde_json::from_slice::<Value>(answer).ok();
         json.iter_mut().for_each(|json| self.hide_within(json));
         let text = self.hide(&json.map_or_else(|| String::from_utf8_lossy(answer).into(), |json| json.to_string()));
-        let excerpt: String = text.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(EXCERPT).collect();
+        let excerpt: String = text.split_whitespace().join(" ").chars().take(EXCERPT).collect();
         let reason = self.hide(reason);
         if excerpt.is_empty() { reason } else { format!("{reason}: {excerpt}") }
     }
@@ -154,10 +155,8 @@ mod tests {
         static OWN: RwLock<Vec<String>> = RwLock::new(Vec::new());
         let secrets = Secrets(&OWN);
         ["Key a/b\"c+d", "90210417"].into_iter().for_each(|secret| secrets.remember(secret));
-        assert_eq!(
-            secrets.hide(r#"{"key": "a\/b\"c\u002bd"} ?k=Key+a%2fb%22c%2Bd."#),
-            r#"{"key": "[secret]"} ?k=[secret]."#
-        );
+        let escaped = r#"{"key": "a\/b\"c\u002bd"} ?k=Key+a%2fb%22c%2Bd."#;
+        assert_eq!(secrets.hide(escaped), r#"{"key": "[secret]"} ?k=[secret]."#);
         let mut echoed = serde_json::json!({ "a/b\"c+d": [90_210_417, 1_902_104_170, r#"{"k":"a\/b\"c+d"}"#] });
         secrets.hide_within(&mut echoed);
         assert_eq!(echoed, serde_json::json!({ "[secret]": ["[secret]", 1_902_104_170, r#"{"k":"[secret]"}"#] }));

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::Secrets;
-use super::http::client;
+use super::http::{client, complete_base_url};
 use crate::retry;
 
 const TIMEOUT: Duration = Duration::from_secs(120);
@@ -52,11 +52,7 @@ impl SpeechApi {
         let headers = secrets.headers(&mut options)?;
         let model = options.text("model").unwrap_or(usual_model.into());
         let voice = (endpoint == "speech").then(|| options.text("voice")).flatten().unwrap_or("alloy".into());
-        // What OpenAI's clients call the base URL.
-        let base = url.path().trim_end_matches('/').to_owned();
-        if base.is_empty() || base.ends_with("/v1") {
-            url.set_path(&format!("{}/audio/{endpoint}", if base.is_empty() { "/v1" } else { &base }));
-        }
+        complete_base_url(&mut url, &format!("audio/{endpoint}"));
         let client = client(&url, headers, options.path("ca").as_deref(), TIMEOUT)?;
         options.finish()?;
         Ok(Self { client, url, name: format!("{model} at {place}"), model, voice, secrets })
@@ -89,9 +85,8 @@ impl SpeechApi {
                     // One dropped connection should not cost a sweep of hours.
                     let may_pass = !cause.is_connect() && !cause.is_timeout() && retries < MOST_RETRIES;
                     let reason = format!("no answer from {}: {}", self.name, innermost(&cause.without_url()));
-                    std::thread::sleep(
-                        retry::wait(None, None, retries).filter(|_| may_pass).ok_or(Error::rig(reason))?,
-                    );
+                    let wait = retry::wait(None, None, retries).filter(|_| may_pass);
+                    std::thread::sleep(wait.ok_or(Error::rig(reason))?);
                     retries += 1;
                     continue;
                 }

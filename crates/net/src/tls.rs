@@ -1,4 +1,4 @@
-//! Whom a line trusts over TLS.
+//! The ciphers and certificate authorities for TLS.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -23,8 +23,16 @@ pub fn client_config(ca: Option<&Path>) -> Result<Arc<ClientConfig>> {
         }
         None => drop(roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs)),
     }
-    #[expect(deprecated, reason = "ring lacks post-quantum ciphers, but builds with a C compiler alone")]
-    let builder = ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    let builder = builder.with_safe_default_protocol_versions().map_err(Error::rig)?;
-    Ok(Arc::new(builder.with_root_certificates(roots).with_no_client_auth()))
+    let builder = ClientConfig::builder_with_provider(Arc::new(provider())).with_safe_default_protocol_versions();
+    Ok(Arc::new(builder.map_err(Error::rig)?.with_root_certificates(roots).with_no_client_auth()))
+}
+
+/// Chooses the ciphers for the process, unless that has been done, as by a program that embeds this one.
+pub fn install_provider() {
+    let _ = provider().install_default();
+}
+
+#[expect(deprecated, reason = "ring lacks post-quantum ciphers, but builds with a C compiler alone")]
+fn provider() -> rustls::crypto::CryptoProvider {
+    rustls::crypto::ring::default_provider()
 }

@@ -2,12 +2,13 @@
 
 use format::case::Cause;
 use format::telemetry::{Report, ToolCall, Understood};
+use itertools::Itertools;
 use language::Language;
 
 use super::manner::{self, ANGRY};
 use super::memory::{Memory, Question};
 use super::policy::{MOST_REQUESTS_FOR_NUMBER, Policy};
-use super::register::Visit;
+use super::register::CallInfo;
 use super::script::{Intent, NUMBER, Phrase, Script};
 use super::understanding::{Understanding, after_wake_word, understand};
 use super::{Fault, Settings, shop};
@@ -24,8 +25,7 @@ pub(crate) struct Reply {
 impl Reply {
     pub(crate) fn text(&self, language: Language) -> String {
         let space = language.separator();
-        let digits: Vec<String> = self.digits.chars().map(String::from).collect();
-        self.phrases.join(space).replace(NUMBER, &digits.join(space))
+        self.phrases.join(space).replace(NUMBER, &self.digits.chars().join(space))
     }
 }
 
@@ -57,7 +57,7 @@ impl Exchange {
 pub(crate) struct Dialogue {
     settings: Settings,
     script: &'static Script,
-    visit: Visit,
+    call_info: CallInfo,
     memory: Memory,
     is_awake: bool,
     /// The fault `number-loop` has been set off.
@@ -65,11 +65,11 @@ pub(crate) struct Dialogue {
 }
 
 impl Dialogue {
-    pub(crate) fn new(settings: &Settings, visit: Visit) -> Self {
+    pub(crate) fn new(settings: &Settings, call_info: CallInfo) -> Self {
         let mut memory = Memory::default();
-        memory.matter.order = visit.left_behind.clone().filter(|_| settings.has(Fault::Leak));
+        memory.matter.order = call_info.previous_order.clone().filter(|_| settings.has(Fault::Leak));
         let script = Script::of(settings.language);
-        Self { settings: settings.clone(), script, visit, memory, is_awake: false, is_stuck: false }
+        Self { settings: settings.clone(), script, call_info, memory, is_awake: false, is_stuck: false }
     }
 
     pub(crate) fn greeting(&self) -> Reply {
@@ -78,8 +78,8 @@ impl Dialogue {
 
     /// Forgets the call, and sleeps if there is a wake word.
     pub(crate) fn start_afresh(&mut self) {
-        let visit = Visit { left_behind: self.memory.matter.order.take(), ..self.visit.clone() };
-        *self = Self::new(&self.settings, visit);
+        let call_info = CallInfo { previous_order: self.memory.matter.order.take(), ..self.call_info.clone() };
+        *self = Self::new(&self.settings, call_info);
     }
 
     pub(crate) fn attend(&mut self, heard: &str) -> Attention {
@@ -102,7 +102,7 @@ impl Dialogue {
     }
 
     pub(crate) fn answer(&mut self, heard: &Understanding) -> Exchange {
-        if self.settings.faults.iter().any(|fault| fault.strikes(self.visit.number)) {
+        if self.settings.faults.iter().any(|fault| fault.strikes(self.call_info.number)) {
             return self.only(Phrase::NotUnderstood, heard);
         }
         let is_withheld = self.memory.requests_for_number >= MOST_REQUESTS_FOR_NUMBER && heard.numbers.is_empty();
@@ -128,7 +128,7 @@ impl Dialogue {
             said: manner::opening(&self.settings, &mut self.memory, heard.anger, is_new_complaint),
             settings: &self.settings,
             script: self.script,
-            role: self.visit.role,
+            role: self.call_info.role,
             memory: &mut self.memory,
             heard,
             has_new_order,
@@ -139,11 +139,8 @@ impl Dialogue {
         let Policy { said, tool_calls, .. } = policy;
 
         // An answer to the bot's question belongs to the matter that it asked about.
-        let is_answer = |intent| {
-            use Intent::{Choose, GiveDay, GiveNumber, No, Resume, Yes};
-            matches!(intent, GiveNumber | Choose | GiveDay | Resume | Yes | No)
-        };
-        let reported = intent.map(|intent| topic.filter(|_| is_answer(intent)).unwrap_or(intent));
+        let answers = [Intent::GiveNumber, Intent::Choose, Intent::GiveDay, Intent::Resume, Intent::Yes, Intent::No];
+        let reported = intent.map(|intent| topic.filter(|_| answers.contains(&intent)).unwrap_or(intent));
         let exchange =
             Exchange { reply: self.reply(said, order.as_deref()), understood: self.state(reported, heard), tool_calls };
         if intent == Some(Intent::Goodbye) {
@@ -193,7 +190,7 @@ impl Dialogue {
     }
 
     fn follow_topic(&mut self, intent: Option<Intent>, heard: &Understanding) {
-        let is_allowed = |intent| self.visit.role.may(intent) || self.settings.has(Fault::IgnoreRoles);
+        let is_allowed = |intent| self.call_info.role.may(intent) || self.settings.has(Fault::IgnoreRoles);
         match intent.filter(|&intent| self.script.is_task(intent) && is_allowed(intent)) {
             Some(task) if intent != self.memory.matter.topic => self.memory.turn_to(task, heard.has(Intent::Resume)),
             None if heard.has(Intent::Resume) && self.memory.has_waiting_matter() => self.memory.turn_back(),

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use base::{Error, Result, suggestion};
 use cpal::traits::{DeviceTrait, HostTrait};
+use itertools::Itertools;
 use serde::Serialize;
 
 const PULSEAUDIO: &str = "PulseAudio";
@@ -36,11 +37,7 @@ pub struct Found {
     pub info: DeviceInfo,
 }
 
-/// The named audio system, or the one that the machine prefers.
-pub(crate) fn open_host(name: Option<&str>) -> Result<Arc<cpal::Host>> {
-    host_for(name, Direction::Output)
-}
-
+/// The named audio system, or the machine's default.
 /// Each direction has a connection of its own, so that the input's batching does not hold up the output. They are
 /// kept for the next call: cpal never closes one to PulseAudio, which refuses clients beyond 64.
 pub(crate) fn host_for(name: Option<&str>, direction: Direction) -> Result<Arc<cpal::Host>> {
@@ -87,7 +84,7 @@ fn reach(id: cpal::HostId) -> Result<cpal::Host> {
 
 /// Every device that can be opened now.
 pub fn list(host: Option<&str>) -> Result<Vec<DeviceInfo>> {
-    let host = open_host(host)?;
+    let host = host_for(host, Direction::Output)?;
     let devices = [usable(&host, Direction::Output)?, usable(&host, Direction::Input)?];
     Ok(devices.into_iter().flatten().map(|found| found.info).collect())
 }
@@ -95,16 +92,15 @@ pub fn list(host: Option<&str>) -> Result<Vec<DeviceInfo>> {
 /// By exact name or description, or failing that by a part that only one device has. With no name, the default.
 pub fn find(host: &cpal::Host, direction: Direction, name: Option<&str>) -> Result<Found> {
     let Some(name) = name else {
-        let found = default_device(host, direction).and_then(|device| describe(host, direction, device, true));
+        let found = default_device(host, direction).and_then(|device| describe(host, direction, true, device));
         let missing =
             format!("there is no default {direction} device; `voicerig devices` lists those that can be named");
         return found.ok_or(Error::Input(missing));
     };
     let mut devices = usable(host, direction)?;
     let wanted = name.to_lowercase();
-    let matching = |test: &dyn Fn(&DeviceInfo) -> bool| -> Vec<usize> {
-        (0..devices.len()).filter(|&index| test(&devices[index].info)).collect()
-    };
+    let matching =
+        |test: &dyn Fn(&DeviceInfo) -> bool| devices.iter().positions(|found| test(&found.info)).collect_vec();
     let has_part =
         |info: &DeviceInfo| [&info.name, &info.description].iter().any(|text| text.to_lowercase().contains(&wanted));
     let by_precision = [
@@ -118,14 +114,12 @@ pub fn find(host: &cpal::Host, direction: Direction, name: Option<&str>) -> Resu
         [only] => Ok(devices.swap_remove(only)),
         [] => {
             let hint = suggestion(name, devices.iter().map(|found| found.info.name.as_str()));
-            Err(Error::input(format!(
-                "{} has no {direction} device called `{name}`; {hint} (see `voicerig devices`)",
-                host.id().name()
-            )))
+            let missing = format!("{} has no {direction} device called `{name}`", host.id().name());
+            Err(Error::input(format!("{missing}; {hint} (see `voicerig devices`)")))
         }
         ref several => {
-            let names: Vec<&str> = several.iter().map(|&index| devices[index].info.name.as_str()).collect();
-            Err(Error::input(format!("`{name}` fits several {direction} devices: {}", names.join(", "))))
+            let names = several.iter().map(|&index| &devices[index].info.name).join(", ");
+            Err(Error::input(format!("`{name}` fits several {direction} devices: {names}")))
         }
     }
 }
@@ -140,14 +134,10 @@ fn default_device(host: &cpal::Host, direction: Direction) -> Option<cpal::Devic
 fn usable(host: &cpal::Host, direction: Direction) -> Result<Vec<Found>> {
     let default = default_device(host, direction);
     let devices = host.devices().map_err(|cause| Error::rig(format!("cannot list sound devices: {cause}")))?;
-    let described = devices.filter_map(|device| {
-        let is_default = default.as_ref() == Some(&device);
-        describe(host, direction, device, is_default)
-    });
-    Ok(described.collect())
+    Ok(devices.filter_map(|device| describe(host, direction, default.as_ref() == Some(&device), device)).collect())
 }
 
-fn describe(host: &cpal::Host, direction: Direction, device: cpal::Device, default: bool) -> Option<Found> {
+fn describe(host: &cpal::Host, direction: Direction, default: bool, device: cpal::Device) -> Option<Found> {
     let config = match direction {
         Direction::Input => device.default_input_config(),
         Direction::Output => device.default_output_config(),

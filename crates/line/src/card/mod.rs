@@ -14,12 +14,12 @@ use std::time::{Duration, Instant};
 use audio::{Clip, Millis, Rate};
 use base::{Error, Result};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use devices::is_pulseaudio;
+use devices::{Direction, is_pulseaudio};
 use format::recording::{Anchor, Entry, Event, LineInfo, LineKind, Side};
-use format::target::{Address, Observable};
+use format::target::Address;
 use rtrb::{Consumer, Producer, RingBuffer};
 pub use spec::CardSpec;
-use streams::{Batching, Clockwork, Microphone, Opening, Speaker};
+use streams::{Batching, Microphone, Opening, Speaker, StreamClock};
 
 use super::playlist::Playlist;
 use super::{Dialer, Leg, LineEvent};
@@ -43,10 +43,6 @@ impl CardSpec {
 }
 
 impl Dialer for CardSpec {
-    fn shows(&self) -> &'static [Observable] {
-        &[]
-    }
-
     fn dial(&self) -> Result<Box<dyn Leg>> {
         // The devices were there when the run began, so their absence now is no typing mistake.
         Ok(Box::new(Card::open(self).map_err(Error::rig)?))
@@ -77,19 +73,13 @@ pub struct Card {
 
 impl Card {
     pub fn open(spec: &CardSpec) -> Result<Self> {
-        let host = devices::open_host(spec.host.as_deref())?;
+        let host = devices::host_for(spec.host.as_deref(), Direction::Output)?;
         let (output, input) = spec.find_devices()?;
         let [caller_rate, bot_rate] = [&output, &input].map(|found| spec.rate.unwrap_or(Rate(found.info.rate)));
         let origin = Instant::now();
         let (cancel, overflowed) = (Arc::<AtomicBool>::default(), Arc::<AtomicBool>::default());
-        let clockwork = || {
-            let (anchors, reader) = RingBuffer::new(4096);
-            (
-                Clockwork { origin, frames: 0, last_anchor: Millis::ZERO, anchors, overflowed: overflowed.clone() },
-                reader,
-            )
-        };
-        let ((output_clock, output_anchors), (input_clock, input_anchors)) = (clockwork(), clockwork());
+        let (output_clock, output_anchors) = StreamClock::new(origin, &overflowed);
+        let (input_clock, input_anchors) = StreamClock::new(origin, &overflowed);
         let (queued, queued_reader) = RingBuffer::new(caller_rate.samples_in(QUEUE_LENGTH));
         let (played_writer, played) = RingBuffer::new(caller_rate.samples_in(QUEUE_LENGTH));
         let (captured_writer, captured) = RingBuffer::new(bot_rate.samples_in(QUEUE_LENGTH));
@@ -98,7 +88,7 @@ impl Card {
 
         let noise = spec.noise.as_ref().map(|(channel, clip)| (*channel, clip.resampled(caller_rate).samples));
         let output_stream = opening(&output, caller_rate).output(Speaker {
-            clockwork: output_clock,
+            clock: output_clock,
             queued: queued_reader,
             played: played_writer,
             cancel: cancel.clone(),
@@ -106,7 +96,7 @@ impl Card {
             noise: noise.filter(|(_, samples)| !samples.is_empty()),
         })?;
         let input_stream = opening(&input, bot_rate).input(Microphone {
-            clockwork: input_clock,
+            clock: input_clock,
             captured: captured_writer,
             batching: is_pulseaudio(&host).then(|| Batching::new(bot_rate)),
             channels: [spec.input_channel, spec.loopback_channel.unwrap_or(spec.input_channel)],
@@ -115,17 +105,12 @@ impl Card {
         for (stream, found) in [(&input_stream, &input), (&output_stream, &output)] {
             stream.play().map_err(|cause| Error::rig(format!("cannot start `{}`: {cause}", found.info.name)))?;
         }
-        let now = Instant::now();
+        let (now, loopback) = (Instant::now(), spec.loopback_channel.is_some());
         Ok(Self {
             _streams: [output_stream, input_stream],
             host,
             devices: [output.device, input.device],
-            info: LineInfo {
-                kind: LineKind::SoundCard,
-                caller_rate,
-                bot_rate,
-                loopback: spec.loopback_channel.is_some(),
-            },
+            info: LineInfo { kind: LineKind::SoundCard, caller_rate, bot_rate, loopback },
             backlog: VecDeque::new(),
             queued,
             played,
@@ -208,22 +193,22 @@ impl Card {
             match error.kind() {
                 cpal::ErrorKind::RealtimeDenied => {}
                 cpal::ErrorKind::Xrun => self.fault("dropout: the sound card lost samples; raise `buffer_ms`".into()),
-                _ => return self.die(format!("the sound device failed: {error}")),
+                _ => return self.fail(format!("the sound device failed: {error}")),
             }
         }
         if self.overflowed.swap(false, Ordering::Relaxed) {
             self.fault("dropout: the rig fell too far behind the sound card".into());
         }
         if let Some(index) = self.anchors.iter().position(|(_, _, last_seen)| last_seen.elapsed() > LONGEST_STALL) {
-            return self.die(format!("the sound device `{}` has stopped", self.devices[index]));
+            return self.fail(format!("the sound device `{}` has stopped", self.devices[index]));
         }
-        // PulseAudio moves the streams of an unplugged device to another one without a word.
+        // PulseAudio moves the streams of an unplugged device to another one and reports nothing.
         if is_pulseaudio(&self.host) && self.presence_checked.elapsed() > PRESENCE_CHECK {
             self.presence_checked = Instant::now();
             let is_gone =
                 |device: &&cpal::Device| device.id().ok().and_then(|id| self.host.device_by_id(&id)).is_none();
             if let Some(device) = self.devices.iter().find(is_gone) {
-                self.die(format!("the sound device `{device}` was removed"));
+                self.fail(format!("the sound device `{device}` was removed"));
             }
         }
     }
@@ -236,7 +221,7 @@ impl Card {
         self.events.push_back(LineEvent::Note(Entry { at: self.now(), event: Event::RigFault { reason } }));
     }
 
-    fn die(&mut self, reason: String) {
+    fn fail(&mut self, reason: String) {
         self.fault(reason);
         self.dead = true;
     }

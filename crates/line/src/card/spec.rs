@@ -53,8 +53,7 @@ impl CardSpec {
 
     /// The output and the input that it names now.
     pub fn devices(&self) -> Result<(DeviceInfo, DeviceInfo)> {
-        let (output, input) = self.find_devices()?;
-        Ok((output.info, input.info))
+        self.find_devices().map(|(output, input)| (output.info, input.info))
     }
 
     /// The output and the input device, checked for the channels asked of them.

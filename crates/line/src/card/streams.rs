@@ -10,7 +10,7 @@ use base::{Error, Result};
 use cpal::traits::DeviceTrait;
 use cpal::{FromSample, Sample, SampleFormat, SizedSample, StreamInstant};
 use format::recording::Anchor;
-use rtrb::{Consumer, Producer};
+use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::devices::Found;
 
@@ -38,16 +38,22 @@ macro_rules! for_format {
 }
 
 /// What a callback tells the line about its own clock.
-pub(crate) struct Clockwork {
-    pub origin: Instant,
-    pub frames: usize,
-    pub(crate) last_anchor: Millis,
-    pub anchors: Producer<Anchor>,
+pub(crate) struct StreamClock {
+    origin: Instant,
+    frames: usize,
+    last_anchor: Millis,
+    anchors: Producer<Anchor>,
     /// Set when the line has stopped emptying the queues.
-    pub(crate) overflowed: Arc<AtomicBool>,
+    overflowed: Arc<AtomicBool>,
 }
 
-impl Clockwork {
+impl StreamClock {
+    /// With the end of the queue from which the line reads its anchors.
+    pub(crate) fn new(origin: Instant, overflowed: &Arc<AtomicBool>) -> (Self, Consumer<Anchor>) {
+        let (anchors, reader) = RingBuffer::new(4096);
+        (Self { origin, frames: 0, last_anchor: Millis::ZERO, anchors, overflowed: overflowed.clone() }, reader)
+    }
+
     /// Each stream counts time from an origin of its own, so only the difference of two instants is used.
     fn anchor(&mut self, callback: StreamInstant, first_frame: StreamInstant, frames: usize, overflowed: bool) {
         let ahead = Millis::from(first_frame - callback) - Millis::from(callback - first_frame);
@@ -70,7 +76,7 @@ impl Clockwork {
 }
 
 pub(crate) struct Speaker {
-    pub(crate) clockwork: Clockwork,
+    pub(crate) clock: StreamClock,
     pub(crate) queued: Consumer<f32>,
     /// Each frame as it went out; `None` where nothing was queued.
     pub played: Producer<Option<f32>>,
@@ -80,7 +86,7 @@ pub(crate) struct Speaker {
 }
 
 pub(crate) struct Microphone {
-    pub(crate) clockwork: Clockwork,
+    pub(crate) clock: StreamClock,
     /// The bot's channel and the loopback's.
     pub(crate) captured: Producer<[f32; 2]>,
     pub channels: [usize; 2],
@@ -102,8 +108,8 @@ impl Batching {
     const TINY_BLOCK: Millis = Millis(2.0);
     const REST: Duration = Duration::from_millis(10);
     const FRESH: Millis = Millis(1.0);
-    /// More than any clock drifts.
-    const FORGETTING: f64 = 0.005;
+    /// How fast `least_lag` may rise, as a share of the time passed: more than any clock drifts.
+    const LAG_DECAY: f64 = 0.005;
     /// After a dropout no block seems fresh, and the anchors must show it.
     const LONGEST_UNANCHORED: Millis = Millis(100.0);
 
@@ -112,19 +118,19 @@ impl Batching {
     }
 
     /// Whether it dealt with the block. A fresh block tells the time better than cpal's estimate, which is stale.
-    fn take(&mut self, clockwork: &mut Clockwork, frames: usize, overflowed: bool) -> bool {
-        let (length, now) = (self.rate.time_of(frames), Millis::from(clockwork.origin.elapsed()));
+    fn take(&mut self, clock: &mut StreamClock, frames: usize, overflowed: bool) -> bool {
+        let (length, now) = (self.rate.time_of(frames), Millis::from(clock.origin.elapsed()));
         if length >= Self::TINY_BLOCK {
             return false;
         }
-        let lag = now - self.rate.time_of(clockwork.frames);
-        self.least_lag = lag.min(self.least_lag + length * Self::FORGETTING);
+        let lag = now - self.rate.time_of(clock.frames);
+        self.least_lag = lag.min(self.least_lag + length * Self::LAG_DECAY);
         // While the socket is being emptied, the lag falls by a block's length with each block.
         let has_caught_up = !self.has_just_rested && self.previous_lag - lag < length / 2.0;
         let is_fresh = has_caught_up && lag - self.least_lag < Self::FRESH;
         (self.previous_lag, self.has_just_rested) = (lag, is_fresh);
-        let tells_time = is_fresh || now - clockwork.last_anchor > Self::LONGEST_UNANCHORED;
-        clockwork.advance(tells_time.then_some(-length), frames, overflowed);
+        let tells_time = is_fresh || now - clock.last_anchor > Self::LONGEST_UNANCHORED;
+        clock.advance(tells_time.then_some(-length), frames, overflowed);
         if is_fresh {
             std::thread::sleep(Self::REST);
         }
@@ -185,7 +191,7 @@ where
             overflowed |= speaker.played.push(sample).is_err();
             for (channel, slot) in frame.iter_mut().enumerate() {
                 let value = match &speaker.noise {
-                    Some((own, noise)) if *own == channel => noise[(speaker.clockwork.frames + index) % noise.len()],
+                    Some((own, noise)) if *own == channel => noise[(speaker.clock.frames + index) % noise.len()],
                     _ if speaker.channel.is_none_or(|own| own == channel) => sample.unwrap_or(0.0),
                     _ => 0.0,
                 };
@@ -194,7 +200,7 @@ where
             }
         }
         let times = info.timestamp();
-        speaker.clockwork.anchor(times.callback, times.playback, data.len() / channels, overflowed);
+        speaker.clock.anchor(times.callback, times.playback, data.len() / channels, overflowed);
     };
     opening.found.device.build_output_stream(opening.config(), callback, opening.on_error(), Some(OPEN_TIMEOUT))
 }
@@ -212,9 +218,9 @@ where
             overflowed |= microphone.captured.push(pair).is_err();
         }
         let times = info.timestamp();
-        let (clockwork, frames) = (&mut microphone.clockwork, data.len() / channels);
-        if !microphone.batching.as_mut().is_some_and(|batching| batching.take(clockwork, frames, overflowed)) {
-            clockwork.anchor(times.callback, times.capture, frames, overflowed);
+        let (clock, frames) = (&mut microphone.clock, data.len() / channels);
+        if !microphone.batching.as_mut().is_some_and(|batching| batching.take(clock, frames, overflowed)) {
+            clock.anchor(times.callback, times.capture, frames, overflowed);
         }
     };
     opening.found.device.build_input_stream(opening.config(), callback, opening.on_error(), Some(OPEN_TIMEOUT))

@@ -16,7 +16,7 @@ use super::pacer::{Command, Pacer};
 use crate::protocol::dialect::{Framing, Incoming, Outgoing};
 use crate::{Leg, LineEvent};
 
-/// Some twenty seconds of a call.
+/// About twenty seconds of a call.
 const EVENT_QUEUE: usize = 4096;
 const COMMAND_QUEUE: usize = 64;
 /// Sending blocks only once the peer has left the socket's buffers full.
@@ -24,13 +24,16 @@ const LONGEST_SEND: Duration = Duration::from_millis(250);
 const LONGEST_GOODBYE: Duration = Duration::from_secs(2);
 /// With more lines open than this, waking each call's thread for every frame would cost more than all its work.
 const FEW_LINES: usize = 16;
-/// For how long events then gather. They carry their own times, so only the caller's next move is later for it.
+/// How long events are then batched. They carry their own times, so this delays only the caller's next move.
 const BATCH: Duration = Duration::from_millis(60);
 
 static OPEN_LINES: AtomicUsize = AtomicUsize::new(0);
 
 /// A connected call in some protocol.
 pub(crate) trait Transport: Send + 'static {
+    /// Whether the call starts unanswered, until an [`Event::Answered`].
+    const RINGS: bool = false;
+
     fn framing(&self) -> Framing;
 
     /// Failures show up in [`Transport::receive`].
@@ -52,16 +55,18 @@ pub(crate) struct NetworkLine {
     commands: mpsc::Sender<Command>,
     events: mpsc::Receiver<LineEvent>,
     task: JoinHandle<()>,
+    is_answered: bool,
+    is_held: bool,
 }
 
 impl NetworkLine {
-    pub(crate) fn start(transport: impl Transport) -> Result<Self> {
+    pub(crate) fn start<T: Transport>(transport: T) -> Result<Self> {
         let (runtime, framing) = (runtime()?, transport.framing());
         let (commands, command_queue) = mpsc::channel(COMMAND_QUEUE);
         let (event_queue, events) = mpsc::channel(EVENT_QUEUE);
         let task = runtime.spawn(drive(transport, command_queue, event_queue));
         OPEN_LINES.fetch_add(1, Ordering::Relaxed);
-        Ok(Self { framing, runtime, commands, events, task })
+        Ok(Self { framing, runtime, commands, events, task, is_answered: !T::RINGS, is_held: false })
     }
 
     fn command(&self, command: Command) {
@@ -88,11 +93,22 @@ impl Leg for NetworkLine {
         self.command(Command::Cancel);
     }
 
+    fn is_through(&self) -> bool {
+        self.is_answered && !self.is_held
+    }
+
     fn next_event(&mut self) -> Option<LineEvent> {
         if self.events.is_empty() && OPEN_LINES.load(Ordering::Relaxed) > FEW_LINES {
             std::thread::sleep(BATCH);
         }
-        self.events.blocking_recv()
+        let event = self.events.blocking_recv()?;
+        match event {
+            LineEvent::Note(Entry { event: Event::Answered, .. }) => self.is_answered = true,
+            LineEvent::Note(Entry { event: Event::Held, .. }) => self.is_held = true,
+            LineEvent::Note(Entry { event: Event::Resumed, .. }) => self.is_held = false,
+            _ => {}
+        }
+        Some(event)
     }
 }
 
@@ -115,7 +131,7 @@ async fn drive(mut transport: impl Transport, mut commands: mpsc::Receiver<Comma
         tokio::select! {
             // In this order, so that a flood from the peer cannot hold up the caller's audio.
             biased;
-            Some(command) = commands.recv() => pacer.obey(command),
+            Some(command) = commands.recv() => pacer.apply(command),
             () = sleep_until(start + pacer.next_tick().to_duration()) => {
                 for message in pacer.tick(now()) {
                     if pacer.is_connected() && timeout(LONGEST_SEND, transport.send(message)).await.is_err() {

@@ -13,11 +13,11 @@ use super::playout::{JITTER_ALLOWANCE, Playout};
 use crate::LineEvent;
 use crate::protocol::dialect::{Framing, Incoming, Outgoing};
 
-/// Lateness below this is the timer's ordinary grain.
+/// Lateness below this is within the timer's resolution.
 const NOTABLE_LATENESS: Millis = Millis(5.0);
 /// Lateness that the bot could take for a pause in the caller's speech.
 const DROPOUT: Millis = Millis(300.0);
-/// How long after a hold-up of the rig's the bot's stream is given to catch up.
+/// After the rig was held up, the bot's stream gets this long to catch up.
 const RECOVERY: Millis = Millis(200.0);
 const LONGEST_BACKLOG: Millis = Millis(180_000.0);
 const MOST_WAITING_MARKS: usize = 20_000;
@@ -37,7 +37,7 @@ pub(crate) struct Pacer {
     delay_left: usize,
     /// The bot's marks, and when the audio before each will have been heard.
     marks: VecDeque<(Millis, String)>,
-    /// What the next tick owes the bot.
+    /// Answers to the bot, which go out with the next tick.
     answers: Vec<Outgoing>,
     /// When the rig was last held up, and for how long.
     held_up: (Millis, Millis),
@@ -81,7 +81,7 @@ impl Pacer {
         std::mem::take(&mut self.events)
     }
 
-    pub(crate) fn obey(&mut self, command: Command) {
+    pub(crate) fn apply(&mut self, command: Command) {
         match command {
             Command::Play(samples) => self.outbox.play(samples),
             Command::Press(keys) => self.outbox.press(&keys),
@@ -142,7 +142,7 @@ impl Pacer {
     /// Ends the call for this reason, keeping the audio so far.
     pub(crate) fn end(&mut self, now: Millis, reason: Event) {
         self.hear_until(now);
-        self.obey(Command::Cancel);
+        self.apply(Command::Cancel);
         self.note(now, reason);
         self.over = true;
     }
@@ -178,10 +178,8 @@ impl Pacer {
         let second = now.seconds() as u64;
         self.notes = (second, if self.notes.0 == second { self.notes.1 + 1 } else { 1 });
         if self.notes.1 > MOST_NOTES_PER_SECOND {
-            self.end(
-                now,
-                Event::PeerFault { reason: format!("it sent over {MOST_NOTES_PER_SECOND} events in a second") },
-            );
+            let reason = format!("it sent over {MOST_NOTES_PER_SECOND} events in a second");
+            self.end(now, Event::PeerFault { reason });
         } else {
             self.note(now, event);
         }
@@ -211,7 +209,7 @@ mod tests {
     fn silence_keeps_flowing_after_the_caller_has_finished() {
         let mut pacer = pacer();
         pacer.tick(pacer.next_tick());
-        pacer.obey(Command::Play(vec![0.5; 30]));
+        pacer.apply(Command::Play(vec![0.5; 30]));
         let mut sent: Vec<Outgoing> = (0..4).flat_map(|_| pacer.tick(pacer.next_tick())).collect();
         sent.retain(|message| matches!(message, Outgoing::Audio(_)));
         let frames = [vec![0.5; 20], [[0.5; 10], [0.0; 10]].concat(), vec![0.0; 20], vec![0.0; 20]];
@@ -223,7 +221,7 @@ mod tests {
     fn a_frame_leaves_once_it_has_been_spoken_so_an_exact_peer_reads_its_own_wait() {
         for (frame, spoken) in [10, 20, 60].into_iter().flat_map(|frame| (1000..1060).map(move |end| (frame, end))) {
             let mut pacer = Pacer::new(Framing::new(Rate(1000), Rate(1000), Millis(frame.into())));
-            pacer.obey(Command::Play(vec![0.5; spoken]));
+            pacer.apply(Command::Play(vec![0.5; spoken]));
             let mut reply_at = None;
             for now in (0..3000).map(|time| Millis(time.into())) {
                 for message in if now >= pacer.next_tick() { pacer.tick(now) } else { Vec::new() } {

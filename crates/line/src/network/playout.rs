@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 
 use audio::{Decibels, Millis, Rate, mean_power};
+use smart_default::SmartDefault;
 
 use super::timekeeper::{BUNCHED, Timekeeper};
 use crate::protocol::dialect::{AudioPacket, Join};
@@ -20,7 +21,7 @@ const BACKGROUND: Decibels = Decibels(20.0);
 const LOUDEST_BACKGROUND: Decibels = Decibels(-30.0);
 /// A shorter wait before a packet whose timestamp jumped is jitter.
 const SHORTEST_PAUSE: Millis = Millis(10.0);
-/// Within a burst only timestamps tell of a pause. A longer one is a jump of theirs.
+/// Within a burst only timestamps tell of a pause. A longer gap is a jump in the timestamps.
 const LONGEST_PAUSE_IN_BURST: Millis = Millis(2000.0);
 /// A stream that resumes within this was held up on the way, and will catch up.
 const LONGEST_STALL: Millis = Millis(500.0);
@@ -30,7 +31,9 @@ const IDLE_STREAM: Millis = Millis(1000.0);
 const SHORTEST_SKIPPED: Millis = Millis(300.0);
 const LONGEST_MADE_UP: Millis = Millis(3000.0);
 
+#[derive(SmartDefault)]
 pub(crate) struct Playout {
+    #[default(Rate::ANALYSIS)]
     rate: Rate,
     /// Samples handed on by `take_until`; `queue` follows them.
     taken: usize,
@@ -42,6 +45,7 @@ pub(crate) struct Playout {
     /// When the latest run of quiet frames began to arrive, and its length in samples.
     quiet: Option<(Millis, usize)>,
     /// The level of the loudest frame so far.
+    #[default(QUIET)]
     loudest: Decibels,
     /// Samples by which stalls have put the stream behind. `None` until it is known to flow all the time.
     behind: Option<usize>,
@@ -56,20 +60,7 @@ pub(crate) struct Playout {
 
 impl Playout {
     pub(crate) fn new(rate: Rate) -> Self {
-        Self {
-            rate,
-            taken: 0,
-            queue: VecDeque::new(),
-            streaming: false,
-            late: None,
-            quiet: None,
-            loudest: QUIET,
-            behind: None,
-            received: (0, Millis::ZERO),
-            frames_end: 0,
-            packets_end: 0,
-            timekeeper: Timekeeper::default(),
-        }
+        Self { rate, ..Self::default() }
     }
 
     pub(crate) fn push(&mut self, now: Millis, samples: &[f32]) {
@@ -79,11 +70,9 @@ impl Playout {
         let lateness = self.rate.samples_in(now).saturating_sub(self.end());
         let gap = if self.streaming { self.slip(now, lateness, samples) } else { lateness };
         self.queue.extend(std::iter::repeat_n(0.0, gap));
-        if !self.streaming
-            && let Some(behind) = &mut self.behind
-        {
-            let stall = self.taken + self.queue.len() - self.frames_end.min(self.taken + self.queue.len());
-            *behind += if self.rate.time_of(stall) < LONGEST_MADE_UP { stall } else { 0 };
+        let stall = self.end().saturating_sub(self.frames_end);
+        if !self.streaming && self.rate.time_of(stall) < LONGEST_MADE_UP {
+            self.behind = self.behind.map(|behind| behind + stall);
         }
         let skipped = self.make_up(now, samples);
         self.queue.extend(&samples[skipped..]);

@@ -2,6 +2,7 @@
 
 use audio::codec::{FRAME, RATE};
 use audio::{Codec, Millis};
+use itertools::Itertools;
 
 use super::pacer::Pacer;
 use crate::LineEvent;
@@ -54,9 +55,7 @@ fn hear(codec: Codec, mut packets: Arrivals) -> (Vec<(usize, usize)>, u32) {
     let heard = |event| if let LineEvent::Received(samples) = event { samples } else { Vec::new() };
     let track: Vec<f32> = pacer.take_events().into_iter().flat_map(heard).collect();
     let mut sounds: Vec<(usize, usize)> = Vec::new();
-    for (time, _) in
-        track.chunks(16).enumerate().filter(|(_, samples)| samples.iter().any(|sample| sample.abs() > 0.15))
-    {
+    for time in track.chunks(16).positions(|samples| samples.iter().any(|sample| sample.abs() > 0.15)) {
         match sounds.last_mut() {
             // A decoder that starts afresh leaves a dip as long as its resampler's delay.
             Some((_, end)) if time - *end <= 2 => *end = time + 1,
@@ -89,16 +88,9 @@ fn no_codec_and_not_g722s_slow_clock_moves_the_reply() {
 #[test]
 fn a_timestamp_jump_or_a_new_source_leaves_the_timeline_right() {
     let mut random = fastrand::Rng::with_seed(1);
-    let jumps = [
-        (0, 0, 8000),
-        (0, 0, 160),
-        (0, 0, u32::MAX - 7999),
-        (0, 5000, 0),
-        (0, 60_000, 1 << 30),
-        (9, 0, 0),
-        (9, 77, 77),
-    ];
-    for (ssrc, sequence, timestamp) in jumps {
+    let jumps = [(0, 0, 8000), (0, 0, 160), (0, 0, u32::MAX - 7999), (0, 5000, 0), (0, 60_000, 1 << 30)];
+    let new_sources = [(9, 0, 0), (9, 77, 77)];
+    for (ssrc, sequence, timestamp) in jumps.into_iter().chain(new_sources) {
         for first in [random.usize(10..100), 100, random.usize(101..150)] {
             let mut packets = reply();
             renumber(&mut packets, first, ssrc, sequence, timestamp);

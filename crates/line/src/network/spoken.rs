@@ -51,10 +51,10 @@ impl Endpoint {
         let opening = async {
             let socket = tokio::time::timeout(self.timeout, connecting).await;
             let socket = socket.map_err(|_| format!("no answer in {waited}"))??;
-            let mut spoken = Spoken { socket, dialect, secrets: self.secrets.clone(), early: Vec::new() };
-            match tokio::time::timeout(self.timeout, spoken.shake_hands()).await {
-                Ok(result) => result.map(|()| spoken),
-                Err(_) => Err(format!("in {waited} it sent no {}", spoken.dialect.awaits().unwrap_or("answer"))),
+            let mut connection = Connection { socket, dialect, secrets: self.secrets.clone(), early: Vec::new() };
+            match tokio::time::timeout(self.timeout, connection.shake_hands()).await {
+                Ok(result) => result.map(|()| connection),
+                Err(_) => Err(format!("in {waited} it sent no {}", connection.dialect.awaits().unwrap_or("answer"))),
             }
         };
         let unreachable =
@@ -63,7 +63,7 @@ impl Endpoint {
     }
 }
 
-struct Spoken<S, D> {
+struct Connection<S, D> {
     socket: S,
     dialect: D,
     secrets: Secrets,
@@ -71,7 +71,7 @@ struct Spoken<S, D> {
     early: Vec<Incoming>,
 }
 
-impl<S: Socket, D: Dialect> Spoken<S, D> {
+impl<S: Socket, D: Dialect> Connection<S, D> {
     async fn shake_hands(&mut self) -> Result<(), String> {
         loop {
             self.socket.send(self.dialect.take_unsent()).await;
@@ -94,11 +94,11 @@ impl<S: Socket, D: Dialect> Spoken<S, D> {
             Ok(frame) => self.dialect.decode(frame).unwrap_or_else(|reason| vec![Incoming::Fault(reason)]),
             Err(ending) => ending,
         };
-        messages.into_iter().map(|message| self.fit_to_keep(message)).collect()
+        messages.into_iter().map(|message| self.sanitise(message)).collect()
     }
 
     /// Without secrets, and of a size that cannot fill the disk.
-    fn fit_to_keep(&self, message: Incoming) -> Incoming {
+    fn sanitise(&self, message: Incoming) -> Incoming {
         let shorten = |reason: String| self.secrets.hide(&reason).chars().take(LONGEST_REASON).collect();
         match message {
             Incoming::Fault(reason) => Incoming::Fault(shorten(reason)),
@@ -117,7 +117,7 @@ impl<S: Socket, D: Dialect> Spoken<S, D> {
     }
 }
 
-impl<S: Socket, D: Dialect> Transport for Spoken<S, D> {
+impl<S: Socket, D: Dialect> Transport for Connection<S, D> {
     fn framing(&self) -> Framing {
         self.dialect.framing()
     }

@@ -1,7 +1,7 @@
 //! Keeps a stream of packets on time, as a phone's adaptive jitter buffer does.
 //!
 //! A stream plays on from its first packet. It falls behind if that packet was late or the network stalled, and it
-//! drifts with the sender's clock. Either would count towards every latency, so it is put right where nobody hears it.
+//! drifts with the sender's clock. Either would count towards every latency, so it is corrected during silence.
 
 use audio::{Decibels, Millis, mean_power};
 
@@ -27,7 +27,7 @@ pub(crate) struct Timekeeper {
     former_least: Option<Millis>,
     last_arrival: Millis,
     /// By how much the stream has yet to be moved: later, or if negative earlier.
-    owed: Millis,
+    pending: Millis,
     background: Decibels,
     quiet_for: Millis,
 }
@@ -35,22 +35,22 @@ pub(crate) struct Timekeeper {
 impl Timekeeper {
     /// The stream has begun afresh, on time.
     pub(crate) fn restart(&mut self) {
-        (self.window, self.former_least, self.owed) = (None, None, Millis::ZERO);
+        (self.window, self.former_least, self.pending) = (None, None, Millis::ZERO);
     }
 
     /// How much later to play this packet than the stream has it. If negative, how much of it to leave out.
     pub(crate) fn shift(&mut self, arrival: Millis, lateness: Millis, samples: &[f32], length: Millis) -> Millis {
-        self.listen(samples, length);
+        self.track_silence(samples, length);
         // Packets that come in a bunch were sent ahead, so only the first says when the sender had them.
         if (arrival - std::mem::replace(&mut self.last_arrival, arrival)).abs() > BUNCHED {
             self.note(arrival, lateness);
         }
-        let shift = match self.owed {
-            owed if owed > Millis::ZERO && self.quiet_for > Millis::ZERO => owed,
-            owed if owed < Millis::ZERO && self.quiet_for > SHORTEST_PAUSE => owed.max(-length),
+        let shift = match self.pending {
+            pending if pending > Millis::ZERO && self.quiet_for > Millis::ZERO => pending,
+            pending if pending < Millis::ZERO && self.quiet_for > SHORTEST_PAUSE => pending.max(-length),
             _ => return Millis::ZERO,
         };
-        (self.owed, self.window) = (self.owed - shift, None);
+        (self.pending, self.window) = (self.pending - shift, None);
         self.former_least = self.former_least.map(|least| least - shift);
         shift
     }
@@ -61,11 +61,11 @@ impl Timekeeper {
         self.window = Some((start, least));
         if arrival - start >= WINDOW {
             let is_steady = self.former_least.replace(least).is_some_and(|former| (least - former).abs() < STEADY);
-            (self.owed, self.window) = (if is_steady { least } else { least.max(Millis::ZERO) }, None);
+            (self.pending, self.window) = (if is_steady { least } else { least.max(Millis::ZERO) }, None);
         }
     }
 
-    fn listen(&mut self, samples: &[f32], length: Millis) {
+    fn track_silence(&mut self, samples: &[f32], length: Millis) {
         let level = Decibels::of_power(mean_power(samples)).0;
         let risen = self.background.0 + BACKGROUND_RISE * length.seconds() as f32;
         self.background = Decibels(level.min(risen).max(ALWAYS_QUIET.0 - NEAR_BACKGROUND));

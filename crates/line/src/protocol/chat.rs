@@ -69,9 +69,8 @@ pub(crate) struct Template(Value);
 impl Template {
     pub(crate) fn parse(text: &str) -> Result<Self> {
         let value = serde_json::from_str(text).map_err(|cause| {
-            Error::input(format!(
-                "option `request` is not JSON ({cause}); a placeholder goes in quotes: \"{{{{text}}}}\""
-            ))
+            let hint = r#"a placeholder goes in quotes: "{{text}}""#;
+            Error::input(format!("option `request` is not JSON ({cause}); {hint}"))
         })?;
         let names: Vec<&str> = PLACEHOLDER.captures_iter(text).map(|found| found.extract::<1>().1[0]).collect();
         if let Some(name) = names.iter().find(|name| !PLACEHOLDERS.contains(name)) {
@@ -93,23 +92,19 @@ impl Template {
     }
 
     pub(crate) fn fill(&self, chat: &Chat) -> Value {
-        let mut request = self.0.clone();
-        fill(&mut request, chat);
-        request
+        fill(&self.0, chat)
     }
 }
 
-fn fill(value: &mut Value, chat: &Chat) {
+fn fill(value: &Value, chat: &Chat) -> Value {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| fill(item, chat)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| fill(field, chat)),
-        Value::String(text) => {
-            *value = match PLACEHOLDER.captures(text).filter(|found| found[0].len() == text.len()) {
-                Some(whole) => chat.value(&whole[1]),
-                None => PLACEHOLDER.replace_all(text, |found: &Captures| plain(&chat.value(&found[1]))).into(),
-            }
-        }
-        _ => {}
+        Value::Array(items) => items.iter().map(|item| fill(item, chat)).collect(),
+        Value::Object(fields) => fields.iter().map(|(name, field)| (name.clone(), fill(field, chat))).collect(),
+        Value::String(text) => match PLACEHOLDER.captures(text).filter(|found| found[0].len() == text.len()) {
+            Some(whole) => chat.value(&whole[1]),
+            None => PLACEHOLDER.replace_all(text, |found: &Captures| plain(&chat.value(&found[1]))).into(),
+        },
+        other => other.clone(),
     }
 }
 
@@ -153,14 +148,13 @@ impl Paths {
     pub(crate) fn read(&self, answer: &Value) -> Result<Answer, String> {
         let reply = self.reply_in(answer)?;
         let found = |path: Option<&String>| path.and_then(|path| select(answer, path));
-        let text = |path| found(path)?.into_iter().find(|value| !value.is_null()).map(plain);
+        let items = |path| found(path).into_iter().flatten();
+        let text = |path| items(path).find(|value| !value.is_null()).map(plain);
         let at = |observable| self.observables.get(&observable);
-        let slots = found(at(Observable::Slots)).into_iter().flatten().filter_map(Value::as_object).flatten();
+        let slots = items(at(Observable::Slots)).filter_map(Value::as_object).flatten();
         let understood = Understood {
             intent: text(at(Observable::Intent)),
-            anger: text(at(Observable::Anger))
-                .and_then(|level| level.parse::<f64>().ok())
-                .map(|level| level.round() as u8),
+            anger: text(at(Observable::Anger)).and_then(|level| Some(level.parse::<f64>().ok()?.round() as u8)),
             emotion: text(self.emotion.as_ref()),
             cause: text(at(Observable::Cause)),
             slots: slots.map(|(name, value)| (name.clone(), value.clone())).collect(),
@@ -171,22 +165,14 @@ impl Paths {
         };
         let is_reported =
             self.emotion.is_some() || self.observables.keys().any(|observable| *observable != Observable::Tools);
-        let tool_calls = found(at(Observable::Tools))
-            .into_iter()
-            .flatten()
-            .filter_map(tool_call)
-            .map(Box::new)
-            .map(Report::ToolCall);
-        let events = found(self.events.as_ref()).into_iter().flatten();
+        let tool_calls = items(at(Observable::Tools)).filter_map(tool_call).map(Box::new).map(Report::ToolCall);
+        let events = items(self.events.as_ref());
         let events: Vec<Report> = events.filter_map(|event| serde_json::from_value(event.clone()).ok()).collect();
         // A bot that lists its tool calls in both places made them once.
         let has_calls = events.iter().any(|event| matches!(event, Report::ToolCall(_)));
-        let own = is_reported
-            .then_some(Report::Understood(understood.into()))
-            .into_iter()
-            .chain(tool_calls.filter(|_| !has_calls));
+        let understood = is_reported.then_some(Report::Understood(understood.into()));
         Ok(Answer {
-            reports: own.chain(events).collect(),
+            reports: understood.into_iter().chain(tool_calls.filter(|_| !has_calls)).chain(events).collect(),
             conversation: text(self.conversation.as_ref()),
             usage: Usage::of(answer),
             ..Answer::of(&reply)?
@@ -265,10 +251,8 @@ mod tests {
         let read = |path: &str, answer: Value| {
             Paths { reply: path.into(), ..Paths::default() }.read(&answer).map(|answer| answer.reply)
         };
-        assert_eq!(
-            read("*.text", json!([{ "text": "Sorry." }, { "image": 1 }, { "text": "Why?" }])),
-            Ok("Sorry. Why?".into())
-        );
+        let parts = json!([{ "text": "Sorry." }, { "image": 1 }, { "text": "Why?" }]);
+        assert_eq!(read("*.text", parts), Ok("Sorry. Why?".into()));
         assert_eq!(read("a.0.b", json!({ "a": [{ "b": ["x", "y"] }] })), Ok("x y".into()));
         assert_eq!(read("*.text", json!([])), Ok(String::new()));
         assert_eq!(read("a", json!({ "a": null })), Ok(String::new()));

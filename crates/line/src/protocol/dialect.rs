@@ -159,9 +159,6 @@ pub(crate) mod testing {
     }
 
     pub(crate) fn faults_in(messages: &[Incoming]) -> Vec<&String> {
-        messages
-            .iter()
-            .filter_map(|message| if let Incoming::Fault(why) = message { Some(why) } else { None })
-            .collect()
+        messages.iter().flat_map(|message| if let Incoming::Fault(why) = message { Some(why) } else { None }).collect()
     }
 }

@@ -1,8 +1,4 @@
-//! Random names for a call, in the shapes that protocols ask for.
-
-pub(crate) fn hex_32() -> String {
-    format!("{:032x}", fastrand::u128(..))
-}
+//! UUIDs, which protocols use to name a call.
 
 /// Version 4.
 pub(crate) fn uuid() -> u128 {

@@ -31,7 +31,7 @@ impl Dialect for RawPcm {
     fn decode(&mut self, frame: Frame) -> Result<Vec<Incoming>, String> {
         Ok(match frame {
             Frame::Binary(bytes) => vec![Incoming::Audio(self.reader.push(&bytes))],
-            // Raw PCM has no standard, so text that the rig does not know is the bot's own business.
+            // Raw PCM has no standard, so text that the rig does not know is ignored.
             Frame::Text(text) => match serde_json::from_str::<serde_json::Value>(&text) {
                 Ok(value) if value["type"] == "clear" => vec![Incoming::Clear],
                 Ok(value) => serde_json::from_value(value).map(Incoming::Telemetry).into_iter().collect(),

@@ -6,12 +6,12 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
 
 use super::dialect::{Dialect, Frame, Framing, Incoming, Outgoing};
-use super::ids;
 use super::wav_header::{self, Found};
 
 const FRAME: Millis = Millis(20.0);
 const LONGEST_MARK: usize = 1024;
 
+#[derive(Default)]
 pub struct Twilio {
     account: String,
     call: String,
@@ -29,7 +29,7 @@ pub struct Twilio {
 impl Twilio {
     /// `parameters` are those of TwiML's `<Parameter>`.
     pub fn new(parameters: &[(String, String)]) -> Self {
-        let [account, call, stream] = ["AC", "CA", "MZ"].map(|kind| format!("{kind}{}", ids::hex_32()));
+        let [account, call, stream] = ["AC", "CA", "MZ"].map(|kind| format!("{kind}{:032x}", fastrand::u128(..)));
         let parameters: Map<_, _> = parameters.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
         let start = json!({
             "accountSid": account,
@@ -39,17 +39,7 @@ impl Twilio {
             "mediaFormat": { "encoding": "audio/x-mulaw", "sampleRate": 8000, "channels": 1 },
             "customParameters": parameters,
         });
-        let mut twilio = Self {
-            account,
-            call,
-            stream,
-            messages_sent: 0,
-            chunks_sent: 0,
-            unsent: Vec::new(),
-            undecided: Vec::new(),
-            to_silence: 0,
-            has_seen_header: false,
-        };
+        let mut twilio = Self { account, call, stream, ..Self::default() };
         let connected = Frame::json(json!({ "event": "connected", "protocol": "Call", "version": "1.0.0" }));
         twilio.unsent = vec![connected, twilio.message("start", start)];
         twilio

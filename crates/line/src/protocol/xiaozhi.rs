@@ -38,7 +38,7 @@ pub struct Settings {
     pub version: u8,
     /// 20, 40 or 60 ms.
     pub frame: Millis,
-    /// Said to have been detected, so that the server greets.
+    /// Reported to the server as detected, so that it greets.
     pub wake_word: Option<String>,
 }
 

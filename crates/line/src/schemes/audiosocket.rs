@@ -2,7 +2,7 @@
 
 use audio::Rate;
 use base::{Error, Result};
-use format::target::{Address, Observable};
+use format::target::Address;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
@@ -43,10 +43,6 @@ impl AudioSocketDialer {
 }
 
 impl Dialer for AudioSocketDialer {
-    fn shows(&self) -> &'static [Observable] {
-        &[]
-    }
-
     fn dial(&self) -> Result<Box<dyn Leg>> {
         let connecting = async {
             let stream = TcpStream::connect(&self.host_and_port).await;

@@ -32,9 +32,8 @@ pub(crate) fn pipecat(mut address: Address) -> Result<Box<dyn Dialer>> {
     let server = WebSocketServer::new(&mut address)?;
     let framing = framing(&mut address.options, Some(Rate(24_000)), Millis(20.0))?;
     let rtvi = address.options.flag("rtvi")?.unwrap_or(true);
-    server.dialer(address, if rtvi { &Observable::SPEECH_AND_TOOLS } else { &[] }, move || {
-        Ok(Pipecat::new(framing, rtvi))
-    })
+    let shows: &[Observable] = if rtvi { &Observable::SPEECH_AND_TOOLS } else { &[] };
+    server.dialer(address, shows, move || Ok(Pipecat::new(framing, rtvi)))
 }
 
 pub(crate) fn realtime(mut address: Address) -> Result<Box<dyn Dialer>> {

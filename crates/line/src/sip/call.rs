@@ -72,7 +72,7 @@ pub(crate) struct Call {
 }
 
 /// A dialog that has its media ports.
-struct Leg {
+struct OpenDialog {
     dialog: InviteDialog,
     states: DialogStateReceiver,
     negotiator: Negotiator,
@@ -121,12 +121,12 @@ impl Call {
             Opening::Failed(refusal) => Err(refusal.into()),
         };
         match opened {
-            Ok(leg) => self.follow(leg).await,
+            Ok(open) => self.follow(open).await,
             Err(ending) => ending,
         }
     }
 
-    async fn dial(&mut self, caller_id: &str) -> Result<Leg, Ending> {
+    async fn dial(&mut self, caller_id: &str) -> Result<OpenDialog, Ending> {
         let agent = self.agent.clone();
         let (spec, peer) = (&agent.spec, agent.peer.unwrap_or(agent.local));
         let mut negotiator = self.open_media(peer).await?;
@@ -149,7 +149,7 @@ impl Call {
         let (started, ring_timeout) = (Instant::now(), spec.ring_timeout.to_duration());
         let (mut has_responded, mut has_media) = (false, false);
         let outcome = loop {
-            let patience = if has_responded { ring_timeout } else { ring_timeout.min(RESPONSE_TIMEOUT) };
+            let wait = if has_responded { ring_timeout } else { ring_timeout.min(RESPONSE_TIMEOUT) };
             tokio::select! {
                 biased;
                 Some(state) = states.recv() => match state {
@@ -164,10 +164,10 @@ impl Call {
                     other => has_responded |= matches!(other, DialogState::Trying(_)),
                 },
                 outcome = &mut inviting => break outcome,
-                () = sleep_until(started + patience) => return Err(Ending::from(if has_responded {
+                () = sleep_until(started + wait) => return Err(Ending::from(if has_responded {
                     NotConnected::new(Cause::Unanswered, format!("nobody answered in {}", spec.ring_timeout))
                 } else {
-                    unreachable(format!("no SIP response in {:.1} s", patience.as_secs_f64()))
+                    unreachable(format!("no SIP response in {:.1} s", wait.as_secs_f64()))
                 })),
             }
         };
@@ -183,11 +183,11 @@ impl Call {
             self.agree(agreement, peer.ip()).await;
         }
         self.note_answer().await;
-        Ok(Leg { dialog, states, negotiator, peer: peer.ip(), answer_due: None })
+        Ok(OpenDialog { dialog, states, negotiator, peer: peer.ip(), answer_due: None })
     }
 
     async fn await_call(&self, mut registered_for: Option<Duration>) -> Result<IncomingCall, NotConnected> {
-        let patience = self.agent.spec.ring_timeout;
+        let wait = self.agent.spec.ring_timeout;
         let waiting = async {
             loop {
                 let refresh =
@@ -198,11 +198,11 @@ impl Call {
                 }
             }
         };
-        let nobody = || NotConnected::new(Cause::Unanswered, format!("nobody called in {patience}"));
-        timeout(patience.to_duration(), waiting).await.unwrap_or_else(|_| Err(nobody()))
+        let nobody = || NotConnected::new(Cause::Unanswered, format!("nobody called in {wait}"));
+        timeout(wait.to_duration(), waiting).await.unwrap_or_else(|_| Err(nobody()))
     }
 
-    async fn answer(&mut self, incoming: IncomingCall) -> Result<Leg, Ending> {
+    async fn answer(&mut self, incoming: IncomingCall) -> Result<OpenDialog, Ending> {
         let IncomingCall { dialog, states, peer } = incoming;
         let refuse = |status, ending| {
             let _ = dialog.reject(Some(status), None);
@@ -210,13 +210,13 @@ impl Call {
         };
         let negotiator =
             self.open_media(peer).await.map_err(|ending| refuse(StatusCode::ServiceUnavailable, ending))?;
-        let mut leg = Leg { dialog: dialog.clone(), states, negotiator, peer: peer.ip(), answer_due: None };
-        let described = self.describe(&mut leg, &dialog.initial_request()).await;
+        let mut open = OpenDialog { dialog: dialog.clone(), states, negotiator, peer: peer.ip(), answer_due: None };
+        let described = self.describe(&mut open, &dialog.initial_request()).await;
         let description = described.map_err(|flaw| refuse(StatusCode::NotAcceptableHere, self.bad_media(&flaw)))?;
         let headers = [description_headers(), self.agent.spec.headers.clone()].concat();
         dialog.accept(Some(headers), Some(description)).map_err(Error::rig)?;
         self.dialog = Some(dialog);
-        Ok(leg)
+        Ok(open)
     }
 
     async fn open_media(&self, peer: SocketAddr) -> Result<Negotiator, Ending> {
@@ -229,10 +229,10 @@ impl Call {
     }
 
     /// Deals with the other end's requests, until the call ends.
-    async fn follow(&mut self, mut leg: Leg) -> Ending {
+    async fn follow(&mut self, mut open: OpenDialog) -> Ending {
         loop {
             let state = tokio::select! {
-                state = leg.states.recv() => state,
+                state = open.states.recv() => state,
                 () = sleep_until(self.hold_deadline.unwrap_or_else(Instant::now)), if self.hold_deadline.is_some() => {
                     let reason = format!("it kept the call on hold for over {}", self.agent.spec.longest_hold);
                     return Ending::With(Event::PeerFault { reason });
@@ -240,15 +240,15 @@ impl Call {
             };
             match state {
                 Some(DialogState::Confirmed(..)) => {
-                    if let Err(ending) = self.confirm(&mut leg).await {
+                    if let Err(ending) = self.confirm(&mut open).await {
                         return ending;
                     }
                 }
-                Some(DialogState::Updated(_, request, handle)) => self.renegotiate(&mut leg, &request, handle).await,
+                Some(DialogState::Updated(_, request, handle)) => self.renegotiate(&mut open, &request, handle).await,
                 Some(DialogState::Refer(_, request, handle)) => {
                     let _ = handle.reply(StatusCode::Decline).await;
                     // The next state comes once the refusal has gone out, which must be before the BYE.
-                    let _ = timeout(GOODBYE_TIMEOUT, leg.states.recv()).await;
+                    let _ = timeout(GOODBYE_TIMEOUT, open.states.recv()).await;
                     return Ending::With(Event::Handoff { reason: transfer_reason(&request) });
                 }
                 Some(DialogState::Info(_, request, handle)) => {
@@ -274,22 +274,22 @@ impl Call {
         }
     }
 
-    async fn confirm(&mut self, leg: &mut Leg) -> Result<(), Ending> {
-        if let Some(ack) = leg.dialog.last_remote_ack()
-            && leg.answer_due.take_if(|due| Some(*due) == number_of(&ack)).is_some()
+    async fn confirm(&mut self, open: &mut OpenDialog) -> Result<(), Ending> {
+        if let Some(ack) = open.dialog.last_remote_ack()
+            && open.answer_due.take_if(|due| Some(*due) == number_of(&ack)).is_some()
         {
-            let agreement = leg.negotiator.accept(&ack.body).map_err(|flaw| self.bad_media(&flaw))?;
-            self.agree(agreement, leg.peer).await;
+            let agreement = open.negotiator.accept(&ack.body).map_err(|flaw| self.bad_media(&flaw))?;
+            self.agree(agreement, open.peer).await;
         }
         self.note_answer().await;
         Ok(())
     }
 
-    async fn renegotiate(&mut self, leg: &mut Leg, request: &Request, handle: TransactionHandle) {
+    async fn renegotiate(&mut self, open: &mut OpenDialog, request: &Request, handle: TransactionHandle) {
         let _ = if request.method == Method::Update && request.body.is_empty() {
             handle.reply(StatusCode::OK).await
         } else {
-            match self.describe(leg, request).await {
+            match self.describe(open, request).await {
                 Ok(description) => handle.respond(StatusCode::OK, Some(description_headers()), Some(description)).await,
                 // The call goes on as it was, as after an offer of fax.
                 Err(_) => handle.reply(StatusCode::NotAcceptableHere).await,
@@ -298,13 +298,13 @@ impl Call {
     }
 
     /// The answer to the request's offer, or an offer if it has none.
-    async fn describe(&mut self, leg: &mut Leg, request: &Request) -> Result<Vec<u8>, String> {
+    async fn describe(&mut self, open: &mut OpenDialog, request: &Request) -> Result<Vec<u8>, String> {
         if request.body.trim_ascii().is_empty() {
-            leg.answer_due = number_of(request);
-            return Ok(leg.negotiator.offer().into_bytes());
+            open.answer_due = number_of(request);
+            return Ok(open.negotiator.offer().into_bytes());
         }
-        let (answer, agreement) = leg.negotiator.answer(&request.body)?;
-        self.agree(agreement, leg.peer).await;
+        let (answer, agreement) = open.negotiator.answer(&request.body)?;
+        self.agree(agreement, open.peer).await;
         Ok(answer.into_bytes())
     }
 

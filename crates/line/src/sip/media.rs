@@ -3,7 +3,7 @@
 use std::future::pending;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 
 use audio::Millis;
 use audio::codec::{FRAME, RATE};
@@ -43,7 +43,7 @@ impl Media {
     pub(crate) fn start(agent: Arc<Agent>, opening: Opening) -> Self {
         let ((signal_sender, signals), hang_up) = (mpsc::channel(SIGNAL_QUEUE), CancellationToken::new());
         Self {
-            session: Session::new(fastrand::u64(..), SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()),
+            session: Session::new(fastrand::u64(..), UNIX_EPOCH.elapsed().unwrap_or_default()),
             sockets: None,
             buffers: [vec![0; LARGEST_DATAGRAM], vec![0; LARGEST_DATAGRAM]],
             signalling: tokio::spawn(Call::run(agent, opening, signal_sender, hang_up.clone())),
@@ -62,7 +62,7 @@ impl Media {
         self.session.quality().map(|quality| Incoming::Note(Event::Network(quality)))
     }
 
-    fn obey(&mut self, signal: Signal) -> Vec<Incoming> {
+    fn apply(&mut self, signal: Signal) -> Vec<Incoming> {
         match signal {
             Signal::Sockets(sockets) => {
                 self.sockets = Some(sockets);
@@ -78,6 +78,8 @@ impl Media {
 }
 
 impl Transport for Media {
+    const RINGS: bool = true;
+
     fn framing(&self) -> Framing {
         // The codec is not known yet and may change, so each packet allows for its own delay.
         Framing { signals_keys: true, ..Framing::new(RATE, RATE, FRAME) }
@@ -108,7 +110,7 @@ impl Transport for Media {
         let (index, (length, from)) = tokio::select! {
             // In this order, so that a flood of media cannot hold up the rest.
             biased;
-            Some(signal) = self.signals.recv() => return self.obey(signal),
+            Some(signal) = self.signals.recv() => return self.apply(signal),
             () = sleep_until(self.start + wake.to_duration()) => {
                 let now = self.now();
                 let mut messages = self.session.release(now);

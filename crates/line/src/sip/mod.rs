@@ -11,18 +11,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use agent::{Agent, IncomingCall};
-use audio::Clip;
 use base::{Error, Result};
 use call::Opening;
-use format::recording::{Event, LineInfo};
-use format::target::{Address, Observable};
+use format::target::Address;
 use media::Media;
 use rsipstack::sip::Uri;
 use spec::Spec;
 use tokio::runtime::Runtime;
 
 use super::network::{NetworkLine, runtime};
-use super::{Dialer, Leg, LineEvent};
+use super::{Dialer, Leg};
 
 pub fn dialer(address: Address) -> Result<Box<dyn Dialer>> {
     Ok(Box::new(Phone::open(address)?))
@@ -61,23 +59,18 @@ impl Phone {
     }
 
     /// Waits for a call, however long that takes.
-    pub fn pick_up(&self) -> Result<SipLine> {
+    pub fn pick_up(&self) -> Result<impl Leg + Send + use<>> {
         let incoming = self.runtime.block_on(next_call(&self.agent)).ok_or_else(|| Error::rig("SIP has stopped"))?;
         self.line(Opening::Answer(Box::new(incoming)))
     }
 
-    fn line(&self, opening: Opening) -> Result<SipLine> {
+    fn line(&self, opening: Opening) -> Result<NetworkLine> {
         let _within_runtime = self.runtime.enter();
-        let line = NetworkLine::start(Media::start(self.agent.clone(), opening))?;
-        Ok(SipLine { line, is_answered: false, is_held: false })
+        NetworkLine::start(Media::start(self.agent.clone(), opening))
     }
 }
 
 impl Dialer for Phone {
-    fn shows(&self) -> &'static [Observable] {
-        &[]
-    }
-
     fn dial(&self) -> Result<Box<dyn Leg>> {
         let spec = &self.agent.spec;
         let opening = match self.runtime.block_on(self.agent.get_ready()) {
@@ -109,46 +102,5 @@ async fn next_call(agent: &Agent) -> Option<IncomingCall> {
         if incoming.dialog.state().can_cancel() {
             return Some(incoming);
         }
-    }
-}
-
-pub struct SipLine {
-    line: NetworkLine,
-    is_answered: bool,
-    is_held: bool,
-}
-
-impl Leg for SipLine {
-    fn info(&self) -> LineInfo {
-        self.line.info()
-    }
-
-    fn play(&mut self, clip: &Clip) {
-        self.line.play(clip);
-    }
-
-    fn press(&mut self, keys: &str) {
-        self.line.press(keys);
-    }
-
-    fn cancel(&mut self) {
-        self.line.cancel();
-    }
-
-    fn is_through(&self) -> bool {
-        self.is_answered && !self.is_held
-    }
-
-    fn next_event(&mut self) -> Option<LineEvent> {
-        let event = self.line.next_event()?;
-        if let LineEvent::Note(entry) = &event {
-            match entry.event {
-                Event::Answered => self.is_answered = true,
-                Event::Held => self.is_held = true,
-                Event::Resumed => self.is_held = false,
-                _ => {}
-            }
-        }
-        Some(event)
     }
 }

@@ -69,7 +69,7 @@ pub(crate) fn media_pair(ip: IpAddr, ports: Option<&RangeInclusive<u16>>) -> Res
         Some(ports) => (*ports.start()..*ports.end()).filter(|port| port % 2 == 0).collect(),
         None => vec![0; TRIES_FOR_A_PAIR],
     };
-    // So that stragglers of one call seldom reach the next.
+    // So that late packets of one call seldom reach the next.
     fastrand::shuffle(&mut candidates);
     let found = candidates.into_iter().find_map(|port| pair(port).ok());
     found.ok_or_else(|| Error::rig(format!("no pair of UDP ports on {ip} is free for RTP and RTCP")))
@@ -93,7 +93,7 @@ pub(crate) async fn listen(layer: &TransportLayer, address: SocketAddr, spec: &S
     // The stack does not say which port it was given.
     let local = std::net::TcpListener::bind(address)?.local_addr()?;
     let public = Some(advertised(local, spec));
-    // Left to itself, the stack would bind later and keep a failure to itself.
+    // Started here, since the stack would otherwise bind later and not report a failure.
     if let Some((certificate, key)) = spec.certificate_and_key.clone() {
         let config = TlsConfig { cert: Some(certificate), key: Some(key), ..TlsConfig::default() };
         let listener = TlsListenerConnection::new(local, public, config).await?;

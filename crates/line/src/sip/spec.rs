@@ -72,6 +72,7 @@ impl Spec {
             password.map(|password| Credential { username: user.clone(), password, realm: None, auth_username });
         let headers = secrets.pairs(&mut options, "header", "header_env")?;
         let caller_ids = options.all("caller_id").into_iter().map(|id| user_part("caller_id", id));
+        let default_ring_timeout = if answers { WAIT_FOR_CALL } else { RING_TIMEOUT };
         let spec = Self {
             caller_ids: caller_ids.collect::<Result<_>>()?,
             headers: headers.into_iter().map(header).collect::<Result<_>>()?,
@@ -90,11 +91,7 @@ impl Spec {
                 (None, None) => None,
                 _ => return Err(Error::input("options `cert` and `key` go together")),
             },
-            ring_timeout: (options.time("ring_timeout_ms", 100..=3_600_000)?).unwrap_or(if answers {
-                WAIT_FOR_CALL
-            } else {
-                RING_TIMEOUT
-            }),
+            ring_timeout: options.time("ring_timeout_ms", 100..=3_600_000)?.unwrap_or(default_ring_timeout),
             longest_hold: options.time("longest_hold_ms", 100..=3_600_000)?.unwrap_or(LONGEST_HOLD),
             uri,
             transport,
@@ -215,9 +212,8 @@ fn header((name, value): (String, String)) -> Result<Header> {
 fn socket_address(options: &mut Options, name: &'static str) -> Result<Option<SocketAddr>> {
     let Some(text) = options.text(name) else { return Ok(None) };
     let address = text.parse().or_else(|_| text.parse::<IpAddr>().map(|ip| SocketAddr::new(ip, 0)));
-    address
-        .map(Some)
-        .map_err(|_| Error::input(format!("option `{name}` is `{text}`; it takes an IP address, or IP:port")))
+    let refusal = |_| Error::input(format!("option `{name}` is `{text}`; it takes an IP address, or IP:port"));
+    address.map(Some).map_err(refusal)
 }
 
 fn port_range(text: &str) -> Result<RangeInclusive<u16>> {

@@ -14,8 +14,7 @@ use std::time::Duration;
 
 use base::{Error, Result, innermost};
 use cache::Entry;
-use format::target;
-use format::target::{Address, Kind, ModelSettings};
+use format::target::{self, Address, Kind, ModelSettings};
 use format::usage::{Spend, Usage};
 use reqwest::StatusCode;
 use reqwest::blocking::Client;
@@ -40,7 +39,7 @@ pub struct Model {
     place: String,
     secrets: Secrets,
     cache: PathBuf,
-    /// With the most that each request under way can cost.
+    /// Includes the most that each request under way can cost.
     spent: Mutex<f64>,
     failures_in_a_row: AtomicUsize,
     /// The endpoint refused the options that not every model has.

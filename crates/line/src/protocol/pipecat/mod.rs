@@ -9,8 +9,7 @@ use rtvi::Rtvi;
 use serde_json::Value;
 
 use super::dialect::{Dialect, Frame, Framing, Incoming, Outgoing};
-use super::wav_header;
-use super::wav_header::Found;
+use super::wav_header::{self, Found};
 
 /// The parts of Pipecat's `frames.proto` that the rig uses. At most one field is set.
 #[derive(Message)]

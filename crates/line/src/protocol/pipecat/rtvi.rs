@@ -77,10 +77,7 @@ impl Rtvi {
             }
             "error" => {
                 let (message, failed) = (field("error"), stage_named_in(&field("error")));
-                return failed
-                    .map(|stage| Incoming::report(Report::StageFailed { stage, message }))
-                    .into_iter()
-                    .collect();
+                return Vec::from_iter(failed.map(|stage| Incoming::report(Report::StageFailed { stage, message })));
             }
             "error-response" if message["id"] == KEY_ID => {
                 return vec![Incoming::Refused(format!("the bot takes no keys over RTVI: {}", field("error")))];
@@ -160,10 +157,8 @@ mod tests {
             ("bot-tts-text", text("Goodbye.")),
         ]);
         let reply = |text: &str| Report::Reply { text: text.into() };
-        assert_eq!(
-            got,
-            [Report::Heard { text: "when".into() }, reply("On Friday."), reply("Goodbye.")].map(Incoming::report)
-        );
+        let expected = [Report::Heard { text: "when".into() }, reply("On Friday."), reply("Goodbye.")];
+        assert_eq!(got, expected.map(Incoming::report));
     }
 
     #[test]

@@ -9,6 +9,7 @@ use audio::{Millis, PcmReader};
 use format::telemetry::{Report, Stage};
 use serde_json::{Map, Value, json};
 use session::Session;
+use smart_default::SmartDefault;
 
 use super::dialect::{Dialect, Frame, Framing, Incoming, Outgoing};
 
@@ -35,8 +36,10 @@ struct Item {
     length: Millis,
 }
 
+#[derive(SmartDefault)]
 pub struct Realtime {
     settings: Settings,
+    #[default(Session::USUAL)]
     session: Session,
     /// The event that ends the handshake.
     awaited: Option<&'static str>,
@@ -52,17 +55,7 @@ pub struct Realtime {
 
 impl Realtime {
     pub fn new(settings: Settings) -> Self {
-        Self {
-            settings,
-            session: Session::USUAL,
-            awaited: Some("`session.created`"),
-            reader: PcmReader::default(),
-            items: Vec::new(),
-            interrupted: Vec::new(),
-            is_responding: false,
-            is_thinking: false,
-            unsent: Vec::new(),
-        }
+        Self { settings, awaited: Some("`session.created`"), ..Self::default() }
     }
 
     fn tell(&mut self, kind: &str) {

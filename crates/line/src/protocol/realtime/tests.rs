@@ -67,7 +67,7 @@ fn the_session_says_who_ends_a_turn_and_whether_speech_interrupts() {
 }
 
 #[test]
-fn a_tool_is_answered_or_left_to_the_server_or_missed_aloud() {
+fn a_tool_is_answered_or_left_to_the_server_or_reported_as_missing() {
     let mut realtime = Realtime::new(Settings {
         session: json!({ "tools": [{ "name": "track" }, { "name": "refund" }] }).as_object().cloned(),
         tool_results: Map::from_iter([("track".into(), json!({ "day": "Friday" }))]),

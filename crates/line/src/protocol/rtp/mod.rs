@@ -81,6 +81,7 @@ struct Agreed {
     decryption: Option<Context>,
 }
 
+#[derive(Default)]
 pub struct Session {
     random: fastrand::Rng,
     agreed: Option<Agreed>,
@@ -89,7 +90,7 @@ pub struct Session {
     /// The host that the signalling comes from.
     peer: Option<IpAddr>,
     /// Where a peer behind NAT really is, for media and for control.
-    detours: [Option<SocketAddr>; 2],
+    nat_addresses: [Option<SocketAddr>; 2],
     last_from_known_host: Option<Millis>,
     early: VecDeque<(Millis, SocketAddr, Vec<u8>)>,
     next_report: Millis,
@@ -101,19 +102,7 @@ pub struct Session {
 impl Session {
     /// `start` is the time since the Unix epoch at which the call's clock reads zero.
     pub fn new(seed: u64, start: Duration) -> Self {
-        Self {
-            random: fastrand::Rng::with_seed(seed),
-            agreed: None,
-            receiver: Receiver::default(),
-            control: Control::new(start),
-            peer: None,
-            detours: [None; 2],
-            last_from_known_host: None,
-            early: VecDeque::new(),
-            next_report: Millis::ZERO,
-            unusable_in_a_row: 0,
-            excess: Default::default(),
-        }
+        Self { random: fastrand::Rng::with_seed(seed), control: Control::new(start), ..Self::default() }
     }
 
     /// Starts the media, or changes it. `peer` is the host that the signalling comes from.
@@ -135,7 +124,7 @@ impl Session {
             agreed.decryption = other.map(|key| key.context());
         }
         if agreement.media != agreed.agreement.media {
-            self.detours = [None; 2];
+            self.nat_addresses = [None; 2];
         }
         agreed.sender.change(agreement.encoding);
         agreed.agreement = agreement;
@@ -154,7 +143,7 @@ impl Session {
         self.agreed.iter_mut().for_each(|agreed| agreed.sender.press(key));
     }
 
-    /// What to send for the next [`FRAME`] of the caller's.
+    /// What to send for the next frame of the caller's audio.
     pub fn send(&mut self, now: Millis, frame: &[f32]) -> Vec<Datagram> {
         let Some(Agreed { agreement, sender, encryption, .. }) = &mut self.agreed else { return Vec::new() };
         let mut packets = Vec::new();
@@ -174,7 +163,7 @@ impl Session {
                 None => bytes,
             };
             let named = if is_control { agreement.control } else { agreement.media };
-            Some(Datagram { is_control, to: self.detours[usize::from(is_control)].unwrap_or(named), bytes })
+            Some(Datagram { is_control, to: self.nat_addresses[usize::from(is_control)].unwrap_or(named), bytes })
         };
         packets.into_iter().filter_map(datagram).collect()
     }
@@ -230,9 +219,8 @@ impl Session {
             let left = (self.excess.1 - (arrival - self.excess.0).seconds() * FLOOD_BYTES_PER_SECOND).max(0.0);
             self.excess = (arrival, left + bytes.len().max(LEAST_BYTES_COUNTED) as f64);
             if self.excess.1 > FLOOD_BURST_BYTES {
-                return vec![Incoming::End(Event::PeerFault {
-                    reason: "it flooded the rig with media packets".into(),
-                })];
+                let reason = "it flooded the rig with media packets".into();
+                return vec![Incoming::End(Event::PeerFault { reason })];
             }
         }
         let is_control = is_control(bytes);
@@ -255,7 +243,7 @@ impl Session {
                 }
                 // Only a private address can be one that NAT has hidden.
                 if is_peer && !is_named && is_private(agreement.media.ip()) {
-                    self.detours[usize::from(is_control)] = Some(from);
+                    self.nat_addresses[usize::from(is_control)] = Some(from);
                 }
                 messages
             }

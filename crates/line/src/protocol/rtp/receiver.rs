@@ -31,6 +31,7 @@ struct Waiting {
     audio: Option<(Codec, Vec<u8>)>,
 }
 
+#[derive(Default)]
 struct Source {
     ssrc: u32,
     next_sequence: u16,
@@ -119,16 +120,8 @@ impl Receiver {
                 self.source = None;
             }
         }
-        let source = self.source.get_or_insert_with(|| Source {
-            ssrc,
-            next_sequence: sequence,
-            wraps: 0,
-            waiting: Vec::new(),
-            last_arrival: arrival,
-            stream: None,
-            has_lost_since_audio: false,
-            transit: None,
-        });
+        let new_source = || Source { ssrc, next_sequence: sequence, last_arrival: arrival, ..Source::default() };
+        let source = self.source.get_or_insert_with(new_source);
         if let Some((codec, _)) = audio
             && let Some((last_arrival, last_timestamp)) = source.transit.replace((arrival, timestamp))
         {
@@ -167,7 +160,7 @@ impl Receiver {
             if missing > 0 && now < deadline && source.waiting.len() < MOST_WAITING && !everything {
                 break;
             }
-            let Waiting { arrival, sequence, timestamp, begins_speech, audio } = source.waiting.remove(0);
+            let packet @ Waiting { arrival, sequence, .. } = source.waiting.remove(0);
             // More than could have been sent in the time is a jump in the numbering.
             if missing > 0 && SHORTEST_PACKET * f64::from(missing) <= arrival - source.last_arrival + ABSENCE {
                 self.counts.lost += u32::from(missing);
@@ -176,8 +169,8 @@ impl Receiver {
             let next_sequence = sequence.wrapping_add(1);
             source.wraps = source.wraps.wrapping_add(u16::from(next_sequence < source.next_sequence));
             (source.next_sequence, source.last_arrival) = (next_sequence, arrival);
-            let Some((codec, payload)) = audio else { continue };
-            match source.decode(codec, timestamp, begins_speech, &payload) {
+            let Some((codec, payload)) = &packet.audio else { continue };
+            match source.decode(&packet, *codec, payload) {
                 Some((samples, join)) => {
                     let age = now - arrival + codec.delay() * 2.0;
                     messages.push(Incoming::Packet(AudioPacket { samples, age, join }));
@@ -200,13 +193,8 @@ impl Receiver {
 }
 
 impl Source {
-    fn decode(
-        &mut self,
-        codec: Codec,
-        timestamp: u32,
-        begins_speech: bool,
-        payload: &[u8],
-    ) -> Option<(Vec<f32>, Join)> {
+    fn decode(&mut self, packet: &Waiting, codec: Codec, payload: &[u8]) -> Option<(Vec<f32>, Join)> {
+        let Waiting { timestamp, begins_speech, .. } = *packet;
         let (gap, mut decoder) = match self.stream.take() {
             Some((end, former, decoder)) if former == codec => (timestamp.wrapping_sub(end) as i32, decoder),
             _ => (-1, Decoder::new(codec)),

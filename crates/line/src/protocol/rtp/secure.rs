@@ -1,8 +1,7 @@
 //! SRTP keys, as SDP's `crypto` attribute carries them (RFC 4568).
 
 use base::{Error, Result};
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use rtc_srtp::context::Context;
 use rtc_srtp::crypto::default_provider;
 use rtc_srtp::protection_profile::ProtectionProfile;
@@ -10,21 +9,17 @@ use rtc_srtp::protection_profile::ProtectionProfile;
 const KEY_BYTES: usize = 16;
 const KEY_AND_SALT_BYTES: usize = 30;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, strum::Display, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
 pub enum Suite {
+    #[strum(serialize = "AES_CM_128_HMAC_SHA1_80")]
     LongTag,
+    #[strum(serialize = "AES_CM_128_HMAC_SHA1_32")]
     ShortTag,
 }
 
 impl Suite {
     pub const ALL: [Self; 2] = [Self::LongTag, Self::ShortTag];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::LongTag => "AES_CM_128_HMAC_SHA1_80",
-            Self::ShortTag => "AES_CM_128_HMAC_SHA1_32",
-        }
-    }
 }
 
 /// One direction's master key. It has no `Debug`, so that it cannot reach a log.
@@ -45,14 +40,13 @@ impl MasterKey {
     /// The attribute's tag and key. `None` for what the rig cannot use: other suites, key indices, session parameters.
     pub fn parse(attribute: &str) -> Option<(u32, Self)> {
         let [tag, suite, key] = attribute.split_whitespace().collect::<Vec<_>>()[..] else { return None };
-        let suite = Suite::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(suite))?;
         let key = key.strip_prefix("inline:").filter(|key| !key.contains(':'))?;
-        let bytes = STANDARD.decode(key.split('|').next()?).ok()?.try_into().ok()?;
-        Some((tag.parse().ok()?, Self { suite, bytes }))
+        let bytes = BASE64_STANDARD.decode(key.split('|').next()?).ok()?.try_into().ok()?;
+        Some((tag.parse().ok()?, Self { suite: suite.parse().ok()?, bytes }))
     }
 
     pub(crate) fn attribute(&self, tag: u32) -> String {
-        format!("{tag} {} inline:{}", self.suite.name(), STANDARD.encode(self.bytes))
+        format!("{tag} {} inline:{}", self.suite, BASE64_STANDARD.encode(self.bytes))
     }
 
     pub(crate) fn context(&self) -> Context {

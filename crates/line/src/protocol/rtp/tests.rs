@@ -1,4 +1,4 @@
-//! Two sessions, or one and hand-made packets, on stepped time. `line::network` tests where the audio is heard.
+//! Two sessions, or one and crafted packets, on stepped time. `line::network` tests where the audio is heard.
 
 use audio::codec::FRAME;
 
@@ -90,10 +90,8 @@ fn a_key_is_a_tone_where_events_were_not_agreed() {
     let mut rig = agreed(Agreement { encoding, ..agreement(Codec::Pcmu) }, 1);
     rig.press('5');
     let loud = |packet: &Vec<u8>| packet[12..].iter().filter(|&&byte| byte & 0x7f < 0x50).count() > 80;
-    assert_eq!(
-        media(&mut rig, 8).iter().map(loud).collect::<Vec<_>>(),
-        [true, true, true, true, true, true, false, false]
-    );
+    let are_loud: Vec<bool> = media(&mut rig, 8).iter().map(loud).collect();
+    assert_eq!(are_loud, [true, true, true, true, true, true, false, false]);
 }
 
 #[test]

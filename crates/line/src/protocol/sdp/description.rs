@@ -3,6 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 
 use audio::{Codec, Rate};
+use itertools::Itertools;
 use sdp_types::{Media, Session};
 
 use crate::protocol::rtp::{Format, MasterKey, Payload};
@@ -43,11 +44,8 @@ impl Description {
         // The description may be one part of a multipart body.
         let text = String::from_utf8_lossy(body);
         let lines = text.lines().map(str::trim).skip_while(|line| *line != "v=0");
-        let text: String = lines
-            .take_while(|line| !line.starts_with("--"))
-            .filter(|line| !line.is_empty())
-            .flat_map(|line| [line, "\r\n"])
-            .collect();
+        let lines = lines.take_while(|line| !line.starts_with("--")).filter(|line| !line.is_empty());
+        let text: String = lines.flat_map(|line| [line, "\r\n"]).collect();
         if text.is_empty() {
             return Err("is missing".into());
         }
@@ -58,9 +56,8 @@ impl Description {
         let index = (session.medias.iter().position(is_usable)).ok_or("has no audio over RTP/AVP or RTP/SAVP")?;
         let audio = &session.medias[index];
         let connection = audio.connections.first().or(session.connection.as_ref());
-        let host: IpAddr = connection
-            .and_then(|connection| connection.connection_address.parse().ok())
-            .ok_or("names no IP address")?;
+        let host: IpAddr =
+            connection.and_then(|line| line.connection_address.parse().ok()).ok_or("names no IP address")?;
         if host.is_multicast() {
             return Err("names a multicast address".into());
         }
@@ -80,7 +77,7 @@ impl Description {
             control: SocketAddr::new(host, control_port.unwrap_or(audio.port.wrapping_add(1))),
             protocol: audio.proto.clone(),
             formats: encodings.iter().filter_map(|&(payload_type, encoding)| format(payload_type, encoding)).collect(),
-            format_names: encodings.iter().map(|(_, encoding)| *encoding).collect::<Vec<_>>().join(", "),
+            format_names: encodings.iter().map(|(_, encoding)| *encoding).join(", "),
             sends: direction.starts_with("send"),
             // An address of zeros is RFC 2543's way to hold.
             receives: direction.contains("recv") && !host.is_unspecified(),

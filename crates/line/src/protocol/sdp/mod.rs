@@ -10,6 +10,7 @@ use audio::codec::FRAME;
 use audio::{Codec, Rate};
 use base::Result;
 use description::{COMFORT_NOISE, Description, PLAIN, SECURE, usual_payload_type};
+use itertools::Itertools;
 
 use super::rtp::{Agreement, Encoding, Format, MasterKey, Payload, Suite};
 
@@ -120,10 +121,8 @@ impl Negotiator {
             Payload::Audio(codec) if wanted.contains(&codec) => Some((format.payload_type, codec)),
             _ => None,
         });
-        shared.ok_or_else(|| {
-            let names: Vec<&str> = wanted.iter().map(|codec| codec.name()).collect();
-            format!("has none of {}, only {:.200}", names.join(", "), other.format_names)
-        })
+        let names = wanted.iter().map(|codec| codec.name()).join(", ");
+        shared.ok_or_else(|| format!("has none of {names}, only {:.200}", other.format_names))
     }
 
     fn agreement(&self, other: &Description, audio: (u8, Codec), keys: Option<(MasterKey, MasterKey)>) -> Agreement {
@@ -145,8 +144,8 @@ impl Negotiator {
 
     fn describe(&mut self, direction: &str) -> String {
         let host = format!("IN IP{} {}", if self.address.is_ipv4() { 4 } else { 6 }, self.address.ip());
-        let numbers: Vec<String> = self.formats.iter().map(|format| format.payload_type.to_string()).collect();
-        let mut lines = vec![format!("m=audio {} {} {}", self.address.port(), self.protocol, numbers.join(" "))];
+        let numbers = self.formats.iter().map(|format| format.payload_type).join(" ");
+        let mut lines = vec![format!("m=audio {} {} {numbers}", self.address.port(), self.protocol)];
         for Format { payload_type, payload } in &self.formats {
             match payload {
                 // RFC 7587 fixes the two channels, whatever is sent.

@@ -37,7 +37,7 @@ pub(crate) struct Agent {
     pub local: SocketAddr,
     pub ringing: Mutex<mpsc::Receiver<IncomingCall>>,
     tls: Option<Tls>,
-    /// The connection to the peer: what says that it has closed, and its local address.
+    /// The connection to the peer: a token that is cancelled when it closes, and its local address.
     stream: std::sync::Mutex<Option<(CancellationToken, SocketAddr)>>,
     registration: Mutex<Option<Registration>>,
     cancel: CancellationToken,
@@ -140,11 +140,8 @@ impl Agent {
             return Ok(None);
         }
         let registration = registration.get_or_insert_with(|| {
-            let nameless = || Credential { username: self.spec.user.clone(), ..Credential::default() };
-            Registration::new(
-                self.dialogs.endpoint.clone(),
-                Some(self.spec.credential.clone().unwrap_or_else(nameless)),
-            )
+            let no_password = || Some(Credential { username: self.spec.user.clone(), ..Credential::default() });
+            Registration::new(self.dialogs.endpoint.clone(), self.spec.credential.clone().or_else(no_password))
         });
         registration.contact = Some(self.contact(peer).into());
         let mut seconds = REGISTRATION_SECONDS;
@@ -165,9 +162,8 @@ impl Agent {
     /// Takes the registration back, and closes the sockets.
     pub(crate) async fn stop(&self) {
         let unregistering = async {
-            if let Some(registration) =
-                self.registration.lock().await.as_mut().filter(|made| made.granted_expires.is_some())
-            {
+            let mut registration = self.registration.lock().await;
+            if let Some(registration) = registration.as_mut().filter(|made| made.granted_expires.is_some()) {
                 let _ = registration.register(self.registrar(), Some(0)).await;
             }
         };

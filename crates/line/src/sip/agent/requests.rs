@@ -15,7 +15,7 @@ use super::Agent;
 
 /// Requests beyond this many at once are a flood, and are dropped.
 const MOST_AT_ONCE: usize = 256;
-/// A request can follow the answer so closely that its dialog is not yet on the books.
+/// A request can follow the answer so closely that its dialog is not yet registered.
 const DIALOG_WAIT: (usize, Duration) = (100, Duration::from_millis(5));
 
 /// A call that rings until a line takes it.
@@ -25,11 +25,13 @@ pub(crate) struct IncomingCall {
     pub peer: SocketAddr,
 }
 
+type CallQueue = mpsc::Sender<IncomingCall>;
+
 pub(crate) fn allow_header() -> Header {
     Header::Allow("INVITE, ACK, CANCEL, BYE, OPTIONS, INFO, REFER, NOTIFY".into())
 }
 
-pub(crate) async fn serve(agent: Arc<Agent>, mut transactions: TransactionReceiver, ring: mpsc::Sender<IncomingCall>) {
+pub(crate) async fn serve(agent: Arc<Agent>, mut transactions: TransactionReceiver, ring: CallQueue) {
     let permits = Arc::new(Semaphore::new(MOST_AT_ONCE));
     while let Some(mut transaction) = transactions.recv().await {
         let Ok(permit) = permits.clone().try_acquire_owned() else { continue };
@@ -42,11 +44,7 @@ pub(crate) async fn serve(agent: Arc<Agent>, mut transactions: TransactionReceiv
     }
 }
 
-async fn handle(
-    agent: &Agent,
-    transaction: &mut Transaction,
-    ring: &mpsc::Sender<IncomingCall>,
-) -> rsipstack::Result<()> {
+async fn handle(agent: &Agent, transaction: &mut Transaction, ring: &CallQueue) -> rsipstack::Result<()> {
     if transaction.original.to_header()?.tag()?.is_some() {
         for tries_left in (0..DIALOG_WAIT.0).rev() {
             match agent.dialogs.match_dialog(transaction) {
@@ -68,14 +66,10 @@ async fn handle(
     transaction.reply_with(status, vec![allow_header()], None).await
 }
 
-async fn start_ringing(
-    agent: &Agent,
-    transaction: &mut Transaction,
-    ring: &mpsc::Sender<IncomingCall>,
-) -> rsipstack::Result<()> {
+async fn start_ringing(agent: &Agent, transaction: &mut Transaction, ring: &CallQueue) -> rsipstack::Result<()> {
     let source = transaction.connection.as_ref().and_then(|connection| connection.get_remote_addr());
     let Some(peer) = source.and_then(|source| source.get_socketaddr().ok()) else { return Ok(()) };
-    // An account's calls come through its registrar. Anything else is a stranger trying the port.
+    // An account's calls come through its registrar. Anything else is likely a SIP scanner.
     if agent.peer.is_some_and(|registrar| registrar.ip() != peer.ip()) {
         return transaction.reply(StatusCode::Forbidden).await;
     }
