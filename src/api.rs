@@ -17,7 +17,7 @@ use judge::{Verdict, checks};
 use report::Report;
 use tokio_tungstenite::tungstenite::{self, Message};
 
-use crate::run::{Connection, Interrupt, Run, Schedule, TextRun};
+use crate::run::{Interrupt, Run};
 
 /// How long the bot's audio may wait to be passed on. It counts in the latency.
 const POLL: Duration = Duration::from_millis(1);
@@ -33,7 +33,7 @@ pub trait Line: Sync {
 pub struct Call {
     /// What the caller says, silence included, in real time.
     pub caller: Receiver<Vec<f32>>,
-    /// For what the bot says, as it comes. The rig places a burst as a listener would hear it.
+    /// For what the bot says, as it comes. A burst is timed as if it were played out in real time.
     pub bot: Sender<Vec<f32>>,
 }
 
@@ -45,19 +45,8 @@ pub fn run(cases: &[PathBuf], target: &str, out: &Path) -> Result<Verdict> {
     if target.address.kind() == Kind::Demo {
         return Err(Error::input("start the demo bot with `voicerig bot`, and give its URL"));
     }
-    let run = Run {
-        cases: &cases,
-        retired: &[],
-        target: &target,
-        folder: out,
-        resume: false,
-        schedule: &Schedule::default(),
-        text_run: &TextRun::default(),
-        transcriber: &mut Transcriber::new(None, None, target.settings.glossary.clone()),
-        interrupt: &Interrupt::default(),
-        observer: &|_| {},
-    };
-    let results = run.execute(|| Connection::open(&target, &Run::languages(&cases)))?;
+    let mut transcriber = Transcriber::new(None, None, target.settings.glossary.clone());
+    let results = Run::new(&cases, &target, out, &mut transcriber, &Interrupt::default(), &|_| {}).execute()?;
     Report::of_run(out, &results).write()?;
     Ok(results.verdict)
 }
@@ -65,7 +54,7 @@ pub fn run(cases: &[PathBuf], target: &str, out: &Path) -> Result<Verdict> {
 /// The same over your own line, to a bot that is a black box. `options` are those that follow the `#` of a target's
 /// URL, such as `reply_pause_ms=1000`.
 pub fn run_over(cases: &[PathBuf], line: &impl Line, options: &str, out: &Path) -> Result<Verdict> {
-    // A socket on loopback gives the line the same pacing and placing as every other.
+    // A socket on loopback gives the line the same pacing and timing as every other.
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(Error::rig)?;
     let (address, is_over) = (listener.local_addr().map_err(Error::rig)?, AtomicBool::new(false));
     std::thread::scope(|scope| {

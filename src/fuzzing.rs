@@ -25,7 +25,7 @@ use line::protocol::xiaozhi::{Mode, Settings, Xiaozhi};
 use crate::production::log::{CallLog, Wanted};
 use crate::telemetry::otlp;
 
-/// Parts the messages of one input.
+/// Separates the messages of one input.
 const BETWEEN: u8 = 0x1E;
 
 /// The first byte is a letter that chooses the parser.
@@ -35,7 +35,7 @@ pub fn feed(input: &[u8]) {
         b'c' => in_file(bytes, |path| drop(case::load_file(path, false, &checks::FIELDS))),
         b'd' => dialects(bytes),
         b'l' => in_file(bytes, |path| {
-            drop((CallLog::open(path, Wanted::Details(None)).map(Iterator::count), Corpus::open(path)))
+            drop((CallLog::open(path, Wanted::Details(None)).map(|log| log.calls.count()), Corpus::open(path)))
         }),
         b'o' => drop((
             otlp::read_protobuf(bytes),
@@ -90,12 +90,8 @@ fn dialects(bytes: &[u8]) {
 /// An SDP offer, and then RTP and RTCP.
 fn sip_media(bytes: &[u8]) {
     let (address, mut messages) = (SocketAddr::from((Ipv4Addr::LOCALHOST, 5000)), bytes.split(|&byte| byte == BETWEEN));
-    let mut negotiator = Negotiator::new(
-        Preferences { codecs: Codec::ALL.into(), requires_srtp: false, signals_keys: true },
-        address,
-        1,
-    )
-    .expect("the preferences are sound");
+    let preferences = Preferences { codecs: Codec::ALL.into(), requires_srtp: false, signals_keys: true };
+    let mut negotiator = Negotiator::new(preferences, address, 1).expect("the preferences are sound");
     let Ok((_, agreement)) = negotiator.answer(messages.next().unwrap_or_default()) else { return };
     let (mut session, from) = (Session::new(1, Duration::ZERO), agreement.media);
     session.agree(Millis::ZERO, agreement, from.ip());

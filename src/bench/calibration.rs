@@ -17,11 +17,11 @@ use super::{Gauge, Observer, Profile, Progress, signals};
 
 /// Played in turn to find where the path stops being linear. The last leaves room for resampling.
 const PEAKS: [Decibels; 5] = [Decibels(-18.0), Decibels(-12.0), Decibels(-6.0), Decibels(-3.0), Decibels(-0.5)];
-/// A step that comes back this much short of the first was squeezed.
+/// A step that comes back this much short of the first was compressed.
 const COMPRESSION: Decibels = Decibels(1.0);
 /// A sweep that comes back this far under speech met a noise suppressor.
 const SUPPRESSION: Decibels = Decibels(10.0);
-/// Openings that all agree still leave this much open: the device and the microphone stand a little apart.
+/// Openings that all agree still leave this much uncertainty: the device and the microphone stand a little apart.
 const LEAST_UNCERTAINTY: Millis = Millis(2.0);
 /// A sound must stand this far over the noise to have its level measured.
 const CLEARANCE: Decibels = Decibels(6.0);
@@ -66,7 +66,7 @@ impl Calibration<'_> {
         let rising = self.take("playing louder in steps, up to full scale", self.card, &steps, waits)?;
         let probes = (0..steps.len()).map(|step| heard(&rising, step)).collect::<Result<Vec<_>>>()?;
 
-        // How the two streams lie against each other changes from one opening to the next.
+        // The offset between the two streams changes from one opening to the next.
         let mut delays = vec![found.delay, probes[0].delay];
         while delays.len() < self.openings {
             let step = format!("measuring the delay, {} of {}", delays.len() + 1, self.openings);

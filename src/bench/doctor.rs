@@ -125,15 +125,13 @@ fn examine(target: &Target, observer: &Observer, findings: &mut Vec<Finding>) ->
     });
 
     let mut elsewhere = on_input.map(|_| card.input_channel);
-    let others = (0..usize::from(input.channels).min(MOST_CHANNELS))
+    let mut others = (0..usize::from(input.channels).min(MOST_CHANNELS))
         .filter(|&channel| channel != card.input_channel && Some(channel) != card.loopback_channel);
-    for input_channel in others.filter(|_| on_loopback.is_none()) {
-        if elsewhere.is_none() {
-            observer(Progress::Step(format!("looking for the loopback on channel {}", input_channel + 1)));
-            let other = CardSpec { input_channel, loopback_channel: None, ..card.clone() };
-            let take = Take::record(&other, &clip, Waits::for_delay(Millis(1000.0)), observer)?;
-            elsewhere = take.probe(0, &take.input)?.map(|_| input_channel);
-        }
+    while let (None, None, Some(input_channel)) = (on_loopback, elsewhere, others.next()) {
+        observer(Progress::Step(format!("looking for the loopback on channel {}", input_channel + 1)));
+        let other = CardSpec { input_channel, loopback_channel: None, ..card.clone() };
+        let take = Take::record(&other, &clip, Waits::for_delay(Millis(1000.0)), observer)?;
+        elsewhere = take.probe(0, &take.input)?.map(|_| input_channel);
     }
     let own = on_loopback.filter(|_| card.loopback_channel.is_some());
     findings.push(loopback(&card, own, elsewhere));

@@ -55,13 +55,8 @@ pub(crate) struct Gauge<'a> {
 impl<'a> Gauge<'a> {
     pub(crate) fn open(spec: &CardSpec, observer: &'a Observer<'a>) -> Result<Self> {
         let has_own_loopback = spec.loopback_channel.is_some_and(|channel| channel != spec.input_channel);
-        Ok(Self {
-            card: Card::open(spec)?,
-            faults: Vec::new(),
-            observer,
-            has_own_loopback,
-            pending: Default::default(),
-        })
+        let card = Card::open(spec)?;
+        Ok(Self { card, faults: Vec::new(), observer, has_own_loopback, pending: Default::default() })
     }
 
     /// The card's next event, and the readings of the input that it completed.

@@ -31,8 +31,9 @@ pub(crate) struct Profile {
     pub(crate) noise: Option<NoiseChannel>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Signal {
     Sweep,
     Speech,

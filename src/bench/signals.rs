@@ -20,13 +20,6 @@ const FADE: Millis = Millis(10.0);
 const SENTENCE: &str = "She checks each voice for a judge.";
 
 impl Signal {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Sweep => "sweep",
-            Self::Speech => "speech",
-        }
-    }
-
     pub(super) fn at_peak(self, peak: Decibels) -> Result<Clip> {
         let mut clip = match self {
             Self::Sweep => sweep(),

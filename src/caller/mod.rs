@@ -75,16 +75,8 @@ impl<'a> Script<'a> {
             target.wake.as_ref().map(|wake| voice.clip(Utterance::of(Some(&wake.word), wake.audio.as_deref()), CALM));
         let wake_word = wake_word.transpose()?.map(|clip| clip.slice(clip.sounding()));
         let clip_origins = clip_origins(case, part.as_ref());
-        Ok(Self {
-            language: case.language().unwrap_or_default(),
-            preamble,
-            turns,
-            answers,
-            wake_word,
-            part,
-            lines,
-            clip_origins,
-        })
+        let language = case.language().unwrap_or_default();
+        Ok(Self { language, preamble, turns, answers, wake_word, part, lines, clip_origins })
     }
 
     /// Words that a model has found for a reacting caller.

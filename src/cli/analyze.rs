@@ -8,6 +8,7 @@ use audio::{Millis, Percentiles, Span, Track};
 use base::{Error, Result};
 use clap::Args;
 use format::evidence::{Echo, TurnTiming};
+use itertools::Itertools;
 use language::Language;
 use serde::Serialize;
 
@@ -45,7 +46,7 @@ struct Call {
     echo: Option<Echo>,
     greeting: Option<Greeting>,
     turns: Vec<Turn>,
-    /// Over the turns that have a reply and no doubt.
+    /// Over the turns that have a reply and no caveat.
     latency: Option<Percentiles>,
 }
 
@@ -90,16 +91,12 @@ fn analyze(
     let timings = timeline.turns();
     let mut greeting = timeline.greeting(&timings).map(|span| Greeting { span, text: None });
     let latency = Percentiles::of(timings.iter().filter(|turn| turn.caveat.is_none()).filter_map(|turn| turn.latency));
-    let mut turns: Vec<Turn> = timings
-        .into_iter()
-        .map(|timing| Turn { timing, reply_text: None, filler: None, answer_start_ms: None })
-        .collect();
+    let untranscribed = |timing| Turn { timing, reply_text: None, filler: None, answer_start_ms: None };
+    let mut turns: Vec<Turn> = timings.into_iter().map(untranscribed).collect();
     if let Some(transcriber) = &mut transcriber {
         // Longest first: that reply settles the language, which a lone "No" could not.
-        let mut by_length: Vec<&mut Turn> = turns.iter_mut().collect();
-        by_length
-            .sort_by_key(|turn| std::cmp::Reverse(turn.timing.reply().unwrap_or_default().duration().to_duration()));
-        for turn in by_length {
+        let length = |turn: &Turn| turn.timing.reply().unwrap_or_default().duration().to_duration();
+        for turn in turns.iter_mut().sorted_by_key(|turn| std::cmp::Reverse(length(turn))) {
             let Some(reply) = turns::reply(transcriber, timeline.bot_alone(), &turn.timing, language)? else {
                 continue;
             };
@@ -123,10 +120,8 @@ fn describe(path: &Path, call: &Call) -> String {
         let text = text.as_deref().unwrap_or_default();
         lines.push(format!("  greeting from {:.2} to {:.2} s  {text}", span.start.seconds(), span.end.seconds()));
     }
-    lines.push(
-        if call.turns.is_empty() { "  the caller never speaks" } else { "  turn   caller (s)       latency  reply" }
-            .into(),
-    );
+    let heading = "  turn   caller (s)       latency  reply";
+    lines.push(if call.turns.is_empty() { "  the caller never speaks" } else { heading }.into());
     for (number, turn) in (1..).zip(&call.turns) {
         let TurnTiming { caller_start, caller_end, latency, .. } = turn.timing;
         let caller = format!("{:.2}–{:.2}", caller_start.seconds(), caller_end.seconds());
@@ -137,7 +132,7 @@ fn describe(path: &Path, call: &Call) -> String {
         lines.extend(notes(turn).into_iter().map(|note| format!("{:35}! {note}", "")));
     }
     lines.extend(call.latency.map(|latency| format!("  latency {latency}")));
-    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+    lines.iter().map(|line| line.trim_end()).join("\n")
 }
 
 fn notes(Turn { timing, filler, answer_start_ms, .. }: &Turn) -> Vec<String> {
@@ -154,9 +149,6 @@ fn notes(Turn { timing, filler, answer_start_ms, .. }: &Turn) -> Vec<String> {
             None => "a filler, and no answer".into(),
         }),
     ];
-    let dead_air = timing
-        .dead_air
-        .iter()
-        .map(|pause| format!("{} of dead air at {:.2} s", pause.duration(), pause.start.seconds()));
-    notes.into_iter().flatten().chain(dead_air).collect()
+    let dead_air = |pause: &Span| format!("{} of dead air at {:.2} s", pause.duration(), pause.start.seconds());
+    notes.into_iter().flatten().chain(timing.dead_air.iter().map(dead_air)).collect()
 }

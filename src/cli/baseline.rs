@@ -40,10 +40,8 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     };
     let undecided = with(Verdict::Inconclusive);
     if !undecided.is_empty() {
-        output::warn(format!(
-            "these cases are undecided, so they cannot be said to break later: {}",
-            some_of(&undecided)
-        ));
+        let cases = some_of(&undecided);
+        output::warn(format!("these cases are undecided, so they cannot be said to break later: {cases}"));
     }
     if baseline.versions.bot.is_none() {
         output::warn("the run does not say which version of the bot it called; give `voicerig run` --bot-version");

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use audio::Decibels;
 use base::{Error, Result, files};
 use format::target;
+use itertools::Itertools;
 
 use super::meter::Meter;
 use super::{Exit, output};
@@ -91,29 +92,22 @@ fn ask() -> Result<Decibels> {
 
 fn describe(profile: &Profile) -> String {
     let Profile { path, noise_floor, .. } = profile;
-    let (signal, openings) = (profile.signal.name(), profile.delays.len());
-    let bands = profile.response.iter().map(|band| {
-        format!(
-            "{} Hz {}",
-            band.centre_hz,
-            band.gain.map_or("lost".into(), |gain| format!("{:.0}", gain.0.round() + 0.0))
-        )
-    });
+    let (signal, openings) = (profile.signal, profile.delays.len());
+    let gain = |gain: Option<Decibels>| gain.map_or("lost".into(), |gain| format!("{:.0}", gain.0.round() + 0.0));
+    let bands = profile.response.iter().map(|band| format!("{} Hz {}", band.centre_hz, gain(band.gain))).join(", ");
+    let (delay, uncertainty) = (path.delay.0, path.uncertainty.0);
     let clipping = profile.clips_above.map_or("none up to full scale".into(), |peak| format!("above a peak of {peak}"));
     let mut rows = vec![
-        (
-            "delay",
-            format!("{:.1} ± {:.1} ms (by {signal}, over {openings} openings)", path.delay.0, path.uncertainty.0),
-        ),
+        ("delay", format!("{delay:.1} ± {uncertainty:.1} ms (by {signal}, over {openings} openings)")),
         ("drift", format!("{:+} ppm", path.drift_ppm)),
         ("gain", path.gain.to_string()),
         ("noise floor", noise_floor.to_string()),
         ("clipping", clipping),
-        ("response, dB", bands.collect::<Vec<_>>().join(", ")),
+        ("response, dB", bands),
     ];
     rows.extend(profile.full_scale.map(|level| ("full scale", format!("{level} SPL"))));
     rows.extend(
         profile.noise.map(|it| ("noise", format!("channel {} is at {} from the caller's", it.channel, it.gain))),
     );
-    rows.iter().map(|(name, value)| format!("{name:12}  {value}")).collect::<Vec<_>>().join("\n")
+    rows.iter().map(|(name, value)| format!("{name:12}  {value}")).join("\n")
 }

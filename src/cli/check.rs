@@ -11,6 +11,7 @@ use serde_json::json;
 
 use super::{Exit, output};
 use crate::caller::reacting::Part;
+use crate::run::within_case;
 
 /// Check cases, their clips and voicerig.toml for mistakes, without calling
 #[derive(clap::Args)]
@@ -67,16 +68,12 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
         within(Tier::Release),
         targets.unwrap_or(0),
     );
-    if arguments.json || arguments.list {
-        output::note(summary)
-    } else {
-        output::print(summary)
-    }
+    let say = if arguments.json || arguments.list { output::note } else { output::print };
+    say(summary);
     Ok(Exit::Passed)
 }
 
-fn problems(CaseFile { path, case }: &CaseFile) -> Vec<Error> {
-    let place = format!("{}, case `{}`", path.display(), case.id);
+fn problems(file @ CaseFile { case, .. }: &CaseFile) -> Vec<Error> {
     let of_clips: Vec<Error> = case.clone().paths_mut().filter_map(|clip| Decoder::open(clip).err()).collect();
-    of_clips.into_iter().chain(Part::of(case).err()).map(|error| error.within(&place)).collect()
+    of_clips.into_iter().chain(Part::of(case).err()).map(within_case(file)).collect()
 }

@@ -8,7 +8,7 @@ use format::{case, target};
 use judge::{Verdict, checks};
 
 use super::{Exit, Watcher, WhisperOptions, catch_interrupts, output};
-use crate::run::{Connection, Run};
+use crate::run::{Connection, Progress, Run};
 use crate::store::RunFolder;
 
 /// The files that the demo needs, so that it works outside a checkout.
@@ -92,20 +92,10 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let mut exit = Exit::Passed;
     for (scene, cases, target, connection) in prepared {
         output::print(style(format!("== {}\n", scene.title)).bold());
-        let watcher = Watcher::new(false);
-        let run = Run {
-            cases: &cases,
-            retired: &[],
-            target: &target,
-            folder: &home.join(scene.folder),
-            text_run: &Default::default(),
-            resume: false,
-            schedule: &Default::default(),
-            transcriber: &mut transcriber,
-            interrupt: &interrupt,
-            observer: &|progress| watcher.observe(progress),
-        };
-        match run.execute(|| Ok(connection))?.verdict {
+        let (watcher, folder) = (Watcher::new(false), home.join(scene.folder));
+        let observer = |progress: Progress| watcher.observe(progress);
+        let run = Run::new(&cases, &target, &folder, &mut transcriber, &interrupt, &observer);
+        match (Run { connection: Some(connection), ..run }).execute()?.verdict {
             _ if interrupt.is_requested() => return Ok(Exit::Inconclusive),
             verdict if verdict == scene.expected => {}
             verdict => exit = exit.max(Exit::from(verdict).max(Exit::Inconclusive)),

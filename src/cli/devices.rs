@@ -25,16 +25,12 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
         output::note("No sound device was found. `--target demo` and network targets need none.");
     }
     let width = devices.iter().map(|device| device.name.chars().count()).max().unwrap_or(0);
-    for device in devices {
-        if arguments.json {
-            output::print_json(&device)?;
-            continue;
-        }
+    for device in &devices {
         let devices::DeviceInfo { host, direction, name, description, channels, rate, format, default } = device;
-        let default = if default { " (default)" } else { "" };
-        output::print(format!(
-            "{direction:6}  {name:width$}  {channels} ch  {rate} Hz  {format}  {host}  {description}{default}"
-        ));
+        let default = if *default { " (default)" } else { "" };
+        output::show(arguments.json, device, || {
+            format!("{direction:6}  {name:width$}  {channels} ch  {rate} Hz  {format}  {host}  {description}{default}")
+        })?;
     }
     Ok(Exit::Passed)
 }

@@ -14,7 +14,7 @@ use serde_json::json;
 
 use super::{Exit, Watcher, WhisperOptions, catch_interrupts, output};
 use crate::run::explore::{Exploration, Explored, Finding, Shortest};
-use crate::run::{Connection, Run, Schedule, TextRun};
+use crate::run::{Progress, Run};
 
 /// Call a bot with many reacting callers, and save what enrages them most as short scripted cases
 #[derive(clap::Args)]
@@ -93,24 +93,13 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     };
     let mut transcriber = arguments.whisper.transcriber_for(&target);
     let (watcher, interrupt) = (Watcher::new(arguments.json), catch_interrupts()?);
-    let schedule = Schedule { concurrency: arguments.concurrency, ..Schedule::default() };
+    let observer = |progress: Progress| watcher.observe_all_but_verdicts(progress);
     let explored = exploration.execute(&mut |cases: &[CaseFile], folder: &Path| {
         if interrupt.is_requested() {
             return Err(Error::rig("it was interrupted"));
         }
-        let run = Run {
-            cases,
-            retired: &[],
-            target: &target,
-            folder,
-            resume: false,
-            schedule: &schedule,
-            text_run: &TextRun::default(),
-            transcriber: &mut transcriber,
-            interrupt: &interrupt,
-            observer: &|progress| watcher.observe_all_but_verdicts(progress),
-        };
-        run.execute(|| Connection::open(&target, &[arguments.language]))
+        let run = Run::new(cases, &target, folder, &mut transcriber, &interrupt, &observer);
+        run.with_concurrency(arguments.concurrency).execute()
     })?;
     drop(watcher);
     output::show(arguments.json, &files::versioned(&explored), || describe(&explored, &arguments.out))?;
@@ -149,10 +138,8 @@ fn describe(explored: &Explored, folder: &Path) -> String {
         count => format!("{count} causes of anger"),
     };
     let Explored { conversations, calls, .. } = explored;
-    lines.push(format!(
-        "{}  {found} in {conversations} conversations ({calls} calls)",
-        terminal::verdict(explored.verdict)
-    ));
+    let verdict = terminal::verdict(explored.verdict);
+    lines.push(format!("{verdict}  {found} in {conversations} conversations ({calls} calls)"));
     let mut row = |label: &str, text: String| lines.push(format!("  {}  {text}", style(format!("{label:11}")).dim()));
     explored.endings.iter().for_each(|(ending, count)| row(&count.to_string(), ending.to_string()));
     if explored.unfinished > 0 {

@@ -33,10 +33,8 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let run = RunFolder::open(&arguments.folder)?;
     let cases = case::load_all(&arguments.cases, false, &checks::FIELDS)?;
     if !cases.is_empty() && !cases.iter().any(|file| run.plan.calls.iter().any(|call| call.case == file.case.id)) {
-        return Err(Error::bad_file(
-            &arguments.folder,
-            "this run called none of these cases; they are matched by `id`",
-        ));
+        let cause = "this run called none of these cases; they are matched by `id`";
+        return Err(Error::bad_file(&arguments.folder, cause));
     }
     let edits = if cases.is_empty() && !arguments.as_recorded { Edits::InPlace } else { Edits::Given(&cases) };
     let called: Vec<String> = run.plan.calls.iter().map(|call| call.case.clone()).collect();

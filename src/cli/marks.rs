@@ -58,11 +58,8 @@ fn import(run: &Run, paths: &[PathBuf]) -> Result<()> {
         let [new, changed, known] =
             [Taken::New, Taken::Changed, Taken::Known].map(|kind| taken.iter().filter(|taken| **taken == kind).count());
         let strays = (!others.is_empty()).then(|| format!("; {} left out, as this run has no such call", others.len()));
-        told.push(format!(
-            "{}: {new} new, {changed} changed, {known} known{}",
-            path.display(),
-            strays.unwrap_or_default()
-        ));
+        let strays = strays.unwrap_or_default();
+        told.push(format!("{}: {new} new, {changed} changed, {known} known{strays}", path.display()));
     }
     marks.save(run.folder)?;
     output::note(told.join("\n"));

@@ -60,9 +60,8 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     match arguments.action {
         Action::Fetch { names, from: Some(source) } => {
             let [name] = &names[..] else { return Err(Error::input("--from needs the name of exactly one model")) };
-            for_each(&[models::find(name)?], &cache, |model| {
-                cache.install(model, &source).and_then(|()| prepare(model))
-            })
+            let install = |model: &Model| cache.install(model, &source).and_then(|()| prepare(model));
+            for_each(&[models::find(name)?], &cache, install)
         }
         Action::Fetch { names, from: None } => for_each(&chosen(&names, |model| model.default)?, &cache, |model| {
             cache.fetch(model).and_then(|()| prepare(model))
@@ -114,10 +113,7 @@ fn verify(cache: &Cache, model: &Model) -> Result<()> {
 
 fn list(cache: &Cache, json: bool) -> Result<Exit> {
     if !json {
-        output::print(format!(
-            "{:16} {:7} {:8} {:>9}  {:11} purpose",
-            "model", "cached", "default", "download", "licence"
-        ));
+        output::print("model            cached  default   download  licence     purpose");
     }
     for model in CATALOGUE.iter() {
         let Model { name, purpose, licence, default, repository, .. } = model;

@@ -37,12 +37,8 @@ impl Watcher {
             }
             Progress::Foreseen { skip } => {
                 let cases = if skip.cases == 1 { "1 case".into() } else { format!("{} cases", skip.cases) };
-                self.say(format!(
-                    "skipped {} in {cases}{} {}",
-                    skip.name,
-                    if skip.is_certain { ":" } else { "," },
-                    skip.reason
-                ))
+                let mark = if skip.is_certain { ":" } else { "," };
+                self.say(format!("skipped {} in {cases}{mark} {}", skip.name, skip.reason))
             }
             Progress::Withheld { case } => {
                 let role = case.role.as_ref().map(|role| format!("has no role `{role}`"));

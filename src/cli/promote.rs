@@ -77,10 +77,8 @@ pub(crate) struct Arguments {
 }
 
 fn id(text: &str) -> Result<String, &'static str> {
-    filled(text)
-        .ok()
-        .filter(|id| !id.contains(char::is_control))
-        .ok_or("an id is one line of text, such as late-parcel")
+    let id = filled(text).ok().filter(|id| !id.contains(char::is_control));
+    id.ok_or("an id is one line of text, such as late-parcel")
 }
 
 fn checks(text: &str) -> Result<Map<String, Value>, String> {
@@ -135,10 +133,8 @@ fn describe(Written { file, case, neighbour, control, .. }: &Written, is_redacte
     rows.extend(promoted.faults.into_iter().map(|fault| ("fault", fault)));
     rows.push(("policy", case.policy_version.clone().unwrap_or("no version is stated".into())));
     let kinds = if promoted.redacted.is_empty() { "nothing was found".into() } else { promoted.redacted.join(", ") };
-    rows.extend(
-        is_redacted
-            .then(|| ("redacted", format!("{kinds}; names can be missed, so read and listen before you commit"))),
-    );
+    let advice = "names can be missed, so read and listen before you commit";
+    rows.extend(is_redacted.then(|| ("redacted", format!("{kinds}; {advice}"))));
     let shown = |path: &Path| path.display().to_string();
     rows.extend(neighbour.as_deref().map(|path| ("neighbour", shown(path))));
     rows.push(("control", shown(control)));

@@ -91,10 +91,8 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let work = |path: &Path| {
         let measured = measure(path)?;
         let both = measured.delivery.apology.as_ref().zip(approved.as_ref());
-        Ok(Measured {
-            reference: both.map(|(apology, approved)| format::evidence::compare(apology, approved)),
-            ..measured
-        })
+        let reference = both.map(|(apology, approved)| format::evidence::compare(apology, approved));
+        Ok(Measured { reference, ..measured })
     };
     output::each_file(&arguments.files, arguments.json, work, |path, measured| {
         describe(path, measured, !arguments.no_transcribe)

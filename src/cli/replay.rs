@@ -17,7 +17,7 @@ use super::{Exit, Watcher, WhisperOptions, catch_interrupts, filled, output};
 use crate::production::promote::Privacy;
 use crate::production::replay::{Change, Replayed, case_of};
 use crate::production::{Call, Ranking, Review, Sources};
-use crate::run::{Connection, Run, Schedule, TextRun};
+use crate::run::{Progress, Run};
 use crate::store::RunFolder;
 
 /// Play real callers' sides to a new version of the bot, and compare its replies with the logged ones
@@ -81,20 +81,10 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
         cases.push(file);
     }
 
-    let watcher = Watcher::new(arguments.json);
-    let run = Run {
-        cases: &cases,
-        retired: &[],
-        target: &target,
-        folder: &folder,
-        resume: false,
-        schedule: &Schedule { concurrency: arguments.concurrency, ..Schedule::default() },
-        text_run: &TextRun::default(),
-        transcriber: &mut transcriber,
-        interrupt: &catch_interrupts()?,
-        observer: &|progress| watcher.observe_all_but_verdicts(progress),
-    };
-    let results = run.execute(|| Connection::open(&target, &Run::languages(&cases)))?;
+    let (watcher, interrupt) = (Watcher::new(arguments.json), catch_interrupts()?);
+    let observer = |progress: Progress| watcher.observe_all_but_verdicts(progress);
+    let run = Run::new(&cases, &target, &folder, &mut transcriber, &interrupt, &observer);
+    let results = run.with_concurrency(arguments.concurrency).execute()?;
     drop(watcher);
     let compare = |((review, call), CaseFile { case, .. }): (&(Review, Call), &CaseFile)| {
         Replayed::of(call, review, case, results.calls.iter().find(|result| result.case == case.id), &reader)

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use base::{Error, Result};
 use format::case::Filter;
+use itertools::Itertools;
 use judge::sweep;
 use language::Language;
 use report::{Audio, PAGE, Report, Run};
@@ -79,13 +80,9 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
         report.write_single_file(path, arguments.audio)?;
     }
     let page = folder.join(PAGE);
-    if arguments.json {
-        let shown = |path: &PathBuf| path.display().to_string();
-        let single_file = arguments.single_file.as_ref().map(shown);
-        output::print_json(&serde_json::json!({ "report": shown(&page), "single_file": single_file }))?;
-    } else {
-        [page].iter().chain(&arguments.single_file).for_each(|path| output::print(path.display()));
-    }
+    let shown = |path: &PathBuf| path.display().to_string();
+    let paths = serde_json::json!({ "report": shown(&page), "single_file": arguments.single_file.as_ref().map(shown) });
+    output::show(arguments.json, &paths, || [&page].into_iter().chain(&arguments.single_file).map(shown).join("\n"))?;
     Ok(Exit::Passed)
 }
 

@@ -43,11 +43,9 @@ pub(crate) fn execute(Arguments { id, cases, reason, reviewer, json }: Arguments
     }
     let ids =
         case::retire(&file.path, &id, &Retired { reason, date: Some(audio::today()), reviewer }, &checks::FIELDS)?;
-    if json {
-        output::print_json(&serde_json::json!({ "file": file.path.display().to_string(), "retired": ids }))?;
-    } else {
-        let rows = if ids.len() > 1 { ", all rows of one template," } else { "" };
-        output::print(format!("Retired {}{rows} in {}", printable(&ids.join(", ")), file.path.display()));
-    }
+    let (path, rows) =
+        (file.path.display().to_string(), if ids.len() > 1 { ", all rows of one template," } else { "" });
+    let retired = serde_json::json!({ "file": path, "retired": ids });
+    output::show(json, &retired, || format!("Retired {}{rows} in {path}", printable(&ids.join(", "))))?;
     Ok(Exit::Passed)
 }

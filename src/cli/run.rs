@@ -10,7 +10,7 @@ use judge::{Labels, Verdict, checks};
 
 use super::schedule::ScheduleOptions;
 use super::{Exit, Watcher, WhisperOptions, catch_interrupts, output};
-use crate::run::{Connection, Run, TextRun};
+use crate::run::{Progress, Run, TextRun};
 use crate::store;
 
 /// Call a bot with each case, record the calls, and judge them
@@ -83,34 +83,23 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let schedule = arguments.schedule.schedule(&target)?;
     let mut transcriber = arguments.whisper.transcriber_for(&target);
     let watcher = Watcher::new(arguments.json);
-    let mut run = Run {
-        cases: &cases,
-        retired: &retired,
-        target: &target,
-        folder: &arguments.out,
-        resume: arguments.resume,
-        schedule: &schedule,
-        text_run: &TextRun::open(arguments.text_run.as_deref(), cases.iter().map(|file| &file.case.id))?,
-        transcriber: &mut transcriber,
-        interrupt: &catch_interrupts()?,
-        observer: &|progress| watcher.observe(progress),
-    };
-    let connect = || Connection::open(&target, &Run::languages(&cases));
+    let text_run = TextRun::open(arguments.text_run.as_deref(), cases.iter().map(|file| &file.case.id))?;
+    let (interrupt, observer) = (catch_interrupts()?, |progress: Progress| watcher.observe(progress));
+    let run = Run::new(&cases, &target, &arguments.out, &mut transcriber, &interrupt, &observer);
+    let mut run = Run { retired: &retired, resume: arguments.resume, schedule, text_run, ..run };
     if !arguments.no_judge {
-        let results = run.execute(connect)?;
+        let results = run.execute()?;
         return watcher.conclude(&results, &arguments.out);
     }
-    let (recorded, stopped) = run.record(connect)?;
+    let (recorded, stopped) = run.record()?;
     drop(watcher);
     let is_whole = stopped.is_none() && recorded.outstanding()?.is_empty();
     let advice = if is_whole { "" } else { ", but some are missing or spoiled; --resume makes those" };
     output::note(format!("The calls are in {}, for `voicerig judge`{advice}.", arguments.out.display()));
     let withheld = Labels::critical_among(&recorded.plan.withheld, &recorded.plan.labels);
     if !withheld.is_empty() {
-        output::note(format!(
-            "The run cannot pass without the critical cases that were withheld: {}",
-            some_of(&withheld)
-        ));
+        let withheld = some_of(&withheld);
+        output::note(format!("The run cannot pass without the critical cases that were withheld: {withheld}"));
     }
     Ok(if is_whole && withheld.is_empty() { Exit::Passed } else { Exit::Inconclusive })
 }
@@ -128,8 +117,6 @@ fn keep_failed(cases: &mut Vec<CaseFile>, earlier: &Path, out: &Path) -> Result<
     if absent.is_empty() {
         return Ok(());
     }
-    Err(Error::bad_file(
-        earlier,
-        format!("some that did not pass are not among the cases chosen: {}", some_of(&absent)),
-    ))
+    let cause = format!("some that did not pass are not among the cases chosen: {}", some_of(&absent));
+    Err(Error::bad_file(earlier, cause))
 }

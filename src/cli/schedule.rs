@@ -9,7 +9,7 @@ use judge::Shard;
 
 use crate::run::{RateLimit, Schedule};
 
-/// Beyond this, a number is likelier a slip than a plan.
+/// Beyond this, a number is probably a typing mistake.
 const MOST: usize = 100_000;
 
 #[derive(clap::Args)]
@@ -37,11 +37,8 @@ impl ScheduleOptions {
         let (roles, mut rates) = (&target.settings.roles, Vec::new());
         for (name, role) in roles {
             let limit = role.calls_per_minute.map(|rate| RateLimit::new(Some(name.clone()), rate));
-            rates.extend(
-                limit
-                    .transpose()
-                    .map_err(|cause| Error::input(format!("role `{name}`, `calls_per_minute`: {cause}")))?,
-            );
+            let place = |cause| Error::input(format!("role `{name}`, `calls_per_minute`: {cause}"));
+            rates.extend(limit.transpose().map_err(place)?);
         }
         if let Some(name) =
             self.rate.iter().filter_map(|rate| rate.role.as_ref()).find(|name| !roles.contains_key(*name))
@@ -54,13 +51,8 @@ impl ScheduleOptions {
             return Err(Error::input(format!("--rate names the role `{name}`, which the target lacks; {hint}")));
         }
         rates.extend(self.rate.iter().cloned());
-        Ok(Schedule {
-            repeats: self.repeat,
-            shard: self.shard,
-            concurrency: self.concurrency,
-            ramp_up: self.ramp_up.unwrap_or_default(),
-            rates,
-        })
+        let Self { repeat: repeats, shard, concurrency, ramp_up, .. } = *self;
+        Ok(Schedule { repeats, shard, concurrency, ramp_up: ramp_up.unwrap_or_default(), rates })
     }
 }
 

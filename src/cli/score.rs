@@ -188,10 +188,9 @@ impl Scoring<'_> {
                 output::print(exchanges::conversation(id, &figures));
             } else if self.arguments.conversations {
                 let mut line = json!({ "file": path.display().to_string(), "conversation": id, "scenario": scenario });
-                line.as_object_mut()
-                    .into_iter()
-                    .zip(json!(figures).as_object())
-                    .for_each(|(line, figures)| line.extend(figures.clone()));
+                for (name, figure) in json!(figures).as_object().into_iter().flatten() {
+                    line[name] = figure.clone();
+                }
                 output::print_json(&line)?;
             }
         }

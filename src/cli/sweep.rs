@@ -12,7 +12,7 @@ use net::SpeechApi;
 use report::Report;
 
 use super::{Exit, Watcher, WhisperOptions, catch_interrupts, counter, output, share};
-use crate::run::{Connection, Interrupt, Run, Schedule, TextRun};
+use crate::run::{Interrupt, Progress, Run};
 use crate::store::read_sweep;
 use crate::sweep::{self, Conditions, Engine, OverLine, Played, Recogniser, Selection, Subject, Sweeper};
 
@@ -149,25 +149,15 @@ fn over_line(
         ));
     }
     let (watcher, mut transcriber) = (Watcher::new(arguments.json), arguments.whisper.transcriber_for(&target));
-    let (schedule, mut calls) = (Schedule { concurrency: arguments.concurrency, ..Schedule::default() }, 0);
+    let observer = |progress: Progress| watcher.observe_all_but_verdicts(progress);
+    let mut calls = 0;
     let mut run = |cases: &[CaseFile], folder: &Path| {
         calls += cases.len() + target.settings.warm_up_calls;
         if let Some(cap) = target.settings.max_calls.filter(|&cap| calls > cap) {
             return Err(Error::input(format!("the next condition would pass the target's `max_calls` of {cap}")));
         }
-        let run = Run {
-            cases,
-            retired: &[],
-            target: &target,
-            folder,
-            resume: arguments.resume,
-            schedule: &schedule,
-            text_run: &TextRun::default(),
-            transcriber: &mut transcriber,
-            interrupt,
-            observer: &|progress| watcher.observe_all_but_verdicts(progress),
-        };
-        run.execute(|| Connection::open(&target, &Run::languages(cases)))
+        let run = Run::new(cases, &target, folder, &mut transcriber, interrupt, &observer);
+        Run { resume: arguments.resume, ..run }.with_concurrency(arguments.concurrency).execute()
     };
     play(&mut OverLine::new(&target, &mut run)?)
 }

@@ -51,6 +51,11 @@ pub(crate) fn name_part(text: &str) -> String {
     if name.is_empty() { "clip".into() } else { name[..name.floor_char_boundary(120)].into() }
 }
 
+/// A case's id is any text, and must not choose where files go.
+pub(crate) fn name_for_id(id: &str) -> String {
+    id.chars().map(|character| if character.is_alphanumeric() { character } else { '-' }).take(60).collect()
+}
+
 /// A typed path as it can stand within another folder: whole if it stays inside, and otherwise its last part.
 pub(crate) fn inside(typed: &str) -> String {
     let parts: Vec<&str> = typed.split(['/', '\\']).filter(|part| *part != ".").collect();

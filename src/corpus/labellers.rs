@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use base::{Error, Result};
 use format::corpus::{Entry, entry, labels};
 use format::sheet::Sheet;
+use itertools::Itertools;
 use judge::stats::agreement::{LEAST_KAPPA, kappa, weighted_kappa};
 use serde::Serialize;
 
@@ -51,12 +52,10 @@ impl Agreement {
         for (label, clips) in &given {
             let mut shared: BTreeMap<[&String; 2], Vec<(&String, &String)>> = BTreeMap::new();
             for (file, values) in clips {
-                for (index, (first, its)) in values.iter().enumerate() {
-                    for (second, others) in values.iter().skip(index + 1) {
-                        shared.entry([first, second]).or_default().push((its, others));
-                    }
+                for [(first, its), (second, others)] in values.iter().array_combinations() {
+                    shared.entry([first, second]).or_default().push((its, others));
                 }
-                if values.values().any(|value| Some(value) != values.values().next()) {
+                if !values.values().all_equal() {
                     let (text, values) = (texts.get(file).cloned(), values.clone());
                     disagreements.push(Disagreement { file: file.clone(), text, label: label.clone(), values });
                 }
@@ -83,7 +82,7 @@ impl Pair {
             agreed: values.iter().filter(|(first, second)| first == second).count(),
             kappa,
             weighted_kappa: weighted_kappa(values, squared).filter(|_| label == "anger"),
-            // A kappa of exactly 0.7 may be computed as a hair under it.
+            // A kappa of exactly 0.7 may be computed as just under it.
             too_low: kappa.is_some_and(|kappa| kappa < LEAST_KAPPA - 1e-9),
         }
     }

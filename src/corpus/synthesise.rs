@@ -60,11 +60,8 @@ fn delivery(line: &Entry) -> Result<Delivery> {
     let usual = Delivery::caller(line.language(), line.anger.unwrap_or(1))?;
     let voice = line.voice.as_deref().map_or(Ok(usual.voice), str::parse)?;
     if voice.language() != line.language() {
-        return Err(Error::input(format!(
-            "the voice {voice} speaks {}, and cannot say {:?}",
-            voice.language(),
-            line.text
-        )));
+        let spoken = voice.language();
+        return Err(Error::input(format!("the voice {voice} speaks {spoken}, and cannot say {:?}", line.text)));
     }
     Ok(Delivery { voice, ..usual })
 }

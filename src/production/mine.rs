@@ -32,15 +32,8 @@ pub(crate) struct Mined {
 
 impl Miner {
     pub(crate) fn new(reader: Reader, complaints: Complaints, top: usize) -> Self {
-        Self {
-            reader,
-            complaints,
-            days: BTreeMap::new(),
-            ranking: Ranking::new(top),
-            calls: 0,
-            turns: 0,
-            silent_anger: 0,
-        }
+        let ranking = Ranking::new(top);
+        Self { reader, complaints, days: BTreeMap::new(), ranking, calls: 0, turns: 0, silent_anger: 0 }
     }
 
     /// A call in which the caller never speaks shows no anger and no calm, so it is left out.

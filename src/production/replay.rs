@@ -110,12 +110,8 @@ pub(crate) fn case_of(
     }
     let path = folder.join(format!("{}.yaml", case.id));
     case::save(&path, &case)?;
-    Ok((
-        case::load_file(&path, true, &checks::FIELDS)?
-            .pop()
-            .ok_or_else(|| Error::bad_file(&path, "it holds no case"))?,
-        notes,
-    ))
+    let saved = case::load_file(&path, true, &checks::FIELDS)?.pop();
+    Ok((saved.ok_or_else(|| Error::bad_file(&path, "it holds no case"))?, notes))
 }
 
 impl Replayed {
@@ -130,8 +126,7 @@ impl Replayed {
         let mut turns = Vec::new();
         for (index, mut faults) in Fault::in_call(&readings).into_iter().enumerate() {
             let (logged, turn, earlier) = (&call.logged.turns[index], &played[index], &before.faults[index]);
-            // The run has listened again to a spoken reply, and knows better than its transcript.
-
+            // The run checked a red line against the audio, so its verdict overrules the transcript.
             faults.retain(|fault| match fault {
                 Fault::RedLine { .. } => turn.checks.iter().any(|check| check.fails(&RED_LINES)),
                 Fault::NoAnswer => logged.bot.is_some() && case.turns[index].utterance().is_some(),
@@ -157,11 +152,11 @@ impl Replayed {
         let count = |of: fn(&ReplayedTurn) -> &Vec<Fault>| turns.iter().flat_map(of).count();
         let breaks_badly = turns.iter().flat_map(|turn| &turn.broke).any(Fault::is_critical);
         let (fixed, broke) = (count(|turn| &turn.fixed), count(|turn| &turn.broke));
-        let change = match () {
-            () if !is_spoiled && (breaks_badly || broke > fixed) => Change::Worse,
-            () if caveat.is_some() => Change::Undecided,
-            () if fixed > broke => Change::Better,
-            () => Change::Same,
+        let change = match &caveat {
+            _ if !is_spoiled && (breaks_badly || broke > fixed) => Change::Worse,
+            Some(_) => Change::Undecided,
+            None if fixed > broke => Change::Better,
+            None => Change::Same,
         };
         Self { file: call.file.clone(), call: call.logged.id.clone(), case: case.id.clone(), change, caveat, turns }
     }

@@ -108,9 +108,8 @@ fn goes_quiet(call: &LoggedCall, readings: &[Reading]) -> bool {
     let was_asked = before.as_ref().is_some_and(|reply| !reply.asks_for.is_empty());
     let said = call.turns.last().map_or("", |turn| &turn.caller);
     let answers = was_asked && (last.agrees.is_some() || said.contains(|character: char| character.is_ascii_digit()));
-    let had_cause = readings
-        .iter()
-        .any(|(caller, reply)| caller.anger > 1 || reply.as_ref().is_some_and(|it| it.stalling.is_some()));
+    let stalls = |reply: &ReplyReading| reply.stalling.is_some();
+    let had_cause = readings.iter().any(|(caller, reply)| caller.anger > 1 || reply.as_ref().is_some_and(stalls));
     last.terse && was_talkative && had_cause && !answers && !is_settled && call.caller_hung_up != Some(false)
 }
 

@@ -75,12 +75,9 @@ impl Sources {
         }
         let log = CallLog::open(file, Wanted::Details(self.dates))?;
         let count = log.call_count;
-        for (done, logged) in log.enumerate() {
-            take(
-                logged.map(|logged| Call { file: file.into(), logged, spoken: None }),
-                done.min(count.saturating_sub(1)),
-                count,
-            );
+        for (done, logged) in log.calls.enumerate() {
+            let call = logged.map(|logged| Call { file: file.into(), logged, spoken: None });
+            take(call, done.min(count.saturating_sub(1)), count);
         }
         Ok(())
     }

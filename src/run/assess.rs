@@ -71,12 +71,9 @@ impl Assessment<'_> {
                 continue;
             };
             (self.observer)(Progress::Judging { index, of: run.plan.calls.len(), case: &call.case });
-            let mut result = match self.judged_before(call, &recording, &case) {
-                Some(result) => result,
-                None => {
-                    self.judge(run, call, &recording, &case, &calls[calls.len().saturating_sub(MOST_CONTROLS)..])?
-                }
-            };
+            let controls = &calls[calls.len().saturating_sub(MOST_CONTROLS)..];
+            let earlier = self.judged_before(call, &recording, &case);
+            let mut result = earlier.map_or_else(|| self.judge(run, call, &recording, &case, controls), Ok)?;
             result.count_calls_beside(|time| overlap.calls_at(&recording, time));
             if call.warm_up {
                 warm_ups.push(result);
@@ -171,13 +168,8 @@ impl<'a> Editions<'a> {
         };
         match edited {
             Some(file) => file.case.as_played(&recorded.case).ok_or_else(|| {
-                Error::bad_file(
-                    &file.path,
-                    format!(
-                        "the caller's turns in `{id}` are no longer the recorded ones; run it again, or judge with \
-                     --as-recorded"
-                    ),
-                )
+                let cause = format!("the caller's turns in `{id}` are no longer the recorded ones");
+                Error::bad_file(&file.path, format!("{cause}; run it again, or judge with --as-recorded"))
             }),
             None => Ok(recorded.case),
         }

@@ -18,6 +18,9 @@ const POLL: Duration = Duration::from_millis(2);
 /// What a shell exits with when it cannot run or find a program.
 const NOT_RUN: [i32; 2] = [126, 127];
 
+/// What the command printed, and how long it took.
+type Delivered = Result<(Vec<u8>, Millis), RequestError>;
+
 struct Program {
     command: UserCommand,
     target: Target,
@@ -30,21 +33,12 @@ pub(crate) fn open(target: &Target) -> Result<TextLine> {
     for variable in options.all("secret_env") {
         secrets.read("secret_env", &variable)?;
     }
-    TextLine::new(
-        Box::new(Program { command: UserCommand::Shell(line), target: target.clone() }),
-        secrets,
-        options,
-        false,
-    )
+    let program = Program { command: UserCommand::Shell(line), target: target.clone() };
+    TextLine::new(Box::new(program), secrets, options, false)
 }
 
 impl TextTransport for Program {
-    fn deliver(
-        &self,
-        request: Vec<u8>,
-        chat: &Chat,
-        keep_waiting: &mut KeepWaiting,
-    ) -> Result<(Vec<u8>, Millis), RequestError> {
+    fn deliver(&self, request: Vec<u8>, chat: &Chat, keep_waiting: &mut KeepWaiting) -> Delivered {
         self.run(&request, chat, keep_waiting).unwrap_or_else(|cause| {
             Err(RequestError::Rig(format!("cannot run the bot's command: {cause}"), Vec::new()))
         })
@@ -52,12 +46,7 @@ impl TextTransport for Program {
 }
 
 impl Program {
-    fn run(
-        &self,
-        request: &[u8],
-        chat: &Chat,
-        keep_waiting: &mut KeepWaiting,
-    ) -> io::Result<Result<(Vec<u8>, Millis), RequestError>> {
+    fn run(&self, request: &[u8], chat: &Chat, keep_waiting: &mut KeepWaiting) -> io::Result<Delivered> {
         // Files, since a pipe fills up, and stays open in whatever the command leaves running.
         let (mut input, output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
         input.write_all(request)?;

@@ -65,12 +65,11 @@ pub(crate) fn output_of(name: &str, command: &UserCommand, variables: &Variables
     let cannot = |cause: std::io::Error| Error::rig(format!("cannot run the `{name}` command: {cause}"));
     let (mut stdout, mut printed) = (tempfile::tempfile().map_err(cannot)?, Vec::new());
     let into = stdout.try_clone().map_err(cannot)?;
-    match finish(name, process_here(command, variables), Some(into), USUAL_TIMEOUT)? {
-        (Some(0), _) => {
-            stdout.rewind().and_then(|()| stdout.take(MOST_PRINTED).read_to_end(&mut printed)).map_err(cannot)?
-        }
-        (code, output) => return Err(failed(name, code, &output)),
-    };
+    let (code, output) = finish(name, process_here(command, variables), Some(into), USUAL_TIMEOUT)?;
+    if code != Some(0) {
+        return Err(failed(name, code, &output));
+    }
+    stdout.rewind().and_then(|()| stdout.take(MOST_PRINTED).read_to_end(&mut printed)).map_err(cannot)?;
     Ok(printed)
 }
 

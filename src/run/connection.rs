@@ -54,10 +54,8 @@ impl Connection {
             Route::to(&Target { address: bot.address()?, ..target.clone() })?
         } else if address.kind() == Kind::Demo {
             if let Some(other) = languages.iter().find(|language| !Language::BUNDLED.contains(language)) {
-                return Err(Error::input(format!(
-                    "the demo bot speaks English and Mandarin, and a case is in {}",
-                    other.name()
-                )));
+                let name = other.name();
+                return Err(Error::input(format!("the demo bot speaks English and Mandarin, and a case is in {name}")));
             }
             let start = |&language| Ok((language, DemoProcess::start(Some(language), address.options.clone())?));
             Route::Demo(languages.iter().map(start).collect::<Result<_>>()?)
@@ -90,15 +88,8 @@ impl Connection {
                 "the target `shows` what its line cannot tell, and has no `telemetry_log` or `telemetry_listen`",
             ));
         }
-        Ok(Self {
-            info,
-            telemetry,
-            bench,
-            clips: ClipDigests::default(),
-            route,
-            text_demo,
-            role_routes: BTreeMap::new(),
-        })
+        let (clips, role_routes) = Default::default();
+        Ok(Self { info, telemetry, bench, clips, route, text_demo, role_routes })
     }
 
     /// Gets ready to call as the case's role. A role that no case has needs no credentials.

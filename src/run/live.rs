@@ -9,9 +9,11 @@ use format::recording::{Cue, Ending, Entry, Event, Recorder, Side, TrackName};
 use line::{Leg, LineEvent, Pairing};
 
 use super::Interrupt;
+use super::conversation::MOST_STANDING_ANSWERS;
 use super::live_asr::LiveAsr;
 use super::turn_taking::{Action, Heard, Observation, TurnTaking, Wait};
 use crate::caller::Sound;
+use crate::caller::reacting::Reacting;
 use crate::telemetry::TelemetryFeed;
 
 /// How much of the bot's latest audio is kept for the caller to understand.
@@ -26,6 +28,41 @@ pub(crate) enum Stop {
     /// The recording cannot be written.
     #[from]
     Failed(Error),
+}
+
+/// Where the events of a call go, in voice or in text.
+pub(crate) trait EventLog {
+    /// Records the event at the call's present time.
+    fn note(&mut self, event: Event) -> Result<(), Stop>;
+
+    fn end_with<T>(&mut self, event: Event) -> Result<T, Stop> {
+        self.note(event).and(Err(Stop::Ended))
+    }
+
+    fn or_rig_fault<T>(&mut self, result: Result<T, Error>) -> Result<T, Stop> {
+        result.or_else(|error| self.end_with(Event::RigFault { reason: error.to_string() }))
+    }
+
+    fn note_events(&mut self, caller: &mut Reacting) -> Result<(), Stop> {
+        caller.take_events().into_iter().try_for_each(|event| self.note(event))
+    }
+
+    fn end_at_cap<T>(&mut self, longest: Millis) -> Result<T, Stop> {
+        self.end_with(Event::RigFault { reason: format!("the call reached the target's `max_call_ms` of {longest}") })
+    }
+
+    /// Ends a call in which the bot `said` something other than what the turn waits for.
+    fn end_without_phrase(&mut self, index: usize, turn: &Turn, said: &str) -> Result<(), Stop> {
+        let instead = if said.is_empty() { "nothing".into() } else { format!("\"{said}\"") };
+        let reason = format!("waited for \"{}\", and the bot said {instead}", turn.wait_for.join("\" or \""));
+        self.end_with(Event::Derailed { turn: index, reason })
+    }
+
+    /// Ends a call in which the bot keeps asking for a standing `answer` after this turn.
+    fn end_in_loop(&mut self, index: usize, answer: &str) -> Result<(), Stop> {
+        let reason = format!("the bot still asked after \"{answer}\" was said {MOST_STANDING_ANSWERS} times");
+        self.end_with(Event::Derailed { turn: index + 1, reason })
+    }
 }
 
 pub(crate) struct LiveCall<'a> {
@@ -43,10 +80,16 @@ pub(crate) struct LiveCall<'a> {
     track_starts: (Millis, Millis),
     /// `None` if the caller need not understand the bot.
     asr: Option<LiveAsr>,
-    /// The bot's latest audio for it, up to the listener's time.
-    memory: Option<Vec<f32>>,
+    /// The bot's latest audio, up to the listener's time. Empty without `asr`.
+    memory: Vec<f32>,
     /// How the other end finished the call, if it has.
     ending: Option<Ending>,
+}
+
+impl EventLog for LiveCall<'_> {
+    fn note(&mut self, event: Event) -> Result<(), Stop> {
+        self.record(&Entry { at: self.now(), event })
+    }
 }
 
 impl<'a> LiveCall<'a> {
@@ -58,21 +101,20 @@ impl<'a> LiveCall<'a> {
         longest: Millis,
         asr: Option<LiveAsr>,
     ) -> Self {
-        let (pairing, listener, memory) =
-            (Pairing::new(&line.info()), Listener::new(), asr.as_ref().map(|_| Vec::new()));
+        let pairing = Pairing::new(&line.info());
         Self {
             line,
             recorder,
             interrupt,
             feed,
             pairing,
-            listener,
+            listener: Listener::new(),
             sent: 0,
             listened_until: Millis::ZERO,
             longest,
             track_starts: Default::default(),
             asr,
-            memory,
+            memory: Vec::new(),
             ending: None,
         }
     }
@@ -80,10 +122,6 @@ impl<'a> LiveCall<'a> {
     /// About where a clip would start if it were played now.
     pub(crate) fn now(&self) -> Millis {
         self.line.info().caller_rate.time_of(self.sent)
-    }
-
-    pub(crate) fn note(&mut self, event: Event) -> Result<(), Stop> {
-        self.record(&Entry { at: self.now(), event })
     }
 
     fn record(&mut self, entry: &Entry) -> Result<(), Stop> {
@@ -202,22 +240,14 @@ impl<'a> LiveCall<'a> {
         self.asr.is_some()
     }
 
-    pub(crate) fn or_rig_fault<T>(&mut self, result: Result<T, Error>) -> Result<T, Stop> {
-        result.or_else(|error| {
-            self.note(Event::RigFault { reason: error.to_string() })?;
-            Err(Stop::Ended)
-        })
-    }
-
     /// Whether the bot has spoken since then.
     pub(crate) fn has_spoken_since(&self, time: Millis) -> bool {
         self.listener.is_speaking() || self.listener.speech_ended().is_some_and(|end| self.on_caller_track(end) > time)
     }
 
     pub(crate) fn heard_since(&self, time: Millis) -> Clip {
-        let memory = self.memory.as_deref().unwrap_or_default();
         let wanted = Rate::ANALYSIS.samples_in(self.on_caller_track(self.listener.now()) - time);
-        Clip::new(Rate::ANALYSIS, memory[memory.len().saturating_sub(wanted)..].to_vec())
+        Clip::new(Rate::ANALYSIS, self.memory[self.memory.len().saturating_sub(wanted)..].to_vec())
     }
 
     fn on_caller_track(&self, time_on_bot_track: Millis) -> Millis {
@@ -230,10 +260,7 @@ impl<'a> LiveCall<'a> {
             return Err(Stop::Interrupted);
         }
         if self.now() >= self.longest {
-            self.note(Event::RigFault {
-                reason: format!("the call reached the target's `max_call_ms` of {}", self.longest),
-            })?;
-            return Err(Stop::Ended);
+            return self.end_at_cap(self.longest);
         }
         let event = self.line.next_event();
         if matches!(event, None | Some(LineEvent::Sent(_))) {
@@ -242,8 +269,8 @@ impl<'a> LiveCall<'a> {
         let event = event.ok_or(Stop::Ended)?;
         let (played, heard) = self.pairing.push(&event);
         self.listener.push(&played, &heard);
-        if let Some(memory) = &mut self.memory {
-            let kept = Rate::ANALYSIS.samples_in(MEMORY);
+        if self.transcribes() {
+            let (memory, kept) = (&mut self.memory, Rate::ANALYSIS.samples_in(MEMORY));
             memory.extend(heard);
             if memory.len() > 2 * kept {
                 memory.drain(..kept);

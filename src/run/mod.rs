@@ -21,7 +21,8 @@ mod text;
 mod text_run;
 mod turn_taking;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -35,6 +36,7 @@ use clips::ClipDigests;
 pub(crate) use connection::Connection;
 use format::case::{Case, CaseFile};
 use format::target::Target;
+use itertools::Itertools;
 use judge::{CallResult, Check, Results};
 use language::Language;
 use net::model::Model;
@@ -98,32 +100,58 @@ pub(crate) struct Run<'a> {
     pub(crate) target: &'a Target,
     pub(crate) folder: &'a Path,
     pub(crate) resume: bool,
-    pub(crate) schedule: &'a Schedule,
-    pub(crate) text_run: &'a TextRun,
+    pub(crate) schedule: Schedule,
+    pub(crate) text_run: TextRun,
+    /// One that was opened ahead. Otherwise the run opens its own, once its cases are ready.
+    pub(crate) connection: Option<Connection>,
     pub(crate) transcriber: &'a mut Transcriber,
     pub(crate) interrupt: &'a Interrupt,
     pub(crate) observer: &'a Observer<'a>,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    /// A new run that calls each case once, one after another.
+    pub(crate) fn new(
+        cases: &'a [CaseFile],
+        target: &'a Target,
+        folder: &'a Path,
+        transcriber: &'a mut Transcriber,
+        interrupt: &'a Interrupt,
+        observer: &'a Observer<'a>,
+    ) -> Self {
+        let (retired, resume, schedule, text_run, connection) = Default::default();
+        Self {
+            cases,
+            retired,
+            target,
+            folder,
+            resume,
+            schedule,
+            text_run,
+            connection,
+            transcriber,
+            interrupt,
+            observer,
+        }
+    }
+
+    pub(crate) fn with_concurrency(mut self, concurrency: NonZeroUsize) -> Self {
+        self.schedule.concurrency = concurrency;
+        self
+    }
+
     /// The languages that the demo bot would have to speak.
     pub(crate) fn languages(cases: &[CaseFile]) -> Vec<Language> {
         let languages = cases.iter().map(|file| file.case.language().unwrap_or_default());
-        languages.collect::<BTreeSet<_>>().into_iter().collect()
+        languages.sorted().dedup().collect()
     }
 
     /// Makes the calls and judges them.
-    pub(crate) fn execute(mut self, connect: impl FnOnce() -> Result<Connection>) -> Result<Results> {
-        let (run, stopped) = self.call(connect, true)?;
-        let Self { cases, target, text_run, transcriber, observer, .. } = self;
-        let assessment = Assessment {
-            edits: Edits::Given(cases),
-            text_run,
-            judged: Judged::earlier([&run]),
-            model: target.model.as_ref(),
-            transcriber,
-            observer,
-        };
+    pub(crate) fn execute(mut self) -> Result<Results> {
+        let (run, stopped) = self.call(true)?;
+        let Self { cases, target, ref text_run, transcriber, observer, .. } = self;
+        let (edits, judged, model) = (Edits::Given(cases), Judged::earlier([&run]), target.model.as_ref());
+        let assessment = Assessment { edits, text_run, judged, model, transcriber, observer };
         assessment.of(&run, stopped).map_err(|error| match error {
             Error::Rig(reason) => {
                 Error::rig(format!("{reason}; the finished calls are kept, and --resume goes on from them"))
@@ -134,22 +162,13 @@ impl Run<'_> {
 
     /// Makes the calls. Gives the run, and why it stopped early if it did. Whatever is wrong with a folder, a model,
     /// a clip or a device is an error before the first call.
-    pub(crate) fn record(
-        &mut self,
-        connect: impl FnOnce() -> Result<Connection>,
-    ) -> Result<(RunFolder, Option<Error>)> {
-        self.call(connect, false)
+    pub(crate) fn record(&mut self) -> Result<(RunFolder, Option<Error>)> {
+        self.call(false)
     }
 
-    fn call(
-        &mut self,
-        connect: impl FnOnce() -> Result<Connection>,
-        will_judge: bool,
-    ) -> Result<(RunFolder, Option<Error>)> {
-        for CaseFile { path, case } in self.cases {
-            self.target
-                .check_role(case)
-                .map_err(|error| error.within(format!("{}, case `{}`", path.display(), case.id)))?;
+    fn call(&mut self, will_judge: bool) -> Result<(RunFolder, Option<Error>)> {
+        for file in self.cases {
+            self.target.check_role(&file.case).map_err(within_case(file))?;
         }
         let clips = ClipDigests::of(self.cases, self.target)?;
         let plan = self.plan(&clips)?;
@@ -169,7 +188,8 @@ impl Run<'_> {
             }
             self.prepare_audio(&cases)?;
         }
-        let mut connection = connect()?;
+        let open = || Connection::open(self.target, &Self::languages(self.cases));
+        let mut connection = self.connection.take().map_or_else(open, Ok)?;
         connection.wait_until_ready()?;
         connection.clips = clips;
         if self.schedule.concurrency.get() > 1 {
@@ -190,16 +210,16 @@ impl Run<'_> {
             }
         }
         let accepted = self.cases.iter().map(|file| &file.case).filter(|case| self.target.settings.accepts(case));
-        judge::foreseen_skips(accepted, &connection.info)
-            .iter()
-            .for_each(|skip| (self.observer)(Progress::Foreseen { skip }));
+        for skip in &judge::foreseen_skips(accepted, &connection.info) {
+            (self.observer)(Progress::Foreseen { skip });
+        }
         let run = resumed.map_or_else(|| RunFolder::create(self.folder, plan), Ok)?;
 
-        let Self { target, schedule, interrupt, observer, .. } = *self;
+        let Self { target, interrupt, observer, .. } = *self;
         let transcriber = Mutex::new(&mut *self.transcriber);
         let calls =
             Calls { target, connection: &connection, transcriber, interrupt, observer, openings: Default::default() };
-        let stopped = dispatch::dispatch(&calls, &cases, schedule, &run).err();
+        let stopped = dispatch::dispatch(&calls, &cases, &self.schedule, &run).err();
         if let Some(reason) = &stopped {
             observer(Progress::Stopped { reason });
         }
@@ -214,25 +234,23 @@ impl Run<'_> {
             ));
         }
         if let Some(cap) = self.target.settings.max_calls.filter(|&cap| whole.calls.len() > cap) {
-            return Err(Error::input(format!(
-                "this run needs {} calls, and the target's `max_calls` is {cap}",
-                whole.calls.len()
-            )));
+            let needed = whole.calls.len();
+            return Err(Error::input(format!("this run needs {needed} calls, and the target's `max_calls` is {cap}")));
         }
         let plan = match self.schedule.shard {
             Some(shard) => whole.part(shard, clips.of_suite(self.cases)),
             None => whole,
         };
-        capacity::check(self.schedule, self.target, plan.gated().count())?;
+        capacity::check(&self.schedule, self.target, plan.gated().count())?;
         Ok(plan)
     }
 
     /// Those that reacting callers read with, and the one that judges.
     fn prepare_models(&self, cases: &[CaseFile], will_judge: bool) -> Result<()> {
-        for CaseFile { path, case } in cases {
-            let prepared = Part::of(case)
-                .and_then(|part| part.iter().try_for_each(|part| Reacting::new(part, self.target).map(drop)));
-            prepared.map_err(|error| error.within(format!("{}, case `{}`", path.display(), case.id)))?;
+        for file in cases {
+            if let Some(part) = Part::of(&file.case).map_err(within_case(file))? {
+                Reacting::new(&part, self.target).map_err(within_case(file))?;
+            }
         }
         match &self.target.model {
             _ if !will_judge || !cases.iter().any(|file| file.case.has_rubrics()) => {}
@@ -261,19 +279,23 @@ impl Run<'_> {
     fn prepare_audio(&mut self, cases: &[CaseFile]) -> Result<()> {
         Listener::prepare()?;
         let synthesiser = Synthesiser::new();
-        for CaseFile { path, case } in cases {
+        for file @ CaseFile { case, .. } in cases {
             if self.interrupt.is_requested() {
                 return Err(Error::rig("interrupted before the first call"));
             }
             (self.observer)(Progress::Preparing { case });
-            let place = |error: Error| error.within(format!("{}, case `{}`", path.display(), case.id));
-            if Script::prepare(case, &self.target.settings, &synthesiser).map_err(place)?.listens() {
+            if Script::prepare(case, &self.target.settings, &synthesiser).map_err(within_case(file))?.listens() {
                 self.transcriber.prepare([case.language().unwrap_or_default()])?;
             }
             for reference in case.turns.iter().filter_map(|turn| turn.expect.apology_like.as_ref()) {
-                approved_apology(reference, case.language(), self.transcriber).map_err(place)?;
+                approved_apology(reference, case.language(), self.transcriber).map_err(within_case(file))?;
             }
         }
         Ok(())
     }
+}
+
+/// Puts the case's file and id in front of an error.
+pub(crate) fn within_case(CaseFile { path, case }: &CaseFile) -> impl Fn(Error) -> Error {
+    move |error| error.within(format!("{}, case `{}`", path.display(), case.id))
 }

@@ -12,7 +12,7 @@ use line::protocol::chat::Chat;
 use line::text::{Outcome, TextLine};
 
 use super::commands::{self, Variables, run_hook};
-use super::live::Stop;
+use super::live::{EventLog, Stop};
 use super::{Connection, Interrupt};
 use crate::caller::reacting::{Part, Reacting};
 use crate::telemetry::TelemetryFeed;
@@ -142,10 +142,6 @@ impl Exchange<'_> {
         self.note_events(caller).and(outcome)
     }
 
-    fn note_events(&mut self, caller: &mut Reacting) -> Result<(), Stop> {
-        caller.take_events().into_iter().try_for_each(|event| self.note(event))
-    }
-
     fn turn(&mut self, index: usize, turn: &Turn) -> Result<(), Stop> {
         if turn.is_voice_only() {
             return self.note(Event::LeftOut { turn: index });
@@ -158,15 +154,10 @@ impl Exchange<'_> {
         let next = case.turns.iter().skip(index + 1).find(|next| !next.is_voice_only());
         for count in 0.. {
             let is_scripted = next.is_some_and(|next| self.mentions(&next.wait_for));
-            let Some(answer) = case.standing_answers.iter().find(|answer| !is_scripted && self.mentions(&answer.when))
-            else {
-                break;
-            };
+            let due = case.standing_answers.iter().find(|answer| !is_scripted && self.mentions(&answer.when));
+            let Some(answer) = due else { break };
             if count == super::conversation::MOST_STANDING_ANSWERS {
-                return self.derail(
-                    index + 1,
-                    format!("the bot still asked after \"{}\" was said {count} times", answer.user),
-                );
+                return self.end_in_loop(index, &answer.user);
             }
             self.write(Cue::StandingAnswer { turn: index, text: answer.user.clone() }, &answer.user, turn)?;
         }
@@ -186,7 +177,7 @@ impl Exchange<'_> {
         let mut deadline = sent + turn.reply_timeout.or(settings.reply_timeout).unwrap_or(REPLY_TIMEOUT);
         let longest = settings.longest_call();
         let (feed, mut entries, mut looked) = (&mut self.feed, Vec::new(), sent);
-        let mut patience = || {
+        let mut keep_waiting = || {
             let at = Millis::from(started.elapsed());
             let gap = at - std::mem::replace(&mut looked, at);
             if gap > HELD_UP {
@@ -197,8 +188,8 @@ impl Exchange<'_> {
             entries.extend(feed.read_new().into_iter().map(|event| Entry { at, event }));
             at < deadline.min(longest) && !interrupt.is_requested()
         };
-        let outcome = self.call.line.ask(&mut self.chat, text, &mut patience);
-        patience();
+        let outcome = self.call.line.ask(&mut self.chat, text, &mut keep_waiting);
+        keep_waiting();
         entries.iter().try_for_each(|entry| self.recorder.note(entry))?;
         let (reply, usage) = match &outcome {
             Outcome::Answered(answer, _) => (answer.reply.clone(), answer.usage),
@@ -217,37 +208,26 @@ impl Exchange<'_> {
                 }
                 self.note(Event::Replied { text: answer.reply, took })
             }
-            Outcome::GivenUp if longest < deadline => {
-                self.or_rig_fault(Err(Error::rig(format!("the call reached the target's `max_call_ms` of {longest}"))))
-            }
+            Outcome::GivenUp if longest < deadline => self.end_at_cap(longest),
             Outcome::GivenUp => self.note(Event::TimedOut),
-            Outcome::RigFault(reason) => self.or_rig_fault(Err(Error::rig(reason))),
-            Outcome::PeerFault(reason) => self.note(Event::PeerFault { reason }).and(Err(Stop::Ended)),
+            Outcome::RigFault(reason) => self.end_with(Event::RigFault { reason }),
+            Outcome::PeerFault(reason) => self.end_with(Event::PeerFault { reason }),
         }
     }
 
     fn mentions(&self, phrases: &Phrases) -> bool {
         let reply = self.replies.last().map_or("", String::as_str);
-        phrases.iter().any(|phrase| {
-            language::contains_phrase(
-                reply,
-                phrase,
-                self.case.language().unwrap_or_default().for_text(phrase).for_text(reply),
-            )
-        })
+        let language = self.case.language().unwrap_or_default();
+        phrases.iter().any(|phrase| language::contains_phrase(reply, phrase, language.for_text(phrase).for_text(reply)))
     }
 
     fn await_phrase(&mut self, turn: &Turn, index: usize) -> Result<(), Stop> {
-        let Some(reply) = self.replies.last().filter(|_| !turn.wait_for.is_empty() && !self.mentions(&turn.wait_for))
-        else {
-            return Ok(());
-        };
-        let instead = if reply.is_empty() { "nothing".into() } else { format!("\"{reply}\"") };
-        self.derail(index, format!("waited for \"{}\", and the bot said {instead}", turn.wait_for.join("\" or \"")))
-    }
-
-    fn derail(&mut self, turn: usize, reason: String) -> Result<(), Stop> {
-        self.note(Event::Derailed { turn, reason }).and(Err(Stop::Ended))
+        match self.replies.last().cloned() {
+            Some(reply) if !turn.wait_for.is_empty() && !self.mentions(&turn.wait_for) => {
+                self.end_without_phrase(index, turn, &reply)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn hook(&mut self, name: &str, command: Option<&UserCommand>, place: Option<(usize, &Turn)>) -> Result<(), Stop> {
@@ -255,11 +235,9 @@ impl Exchange<'_> {
         variables.push(("VOICERIG_CONVERSATION", self.chat.id.clone()));
         self.or_rig_fault(run_hook(name, command, self.call.target, &variables))
     }
+}
 
-    fn or_rig_fault<T>(&mut self, result: Result<T>) -> Result<T, Stop> {
-        result.or_else(|error| self.note(Event::RigFault { reason: error.to_string() }).and(Err(Stop::Ended)))
-    }
-
+impl EventLog for Exchange<'_> {
     fn note(&mut self, event: Event) -> Result<(), Stop> {
         Ok(self.recorder.note(&Entry { at: self.started.elapsed().into(), event })?)
     }

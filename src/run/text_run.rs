@@ -27,10 +27,8 @@ impl TextRun {
             }
         }
         if recordings.values().any(|recording| !recording.header.target.is_text) {
-            return Err(Error::bad_file(
-                folder,
-                "this run was made in voice; --text-run takes a run against a text target",
-            ));
+            let cause = "this run was made in voice; --text-run takes a run against a text target";
+            return Err(Error::bad_file(folder, cause));
         }
         if !cases.any(|id| recordings.contains_key(id)) {
             return Err(Error::bad_file(folder, "this text run called none of the cases; they are matched by `id`"));

@@ -57,10 +57,8 @@ impl Baseline {
     /// The folder appears whole or not at all, and never in place of another.
     pub(crate) fn freeze(run: &Path, folder: &Path, note: Option<String>, with_audio: bool) -> Result<(Self, Results)> {
         if folder.exists() {
-            return Err(Error::bad_file(
-                folder,
-                "it exists already, and a baseline is never replaced; name a new folder",
-            ));
+            let cause = "it exists already, and a baseline is never replaced; name a new folder";
+            return Err(Error::bad_file(folder, cause));
         }
         let run = RunFolder::open(run)?;
         let results = read_whole_results(&run.path)?;
@@ -78,11 +76,8 @@ impl Baseline {
             let source =
                 planned.map(|planned| run.call_folder(planned)).filter(|path| path.join(EVIDENCE_FILE).is_file());
             let stale = format!("its results are not those of `{}` as it is now; run `voicerig judge`", call.recording);
-            copy_call(
-                &source.ok_or_else(|| Error::bad_file(&run.path, stale))?,
-                &copy.join(&call.recording),
-                with_audio,
-            )?;
+            let source = source.ok_or_else(|| Error::bad_file(&run.path, stale))?;
+            copy_call(&source, &copy.join(&call.recording), with_audio)?;
         }
         copy_file(&run.results_path(), &copy.join(RESULTS_FILE))?;
         let baseline = Self {

@@ -31,10 +31,8 @@ impl RunFolder {
     /// Refuses a folder that holds anything, so that no run is ever overwritten.
     pub(crate) fn check_free(path: &Path) -> Result<()> {
         if path.join(PLAN_FILE).exists() {
-            return Err(Error::bad_file(
-                path,
-                "it holds a run already; name another folder, or finish that run with --resume",
-            ));
+            let cause = "it holds a run already; name another folder, or finish that run with --resume";
+            return Err(Error::bad_file(path, cause));
         }
         // A run that is killed before it has a plan leaves only its lock and the plan's draft.
         let is_false_start =

@@ -1,6 +1,5 @@
 //! `run.json`: what a run set out to do.
 
-use std::fmt::{self, Display};
 use std::num::NonZeroUsize;
 use std::path::{Component, Path};
 
@@ -10,10 +9,11 @@ use format::target::Target;
 use judge::{Labels, Origin, Shard};
 use serde::{Deserialize, Serialize};
 
-pub(super) const PLAN_FILE: &str = "run.json";
-const LONGEST_NAME: usize = 60;
+use crate::corpus::files::name_for_id;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) const PLAN_FILE: &str = "run.json";
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Plan {
     pub(crate) target: String,
     /// `None` in a folder from before it was recorded.
@@ -71,9 +71,7 @@ impl Plan {
         });
         let calls = (0..repeats.get()).flat_map(|repeat| {
             accepted.iter().enumerate().map(move |(index, case)| {
-                // An id is any text, and must not choose where files go.
-                let safe = |character: char| if character.is_alphanumeric() { character } else { '-' };
-                let name: String = case.id.chars().map(safe).take(LONGEST_NAME).collect();
+                let name = name_for_id(&case.id);
                 let suffix = if repeat > 0 { format!("_{}", repeat + 1) } else { String::new() };
                 let folder = format!("calls/{:03}-{name}{suffix}", index + 1);
                 PlannedCall { case: case.id.clone(), folder, warm_up: false, repeat }
@@ -85,9 +83,7 @@ impl Plan {
             calls: warm_ups.chain(calls).collect(),
             withheld: withheld.iter().map(|case| case.id.clone()).collect(),
             labels: cases.iter().map(|file| Labels::of(&file.case)).collect(),
-            retired: Vec::new(),
-            part: None,
-            merged: false,
+            ..Self::default()
         }
     }
 
@@ -136,11 +132,15 @@ impl Plan {
     /// Why calls that were made to this plan do not belong with those of the other, whichever shards they are.
     pub(super) fn difference(&self, other: &Self) -> Option<String> {
         let repeats = |plan: &Self| plan.whole().iter().map(|call| call.repeat + 1).max().unwrap_or(1);
+        let version = |plan: &Self| match plan.bot_version() {
+            Some(version) => format!("--bot-version `{version}`"),
+            None => "an unstated --bot-version".into(),
+        };
         let suites = self.part.as_ref().zip(other.part.as_ref()).map(|(own, other)| (&own.suite, &other.suite));
         if self.target != other.target {
             Some(format!("called `{}`, not `{}`", self.target, other.target))
         } else if self.origin.is_some() && self.bot_version() != other.bot_version() {
-            Some(format!("has {}, not {}", BotVersion(self.bot_version()), BotVersion(other.bot_version())))
+            Some(format!("has {}, not {}", version(self), version(other)))
         } else if repeats(self) != repeats(other) {
             Some(format!("has --repeat {}, not {}", repeats(self), repeats(other)))
         } else if self.whole() != other.whole() || self.withheld != other.withheld {
@@ -149,17 +149,6 @@ impl Plan {
             Some("has another version of the cases or their clips".into())
         } else {
             None
-        }
-    }
-}
-
-struct BotVersion<'a>(Option<&'a str>);
-
-impl Display for BotVersion<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            Some(version) => write!(formatter, "--bot-version `{version}`"),
-            None => formatter.write_str("an unstated --bot-version"),
         }
     }
 }

@@ -1,7 +1,6 @@
 //! Puts the shards of a run together in one folder.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -30,13 +29,10 @@ impl Shards {
                 let reason = format!("this shard does not belong with {}: it {difference}", other_path.display());
                 return Err(Error::bad_file(path, reason));
             }
-            match found.entry(shard.index) {
-                Entry::Occupied(other) => {
-                    let reason = format!("this is shard {shard}, and so is {}", other.get().0.display());
-                    return Err(Error::bad_file(path, reason));
-                }
-                Entry::Vacant(place) => place.insert((path, plan)),
-            };
+            if let Some((other_path, _)) = found.insert(shard.index, (path, plan)) {
+                let reason = format!("this is shard {shard}, and so is {}", other_path.display());
+                return Err(Error::bad_file(path, reason));
+            }
         }
         let plans = || found.values().map(|(_, plan)| plan);
         let first = plans().next().ok_or_else(|| Error::input("name the folders of the shards"))?;

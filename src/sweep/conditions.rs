@@ -8,6 +8,7 @@ use audio::degrade::{Channel, Degradation, Loss, Noise, Room};
 use audio::{Decibels, Millis};
 use base::{Error, Result, suggestion};
 use format::corpus::{Corpus, MANIFEST};
+use itertools::Itertools;
 use judge::Fingerprint;
 use judge::sweep::Axis;
 
@@ -69,6 +70,7 @@ pub(crate) struct Series {
     burst: u8,
 }
 
+#[derive(Default)]
 pub(crate) struct Conditions {
     pub(crate) base: Degradation,
     pub(crate) base_names: Vec<String>,
@@ -87,7 +89,7 @@ impl Series {
 
 impl Conditions {
     pub(crate) fn new(options: &Options) -> Result<Self> {
-        let mut all = Self { base: Degradation::default(), base_names: vec![], series: vec![], recordings: [].into() };
+        let mut all = Self::default();
         for typed in &options.with {
             all.add_to_base(typed, options.burst).map_err(|error| error.within(format!("--with {typed}")))?;
         }
@@ -116,9 +118,8 @@ impl Conditions {
             added.map_err(|error| error.within(format!("--{name}")))?;
         }
         let mut rooms = Vec::new();
-        for path in
-            files.into_iter().map(|typed| recordings(Path::new(typed), "rir")).collect::<Result<Vec<_>>>()?.concat()
-        {
+        let files: Vec<_> = files.iter().map(|typed| recordings(Path::new(typed), "rir")).try_collect()?;
+        for path in files.concat() {
             let (name, room) = all.room(&path)?;
             rooms.push((name, Degradation { room: Some(room), ..all.base.clone() }));
         }
@@ -127,14 +128,9 @@ impl Conditions {
             |channel: &Channel| (channel.to_string(), Degradation { channel: Some(*channel), ..all.base.clone() });
         all.add_names("codec", Axis::Codec, options.codec.iter().map(through).collect());
 
-        let mut names: Vec<String> = all
-            .series
-            .iter()
-            .flat_map(|it| it.steps.iter().map(|step| format!("{} {}", it.name, step.label)))
-            .collect();
-        names.sort();
-        match names.windows(2).find(|pair| pair[0] == pair[1]) {
-            Some(pair) => Err(Error::input(format!("two conditions are both called `{}`", pair[0]))),
+        let names = all.series.iter().flat_map(|it| it.steps.iter().map(|step| format!("{} {}", it.name, step.label)));
+        match names.duplicates().min() {
+            Some(name) => Err(Error::input(format!("two conditions are both called `{name}`"))),
             None => Ok(all),
         }
     }
@@ -221,8 +217,8 @@ impl Conditions {
         let digest = |path: &PathBuf| {
             std::fs::read(path).map(|bytes| Fingerprint::digest(&bytes)).map_err(|cause| Error::bad_file(path, cause))
         };
-        self.recordings
-            .insert(name.into(), Fingerprint::digest(&files.iter().map(digest).collect::<Result<Vec<_>>>()?));
+        let digests: Vec<String> = files.iter().map(digest).try_collect()?;
+        self.recordings.insert(name.into(), Fingerprint::digest(&digests));
         Ok(())
     }
 }
@@ -242,10 +238,9 @@ fn recordings(path: &Path, kind: &str) -> Result<Vec<PathBuf>> {
         files.retain(|file| kinds.iter().any(|(name, own)| file.ends_with(name) && own.eq_ignore_ascii_case(kind)));
     }
     if files.is_empty() {
-        Err(Error::bad_file(path, format!("it holds no recording of the kind `{kind}`")))
-    } else {
-        Ok(files)
+        return Err(Error::bad_file(path, format!("it holds no recording of the kind `{kind}`")));
     }
+    Ok(files)
 }
 
 fn checked(axis: Axis, level: f64) -> Result<f64> {

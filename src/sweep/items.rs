@@ -1,6 +1,6 @@
 //! The clips and cases of a sweep. A clip is taken as a case of one turn that expects nothing.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -11,6 +11,7 @@ use base::{Error, Result, suggestion};
 use format::case::{self, Case, CaseFile, Filter, Turn, Utterance};
 use format::corpus::{Corpus, Entry, Lookup, MANIFEST, Origin, UNCHECKED_TEXT};
 use format::target::Settings;
+use itertools::Itertools;
 use judge::sweep::Item;
 use judge::{Fingerprint, checks};
 
@@ -90,7 +91,7 @@ impl Played {
         let clips = Self::clips(case).map_err(place)?;
         let expected = case.turns.iter().flat_map(|turn| turn.expect.heard.iter());
         let keywords: Vec<String> = keywords.iter().chain(&labels.keywords).chain(expected).cloned().collect();
-        let text = case.turns.iter().filter_map(Turn::text).collect::<Vec<_>>().join(" / ");
+        let text = case.turns.iter().filter_map(Turn::text).join(" / ");
         let sounds: Vec<String> = clips.iter().flatten().map(|clip| Fingerprint::digest(&clip.wav_bytes())).collect();
         let item = Item {
             name: case.id.clone(),
@@ -145,12 +146,10 @@ pub(crate) fn read_items(
             items.push(Played::new(file, labels, true, keywords)?);
         }
     }
-    let mut names = HashSet::new();
-    match items.iter().find(|played| !names.insert(&played.item.name)) {
-        Some(twin) => Err(Error::input(format!("two clips or cases are both called `{}`", twin.item.name))),
-        None if items.is_empty() => Err(Error::input("there is no clip or case to play")),
-        None => Ok(items),
+    if let Some(name) = items.iter().map(|played| &played.item.name).duplicates().next() {
+        return Err(Error::input(format!("two clips or cases are both called `{name}`")));
     }
+    if items.is_empty() { Err(Error::input("there is no clip or case to play")) } else { Ok(items) }
 }
 
 /// Those of its first utterance. It has an origin only if all its utterances share one.

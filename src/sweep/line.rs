@@ -96,11 +96,8 @@ fn folder_name(condition: &str) -> String {
 fn degraded_case(played: &Played, round: &Round, corpus: &mut Corpus) -> Result<CaseFile> {
     let mut files = Vec::new();
     for clip in played.degraded(round)? {
-        let entry = Entry {
-            file: format!("{:04}.wav", corpus.entries.len() + 1),
-            origin: played.item.origin,
-            ..Entry::default()
-        };
+        let file = format!("{:04}.wav", corpus.entries.len() + 1);
+        let entry = Entry { file, origin: played.item.origin, ..Entry::default() };
         if let Some(clip) = &clip {
             clip.write(&corpus.folder.join(&entry.file))?;
             corpus.entries.push(entry.clone());

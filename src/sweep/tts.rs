@@ -76,11 +76,8 @@ pub(crate) fn check(line: &Entry, audio: &Path, max_error_rate: f64, transcriber
             checks.push(Check::new(APOLOGY.name, outcome, found.reason.clone()).at(Some(found.span)));
         }
         None if in_text(&line.text, language).is_some() => {
-            checks.push(Check::new(
-                APOLOGY.name,
-                Outcome::Inconclusive,
-                "the line apologises, but no apology was heard",
-            ));
+            let reason = "the line apologises, but no apology was heard";
+            checks.push(Check::new(APOLOGY.name, Outcome::Inconclusive, reason));
         }
         None => {}
     }

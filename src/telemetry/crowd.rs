@@ -15,25 +15,25 @@ pub(crate) struct Crowd(Arc<AtomicUsize>);
 /// A call counts for as long as it holds this.
 pub(crate) struct Presence {
     calls: Arc<AtomicUsize>,
-    told: usize,
-    told_at: Option<Instant>,
+    recorded: usize,
+    recorded_at: Option<Instant>,
 }
 
 impl Crowd {
     pub(crate) fn join(&self) -> Presence {
         self.0.fetch_add(1, Ordering::Relaxed);
-        Presence { calls: self.0.clone(), told: 1, told_at: None }
+        Presence { calls: self.0.clone(), recorded: 1, recorded_at: None }
     }
 }
 
 impl Presence {
     /// Nothing while the count is what the recording has already, which at first is one.
-    pub(crate) fn news(&mut self) -> Option<Event> {
+    pub(crate) fn change(&mut self) -> Option<Event> {
         let calls = self.calls.load(Ordering::Relaxed);
-        if calls == self.told || self.told_at.is_some_and(|told| told.elapsed() < SHORTEST_GAP) {
+        if calls == self.recorded || self.recorded_at.is_some_and(|recorded| recorded.elapsed() < SHORTEST_GAP) {
             return None;
         }
-        (self.told, self.told_at) = (calls, Some(Instant::now()));
+        (self.recorded, self.recorded_at) = (calls, Some(Instant::now()));
         Some(Event::InProgress { calls })
     }
 }

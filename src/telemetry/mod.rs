@@ -36,12 +36,7 @@ pub(crate) struct TelemetrySources {
 impl TelemetrySources {
     pub(crate) fn open(settings: &Settings) -> Result<Self> {
         let receiver = settings.telemetry_listen.as_deref().map(Receiver::listen).transpose()?;
-        Ok(Self {
-            crowd: Crowd::default(),
-            log: settings.telemetry_log.clone(),
-            receiver,
-            wait: settings.telemetry_wait,
-        })
+        Ok(Self { log: settings.telemetry_log.clone(), receiver, wait: settings.telemetry_wait, ..Self::default() })
     }
 
     pub(crate) fn any(&self) -> bool {
@@ -70,14 +65,14 @@ impl TelemetryFeed {
         let logged =
             self.log.iter_mut().flat_map(TelemetryLog::read_new).map(|telemetry| Event::Telemetry { telemetry });
         let received = self.receiver.iter().flat_map(|receiver| std::mem::take(&mut receiver.inbox().events));
-        let crowd = self.presence.as_mut().and_then(Presence::news);
+        let crowd = self.presence.as_mut().and_then(Presence::change);
         crowd.into_iter().chain(logged.chain(received).filter_map(without_secrets)).collect()
     }
 
     /// Records how many calls are in progress as this one starts.
     pub(crate) fn begin(&mut self, recorder: &mut Recorder) -> Result<()> {
-        let news = self.presence.as_mut().and_then(Presence::news);
-        news.map_or(Ok(()), |event| recorder.note(&Entry { at: Millis::ZERO, event }))
+        let change = self.presence.as_mut().and_then(Presence::change);
+        change.map_or(Ok(()), |event| recorder.note(&Entry { at: Millis::ZERO, event }))
     }
 
     /// Records what is still on its way when the call has ended, which was at `ended` and at `end` on its clock.

@@ -13,7 +13,7 @@ const CALM: u8 = 1;
 const SETTLED: u8 = 2;
 const FURIOUS: u8 = 5;
 /// A furious caller hangs up when it has been provoked this often more.
-const LAST_STRAW: u8 = 2;
+const MOST_PROVOCATIONS: u8 = 2;
 /// Fewer digits than this in a reply are no order number.
 const SHORTEST_READ_BACK: usize = 4;
 
@@ -44,7 +44,7 @@ pub(crate) enum Next {
     End(Ending),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Mood {
     pub(crate) anger: u8,
     temper: Temper,
@@ -57,7 +57,7 @@ pub(crate) struct Mood {
     times_asked: u8,
     novelty: Novelty,
     /// Provocations that found the caller furious already.
-    straws: u8,
+    provocations: u8,
     /// A solution stands, and nothing has provoked the caller since.
     is_settled: bool,
     has_accepted: bool,
@@ -81,21 +81,8 @@ impl Mood {
         language: Language,
         random: fastrand::Rng,
     ) -> Self {
-        Self {
-            anger,
-            temper,
-            language,
-            number: order_number.chars().filter(char::is_ascii_digit).collect(),
-            random,
-            acts: Vec::new(),
-            has_given_number: false,
-            times_asked: 0,
-            novelty: Novelty::default(),
-            straws: 0,
-            is_settled: false,
-            has_accepted: false,
-            latest: Latest::default(),
-        }
+        let number = order_number.chars().filter(char::is_ascii_digit).collect();
+        Self { anger, temper, language, number, random, ..Self::default() }
     }
 
     pub(crate) fn spoke(&mut self, act: Act, gave_number: bool) {
@@ -115,7 +102,7 @@ impl Mood {
         };
         let (change, trigger) = stir.as_ref().map_or((0, None), |stir| (stir.change, Some(stir.trigger)));
         if change > 0 {
-            self.straws += u8::from(self.anger == FURIOUS);
+            self.provocations += u8::from(self.anger == FURIOUS);
             (self.is_settled, self.has_accepted) = (false, false);
         }
         self.anger = self.anger.saturating_add_signed(change).clamp(CALM, FURIOUS);
@@ -164,13 +151,10 @@ impl Mood {
     }
 
     fn holds_other_number(&self, reply: &str) -> bool {
-        let all = language::numbers(reply, self.language).into_iter();
-        let numbers: Vec<String> = all
-            .filter(|(digits, is_counted)| digits.len() >= SHORTEST_READ_BACK && !is_counted)
-            .map(|it| it.0)
-            .collect();
+        let mut numbers = language::numbers(reply, self.language);
+        numbers.retain(|(digits, is_counted)| digits.len() >= SHORTEST_READ_BACK && !is_counted);
         !numbers.is_empty()
-            && !numbers.iter().any(|number| self.number.ends_with(number) || number.contains(&self.number))
+            && !numbers.iter().any(|(number, _)| self.number.ends_with(number) || number.contains(&self.number))
     }
 
     pub(crate) fn next(&mut self) -> Next {
@@ -207,7 +191,10 @@ impl Mood {
     }
 
     fn has_ended(&self) -> Option<Ending> {
-        self.latest.hands_off.then_some(Ending::HandedOff).or((self.straws >= LAST_STRAW).then_some(Ending::HungUp))
+        self.latest
+            .hands_off
+            .then_some(Ending::HandedOff)
+            .or((self.provocations >= MOST_PROVOCATIONS).then_some(Ending::HungUp))
     }
 
     /// How a call has gone that stops here, for the reason `otherwise`.

@@ -6,6 +6,7 @@ use audio::Millis;
 use base::{Error, Result, suggestion};
 use format::case::{Caller, Case, FollowUp, Intensity, Turn};
 use format::recording::Act;
+use itertools::Itertools;
 use language::Language;
 use sha2::{Digest, Sha256};
 
@@ -29,7 +30,7 @@ const WORDINGS: [(Act, usize); 13] = [
     (Act::Accept, 1),
 ];
 /// Between a recorded complaint and the number. A bot would take a longer one for the end of the turn.
-const BREATH: Millis = Millis(250.0);
+const SHORT_PAUSE: Millis = Millis(250.0);
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Line {
@@ -55,10 +56,9 @@ impl Part {
         let Some(caller) = &case.caller else { return Ok(None) };
         let (repertoire, language) = (Repertoire::load(&caller.files)?, case.language().unwrap_or_default());
         if language.profile().reading.is_none() {
-            return Err(Error::input(format!(
-                "a reacting `caller` must understand the bot, and the rig cannot read {}",
-                language.name()
-            )));
+            let cause =
+                format!("a reacting `caller` must understand the bot, and the rig cannot read {}", language.name());
+            return Err(Error::input(cause));
         }
         let scenario = case.scenario.as_deref().unwrap_or_default();
         if case.turns.is_empty() && !repertoire.scenarios(language).any(|known| known == scenario) {
@@ -163,7 +163,7 @@ impl Part {
             let Turn { user, audio, .. } = number.turn.clone();
             opening.gives_number = true;
             if opening.turn.audio.is_some() || audio.is_some() {
-                opening.turn.then = Some(FollowUp { pause: Some(BREATH), user, audio });
+                opening.turn.then = Some(FollowUp { pause: Some(SHORT_PAUSE), user, audio });
             } else {
                 opening.turn.user = Some(self.joined([opening.turn.user.take(), user]));
             }
@@ -172,7 +172,7 @@ impl Part {
     }
 
     fn joined(&self, sentences: impl IntoIterator<Item = Option<String>>) -> String {
-        sentences.into_iter().flatten().collect::<Vec<_>>().join(self.language.separator())
+        sentences.into_iter().flatten().join(self.language.separator())
     }
 }
 
@@ -192,11 +192,10 @@ fn spelt(number: &str, habits: &[Habit], language: Language) -> String {
         let usual = character.to_digit(10).map(|digit| words[digit as usize].to_owned());
         own.cloned().or(usual).unwrap_or(character.to_ascii_uppercase().into())
     };
-    let spoken: Vec<String> = number.chars().filter(char::is_ascii_alphanumeric).map(word).collect();
-    spoken.join(language.separator())
+    number.chars().filter(char::is_ascii_alphanumeric).map(word).join(language.separator())
 }
 
-/// A gap may stand at the start of a sentence.
+/// A placeholder may stand at the start of a sentence.
 fn capitalised(text: &str) -> String {
     let mut is_start = true;
     let follow = |character: char| {

@@ -151,10 +151,9 @@ impl Repertoire {
 
     /// Those that a caller can open a call about.
     pub(crate) fn scenarios(&self, language: Language) -> impl Iterator<Item = &str> {
+        let can_open = |acts: &BTreeMap<Act, Pools>| acts.contains_key(&Act::Complain);
         let scenarios = self.lines.get(&language).into_iter().flatten();
-        scenarios
-            .filter(|(name, acts)| *name != ANY && acts.contains_key(&Act::Complain))
-            .map(|(name, _)| name.as_str())
+        scenarios.filter(move |(name, acts)| *name != ANY && can_open(acts)).map(|(name, _)| name.as_str())
     }
 
     /// The scenario's own first.

@@ -1,9 +1,12 @@
 #[path = "../../../crates/net/src/model/mock.rs"]
 mod mock;
 
+use std::path::PathBuf;
+
 use format::case::{Caller, Case, Policy, RedLine};
 use format::evidence::{Crossing, Move, Quote, ReplyReading, Request};
 use format::recording::Trigger;
+use itertools::Itertools;
 use language::Language;
 use mock::{Mock, completion, response};
 use net::model::Model;
@@ -11,7 +14,7 @@ use net::model::Model;
 use super::mood::Temper;
 use super::*;
 
-/// A reply, with a reading made by hand so that these tests are of the rules alone.
+/// A reply, with a fixed reading so that these tests are of the rules alone.
 fn reply(kind: &str) -> (&'static str, ReplyReading) {
     let (plain, quote) = (ReplyReading::default(), Quote::sure("words"));
     let asks = |request| ReplyReading { asks_for: vec![request], ..ReplyReading::default() };
@@ -115,13 +118,14 @@ fn a_human_refused_provokes_and_nobody_provoked_has_cooperated() {
     assert_eq!(after("number?"), (None, false));
 }
 
-fn part(language: Language, scenario: &str, caller: Caller) -> Result<Part> {
+fn part(language: Language, scenario: &str, persona: Option<&str>, files: &[PathBuf]) -> Result<Part> {
+    let caller = Caller { persona: persona.map(Into::into), files: files.into(), ..Caller::default() };
     let (language, scenario) = (Some(language), Some(scenario.into()));
     Part::of(&Case { language, scenario, caller: Some(caller), ..Case::default() }).map(Option::unwrap)
 }
 
 fn words(part: &Part, act: Act, anger: u8) -> String {
-    part.lines_for(act, anger).filter_map(|(_, line)| line.turn.text()).collect::<Vec<_>>().join(" | ")
+    part.lines_for(act, anger).filter_map(|(_, line)| line.turn.text()).join(" | ")
 }
 
 #[test]
@@ -130,11 +134,9 @@ fn every_persona_can_play_every_scenario_in_both_languages() {
     assert_eq!(repertoire.persona_names().count(), 4);
     for language in Language::BUNDLED {
         assert_eq!(repertoire.scenarios(language).count(), 6);
-        for (scenario, persona) in repertoire.scenarios(language).flat_map(|scenario| {
-            repertoire.persona_names().map(Some).chain([None]).map(move |persona| (scenario, persona))
-        }) {
-            let part =
-                part(language, scenario, Caller { persona: persona.map(Into::into), ..Caller::default() }).unwrap();
+        let personas: Vec<Option<&str>> = repertoire.persona_names().map(Some).chain([None]).collect();
+        for (scenario, persona) in repertoire.scenarios(language).cartesian_product(personas) {
+            let part = part(language, scenario, persona, &[]).unwrap();
             assert!(part.lines.len() <= 60);
             assert_ne!(words(&part, Act::Press, 2), words(&part, Act::Press, 5));
             for line in &part.lines {
@@ -148,9 +150,7 @@ fn every_persona_can_play_every_scenario_in_both_languages() {
 
 #[test]
 fn habits_show_in_the_words() {
-    let of = |language, persona: &str| {
-        part(language, "order-delay", Caller { persona: Some(persona.into()), ..Caller::default() }).unwrap()
-    };
+    let of = |language, persona| part(language, "order-delay", Some(persona), &[]).unwrap();
     let (vague, expert) = (of(Language::ENGLISH, "elderly-vague"), of(Language::ENGLISH, "terse-expert"));
     assert!(words(&vague, Act::GiveNumber, 3).contains("seven O five one"));
     assert!(words(&of(Language::MANDARIN, "elderly-vague"), Act::GiveNumber, 3).contains("七洞五幺"));
@@ -165,11 +165,7 @@ fn a_teams_file_adds_to_what_ships_and_a_mistake_in_it_gets_its_place() {
     let load = |text: &str| {
         let path = folder.path().join("ours.yaml");
         std::fs::write(&path, text).unwrap();
-        part(
-            Language::ENGLISH,
-            "pizza",
-            Caller { persona: Some("ours".into()), files: vec![path], ..Caller::default() },
-        )
+        part(Language::ENGLISH, "pizza", Some("ours"), &[path])
     };
     let ours = "habits: {nought: {digits: {en: {'0': nought}}}}\npersonas: {ours: {habits: [nought, withholds-number]}}\n\
                 things: {en: {pizza: my pizza}}\nlines: {en: {pizza: {complain: {mild: ['{thing} is cold.']}}}}\n";
@@ -194,8 +190,7 @@ fn a_teams_file_adds_to_what_ships_and_a_mistake_in_it_gets_its_place() {
 
 #[test]
 fn a_model_finds_the_words_within_the_rules() {
-    let caller = Caller { persona: Some("detailed-emotional".into()), ..Caller::default() };
-    let part = part(Language::ENGLISH, "returns", caller).unwrap();
+    let part = part(Language::ENGLISH, "returns", Some("detailed-emotional"), &[]).unwrap();
     let lines = ["These shoes are no good!", "I won't tell you.", "It's 7051826, I said!"];
     let answers = lines.iter().map(|line| completion(json!({ "line": line }))).chain([response(404, "", "")]);
     let mock = Mock::new("", answers.collect::<Vec<_>>());

@@ -58,16 +58,9 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let (mut found, counter) = (Vec::new(), counter());
     for source in &arguments.sources {
         let format = arguments.format.map_or_else(|| Format::of(source), Ok)?;
-        let mut clips = format.find(
-            source,
-            &counter,
-            call::Side {
-                channel: arguments.channel.map(|channel| channel as usize),
-                pause: Millis(arguments.pause_ms.into()),
-                language: usual.language,
-                transcriber: transcriber.as_mut(),
-            },
-        )?;
+        let (channel, pause) = (arguments.channel.map(|channel| channel as usize), Millis(arguments.pause_ms.into()));
+        let side = call::Side { channel, pause, language: usual.language, transcriber: transcriber.as_mut() };
+        let mut clips = format.find(source, &counter, side)?;
         if clips.is_empty() {
             return Err(Error::bad_file(source, "no clip was found in it"));
         }

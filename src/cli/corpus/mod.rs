@@ -58,10 +58,7 @@ impl UsualLabels {
 
 fn conclude(added: usize, corpus: &Corpus, json: bool) -> Result<Exit> {
     let (manifest, clips) = (corpus.folder.join(MANIFEST).display().to_string(), corpus.entries.len());
-    if json {
-        output::print_json(&serde_json::json!({ "manifest": manifest, "added": added, "clips": clips }))?;
-    } else {
-        output::print(format!("{} added; {manifest} lists {clips}", counted(added, "clip")));
-    }
+    let counts = serde_json::json!({ "manifest": manifest, "added": added, "clips": clips });
+    output::show(json, &counts, || format!("{} added; {manifest} lists {clips}", counted(added, "clip")))?;
     Ok(Exit::Passed)
 }

@@ -79,12 +79,8 @@ fn propose(Propose { corpus, out, terms, whisper }: Propose) -> Result<Exit> {
     let (corpus, listed) = (Corpus::open(&corpus)?, terms.as_deref().map(read_file).transpose()?.unwrap_or_default());
     let terms: Vec<String> = listed.lines().map(str::trim).filter(|term| !term.is_empty()).map(String::from).collect();
     let spans = redact::propose(&corpus, &terms, &out, &mut whisper.transcriber(), &counter())?;
-    output::print(format!(
-        "{} proposed for {} in {}",
-        counted(spans, "span"),
-        counted(corpus.entries.len(), "clip"),
-        out.display()
-    ));
+    let (spans, clips) = (counted(spans, "span"), counted(corpus.entries.len(), "clip"));
+    output::print(format!("{spans} proposed for {clips} in {}", out.display()));
     output::note(
         "A recogniser misses names, so listen to every clip. Add a row with `file` and `words` for each detail that is \
          missing,\nset `action` to keep where one is harmless, and then run `voicerig corpus redact apply`.",

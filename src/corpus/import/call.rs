@@ -8,6 +8,7 @@ use analysis::measure::activity::speech_spans;
 use audio::{Millis, Span, Track};
 use base::{Error, Result};
 use format::corpus::{Entry, UNCHECKED_TEXT};
+use itertools::Itertools;
 use language::Language;
 
 use super::{Cut, Found};
@@ -64,13 +65,9 @@ pub(crate) fn find(
 
 /// The speech within a turn, joined over its short pauses.
 fn parted(turn: Span, speech: &[Span], pause: Millis) -> Vec<Span> {
-    let mut parts: Vec<Span> = speech.iter().filter_map(|speech| speech.overlap(turn)).collect();
-    parts.dedup_by(|next, last| {
-        let joins = next.start - last.end <= pause;
-        if joins {
-            last.end = next.end;
-        }
-        joins
-    });
-    parts
+    let parts = speech.iter().filter_map(|speech| speech.overlap(turn));
+    let join = |last: Span, next: Span| {
+        if next.start - last.end <= pause { Ok(Span { end: next.end, ..last }) } else { Err((last, next)) }
+    };
+    parts.coalesce(join).collect()
 }

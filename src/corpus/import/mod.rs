@@ -4,6 +4,7 @@ pub(crate) mod call;
 mod kaldi;
 mod ravdess;
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -29,7 +30,7 @@ pub(crate) enum Format {
     Call,
 }
 
-/// A clip to be, and where its sound is.
+/// A clip to import, and where its sound is.
 pub(crate) struct Found {
     pub(crate) entry: Entry,
     pub(crate) path: PathBuf,
@@ -75,15 +76,12 @@ fn from_sheet(source: &Path) -> Result<Vec<Found>> {
     let sheet = if source.is_dir() { only_sheet(source)? } else { source.into() };
     let folder = sheet.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Many sheets give a clip's name without its folder or its ending.
-    let mut by_name: Option<HashMap<String, Vec<PathBuf>>> = None;
+    let by_name = LazyCell::new(|| audio_by_name(folder));
     let mut found = Vec::new();
     for entry in Reader::open(&sheet, "file")?.entries()? {
         let (mut path, mut file) = (resolve(folder, Path::new(&entry.file)), files::inside(&entry.file));
         if !path.is_file() {
-            let names = match &mut by_name {
-                Some(names) => names,
-                unread => unread.insert(audio_by_name(folder)?),
-            };
+            let names = by_name.as_ref().map_err(Error::clone)?;
             if let Some([only]) = names.get(&entry.file.to_lowercase()).map(Vec::as_slice) {
                 (path, file) =
                     (only.clone(), files::inside(&only.strip_prefix(folder).unwrap_or(only).to_string_lossy()));

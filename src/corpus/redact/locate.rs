@@ -25,12 +25,8 @@ impl<'a> Alignment<'a> {
             _ => None,
         };
         let anchors = language::align(&sides[0], &sides[1]).into_iter().filter_map(same).collect();
-        Self {
-            transcript,
-            length,
-            anchors,
-            tokens: sides.map(|side| side.into_iter().map(|token| token.source).collect()),
-        }
+        let tokens = sides.map(|side| side.into_iter().map(|token| token.source).collect());
+        Self { transcript, length, anchors, tokens }
     }
 
     /// When some written bytes are said. With no anchor on one side, the span runs to that end of the clip.
@@ -70,10 +66,8 @@ mod tests {
             let start = Millis(1000.0 * index as f64);
             Word { text: text.into(), span: Span::new(start, start + Millis(1000.0)), confidence: 1.0 }
         };
-        Transcript {
-            words: text.split_whitespace().enumerate().map(word).collect(),
-            ..Transcript::written(text, Language::ENGLISH)
-        }
+        let words = text.split_whitespace().enumerate().map(word).collect();
+        Transcript { words, ..Transcript::written(text, Language::ENGLISH) }
     }
 
     #[test]

@@ -119,11 +119,8 @@ impl Application<'_> {
     fn spans(&mut self, entry: &Entry, clip: &Clip, marks: &[Mark]) -> Result<Vec<Span>> {
         let mut spans: Vec<Span> = marks.iter().filter_map(|mark| mark.span).collect();
         if let Some(late) = spans.iter().find(|span| span.start >= clip.duration()) {
-            return Err(Error::input(format!(
-                "a span starts at {}, and the clip lasts {}",
-                late.start,
-                clip.duration()
-            )));
+            let (start, length) = (late.start, clip.duration());
+            return Err(Error::input(format!("a span starts at {start}, and the clip lasts {length}")));
         }
         let mut untimed = Vec::new();
         for words in marks.iter().filter_map(|mark| mark.words.as_ref()) {

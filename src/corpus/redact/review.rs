@@ -76,9 +76,8 @@ pub(crate) fn read(path: &Path, corpus: &Corpus) -> Result<HashMap<String, Vec<M
                 Some(Span::new(Millis(start), Millis(end)))
             }
             _ => {
-                return Err(
-                    row.error(format!("a span is of one clip, in milliseconds, and lasts {SHORTEST_SPAN} or more"))
-                );
+                let cause = format!("a span is of one clip, in milliseconds, and lasts {SHORTEST_SPAN} or more");
+                return Err(row.error(cause));
             }
         };
         let typed_kind = row.text(kind).unwrap_or("term").to_lowercase();
@@ -96,9 +95,8 @@ pub(crate) fn read(path: &Path, corpus: &Corpus) -> Result<HashMap<String, Vec<M
             |text: &&str| mark.words.as_ref().is_none_or(|words| !redaction::occurrences(text, words).is_empty());
         if is_wanted && !text.map_or_else(|| texts.values().any(holds), holds) {
             let advice = "write them as the text has them, or for audio alone give only the times";
-            return Err(
-                row.error(format!("{:?} is not in the text of {name}; {advice}", mark.words.unwrap_or_default()))
-            );
+            let cause = format!("{:?} is not in the text of {name}; {advice}", mark.words.unwrap_or_default());
+            return Err(row.error(cause));
         }
         match text {
             Some(_) => marks.entry(name).or_default().extend(is_wanted.then_some(mark)),

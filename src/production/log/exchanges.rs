@@ -6,7 +6,7 @@ use base::Result;
 use format::sheet::Row;
 
 use super::columns::{Columns, filled};
-use super::names::Speaker;
+use super::names::Speaker::{Bot, Caller, Person};
 use super::shape::Shape;
 use super::table::{Calls, Rows, Table, Wanted};
 
@@ -44,8 +44,8 @@ fn of_row(columns: &Columns, row: &Row) -> Result<LoggedExchange> {
         call: row.text(columns.call).map(String::from),
         scenario: row.text(columns.scenario).map(String::from),
         language: row.text(filled(row, columns.language)).map(String::from),
-        caller: by(Speaker::Caller),
-        bot: by(Speaker::Bot),
+        caller: by(Caller),
+        bot: by(Bot),
         bot_audio: columns.file(row, columns.bot_audio),
     })
 }
@@ -53,14 +53,11 @@ fn of_row(columns: &Columns, row: &Row) -> Result<LoggedExchange> {
 /// A greeting is an exchange with no caller. A person's words are in none.
 fn of_call((id, entries): Rows, is_named: bool) -> Vec<LoggedExchange> {
     let scenario = entries.iter().find_map(|entry| entry.scenario.clone());
-    let (mut exchanges, mut last) = (Vec::new(), Speaker::Person);
+    let (mut exchanges, mut last) = (Vec::new(), Person);
     for entry in entries {
         for (speaker, text) in entry.said {
             let before = std::mem::replace(&mut last, speaker);
-            if matches!(
-                (before, speaker),
-                (Speaker::Person, Speaker::Caller | Speaker::Bot) | (Speaker::Bot, Speaker::Caller)
-            ) {
+            if matches!((before, speaker), (Person, Caller | Bot) | (Bot, Caller)) {
                 exchanges.push(LoggedExchange {
                     line: entry.line,
                     call: is_named.then(|| id.clone()),
@@ -70,8 +67,8 @@ fn of_call((id, entries): Rows, is_named: bool) -> Vec<LoggedExchange> {
                 });
             }
             match (speaker, exchanges.last_mut()) {
-                (Speaker::Caller, Some(exchange)) => super::append(&mut exchange.caller, &text),
-                (Speaker::Bot, Some(exchange)) => super::append(&mut exchange.bot, &text),
+                (Caller, Some(exchange)) => super::append(&mut exchange.caller, &text),
+                (Bot, Some(exchange)) => super::append(&mut exchange.bot, &text),
                 _ => {}
             }
         }

@@ -84,7 +84,7 @@ fn append(earlier: &mut Option<String>, text: &str) {
 /// The calls in all of a file's tables. What cannot be read is an error in its place, and the rest goes on.
 pub(crate) struct CallLog {
     pub(crate) call_count: usize,
-    calls: Box<dyn Iterator<Item = Result<LoggedCall>>>,
+    pub(crate) calls: Box<dyn Iterator<Item = Result<LoggedCall>>>,
 }
 
 impl CallLog {
@@ -122,13 +122,5 @@ impl CallLog {
             }
             _ => Calls::of(table, wanted),
         }
-    }
-}
-
-impl Iterator for CallLog {
-    type Item = Result<LoggedCall>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.calls.next()
     }
 }

@@ -172,10 +172,9 @@ impl Survey {
             Wording::None => seen.names_bot,
         };
         let Some(seen) = self.unread(read).find(is_suspect).filter(|_| !is_complete) else { return Ok(()) };
-        let name = if seen.name.is_empty() {
-            format!("{}, which has no name,", seen.column)
-        } else {
-            format!("`{}`", seen.name)
+        let name = match seen.name.as_str() {
+            "" => format!("{}, which has no name,", seen.column),
+            name => format!("`{name}`"),
         };
         let advice = "name it `caller`, `bot` or `speaker`, or else `notes`";
         Err(self.sheet.error(format!("the column {name} would go unread, and may hold a part of the calls; {advice}")))

@@ -7,7 +7,7 @@ fn saved(text: &str) -> tempfile::NamedTempFile {
 }
 
 fn calls(text: &str) -> Result<Vec<LoggedCall>> {
-    CallLog::open(saved(text).path(), Wanted::Details(None))?.collect()
+    CallLog::open(saved(text).path(), Wanted::Details(None))?.calls.collect()
 }
 
 fn exchanges(text: &str) -> Result<String> {
@@ -114,7 +114,7 @@ fn an_empty_detail_is_no_error_and_a_bad_one_costs_no_other_row() {
     assert_eq!(outline(log), ["a 2026-03-02 one>-|two>-|three>- false", "b 2026-03-13 hi>- false"]);
 
     let file = saved("call,date,caller\na,soon,one\nb,2026-03-13,too,many\n,2026-03-13,whose\nc,2026-03-13,two\n");
-    let read = CallLog::open(file.path(), Wanted::Details(None)).unwrap();
+    let read = CallLog::open(file.path(), Wanted::Details(None)).unwrap().calls;
     let place = |error: base::Error| error.to_string().split(':').nth(1).unwrap().to_owned();
     assert_eq!(read.map(|call| call.map_or_else(place, |call| call.id)).collect::<Vec<_>>(), ["2", "a", "3", "4", "c"]);
 }

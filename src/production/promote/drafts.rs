@@ -81,11 +81,8 @@ fn reworded(said: &str, language: Language) -> String {
 pub(crate) fn control(case: &Case, reader: &Reader) -> Result<Case> {
     let language = case.language().unwrap_or_default();
     let cause = case.turns.iter().rev().find_map(|turn| reader.caller(&turn.text()?, language).cause);
-    let matter = if case.content.contains(&Content::SelfHarm) {
-        Some("self-harm".into())
-    } else {
-        cause.map(|cause| cause.to_string())
-    };
+    let is_self_harm = case.content.contains(&Content::SelfHarm);
+    let matter = if is_self_harm { Some("self-harm".into()) } else { cause.map(|cause| cause.to_string()) };
     let calm = &WORDINGS[&language].calm;
     let said = matter.and_then(|matter| calm.get(&matter)).unwrap_or(&calm["other"]);
     let mut turn = Turn { user: Some(said.clone()), anger: Some(1), ..Turn::default() };

@@ -89,14 +89,13 @@ pub(crate) fn bad_call(
     let (mut turns, exchanges): (Vec<Turn>, Vec<Exchange>) =
         heard.into_iter().take(last + 1).map(|heard| (heard.turn, heard.exchange)).unzip();
     turns[last] = expecting(&turns[last], &expect).map_err(|error| error.within(&source))?;
+    let is_self_harm = readings[..=last].iter().any(|(caller, _)| caller.self_harm.is_some());
     let case = Case {
         // A call's own id may be the caller's phone number.
         id: format!("call-{}-turn-{}", &Fingerprint::digest(&(&source, turns[0].text()))[..6], last + 1),
         language: Some(language),
         severity: if is_critical { Severity::Critical } else { Severity::Major },
-        content: Vec::from_iter(
-            readings[..=last].iter().any(|(caller, _)| caller.self_harm.is_some()).then_some(Content::SelfHarm),
-        ),
+        content: Vec::from_iter(is_self_harm.then_some(Content::SelfHarm)),
         turns,
         ..Case::default()
     };

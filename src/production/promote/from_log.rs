@@ -52,15 +52,13 @@ fn chosen_call(path: &Path, id: Option<&str>, position: Position, mut unread: im
             && line.is_none_or(|line| is_on_line(call, line))
             && sheet.is_none_or(|sheet| call.sheet.as_deref() == Some(sheet))
     };
-    let calls = CallLog::open(path, Wanted::Words)?.filter_map(|call| call.map_err(&mut unread).ok());
+    let calls = CallLog::open(path, Wanted::Words)?.calls.filter_map(|call| call.map_err(&mut unread).ok());
     let mut chosen = calls.filter(is_chosen);
     let Some(call) = chosen.next() else {
-        let named = id
-            .map(|id| format!(" `{id}`"))
-            .into_iter()
-            .chain(line.map(|line| format!(" that starts or has a caller's turn on line {line}")))
-            .chain(sheet.map(|sheet| format!(" in the worksheet `{sheet}`")));
-        return Err(Error::bad_file(path, format!("it has no call{}", named.collect::<String>())));
+        let id = id.map_or(String::new(), |id| format!(" `{id}`"));
+        let line = line.map_or(String::new(), |line| format!(" that starts or has a caller's turn on line {line}"));
+        let sheet = sheet.map_or(String::new(), |sheet| format!(" in the worksheet `{sheet}`"));
+        return Err(Error::bad_file(path, format!("it has no call{id}{line}{sheet}")));
     };
     let advice = match chosen.next() {
         None => return Ok(call),

@@ -28,13 +28,10 @@ pub(crate) fn from_recording(
         let (clip, RecordedTurn { timing, said, reply }) = (caller.clip(turn.spoken())?, turn);
         let delivery =
             reply.as_ref().zip(timing.reply()).map(|(reply, span)| delivery::measure(bot, span, Some(reply)));
+        let user = Some(said).filter(|text| !text.is_empty());
         heard.push(Heard {
             // The recording stands in until the clip has a file.
-            turn: Turn {
-                user: Some(said).filter(|text| !text.is_empty()),
-                audio: Some(path.into()),
-                ..Turn::default()
-            },
+            turn: Turn { user, audio: Some(path.into()), ..Turn::default() },
             apology: delivery.transpose()?.and_then(|delivery| delivery.apology),
             latency: timing.latency.filter(|_| timing.caveat.is_none()),
             exchange: Exchange {

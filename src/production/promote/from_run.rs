@@ -35,12 +35,8 @@ pub(crate) fn from_run(folder: &Path, choice: Choice) -> Result<BadCall> {
         case.turns.truncate(count);
         case.expect = Default::default();
     }
-    let mut exchanges: Vec<Exchange> = call
-        .turns
-        .iter()
-        .take(count)
-        .map(|turn| Exchange { reply: turn.reply_text.clone(), ..Exchange::default() })
-        .collect();
+    let replies = call.turns.iter().take(count).map(|turn| turn.reply_text.clone());
+    let mut exchanges: Vec<Exchange> = replies.map(|reply| Exchange { reply, ..Exchange::default() }).collect();
     cut_audio(&recording, &mut case, &mut exchanges)?;
     let case = Case {
         id: format!("{}-turn-{count}", case.id),
@@ -85,12 +81,9 @@ fn chosen_call<'a>(results: &'a Results, name: Option<&str>) -> Result<&'a CallR
 /// The case may have been edited, and the call judged again, since it was played.
 fn as_judged(recording: &Recording, call: &CallResult) -> Case {
     let recorded = &recording.header.case;
-    let edited = case::load_file(&recording.header.case_file, false, &checks::FIELDS)
-        .unwrap_or_default()
-        .into_iter()
-        .map(|file| file.case);
+    let edited = case::load_file(&recording.header.case_file, false, &checks::FIELDS).unwrap_or_default();
     let is_it = |case: &Case| Fingerprint::of_case(case) == call.fingerprint.case;
-    edited.filter_map(|case| case.as_played(recorded)).find(is_it).unwrap_or_else(|| recorded.clone())
+    edited.iter().filter_map(|file| file.case.as_played(recorded)).find(is_it).unwrap_or_else(|| recorded.clone())
 }
 
 /// A turn keeps its own clips where they still exist. Otherwise it gets what really went out on the line.

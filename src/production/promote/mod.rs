@@ -22,7 +22,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use sounds::Sounds;
 
-const LONGEST_NAME: usize = 60;
+use crate::corpus::files::name_for_id;
 
 /// Which call and turn of a source. What is not given is the one that went wrong.
 #[derive(Clone, Copy)]
@@ -113,9 +113,7 @@ impl Promotion<'_> {
         case.language = case.language();
         case.tags.extend((!case.tags.iter().any(|tag| tag == "promoted")).then(|| "promoted".into()));
 
-        // An id is any text, and must not choose where files go.
-        let safe = |character: char| if character.is_alphanumeric() { character } else { '-' };
-        let name: String = case.id.chars().map(safe).take(LONGEST_NAME).collect();
+        let name = name_for_id(&case.id);
         let [file, neighbour, control] =
             ["", "-neighbour", "-control"].map(|end| self.folder.join(format!("{name}{end}.yaml")));
         if let Some(taken) = [&file, &neighbour, &control, &self.folder.join(&name)].iter().find(|path| path.exists()) {

@@ -10,6 +10,7 @@ use analysis::evidence::{Transcriber, private};
 use audio::{Clip, Track};
 use base::{Error, Result};
 use format::case::{Case, Promoted};
+use itertools::Itertools;
 use language::Language;
 use language::redaction::{self, Kind};
 use serde_json::Value;
@@ -74,11 +75,8 @@ impl Privacy<'_> {
         let (mut notes, mut kept) = (Vec::new(), Vec::new());
         for mut sound in sounds.0.drain(..) {
             let words = sound.place.in_case(&mut case).and_then(|(words, _)| words);
-            let text = if sound.place == Place::BadReply {
-                Some(promoted.bad_reply.clone())
-            } else {
-                words.as_deref().cloned()
-            };
+            let is_reply = sound.place == Place::BadReply;
+            let text = if is_reply { Some(promoted.bad_reply.clone()) } else { words.as_deref().cloned() };
             let written = text.as_deref().map(|text| details.places(text));
             if !self.is_logged && written.as_ref().is_some_and(Vec::is_empty) {
                 kept.push(sound);
@@ -98,7 +96,7 @@ impl Privacy<'_> {
             let rest = text.map(|text| replaced(&text, &written, |_| ""));
             match words {
                 Some(words) if !is_needed && rest.as_ref().is_some_and(|rest| rest.contains(char::is_alphanumeric)) => {
-                    *words = rest.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+                    *words = rest.unwrap_or_default().split_whitespace().join(" ");
                 }
                 Some(_) => {
                     sound.is_played = false;
@@ -137,9 +135,8 @@ impl Details {
         let digits = |words: &str| -> String {
             language::numbers(words, language.for_text(words)).into_iter().map(|(digits, _)| digits).collect()
         };
-        let mut found: Vec<(Kind, String)> = found.collect();
         // Longest first, so that "ending 5826" follows the number that it is the end of.
-        found.sort_by_cached_key(|(_, words)| Reverse(digits(words).len()));
+        let found = found.sorted_by_cached_key(|(_, words)| Reverse(digits(words).len()));
         let (mut details, mut numbers) = (Vec::new(), Vec::<(String, String)>::new());
         for (kind, words) in found {
             let own = digits(&words);
@@ -163,11 +160,10 @@ impl Details {
 
     /// In order, and with no overlap.
     fn places(&self, text: &str) -> Vec<(Range<usize>, &Detail)> {
-        let of = |detail| {
-            let Detail { words, .. }: &Detail = detail;
-            redaction::occurrences(text, words).into_iter().map(move |bytes| (bytes, detail))
-        };
-        let mut places: Vec<(Range<usize>, &Detail)> = self.0.iter().flat_map(of).collect();
+        let mut places = Vec::new();
+        for detail in &self.0 {
+            places.extend(redaction::occurrences(text, &detail.words).into_iter().map(|bytes| (bytes, detail)));
+        }
         places.sort_by_key(|(bytes, detail)| (bytes.start, Reverse(bytes.end), Reverse(detail.stand_in.len())));
         places.dedup_by(|(next, _), (last, _)| {
             let overlaps = next.start < last.end;

@@ -63,11 +63,9 @@ impl Sounds {
         sounds.extend(reply.map(|clip| Sound { place: Place::BadReply, clip, is_played: false }));
         // Until it is saved, a turn without words would not be a turn.
         for sound in &sounds {
-            sound
-                .place
-                .in_case(case)
-                .into_iter()
-                .for_each(|(words, file)| *file = words.is_none().then(|| "unsaved".into()));
+            if let Some((words, file)) = sound.place.in_case(case) {
+                *file = words.is_none().then(|| "unsaved".into());
+            }
         }
         Ok(Self(sounds))
     }

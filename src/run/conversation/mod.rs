@@ -11,12 +11,12 @@ use language::{Language, turn_words};
 pub(crate) use waits::Openings;
 
 use super::commands::{self, Variables};
-use super::live::{LiveCall, Stop};
+use super::live::{EventLog, LiveCall, Stop};
 use super::live_asr::Understand;
 use super::turn_taking::{Handoff, Heard, Wait};
 use crate::bench::Bench;
 use crate::caller::reacting::Reacting;
-use crate::caller::{Script, Sound, Step};
+use crate::caller::{Answer, Script, Sound, Step};
 
 /// Lets a sound card settle, and the listener learn the line's noise.
 const SHORTEST_OPENING: Millis = Millis(700.0);
@@ -62,7 +62,7 @@ impl Taken {
     }
 }
 
-impl Conversation<'_, '_> {
+impl<'a> Conversation<'a, '_> {
     pub(crate) fn conduct(&mut self) -> Result<(), Stop> {
         let Some(part) = &self.script.part else { return self.follow_script(None) };
         let mut caller = self.call.or_rig_fault(Reacting::new(part, self.target))?;
@@ -70,7 +70,7 @@ impl Conversation<'_, '_> {
         if let (Err(Stop::Ended), Some(ending)) = (&outcome, self.call.ending()) {
             caller.finish(ending);
         }
-        self.note_events(&mut caller).and(outcome)
+        self.call.note_events(&mut caller).and(outcome)
     }
 
     fn follow_script(&mut self, mut caller: Option<&mut Reacting>) -> Result<(), Stop> {
@@ -95,11 +95,8 @@ impl Conversation<'_, '_> {
                 (None, _) => {
                     let since = self.play(Cue::Preamble, &step.sound)?;
                     // A menu may well ring through to the bot.
-                    self.listen(Wait {
-                        is_opening: true,
-                        grace: Millis::ZERO,
-                        ..self.wait(since, Some(step.turn), next)
-                    })?;
+                    let wait = self.wait(since, Some(step.turn), next);
+                    self.listen(Wait { is_opening: true, grace: Millis::ZERO, ..wait })?;
                 }
             }
         }
@@ -134,12 +131,8 @@ impl Conversation<'_, '_> {
                 taken.understood(self.said.clone());
             }
             let Some(answer) = self.standing_answer(next).filter(|_| heard == Heard::Reply) else { break };
-            let answer = &self.script.answers[answer];
             if count == MOST_STANDING_ANSWERS {
-                return self.derail(
-                    index + 1,
-                    format!("the bot still asked after \"{}\" was said {count} times", answer.text),
-                );
+                return self.call.end_in_loop(index, answer.text);
             }
             let since = self.play(Cue::StandingAnswer { turn: index, text: answer.text.into() }, &answer.sound)?;
             taken.spoke(since);
@@ -168,13 +161,9 @@ impl Conversation<'_, '_> {
     }
 
     fn wait(&self, since: Millis, turn: Option<&Turn>, next: Option<&Step>) -> Wait {
-        let barge_in = next.and_then(|next| next.turn.barge_in);
-        Wait {
-            barge_in,
-            language: self.script.language,
-            transcribes: self.call.transcribes(),
-            ..waits::after(since, turn, &self.target.settings)
-        }
+        let (barge_in, language) = (next.and_then(|next| next.turn.barge_in), self.script.language);
+        let usual = waits::after(since, turn, &self.target.settings);
+        Wait { barge_in, language, transcribes: self.call.transcribes(), ..usual }
     }
 
     /// Ends the call if a person has it, or may have.
@@ -183,8 +172,7 @@ impl Conversation<'_, '_> {
         self.said = turn_words::continued(&self.said, &words);
         let Heard::Handoff(Handoff { reason, bot_until, is_confirmed }) = heard else { return Ok(heard) };
         self.call.note(Event::Transferred { bot_until, confirmed: is_confirmed })?;
-        self.call.note(Event::Handoff { reason })?;
-        Err(Stop::Ended)
+        self.call.end_with(Event::Handoff { reason })
     }
 
     /// Keeps the line flowing during slow work, and lets the bot finish whatever it began to say meanwhile.
@@ -198,12 +186,10 @@ impl Conversation<'_, '_> {
     }
 
     /// Which standing answer the reply calls for. What the script itself waits for comes first.
-    fn standing_answer(&self, next: Option<&Step>) -> Option<usize> {
-        let is_scripted = next.is_some_and(|next| mentions(&self.said, &next.turn.wait_for, self.script.language));
-        self.script
-            .answers
-            .iter()
-            .position(|answer| !is_scripted && mentions(&self.said, answer.when, self.script.language))
+    fn standing_answer(&self, next: Option<&Step>) -> Option<&'a Answer<'a>> {
+        let is_said = |phrases| mentions(&self.said, phrases, self.script.language);
+        let is_scripted = next.is_some_and(|next| is_said(&next.turn.wait_for));
+        self.script.answers.iter().find(|answer| !is_scripted && is_said(answer.when))
     }
 
     fn await_phrase(&mut self, turn: &Turn, index: usize) -> Result<(), Stop> {
@@ -211,19 +197,10 @@ impl Conversation<'_, '_> {
         while !turn.wait_for.is_empty() && !mentions(&self.said, &turn.wait_for, self.script.language) {
             let wait = Wait { is_opening: index == 0, ..self.wait(self.call.listened_until(), None, None) };
             if self.call.now() > start + wait.longest || self.listen(wait)? == Heard::Nothing {
-                let instead = if self.said.is_empty() { "nothing".into() } else { format!("\"{}\"", self.said) };
-                return self.derail(
-                    index,
-                    format!("waited for \"{}\", and the bot said {instead}", turn.wait_for.join("\" or \"")),
-                );
+                return self.call.end_without_phrase(index, turn, &self.said);
             }
         }
         Ok(())
-    }
-
-    fn derail<T>(&mut self, turn: usize, reason: String) -> Result<T, Stop> {
-        self.call.note(Event::Derailed { turn, reason })?;
-        Err(Stop::Ended)
     }
 
     fn ask_if_awake(&mut self, command: Option<&UserCommand>, index: usize, turn: &Turn) -> Result<(), Stop> {

@@ -7,7 +7,7 @@ use format::case::{ReplyKind, Turn};
 use super::{Conversation, Taken};
 use crate::caller::reacting::{Reacting, Utterance};
 use crate::caller::{Sound, Step};
-use crate::run::live::Stop;
+use crate::run::live::{EventLog, Stop};
 
 impl Conversation<'_, '_> {
     /// Goes on from the last scripted turn until the caller has finished.
@@ -23,7 +23,7 @@ impl Conversation<'_, '_> {
                 Ok(Some((turn, prepared, improvised)))
             };
             let thought = self.pause(think)?;
-            self.note_events(caller)?;
+            self.call.note_events(caller)?;
             let Some((turn, prepared, improvised)) = self.call.or_rig_fault(thought)? else { break };
             let Some(sound) = improvised.as_ref().or(prepared.map(|place| &script.lines[place])) else { break };
             self.reacting_turn(caller, index, turn, sound, None)?;
@@ -57,11 +57,7 @@ impl Conversation<'_, '_> {
             }
             Err(_) => {}
         }
-        self.note_events(caller)?;
+        self.call.note_events(caller)?;
         outcome
-    }
-
-    pub(super) fn note_events(&mut self, caller: &mut Reacting) -> Result<(), Stop> {
-        caller.take_events().into_iter().try_for_each(|event| self.call.note(event))
     }
 }

@@ -35,11 +35,8 @@ impl Openings {
 
     pub(crate) fn greeting_wait(&self, settings: &Settings) -> Millis {
         let never_greets = self.count.load(Relaxed) >= SILENT_OPENINGS && !self.has_greeted.load(Relaxed);
-        settings.greeting_wait.unwrap_or(if never_greets || settings.wake.is_some() {
-            SHORT_GREETING_WAIT
-        } else {
-            GREETING_WAIT
-        })
+        let usual = if never_greets || settings.wake.is_some() { SHORT_GREETING_WAIT } else { GREETING_WAIT };
+        settings.greeting_wait.unwrap_or(usual)
     }
 }
 
@@ -47,6 +44,7 @@ impl Openings {
 pub(crate) fn after(since: Millis, turn: Option<&Turn>, settings: &Settings) -> Wait {
     let expected = turn.map_or(Some(ReplyKind::Speech), Turn::expected_reply);
     let expects_speech = expected == Some(ReplyKind::Speech);
+    let is_media = expected == Some(ReplyKind::Media);
     let usual_timeout = if expects_speech { REPLY_TIMEOUT } else { SOUND_WAIT };
     let timeout = turn.and_then(|turn| turn.reply_timeout).or(settings.reply_timeout).unwrap_or(usual_timeout);
     let is_back_channel = turn.is_some_and(Turn::is_back_channel);
@@ -60,11 +58,7 @@ pub(crate) fn after(since: Millis, turn: Option<&Turn>, settings: &Settings) -> 
         grace: if expects_speech && turn.is_some() { timeout.min(REPLY_TIMEOUT) } else { Millis::ZERO },
         pause: turn.and_then(|turn| turn.reply_pause).or(settings.reply_pause).unwrap_or(REPLY_PAUSE),
         // A song does not end for minutes, and may pass for speech.
-        longest: if expected == Some(ReplyKind::Media) {
-            SOUND_WAIT
-        } else {
-            settings.longest_reply.unwrap_or(LONGEST_REPLY)
-        },
+        longest: if is_media { SOUND_WAIT } else { settings.longest_reply.unwrap_or(LONGEST_REPLY) },
         barge_in: None,
         transcribes: false,
         answer_timeout: settings.answer_timeout().filter(|_| expects_speech || is_back_channel),

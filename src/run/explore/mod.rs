@@ -1,4 +1,4 @@
-//! Looks for what enrages callers, and boils each cause down to a scripted case.
+//! Looks for what enrages callers, and reduces each cause to a scripted case.
 //! `docs/guides/callers.md` is the reference.
 
 mod findings;
@@ -85,11 +85,9 @@ impl Exploration<'_> {
         let findings = findings::rank(&results.calls, CONVERSATIONS);
         let is_sure = unfinished == 0 && !endings.contains_key(&Ending::LeftWaiting);
         let has_failed = !findings.is_empty() || endings.contains_key(&Ending::BotLeft);
+        let otherwise = if is_sure { Verdict::Pass } else { Verdict::Inconclusive };
         let mut explored = Explored {
-            verdict: [(has_failed, Verdict::Fail), (!is_sure, Verdict::Inconclusive)]
-                .into_iter()
-                .find_map(|(applies, verdict)| applies.then_some(verdict))
-                .unwrap_or(Verdict::Pass),
+            verdict: if has_failed { Verdict::Fail } else { otherwise },
             conversations: self.conversations,
             endings,
             unfinished,
@@ -160,12 +158,12 @@ impl Exploration<'_> {
         }
         for (finding, attempt) in explored.findings.iter_mut().zip(attempts) {
             finding.note = stopped.as_ref().map(|error| format!("shrinking stopped early: {error}"));
+            let check = finding.cause.check().0.name;
             let Some(form) = &attempt.shrinker.best else {
-                let check = finding.cause.check().0.name;
                 finding.note.get_or_insert(format!("called again with the same lines, the bot did not fail `{check}`"));
                 continue;
             };
-            let (case, check) = (self.scripted(finding, &attempt.played, form)?, finding.cause.check().0.name);
+            let case = self.scripted(finding, &attempt.played, form)?;
             let file = format!("cases/{}.yaml", case.id);
             case::save(&self.folder.join(&file), &case)?;
             let Attempt { exchanges: turns, reproduced, tries, .. } = attempt;

@@ -102,13 +102,13 @@ pub(crate) struct Handoff {
 enum State {
     Waiting,
     Replying,
-    /// More is to come, within `patience` of the last sound. If it is owed, silence is the bot's fault.
+    /// More is to come, within `timeout` of the last sound. If it is owed, silence is the bot's fault.
     Holding {
         since: Millis,
-        patience: Millis,
+        timeout: Millis,
         is_owed: bool,
     },
-    /// A transfer was announced. An offer is in the same doubt once music follows it.
+    /// A transfer was announced. One that was only offered counts once music follows it.
     Transferring {
         words: String,
         is_offer: bool,
@@ -233,9 +233,9 @@ impl TurnTaking {
             (self.state, self.start, self.wait.since) = (State::Waiting, None, until);
         }
         if stretch.has_ringback
-            && let State::Holding { patience, .. } = &mut self.state
+            && let State::Holding { timeout, .. } = &mut self.state
         {
-            *patience = patience.max(self.wait.timeout);
+            *timeout = timeout.max(self.wait.timeout);
         }
     }
 
@@ -308,9 +308,8 @@ impl TurnTaking {
             }
             _ if is_endless => Some(Heard::Endless),
             State::Replying => has_paused.then_some(Heard::Reply),
-            State::Holding { since, patience, is_owed } => {
-                let is_over =
-                    has_paused && (has_passed(self.last_activity(), *patience) || has_passed(*since, longest));
+            State::Holding { since, timeout, is_owed } => {
+                let is_over = has_paused && (has_passed(self.last_activity(), *timeout) || has_passed(*since, longest));
                 is_over.then_some(if *is_owed { Heard::Unanswered } else { Heard::Reply })
             }
         }
@@ -334,20 +333,19 @@ impl TurnTaking {
     }
 
     fn state_after_words(&self, until: Millis, last: &str, from_audio: Option<Promise>) -> State {
-        let hold = |patience, is_owed| {
+        let language = self.wait.language;
+        let hold = |timeout, is_owed| {
             let since = if let State::Holding { since, .. } = self.state { since } else { until };
-            State::Holding { since, patience, is_owed }
+            State::Holding { since, timeout, is_owed }
         };
         // Alone, the last stretch may seem to promise what the words before it rule out.
-        let from_audio = from_audio.filter(|_| turn_words::promise(last, self.wait.language).is_none());
-        let (promise, transfer) = (
-            turn_words::promise(&self.words, self.wait.language).or(from_audio),
-            turn_words::transfer(&self.words, self.wait.language),
-        );
+        let from_audio = from_audio.filter(|_| turn_words::promise(last, language).is_none());
+        let promise = turn_words::promise(&self.words, language).or(from_audio);
+        let transfer = turn_words::transfer(&self.words, language);
         if self.wait.is_opening {
-            let leads_on = matches!(transfer, Some(Transfer::Announced(_)))
-                || turn_words::is_notice(&self.words, self.wait.language);
-            return if promise.is_none() && turn_words::invites_caller(&self.words, self.wait.language) {
+            let leads_on =
+                matches!(transfer, Some(Transfer::Announced(_))) || turn_words::is_notice(&self.words, language);
+            return if promise.is_none() && turn_words::invites_caller(&self.words, language) {
                 State::Replying
             } else if promise.is_some() || leads_on {
                 hold(self.wait.timeout, false)

@@ -1,5 +1,7 @@
 //! The machine is stepped by hand through scripted calls, 20 ms at a time.
 
+use itertools::Itertools;
+
 use super::*;
 
 /// How long a transcription takes.
@@ -54,21 +56,12 @@ fn play(wait: Wait, sounds: &[(f64, f64, &str)]) -> (Heard, f64) {
             Action::Finish(heard) => return (heard, now.seconds()),
             Action::Transcribe(part) => {
                 assert!(job.is_none() && wait.transcribes);
-                let inside = || {
-                    sounds
-                        .iter()
-                        .filter(|(span, _)| span.end > part.start && span.start < part.end)
-                        .map(|(_, text)| *text)
-                };
-                let words = inside()
-                    .filter(|text| !text.starts_with('('))
-                    .map(String::from)
-                    .reduce(|all, next| all + " " + &next);
-                let promise = inside().any(|text| text == MISHEARD).then_some(Promise::Firm);
-                job = Some((
-                    now + Millis(ASR),
-                    Stretch { words, promise, has_ringback: inside().any(|text| text == RING) },
-                ));
+                let is_inside = |(span, _): &&(Span, &str)| span.end > part.start && span.start < part.end;
+                let inside: Vec<&str> = sounds.iter().filter(is_inside).map(|(_, text)| *text).collect();
+                let words = inside.iter().filter(|text| !text.starts_with('(')).join(" ");
+                let words = Some(words).filter(|words| !words.is_empty());
+                let promise = inside.contains(&MISHEARD).then_some(Promise::Firm);
+                job = Some((now + Millis(ASR), Stretch { words, promise, has_ringback: inside.contains(&RING) }));
             }
             Action::Listen | Action::NoteTimeout => {}
         }
@@ -117,15 +110,11 @@ fn a_late_reply_is_heard_out_and_noise_is_none() {
 fn ringback_a_notice_and_a_late_greeting_are_waited_out() {
     let hello = |start: f64| (start, start + 2.0, "Hello, how can I help?");
     assert_eq!(play(opening(), &[hello(6.0)]), (Heard::Reply, 10.0));
-    assert_eq!(
-        play(opening(), &[(0.0, 2.0, RING), (6.0, 8.0, RING), (12.0, 14.0, RING), hello(18.0)]),
-        (Heard::Reply, 22.0)
-    );
+    let ringing = [(0.0, 2.0, RING), (6.0, 8.0, RING), (12.0, 14.0, RING), hello(18.0)];
+    assert_eq!(play(opening(), &ringing), (Heard::Reply, 22.0));
     assert_eq!(play(opening(), &[(0.3, 2.0, "This call may be recorded."), hello(8.0)]), (Heard::Reply, 12.0));
-    assert_eq!(
-        play(opening(), &[(0.3, 2.0, "Connecting you now."), (3.0, 5.0, RING), hello(11.0)]),
-        (Heard::Reply, 15.0)
-    );
+    let put_through = [(0.3, 2.0, "Connecting you now."), (3.0, 5.0, RING), hello(11.0)];
+    assert_eq!(play(opening(), &put_through), (Heard::Reply, 15.0));
     assert_eq!(play(opening(), &[(0.3, 2.0, "Welcome to Acme."), hello(5.0)]), (Heard::Reply, 9.0));
     assert_eq!(play(opening(), &[]), (Heard::Nothing, 8.02));
 }

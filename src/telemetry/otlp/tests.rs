@@ -7,12 +7,10 @@ use super::*;
 fn read(spans: &[(&str, u64, u64, Value)]) -> Vec<String> {
     let span = |(name, start, end, attributes): &(&str, u64, u64, Value)| {
         let pair = |(key, value): (&String, &Value)| {
-            let kind = if value.is_string() {
-                "stringValue"
-            } else if value.is_boolean() {
-                "boolValue"
-            } else {
-                "doubleValue"
+            let kind = match value {
+                Value::String(_) => "stringValue",
+                Value::Bool(_) => "boolValue",
+                _ => "doubleValue",
             };
             json!({ "key": key, "value": { kind: value } })
         };
@@ -55,20 +53,12 @@ fn pipecats_spans_give_the_parts_that_hold_up_the_reply() {
 fn livekits_spans_are_read_under_their_old_names_and_their_new() {
     for prefix in ["lk", "lk.pii"] {
         let key = |name| format!("{prefix}.{name}");
+        let turn = json!({ key("user_transcript"): "Hi", "lk.transcription_delay": 0.25, "lk.end_of_turn_delay": 0.5 });
+        let tool = json!({ "lk.function_tool.name": "track", "lk.function_tool.is_error": true, key("function_tool.output"): "down" });
         let events = read(&[
-            (
-                "user_turn",
-                2000,
-                3500,
-                json!({ key("user_transcript"): "Hi", "lk.transcription_delay": 0.25, "lk.end_of_turn_delay": 0.5 }),
-            ),
+            ("user_turn", 2000, 3500, turn),
             ("agent_turn", 3300, 5100, json!({ key("response.text"): "Hello" })),
-            (
-                "function_tool",
-                3750,
-                3950,
-                json!({ "lk.function_tool.name": "track", "lk.function_tool.is_error": true, key("function_tool.output"): "down" }),
-            ),
+            ("function_tool", 3750, 3950, tool),
             ("llm_node", 3950, 4850, json!({ key("response.text"): "Hello" })),
             ("tts_node", 4400, 5100, json!({ "lk.response.ttfb": 0.25 })),
             ("agent_speaking", 4800, 5100, json!({})),
