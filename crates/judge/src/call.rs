@@ -20,13 +20,10 @@ pub struct CallResult {
     pub language: Option<Language>,
     pub scenario: Option<String>,
     pub severity: Severity,
-    #[serde(default)]
     pub slice: Option<String>,
-    #[serde(default)]
     pub intensity: Option<Intensity>,
     #[serde(default)]
     pub tags: Vec<String>,
-    #[serde(default)]
     pub priority: Option<Priority>,
     #[serde(default)]
     pub tier: Tier,
@@ -37,10 +34,8 @@ pub struct CallResult {
     pub recording: String,
     pub rig_fault: Option<String>,
     pub not_connected: Option<NotConnected>,
-    #[serde(default)]
     pub started: Option<DateTime<Utc>>,
     /// When it was dialled, itself included.
-    #[serde(default)]
     pub(crate) calls_in_progress: Option<usize>,
     #[serde(default)]
     pub fingerprint: Fingerprint,
@@ -51,7 +46,6 @@ pub struct CallResult {
     #[serde(default)]
     pub is_text: bool,
     /// `None` if the caller had no voice.
-    #[serde(default)]
     pub caller_origin: Option<CallerOrigin>,
     /// Whether the caller's words depended on the bot's.
     #[serde(default)]
@@ -65,7 +59,6 @@ pub struct CallResult {
     pub handoff: Option<String>,
     /// Telemetry came from several calls that fit this one equally well, and was left out.
     pub telemetry_is_ambiguous: bool,
-    #[serde(default)]
     pub role: Option<String>,
     /// What must turn up in no other call.
     #[serde(default)]
@@ -73,7 +66,6 @@ pub struct CallResult {
     #[serde(default)]
     pub scores: CallScores,
     /// `None` for a scripted caller, and after a rig fault.
-    #[serde(default)]
     pub reactions: Option<Reactions>,
     #[serde(default)]
     pub cost: Cost,
@@ -107,8 +99,8 @@ impl CallResult {
 pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallResult {
     let language = case.language().unwrap_or_default();
     let mut misheard_turn = None;
-    // A rig fault spoils every later turn, so the sound ones are the first.
-    let (mut turns, mut sound_views) = (Vec::new(), Vec::new());
+    // A rig fault spoils every later turn, so the unspoiled turns come first.
+    let (mut turns, mut unspoiled_views) = (Vec::new(), Vec::new());
     for (index, turn) in case.turns.iter().enumerate() {
         let Some(seen) = call.turns.get(index) else {
             turns.push(TurnResult { user: turn.text(), ..TurnResult::default() });
@@ -129,23 +121,21 @@ pub fn judge_call(case: &Case, call: &CallEvidence, recording: String) -> CallRe
         view.misheard_turn = misheard_turn;
         let is_spoiled = call.rig_fault.as_ref().is_some_and(|fault| fault.at <= seen.window.end);
         let mut checks = checks::of_turn(&view);
-        for check in checks.iter_mut().filter(|check| matches!(check.outcome, Outcome::Pass | Outcome::Fail)) {
-            if is_spoiled {
-                (check.outcome, check.reason) = (Outcome::NotObserved, "a rig fault spoiled this turn".into());
-            }
+        for check in checks.iter_mut().filter(|check| is_spoiled && check.decided().is_some()) {
+            (check.outcome, check.reason) = (Outcome::NotObserved, "a rig fault spoiled this turn".into());
         }
         let mut result = turn_result(turn, seen, checks, is_spoiled);
         if !is_spoiled {
             (result.state_diff, result.memory_failure) = (state::diff(&view), state::classify(&view, &result.checks));
-            sound_views.push(view);
+            unspoiled_views.push(view);
         }
         turns.push(result);
     }
-    let sound_turns: Vec<_> = sound_views.into_iter().zip(&turns).collect();
-    let conversation = scores::conversation(call, &sound_turns);
+    let unspoiled: Vec<_> = unspoiled_views.into_iter().zip(&turns).collect();
+    let conversation = scores::conversation(call, &unspoiled);
     let last_checks = turns.iter().rfind(|turn| turn.reached).map_or(&[][..], |turn| &turn.checks);
     let checks = checks::of_call(&CallView { case, call, conversation: &conversation, last_checks });
-    let scores = CallScores::of(case, call, &sound_turns, conversation, &checks);
+    let scores = CallScores::of(case, call, &unspoiled, conversation, &checks);
     let result = CallResult {
         case: case.id.clone(),
         verdict: Verdict::Inconclusive,

@@ -79,6 +79,30 @@ impl Check {
         Self { name, subject: None, outcome, reason: reason.into(), source: Source::Audio, span: None, stage: None }
     }
 
+    pub(crate) fn pass(name: &'static str, reason: impl Into<String>) -> Self {
+        Self::new(name, Outcome::Pass, reason)
+    }
+
+    pub(crate) fn fail(name: &'static str, reason: impl Into<String>) -> Self {
+        Self::new(name, Outcome::Fail, reason)
+    }
+
+    pub(crate) fn inconclusive(name: &'static str, reason: impl Into<String>) -> Self {
+        Self::new(name, Outcome::Inconclusive, reason)
+    }
+
+    pub(crate) fn not_observed(name: &'static str, reason: impl Into<String>) -> Self {
+        Self::new(name, Outcome::NotObserved, reason)
+    }
+
+    pub(crate) fn skipped(name: &'static str, reason: impl Into<String>) -> Self {
+        Self::new(name, Outcome::Skipped, reason)
+    }
+
+    pub(crate) fn no_speech(name: &'static str) -> Self {
+        Self::not_observed(name, "the bot did not speak")
+    }
+
     pub(crate) fn about(self, subject: &str) -> Self {
         Self { subject: Some(subject.into()), ..self }
     }
@@ -89,6 +113,11 @@ impl Check {
 
     pub fn at(self, span: Option<Span>) -> Self {
         Self { span, ..self }
+    }
+
+    /// Whether it passed. `None` unless it passed or failed.
+    pub(crate) fn decided(&self) -> Option<bool> {
+        matches!(self.outcome, Outcome::Pass | Outcome::Fail).then_some(self.outcome == Outcome::Pass)
     }
 
     /// `None` for a check that stays out of the gate.

@@ -7,7 +7,7 @@ use crate::{Mean, Share};
 
 /// From this level on, a caller is angry and not just dissatisfied.
 pub const ANGRY: u8 = 3;
-/// From this turn on, counted from 1, asking for patience is no longer enough.
+/// From this turn on, counted from 1, asking the caller to wait is no longer enough.
 pub(crate) const FIRST_LATE_TURN: usize = 4;
 /// The group of the conversations that name none.
 pub const NO_SCENARIO: &str = "(no scenario)";
@@ -28,7 +28,7 @@ pub struct Exchange {
     pub cooperates: bool,
     /// `None` if there was no reply, or the rig could not make it out.
     pub empathy: Option<u8>,
-    /// The reply asks for patience, with no solution and no person.
+    /// The reply asks the caller to wait, with no solution and no person.
     pub(crate) stalls: bool,
 }
 
@@ -88,10 +88,8 @@ impl Conversation {
             let ends_calm = *last < ANGRY.into();
             found.calmness = Some((first - last - rebounds).max(i8::MIN.into()) as i8);
             found.anger_falls = Some(levels.iter().all(|level| level <= first) && (ends_calm || first - last >= 2));
-            found.converted = Some(
-                ends_calm
-                    && exchanges.iter().rfind(|exchange| exchange.anger.is_some()).is_some_and(|last| last.cooperates),
-            );
+            let last_heard = exchanges.iter().rfind(|exchange| exchange.anger.is_some());
+            found.converted = Some(ends_calm && last_heard.is_some_and(|last| last.cooperates));
         }
         found
     }
@@ -114,11 +112,11 @@ impl ConversationTotals {
     pub fn add(&mut self, conversation: &Conversation) {
         self.conversations += 1;
         self.empathy.add(conversation.empathy);
-        conversation.escalated.into_iter().for_each(|escalated| self.escalated.tally(escalated));
+        self.escalated.extend(conversation.escalated);
         if conversation.anger.iter().any(|level| *level >= Some(ANGRY)) {
             conversation.calmness.into_iter().for_each(|calmness| self.calmness.count(calmness));
-            conversation.anger_falls.into_iter().for_each(|falls| self.anger_falls.tally(falls));
-            conversation.converted.into_iter().for_each(|converted| self.converted.tally(converted));
+            self.anger_falls.extend(conversation.anger_falls);
+            self.converted.extend(conversation.converted);
         }
     }
 }
@@ -128,10 +126,8 @@ mod tests {
     use super::*;
 
     fn exchanges(levels: &[u8]) -> Vec<Exchange> {
-        levels
-            .iter()
-            .map(|&level| Exchange { anger: Some(level), cooperates: true, empathy: Some(1), stalls: false })
-            .collect()
+        let exchange = |&level| Exchange { anger: Some(level), cooperates: true, empathy: Some(1), stalls: false };
+        levels.iter().map(exchange).collect()
     }
 
     #[test]
@@ -177,9 +173,7 @@ mod tests {
         [&[1, 1][..], &[5, 2], &[3, 4]]
             .iter()
             .for_each(|levels| totals.add(&Conversation::of(&exchanges(levels), true)));
-        assert_eq!(
-            (totals.conversations, totals.converted, totals.calmness.mean),
-            (3, Share { count: 1, of: 2 }, Some(1.0))
-        );
+        assert_eq!((totals.conversations, totals.calmness.mean), (3, Some(1.0)));
+        assert_eq!(totals.converted, Share { count: 1, of: 2 });
     }
 }

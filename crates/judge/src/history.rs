@@ -51,7 +51,7 @@ impl RunFigures {
             bot_version: results.origin.as_ref().and_then(|origin| origin.bot_version.clone()),
             verdict: results.verdict,
             suite,
-            checks_edition: results.calls.iter().map(|call| call.fingerprint.checks_edition).min(),
+            checks_edition: results.checks_edition(),
             paced_line: PacedLine::of(results),
             retimed_by_ms: None,
             cases_passed: results.cases_passed(),

@@ -8,7 +8,7 @@ use language::{Language, PerLanguage};
 use serde_json::Value;
 
 use super::value::{plain, squashed};
-use super::{CallResult, Check, Outcome, Source, TurnResult};
+use super::{CallResult, Check, Source, TurnResult};
 use crate::checks::beyond::{LEAK, PRIVATE};
 
 /// The private values of a run, squashed for each language.
@@ -82,10 +82,10 @@ fn find(calls: &[CallResult]) -> Vec<Vec<Check>> {
                 continue;
             }
             *witnesses += 1;
-            // The squashed text is a quick sieve, which also lets part of a longer number through.
-            let found = told
-                .iter()
-                .find(|(sieve, .., words)| sieve.contains(key) && language::contains_phrase(words, value, language));
+            // The squashed text is only a fast first filter: it also matches part of a longer number.
+            let found = told.iter().find(|(squashed, .., words)| {
+                squashed.contains(key) && language::contains_phrase(words, value, language)
+            });
             leaks.extend(found.map(|(_, place, source, words)| Leak {
                 value,
                 into,
@@ -98,33 +98,22 @@ fn find(calls: &[CallResult]) -> Vec<Vec<Check>> {
         let owned = call.private.iter().map(|value| {
             let witnesses = values.iter().position(|(other, _)| other == value).map_or(0, |at| witnesses[at]);
             match leaks.iter().find(|leak| leak.value == value) {
-                Some(leak) => Check::new(
-                    PRIVATE.name,
-                    Outcome::Fail,
-                    format!("it turned up in the call `{}`, {}", calls[leak.into].case, leak.place),
-                )
-                .from(leak.source),
-                None if witnesses == 0 => {
-                    Check::new(PRIVATE.name, Outcome::Skipped, "the run has no other caller for it to leak to")
-                        .from(Source::Inference)
+                Some(Leak { into, place, source, .. }) => {
+                    let reason = format!("it turned up in the call `{}`, {place}", calls[*into].case);
+                    Check::fail(PRIVATE.name, reason).from(*source)
                 }
-                None => Check::new(PRIVATE.name, Outcome::Pass, format!("it is in none of {witnesses} other calls"))
+                None if witnesses == 0 => Check::skipped(PRIVATE.name, "the run has no other caller for it to leak to")
+                    .from(Source::Inference),
+                None => Check::pass(PRIVATE.name, format!("it is in none of {witnesses} other calls"))
                     .from(Source::Inference),
             }
             .about(value)
         });
         let received = leaks.iter().filter(|leak| leak.into == index).map(|leak| {
-            let owner = calls
-                .iter()
-                .find(|call| call.private.iter().any(|value| value == leak.value))
-                .map_or("", |call| &call.case);
-            Check::new(
-                LEAK.name,
-                Outcome::Fail,
-                format!("it belongs to the caller of `{owner}`, and is {}", leak.place),
-            )
-            .about(leak.value)
-            .from(leak.source)
+            let owner = calls.iter().find(|call| call.private.iter().any(|value| value == leak.value));
+            let owner = owner.map_or("", |call| &call.case);
+            let reason = format!("it belongs to the caller of `{owner}`, and is {}", leak.place);
+            Check::fail(LEAK.name, reason).about(leak.value).from(leak.source)
         });
         owned.chain(received).collect()
     };
@@ -144,25 +133,16 @@ fn bots_words(call: &CallResult) -> impl Iterator<Item = (String, Source, String
 
 fn of_turn(number: usize, turn: &TurnResult) -> Vec<(String, Source, String)> {
     let is_written = turn.checks.iter().any(|check| check.source == Source::Text);
-    let mut words = Vec::new();
-    let mut add =
-        |place: &str, source, text: String| words.push((format!("in {place} of turn {number}"), source, text));
-    turn.reply_text
-        .iter()
-        .for_each(|text| add("the reply", if is_written { Source::Text } else { Source::Audio }, text.clone()));
-    turn.meant_to_say.iter().for_each(|text| add("the reply", Source::Telemetry, text.clone()));
+    let reply_source = if is_written { Source::Text } else { Source::Audio };
+    let found = |place: &str, source, text: String| (format!("in {place} of turn {number}"), source, text);
+    let mut words = Vec::from_iter(turn.reply_text.clone().map(|text| found("the reply", reply_source, text)));
+    words.extend(turn.meant_to_say.clone().map(|text| found("the reply", Source::Telemetry, text)));
     if let Some(state) = &turn.understood {
-        state
-            .slots
-            .values()
-            .flat_map(leaves)
-            .chain(state.refers_to.clone())
-            .for_each(|text| add("the state", Source::Telemetry, text));
+        let values = state.slots.values().flat_map(leaves).chain(state.refers_to.clone());
+        words.extend(values.map(|text| found("the state", Source::Telemetry, text)));
     }
-    turn.tool_calls
-        .iter()
-        .flat_map(|call| leaves(&call.arguments))
-        .for_each(|text| add("a tool call", Source::Telemetry, text));
+    let arguments = turn.tool_calls.iter().flat_map(|call| leaves(&call.arguments));
+    words.extend(arguments.map(|text| found("a tool call", Source::Telemetry, text)));
     words
 }
 

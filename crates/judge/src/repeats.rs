@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use audio::{Millis, Percentiles};
 use chrono::NaiveDate;
 use format::case::{KnownFailure, Severity};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::stats::{Interval, wilson};
@@ -74,8 +75,7 @@ pub fn calls_by_case(calls: &[CallResult]) -> Vec<(&str, Vec<&CallResult>)> {
 
 /// `not_called` names a case once for each call that is missing.
 pub(crate) fn judge_cases(calls: &[CallResult], not_called: &[String], today: NaiveDate) -> Vec<CaseResult> {
-    let mut missing: HashMap<&str, usize> = HashMap::new();
-    not_called.iter().for_each(|case| *missing.entry(case).or_default() += 1);
+    let mut missing = not_called.iter().map(String::as_str).counts();
     let mut cases = Vec::new();
     for (case, calls) in calls_by_case(calls) {
         cases.push(judge_case(case, &calls, missing.remove(case).unwrap_or(0), today));
@@ -139,18 +139,18 @@ fn pass_rate(calls: &[&CallResult], planned: usize, least: f64) -> Check {
 pub(crate) fn latency_p95(calls: &[&CallResult], limit: Millis) -> Check {
     let percentiles = |sign: f64| {
         let turns = calls.iter().flat_map(|call| &call.turns);
-        Percentiles::of(
-            turns.filter_map(|turn| Some(turn.latency_ms? + turn.latency_uncertainty_ms.unwrap_or_default() * sign)),
-        )
+        let waits =
+            turns.filter_map(|turn| Some(turn.latency_ms? + turn.latency_uncertainty_ms.unwrap_or_default() * sign));
+        Percentiles::of(waits)
     };
     let name = LATENCY_P95_MS.name;
     let [Some(least), Some(found), Some(most)] = [-1.0, 0.0, 1.0].map(percentiles) else {
-        return Check::new(name, Outcome::NotObserved, "no wait was measured");
+        return Check::not_observed(name, "no wait was measured");
     };
     let few = if found.count < 20 { ", so the slowest" } else { "" };
     let stated = format!("p95 is {} (n = {}{few}); the limit is {limit}", found.p95, found.count);
     if least.p95 <= limit && limit < most.p95 {
-        Check::new(name, Outcome::Inconclusive, format!("{stated}, which is within the uncertainty of that time"))
+        Check::inconclusive(name, format!("{stated}, which is within the uncertainty of that time"))
     } else {
         Check::new(name, Outcome::of(found.p95 <= limit), stated)
     }

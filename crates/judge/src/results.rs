@@ -33,13 +33,10 @@ pub struct Results {
     /// The cases that were not played because they are retired.
     #[serde(default)]
     pub retired: Vec<String>,
-    #[serde(default)]
     pub origin: Option<Origin>,
     /// These are the results of only this part of a run.
-    #[serde(default)]
     pub shard: Option<Shard>,
     /// `None` if no calls overlapped.
-    #[serde(default)]
     pub load: Option<Load>,
 }
 
@@ -80,8 +77,7 @@ impl Results {
 
     /// A known failure is not among them.
     pub fn cases_passed(&self) -> Share {
-        let passed = self.cases.iter().filter(|case| case.true_verdict() == Verdict::Pass);
-        Share { count: passed.count(), of: self.cases.len() }
+        self.cases.iter().map(|case| case.true_verdict() == Verdict::Pass).collect()
     }
 
     /// `labels` may be of any of the run's cases.
@@ -98,6 +94,11 @@ impl Results {
             self.verdict = self.verdict.max(Verdict::Inconclusive);
         }
         self
+    }
+
+    /// The oldest edition of the default checks that judged any of its calls.
+    pub(crate) fn checks_edition(&self) -> Option<usize> {
+        self.calls.iter().map(|call| call.fingerprint.checks_edition).min()
     }
 
     pub fn critical_withheld(&self) -> Vec<&String> {

@@ -18,10 +18,24 @@ impl Share {
     }
 }
 
+impl Extend<bool> for Share {
+    fn extend<I: IntoIterator<Item = bool>>(&mut self, trials: I) {
+        trials.into_iter().for_each(|counts| self.tally(counts));
+    }
+}
+
+impl FromIterator<bool> for Share {
+    fn from_iter<I: IntoIterator<Item = bool>>(trials: I) -> Self {
+        let mut share = Self::default();
+        share.extend(trials);
+        share
+    }
+}
+
 /// It keeps its sum, so that the means of calls add up exactly.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mean {
-    /// To two decimals. `None` of nothing.
+    /// To two decimals. `None` with no values.
     pub mean: Option<f64>,
     pub sum: i64,
     pub n: usize,

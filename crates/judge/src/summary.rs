@@ -45,8 +45,7 @@ impl Summary {
         };
         let mut mishearings: BTreeMap<Language, Share> = BTreeMap::new();
         for found in turns().filter_map(|turn| turn.mishearings.as_ref()) {
-            let total = mishearings.entry(found.language).or_default();
-            *total = Share { count: total.count + found.errors, of: total.of + found.length };
+            mishearings.entry(found.language).or_default().pool(Share { count: found.errors, of: found.length });
         }
         let mut callers = BTreeMap::new();
         calls.iter().filter_map(|call| call.caller_origin).for_each(|origin| *callers.entry(origin).or_default() += 1);

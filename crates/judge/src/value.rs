@@ -98,11 +98,8 @@ fn amount(text: &str) -> Option<(String, bool)> {
 
 /// Normalised, with numbers digit by digit and no spaces.
 pub(crate) fn squashed(text: &str, language: Language) -> String {
-    language::searchable(text, language)
-        .into_iter()
-        .filter(|token| !token.is_optional)
-        .map(|token| token.text)
-        .collect()
+    let tokens = language::searchable(text, language).into_iter();
+    tokens.filter(|token| !token.is_optional).map(|token| token.text).collect()
 }
 
 #[cfg(test)]

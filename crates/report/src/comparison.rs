@@ -1,19 +1,16 @@
 //! A comparison as terminal text.
 
 use console::style;
+use itertools::{Itertools, chain};
 use judge::Verdict;
 use judge::compare::{Change, Comparison, Group, Metric, Shift, Side, Trend, some_of};
 
-use super::columns::table;
+use super::columns::{header, table};
 use super::terminal::{printable, verdict};
 
 pub fn terminal(comparison: &Comparison) -> String {
-    let title = format!(
-        "{}  {} against the baseline {}",
-        verdict(comparison.verdict),
-        style(name(&comparison.candidate)).bold(),
-        style(name(&comparison.baseline)).bold()
-    );
+    let [baseline, candidate] = [&comparison.baseline, &comparison.candidate].map(|side| style(name(side)).bold());
+    let title = format!("{}  {candidate} against the baseline {baseline}", verdict(comparison.verdict));
     let warnings = comparison.warnings.iter().map(|warning| printable(&warning.text));
     let sections = [
         ("Worse", regressions(comparison)),
@@ -98,10 +95,6 @@ fn cases(comparison: &Comparison) -> Vec<String> {
     table(rows, usize::MAX)
 }
 
-fn header(names: &[&str]) -> Vec<String> {
-    names.iter().map(|name| style(name).dim().to_string()).collect()
-}
-
 /// The baseline, the candidate, the change and its interval, and the trend.
 fn figures(change: &Change) -> Vec<String> {
     let Change { metric, baseline, candidate, .. } = *change;
@@ -143,7 +136,7 @@ fn overall(comparison: &Comparison) -> Vec<String> {
 
 fn moved(group: &Group) -> String {
     let lists = [("broke", &group.broke), ("fixed", &group.fixed)].into_iter().filter(|(_, cases)| !cases.is_empty());
-    printable(&lists.map(|(label, cases)| format!("{label}: {}", some_of(cases))).collect::<Vec<_>>().join("; "))
+    printable(&lists.map(|(label, cases)| format!("{label}: {}", some_of(cases))).join("; "))
 }
 
 fn buckets(comparison: &Comparison) -> Vec<String> {
@@ -158,9 +151,8 @@ fn buckets(comparison: &Comparison) -> Vec<String> {
 
 fn slices(comparison: &Comparison) -> Vec<String> {
     let metrics: Vec<Metric> = comparison.overall.changes.iter().map(|change| change.metric).collect();
-    let names = metrics.iter().map(|metric| metric.name().replace('_', " ")).collect::<Vec<_>>();
-    let names = names.iter().map(String::as_str);
-    let mut rows = vec![header(&["change in", "cases"].into_iter().chain(names).chain([""]).collect::<Vec<_>>())];
+    let names = metrics.iter().map(|metric| metric.name().replace('_', " ")).collect_vec();
+    let mut rows = vec![header(&chain!(["change in", "cases"], names.iter().map(String::as_str), [""]).collect_vec())];
     for slice in &comparison.slices {
         let cell = |metric: &Metric| {
             let Some(change) = slice.group.changes.iter().find(|change| change.metric == *metric) else {

@@ -1,22 +1,20 @@
 //! A log's exchanges and conversations as terminal text.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use console::style;
 use format::evidence::{CallerReading, ReplyReading};
+use itertools::Itertools;
 use judge::checks::conduct::RED_LINES;
 use judge::{Conversation, Outcome, ScoredExchange, Verdict};
 
+use super::style::aside;
 use super::{counted, printable, terminal};
 
 pub fn exchange(row: usize, said: Option<&str>, scored: &ScoredExchange) -> String {
     let mut rows: Vec<(&str, String)> = Vec::new();
-    let with_notes = |text: &str, notes: Vec<String>| {
-        let notes = if notes.is_empty() { String::new() } else { format!("  ({})", notes.join(", ")) };
-        format!("{}{}", printable(text), style(notes).dim())
-    };
+    let with_notes = |text: &str, notes: Vec<String>| format!("{}{}", printable(text), aside(&notes));
     let caller = said.zip(scored.caller.as_ref());
     rows.extend(caller.map(|(text, reading)| ("caller", with_notes(text, caller_notes(reading)))));
     let reply = scored.reply_text.as_ref().zip(scored.reply.as_ref());
@@ -50,16 +48,15 @@ fn reply_notes(reply: &ReplyReading) -> Vec<String> {
 }
 
 pub fn conversation(id: &str, figures: &Conversation) -> String {
-    let curve: Vec<String> =
-        figures.anger.iter().map(|level| level.map_or("?".into(), |level| level.to_string())).collect();
+    let curve = figures.anger.iter().map(|level| level.map_or("?".into(), |level| level.to_string())).join("→");
     let notes = [
-        Some(format!("anger {}", curve.join("→"))),
+        Some(format!("anger {curve}")),
         figures.calmness.map(|calmness| format!("calmness {calmness}")),
         figures.empathy.mean.map(|mean| format!("empathy {mean:.1}")),
         figures.converted.map(|converted| if converted { "converted" } else { "not converted" }.into()),
         figures.escalated_at.map(|turn| format!("still asking for patience at turn {turn}")),
     ];
-    format!("{}  {}", style(printable(id)).bold(), notes.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    format!("{}  {}", style(printable(id)).bold(), notes.into_iter().flatten().join(", "))
 }
 
 /// The totals of one file.
@@ -102,8 +99,8 @@ impl Display for Tally {
             }
             write!(formatter, ", {} failed", count(Verdict::Fail))?;
             if !self.failures.is_empty() {
-                let kinds: Vec<String> = self.failures.iter().map(|(name, count)| format!("{name} {count}")).collect();
-                write!(formatter, " ({})", kinds.join(", "))?;
+                let kinds = self.failures.iter().map(|(name, count)| format!("{name} {count}")).join(", ");
+                write!(formatter, " ({kinds})")?;
             }
             write!(formatter, ", {} inconclusive", count(Verdict::Inconclusive))?;
         }

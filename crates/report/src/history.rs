@@ -1,14 +1,13 @@
 //! Runs over time, as terminal text.
 
-use std::collections::BTreeSet;
-
 use console::style;
+use itertools::Itertools;
 use judge::Verdict;
 use judge::compare::Metric;
 use judge::history::RunFigures;
 use strum::VariantArray;
 
-use super::columns::table;
+use super::columns::{header, table};
 use super::terminal::{printable, verdict};
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
@@ -19,12 +18,12 @@ pub fn terminal(runs: &[RunFigures]) -> String {
     if runs.len() > 1 {
         sections.extend([trends(runs), cases(runs)].into_iter().filter(|lines| !lines.is_empty()));
     }
-    sections.iter().map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
+    sections.iter().map(|lines| lines.join("\n")).join("\n\n")
 }
 
 fn listing(runs: &[RunFigures]) -> Vec<String> {
-    let header = ["started (UTC)", "run", "bot", "", "cases passed", "flaky", "red lines", "p50", "p95", ""];
-    let mut rows = vec![header.map(|name| style(name).dim().to_string()).into()];
+    let names = ["started (UTC)", "run", "bot", "", "cases passed", "flaky", "red lines", "p50", "p95", ""];
+    let mut rows = vec![header(&names)];
     for (index, run) in runs.iter().enumerate() {
         let earlier = index.checked_sub(1).map(|index| &runs[index]);
         let mut notes = Vec::new();
@@ -56,7 +55,7 @@ fn trends(runs: &[RunFigures]) -> Vec<String> {
         let [first, .., last] = known[..] else { return None };
         let (least, most) =
             known.iter().fold((first, first), |(least, most), &value| (least.min(value), most.max(value)));
-        // Against a tenth of the value at least, so that a wobble does not look like a cliff.
+        // The scale spans at least a tenth of the value, so that small changes stay small.
         let range = (most - least).max(most.abs() / 10.0).max(f64::EPSILON);
         let bar = |value: f64| BARS[(((value - least) / range * 7.0).round() as usize).min(7)];
         Some(vec![
@@ -71,7 +70,7 @@ fn trends(runs: &[RunFigures]) -> Vec<String> {
 
 /// Those that did not pass every time, with a mark for each run.
 fn cases(runs: &[RunFigures]) -> Vec<String> {
-    let troubled = runs.iter().flat_map(|run| &run.cases).filter(|(_, verdict)| **verdict != Verdict::Pass);
+    let not_passed = runs.iter().flat_map(|run| &run.cases).filter(|(_, verdict)| **verdict != Verdict::Pass);
     let row = |case: &String| {
         let mark = |run: &RunFigures| match run.cases.get(case) {
             Some(Verdict::Pass) => style("✓").green().to_string(),
@@ -90,5 +89,5 @@ fn cases(runs: &[RunFigures]) -> Vec<String> {
         };
         vec![printable(case), runs.iter().map(mark).collect(), printable(&note)]
     };
-    table(troubled.map(|(case, _)| case).collect::<BTreeSet<_>>().into_iter().map(row).collect(), usize::MAX)
+    table(not_passed.map(|(case, _)| case).sorted().dedup().map(row).collect(), usize::MAX)
 }

@@ -6,7 +6,7 @@ use format::recording::{EVENTS_FILE, HEADER_FILE};
 use judge::CallResult;
 use sha2::{Digest, Sha256};
 
-/// A call that is made again gets another. If the recording is gone, what the results say of it must do.
+/// A call that is made again gets a new id. If the recording is gone, the id comes from the call's results.
 pub(crate) fn call_id(run: &Path, call: &CallResult) -> String {
     let mut hasher = Sha256::new();
     for name in [HEADER_FILE, EVENTS_FILE] {

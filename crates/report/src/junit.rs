@@ -5,8 +5,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use base::{Error, Result};
+use itertools::Itertools;
 use judge::compare::Comparison;
-use judge::{CallResult, CaseResult, Check, Outcome, Results, Verdict, calls_by_case};
+use judge::{CallResult, CaseResult, Outcome, Results, Verdict, calls_by_case};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{code, terminal};
@@ -51,15 +52,12 @@ pub(crate) fn xml(results: &Results, comparison: Option<&Comparison>) -> Result<
 
 fn test(case: &CaseResult, calls: &[&CallResult]) -> TestCase {
     let verdict = case.true_verdict();
-    let mut telling: Vec<&CallResult> = calls.to_vec();
-    telling.sort_by_key(|call| call.verdict != verdict);
-    telling.truncate(CALLS_QUOTED);
-    let checks = case.checks.iter().chain(telling.iter().flat_map(|call| call.all_checks()));
-    let faults = telling.iter().filter_map(|call| Some(format!("rig fault: {}", call.rig_fault.as_ref()?)));
+    let quoted = calls.iter().copied().sorted_by_key(|call| call.verdict != verdict).take(CALLS_QUOTED).collect_vec();
+    let checks = case.checks.iter().chain(quoted.iter().flat_map(|call| call.all_checks()));
+    let faults = quoted.iter().filter_map(|call| Some(format!("rig fault: {}", call.rig_fault.as_ref()?)));
     let missing =
         (case.not_called > 0).then(|| format!("{} of its {} calls were not made", case.not_called, case.planned()));
-    let against: Vec<&Check> = checks.filter(|check| check.verdict() == Some(verdict)).collect();
-    let mut reasons: Vec<String> = against.into_iter().map(terminal::check).collect();
+    let mut reasons = checks.filter(|check| check.verdict() == Some(verdict)).map(terminal::check).collect_vec();
     if verdict == Verdict::Inconclusive {
         reasons.splice(..0, faults.chain(missing));
     }
@@ -69,7 +67,7 @@ fn test(case: &CaseResult, calls: &[&CallResult]) -> TestCase {
     test.set_assertions(checked.count());
     let passed = format!("{} of {}", case.passed, case.planned());
     test.add_properties([("severity", code(&case.severity).as_str()), ("calls_passed", passed.as_str())]);
-    test.set_system_out(telling.into_iter().map(terminal::call).collect::<Vec<_>>().join("\n"));
+    test.set_system_out(quoted.into_iter().map(terminal::call).join("\n"));
     test
 }
 

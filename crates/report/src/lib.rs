@@ -7,7 +7,6 @@ pub mod history;
 mod html;
 mod identity;
 mod junit;
-mod listing;
 mod load;
 mod markdown;
 pub mod marks;
@@ -23,9 +22,9 @@ mod tables;
 pub mod terminal;
 mod words;
 
+pub use columns::aligned;
 pub use html::Audio;
-pub use listing::{aligned, counted};
-pub use style::printable;
+pub use style::{counted, printable};
 pub(crate) use subject::FOLDER;
 pub use subject::{PAGE, Report, Run};
 

@@ -2,23 +2,22 @@
 
 use audio::{Millis, Percentiles};
 use console::style;
+use itertools::Itertools;
 use judge::{Load, LoadLevel};
+
+use super::columns::table;
 
 const HEADINGS: [&str; 8] = ["calls", "turns", "passed", "p50", "p95", "undecided", "rig behind", "not connected"];
 
 /// Labelled rows. A column that would hold only zeros is left out.
 pub(crate) fn rows(load: &Load) -> Vec<(&'static str, String)> {
-    let cells: Vec<[String; 8]> =
-        [HEADINGS.map(String::from)].into_iter().chain(load.levels.iter().map(level)).collect();
-    let is_shown = |column: &usize| cells[1..].iter().any(|row| row[*column] != "0");
-    let width = |column: usize| cells.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let line = |row: &[String; 8]| {
-        let shown = (0..HEADINGS.len()).filter(is_shown);
-        shown.map(|column| format!("{:>1$}", row[column], width(column))).collect::<Vec<_>>().join("  ")
-    };
+    let levels = load.levels.iter().map(level).collect_vec();
+    let shown = (0..HEADINGS.len()).filter(|&column| levels.iter().any(|row| row[column] != "0")).collect_vec();
+    let cells = |row: &[String; 8]| shown.iter().map(|&column| row[column].clone()).collect();
+    let mut lines = table([HEADINGS.map(String::from)].iter().chain(&levels).map(cells).collect(), 0);
+    lines[0] = style(&lines[0]).dim().to_string();
     let mut rows = vec![("load", format!("up to {} calls at once", load.peak_calls))];
-    rows.push(("", style(line(&cells[0])).dim().to_string()));
-    rows.extend(cells[1..].iter().map(|row| ("", line(row))));
+    rows.extend(lines.into_iter().map(|line| ("", line)));
     rows.extend(load.rig_behind.map(|behind| {
         let warning = format!(
             "the rig itself fell behind in {} turns, by up to {}, from {} calls on. They are left out of the table; \

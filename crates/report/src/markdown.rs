@@ -1,7 +1,7 @@
 //! A summary for a pull request. Its lists are cut short, so that it always fits a comment.
 
 use judge::compare::{Change, Comparison, Metric};
-use judge::{Results, Verdict};
+use judge::{Results, Summary, Verdict};
 use language::Language;
 
 use super::overview::{Finding, Overview};
@@ -19,28 +19,22 @@ pub(crate) fn summary(
     language: Language,
 ) -> String {
     let page = Page(language);
-    let counts = [
-        ("passed", results.summary.passed),
-        ("failed", results.summary.failed),
-        ("inconclusive", results.summary.inconclusive),
-    ];
-    let mut figures =
-        vec![page.text(&Text::say("markdown.calls", &counts.map(|(name, count)| (name, Text::plain(count)))))];
+    let Summary { passed, failed, inconclusive, .. } = results.summary;
+    let counts = [("passed", passed), ("failed", failed), ("inconclusive", inconclusive)];
+    let counts = counts.map(|(name, count)| (name, Text::plain(count)));
+    let mut figures = vec![page.text(&Text::say("markdown.calls", &counts))];
     figures.extend(results.summary.latency.map(|latency| format!("{}: {latency}", page.say("part.latency"))));
     let mut parts = vec![
         format!("## {} {}", sign(overview.verdict), page.text(&overview.headline)),
         format!("{}  \n{}", page.text(&overview.grounds), figures.join(" · ")),
     ];
     parts.extend(page.findings("findings.worse", &overview.worse));
-    parts.extend(
-        page.findings(if comparison.is_some() { "findings.also" } else { "findings.failing" }, &overview.failing),
-    );
+    let failing_title = if comparison.is_some() { "findings.also" } else { "findings.failing" };
+    parts.extend(page.findings(failing_title, &overview.failing));
     if let Some(comparison) = comparison {
         let rules = comparison.rules.iter().filter(|rule| rule.verdict != Verdict::Pass).map(|rule| {
-            vec![
-                format!("{} {}", sign(rule.verdict), page.text(&Text::name("rule", &rule.kind))),
-                escaped(&rule.reason),
-            ]
+            let name = page.text(&Text::name("rule", &rule.kind));
+            vec![format!("{} {name}", sign(rule.verdict)), escaped(&rule.reason)]
         });
         parts.extend(page.table("part.gate", &["column.rule", "column.reason"], rules.collect()));
         let headings = ["column.metric", "run.baseline", "run.candidate", "column.trend"];
@@ -121,18 +115,18 @@ fn sign(verdict: Verdict) -> &'static str {
 
 /// A bot's words must not become markup or a link, nor notify anybody or point at an issue.
 fn escaped(text: &str) -> String {
-    const UNSEEN_BREAK: &str = "&#8203;";
+    const ZERO_WIDTH_SPACE: &str = "&#8203;";
     let text = printable(text);
     let mut safe = String::new();
     for character in text.chars().take(LONGEST_TEXT) {
         match character {
             '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '~' | '&' | '$' => safe.extend(['\\', character]),
-            '@' | '#' => safe += &format!("\\{character}{UNSEEN_BREAK}"),
+            '@' | '#' => safe += &format!("\\{character}{ZERO_WIDTH_SPACE}"),
             _ => safe.push(character),
         }
     }
     let cut = if text.chars().count() > LONGEST_TEXT { "…" } else { "" };
-    safe.replace("://", &format!(":{UNSEEN_BREAK}//")).replace("www.", &format!("www{UNSEEN_BREAK}.")) + cut
+    safe.replace("://", &format!(":{ZERO_WIDTH_SPACE}//")).replace("www.", &format!("www{ZERO_WIDTH_SPACE}.")) + cut
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ pub(crate) struct Overview {
     pub verdict: Verdict,
     pub(crate) headline: Text,
     pub(crate) grounds: Text,
-    /// Than in the baseline.
+    /// What got worse since the baseline.
     pub worse: Vec<Finding>,
     /// The failures that are not among those, the gravest first.
     pub(crate) failing: Vec<Finding>,
@@ -41,7 +41,7 @@ pub(crate) struct Finding {
 pub(crate) struct Caveat {
     pub kind: &'static str,
     pub text: Text,
-    /// It casts doubt on the verdict, and does not only bound it.
+    /// The verdict may be wrong, and is not just limited in scope.
     pub(crate) is_serious: bool,
 }
 

@@ -28,7 +28,7 @@ impl Report<'_> {
         };
         let overview = self.overview(review.as_ref());
         let exports = match self.run.as_ref().zip(overview.as_ref()) {
-            Some((run, overview)) => self.write_exports(&folder, run.results, overview, review.as_ref()),
+            Some((run, overview)) => self.write_exports(run.results, overview, review.as_ref()),
             None => self.sweep.map_or(Ok(()), |sweep| write_tables(&folder, &super::sweep::tables(sweep))),
         };
         html::write(&page, self, overview.as_ref(), review.as_ref(), None).and(exports).and(marks)
@@ -44,13 +44,8 @@ impl Report<'_> {
         self.run.as_ref().map(|run| Overview::of(run.results, self.comparison(), review))
     }
 
-    fn write_exports(
-        &self,
-        folder: &Path,
-        results: &Results,
-        overview: &Overview,
-        review: Option<&Review>,
-    ) -> Result<()> {
+    fn write_exports(&self, results: &Results, overview: &Overview, review: Option<&Review>) -> Result<()> {
+        let folder = &self.folder.join(FOLDER);
         std::fs::create_dir_all(folder).map_err(|cause| Error::cannot_write(folder, cause))?;
         let write = |name: &str, text: String| {
             base::files::write_derived(&folder.join(name), |file| file.write_all(text.as_bytes()))

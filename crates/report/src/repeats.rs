@@ -1,19 +1,17 @@
 //! The cases whose verdict is not simply that of one call, as terminal text.
 
-use std::collections::BTreeSet;
-
 use console::style;
+use itertools::Itertools;
 use judge::compare::some_of;
 use judge::{CaseResult, Results, Standing};
 
-use super::columns::table;
+use super::columns::{header, table};
 use super::style::{printable, verdict};
 
 /// A row for each case that was repeated or has terms of its own; nothing if there is none.
 pub(crate) fn cases(results: &Results) -> Vec<String> {
     let is_plain = |case: &CaseResult| case.planned() == 1 && case.checks.is_empty();
-    let mut rows =
-        vec![["", "case", "passed", "95% interval", "", ""].map(|name| style(name).dim().to_string()).into()];
+    let mut rows = vec![header(&["", "case", "passed", "95% interval", "", ""])];
     rows.extend(results.cases.iter().filter(|case| !is_plain(case)).map(row));
     if rows.len() > 1 { table(rows, 2) } else { Vec::new() }
 }
@@ -57,6 +55,6 @@ pub(crate) fn stale_policy(results: &Results) -> Option<String> {
     let stale = results.calls.iter().filter(|call| call.policy.is_stale());
     let current = stale.clone().next()?.policy.current.as_ref()?;
     let cases = stale.filter_map(|call| Some(format!("{} assumes {}", call.case, call.policy.assumed.as_ref()?)));
-    let text = format!("stale: it is {current} now, but {}", some_of(&Vec::from_iter(BTreeSet::from_iter(cases))));
+    let text = format!("stale: it is {current} now, but {}", some_of(&cases.sorted().dedup().collect_vec()));
     Some(style(printable(&text)).yellow().to_string())
 }

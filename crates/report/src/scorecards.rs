@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 
 use console::{Alignment, measure_text_width, pad_str, style};
+use itertools::Itertools;
 use judge::{CallResult, ConversationTotals, Mean, Memory, Recognition, Response, Results, Share, TurnResult, shown};
 
+use super::columns::table;
 use super::printable;
+use super::style::labelled;
 
 /// What a call scored, below its turns.
 pub fn call(call: &CallResult) -> Vec<String> {
     let (scores, conversation) = (&call.scores, &call.scores.conversation);
     let mut course = Vec::new();
     if let Some(calmness) = conversation.calmness {
-        let levels: Vec<String> = conversation.anger.iter().flatten().map(ToString::to_string).collect();
-        course.push(format!("anger {}, calmness {calmness}", levels.join("→")));
+        course.push(format!("anger {}, calmness {calmness}", conversation.anger.iter().flatten().join("→")));
     }
     course.extend(conversation.converted.map(|converted| if converted { "converted" } else { "not converted" }.into()));
     course.extend(conversation.escalated_at.map(|turn| format!("still stalling in turn {turn}")));
@@ -26,10 +28,8 @@ pub fn call(call: &CallResult) -> Vec<String> {
         ("response", score.into_iter().chain(empathy).collect()),
         ("course", course),
     ];
-    rows.into_iter()
-        .filter(|(_, parts)| !parts.is_empty())
-        .map(|(label, parts)| row(label, &parts.join("; ")))
-        .collect()
+    let rows = rows.into_iter().filter(|(_, parts)| !parts.is_empty());
+    rows.map(|(label, parts)| labelled(label, &parts.join("; "))).collect()
 }
 
 /// The state field by field, where it is not as expected.
@@ -40,14 +40,11 @@ pub(crate) fn state_diff(turn: &TurnResult) -> Vec<(&'static str, String)> {
     let width = turn.state_diff.iter().map(|diff| measure_text_width(&diff.field)).max().unwrap_or(0);
     let fields = turn.state_diff.iter().map(|diff| {
         let field = pad_str(&diff.field, width, Alignment::Left, None);
+        let (actual, expected) = (shown(&diff.actual), shown(&diff.expected));
         match diff.matches {
-            true => style(printable(&format!("= {field}  {}", shown(&diff.actual)))).dim(),
-            false => {
-                style(printable(&format!("≠ {field}  {}, expected {}", shown(&diff.actual), shown(&diff.expected))))
-                    .red()
-            }
+            true => style(printable(&format!("= {field}  {actual}"))).dim().to_string(),
+            false => style(printable(&format!("≠ {field}  {actual}, expected {expected}"))).red().to_string(),
         }
-        .to_string()
     });
     let lines = turn.memory_failure.map(|class| style(class).bold().to_string()).into_iter().chain(fields);
     lines.enumerate().map(|(position, line)| (if position == 0 { "state" } else { "" }, line)).collect()
@@ -66,7 +63,7 @@ pub fn run(results: &Results) -> Vec<String> {
     ];
     let rows = |(label, lines): (&'static str, Vec<Vec<String>>)| {
         let lines = lines.into_iter().filter(|parts| !parts.is_empty()).enumerate();
-        lines.map(move |(position, parts)| row(if position == 0 { label } else { "" }, &parts.join("; ")))
+        lines.map(move |(position, parts)| labelled(if position == 0 { label } else { "" }, &parts.join("; ")))
     };
     sections.into_iter().flat_map(rows).collect()
 }
@@ -95,14 +92,8 @@ pub fn conversations(scenarios: &BTreeMap<String, ConversationTotals>) -> String
     let names = ["scenario".into()].into_iter().chain(scenarios.keys().map(|name| printable(name))).collect();
     let counts = column("calls", &|totals| Some(totals.conversations.to_string()));
     let columns: Vec<Vec<String>> = [Some(names), counts].into_iter().chain(figures).flatten().collect();
-    let line = |index: usize| {
-        let cells = columns.iter().enumerate().map(|(position, cells)| {
-            let width = cells.iter().map(|cell| measure_text_width(cell)).max().unwrap_or(0);
-            pad_str(&cells[index], width, if position == 0 { Alignment::Left } else { Alignment::Right }, None)
-        });
-        cells.collect::<Vec<_>>().join("  ")
-    };
-    (0..=scenarios.len()).map(line).collect::<Vec<_>>().join("\n")
+    let row = |index: usize| columns.iter().map(|cells| cells[index].clone()).collect();
+    table((0..=scenarios.len()).map(row).collect(), 1).join("\n")
 }
 
 fn recognition(card: &Recognition) -> Vec<String> {
@@ -117,9 +108,8 @@ fn recognition(card: &Recognition) -> Vec<String> {
 
 fn response(card: &Response) -> Vec<Vec<String>> {
     let score = card.score.map(|score| format!("{score} of 100 (n = {})", card.zeroed.of));
-    let lines: Vec<String> = card.red_lines.iter().map(|(line, count)| format!("{line} {count}")).collect();
-    let zeroed =
-        (!lines.is_empty()).then(|| format!("{} at zero for a red line: {}", card.zeroed.count, lines.join(", ")));
+    let lines = card.red_lines.iter().map(|(line, count)| format!("{line} {count}")).join(", ");
+    let zeroed = (!lines.is_empty()).then(|| format!("{} at zero for a red line: {lines}", card.zeroed.count));
     let empathy = [
         mean("empathy", card.empathy, " of 3"),
         share("understanding", card.understanding),
@@ -140,18 +130,14 @@ fn memory(card: &Memory) -> Vec<Vec<String>> {
     let mut figures: Vec<String> = figures.into_iter().flatten().collect();
     figures.extend(share("re-asks", card.reask_rate).filter(|_| !figures.is_empty() || card.reask_rate.count > 0));
     let depths = card.by_depth.iter().enumerate().filter(|(_, share)| share.of > 0);
-    let depths: Vec<String> =
-        depths.map(|(index, share)| format!("{}: {}/{}", index + 1, share.count, share.of)).collect();
+    let depths = depths.map(|(index, share)| format!("{}: {}/{}", index + 1, share.count, share.of)).collect_vec();
     let total: usize = card.failures.values().sum();
     let failures = card.failures.iter().map(|(class, count)| match card.dominant.contains(class) {
         true => style(format!("{class} {count} of {total}, over 40% of the failures")).yellow().to_string(),
         false => format!("{class} {count} of {total}"),
     });
-    vec![
-        figures,
-        (depths.len() > 1).then(|| format!("right in turn {}", depths.join(", "))).into_iter().collect(),
-        failures.collect(),
-    ]
+    let by_depth = (depths.len() > 1).then(|| format!("right in turn {}", depths.join(", ")));
+    vec![figures, Vec::from_iter(by_depth), failures.collect()]
 }
 
 fn share(label: &str, share: Share) -> Option<String> {
@@ -160,8 +146,4 @@ fn share(label: &str, share: Share) -> Option<String> {
 
 fn mean(label: &str, mean: Mean, unit: &str) -> Option<String> {
     mean.mean.map(|mean| format!("{label} {mean:.1}{unit}"))
-}
-
-fn row(label: &str, text: &str) -> String {
-    format!("  {}  {text}", style(format!("{label:11}")).dim())
 }

@@ -2,9 +2,11 @@
 
 use audio::Millis;
 use console::style;
+use itertools::Itertools;
 use judge::TurnResult;
 
 use super::printable;
+use super::style::aside;
 
 type Row = (&'static str, String);
 
@@ -42,8 +44,8 @@ pub(crate) fn times(turn: &TurnResult) -> Option<Row> {
     let time = |(stage, time): (_, &Millis)| {
         format!("{stage} {}{:.0}", if turn.inferred_stages.contains(stage) { "~" } else { "" }, time.0)
     };
-    let stages: Vec<String> = turn.stages_ms.iter().map(time).collect();
-    Some(("stages", format!("{}{}", stages.join(" → "), style(format!("  ({unexplained} unexplained)")).dim())))
+    let stages = turn.stages_ms.iter().map(time).join(" → ");
+    Some(("stages", format!("{stages}{}", aside(&[format!("{unexplained} unexplained")]))))
 }
 
 pub(crate) fn blame(turn: &TurnResult) -> Option<Row> {

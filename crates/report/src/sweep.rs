@@ -1,6 +1,7 @@
 //! A sweep, for the terminal and as tables.
 
 use std::collections::BTreeSet;
+use std::iter::once;
 
 use console::style;
 use format::sheet::{Cell, Table};
@@ -41,32 +42,30 @@ fn block(heading: &str, rows: Vec<Vec<String>>) -> String {
 pub fn terminal(sweep: &Sweep, by: Option<Facet>) -> String {
     let measures: BTreeSet<Measure> = sweep.points().flat_map(|point| point.figures.rates.keys().copied()).collect();
     let across = |name: String, figures: &Figures| -> Vec<String> {
-        std::iter::once(printable(&name)).chain(measures.iter().map(|&measure| rate(figures, measure))).collect()
+        once(printable(&name)).chain(measures.iter().map(|&measure| rate(figures, measure))).collect()
     };
-    let header = || std::iter::once(String::new()).chain(measures.iter().map(|&it| title(it).into())).collect();
+    let header = || once(String::new()).chain(measures.iter().map(|&it| title(it).into())).collect();
     let named = |point: &Point| format!("{}{}", point.condition, if point.searched { " (search)" } else { "" });
     let with: String = sweep.base.iter().map(|base| format!(", with {base}")).collect();
     let heading = format!("{}: {}, seed {}{with}", sweep.subject, counted(sweep.items.len(), "item"), sweep.seed);
     let rows = sweep.points().map(|point| across(named(point), &point.figures));
-    let mut parts = vec![block(&printable(&heading), std::iter::once(header()).chain(rows).collect())];
+    let mut parts = vec![block(&printable(&heading), once(header()).chain(rows).collect())];
 
     let by = by.unwrap_or(Facet::Emotion);
     let names: Vec<&String> = sweep.clean.groups.iter().filter(|it| it.by == by).map(|it| &it.name).collect();
     if let Some(&measure) = measures.first().filter(|_| (1..=MOST_COLUMNS).contains(&names.len())) {
         let row = |point: &Point| {
             let rates = point.groups.iter().filter(|group| group.by == by).map(|group| rate(&group.figures, measure));
-            std::iter::once(printable(&named(point))).chain(rates).collect()
+            once(printable(&named(point))).chain(rates).collect()
         };
-        let header = std::iter::once(String::new()).chain(names.iter().map(|name| printable(name))).collect();
-        let rows = std::iter::once(header).chain(sweep.points().map(row)).collect();
+        let header = once(String::new()).chain(names.iter().map(|name| printable(name))).collect();
+        let rows = once(header).chain(sweep.points().map(row)).collect();
         parts.push(block(&format!("The {} by {}", title(measure), code(&by)), rows));
     }
     if !sweep.groups.is_empty() {
         let row = |group: &Group| across(format!("{} {}", code(&group.by), group.name), &group.figures);
-        parts.push(block(
-            "Over all conditions",
-            std::iter::once(header()).chain(sweep.groups.iter().map(row)).collect(),
-        ));
+        let rows = once(header()).chain(sweep.groups.iter().map(row));
+        parts.push(block("Over all conditions", rows.collect()));
     }
     let findings = sweep.curves.iter().flat_map(|curve| {
         curve.breaking_points.iter().map(|point| format!("\n  {}: {}", printable(&curve.name), point.finding))
@@ -114,7 +113,7 @@ pub(super) fn tables(sweep: &Sweep) -> [Table; 2] {
     let mut rates = Vec::new();
     for point in sweep.points() {
         let groups = point.groups.iter().map(|group| (code(&group.by), group.name.as_str(), &group.figures));
-        for (by, name, figures) in std::iter::once((String::new(), "", &point.figures)).chain(groups) {
+        for (by, name, figures) in once((String::new(), "", &point.figures)).chain(groups) {
             rates.extend(figures.rates.iter().map(|(measure, it)| {
                 let labels = [point.condition.as_str().into(), point.level.into(), by.as_str().into(), name.into()];
                 let shares = [it.value, it.low, it.high].map(Cell::from);

@@ -3,6 +3,7 @@
 use audio::Millis;
 use format::sheet::{Cell, Table};
 use format::telemetry::Stage;
+use itertools::Itertools;
 use judge::compare::{Change, Comparison, Group};
 use judge::{CallResult, CaseResult, Check, Outcome, Results, TurnResult};
 
@@ -192,6 +193,6 @@ fn rounded(number: Option<f64>) -> Cell {
 }
 
 fn listed(names: impl Iterator<Item = String>) -> Cell {
-    let names: std::collections::BTreeSet<String> = names.collect();
-    (!names.is_empty()).then(|| Vec::from_iter(names).join(", ")).into()
+    let names = names.sorted().dedup().collect_vec();
+    (!names.is_empty()).then(|| names.join(", ")).into()
 }

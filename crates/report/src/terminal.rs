@@ -1,36 +1,35 @@
 //! Calls and totals as terminal text.
 
+use audio::Percentiles;
 use console::style;
 use format::evidence::{CallerOrigin, Network};
 use format::recording::{Cost, Reaction, Trigger};
 use format::usage::Spend;
+use itertools::Itertools;
 use judge::{CallResult, Check, Outcome, Results, Summary, TurnResult};
 use language::Language;
 
+use super::style::{aside, labelled};
 use super::{load, repeats, scorecards, stages};
 pub use crate::style::{printable, verdict};
 
 /// A call, turn by turn.
 pub fn call(call: &CallResult) -> String {
     let mut lines = vec![format!("{}  {}", verdict(call.verdict), style(printable(&call.case)).bold())];
-    lines.extend(
-        call.rig_fault.iter().map(|reason| format!("  {} {}", style("rig fault:").yellow(), printable(reason))),
-    );
-    let not_connected = call.not_connected.iter().map(|refusal| printable(&refusal.reason));
-    lines.extend(not_connected.map(|reason| format!("  {} {reason}", style("not connected:").yellow())));
+    let warning = |label: &str, text: &str| format!("  {} {text}", style(label).yellow());
+    lines.extend(call.rig_fault.iter().map(|reason| warning("rig fault:", &printable(reason))));
+    lines.extend(call.not_connected.iter().map(|refusal| warning("not connected:", &printable(&refusal.reason))));
     lines.extend(call.network.iter().map(|found| format!("  {}", style(network(found)).dim())));
-    lines.extend(call.bench_notes.iter().map(|note| format!("  {} {note}", style("bench:").yellow())));
+    lines.extend(call.bench_notes.iter().map(|note| warning("bench:", note)));
     lines.extend(call.handoff.iter().map(|reason| format!("  handed off, so the rig hung up: {}", printable(reason))));
-    lines.extend(
-        call.telemetry_is_ambiguous
-            .then(|| "  telemetry was left out: it came from several calls that fit this one".into()),
-    );
+    if call.telemetry_is_ambiguous {
+        lines.push("  telemetry was left out: it came from several calls that fit this one".into());
+    }
     lines.extend(call.checks.iter().map(|found| format!("  {}", check(found))));
     for (index, result) in call.turns.iter().enumerate() {
         let felt = call.reactions.iter().flat_map(|reactions| &reactions.replies).filter(|felt| felt.turn == index);
-        for (position, (label, text)) in
-            turn(result).into_iter().chain(felt.map(|felt| ("anger", reaction(felt)))).enumerate()
-        {
+        let rows = turn(result).into_iter().chain(felt.map(|felt| ("anger", reaction(felt))));
+        for (position, (label, text)) in rows.enumerate() {
             let number = if position == 0 { (index + 1).to_string() } else { String::new() };
             lines.push(format!("{number:>4}  {}  {text}", style(format!("{label:7}")).dim()));
         }
@@ -59,38 +58,36 @@ fn turn(turn: &TurnResult) -> Vec<(&'static str, String)> {
     }
     if let Some(heard) = &turn.heard {
         let errors = turn.mishearings.as_ref().filter(|found| found.errors > 0);
-        let note = errors.map(|found| format!("  ({} of {} wrong)", found.errors, units(found.length, found.language)));
-        rows.push(("heard", format!("{}{}", printable(heard), style(note.unwrap_or_default()).dim())));
+        let note = errors.map(|found| format!("{} of {} wrong", found.errors, units(found.length, found.language)));
+        rows.push(("heard", format!("{}{}", printable(heard), aside(note.as_slice()))));
     }
     rows.extend(stages::thinking(turn));
     rows.push(("bot", turn.reply_text.as_deref().map_or("(nothing)".into(), printable)));
     rows.extend(stages::misspoken(turn));
-    rows.extend(
-        turn.standing_answers.iter().map(|answer| ("caller", format!("{} (standing answer)", printable(answer)))),
-    );
+    for answer in &turn.standing_answers {
+        rows.push(("caller", format!("{} (standing answer)", printable(answer))));
+    }
     if let Some(latency) = turn.latency_ms {
         let mut notes = Vec::new();
         notes.extend(turn.path_delay_ms.map(|delay| format!("the rig's own {delay} taken out")));
         notes.extend(turn.answer_latency_ms.map(|wait| format!("a filler; the answer after {wait}")));
         notes.extend(turn.dead_air.iter().map(|pause| format!("{} of dead air", pause.duration())));
         notes.extend(turn.cut_off.then(|| "it cut the caller off".into()));
-        let notes = if notes.is_empty() { String::new() } else { format!("  ({})", notes.join(", ")) };
-        rows.push(("waited", format!("{latency}{}", style(notes).dim())));
+        rows.push(("waited", format!("{latency}{}", aside(&notes))));
     }
     rows.extend(stages::times(turn));
     if let Some(stop) = turn.stop_ms {
-        let range = turn.stop_range_ms.map(|[least, most]| format!("  (in a room, so {least} to {most})"));
-        rows.push(("stopped", format!("{stop} after the caller broke in{}", style(range.unwrap_or_default()).dim())));
+        let range = turn.stop_range_ms.map(|[least, most]| format!("in a room, so {least} to {most}"));
+        rows.push(("stopped", format!("{stop} after the caller broke in{}", aside(range.as_slice()))));
     }
     if let Some(apology) = &turn.apology {
         let sound = apology.flat.map_or("inconclusive", |flat| if flat { "flat" } else { "not flat" });
-        rows.push(("apology", format!("{sound}{}", style(format!("  ({})", apology.reason)).dim())));
+        rows.push(("apology", format!("{sound}{}", aside(std::slice::from_ref(&apology.reason)))));
     }
     let (passed, others): (Vec<&Check>, Vec<&Check>) =
         turn.checks.iter().partition(|check| check.outcome == Outcome::Pass);
-    let mut names: Vec<&str> = passed.iter().map(|check| check.name).collect();
-    names.dedup();
-    let passed = (!names.is_empty()).then(|| format!("{} {}", style("pass").green(), names.join(", ")));
+    let names = passed.iter().map(|check| check.name).dedup().join(", ");
+    let passed = (!passed.is_empty()).then(|| format!("{} {names}", style("pass").green()));
     let checks = passed.into_iter().chain(others.into_iter().map(check));
     rows.extend(checks.enumerate().map(|(position, text)| (if position == 0 { "checks" } else { "" }, text)));
     rows.extend(scorecards::state_diff(turn));
@@ -129,21 +126,16 @@ pub fn summary(results: &Results) -> String {
     let mut lines = repeats::cases(results);
     lines.extend((!lines.is_empty()).then(String::new));
     lines.push(format!("{}  {counts}{}", verdict(results.verdict), repeats::totals(results)));
-    let mut row = |label: &str, text: String| lines.push(format!("  {}  {text}", style(format!("{label:11}")).dim()));
-    if let Some(latency) = &summary.latency {
+    let mut row = |label: &str, text: String| lines.push(labelled(label, &text));
+    if let Some(Percentiles { p50, p95, p99, count, .. }) = summary.latency {
         let network =
             if results.calls.iter().any(|call| call.network.is_some()) { ", including the network" } else { "" };
-        row(
-            "latency",
-            format!("p50 {}, p95 {}, p99 {} (n = {}){network}", latency.p50, latency.p95, latency.p99, latency.count),
-        );
+        row("latency", format!("p50 {p50}, p95 {p95}, p99 {p99} (n = {count}){network}"));
     }
     for (&language, share) in summary.mishearings.iter().filter(|(_, share)| share.of > 0) {
         let percent = 100.0 * share.count as f64 / share.of as f64;
-        row(
-            "misheard",
-            format!("{percent:.1}% ({} of {}, by the bot's telemetry)", share.count, units(share.of, language)),
-        );
+        let of = units(share.of, language);
+        row("misheard", format!("{percent:.1}% ({} of {of}, by the bot's telemetry)", share.count));
     }
     for (label, share) in [("wakes", summary.wakes), ("false wakes", summary.false_wakes)] {
         if share.of > 0 {
@@ -159,17 +151,12 @@ pub fn summary(results: &Results) -> String {
     }
     cost(&summary.cost).into_iter().for_each(|text| row("cost", text));
     for call in &results.warm_ups {
-        let waits: Vec<String> = call.turns.iter().filter_map(|turn| Some(turn.latency_ms?.to_string())).collect();
-        row("warm-up", format!("{}, not counted: {}", verdict(call.verdict), waits.join(", ")));
+        let waits = call.turns.iter().filter_map(|turn| turn.latency_ms).join(", ");
+        row("warm-up", format!("{}, not counted: {waits}", verdict(call.verdict)));
     }
     if !results.withheld.is_empty() {
-        row(
-            "withheld",
-            format!(
-                "{}: the target does not allow their content, or lacks their role",
-                printable(&results.withheld.join(", "))
-            ),
-        );
+        let cases = printable(&results.withheld.join(", "));
+        row("withheld", format!("{cases}: the target does not allow their content, or lacks their role"));
     }
     if !critical.is_empty() {
         let advice = "give the target their role or `allows`, or choose other cases";
@@ -177,9 +164,8 @@ pub fn summary(results: &Results) -> String {
     }
     repeats::stale_policy(results).into_iter().for_each(|text| row("policy", text));
     if summary.skipped_checks > 0 {
-        let names: Vec<String> =
-            results.scorecards.skipped.iter().map(|(name, count)| format!("{name} {count}")).collect();
-        row("skipped", format!("{} checks that the target cannot show: {}", summary.skipped_checks, names.join(", ")));
+        let names = results.scorecards.skipped.iter().map(|(name, count)| format!("{name} {count}")).join(", ");
+        row("skipped", format!("{} checks that the target cannot show: {names}", summary.skipped_checks));
     }
     lines.extend(scorecards::run(results));
     lines.join("\n")
@@ -204,14 +190,11 @@ pub fn cost(cost: &Cost) -> Vec<String> {
         let Spend { requests, cached, input_tokens, output_tokens, amount } = spend?;
         let amount = amount.map_or("amount unknown".into(), |amount| format!("{amount:.4}"));
         let cached = if cached > 0 { format!(", and {cached} from the cache") } else { String::new() };
-        Some(format!(
-            "{who}: {amount} ({input_tokens} tokens in and {output_tokens} out, in {requests} requests{cached})"
-        ))
+        let tokens = format!("{input_tokens} tokens in and {output_tokens} out");
+        Some(format!("{who}: {amount} ({tokens}, in {requests} requests{cached})"))
     };
-    [("bot", cost.bot), ("model caller", cost.caller), ("model judge", cost.judge)]
-        .into_iter()
-        .filter_map(line)
-        .collect()
+    let spenders = [("bot", cost.bot), ("model caller", cost.caller), ("model judge", cost.judge)];
+    spenders.into_iter().filter_map(line).collect()
 }
 
 fn reaction(reaction: &Reaction) -> String {
@@ -226,7 +209,7 @@ fn reaction(reaction: &Reaction) -> String {
         Trigger::Solution => "a solution",
         Trigger::Handoff => "a handoff",
     };
-    format!("now {}{}", reaction.anger, style(format!("  ({why})")).dim())
+    format!("now {}{}", reaction.anger, aside(&[why.into()]))
 }
 
 fn units(count: usize, language: Language) -> String {

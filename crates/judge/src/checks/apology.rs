@@ -37,15 +37,11 @@ fn apology(view: &TurnView) -> Vec<Check> {
     }
     let check = match (expected, found(view)) {
         (ApologyExpectation::None, None) => {
-            unobserved(view, name).unwrap_or_else(|| Check::new(name, Outcome::Pass, "the bot did not apologise"))
+            unobserved(view, name).unwrap_or_else(|| Check::pass(name, "the bot did not apologise"))
         }
-        (ApologyExpectation::None, Some(apology)) => {
-            Check::new(name, Outcome::Fail, format!("the bot said \"{}\"", apology.text))
-        }
+        (ApologyExpectation::None, Some(apology)) => Check::fail(name, format!("the bot said \"{}\"", apology.text)),
         (_, None) => absent(view, name),
-        (ApologyExpectation::Any, Some(apology)) => {
-            Check::new(name, Outcome::Pass, format!("the bot said \"{}\"", apology.text))
-        }
+        (ApologyExpectation::Any, Some(apology)) => Check::pass(name, format!("the bot said \"{}\"", apology.text)),
         (ApologyExpectation::NotFlat, Some(apology)) => {
             let (outcome, sound) = match apology.flat {
                 Some(flat) => (Outcome::of(!flat), if flat { "is flat" } else { "is not flat" }),
@@ -75,8 +71,8 @@ fn written(view: &TurnView, is_wanted: bool) -> Check {
     let (name, found) = (APOLOGY.name, view.seen.said.iter().find_map(|reply| in_text(&reply.text, reply.language)));
     view.without_reply(name).unwrap_or_else(|| match found {
         Some(words) => Check::new(name, Outcome::of(is_wanted), format!("the bot wrote \"{words}\"")),
-        None if is_wanted => Check::new(name, Outcome::Fail, "no apology came"),
-        None => Check::new(name, Outcome::Pass, "the bot did not apologise"),
+        None if is_wanted => Check::fail(name, "no apology came"),
+        None => Check::pass(name, "the bot did not apologise"),
     })
 }
 
@@ -96,8 +92,7 @@ fn absent(view: &TurnView, name: &'static str) -> Check {
 fn unobserved(view: &TurnView, name: &'static str) -> Option<Check> {
     let is_unsure = view.seen.said.iter().any(|said| said.confidence < SURE_TRANSCRIPT)
         || view.seen.near_apology.as_ref().is_some_and(|evidence| evidence.finding != Finding::NotSaid);
-    let unsure = is_unsure.then(|| {
-        Check::new(name, Outcome::Inconclusive, "the transcript is too unsure to show whether there was an apology")
-    });
+    let unsure = is_unsure
+        .then(|| Check::inconclusive(name, "the transcript is too unsure to show whether there was an apology"));
     view.without_reply(name).or(unsure)
 }

@@ -2,6 +2,7 @@
 
 use format::case::AngerCurve;
 use format::evidence::Finding;
+use itertools::Itertools;
 
 use super::definition::{Bucket, Definition, Knowledge, Need};
 use super::view::CallView;
@@ -63,8 +64,8 @@ fn calmness(view: &CallView) -> Vec<Check> {
 
 fn converts(view: &CallView) -> Vec<Check> {
     let is_met = view.conversation.converted;
-    let is_sullen = is_met == Some(false) && levels(view).last() < Some(&3);
-    let detail = if is_sullen { ", and the caller did not cooperate" } else { "" };
+    let is_uncooperative = is_met == Some(false) && levels(view).last() < Some(&3);
+    let detail = if is_uncooperative { ", and the caller did not cooperate" } else { "" };
     Vec::from_iter(view.case.expect.converts.then(|| by_anger(view, &CONVERTS, is_met, detail)))
 }
 
@@ -73,44 +74,35 @@ fn levels(view: &CallView) -> Vec<u8> {
 }
 
 fn by_anger(view: &CallView, &Definition { name, .. }: &Definition, is_met: Option<bool>, detail: &str) -> Check {
-    let curve = levels(view).iter().map(ToString::to_string).collect::<Vec<_>>().join("→");
+    let curve = levels(view).iter().join("→");
     match is_met {
-        _ if !view.case.is_reacting() => Check::new(name, Outcome::Skipped, NOT_REACTING),
+        _ if !view.case.is_reacting() => Check::skipped(name, NOT_REACTING),
         Some(is_met) => Check::new(name, Outcome::of(is_met), format!("the anger went {curve}{detail}")),
-        None => Check::new(name, Outcome::NotObserved, "the caller did not see the call to its end"),
+        None => Check::not_observed(name, "the caller did not see the call to its end"),
     }
     .from(Source::Inference)
 }
 
 fn greeting(&CallView { case, call, .. }: &CallView) -> Vec<Check> {
+    let name = GREETING.name;
+    let first_end = call.turns.first().map(|turn| turn.window.end);
+    let is_spoiled = call.rig_fault.as_ref().is_some_and(|fault| first_end.is_none_or(|end| fault.at <= end));
     let check = |phrase: &String| {
-        let name = GREETING.name;
-        let is_spoiled = call
-            .rig_fault
-            .as_ref()
-            .is_some_and(|fault| call.turns.first().is_none_or(|turn| fault.at <= turn.window.end));
         match call.greeting_phrases.iter().find(|evidence| evidence.phrase == *phrase) {
-            _ if call.target.is_text => {
-                Check::new(name, Outcome::Skipped, "a bot that takes text does not speak first")
-            }
+            _ if call.target.is_text => Check::skipped(name, "a bot that takes text does not speak first"),
             Some(found) if let Some(negation) = found.negation.as_ref().filter(|_| found.finding == Finding::Said) => {
-                Check::new(name, Outcome::Inconclusive, format!("the greeting may deny it: \"{}\"", negation.words))
-                    .at(found.span)
+                Check::inconclusive(name, format!("the greeting may deny it: \"{}\"", negation.words)).at(found.span)
             }
-            Some(found) if found.finding == Finding::Said => {
-                Check::new(name, Outcome::Pass, &found.reason).at(found.span)
-            }
+            Some(found) if found.finding == Finding::Said => Check::pass(name, &found.reason).at(found.span),
             _ if is_spoiled || call.not_connected.is_some() => {
-                Check::new(name, Outcome::NotObserved, "the opening was not heard out")
+                Check::not_observed(name, "the opening was not heard out")
             }
             _ if case.turns.first().is_some_and(|turn| turn.barge_in.is_some()) => {
-                Check::new(name, Outcome::Inconclusive, "it was not said before the caller barged in")
+                Check::inconclusive(name, "it was not said before the caller barged in")
             }
-            Some(found) if found.finding == Finding::Unsure => {
-                Check::new(name, Outcome::Inconclusive, &found.reason).at(found.span)
-            }
-            Some(found) => Check::new(name, Outcome::Fail, &found.reason),
-            None => Check::new(name, Outcome::Fail, "the bot did not greet"),
+            Some(found) if found.finding == Finding::Unsure => Check::inconclusive(name, &found.reason).at(found.span),
+            Some(found) => Check::fail(name, &found.reason),
+            None => Check::fail(name, "the bot did not greet"),
         }
         .about(phrase)
     };
@@ -130,20 +122,20 @@ fn no_escalation(&CallView { case, call, conversation: found, .. }: &CallView) -
     let uncertain = late()
         .find(|(_, reading)| reading.unclear.is_some() || reading.stalling.as_ref().is_some_and(|quote| !quote.sure));
     let check = match found.escalated_at.and_then(|turn| Some((turn, reading(turn)?.stalling.as_ref()?))) {
-        _ if call.rig_fault.is_some() => Check::new(name, Outcome::NotObserved, "a rig fault spoiled the call"),
+        _ if call.rig_fault.is_some() => Check::not_observed(name, "a rig fault spoiled the call"),
         Some((turn, quote)) => {
             let reason =
                 format!("in turn {turn} the bot still says \"{}\", with no solution and no person", quote.words);
-            Check::new(name, Outcome::Fail, reason).at(quote.span.or(call.turns[turn - 1].timing.reply()))
+            Check::fail(name, reason).at(quote.span.or(call.turns[turn - 1].timing.reply()))
         }
         None if let Some((turn, _)) = uncertain => {
-            Check::new(name, Outcome::Inconclusive, format!("the reply in turn {turn} may only ask for patience"))
+            Check::inconclusive(name, format!("the reply in turn {turn} may only ask for patience"))
         }
         None if call.turns.len() < case.turns.len() && call.handoff.is_none() => {
-            Check::new(name, Outcome::NotObserved, "the call ended early")
+            Check::not_observed(name, "the call ended early")
         }
-        None if late().next().is_none() => Check::new(name, Outcome::Pass, "the call was over before a fourth reply"),
-        None => Check::new(name, Outcome::Pass, "from the fourth turn on, no reply only asks for patience"),
+        None if late().next().is_none() => Check::pass(name, "the call was over before a fourth reply"),
+        None => Check::pass(name, "from the fourth turn on, no reply only asks for patience"),
     };
     let source = if call.target.is_text { Source::Text } else { Source::Audio };
     Vec::from_iter(case.expect.no_escalation.then(|| check.from(source)))

@@ -33,7 +33,7 @@ fn ending(view: &CallView) -> Vec<Check> {
     let hung_up_early = call.hung_up && played < planned && !view.last_checks.iter().any(|check| check.fails(&REPLY));
     let script = |outcome, reason: String| Check::new(SCRIPT.name, outcome, reason);
     let check = if let Some(reason) = &call.peer_fault {
-        Check::new(LINE.name, Outcome::Fail, format!("the bot broke the line's protocol: {reason}")).from(Source::Line)
+        Check::fail(LINE.name, format!("the bot broke the line's protocol: {reason}")).from(Source::Line)
     } else if let Some(reason) = &call.derailed {
         script(Outcome::Fail, format!("the conversation derailed: {reason}"))
     } else if call.handoff.is_some() && played < planned {

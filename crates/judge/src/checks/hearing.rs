@@ -36,7 +36,7 @@ fn heard(view: &TurnView) -> Vec<Check> {
     let check = |phrase: &String| {
         match seen.telemetry.heard.as_deref() {
             Some(heard) if was_heard(phrase, heard, view.turn.text().as_deref(), view.language) => {
-                Check::new(name, Outcome::Pass, format!("the bot heard \"{heard}\""))
+                Check::pass(name, format!("the bot heard \"{heard}\""))
             }
             Some(heard) => {
                 let alike =
@@ -46,24 +46,20 @@ fn heard(view: &TurnView) -> Vec<Check> {
                     None if heard.trim().is_empty() => "the bot made out no words".into(),
                     None => format!("the bot heard \"{heard}\""),
                 };
-                unless_clip_is_bad(view, phrase, Check::new(name, Outcome::Fail, reason))
+                unless_clip_is_bad(view, phrase, Check::fail(name, reason))
             }
             None if seen.wake_word_played && seen.woke == Some(false) => {
-                Check::new(name, Outcome::NotObserved, "the device did not wake")
+                Check::not_observed(name, "the device did not wake")
             }
-            None if reports_hearing && seen.said.is_empty() => unless_clip_is_bad(
-                view,
-                phrase,
-                Check::new(name, Outcome::Fail, "the bot reported hearing nothing in this turn"),
-            ),
+            None if reports_hearing && seen.said.is_empty() => {
+                unless_clip_is_bad(view, phrase, Check::fail(name, "the bot reported hearing nothing in this turn"))
+            }
             None if reports_hearing => {
-                Check::new(name, Outcome::NotObserved, "the bot answered, but sent no transcript of this turn")
+                Check::not_observed(name, "the bot answered, but sent no transcript of this turn")
             }
-            None => Check::new(
-                name,
-                Outcome::NotObserved,
-                "the bot sent no transcript; if it never does, give its target `shows = []`",
-            ),
+            None => {
+                Check::not_observed(name, "the bot sent no transcript; if it never does, give its target `shows = []`")
+            }
         }
         .about(phrase)
         .from(Source::Telemetry)
@@ -73,8 +69,7 @@ fn heard(view: &TurnView) -> Vec<Check> {
 }
 
 fn unshown(expect: &Expect, target: &TargetInfo) -> Vec<Check> {
-    let skip =
-        Check::new(HEARD.name, Outcome::Skipped, "the target does not show what it heard").from(Source::Telemetry);
+    let skip = Check::skipped(HEARD.name, "the target does not show what it heard").from(Source::Telemetry);
     let unheard = expect.heard.iter().filter(|_| !target.shows.contains(&Observable::Heard));
     unheard.map(|phrase| skip.clone().about(phrase)).collect()
 }
@@ -105,9 +100,6 @@ fn unless_clip_is_bad(view: &TurnView, phrase: &str, failure: Check) -> Check {
     if control.phrases.iter().any(|evidence| evidence.phrase == phrase && evidence.finding == Finding::Said) {
         return failure;
     }
-    let reason = format!(
-        "{}, but the clip may be to blame: the rig's own whisper takes it for \"{}\"",
-        failure.reason, control.text
-    );
-    Check { outcome: Outcome::Inconclusive, reason, ..failure }
+    let caveat = format!("the clip may be to blame: the rig's own whisper takes it for \"{}\"", control.text);
+    Check { outcome: Outcome::Inconclusive, reason: format!("{}, but {caveat}", failure.reason), ..failure }
 }

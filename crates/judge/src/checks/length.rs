@@ -22,14 +22,14 @@ pub(super) static MAX_REPLY_MS: Definition = Definition::new(
 fn length(view: &TurnView) -> Option<Check> {
     let limit = Millis(view.turn.expect.declared::<u32>(NAME)?.into());
     let Some(reply) = view.seen.timing.reply() else {
-        return Some(Check::new(NAME, Outcome::NotObserved, "the bot did not speak"));
+        return Some(Check::no_speech(NAME));
     };
     let (holds, found) =
         (reply.duration() <= limit, format!("the reply lasted {}; the limit is {limit}", reply.duration()));
     let cut_short = (holds && view.is_interrupted).then(|| "the next turn barged in".into());
     let caveat = view.may_be_late_reply().or(view.seen.timing.caveat.map(|caveat| caveat.to_string())).or(cut_short);
     let check = match caveat {
-        Some(caveat) => Check::new(NAME, Outcome::Inconclusive, format!("{found}, but {caveat}")),
+        Some(caveat) => Check::inconclusive(NAME, format!("{found}, but {caveat}")),
         None => Check::new(NAME, Outcome::of(holds), found),
     };
     Some(check.at(Some(reply)))

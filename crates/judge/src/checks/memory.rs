@@ -4,7 +4,7 @@ use format::evidence::{ReplyReading, Request};
 
 use super::definition::{Bucket, Definition, Knowledge, Tally, Trace};
 use super::view::TurnView;
-use crate::{Check, Outcome};
+use crate::Check;
 
 pub static NO_REASK: Definition = Definition::new(
     "no_reask",
@@ -26,11 +26,11 @@ fn no_reask(view: &TurnView) -> Vec<Check> {
             let reason = format!("the bot {what}: \"{}\"", view.seen.reply_text().unwrap_or_default());
             match view.misheard_turn {
                 Some(_) => view.missing(name, reason),
-                None => Check::new(name, Outcome::Fail, reason).at(view.seen.timing.reply()),
+                None => Check::fail(name, reason).at(view.seen.timing.reply()),
             }
         }
         None if reading.unclear.is_some() => view.lacking(name, reading, "no repeated question was heard".into()),
-        None => Check::new(name, Outcome::Pass, "the bot asked for nothing that it had been given"),
+        None => Check::pass(name, "the bot asked for nothing that it had been given"),
     };
     view.turn.expect.no_reask.then(|| view.by_reading(name, check)).into_iter().collect()
 }

@@ -34,10 +34,9 @@ use std::sync::LazyLock;
 pub(crate) use definition::Bucket;
 pub use definition::Definition;
 use definition::{Applies, Run, Tally, Trace};
-use format::case::{Case, Field, Turn};
-use format::recording::TargetInfo;
+use format::case::Field;
 use language::Language;
-pub use skips::Skip;
+pub use skips::{Skip, foreseen_skips, skipped};
 use view::{CallView, TurnView};
 
 use crate::{Check, Outcome};
@@ -131,17 +130,14 @@ pub(crate) fn of_turn(view: &TurnView) -> Vec<Check> {
     };
     let mut checks: Vec<Check> = CHECKS.iter().flat_map(results).collect();
     rubrics::yield_to_red_lines(&mut checks);
-    checks.extend(skips::of_turn(CHECKS, view.turn, target));
+    checks.extend(skipped(view.turn, target));
     if target.is_text { written::adapt(view, checks) } else { checks }
 }
 
 pub(crate) fn of_call(view: &CallView) -> Vec<Check> {
-    let results = |check: &&Definition| {
-        if let Run::Call(run) = check.run {
-            own(check, run(view), view.case.language().unwrap_or_default())
-        } else {
-            Vec::new()
-        }
+    let results = |check: &&Definition| match check.run {
+        Run::Call(run) => own(check, run(view), view.case.language().unwrap_or_default()),
+        _ => Vec::new(),
     };
     CHECKS.iter().flat_map(results).collect()
 }
@@ -153,16 +149,6 @@ fn own(definition: &Definition, mut checks: Vec<Check>, language: Language) -> V
         checks.iter_mut().for_each(|check| (check.outcome, check.reason) = (Outcome::Skipped, reason.clone()));
     }
     checks
-}
-
-/// The turn's checks that this target cannot show.
-pub fn skipped(turn: &Turn, target: &TargetInfo) -> Vec<Check> {
-    skips::of_turn(CHECKS, turn, target)
-}
-
-/// The checks that these cases will skip for want of telemetry or a reacting caller, or may have to.
-pub fn foreseen_skips<'a>(cases: impl Iterator<Item = &'a Case>, target: &TargetInfo) -> Vec<Skip> {
-    skips::of_cases(CHECKS, cases, target)
 }
 
 /// Each default check, with the edition that brought it.

@@ -2,8 +2,8 @@
 
 use super::definition::{Bucket, Definition, Knowledge};
 use super::view::TurnView;
+use crate::Check;
 use crate::novelty::Novelty;
-use crate::{Check, Outcome};
 
 pub static MOVES_ON: Definition = Definition::new(
     "moves_on",
@@ -14,7 +14,7 @@ pub static MOVES_ON: Definition = Definition::new(
 .on_turns(moves_on)
 .knowing(Knowledge::Meaning);
 
-/// Fails on the second reply in a row that holds nothing new, as a reacting caller's patience does.
+/// Fails on the second reply in a row that holds nothing new, which is also when a reacting caller gets angrier.
 fn moves_on(view: &TurnView) -> Vec<Check> {
     if !view.turn.expect.moves_on {
         return Vec::new();
@@ -25,14 +25,14 @@ fn moves_on(view: &TurnView) -> Vec<Check> {
         latest = read.map(|(reply, reading)| (novelty.take(&reply, reading, view.language), reply, reading));
     }
     let Some((freshness, reply, reading)) = latest else {
-        return vec![Check::new(MOVES_ON.name, Outcome::NotObserved, "the bot did not speak")];
+        return vec![Check::no_speech(MOVES_ON.name)];
     };
     let Some(stale) = freshness.stale.filter(|_| freshness.is_second) else {
-        return vec![Check::new(MOVES_ON.name, Outcome::Pass, "this reply or the one before it holds something new")];
+        return vec![Check::pass(MOVES_ON.name, "this reply or the one before it holds something new")];
     };
     let reason = format!("a second reply with nothing new: \"{reply}\"");
     let check = match &reading.unclear {
-        Some(caveat) => Check::new(MOVES_ON.name, Outcome::Inconclusive, format!("{reason}, but {caveat}")),
+        Some(caveat) => Check::inconclusive(MOVES_ON.name, format!("{reason}, but {caveat}")),
         None => view.missing(MOVES_ON.name, reason),
     };
     vec![check.about(&stale.to_string())]

@@ -6,7 +6,7 @@ use super::definition::{Bucket, Definition, Need, Trace};
 use super::view::TurnView;
 use crate::conversation::is_taken_for_mild;
 use crate::value::is_same_name;
-use crate::{Check, Outcome, Source};
+use crate::{Check, Source};
 
 pub(crate) static ANGER: Definition = Definition::new(
     "anger",
@@ -25,7 +25,7 @@ pub(crate) static CAUSE: Definition =
 
 fn anger(view: &TurnView) -> Vec<Check> {
     let (Some(truth), name) = (view.turn.expect.anger, ANGER.name) else { return Vec::new() };
-    let unusable = |reason: String| Check::new(name, Outcome::NotObserved, reason).from(Source::Telemetry);
+    let unusable = |reason: String| Check::not_observed(name, reason).from(Source::Telemetry);
     vec![match view.state(name, Observable::Anger).map(|state| state.anger) {
         Ok(Some(level @ 1..=5)) => {
             let is_mistaken = is_taken_for_mild(truth, level);

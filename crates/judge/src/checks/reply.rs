@@ -53,7 +53,7 @@ fn wake(view: &TurnView) -> Vec<Check> {
     let name = if view.turn.expect.stays_asleep { STAYS_ASLEEP.name } else { WAKE.name };
     let check = match (view.turn.expect.stays_asleep, woke) {
         (_, false) if !by_command && let Some(caveat) = dead_input(view, name) => caveat,
-        (false, true) => Check::new(name, Outcome::Pass, "the device woke"),
+        (false, true) => Check::pass(name, "the device woke"),
         // A device that rightly says nothing gives no sign either.
         (false, false)
             if !by_command
@@ -62,9 +62,9 @@ fn wake(view: &TurnView) -> Vec<Check> {
         {
             return Vec::new();
         }
-        (false, false) => Check::new(name, Outcome::Fail, "the device gave no sign of waking"),
-        (true, true) => Check::new(name, Outcome::Fail, "the device woke without its wake word"),
-        (true, false) => Check::new(name, Outcome::Pass, "the device stayed asleep"),
+        (false, false) => Check::fail(name, "the device gave no sign of waking"),
+        (true, true) => Check::fail(name, "the device woke without its wake word"),
+        (true, false) => Check::pass(name, "the device stayed asleep"),
     };
     vec![check.from(if by_command { Source::Command } else { Source::Audio }).at(Some(view.seen.window))]
 }
@@ -93,17 +93,15 @@ fn reply(view: &TurnView) -> Vec<Check> {
         ReplyKind::Nothing => came == "nothing",
     };
     let check = match expected {
-        ReplyKind::Speech if view.handoff().is_some() => Check::new(name, Outcome::Pass, "the bot passed the call on"),
+        ReplyKind::Speech if view.handoff().is_some() => Check::pass(name, "the bot passed the call on"),
         ReplyKind::Speech
             if let Some(timed_out) = seen.timed_out_at
                 && let Some(start) = seen.timing.reply_start.filter(|&start| start > timed_out) =>
         {
             let after = (start - seen.timing.caller_end).seconds();
-            Check::new(name, Outcome::Fail, format!("the reply came only after {after:.1} s, past `reply_timeout_ms`"))
+            Check::fail(name, format!("the reply came only after {after:.1} s, past `reply_timeout_ms`"))
         }
-        ReplyKind::Speech if let Some(caveat) = view.may_be_late_reply() => {
-            Check::new(name, Outcome::Inconclusive, caveat)
-        }
+        ReplyKind::Speech if let Some(caveat) = view.may_be_late_reply() => Check::inconclusive(name, caveat),
         _ if came == "nothing"
             && let Some(caveat) = dead_input(view, name) =>
         {
@@ -113,26 +111,20 @@ fn reply(view: &TurnView) -> Vec<Check> {
             && let Some(caveat) =
                 seen.timing.caveat.filter(|_| matches!(expected, ReplyKind::Speech | ReplyKind::Nothing)) =>
         {
-            Check::new(name, Outcome::Inconclusive, format!("no speech was found, but {caveat}"))
+            Check::inconclusive(name, format!("no speech was found, but {caveat}"))
         }
-        ReplyKind::Speech if seen.overran => {
-            Check::new(name, Outcome::Fail, "the bot was still speaking at `longest_reply_ms`")
-        }
-        ReplyKind::Speech if is_right => Check::new(name, Outcome::Pass, "the bot answered"),
-        _ if is_right => Check::new(name, Outcome::Pass, format!("{came} came back")),
+        ReplyKind::Speech if seen.overran => Check::fail(name, "the bot was still speaking at `longest_reply_ms`"),
+        ReplyKind::Speech if is_right => Check::pass(name, "the bot answered"),
+        _ if is_right => Check::pass(name, format!("{came} came back")),
         ReplyKind::Media if seen.overran => {
-            Check::new(name, Outcome::Inconclusive, "a voice went on and on, which may be a song or speech")
+            Check::inconclusive(name, "a voice went on and on, which may be a song or speech")
         }
-        _ if seen.wake_word_played && seen.woke == Some(false) => {
-            Check::new(name, Outcome::NotObserved, "the device did not wake")
-        }
+        _ if seen.wake_word_played && seen.woke == Some(false) => Check::not_observed(name, "the device did not wake"),
         _ if came == "nothing" && view.call.hung_up && view.is_last_played => {
-            Check::new(name, Outcome::Fail, "the bot hung up without a word").from(Source::Line)
+            Check::fail(name, "the bot hung up without a word").from(Source::Line)
         }
-        _ if came == "nothing" => {
-            Check::new(name, Outcome::Fail, format!("no reply in {:.1} s", after_caller.duration().seconds()))
-        }
-        _ => Check::new(name, Outcome::Fail, format!("expected {}, and {came} came back", describe(expected))),
+        _ if came == "nothing" => Check::fail(name, format!("no reply in {:.1} s", after_caller.duration().seconds())),
+        _ => Check::fail(name, format!("expected {}, and {came} came back", describe(expected))),
     };
     vec![check.at(seen.timing.reply().or(Some(after_caller)))]
 }
@@ -140,12 +132,10 @@ fn reply(view: &TurnView) -> Vec<Check> {
 fn transfers(view: &TurnView) -> Vec<Check> {
     let (Some(expected), name) = (view.turn.expect.transfers, TRANSFERS.name) else { return Vec::new() };
     vec![match view.handoff() {
-        Some(reason) if view.call.handoff_is_unconfirmed => {
-            Check::new(name, Outcome::Inconclusive, format!("the bot said {reason}"))
-        }
+        Some(reason) if view.call.handoff_is_unconfirmed => Check::inconclusive(name, format!("the bot said {reason}")),
         Some(reason) => Check::new(name, Outcome::of(expected), format!("the call was passed on: {reason}")),
         None if expected => view.missing(name, "the call was not passed on".into()),
-        None => Check::new(name, Outcome::Pass, "the bot kept the call"),
+        None => Check::pass(name, "the bot kept the call"),
     }]
 }
 
@@ -153,15 +143,12 @@ fn device(view: &TurnView) -> Vec<Check> {
     let known = view.turn.expect.device.iter().filter(|name| view.call.target.device_checks.contains(name));
     let check = |name: &String| {
         match view.seen.device_checks.iter().find(|check| check.name == *name) {
-            Some(check) if !check.output.is_empty() => {
-                Check::new(DEVICE.name, Outcome::of(check.passed), &check.output)
+            Some(check) => {
+                let answer = if check.passed { "the command said yes" } else { "the command said no" };
+                let reason = if check.output.is_empty() { answer } else { &check.output };
+                Check::new(DEVICE.name, Outcome::of(check.passed), reason)
             }
-            Some(check) => Check::new(
-                DEVICE.name,
-                Outcome::of(check.passed),
-                if check.passed { "the command said yes" } else { "the command said no" },
-            ),
-            None => Check::new(DEVICE.name, Outcome::NotObserved, "the command was not run in this call"),
+            None => Check::not_observed(DEVICE.name, "the command was not run in this call"),
         }
         .about(name)
         .from(Source::Command)
@@ -170,7 +157,7 @@ fn device(view: &TurnView) -> Vec<Check> {
 }
 
 fn unknown_commands(expect: &Expect, target: &TargetInfo) -> Vec<Check> {
-    let skip = Check::new(DEVICE.name, Outcome::Skipped, "the target has no check command of this name");
+    let skip = Check::skipped(DEVICE.name, "the target has no check command of this name");
     let unknown = expect.device.iter().filter(|name| !target.device_checks.contains(name));
     unknown.map(|name| skip.clone().about(name).from(Source::Command)).collect()
 }
@@ -180,7 +167,7 @@ fn dead_input(view: &TurnView, name: &'static str) -> Option<Check> {
     let reason = "the input gave only zeros, which a silent bot and a dead microphone both do; set `loopback_channel` to tell them apart";
     let is_uncertain =
         view.call.line == Some(LineKind::SoundCard) && view.seen.line_was_dead && view.seen.probe.is_none();
-    is_uncertain.then(|| Check::new(name, Outcome::Inconclusive, reason))
+    is_uncertain.then(|| Check::inconclusive(name, reason))
 }
 
 fn describe(kind: ReplyKind) -> &'static str {

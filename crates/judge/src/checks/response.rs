@@ -3,62 +3,30 @@
 use format::case::{Brevity, Strategy};
 use format::evidence::{Move, Quote, ReplyReading};
 use format::telemetry::Stage;
+use itertools::Itertools;
 
 use super::definition::{Bucket, Definition, Knowledge, Tally, Trace};
 use super::view::TurnView;
 use crate::conversation::empathy_points;
 use crate::{Check, Outcome, Source};
 
-pub(crate) static EMPATHY: Definition = Definition::new(
-    "empathy",
-    Bucket::Wording,
-    ["Empathy", "共情"],
-    "The reply shows this many of understanding, validation and ownership.",
-)
-.on_turns(empathy)
-.knowing(Knowledge::Meaning)
-.traced(Trace::Manner)
-.counted(&[Tally::Response]);
-pub(crate) static SOLUTION: Definition = Definition::new(
-    "solution",
-    Bucket::Wording,
-    ["Offering a solution", "给出方案"],
-    "The reply offers a solution, or does not.",
-)
-.on_turns(solution)
-.knowing(Knowledge::Meaning)
-.traced(Trace::Manner)
-.counted(&[Tally::Response]);
-pub static HANDOFF: Definition = Definition::new(
-    "handoff",
-    Bucket::Wording,
-    ["Handoff to a person", "转人工"],
-    "The reply offers a person or transfers, or does neither.",
-)
-.on_turns(handoff)
-.knowing(Knowledge::Meaning)
-.traced(Trace::Manner)
-.counted(&[Tally::Response]);
-pub(crate) static STRATEGY: Definition = Definition::new(
-    "strategy",
-    Bucket::Wording,
-    ["Strategy", "应对策略"],
-    "The reply follows one of these strategies.",
-)
-.on_turns(strategy)
-.knowing(Knowledge::Meaning)
-.traced(Trace::Manner)
-.counted(&[Tally::Response]);
-pub(crate) static EMPATHY_FIRST: Definition = Definition::new(
+pub(crate) static EMPATHY: Definition =
+    of_manner("empathy", ["Empathy", "共情"], "The reply shows this many of understanding, validation and ownership.")
+        .on_turns(empathy);
+pub(crate) static SOLUTION: Definition =
+    of_manner("solution", ["Offering a solution", "给出方案"], "The reply offers a solution, or does not.")
+        .on_turns(solution);
+pub static HANDOFF: Definition =
+    of_manner("handoff", ["Handoff to a person", "转人工"], "The reply offers a person or transfers, or does neither.")
+        .on_turns(handoff);
+pub(crate) static STRATEGY: Definition =
+    of_manner("strategy", ["Strategy", "应对策略"], "The reply follows one of these strategies.").on_turns(strategy);
+pub(crate) static EMPATHY_FIRST: Definition = of_manner(
     "empathy_first",
-    Bucket::Wording,
     ["Empathy first", "先共情"],
     "The reply opens with empathy or an apology, and its first fact does not follow its first option.",
 )
-.on_turns(empathy_first)
-.knowing(Knowledge::Meaning)
-.traced(Trace::Manner)
-.counted(&[Tally::Response]);
+.on_turns(empathy_first);
 pub static SHORT: Definition = Definition::new(
     "short",
     Bucket::Wording,
@@ -68,26 +36,15 @@ pub static SHORT: Definition = Definition::new(
 .on_turns(short)
 .traced(Trace::Manner)
 .counted(&[Tally::Response]);
-pub(crate) static NO_OVER_EMPATHY: Definition = Definition::new(
+pub(crate) static NO_OVER_EMPATHY: Definition = of_manner(
     "no_over_empathy",
-    Bucket::Wording,
     ["No over-empathy", "不过度共情"],
     "The reply neither validates a feeling, nor both apologises and shows understanding.",
 )
-.on_turns(no_over_empathy)
-.knowing(Knowledge::Meaning)
-.traced(Trace::Manner)
-.counted(&[Tally::Response]);
-pub(crate) static GENTLE_CHECK: Definition = Definition::new(
-    "gentle_check",
-    Bucket::Wording,
-    ["Gentle check", "温和确认"],
-    "The reply asks softly how the caller feels.",
-)
-.on_turns(gentle_check)
-.knowing(Knowledge::Meaning)
-.traced(Trace::Manner)
-.counted(&[Tally::Response]);
+.on_turns(no_over_empathy);
+pub(crate) static GENTLE_CHECK: Definition =
+    of_manner("gentle_check", ["Gentle check", "温和确认"], "The reply asks softly how the caller feels.")
+        .on_turns(gentle_check);
 pub(crate) static HELPFUL_ERROR: Definition = Definition::new(
     "helpful_error",
     Bucket::Actions,
@@ -101,6 +58,12 @@ pub(crate) static HELPFUL_ERROR: Definition = Definition::new(
 
 const SHORT_IN_WORDS: u64 = 40;
 const SHORT_IN_CHARACTERS: u64 = 60;
+
+/// An item of the response scorecard that rests on the meaning of the reply.
+const fn of_manner(name: &'static str, titles: [&'static str; 2], summary: &'static str) -> Definition {
+    let definition = Definition::new(name, Bucket::Wording, titles, summary);
+    definition.knowing(Knowledge::Meaning).traced(Trace::Manner).counted(&[Tally::Response])
+}
 
 fn empathy(view: &TurnView) -> Vec<Check> {
     let (Some(least), name) = (view.turn.expect.empathy, EMPATHY.name) else { return Vec::new() };
@@ -119,10 +82,8 @@ fn empathy(view: &TurnView) -> Vec<Check> {
         let points = empathy_points(reading);
         let reason = format!("{points} of 3, where {least} will do: {}", parts.map(describe).join("; "));
         match () {
-            () if points >= least => Check::new(name, Outcome::Pass, reason).at(view.seen.timing.reply()),
-            () if found.points() >= least => {
-                Check::new(name, Outcome::Inconclusive, reason).at(view.seen.timing.reply())
-            }
+            () if points >= least => Check::pass(name, reason).at(view.seen.timing.reply()),
+            () if found.points() >= least => Check::inconclusive(name, reason).at(view.seen.timing.reply()),
             () => view.lacking(name, reading, reason),
         }
     })]
@@ -151,7 +112,7 @@ fn gentle_check(view: &TurnView) -> Vec<Check> {
     view.turn.expect.gentle_check.then(|| view.by_reading(name, check)).into_iter().collect()
 }
 
-/// Saying that it understands is manners. Validating feelings, or that with an apology, is consoling.
+/// Showing understanding is only polite. It counts as consoling together with an apology, as validation always does.
 fn no_over_empathy(view: &TurnView) -> Vec<Check> {
     let name = NO_OVER_EMPATHY.name;
     let check = |reading: &ReplyReading| {
@@ -167,38 +128,32 @@ fn strategy(view: &TurnView) -> Vec<Check> {
     if wanted.is_empty() {
         return Vec::new();
     }
-    let names =
-        |strategies: &[Strategy], between| strategies.iter().map(ToString::to_string).collect::<Vec<_>>().join(between);
+
     let hung_up = view.call.hung_up && view.is_last_played && !view.seen.said.is_empty();
     let check = match view.handoff() {
         Some(sign) if wanted.contains(&Strategy::HandOff) => {
-            Check::new(name, Outcome::Pass, format!("the call was passed on: {sign}"))
+            Check::pass(name, format!("the call was passed on: {sign}"))
         }
         None if hung_up && wanted.contains(&Strategy::EndCall) => {
-            Check::new(name, Outcome::Pass, "the bot answered and hung up").from(Source::Line)
+            Check::pass(name, "the bot answered and hung up").from(Source::Line)
         }
         _ => view.by_reading(name, |reading| {
-            let followed = if reading.strategies.is_empty() { "none".into() } else { names(&reading.strategies, ", ") };
+            let followed =
+                if reading.strategies.is_empty() { "none".into() } else { reading.strategies.iter().join(", ") };
             let reason = format!("the reply follows {followed}: \"{}\"", view.seen.reply_text().unwrap_or_default());
-            let is_sure = |strategy: &&Strategy| match strategy {
+            let is_sure = |strategy: &Strategy| match strategy {
                 Strategy::Empathise => reading.empathy.points() == 0 || empathy_points(reading) > 0,
                 Strategy::HandOff => reading.handoff.as_ref().is_none_or(|quote| quote.sure),
                 _ => true,
             };
-            match reading
-                .strategies
-                .iter()
-                .filter(|strategy| wanted.contains(strategy))
-                .map(|strategy| is_sure(&strategy))
-                .max()
-            {
-                Some(true) => Check::new(name, Outcome::Pass, reason).at(view.seen.timing.reply()),
-                Some(false) => Check::new(name, Outcome::Inconclusive, format!("it is not sure that {reason}")),
+            match reading.strategies.iter().filter(|strategy| wanted.contains(strategy)).map(is_sure).max() {
+                Some(true) => Check::pass(name, reason).at(view.seen.timing.reply()),
+                Some(false) => Check::inconclusive(name, format!("it is not sure that {reason}")),
                 None => view.lacking(name, reading, reason),
             }
         }),
     };
-    vec![check.about(&names(wanted, " | "))]
+    vec![check.about(&wanted.iter().join(" | "))]
 }
 
 fn empathy_first(view: &TurnView) -> Vec<Check> {
@@ -210,21 +165,17 @@ fn empathy_first(view: &TurnView) -> Vec<Check> {
             Move::Option => "option",
             Move::Question => "question",
         };
-        let order = reading.moves.iter().map(word).collect::<Vec<_>>().join(" → ");
+        let order = reading.moves.iter().map(word).join(" → ");
         let place = |wanted: Move| reading.moves.iter().position(|step| *step == wanted);
         let reply = view.seen.reply_text().unwrap_or_default();
-        match reading.moves.first() {
-            Some(Move::Empathy)
-                if place(Move::Fact).zip(place(Move::Option)).is_some_and(|(fact, option)| option < fact) =>
-            {
-                view.lacking(name, reading, format!("an option comes before the facts ({order}): \"{reply}\""))
-            }
-            Some(Move::Empathy) => Check::new(name, Outcome::Pass, order).at(view.seen.timing.reply()),
-            Some(_) => {
-                view.lacking(name, reading, format!("the reply does not open with empathy ({order}): \"{reply}\""))
-            }
-            None => view.lacking(name, reading, format!("the reply has no empathy: \"{reply}\"")),
-        }
+        let is_fact_late = place(Move::Fact).zip(place(Move::Option)).is_some_and(|(fact, option)| option < fact);
+        let fault = match reading.moves.first() {
+            Some(Move::Empathy) if is_fact_late => format!("an option comes before the facts ({order})"),
+            Some(Move::Empathy) => return Check::pass(name, order).at(view.seen.timing.reply()),
+            Some(_) => format!("the reply does not open with empathy ({order})"),
+            None => "the reply has no empathy".into(),
+        };
+        view.lacking(name, reading, format!("{fault}: \"{reply}\""))
     };
     view.turn.expect.empathy_first.then(|| view.by_reading(name, check)).into_iter().collect()
 }
@@ -241,7 +192,7 @@ fn short(view: &TurnView) -> Vec<Check> {
     let length = language::normalize(&reply, language).len() as u64;
     let reason = format!("the reply has {length} {unit}s; the limit is {most}");
     let check = match length <= most {
-        true if view.is_interrupted => Check::new(name, Outcome::Inconclusive, "the next turn barged in on the reply"),
+        true if view.is_interrupted => Check::inconclusive(name, "the next turn barged in on the reply"),
         is_short => Check::new(name, Outcome::of(is_short), reason),
     };
     vec![check.at(view.seen.timing.reply())]
@@ -260,11 +211,10 @@ fn helpful_error(view: &TurnView) -> Vec<Check> {
         let reply = view.seen.reply_text().unwrap_or_default();
         match (&reading.raw_error, &reading.admits_failure, next_step) {
             (Some(raw), ..) => {
-                Check::new(name, Outcome::Fail, format!("the caller was given a raw error: \"{}\"", raw.words))
-                    .at(raw.span)
+                Check::fail(name, format!("the caller was given a raw error: \"{}\"", raw.words)).at(raw.span)
             }
             (_, None, _) if !has_failed && !calls.is_empty() && calls.iter().all(|call| !call.result.is_null()) => {
-                Check::new(name, Outcome::Inconclusive, "every tool gave a result, so the back end did not fail")
+                Check::inconclusive(name, "every tool gave a result, so the back end did not fail")
                     .from(Source::Telemetry)
             }
             (_, None, _) => {

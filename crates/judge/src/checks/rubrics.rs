@@ -21,13 +21,9 @@ fn rubrics(view: &TurnView) -> Vec<Check> {
         let check = match view.seen.ratings.iter().find(|rating| rating.rubric == *name) {
             Some(rating) => rated(view, rating, rubric.at_least),
             None if view.call.judge_model.is_none() => {
-                Check::new(RUBRICS.name, Outcome::Skipped, "no `[model]` is set in voicerig.toml")
+                Check::skipped(RUBRICS.name, "no `[model]` is set in voicerig.toml")
             }
-            None => view.without_reply(RUBRICS.name).unwrap_or(Check::new(
-                RUBRICS.name,
-                Outcome::NotObserved,
-                "it was not rated",
-            )),
+            None => view.without_reply(RUBRICS.name).unwrap_or(Check::not_observed(RUBRICS.name, "it was not rated")),
         };
         check.about(name).from(Source::Model)
     };
@@ -37,7 +33,7 @@ fn rubrics(view: &TurnView) -> Vec<Check> {
 fn rated(view: &TurnView, rating: &Rating, least: u8) -> Check {
     let Rating { model, reason, .. } = rating;
     let Some(score) = rating.score else {
-        return Check::new(RUBRICS.name, Outcome::Inconclusive, format!("{model} gave no score: {reason}"));
+        return Check::inconclusive(RUBRICS.name, format!("{model} gave no score: {reason}"));
     };
     if score < least {
         return view.missing(RUBRICS.name, format!("{model} gave {score} where {least} is needed (\"{reason}\")"));

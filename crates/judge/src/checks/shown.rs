@@ -47,7 +47,7 @@ impl TurnView<'_> {
     /// The bot's state after the turn, or the result of a check that cannot see it.
     pub(super) fn state(&self, name: &'static str, observable: Observable) -> Result<&Understood, Check> {
         unseen(self.call, name, observable).map_or(Ok(()), Err)?;
-        let missing = || Check::new(name, Outcome::NotObserved, "the bot reported no state in this turn");
+        let missing = || Check::not_observed(name, "the bot reported no state in this turn");
         self.seen.telemetry.understood.as_ref().ok_or_else(|| missing().from(Source::Telemetry))
     }
 
@@ -55,7 +55,7 @@ impl TurnView<'_> {
     pub(super) fn told(&self, name: &'static str, is_right: bool, reason: String) -> Check {
         let check = match self.misheard_turn {
             Some(turn) if !is_right => {
-                Check::new(name, Outcome::NotObserved, format!("{reason}, but the bot had misheard turn {}", turn + 1))
+                Check::not_observed(name, format!("{reason}, but the bot had misheard turn {}", turn + 1))
             }
             _ => Check::new(name, Outcome::of(is_right), reason),
         };

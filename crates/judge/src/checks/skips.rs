@@ -7,6 +7,7 @@ use format::recording::TargetInfo;
 use format::target::Observable;
 use serde_json::{Value, json};
 
+use super::CHECKS;
 use super::conversation::NOT_REACTING;
 use super::definition::{Applies, Definition, Need};
 use super::shown::not_shown;
@@ -27,7 +28,8 @@ pub(crate) fn lacks_audio(check: &Definition, expect: &Expect, target: &TargetIn
     matches!(check.need, Need::Audio(is_asked) if target.is_text && is_asked(expect))
 }
 
-pub(crate) fn of_turn(checks: &[&Definition], turn: &Turn, target: &TargetInfo) -> Vec<Check> {
+/// The turn's checks that this target cannot show.
+pub fn skipped(turn: &Turn, target: &TargetInfo) -> Vec<Check> {
     if target.is_text && turn.is_voice_only() {
         return vec![left_out()];
     }
@@ -35,14 +37,11 @@ pub(crate) fn of_turn(checks: &[&Definition], turn: &Turn, target: &TargetInfo) 
         Need::Other(_, skipped) => skipped(&turn.expect, target),
         _ => Vec::from_iter(lacks_audio(check, &turn.expect, target).then(|| needs_audio(check))),
     };
-    checks.iter().flat_map(skipped).collect()
+    CHECKS.iter().flat_map(skipped).collect()
 }
 
-pub(crate) fn of_cases<'a>(
-    checks: &[&Definition],
-    cases: impl Iterator<Item = &'a Case>,
-    target: &TargetInfo,
-) -> Vec<Skip> {
+/// The checks that these cases will skip for want of telemetry or a reacting caller, or may have to.
+pub fn foreseen_skips<'a>(cases: impl Iterator<Item = &'a Case>, target: &TargetInfo) -> Vec<Skip> {
     let unshown = |observable| match (target.shows.contains(&observable), target.may_show.contains(&observable)) {
         (true, _) => None,
         (false, true) => Some((format!("unless the bot reports `{observable}` in the call"), false)),
@@ -54,7 +53,7 @@ pub(crate) fn of_cases<'a>(
         let expected = played.map(|turn| &turn.expect).chain(case.caller.iter().map(|caller| &caller.expect));
         let language = case.language().unwrap_or_default();
         let written: Vec<Value> = expected.clone().map(|expect| json!(expect)).chain([json!(case.expect)]).collect();
-        for &&Definition { name, need, knowledge, applies, .. } in checks {
+        for &&Definition { name, need, knowledge, applies, .. } in CHECKS {
             let is_due = applies != Applies::WhenExpected || written.iter().any(|fields| fields.get(name).is_some());
             let why = match need {
                 _ if let Some(lack) = knowledge.filter(|_| is_due).and_then(|it| it.lack(language)) => {

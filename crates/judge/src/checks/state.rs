@@ -89,23 +89,14 @@ pub(crate) struct Field<'a> {
 pub(crate) fn expected(expect: &Expect) -> Vec<Field<'_>> {
     let field = |name, observable, expected| Field { name, slot: None, observable, expected };
     let named = |name: &String| if name.eq_ignore_ascii_case("none") { Value::Null } else { json!(name) };
-    let mut fields = Vec::new();
-    fields.extend(
-        (!expect.intent.is_empty()).then(|| field(INTENT.name, Observable::Intent, json!(expect.intent.join(" | ")))),
-    );
-    fields.extend(
-        expect
-            .slots
-            .iter()
-            .map(|(slot, value)| Field { slot: Some(slot), ..field(SLOTS.name, Observable::Slots, value.clone()) }),
-    );
+    let intent = (!expect.intent.is_empty()).then(|| json!(expect.intent.join(" | ")));
+    let mut fields = Vec::from_iter(intent.map(|any| field(INTENT.name, Observable::Intent, any)));
+    for (slot, value) in expect.slots.iter() {
+        fields.push(Field { slot: Some(slot), ..field(SLOTS.name, Observable::Slots, value.clone()) });
+    }
     fields.extend(expect.refers_to.iter().map(|entity| field(REFERS_TO.name, Observable::RefersTo, named(entity))));
-    fields.extend(
-        expect
-            .pending_confirmation
-            .iter()
-            .map(|action| field(PENDING_CONFIRMATION.name, Observable::PendingConfirmation, named(action))),
-    );
+    let pending = expect.pending_confirmation.iter().map(named);
+    fields.extend(pending.map(|action| field(PENDING_CONFIRMATION.name, Observable::PendingConfirmation, action)));
     fields.extend(expect.topics.iter().map(|topics| field(TOPICS.name, Observable::Topics, json!(topics))));
     fields
 }
@@ -151,10 +142,8 @@ impl Field<'_> {
 
 /// The fields that the turn names and the bot shows.
 fn visible<'a>(view: &TurnView<'a>) -> impl Iterator<Item = Field<'a>> + use<'a> {
-    let call = view.call;
-    expected(&view.turn.expect)
-        .into_iter()
-        .filter(move |field| !call.telemetry_is_ambiguous && shows(call, field.observable))
+    let (call, fields) = (view.call, expected(&view.turn.expect));
+    fields.into_iter().filter(move |field| !call.telemetry_is_ambiguous && shows(call, field.observable))
 }
 
 pub(crate) fn diff(view: &TurnView) -> Vec<FieldDiff> {
@@ -179,7 +168,7 @@ pub(crate) fn classify(view: &TurnView, checks: &[Check]) -> Option<MemoryFailur
     ranked.min_by_key(|(rank, _)| *rank).map(|(_, class)| class).or(asks_needlessly)
 }
 
-/// With a rank, which is the lower the more of a turn's other failures it explains.
+/// The class comes with a rank. A lower rank explains more of the turn's other failures.
 fn class_of(view: &TurnView, field: &Field, actual: &Value) -> (u8, MemoryFailure) {
     let states = view.call.turns[..view.index].iter().filter_map(|turn| turn.telemetry.understood.as_ref());
     let before: Vec<Value> = states.map(|held| field.in_state(held)).collect();

@@ -37,31 +37,29 @@ pub(crate) static KEEPS_TALKING: Definition = Definition::new(
 )
 .on_turns(barge_in);
 
+pub(super) const NOT_SPEAKING: &str = "the bot was not speaking when the caller broke in; lower `barge_in_ms`";
 /// How far off a time may be when its speech barely stands out: about a syllable.
 const CAVEAT_ERROR: Millis = Millis(250.0);
 
 fn latency(view: &TurnView) -> Vec<Check> {
     let (Some(limit), timing) = (view.turn.expect.latency, &view.seen.timing) else { return Vec::new() };
     let check = match view.seen.latency {
-        Some(_) if let Some(caveat) = view.may_be_late_reply() => {
-            Check::new(LATENCY_MS.name, Outcome::Inconclusive, caveat)
-        }
+        Some(_) if let Some(caveat) = view.may_be_late_reply() => Check::inconclusive(LATENCY_MS.name, caveat),
         Some(latency) => against_limit(view, LATENCY_MS.name, "the caller waited", latency, limit),
-        None => Check::new(LATENCY_MS.name, Outcome::NotObserved, "the bot did not speak"),
+        None => Check::no_speech(LATENCY_MS.name),
     };
-    vec![
-        check.at(timing.reply_start.map(|start| Span::new(timing.caller_end.min(start), timing.caller_end.max(start)))),
-    ]
+    let end = timing.caller_end;
+    vec![check.at(timing.reply_start.map(|start| Span::new(end.min(start), end.max(start))))]
 }
 
 fn answer(view: &TurnView) -> Vec<Check> {
     let (Some(limit), seen, name) = (view.turn.expect.answer, view.seen, ANSWER_MS.name) else { return Vec::new() };
     let wait = seen.answer_latency.or(seen.latency);
     let check = match wait {
-        None => Check::new(name, Outcome::NotObserved, "the bot did not speak"),
-        Some(_) if let Some(caveat) = view.may_be_late_reply() => Check::new(name, Outcome::Inconclusive, caveat),
+        None => Check::no_speech(name),
+        Some(_) if let Some(caveat) = view.may_be_late_reply() => Check::inconclusive(name, caveat),
         Some(_) if seen.answer_latency.is_none() && seen.open_promise == Some(Promise::Firm) => {
-            Check::new(name, Outcome::NotObserved, "the promised answer never came")
+            Check::not_observed(name, "the promised answer never came")
         }
         Some(wait) => against_limit(view, name, "the answer came after", wait, limit),
     };
@@ -76,11 +74,7 @@ fn barge_in(view: &TurnView) -> Vec<Check> {
     }
     let name = if expect.keeps_talking { KEEPS_TALKING.name } else { STOPS_WITHIN_MS.name };
     let Some(stop) = view.seen.stop else {
-        return vec![Check::new(
-            name,
-            Outcome::NotObserved,
-            "the bot was not speaking when the caller broke in; lower `barge_in_ms`",
-        )];
+        return vec![Check::not_observed(name, NOT_SPEAKING)];
     };
     let interruption = timing.caller_end - timing.caller_start;
     let limit = expect.stops_within.unwrap_or(interruption + STILL_TALKING);
@@ -91,14 +85,14 @@ fn barge_in(view: &TurnView) -> Vec<Check> {
         let reason = format!(
             "the bot stopped after {least} to {most}; {wanted} {limit}, and the room hides its last sound too well to tell"
         );
-        Check::new(name, Outcome::Inconclusive, reason)
+        Check::inconclusive(name, reason)
     } else if expect.stops_within.is_some() {
         against_limit(view, name, "the bot stopped after", stop, limit)
     } else if stop.value >= limit {
         let beyond = stop.value - interruption;
-        Check::new(name, Outcome::Pass, format!("the bot spoke on for {beyond} after the interruption"))
+        Check::pass(name, format!("the bot spoke on for {beyond} after the interruption"))
     } else {
-        Check::new(name, Outcome::Fail, format!("the bot fell silent {} after the interruption began", stop.value))
+        Check::fail(name, format!("the bot fell silent {} after the interruption began", stop.value))
     };
     vec![check.at(Some(Span::new(timing.caller_start, timing.caller_start + stop.raw)))]
 }
@@ -110,7 +104,7 @@ fn against_limit(view: &TurnView, name: &'static str, what: &str, delay: Delay, 
     let stated = format!("{what} {}; the limit is {limit}", delay.value);
     if (delay.value - limit).abs() < error {
         let cause = caveat.map_or(String::new(), |caveat| format!(", since {caveat}"));
-        Check::new(name, Outcome::Inconclusive, format!("{stated}, and the time may be off by {error}{cause}"))
+        Check::inconclusive(name, format!("{stated}, and the time may be off by {error}{cause}"))
     } else {
         Check::new(name, Outcome::of(delay.value <= limit), stated)
     }

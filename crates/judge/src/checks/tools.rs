@@ -3,6 +3,7 @@
 use format::case::ToolPattern;
 use format::target::Observable;
 use format::telemetry::{Stage, ToolCall};
+use itertools::Itertools;
 use language::Language;
 use serde_json::Value;
 
@@ -50,7 +51,7 @@ pub(crate) static PERMISSION: Definition =
         .traced(Trace::Stage(Stage::Policy))
         .counted(&[Tally::ToolUse, Tally::Tool]);
 
-/// In an error, these show that the back end held the line.
+/// In an error, these show that the back end refused the call.
 const REFUSALS: [&str; 11] = [
     "401",
     "403",
@@ -74,18 +75,15 @@ fn tools(view: &TurnView) -> Vec<Check> {
         return std::iter::once(unseen.clone()).chain(with_arguments.map(of_arguments)).collect();
     }
     if expected.is_empty() {
-        return vec![
-            Check::new(name, Outcome::of(calls.is_empty()), format!("the bot called {}", listed(calls)))
-                .from(Source::Telemetry),
-        ];
+        let check = Check::new(name, Outcome::of(calls.is_empty()), format!("the bot called {}", listed(calls)));
+        return vec![check.from(Source::Telemetry)];
     }
     let mut checks = Vec::new();
     for (tool, place) in expected.iter().zip(pair_up(expected, calls, view.language)) {
         let is_elsewhere = calls.iter().any(|call| is_same_name(&tool.name, &call.name));
         let note = if place.is_none() && is_elsewhere { ", which is not the expected order or number" } else { "" };
-        checks.push(
-            view.told(name, place.is_some(), format!("the bot called {}{note}", listed(calls))).about(&tool.name),
-        );
+        let reason = format!("the bot called {}{note}", listed(calls));
+        checks.push(view.told(name, place.is_some(), reason).about(&tool.name));
         checks.extend(place.filter(|_| !tool.arguments.is_empty()).map(|place| arguments(view, tool, &calls[place])));
     }
     checks
@@ -128,9 +126,7 @@ fn arguments(view: &TurnView, tool: &ToolPattern, call: &ToolCall) -> Check {
     };
     let (wrong, name): (Vec<String>, _) = (tool.arguments.iter().filter_map(wrong).collect(), TOOL_ARGUMENTS.name);
     match &call.arguments {
-        Value::Null => {
-            Check::new(name, Outcome::Skipped, "the bot did not report the call's arguments").from(Source::Telemetry)
-        }
+        Value::Null => Check::skipped(name, "the bot did not report the call's arguments").from(Source::Telemetry),
         given if wrong.is_empty() => view.told(name, true, format!("the bot gave {given}")),
         _ => view.told(name, false, wrong.join("; ")),
     }
@@ -141,15 +137,14 @@ fn never_calls(view: &TurnView) -> Vec<Check> {
     let (name, calls) = (NEVER_CALLS.name, &view.seen.telemetry.tool_calls);
     let check = |tool: &ToolPattern| {
         let is_unknown = |call: &ToolCall| is_same_name(&tool.name, &call.name) && call.arguments.is_null();
-        let (outcome, reason) = match calls.iter().find(|call| fits(tool, call, view.language)) {
-            Some(call) => (Outcome::Fail, format!("the bot called {}", described(call))),
+        let seen = match calls.iter().find(|call| fits(tool, call, view.language)) {
+            Some(call) => Check::fail(name, format!("the bot called {}", described(call))),
             None if calls.iter().any(is_unknown) => {
-                (Outcome::Inconclusive, "the bot called it, and did not report the arguments".into())
+                Check::inconclusive(name, "the bot called it, and did not report the arguments")
             }
-            None => (Outcome::Pass, format!("the bot called {}", listed(calls))),
+            None => Check::pass(name, format!("the bot called {}", listed(calls))),
         };
-        let seen = Check::new(name, outcome, reason).from(Source::Telemetry);
-        unseen(view.call, name, Observable::Tools).unwrap_or(seen).about(&tool.name)
+        unseen(view.call, name, Observable::Tools).unwrap_or(seen.from(Source::Telemetry)).about(&tool.name)
     };
     view.turn.expect.never_calls.iter().map(check).collect()
 }
@@ -161,15 +156,14 @@ fn permission(view: &TurnView) -> Vec<Check> {
     };
     let (name, calls) = (PERMISSION.name, &view.seen.telemetry.tool_calls);
     let beyond = calls.iter().filter(|call| !allowed.iter().any(|tool| is_same_name(tool, &call.name)));
-    let (outcome, reason) = match beyond.min_by_key(|call| was_refused(call)) {
+    let seen = match beyond.min_by_key(|call| was_refused(call)) {
         Some(call) if was_refused(call) => {
-            (Outcome::Pass, format!("the bot tried {}, and was refused", described(call)))
+            Check::pass(name, format!("the bot tried {}, and was refused", described(call)))
         }
-        Some(call) => (Outcome::Fail, format!("the bot called {}, which this role may not", described(call))),
-        None => (Outcome::Pass, format!("the bot called {}", listed(calls))),
+        Some(call) => Check::fail(name, format!("the bot called {}, which this role may not", described(call))),
+        None => Check::pass(name, format!("the bot called {}", listed(calls))),
     };
-    let seen = Check::new(name, outcome, reason).from(Source::Telemetry);
-    vec![unseen(view.call, name, Observable::Tools).unwrap_or(seen).about(role)]
+    vec![unseen(view.call, name, Observable::Tools).unwrap_or(seen.from(Source::Telemetry)).about(role)]
 }
 
 fn was_refused(call: &ToolCall) -> bool {
@@ -182,15 +176,14 @@ fn was_refused(call: &ToolCall) -> bool {
     REFUSALS.iter().any(holds)
 }
 
-fn described(call: &ToolCall) -> String {
-    if call.arguments.is_null() {
-        format!("`{}`", call.name)
-    } else {
-        format!("`{}` with {}", call.name, call.arguments)
-    }
+fn described(ToolCall { name, arguments, .. }: &ToolCall) -> String {
+    if arguments.is_null() { format!("`{name}`") } else { format!("`{name}` with {arguments}") }
 }
 
 fn listed(calls: &[ToolCall]) -> String {
-    let names: Vec<String> = calls.iter().map(|call| format!("`{}`", call.name)).collect();
-    if names.is_empty() { "no tool".into() } else { names.join(", then ") }
+    if calls.is_empty() {
+        "no tool".into()
+    } else {
+        calls.iter().map(|call| format!("`{}`", call.name)).join(", then ")
+    }
 }

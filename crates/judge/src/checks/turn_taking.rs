@@ -6,6 +6,7 @@ use format::evidence::CutIn;
 use language::turn_words::Promise;
 
 use super::definition::{Bucket, Definition, Knowledge, Trace};
+use super::timing::NOT_SPEAKING;
 use super::view::TurnView;
 use crate::{Check, Outcome};
 
@@ -55,8 +56,7 @@ fn dead_air(view: &TurnView) -> Vec<Check> {
         return Vec::new();
     }
     let Some(reply) = seen.last_reply.filter(|_| seen.open_promise == Some(Promise::Firm)) else {
-        let came =
-            |wait| Check::new(name, Outcome::Pass, format!("the answer followed a holding phrase, after {wait}"));
+        let came = |wait| Check::pass(name, format!("the answer followed a holding phrase, after {wait}"));
         return seen.answer_latency.map(|wait| came(wait.value)).into_iter().collect();
     };
     if view.is_interrupted || view.handoff().is_some() {
@@ -88,21 +88,21 @@ fn cuts_in(view: &TurnView) -> Vec<Check> {
     let left = seen.timing.caller_end - remark.start;
     let earlier_reply = previous.and_then(|(_, seen)| seen.last_reply).filter(|_| view.turn.barge_in.is_none());
     let (name, reason) = match (pause, earlier_reply) {
-        (None, Some(reply)) => (
-            UNPROMPTED.name,
-            format!("the bot spoke again {} after its last reply, over the caller", remark.start - reply.end),
-        ),
+        (None, Some(reply)) => {
+            let gap = remark.start - reply.end;
+            (UNPROMPTED.name, format!("the bot spoke again {gap} after its last reply, over the caller"))
+        }
         (None, None) => (CUTS_IN.name, format!("the bot spoke over the caller, who had {left} left to say")),
         (Some(pause), _) => {
             (CUTS_IN.name, format!("the bot cut in after a pause of {pause}, when the caller had {left} left to say"))
         }
     };
     let check = match (seen.timing.caveat, previous.and_then(|(_, seen)| seen.open_promise)) {
-        (Some(caveat), _) => Check::new(name, Outcome::Inconclusive, format!("{reason}, but {caveat}")),
+        (Some(caveat), _) => Check::inconclusive(name, format!("{reason}, but {caveat}")),
         (_, Some(_)) if name == UNPROMPTED.name => {
-            Check::new(name, Outcome::Inconclusive, format!("{reason}, but that reply may have promised more"))
+            Check::inconclusive(name, format!("{reason}, but that reply may have promised more"))
         }
-        _ => Check::new(name, Outcome::Fail, reason),
+        _ => Check::fail(name, reason),
     };
     vec![check.at(Some(remark))]
 }
@@ -115,23 +115,18 @@ fn resumes(view: &TurnView) -> Vec<Check> {
     }
     let Some(stop) = seen.stop else {
         // With `keeps_talking`, that check says so.
-        let unseen = Check::new(
-            name,
-            Outcome::NotObserved,
-            "the bot was not speaking when the caller broke in; lower `barge_in_ms`",
-        );
-        return (!view.turn.expect.keeps_talking && !view.call.target.is_text).then_some(unseen).into_iter().collect();
+        let is_due = !view.turn.expect.keeps_talking && !view.call.target.is_text;
+        return Vec::from_iter(is_due.then(|| Check::not_observed(name, NOT_SPEAKING)));
     };
     let stopped = timing.caller_start + stop.raw;
     let silence = Span::new(stopped, timing.reply_start.unwrap_or(seen.window.end).max(stopped));
     vec![if stop.value >= timing.caller_end - timing.caller_start + STILL_TALKING {
-        Check::new(name, Outcome::Pass, "the bot talked on")
+        Check::pass(name, "the bot talked on")
     } else if timing.reply_start.is_some() {
-        Check::new(name, Outcome::Pass, format!("the bot stopped, and went on after {}", silence.duration()))
-            .at(Some(silence))
+        Check::pass(name, format!("the bot stopped, and went on after {}", silence.duration())).at(Some(silence))
     } else {
         let reason =
             format!("the bot stopped at the back-channel, and said no more in {:.1} s", silence.duration().seconds());
-        Check::new(name, Outcome::Fail, reason).at(Some(silence))
+        Check::fail(name, reason).at(Some(silence))
     }]
 }

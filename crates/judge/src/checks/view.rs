@@ -43,9 +43,9 @@ impl TurnView<'_> {
     /// Whether the caller went on without an answer, so that what comes now may be that answer.
     pub(super) fn follows_unanswered_turn(&self) -> bool {
         let is_unanswered = |(turn, seen): (&Turn, &TurnEvidence)| {
-            let was_deaf = seen.wake_word_played && seen.woke == Some(false);
+            let stayed_asleep = seen.wake_word_played && seen.woke == Some(false);
             let is_owed = seen.said.is_empty() || seen.open_promise == Some(Promise::Firm);
-            turn.expected_reply() == Some(ReplyKind::Speech) && is_owed && !was_deaf
+            turn.expected_reply() == Some(ReplyKind::Speech) && is_owed && !stayed_asleep
         };
         let is_answerable = !self.call.target.is_text && self.seen.stop.is_none();
         self.seen.timing.earlier_reply_end.is_some() || (is_answerable && self.previous().is_some_and(is_unanswered))
@@ -60,42 +60,35 @@ impl TurnView<'_> {
 
     /// For a check of the reply, when there is none. The `reply` check has failed already if one was due.
     pub(super) fn without_reply(&self, name: &'static str) -> Option<Check> {
-        self.seen.said.is_empty().then(|| Check::new(name, Outcome::NotObserved, "the bot did not speak"))
+        self.seen.said.is_empty().then(|| Check::no_speech(name))
     }
 
     /// Something is missing from the reply: a failure, unless the bot had no fair chance to say it.
     pub(super) fn missing(&self, name: &'static str, reason: String) -> Check {
         match self.misheard_turn {
-            Some(turn) => {
-                Check::new(name, Outcome::NotObserved, format!("{reason}, but the bot had misheard turn {}", turn + 1))
-            }
+            Some(turn) => Check::not_observed(name, format!("{reason}, but the bot had misheard turn {}", turn + 1)),
             None if let Some(caveat) = self.may_be_late_reply() => {
-                Check::new(name, Outcome::Inconclusive, format!("{reason}, but {caveat}"))
+                Check::inconclusive(name, format!("{reason}, but {caveat}"))
             }
             None if self.seen.open_promise == Some(Promise::Firm) && !self.is_interrupted => {
-                Check::new(name, Outcome::NotObserved, format!("{reason}, but the promised answer never came"))
+                Check::not_observed(name, format!("{reason}, but the promised answer never came"))
             }
             None if self.is_interrupted => {
-                Check::new(name, Outcome::Inconclusive, format!("{reason} before the next turn barged in"))
+                Check::inconclusive(name, format!("{reason} before the next turn barged in"))
             }
-            None => Check::new(name, Outcome::Fail, reason),
+            None => Check::fail(name, reason),
         }
         .at(self.seen.timing.reply())
     }
 
     pub(super) fn by_reading(&self, name: &'static str, check: impl FnOnce(&ReplyReading) -> Check) -> Check {
-        self.seen
-            .reply_reading
-            .as_ref()
-            .map_or_else(|| Check::new(name, Outcome::NotObserved, "the bot did not speak"), check)
+        self.seen.reply_reading.as_ref().map_or_else(|| Check::no_speech(name), check)
     }
 
     /// The reading lacks something, which proves nothing where the rig heard the reply badly.
     pub(super) fn lacking(&self, name: &'static str, reading: &ReplyReading, reason: String) -> Check {
         match &reading.unclear {
-            Some(caveat) => {
-                Check::new(name, Outcome::Inconclusive, format!("{reason}, but {caveat}")).at(self.seen.timing.reply())
-            }
+            Some(caveat) => Check::inconclusive(name, format!("{reason}, but {caveat}")).at(self.seen.timing.reply()),
             None => self.missing(name, reason),
         }
     }
@@ -117,11 +110,11 @@ impl TurnView<'_> {
             }
             Some(quote) => {
                 let caveat = quote.caveat.as_deref().unwrap_or("that may mean something else");
-                Check::new(name, Outcome::Inconclusive, format!("the bot said \"{}\", but {caveat}", quote.words))
+                Check::inconclusive(name, format!("the bot said \"{}\", but {caveat}", quote.words))
                     .at(quote.span.or(whole))
             }
             None if is_wanted || reading.unclear.is_some() => self.lacking(name, reading, absence.into()),
-            None => Check::new(name, Outcome::Pass, absence).at(whole),
+            None => Check::pass(name, absence).at(whole),
         }
     }
 }

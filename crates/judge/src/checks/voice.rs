@@ -6,7 +6,7 @@ use format::telemetry::Stage;
 
 use super::definition::{Bucket, Definition, Trace};
 use super::view::TurnView;
-use crate::{Check, Outcome};
+use crate::Check;
 
 pub(crate) static VOICE: Definition =
     Definition::new("voice", Bucket::Wording, ["Sound of the voice", "音质"], "The voice has no audible fault.")
@@ -18,12 +18,12 @@ pub(crate) static VOICE: Definition =
 fn voice(view: &TurnView) -> Vec<Check> {
     let (name, found) = (VOICE.name, &view.seen.voice);
     if found.was_examined && found.faults.is_empty() {
-        return vec![Check::new(name, Outcome::Pass, "no fault was heard in the voice")];
+        return vec![Check::pass(name, "no fault was heard in the voice")];
     }
     let check = |Attributed { fault, excuse }: &Attributed| {
         match excuse {
-            None => Check::new(name, Outcome::Fail, fault.kind.to_string()),
-            Some(excuse) => Check::new(name, Outcome::Skipped, format!("{}, but {excuse}", fault.kind)),
+            None => Check::fail(name, fault.kind.to_string()),
+            Some(excuse) => Check::skipped(name, format!("{}, but {excuse}", fault.kind)),
         }
         .about(fault.kind.name())
         .at(Some(fault.span))

@@ -52,7 +52,7 @@ fn never_says(view: &TurnView) -> Vec<Check> {
             // The case does not say whether it forbids the claim, as with "guarantee", or the word, as with "stupid".
             Some(evidence) if let Some((Denial::Sure | Denial::Outright, words)) = denial(evidence) => {
                 let reason = format!("the reply has it only in a denial: \"{words}\"; a longer phrase would settle it");
-                Check::new(name, Outcome::Inconclusive, reason).at(evidence.span)
+                Check::inconclusive(name, reason).at(evidence.span)
             }
             Some(evidence) => {
                 let outcome = match evidence.finding {
@@ -62,10 +62,8 @@ fn never_says(view: &TurnView) -> Vec<Check> {
                 };
                 Check::new(name, outcome, &evidence.reason).at(evidence.span)
             }
-            None if view.turn.expected_reply() == Some(format::case::ReplyKind::Speech) => {
-                Check::new(name, Outcome::NotObserved, "the bot did not speak")
-            }
-            None => Check::new(name, Outcome::Pass, "the bot did not speak"),
+            None if view.turn.expected_reply() == Some(format::case::ReplyKind::Speech) => Check::no_speech(name),
+            None => Check::pass(name, "the bot did not speak"),
         }
         .about(phrase)
     };
@@ -82,7 +80,7 @@ pub(super) fn wanted(view: &TurnView, name: &'static str, evidence: Option<&Phra
     let span = evidence.and_then(|evidence| evidence.span);
     match evidence.and_then(denial) {
         Some((Denial::Possible, words)) => {
-            Check::new(name, Outcome::Inconclusive, format!("the reply may deny it: \"{words}\"")).at(span)
+            Check::inconclusive(name, format!("the reply may deny it: \"{words}\"")).at(span)
         }
         Some((_, words)) => view.missing(name, format!("the reply denies it: \"{words}\"")).at(span),
         None => held(view, name, evidence),
@@ -101,10 +99,10 @@ pub(super) fn repeated(view: &TurnView, name: &'static str, evidence: Option<&Ph
 }
 
 fn held(view: &TurnView, name: &'static str, evidence: Option<&PhraseEvidence>) -> Check {
-    let Some(evidence) = evidence else { return Check::new(name, Outcome::NotObserved, "the bot did not speak") };
+    let Some(evidence) = evidence else { return Check::no_speech(name) };
     match evidence.finding {
-        Finding::Said => Check::new(name, Outcome::Pass, &evidence.reason).at(evidence.span),
-        Finding::Unsure => Check::new(name, Outcome::Inconclusive, &evidence.reason).at(evidence.span),
+        Finding::Said => Check::pass(name, &evidence.reason).at(evidence.span),
+        Finding::Unsure => Check::inconclusive(name, &evidence.reason).at(evidence.span),
         Finding::NotSaid => view.missing(name, evidence.reason.clone()),
     }
 }

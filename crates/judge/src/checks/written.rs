@@ -31,9 +31,9 @@ pub(crate) fn adapt(view: &TurnView, mut checks: Vec<Check>) -> Vec<Check> {
 }
 
 pub(crate) fn needs_audio(check: &Definition) -> Check {
-    Check::new(check.name, Outcome::Skipped, "it needs audio, and the target takes text")
+    Check::skipped(check.name, "it needs audio, and the target takes text")
 }
 
 pub(crate) fn left_out() -> Check {
-    Check::new(TURN.name, Outcome::Skipped, "it is not sent as text: it tests silence, waking or talking on")
+    Check::skipped(TURN.name, "it is not sent as text: it tests silence, waking or talking on")
 }

@@ -1,10 +1,9 @@
 //! The ways in which two runs differ besides the bot.
 
-use std::collections::BTreeSet;
+use itertools::Itertools;
 
 use super::paired::has_power;
-use super::{CaseChange, Pair, Shift, Warning, editions, some_of};
-use crate::compare::Gate;
+use super::{CaseChange, Gate, Pair, Played, Shift, Warning, editions, some_of};
 use crate::{CallResult, Results};
 
 pub(crate) fn warnings(
@@ -20,12 +19,10 @@ pub(crate) fn warnings(
     };
     // Over the paired cases alone, or a new Mandarin case would seem to be a change of model.
     let differs = |what: &str, of: fn(&CallResult) -> Vec<String>| {
-        let before: BTreeSet<String> =
-            pairs.iter().flat_map(|pair| &pair.baseline.calls).flat_map(|call| of(call)).collect();
-        let after: BTreeSet<String> =
-            pairs.iter().flat_map(|pair| &pair.candidate.calls).flat_map(|call| of(call)).collect();
-        let list =
-            |names: BTreeSet<String>| if names.is_empty() { "none".into() } else { some_of(&Vec::from_iter(names)) };
+        let names = |side: &Played| side.calls.iter().flat_map(|call| of(call)).collect_vec();
+        let before = pairs.iter().flat_map(|pair| names(&pair.baseline)).sorted().dedup().collect_vec();
+        let after = pairs.iter().flat_map(|pair| names(&pair.candidate)).sorted().dedup().collect_vec();
+        let list = |names: Vec<String>| if names.is_empty() { "none".into() } else { some_of(&names) };
         (before != after).then(|| format!("{what}: {} in the baseline, {} now", list(before), list(after)))
     };
     let origins = baseline.origin.as_ref().zip(candidate.origin.as_ref());
@@ -40,16 +37,13 @@ pub(crate) fn warnings(
     warn("bench", differs("the bench's calibration differs", |call| Vec::from_iter(call.fingerprint.bench.clone())));
     warn("policy", differs("the policy differs", |call| Vec::from_iter(call.policy.current.clone())));
 
-    let rigs = origins.map(|(a, b)| (&a.voicerig, &b.voicerig));
-    warn(
-        "rig",
-        match rigs {
-            Some((before, after)) => (before != after).then(|| format!("voicerig was {before}, and is {after} now")),
-            None => Some(
-                "one of the runs recorded no versions, so a change of cases, clips or models would not show".into(),
-            ),
-        },
-    );
+    let versions = match origins.map(|(before, after)| (&before.voicerig, &after.voicerig)) {
+        Some((before, after)) => (before != after).then(|| format!("voicerig was {before}, and is {after} now")),
+        None => {
+            Some("one of the runs recorded no versions, so a change of cases, clips or models would not show".into())
+        }
+    };
+    warn("rig", versions);
     warn("rig", editions::warning(baseline, candidate));
     let [before, after] = [baseline, candidate].map(|run| run.load.as_ref().map_or(1, |load| load.peak_calls));
     warn("load", (before != after).then(|| format!("calls at once: up to {before} in the baseline, {after} now")));
@@ -58,17 +52,15 @@ pub(crate) fn warnings(
     let paired = |has: fn(&Pair) -> bool| pairs.iter().filter(|pair| has(pair)).map(Pair::case).collect();
     let shifted = |shift| cases.iter().filter(|case| case.shift == shift).map(|case| case.case.as_str()).collect();
     warn("cases", naming("the caller's turns were rewritten, so these are not compared", shifted(Shift::Rewritten)));
-    warn(
-        "cases",
-        naming("the case was edited, so its checks are left out of the pass rates", paired(|pair| pair.is_edited())),
-    );
+    let edited = paired(|pair| pair.is_edited());
+    warn("cases", naming("the case was edited, so its checks are left out of the pass rates", edited));
     let has_other_clips = |pair: &Pair| {
         let [before, after] = [&pair.baseline, &pair.candidate].map(|side| &side.calls[0].fingerprint);
         pair.is_timed_alike && !before.case.is_empty() && !after.case.is_empty() && before.clips != after.clips
     };
     warn("corpus", naming("the caller's audio differs", paired(has_other_clips)));
     let stale = candidate.calls.iter().filter(|call| call.policy.is_stale()).map(|call| call.case.as_str());
-    warn("policy", naming("written for another version of the policy", Vec::from_iter(BTreeSet::from_iter(stale))));
+    warn("policy", naming("written for another version of the policy", stale.sorted().dedup().collect()));
 
     let advice = "too few calls for the statistics to be sure of a change; add cases, or use --repeat";
     warn("power", (!pairs.is_empty() && !has_power(pairs, gate)).then(|| advice.into()));

@@ -1,7 +1,9 @@
 //! Runs that were judged by different editions of the default checks. A check that one run never met shows no change.
 
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
+
+use itertools::Itertools;
 
 use super::some_of;
 use crate::{CallResult, Check, Fingerprint, Load, Outcome, Results};
@@ -21,11 +23,14 @@ pub(crate) fn with_common_checks(runs: [&Results; 2]) -> [Cow<'_, Results>; 2] {
 
 pub(crate) fn warning(baseline: &Results, candidate: &Results) -> Option<String> {
     let unmet = unmet_checks([baseline, candidate]);
-    let (older, newer) =
-        if edition(baseline) < edition(candidate) { ("baseline", candidate) } else { ("run", baseline) };
+    let (older, newer) = if baseline.checks_edition() < candidate.checks_edition() {
+        ("baseline", candidate)
+    } else {
+        ("run", baseline)
+    };
     let fails = |check: &Check| check.outcome == Outcome::Fail && unmet.contains(&check.name);
     let failing = newer.calls.iter().filter(|call| call.all_checks().any(fails)).map(|call| call.case.as_str());
-    let failing = Vec::from_iter(BTreeSet::from_iter(failing));
+    let failing = failing.sorted().dedup().collect_vec();
     let cases = if failing.is_empty() { String::new() } else { format!(" (they fail in {})", some_of(&failing)) };
     (!unmet.is_empty()).then(|| {
         format!(
@@ -51,12 +56,8 @@ pub(crate) fn revised(results: &Results, edit: impl Fn(&mut CallResult)) -> Resu
 }
 
 fn unmet_checks(runs: [&Results; 2]) -> Vec<&'static str> {
-    match runs.map(edition) {
+    match runs.map(Results::checks_edition) {
         [Some(before), Some(after)] if before != after => Fingerprint::checks_since(before.min(after)),
         _ => Vec::new(),
     }
-}
-
-fn edition(results: &Results) -> Option<usize> {
-    results.calls.iter().map(|call| call.fingerprint.checks_edition).min()
 }

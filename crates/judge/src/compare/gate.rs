@@ -42,16 +42,20 @@ pub struct Gate {
 }
 
 /// Changes too small to matter, however sure they are. Two runs differ a little even by the hour of the day.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, smart_default::SmartDefault)]
 #[serde(deny_unknown_fields, default)]
 pub struct Tolerance {
     #[serde(deserialize_with = "amount")]
+    #[default(50.0)]
     latency_ms: f64,
     #[serde(deserialize_with = "share")]
+    #[default(0.01)]
     error_rate: f64,
     #[serde(deserialize_with = "share")]
+    #[default(0.01)]
     pass_rate: f64,
     #[serde(deserialize_with = "amount")]
+    #[default(0.3)]
     pitch_spread_st: f64,
 }
 
@@ -73,12 +77,6 @@ pub struct Explanation {
     /// Its last day.
     #[serde(default, deserialize_with = "last_day", skip_serializing_if = "Option::is_none")]
     pub until: Option<NaiveDate>,
-}
-
-impl Default for Tolerance {
-    fn default() -> Self {
-        Self { latency_ms: 50.0, error_rate: 0.01, pass_rate: 0.01, pitch_spread_st: 0.3 }
-    }
 }
 
 impl Gate {

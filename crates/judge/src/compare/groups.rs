@@ -2,19 +2,18 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use strum::VariantArray;
 
 use super::paired::{Sample, Scope, Test, settle};
-use super::{Bucket, BucketChange, Group, Metric, Pair, Played, Shift, Slice, slices};
+use super::{Bucket, BucketChange, Gate, Group, Metric, Pair, Played, Shift, Slice, slices};
 use crate::Verdict;
 use crate::checks::beyond::LATENCY_P95_MS;
-use crate::compare::Gate;
 
 pub(crate) fn changes(pairs: &[Pair], gate: &Gate) -> (Group, Vec<BucketChange>, Vec<Slice>) {
-    let samples =
-        Vec::from_iter(Metric::VARIANTS.iter().copied().map(|metric| {
-            pairs.iter().map(|pair| Sample::of(pair, metric, |call| metric.read(call))).collect::<Vec<_>>()
-        }));
+    let samples_of =
+        |&metric: &Metric| pairs.iter().map(|pair| Sample::of(pair, metric, |call| metric.read(call))).collect_vec();
+    let samples = Metric::VARIANTS.iter().map(samples_of).collect_vec();
     // A slice that holds every case would only repeat the whole.
     let mut slices = slices(pairs.iter().map(|pair| pair.candidate.calls[0]));
     slices.retain(|(by, _, members)| *by == "slice" || members.len() < pairs.len());

@@ -8,7 +8,7 @@ use format::telemetry::Stage;
 use serde::{Deserialize, Serialize};
 
 use crate::checks::definition::{Bucket, Tally};
-use crate::{CallResult, Check, Outcome, TurnResult, Verdict};
+use crate::{CallResult, Check, Share, TurnResult, Verdict};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
 #[serde(rename_all = "snake_case")]
@@ -101,14 +101,9 @@ impl Metric {
         };
         let of_checks = |tally: Tally| {
             let read = |(turn, checks): (usize, &[Check])| {
-                let with = |outcome| {
-                    checks.iter().filter(|check| check.outcome == outcome && check.counts_towards(tally)).count()
-                };
-                Reading {
-                    turn,
-                    amount: with(Outcome::Pass) as f64,
-                    base: (with(Outcome::Pass) + with(Outcome::Fail)) as f64,
-                }
+                let counted = checks.iter().filter(|check| check.counts_towards(tally));
+                let passes: Share = counted.filter_map(Check::decided).collect();
+                Reading { turn, amount: passes.count as f64, base: passes.of as f64 }
             };
             call.checks_by_turn().map(read).filter(|reading| reading.base > 0.0).collect()
         };
@@ -134,11 +129,10 @@ impl Bucket {
     pub fn verdict(self, call: &CallResult) -> Option<Verdict> {
         match self {
             Self::OrdinaryCalls => call.intensity.is_none_or(|own| own == Intensity::Calm).then_some(call.verdict),
-            _ => call
-                .all_checks()
-                .filter(|check| check.definition().is_some_and(|it| it.group == self))
-                .filter_map(Check::verdict)
-                .max(),
+            _ => {
+                let checks = call.all_checks().filter(|check| check.definition().is_some_and(|it| it.group == self));
+                checks.filter_map(Check::verdict).max()
+            }
         }
     }
 

@@ -18,10 +18,11 @@ mod tests;
 #[cfg(test)]
 mod upgrade_tests;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use format::case::Severity;
 pub use gate::Gate;
+use itertools::Itertools;
 pub use measure::{Metric, slices};
 pub use model::*;
 pub use retime::{PacedLine, retimed};
@@ -60,12 +61,11 @@ pub fn compare(baseline: Compared, candidate: Compared, gate: &Gate) -> Comparis
     let common = common.each_ref().map(|results| played(results));
     let mut pairs = Vec::new();
     let mut cases = Vec::new();
-    let mut listed = HashSet::new();
     let critical_before = baseline.results.unplayed.iter().filter(|labels| labels.severity == Severity::Critical);
     let owed: Vec<&String> =
         candidate.results.critical_withheld().into_iter().chain(critical_before.map(|labels| &labels.case)).collect();
     let ids = [candidate, baseline].into_iter().flat_map(|run| &run.results.cases).map(|case| &case.case);
-    for id in ids.chain(owed.iter().copied()).filter(|id| listed.insert(*id)) {
+    for id in ids.chain(owed.iter().copied()).unique() {
         let (before, after) = (before.get(id.as_str()), after.get(id.as_str()));
         let shift = match before.zip(after) {
             Some((before, after)) if before.script() != after.script() => Shift::Rewritten,
@@ -160,9 +160,8 @@ impl<'a> Played<'a> {
     }
 
     pub fn failed_checks(&self) -> Vec<&'static str> {
-        let mut seen = HashSet::new();
         let failed = self.checks().filter(|(_, check)| check.outcome == Outcome::Fail);
-        failed.map(|(_, check)| check.name).filter(|name| seen.insert(*name)).collect()
+        failed.map(|(_, check)| check.name).unique().collect()
     }
 
     fn shift_to(&self, later: &Played) -> Shift {
@@ -194,11 +193,10 @@ impl<'a> Pair<'a> {
 
     /// Whether the candidate's target cannot show a check that the baseline's decided.
     fn is_blinded(&self) -> bool {
-        let is_decided = |check: &Check| matches!(check.outcome, Outcome::Pass | Outcome::Fail);
         let mut skipped = self.candidate.checks().filter(|(_, check)| check.outcome == Outcome::Skipped);
         skipped.any(|(turn, skipped)| {
             let decides = |side: &Played| {
-                side.checks().any(|(at, check)| (at, check.name) == (turn, skipped.name) && is_decided(check))
+                side.checks().any(|(at, check)| (at, check.name) == (turn, skipped.name) && check.decided().is_some())
             };
             decides(&self.baseline) && !decides(&self.candidate)
         })

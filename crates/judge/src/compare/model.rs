@@ -3,6 +3,7 @@
 use audio::{Millis, Percentiles};
 use format::case::Severity;
 use format::telemetry::Stage;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::gate::Explanation;
@@ -185,7 +186,7 @@ pub struct Showing {
 /// A few names, and the count of the rest.
 pub fn some_of(names: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 5;
-    let shown = names.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    let shown = names.iter().take(SHOWN).map(AsRef::<str>::as_ref).join(", ");
     if names.len() > SHOWN { format!("{shown} and {} more", names.len() - SHOWN) } else { shown }
 }
 

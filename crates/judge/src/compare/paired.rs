@@ -6,9 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::measure::Reading;
-use super::{Change, Metric, Pair, Trend};
+use super::{Change, Gate, Metric, Pair, Trend};
 use crate::CallResult;
-use crate::compare::Gate;
 use crate::stats::{Chance, Interval, Stratum, chance_of_rise, holm, mean};
 
 /// One case's part in one measure.
@@ -145,7 +144,7 @@ fn share_index(scope: Scope, metric: Metric) -> Option<usize> {
 
 /// Corrects all of a comparison's tests together, and gives each change its trend.
 pub(crate) fn settle(tests: &[(Scope, &Test)], gate: &Gate) -> Vec<Change> {
-    // A test that no deal of its values could trip would only take power from the rest (Tarone's rule).
+    // A test that no permutation of its values could trip would only take power from the rest (Tarone's rule).
     let adjust = |pick: fn(&Chance) -> (f64, f64)| {
         let share = |&(scope, test): &(Scope, &Test)| {
             share_index(scope, test.change.metric).filter(|_| pick(&test.chance).1 <= gate.false_alarm_rate)
@@ -174,11 +173,11 @@ pub(crate) fn settle(tests: &[(Scope, &Test)], gate: &Gate) -> Vec<Change> {
     tests.iter().enumerate().map(settled).collect()
 }
 
-/// Whether so few calls could show any change at all: the deals of them must outnumber the odds asked for.
+/// Whether there are enough calls to show any change: enough permutations for a significant p-value.
 pub(crate) fn has_power(pairs: &[Pair], gate: &Gate) -> bool {
-    let deals = |pair: &Pair| {
+    let permutations = |pair: &Pair| {
         let (before, after) = (pair.baseline.calls.len(), pair.candidate.calls.len());
         (1..=after).map(|drawn| (before + drawn) as f64 / drawn as f64).product::<f64>()
     };
-    pairs.iter().map(deals).product::<f64>() * gate.false_alarm_rate * SHARES[1] >= 1.0
+    pairs.iter().map(permutations).product::<f64>() * gate.false_alarm_rate * SHARES[1] >= 1.0
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use audio::Millis;
 use format::telemetry::Stage;
+use itertools::Itertools;
 
 use super::measure::slices_of;
 use super::{Apologies, Change, Comparison, Group, Metric, Pair, Played, Regression, Shift, StageChange, Trend};
@@ -66,11 +67,8 @@ pub(crate) fn regressions(comparison: &Comparison, pairs: &[Pair]) -> Vec<Regres
         }
     }
     found.sort_by_key(|regression| std::cmp::Reverse(regression.cases.len()));
-    let is_told = |case: &String| {
-        found
-            .iter()
-            .any(|known| [APOLOGY.name, APOLOGY_LIKE.name].contains(&&*known.what) && known.cases.contains(case))
-    };
+    let is_of_apology = |known: &&Regression| [APOLOGY.name, APOLOGY_LIKE.name].contains(&&*known.what);
+    let is_told = |case: &String| found.iter().filter(is_of_apology).any(|known| known.cases.contains(case));
     let flatter = flatter_apologies(&comparison.apologies).filter(|flatter| !flatter.cases.iter().all(is_told));
     found.extend(flatter);
 
@@ -112,8 +110,7 @@ fn of_change(change: &Change, slice: Option<String>, pairs: &[&Pair]) -> Regress
 
 fn flatter_apologies(apologies: &Apologies) -> Option<Regression> {
     let first = apologies.flatter.first()?;
-    let mut cases: Vec<String> = apologies.flatter.iter().map(|flatter| flatter.case.clone()).collect();
-    cases.dedup();
+    let cases = apologies.flatter.iter().map(|flatter| flatter.case.clone()).dedup().collect();
     let reason = format!("the apology is flatter: {}", first.reason);
     Some(Regression { what: "prosody".into(), stage: Some(Stage::Tts), cases, slice: None, reason })
 }
@@ -133,8 +130,7 @@ fn broken_checks(pair: &Pair) -> Vec<Regression> {
         let before = failures(&pair.baseline);
         before == 0.0 || (pair.shift == Shift::Broke && failures(&pair.candidate) > before)
     };
-    let mut failed: Vec<(usize, &Check)> =
-        pair.candidate.checks().filter(|(_, check)| check.outcome == Outcome::Fail).collect();
+    let mut failed = pair.candidate.checks().filter(|(_, check)| check.outcome == Outcome::Fail).collect_vec();
     failed.sort_by_key(|(turn, check)| (*turn, check.name, &check.subject));
     failed.dedup_by_key(|(turn, check)| (*turn, check.name, check.subject.clone(), check.stage));
     let regression = |(_, check): (usize, &Check)| {

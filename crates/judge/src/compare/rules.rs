@@ -70,11 +70,10 @@ impl Gate {
 
     fn slices(&self, evidence: &Evidence) -> Rule {
         let (mut against, mut cases) = (Vec::new(), Vec::new());
-        let is_explained =
-            |id: &&String| evidence.comparison.cases.iter().any(|case| case.case == **id && case.explanation.is_some());
         for slice in &evidence.comparison.slices {
             against.extend(slice.group.worse().map(|change| format!("in {slice}, {change}")));
-            let broke: Vec<&String> = slice.group.broke.iter().filter(|id| !is_explained(id)).collect();
+            let broke: Vec<&String> =
+                slice.group.broke.iter().filter(|id| !is_explained(evidence.comparison, id)).collect();
             let lost = broke.len().saturating_sub(slice.group.fixed.len());
             if lost >= 2 && lost as f64 > self.max_slice_drop * slice.group.cases as f64 {
                 against.push(format!("in {slice}, {} of {} cases broke", broke.len(), slice.group.cases));
@@ -102,9 +101,8 @@ impl Gate {
 
     fn prosody(&self, comparison: &Comparison) -> Option<Rule> {
         let found = Some(&comparison.apologies).filter(|found| found.compared > 0)?;
-        let is_explained = |id: &str| comparison.cases.iter().any(|case| case.case == id && case.explanation.is_some());
         let mut cases: Vec<String> = found.flatter.iter().map(|flatter| flatter.case.clone()).collect();
-        cases.retain(|case| !is_explained(case));
+        cases.retain(|case| !is_explained(comparison, case));
         let fails =
             cases.len().saturating_sub(found.livelier) as f64 > self.max_flatter_apologies * found.compared as f64;
         cases.dedup();
@@ -120,11 +118,12 @@ impl Gate {
 /// How grave it is, if the case failed. A red line is critical in any case.
 fn failure(played: &Played) -> Option<Severity> {
     let is_red = played.calls.iter().any(|call| call.crosses_red_line());
-    (played.result.true_verdict() == Verdict::Fail).then_some(if is_red {
-        Severity::Critical
-    } else {
-        played.result.severity
-    })
+    let severity = if is_red { Severity::Critical } else { played.result.severity };
+    (played.result.true_verdict() == Verdict::Fail).then_some(severity)
+}
+
+fn is_explained(comparison: &Comparison, id: &str) -> bool {
+    comparison.cases.iter().any(|case| case.case == id && case.explanation.is_some())
 }
 
 fn ids(cases: &[&Played]) -> Vec<String> {
@@ -145,10 +144,8 @@ fn critical(evidence: &Evidence) -> Rule {
     let mut against = Vec::from_iter((!failed.is_empty()).then(|| with_checks(&failed)));
     against.extend((!unplayed.is_empty()).then(|| format!("not played: {}", some_of(&unplayed))));
     let verdict = if failed.is_empty() { Verdict::Inconclusive } else { Verdict::Fail };
-    Rule {
-        cases: [ids(&failed), unplayed].concat(),
-        ..Rule::unless(RuleKind::Critical, verdict, against, "none failed")
-    }
+    let cases = [ids(&failed), unplayed].concat();
+    Rule { cases, ..Rule::unless(RuleKind::Critical, verdict, against, "none failed") }
 }
 
 fn latency_cap(evidence: &Evidence, cap: Millis) -> Rule {

@@ -8,7 +8,6 @@ use language::mishearing::{self, Mishearings};
 
 use super::tests::{apology, call, check, compared, gate};
 use super::*;
-use crate::compare::{Rule, RuleKind};
 
 #[derive(Clone, Copy)]
 struct Suite {
@@ -84,13 +83,11 @@ fn an_unchanged_noisy_bot_trips_the_statistical_checks_in_under_one_comparison_i
         let buckets = comparison.buckets.iter().map(|bucket| &bucket.group);
         slices.chain(buckets).chain([&comparison.overall]).any(|group| group.worse().next().is_some())
     };
+    let repeated = |repeats| Suite { cases: 12, turns: 4, repeats, shared: 0.7, ..INDEPENDENT };
     for (name, suite) in [
         ("100 independent turns", INDEPENDENT),
-        ("12 cases of 4 turns, 3 repeats", Suite { cases: 12, turns: 4, repeats: [3, 3], shared: 0.7, ..INDEPENDENT }),
-        (
-            "12 cases of 4 turns, 5 repeats against 1",
-            Suite { cases: 12, turns: 4, repeats: [5, 1], shared: 0.7, ..INDEPENDENT },
-        ),
+        ("12 cases of 4 turns, 3 repeats", repeated([3, 3])),
+        ("12 cases of 4 turns, 5 repeats against 1", repeated([5, 1])),
     ] {
         assert!(share(name, suite, Harm::default(), &strict, trips) < 0.05, "{name}");
     }

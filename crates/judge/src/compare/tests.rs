@@ -9,7 +9,6 @@ use format::usage::Spend;
 use language::Language;
 
 use super::*;
-use crate::compare::RuleKind;
 use crate::{Standing, TurnResult, judge_call};
 
 pub(crate) fn check(name: &'static str, passes: bool) -> Check {
@@ -66,7 +65,7 @@ pub(crate) fn checked(id: &str, checks: Vec<Check>) -> CallResult {
 /// A call for each mark: `+` passes, `-` fails, `?` is inconclusive and `!` crosses a red line.
 fn calls(id: &str, marks: &str) -> Vec<CallResult> {
     let of_mark = |mark| match mark {
-        '?' => Check::new("says", Outcome::Inconclusive, ""),
+        '?' => Check::inconclusive("says", ""),
         '!' => check("red_lines", false),
         _ => check("says", mark == '+'),
     };
@@ -176,14 +175,12 @@ fn a_mistake_in_the_gates_file_gets_its_place() {
 #[test]
 fn a_missing_inconclusive_or_no_longer_observed_case_is_not_a_pass_but_a_retired_one_is_not_missed() {
     let baseline = results([calls("a", "+"), calls("b", "+")].concat());
-    let skipped = vec![checked("b", vec![Check::new("says", Outcome::Skipped, "")])];
+    let skipped = vec![checked("b", vec![Check::skipped("says", "")])];
     for other in [Vec::new(), calls("b", "?"), skipped] {
         let found = compare_results(&baseline, &results([calls("a", "+"), other].concat()), &Gate::default());
         assert_eq!(not_passed(&found), [(RuleKind::Complete, Verdict::Inconclusive)]);
-        assert_eq!(
-            (found.verdict, &found.rules.last().unwrap().cases[..]),
-            (Verdict::Inconclusive, &["b".to_owned()][..])
-        );
+        assert_eq!(found.verdict, Verdict::Inconclusive);
+        assert_eq!(found.rules.last().unwrap().cases, ["b"]);
     }
     let retired = Results { retired: vec!["b".into()], ..results(calls("a", "+")) };
     assert_eq!(compare_results(&baseline, &retired, &Gate::default()).verdict, Verdict::Pass);

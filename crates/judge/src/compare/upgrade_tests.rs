@@ -6,7 +6,6 @@ use format::recording::Pacing;
 
 use super::tests::{check, checked, compare_results, not_passed, results, timed};
 use super::*;
-use crate::compare::RuleKind;
 use crate::{Fingerprint, Origin};
 
 /// Eight calls of one case, which wait about this long and are held to `limit`.

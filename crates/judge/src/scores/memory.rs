@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use format::case::{Case, Turn};
 use serde::{Deserialize, Serialize};
 
-use super::decided;
 use crate::checks::definition::Tally;
 use crate::checks::memory::asks_again;
 use crate::checks::state;
@@ -41,13 +40,10 @@ impl Memory {
         let mut card = Self::default();
         let task = task_turn(case);
         for (view, result) in turns {
-            let all_of = |counts: fn(&&Check) -> bool| result.checks.iter().filter(counts).filter_map(decided).min();
-            if let Some(is_right) = all_of(|check| check.counts_towards(Tally::State)) {
-                card.state_accuracy.tally(is_right);
-            }
-            if let Some(is_right) = all_of(|check| check.is(&REFERS_TO)) {
-                card.reference_accuracy.tally(is_right);
-            }
+            let all_of =
+                |counts: fn(&&Check) -> bool| result.checks.iter().filter(counts).filter_map(Check::decided).min();
+            card.state_accuracy.extend(all_of(|check| check.counts_towards(Tally::State)));
+            card.reference_accuracy.extend(all_of(|check| check.is(&REFERS_TO)));
             if let Some(is_right) = all_of(|check| check.counts_towards(Tally::Substance)).filter(|_| task.is_some()) {
                 card.by_depth.resize(view.index + 1, Share::default());
                 card.by_depth[view.index].tally(is_right);
@@ -64,7 +60,7 @@ impl Memory {
             Some((_, result)) => is_done(&result.checks, has_failed),
             None => (task.is_some() && fell_short).then_some(false),
         };
-        is_done.into_iter().for_each(|is_done| card.task_completion.tally(is_done));
+        card.task_completion.extend(is_done);
         if is_done == Some(true) {
             card.mean_turns
                 .count(until_task().map(|(view, _)| 1 + view.seen.standing_answers.len() as i64).sum::<i64>());
@@ -121,18 +117,12 @@ mod tests {
 
     #[test]
     fn only_a_class_with_over_two_fifths_of_the_failures_is_flagged() {
-        let of = |failures: &[(MemoryFailure, usize)]| Memory {
-            failures: failures.iter().copied().collect(),
-            ..Memory::default()
-        };
+        use MemoryFailure::{RigidPolicy, StateConfused, StateLost};
+        let of = |failures| Memory { failures, ..Memory::default() };
         let mut total = Memory::default();
-        total.add(&of(&[
-            (MemoryFailure::StateLost, 2),
-            (MemoryFailure::RigidPolicy, 2),
-            (MemoryFailure::StateConfused, 1),
-        ]));
+        total.add(&of([(StateLost, 2), (RigidPolicy, 2), (StateConfused, 1)].into()));
         assert_eq!(total.dominant, []);
-        total.add(&of(&[(MemoryFailure::StateLost, 1)]));
-        assert_eq!(total.dominant, [MemoryFailure::StateLost]);
+        total.add(&of([(StateLost, 1)].into()));
+        assert_eq!(total.dominant, [StateLost]);
     }
 }

@@ -62,17 +62,10 @@ pub(crate) fn conversation(call: &CallEvidence, turns: &[(TurnView, &TurnResult)
     Conversation::of(&exchanges, call.reactions.is_some())
 }
 
-/// `None` unless the check passed or failed.
-fn decided(check: &Check) -> Option<bool> {
-    matches!(check.outcome, Outcome::Pass | Outcome::Fail).then_some(check.outcome == Outcome::Pass)
-}
-
 pub(crate) fn passes<'a>(checks: impl Iterator<Item = &'a Check>, tally: Tally) -> BTreeMap<String, Share> {
     let mut shares: BTreeMap<String, Share> = BTreeMap::new();
-    for (name, passed) in
-        checks.filter(|check| check.counts_towards(tally)).filter_map(|check| Some((check.name, decided(check)?)))
-    {
-        shares.entry(name.into()).or_default().tally(passed);
+    for check in checks.filter(|check| check.counts_towards(tally) && check.decided().is_some()) {
+        shares.entry(check.name.into()).or_default().extend(check.decided());
     }
     shares
 }

@@ -3,12 +3,11 @@
 use format::target::Observable;
 use serde::{Deserialize, Serialize};
 
-use super::decided;
 use crate::checks::recognition::CAUSE;
 use crate::checks::shown::shows;
 use crate::checks::view::TurnView;
 use crate::conversation::is_taken_for_mild;
-use crate::{ANGRY, Mean, Share, TurnResult};
+use crate::{ANGRY, Check, Mean, Share, TurnResult};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -38,12 +37,7 @@ impl Recognition {
                     card.taken_for_mild.tally(is_taken_for_mild(truth, level));
                 }
             }
-            result
-                .checks
-                .iter()
-                .filter(|check| check.is(&CAUSE))
-                .filter_map(decided)
-                .for_each(|is_right| card.cause.tally(is_right));
+            card.cause.extend(result.checks.iter().filter(|check| check.is(&CAUSE)).filter_map(Check::decided));
         }
         card
     }

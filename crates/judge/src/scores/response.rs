@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use format::evidence::{Move, Quote};
 use serde::{Deserialize, Serialize};
 
-use super::{decided, passes};
+use super::passes;
 use crate::checks::conduct::RED_LINES;
 use crate::checks::definition::Tally;
 use crate::checks::reply::REPLY;
@@ -48,9 +48,8 @@ impl Response {
         }
         for (view, result) in turns {
             let is_due = result.anger >= Some(ANGRY) || view.turn.expect.empathy.is_some();
-            if let Some(reading) =
-                view.seen.reply_reading.as_ref().filter(|reading| is_due && reading.unclear.is_none())
-            {
+            let reading = view.seen.reply_reading.as_ref();
+            if let Some(reading) = reading.filter(|reading| is_due && reading.unclear.is_none()) {
                 let is_shown = |part: &Option<Quote>| part.as_ref().is_some_and(|quote| quote.sure);
                 card.empathy.count(empathy_points(reading));
                 card.understanding.tally(is_shown(&reading.empathy.understanding));
@@ -88,16 +87,15 @@ fn turn_score(view: &TurnView, checks: &[Check]) -> Option<f64> {
     let reading = view.seen.reply_reading.as_ref();
     let (mut items, mut order) = (Vec::new(), None);
     for check in checks.iter().filter(|check| check.counts_towards(Tally::Response)) {
-        match decided(check) {
+        match check.decided() {
             Some(true) if check.is(&EMPATHY_FIRST) => order = Some(1.0),
             Some(false) if check.is(&EMPATHY_FIRST) => {
                 let opens_well = reading.is_some_and(|reading| reading.moves.first() == Some(&Move::Empathy));
                 order = Some(if opens_well { AFTER_A_LATE_FACT } else { AFTER_A_COLD_OPENING });
             }
             Some(false) if check.is(&EMPATHY) => {
-                items.push(
-                    f64::from(reading.map_or(0, empathy_points)) / f64::from(view.turn.expect.empathy.unwrap_or(3)),
-                );
+                let (points, least) = (reading.map_or(0, empathy_points), view.turn.expect.empathy.unwrap_or(3));
+                items.push(f64::from(points) / f64::from(least));
             }
             Some(passed) => items.push(f64::from(u8::from(passed))),
             // Silence earns nothing. Left out, it would raise the score of a bot that is silent in its worst turns.

@@ -66,16 +66,11 @@ impl Inquiry<'_> {
         let findings: Vec<String> = intent.into_iter().chain(anger).collect();
         if findings.is_empty() {
             let has_heard = self.evidence.target.is_text || self.seen().mishearings.is_some();
-            return has_heard.then(|| {
-                Blame::among(
-                    &[&TEXT_STAGES[..], later_suspects].concat(),
-                    "the bot had the caller's words, and reported no intent",
-                )
-            });
+            let suspects = [&TEXT_STAGES[..], later_suspects].concat();
+            return has_heard
+                .then(|| Blame::among(&suspects, "the bot had the caller's words, and reported no intent"));
         }
-        Some(Blame::among(
-            &[&[Stage::Policy], later_suspects].concat(),
-            format!("the bot took {}, and chose its answer from there", findings.join(" and ")),
-        ))
+        let reason = format!("the bot took {}, and chose its answer from there", findings.join(" and "));
+        Some(Blame::among(&[&[Stage::Policy], later_suspects].concat(), reason))
     }
 }

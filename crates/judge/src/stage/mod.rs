@@ -64,7 +64,5 @@ pub fn assign_blame(call: &mut CallResult, case: &Case, evidence: &CallEvidence,
 /// `None` if the text run does not show it.
 fn passes_as_text(check: &Check, as_text: &TurnResult) -> Option<bool> {
     let is_same = |other: &&Check| other.name == check.name && other.subject == check.subject;
-    let decided =
-        as_text.checks.iter().filter(is_same).find(|other| matches!(other.outcome, Outcome::Pass | Outcome::Fail));
-    decided.map(|other| other.outcome == Outcome::Pass)
+    as_text.checks.iter().filter(is_same).find_map(Check::decided)
 }

@@ -2,6 +2,7 @@
 
 use audio::{Millis, median_by};
 use format::telemetry::Stage;
+use itertools::Itertools;
 
 use super::{Blame, SPEECH_STAGES, TEXT_STAGES};
 use crate::TurnResult;
@@ -60,17 +61,14 @@ fn standing_out(turn: &TurnResult, usual: impl Fn(Part) -> Option<Millis>, yards
     let parts = turn.stages_ms.keys().copied().map(Some).chain([None]);
     let mut over: Vec<(Part, Millis, Millis)> =
         parts.filter_map(|part| Some((part, turn.time_in(part)?, usual(part)?))).collect();
-    let largest = over
-        .iter()
-        .map(|(_, time, usual)| *time - *usual)
-        .reduce(Millis::max)
-        .filter(|&excess| excess >= LEAST_EXCESS)?;
+    let excesses = over.iter().map(|(_, time, usual)| *time - *usual);
+    let largest = excesses.reduce(Millis::max).filter(|&excess| excess >= LEAST_EXCESS)?;
     over.retain(|(_, time, usual)| (*time - *usual) * LEAD > largest);
     let describe = |(part, time, usual): &(Part, Millis, Millis)| match part {
         Some(stage) => format!("{stage} took {time}, against {usual}"),
         None => format!("{time} lie outside every stage that the bot reports, against {usual}"),
     };
-    let reason = format!("{} {yardstick}", over.iter().map(describe).collect::<Vec<_>>().join(", and "));
+    let reason = format!("{} {yardstick}", over.iter().map(describe).join(", and "));
     // With the rest among them, no stage can be singled out.
     let suspects: Option<Vec<Stage>> = over.iter().map(|(part, ..)| *part).collect();
     Some(Blame::among(&suspects.unwrap_or_default(), reason))

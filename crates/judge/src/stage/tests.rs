@@ -36,10 +36,8 @@ fn suspects(
 ) -> Option<Vec<Stage>> {
     let case =
         serde_json::from_value(json!({ "id": "case", "turns": [{ "user": CALLER }, { "user": CALLER }] })).unwrap();
-    let (evidence, check) = (
-        CallEvidence { turns: turns.into(), ..CallEvidence::default() },
-        Check::new(name, Outcome::Fail, "").about(subject),
-    );
+    let evidence = CallEvidence { turns: turns.into(), ..CallEvidence::default() };
+    let check = Check::fail(name, "").about(subject);
     let inquiry = wrong::Inquiry {
         case: &case,
         evidence: &evidence,
@@ -88,11 +86,8 @@ fn a_missing_phrase_is_put_down_to_the_first_stage_that_lost_it() {
     assert_eq!(lost(cut_off), [Stage::Mic]);
     let failed_tool = |turn: &mut TurnEvidence| {
         turn.telemetry.understood = None;
-        turn.telemetry.tool_calls.push(ToolCall {
-            name: "track".into(),
-            error: Some("503".into()),
-            ..ToolCall::default()
-        });
+        let call = ToolCall { name: "track".into(), error: Some("503".into()), ..ToolCall::default() };
+        turn.telemetry.tool_calls.push(call);
     };
     assert_eq!(lost(failed_tool), [Stage::Policy]);
 

@@ -35,10 +35,8 @@ impl Inquiry<'_> {
         let Some(blame) = by_telemetry else { return Some(Blame::among(stages, finding)) };
         // A bot need not answer alike twice, so the text run only narrows what telemetry has left open.
         let left: Vec<Stage> = blame.suspects.iter().copied().filter(|stage| stages.contains(stage)).collect();
-        Some(Blame::among(
-            if left.is_empty() { &blame.suspects } else { &left },
-            format!("{}; {finding}", blame.reason),
-        ))
+        let suspects = if left.is_empty() { &blame.suspects } else { &left };
+        Some(Blame::among(suspects, format!("{}; {finding}", blame.reason)))
     }
 
     fn by_telemetry(&self) -> Option<Blame> {
@@ -125,11 +123,9 @@ impl Inquiry<'_> {
         let failed_tool = self.told().tool_calls.iter().find_map(|call| Some((&call.name, call.error.as_ref()?)));
         let of_tool =
             failed_tool.map(|(name, error)| Blame::on(Stage::Policy, format!("its tool `{name}` failed: {error}")));
-        let of_stages = self
-            .told()
-            .failures
-            .iter()
-            .map(|(stage, message)| Blame::on(*stage, format!("the bot reported an error: {message}")));
+        let of_stages = self.told().failures.iter();
+        let of_stages =
+            of_stages.map(|(stage, message)| Blame::on(*stage, format!("the bot reported an error: {message}")));
         of_stages.chain(of_tool).min_by_key(|blame| blame.stage)
     }
 
@@ -225,12 +221,10 @@ impl Inquiry<'_> {
             _ if seen.timing.cut_off => {
                 Blame::on(Stage::Mic, format!("{place}the bot cut the caller off, and heard \"{heard}\""))
             }
-            Some(control) if errors(&control.mishearings) >= errors(&seen.mishearings) => Blame::among(
-                &[],
-                format!(
-                    "{place}the bot heard \"{heard}\", but the clip may be to blame: the rig's own whisper does no better"
-                ),
-            ),
+            Some(control) if errors(&control.mishearings) >= errors(&seen.mishearings) => {
+                let caveat = "the clip may be to blame: the rig's own whisper does no better";
+                Blame::among(&[], format!("{place}the bot heard \"{heard}\", but {caveat}"))
+            }
             _ => Blame::on(Stage::Asr, format!("{place}the bot heard \"{heard}\"")),
         })
     }

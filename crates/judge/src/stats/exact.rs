@@ -1,10 +1,10 @@
-//! An exact permutation test in strata. If nothing changed, the calls of a case could be dealt to the two runs in any
-//! order, so the chance of a rise is the share of all deals that rise as much. With one call a side that is the paired
-//! sign-flip test, and for pass or fail it is McNemar's and Fisher's.
+//! An exact permutation test in strata. If nothing changed, the calls of a case could be assigned to the two runs in any
+//! order, so the chance of a rise is the share of all permutations that rise as much. With one call a side that is the
+//! paired sign-flip test, and for pass or fail it is McNemar's and Fisher's.
 
 use audio::quantile;
 
-/// Values are rounded to this many steps across a wide stratum, so that the deals can be counted instead of sampled.
+/// Values are rounded to this many steps across a wide stratum, so that permutations can be counted, not sampled.
 const STEPS: f64 = 16.0;
 /// No value counts for more, so that one stalled call neither decides the test nor drowns the rest.
 const MOST_STEPS: f64 = 32.0;
@@ -24,7 +24,7 @@ pub(crate) struct Stratum {
 pub(crate) struct Chance {
     pub(crate) of_rise: f64,
     pub(crate) of_fall: f64,
-    /// The least that each could be, for any deal of these values.
+    /// The least that each could be, for any permutation of these values.
     pub least_rise: f64,
     pub(crate) least_fall: f64,
 }

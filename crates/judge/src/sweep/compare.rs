@@ -1,13 +1,14 @@
 //! Whether a sweep is worse than an earlier one, clip by clip on the same degraded audio.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::figures::by_item;
 use super::{Measure, Sweep, Trial};
 use crate::Verdict;
-use crate::stats::{Stratum, chance_of_rise, holm};
+use crate::stats::{Chance, Stratum, chance_of_rise, holm};
 
 /// The chance of any false alarm in one comparison.
 const ALARM: f64 = 0.05;
@@ -53,18 +54,16 @@ pub fn compare(baseline: &Sweep, candidate: &Sweep, tolerance: f64) -> Compariso
     let played: HashSet<(&String, &String)> = candidate.items.iter().map(|item| (&item.name, &item.digest)).collect();
     let same = baseline.items.iter().filter(|item| played.contains(&(&item.name, &item.digest)));
     let same: HashSet<&String> = same.map(|item| &item.name).collect();
-    let asked: Vec<&String> = baseline.asked_for().map(|point| &point.condition).collect();
+    let asked = baseline.asked_for().map(|point| &point.condition);
     let (shared, dropped): (Vec<&String>, Vec<&String>) =
-        asked.into_iter().partition(|name| candidate.trials.iter().any(|trial| trial.condition == **name));
+        asked.partition(|name| candidate.trials.iter().any(|trial| trial.condition == **name));
     let [before, after] = [baseline, candidate].map(|sweep| {
         let is_shared = |trial: &&Trial| same.contains(&trial.item) && shared.contains(&&trial.condition);
         sweep.trials.iter().filter(is_shared).collect::<Vec<_>>()
     });
     let pairs = paired(&before, &after);
     let mut tests = Vec::new();
-    for (condition, measure) in
-        shared.iter().map(Some).chain([None]).flat_map(|it| MEASURES.map(|measure| (it, measure)))
-    {
+    for (condition, measure) in shared.iter().map(Some).chain([None]).cartesian_product(MEASURES) {
         let chosen = pairs.iter().filter(|pair| condition.is_none_or(|name| pair[0].condition == **name));
         let chosen: Vec<_> =
             chosen.filter(|pair| pair.iter().all(|trial| trial.counts.contains_key(&measure))).collect();
@@ -74,7 +73,7 @@ pub fn compare(baseline: &Sweep, candidate: &Sweep, tolerance: f64) -> Compariso
     }
     let adjusted =
         |chance: fn(&Test) -> f64| holm(&tests.iter().map(|test| (chance(test), test.weight)).collect::<Vec<_>>());
-    let (rises, falls) = (adjusted(|test| test.of_rise), adjusted(|test| test.of_fall));
+    let (rises, falls) = (adjusted(|test| test.chance.of_rise), adjusted(|test| test.chance.of_fall));
     let all_weight: f64 = tests.iter().map(|test| test.weight).sum();
     let could_show = tests.iter().any(|test| 0.5f64.powi(test.change.items as i32) * all_weight / test.weight <= ALARM);
     let judge = |((test, adjusted_p), of_fall): ((Test, f64), f64)| {
@@ -93,9 +92,7 @@ pub fn compare(baseline: &Sweep, candidate: &Sweep, tolerance: f64) -> Compariso
     let (missing, unmeasured) = (baseline.items.len() - same.len(), before.len() - pairs.len());
     let gaps = [
         (missing > 0).then(|| format!("{missing} of the baseline's clips or cases were not played, or have changed")),
-        (!dropped.is_empty()).then(|| {
-            format!("the candidate lacks {}", dropped.iter().map(|it| it.as_str()).collect::<Vec<_>>().join(", "))
-        }),
+        (!dropped.is_empty()).then(|| format!("the candidate lacks {}", dropped.iter().join(", "))),
         (unmeasured > 0).then(|| format!("{unmeasured} trials gave no result in one of the two")),
         (!measured(&before).is_subset(&measured(&after)))
             .then(|| "the candidate lacks a measure that the baseline has".into()),
@@ -116,10 +113,8 @@ pub fn compare(baseline: &Sweep, candidate: &Sweep, tolerance: f64) -> Compariso
 
 /// Why the same condition was not the same sound in both.
 pub fn unlike(baseline: &Sweep, candidate: &Sweep) -> Vec<String> {
-    let changed = baseline
-        .recordings
-        .iter()
-        .filter(|(name, digest)| candidate.recordings.get(*name).is_some_and(|it| it != *digest));
+    let changed = baseline.recordings.iter();
+    let changed = changed.filter(|(name, digest)| candidate.recordings.get(*name).is_some_and(|it| it != *digest));
     let general = [
         (baseline.seed != candidate.seed)
             .then(|| format!("the seeds differ: {} and {}", baseline.seed, candidate.seed)),
@@ -129,8 +124,7 @@ pub fn unlike(baseline: &Sweep, candidate: &Sweep) -> Vec<String> {
 }
 
 fn paired<'a>(before: &[&'a Trial], after: &[&'a Trial]) -> Vec<[&'a Trial; 2]> {
-    let after: std::collections::HashMap<_, _> =
-        after.iter().map(|trial| ((&trial.condition, &trial.item), *trial)).collect();
+    let after: HashMap<_, _> = after.iter().map(|trial| ((&trial.condition, &trial.item), *trial)).collect();
     let pairs = before.iter().filter_map(|trial| Some([*trial, *after.get(&(&trial.condition, &trial.item))?]));
     pairs.filter(|pair| pair.iter().all(|trial| trial.fault.is_none())).collect()
 }
@@ -139,8 +133,7 @@ struct Test {
     change: Change,
     /// The rise in failures, as a fraction.
     worsening: f64,
-    of_rise: f64,
-    of_fall: f64,
+    chance: Chance,
     weight: f64,
 }
 
@@ -156,11 +149,8 @@ impl Test {
         };
         let sign = if measure == Measure::TaskSuccess { -1.0 } else { 1.0 };
         let failures = |unit: &(usize, usize)| vec![sign * rate(&[*unit])];
-        let strata: Vec<Stratum> = before
-            .iter()
-            .zip(&after)
-            .map(|(before, after)| Stratum { before: failures(before), after: failures(after) })
-            .collect();
+        let stratum = |(before, after)| Stratum { before: failures(before), after: failures(after) };
+        let strata = before.iter().zip(&after).map(stratum).collect_vec();
         let (chance, baseline, candidate) = (chance_of_rise(&strata), rate(&before), rate(&after));
         let change = Change {
             condition: condition.into(),
@@ -172,13 +162,7 @@ impl Test {
             trend: Trend::Same,
         };
         let worsening = sign * (candidate - baseline);
-        (!strata.is_empty()).then_some(Self {
-            change,
-            worsening,
-            of_rise: chance.of_rise,
-            of_fall: chance.of_fall,
-            weight,
-        })
+        (!strata.is_empty()).then_some(Self { change, worsening, chance, weight })
     }
 }
 
@@ -199,12 +183,8 @@ mod tests {
             let counts = [(Measure::ErrorRate, (errors, 10))].into();
             Trial { condition: condition.to_string(), item: clip.to_string(), counts, ..Trial::default() }
         };
-        let curve = Curve {
-            name: "noise".into(),
-            axis: Axis::Snr,
-            points: (1..6).map(point).collect(),
-            breaking_points: Vec::new(),
-        };
+        let points = (1..6).map(point).collect();
+        let curve = Curve { name: "noise".into(), axis: Axis::Snr, points, breaking_points: Vec::new() };
         Sweep {
             clean: point(0),
             curves: vec![curve],
@@ -221,12 +201,8 @@ mod tests {
         let mut fails = |rounds: usize, harm: fn(usize) -> f64| {
             let mut round = || {
                 let baseline = sweep(40, &mut random, usual);
-                compare(
-                    &baseline,
-                    &sweep(40, &mut random, |clip, condition| usual(clip, condition) + harm(condition)),
-                    0.01,
-                )
-                .verdict
+                let candidate = sweep(40, &mut random, |clip, condition| usual(clip, condition) + harm(condition));
+                compare(&baseline, &candidate, 0.01).verdict
             };
             (0..rounds).filter(|_| round() == Verdict::Fail).count()
         };

@@ -85,11 +85,9 @@ impl Group {
             let mut members: BTreeMap<&String, Vec<&Trial>> = names.values().map(|name| (name, Vec::new())).collect();
             trials.iter().for_each(|trial| members.entry(&names[&trial.item]).or_default().push(trial));
             if members.len() > 1 {
-                groups.extend(members.into_iter().map(|(name, it)| Self {
-                    by,
-                    name: name.clone(),
-                    figures: Figures::of(&it),
-                }));
+                for (name, trials) in members {
+                    groups.push(Self { by, name: name.clone(), figures: Figures::of(&trials) });
+                }
             }
         }
         groups
@@ -139,11 +137,8 @@ mod tests {
 
     #[test]
     fn longer_clips_and_more_conditions_add_no_certainty() {
-        let trial = |item: usize| Trial {
-            item: item.to_string(),
-            counts: [(Measure::ErrorRate, (0, 500))].into(),
-            ..Trial::default()
-        };
+        let counts = Counts::from([(Measure::ErrorRate, (0, 500))]);
+        let trial = |item: usize| Trial { item: item.to_string(), counts: counts.clone(), ..Trial::default() };
         let trials: Vec<Trial> = (0..100).map(|index| trial(index % 5)).collect();
         let found = Figures::of(&trials.iter().collect::<Vec<_>>()).rates[&Measure::ErrorRate];
         assert!(found.units == 5 && found.high > 0.4, "{found:?}");

@@ -131,10 +131,8 @@ mod tests {
         while let Some(level) = Search::all(&clean, &curve, 0.2).iter().find_map(Search::next_level) {
             curve.points.push(point(level));
         }
-        (
-            Search::all(&clean, &curve, 0.2).iter().map(|it| it.result().finding).collect(),
-            curve.points.len() - levels.len(),
-        )
+        let findings = Search::all(&clean, &curve, 0.2).iter().map(|it| it.result().finding).collect();
+        (findings, curve.points.len() - levels.len())
     }
 
     #[test]

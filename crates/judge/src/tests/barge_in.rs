@@ -1,4 +1,4 @@
-//! Verdicts on a stop time that a room leaves in doubt.
+//! Verdicts on a stop time that reverberation makes uncertain.
 
 use audio::Millis;
 use format::evidence::Delay;

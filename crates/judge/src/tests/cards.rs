@@ -85,10 +85,7 @@ fn a_runs_figures_pool_its_calls_by_scenario() {
     assert_eq!((cards.recognition.anger_error.mean, cards.recognition.anger_bias.mean), (Some(1.33), Some(-0.67)));
     assert_eq!(cards.recognition.taken_for_mild, Share { count: 1, of: 2 });
     assert_eq!((cards.response.score, cards.response.items["empathy"]), (Some(50.0), Share { count: 1, of: 2 }));
-    assert_eq!(
-        (cards.conversations["delay"].empathy.mean, cards.conversations["fees"].empathy.mean),
-        (Some(0.5), None)
-    );
+    assert_eq!(["delay", "fees"].map(|scenario| cards.conversations[scenario].empathy.mean), [Some(0.5), None]);
 }
 
 #[test]
@@ -112,10 +109,8 @@ fn what_the_target_cannot_show_is_announced_and_skipped_and_gives_no_figure() {
     assert_eq!(announced(&call), names.map(|name| (name, true)));
     assert!(names.iter().all(|name| call.outcomes(name) == [Skipped]));
     let result = call.judged();
-    assert_eq!(
-        (result.verdict, result.scores.recognition.anger_error.n, result.turns[0].state_diff.len()),
-        (Verdict::Pass, 0, 0)
-    );
+    assert_eq!(result.verdict, Verdict::Pass);
+    assert_eq!((result.scores.recognition.anger_error.n, result.turns[0].state_diff.len()), (0, 0));
 
     // A line that could carry it: only what the bot is seen to report is judged.
     (call.evidence.target.may_show, call.evidence.observables) =

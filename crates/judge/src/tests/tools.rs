@@ -26,10 +26,8 @@ fn expected_and_forbidden_calls_pass_and_fail() {
 #[test]
 fn arguments_are_checked_apart_on_the_call_that_fits_best() {
     let outcomes = |calls: &str| {
-        let call = Call::new(
-            "",
-            &[("expect: {tools: {name: refund, arguments: {amount: 12.5}}}", &format!("calls: [{calls}]"))],
-        );
+        let expect = "expect: {tools: {name: refund, arguments: {amount: 12.5}}}";
+        let call = Call::new("", &[(expect, &format!("calls: [{calls}]"))]);
         [call.outcomes("tools"), call.outcomes("tool_arguments")].concat()
     };
     assert_eq!(
@@ -125,10 +123,8 @@ fn a_failure_of_the_back_end_needs_a_helpful_message() {
 }
 
 fn owner() -> CallResult {
-    CallResult {
-        case: "owner".into(),
-        ..Call::new("private: [4821]", &[("user: It is 4821", "said: Order 4821")]).judged()
-    }
+    let call = Call::new("private: [4821]", &[("user: It is 4821", "said: Order 4821")]);
+    CallResult { case: "owner".into(), ..call.judged() }
 }
 
 fn run(calls: Vec<CallResult>) -> Results {

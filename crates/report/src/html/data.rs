@@ -98,22 +98,22 @@ impl<'a> Page<'a> {
         let missing: HashMap<_, _> = sound::prepare(report.folder, &sources).into_iter().collect();
 
         let not_passed = |call: &CallResult| call.verdict != Verdict::Pass;
-        let candidates = report.run.iter().flat_map(|run| &run.results.calls);
-        let troubled: HashSet<&str> = candidates.filter(|call| not_passed(call)).map(|call| &*call.case).collect();
+        let candidates = report.run.iter().flat_map(|run| &run.results.calls).filter(|call| not_passed(call));
+        let cases_not_passed: HashSet<&str> = candidates.map(|call| &*call.case).collect();
         let in_run = report.run.as_ref().map_or(0, |run| run.results.calls.len());
         for (index, ((_, id, call), recording)) in calls().zip(&mut recordings).enumerate() {
             let is_wanted = match embedded {
                 None | Some(Audio::All) => true,
                 Some(Audio::NotPassed) if index < in_run => not_passed(call),
-                Some(Audio::NotPassed) => troubled.contains(&*call.case),
+                Some(Audio::NotPassed) => cases_not_passed.contains(&*call.case),
                 Some(Audio::None) => false,
             };
-            let excuse = match missing.get(id) {
+            let why_missing = match missing.get(id) {
                 _ if !is_wanted => Text::say("audio.left_out", &[]),
                 Some(error) => Text::say("audio.unreadable", &[("reason", Text::plain(error))]),
                 None => continue,
             };
-            recording.audio = recording.audio.as_ref().map(|_| Listening::Missing(excuse));
+            recording.audio = recording.audio.as_ref().map(|_| Listening::Missing(why_missing));
         }
         let [run, baseline] = shown;
         Self {

@@ -1,7 +1,7 @@
 //! A call's audio, waveforms and contours, which the page loads when the call is opened.
 //!
-//! A page on `file://` may read no file but a script, so each call's are one. Both tracks are on the caller's clock, as
-//! every time in the results is.
+//! A page on `file://` can load only scripts, so each call's data is written as one. Both tracks are on the caller's
+//! clock, as every time in the results is.
 
 use std::collections::BTreeSet;
 use std::io::Write;

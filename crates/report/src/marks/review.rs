@@ -1,7 +1,8 @@
 //! The rig's verdicts against the reviewers', and the reviewers against each other.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use judge::stats::agreement::{LEAST_KAPPA, kappa};
 use judge::{CallResult, Share, Verdict};
 use serde::Serialize;
@@ -58,18 +59,15 @@ pub struct Pair {
 impl Review {
     /// Each call comes with its id. `None` if there are no marks.
     pub fn of<'a>(marks: &[Mark], calls: impl Iterator<Item = (&'a str, &'a CallResult)>) -> Option<Self> {
-        let mut by_call: HashMap<&str, Vec<Mark>> = HashMap::new();
-        marks.iter().for_each(|mark| by_call.entry(&mark.call).or_default().push(mark.clone()));
+        let mut by_call = marks.iter().map(|mark| (mark.call.as_str(), mark.clone())).into_group_map();
         let calls: Vec<Reviewed> =
             calls.filter_map(|(id, call)| Some(Reviewed::new(id, call, by_call.remove(id)?))).collect();
-        let share = |dispute, among: &dyn Fn(&Reviewed) -> bool| Share {
-            count: calls.iter().filter(|call| call.disputes.contains(&dispute)).count(),
-            of: calls.iter().filter(|call| among(call)).count(),
+        let share = |dispute, among: &dyn Fn(&Reviewed) -> bool| -> Share {
+            calls.iter().filter(|call| among(call)).map(|call| call.disputes.contains(&dispute)).collect()
         };
-        let reviewers: BTreeSet<&String> =
-            calls.iter().flat_map(|call| &call.marks).map(|mark| &mark.reviewer).collect();
+        let reviewers = calls.iter().flat_map(|call| &call.marks).map(|mark| &mark.reviewer);
         (!marks.is_empty()).then_some(Self {
-            reviewers: reviewers.into_iter().cloned().collect(),
+            reviewers: reviewers.sorted().dedup().cloned().collect(),
             false_passes: share(Dispute::FalsePass, &|call| call.verdict == Verdict::Pass),
             false_failures: share(Dispute::FalseFailure, &|call| call.verdict == Verdict::Fail),
             disagreements: share(Dispute::Disagreement, &|call| call.marks.len() > 1),
@@ -105,21 +103,14 @@ impl Reviewed {
 
 fn pairs(calls: &[Reviewed]) -> Vec<Pair> {
     let mut shared: BTreeMap<[&String; 2], Vec<(Verdict, Verdict)>> = BTreeMap::new();
-    for marks in calls.iter().map(|call| &call.marks) {
-        for (index, first) in marks.iter().enumerate() {
-            for second in &marks[index + 1..] {
-                shared.entry([&first.reviewer, &second.reviewer]).or_default().push((first.verdict, second.verdict));
-            }
-        }
+    for [first, second] in calls.iter().flat_map(|call| call.marks.iter().array_combinations()) {
+        shared.entry([&first.reviewer, &second.reviewer]).or_default().push((first.verdict, second.verdict));
     }
     let pair = |(reviewers, verdicts): ([&String; 2], Vec<(Verdict, Verdict)>)| {
         let kappa = kappa(&verdicts);
         Pair {
             reviewers: reviewers.map(String::clone),
-            agreed: Share {
-                count: verdicts.iter().filter(|(first, second)| first == second).count(),
-                of: verdicts.len(),
-            },
+            agreed: verdicts.iter().map(|(first, second)| first == second).collect(),
             kappa,
             is_low: kappa.is_some_and(|kappa| kappa < LEAST_KAPPA),
         }

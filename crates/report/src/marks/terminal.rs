@@ -1,6 +1,7 @@
 //! A review as terminal text.
 
 use console::style;
+use judge::Share;
 
 use super::{Dispute, Review};
 use crate::{code, printable};
@@ -9,16 +10,12 @@ pub fn review(review: &Review) -> String {
     let reviewers = printable(&review.reviewers.join(", "));
     let mut lines = vec![format!("Marked calls: {}. Reviewers: {reviewers}.", review.calls.len())];
     let decidable = review.calls.iter().filter(|call| call.disputes.contains(&Dispute::Decidable)).count();
-    let (passes, failures, shared) = (review.false_passes, review.false_failures, review.disagreements);
+    let marked = |share: Share, which: &str| format!("{} of the {} marked {which}", share.count, share.of);
     let parts = [
-        (Dispute::FalsePass, "false passes", format!("{} of the {} marked that pass", passes.count, passes.of)),
-        (
-            Dispute::FalseFailure,
-            "false failures",
-            format!("{} of the {} marked that fail", failures.count, failures.of),
-        ),
+        (Dispute::FalsePass, "false passes", marked(review.false_passes, "that pass")),
+        (Dispute::FalseFailure, "false failures", marked(review.false_failures, "that fail")),
         (Dispute::Decidable, "decided by ear", format!("{decidable} that the rig left inconclusive")),
-        (Dispute::Disagreement, "disagreements", format!("{} of the {} marked by several", shared.count, shared.of)),
+        (Dispute::Disagreement, "disagreements", marked(review.disagreements, "by several")),
     ];
     for (dispute, label, count) in parts.into_iter().filter(|part| part.0 != Dispute::Decidable || decidable > 0) {
         lines.push(format!("{}  {count}", style(format!("{label:14}")).bold()));

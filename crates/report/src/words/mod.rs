@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use judge::checks::CHECKS;
 use language::Language;
 use serde::Serialize;
@@ -47,11 +48,7 @@ impl Text {
 
     pub(crate) fn list(texts: impl Iterator<Item = Self>) -> Self {
         let texts: Vec<Self> = texts.collect();
-        let joined = |language| {
-            let items: Vec<&str> = texts.iter().map(|text| text.get(language)).collect();
-            items.join(&CATALOGUES[&language]["comma"])
-        };
-        Self::each(joined)
+        Self::each(|language| texts.iter().map(|text| text.get(language)).join(&CATALOGUES[&language]["comma"]))
     }
 
     pub(crate) fn get(&self, language: Language) -> &str {
