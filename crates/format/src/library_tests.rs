@@ -18,10 +18,8 @@ fn library() -> Vec<Case> {
 
 fn tagged<'a>(cases: &'a [Case], tag: &str, language: Language) -> Vec<&'a Case> {
     let has = |case: &Case, tag| case.tags.iter().any(|own| own == tag);
-    cases
-        .iter()
-        .filter(|case| has(case, tag) && has(case, language.code()) && case.language == Some(language))
-        .collect()
+    let in_language = |case: &&Case| has(case, language.code()) && case.language == Some(language);
+    cases.iter().filter(in_language).filter(|case| has(case, tag)).collect()
 }
 
 #[test]
@@ -34,10 +32,8 @@ fn each_cell_of_the_matrix_has_three_conversations_and_a_long_one() {
                 let is_in_cell =
                     |case: &&&Case| case.scenario.as_deref() == Some(scenario) && case.intensity() == Some(intensity);
                 let lengths: Vec<usize> = matrix.iter().filter(is_in_cell).map(|case| case.turns.len()).collect();
-                assert!(
-                    lengths.len() == 3 && lengths.iter().any(|&turns| turns >= 5),
-                    "{language} {scenario} {intensity}: {lengths:?}"
-                );
+                let has_long_one = lengths.iter().any(|&turns| turns >= 5);
+                assert!(lengths.len() == 3 && has_long_one, "{language} {scenario} {intensity}: {lengths:?}");
             }
         }
         let openings: BTreeSet<_> = matrix.iter().map(|case| &case.turns[0].user).collect();

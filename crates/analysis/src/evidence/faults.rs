@@ -15,7 +15,7 @@ use crate::measure::faults::{clipping, overlap, remarks, speed};
 use crate::measure::prosody::Survey;
 use crate::speech::Recognition;
 
-/// Pointed at before a break, to hear the word that it cuts.
+/// A break's span starts this much earlier, so that it holds the word that was cut.
 const WORD: Millis = Millis(500.0);
 /// The part of a reply that is heard again at other speeds.
 const EXCERPT: [Millis; 2] = [Millis(500.0), Millis(6000.0)];

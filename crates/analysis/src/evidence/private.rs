@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use audio::{Millis, Span};
-use format::evidence::Transcript;
+use format::evidence::{Transcript, word_layout};
 use language::redaction::{self, Finding, Kind};
 use language::{Word, joined};
 
@@ -28,13 +28,7 @@ pub fn details(transcript: &Transcript, terms: &[String]) -> Vec<Detail> {
 
 /// Where some bytes of the words' running text are said, on the wide side. For no bytes, the gap at that place.
 pub fn span_of(words: &[Word], bytes: &Range<usize>) -> Option<Span> {
-    let (text, mut end) = (joined(words), 0);
-    let place = |word: &Word| {
-        let start = end + text[end..].find(&word.text).unwrap_or(0);
-        end = start + word.text.len();
-        start..end
-    };
-    let places: Vec<Range<usize>> = words.iter().map(place).collect();
+    let places = word_layout(&joined(words), words);
     let first = places.iter().position(|word| word.end > bytes.start).unwrap_or(words.len().checked_sub(1)?);
     let last = places.iter().rposition(|word| word.start < bytes.end).unwrap_or(0);
     let (earlier, later) = (words[first.min(last)].span, words[first.max(last)].span);

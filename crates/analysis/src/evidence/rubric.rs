@@ -58,11 +58,8 @@ pub fn rate(evidence: &mut CallEvidence, case: &Case, model: &Model) {
 
 fn instructions(criterion: &str, reference: Option<&str>, is_text: bool) -> String {
     let reference = reference.map_or(String::new(), |reference| format!("\nReference: {reference}"));
-    let spoken = if is_text {
-        ""
-    } else {
-        " The bot's words were transcribed from speech, so overlook spelling and punctuation."
-    };
+    let transcribed = " The bot's words were transcribed from speech, so overlook spelling and punctuation.";
+    let spoken = if is_text { "" } else { transcribed };
     format!(
         "You rate one reply of a customer service bot, from 1 (worst) to 5 (best), by this criterion alone.\n\
          Criterion: {criterion}{reference}\n\

@@ -12,7 +12,7 @@ use super::Transcriber;
 use super::turns::said_in;
 use crate::measure::Timeline;
 
-/// Cut on both sides of speech, for its softest sounds.
+/// Kept on both sides of speech that is cut out, so that its softest sounds are not lost.
 pub const MARGIN: Millis = Millis(200.0);
 
 #[derive(Clone, Default, Args)]
@@ -37,28 +37,21 @@ pub enum Channel {
 
 fn offset(text: &str) -> Result<Millis, &'static str> {
     const HOUR: f64 = 3_600_000.0;
-    text.parse()
-        .ok()
-        .filter(|offset: &f64| offset.abs() <= HOUR)
-        .map(Millis)
-        .ok_or("give milliseconds, up to an hour either way")
+    let offset = text.parse().ok().filter(|offset: &f64| offset.abs() <= HOUR);
+    offset.map(Millis).ok_or("give milliseconds, up to an hour either way")
 }
 
 impl Sides {
     /// The caller's track and the bot's.
     pub fn read(&self, path: &Path) -> Result<(Track, Track)> {
         if let Some(bot) = &self.bot {
-            return Ok((
-                Track::read_mono(path)?,
-                Track::read_mono(bot)?.delayed(self.bot_offset_ms.unwrap_or_default()),
-            ));
+            let offset = self.bot_offset_ms.unwrap_or_default();
+            return Ok((Track::read_mono(path)?, Track::read_mono(bot)?.delayed(offset)));
         }
         let [left, right] = <[Track; 2]>::try_from(Track::read_channels(path)?).map_err(|channels| {
             let found = if channels.len() == 1 { "is mono".into() } else { format!("has {} channels", channels.len()) };
-            Error::bad_file(
-                path,
-                format!("it {found}; give stereo with one side on each channel, or the bot's file with --bot"),
-            )
+            let advice = "give stereo with one side on each channel, or the bot's file with --bot";
+            Error::bad_file(path, format!("it {found}; {advice}"))
         })?;
         if are_alike(&left, &right)? {
             return Err(Error::bad_file(path, "both channels hold the same sound, so the sides cannot be told apart"));
@@ -100,7 +93,7 @@ impl RecordedTurn {
     ) -> Result<(Vec<Self>, Language)> {
         let mut turns = Vec::new();
         for timing in timeline.turns().iter().take(most) {
-            let said = said_in(transcriber, caller, Span::new(timing.caller_start, timing.caller_end), language)?;
+            let said = said_in(transcriber, caller, timing.caller_span(), language)?;
             language = language.or((!said.words.is_empty()).then_some(said.language));
             let reply = timing.reply().map(|span| said_in(transcriber, timeline.bot_alone(), span, language));
             turns.push(Self { timing: timing.clone(), said: said.text, reply: reply.transpose()? });
@@ -110,6 +103,6 @@ impl RecordedTurn {
 
     /// Where to cut the caller's speech out.
     pub fn spoken(&self) -> Span {
-        Span::new(self.timing.caller_start, self.timing.caller_end).widened(MARGIN)
+        self.timing.caller_span().widened(MARGIN)
     }
 }

@@ -13,7 +13,7 @@ use crate::measure::timing::DEAD_AIR;
 const MARGIN: Millis = Millis(200.0);
 /// A word's time is rough, so it may land on the wrong side of a pause by this many words.
 const STRAY_WORDS: usize = 2;
-/// A transcript with this confidence is taken at its word.
+/// A transcript with this confidence is not scored again.
 const SURE: f32 = 0.7;
 /// How many words, or Chinese characters, a lone holding phrase has.
 const PHRASE_WORDS: std::ops::RangeInclusive<usize> = 3..=10;
@@ -48,13 +48,13 @@ pub fn reply(
     };
     let (filler, answer_start) = match promise {
         Some(Promise::Firm) => (Some(transcript.text.clone()), None),
-        _ => part_filler(&transcript.words, &turn.reply_spans, transcript.language, opening)?,
+        _ => split_off_filler(&transcript.words, &turn.reply_spans, transcript.language, opening)?,
     };
     Ok(Some(Reply { transcript, filler, answer_start, promise }))
 }
 
 /// Whether the speech ends on a holding phrase. On a telephone line whisper mishears so short a phrase readily
-/// ("let's meet you on that"), so a short, doubtful transcript is weighed against the commonest ones.
+/// ("let's meet you on that"), so a short, low-confidence transcript is weighed against the commonest ones.
 pub fn promise_in(said: &Transcript, track: &Track, transcriber: &mut Transcriber) -> Result<Option<Promise>> {
     let text = punctuated(&said.words);
     let mut found = promise(&text, said.language);
@@ -86,9 +86,9 @@ pub fn said_in(
     Ok(if transcript.words.is_empty() { Transcript { confidence: 0.0, ..transcript } } else { transcript })
 }
 
-/// The filler, and where the answer starts. Word times are too coarse for a latency, so the reply is parted only at a
+/// The filler, and where the answer starts. Word times are too coarse for a latency, so the reply is split only at a
 /// measured pause: the last at which all that was said still promised more.
-fn part_filler(
+fn split_off_filler(
     words: &[Word],
     spans: &[Span],
     language: Language,
@@ -118,21 +118,20 @@ fn part_filler(
 mod tests {
     use super::*;
 
+    fn word(text: &str, span: Span) -> Word {
+        Word { text: text.into(), span, confidence: 1.0 }
+    }
+
     /// Each part is spoken from a whole second, for half a second. Gives the filler and the answer's second.
     fn parted(parts: &[&str]) -> (Option<String>, Option<f64>) {
-        let spans: Vec<Span> = (0..parts.len())
-            .map(|n| Span::new(Millis::ZERO, Millis(500.0)).shifted(Millis(1000.0) * n as f64))
-            .collect();
-        let words: Vec<Word> = parts
-            .iter()
-            .zip(&spans)
-            .map(|(text, &span)| Word { text: text.to_string(), span, confidence: 1.0 })
-            .collect();
+        let span = |second: usize| Span::new(Millis::ZERO, Millis(500.0)).shifted(Millis(1000.0) * second as f64);
+        let spans: Vec<Span> = (0..parts.len()).map(span).collect();
+        let words: Vec<Word> = parts.iter().zip(&spans).map(|(text, &span)| word(text, span)).collect();
         let opening = |span: Span| {
             let text = parts[..=span.end.seconds() as usize].join(" ");
             Ok(promise(&text, Language::ENGLISH).map(|promise| (promise, text)))
         };
-        let (filler, answer) = part_filler(&words, &spans, Language::ENGLISH, opening).unwrap();
+        let (filler, answer) = split_off_filler(&words, &spans, Language::ENGLISH, opening).unwrap();
         (filler, answer.map(Millis::seconds))
     }
 
@@ -150,12 +149,9 @@ mod tests {
     fn a_filler_before_a_long_pause_needs_only_one_of_its_two_transcripts() {
         let spans = [Span::new(Millis::ZERO, Millis(900.0)), Span::new(Millis(5000.0), Millis(6000.0))];
         for (first, alone) in [("Let me check.", None), ("Let's meet you.", Some((Promise::Firm, String::new())))] {
-            let word = |(text, span): (&str, Span)| Word { text: text.into(), span, confidence: 1.0 };
-            let words = [(first, spans[0]), ("Friday.", spans[1])].map(word);
-            assert_eq!(
-                part_filler(&words, &spans, Language::ENGLISH, |_| Ok(alone.clone())).unwrap().1,
-                Some(Millis(5000.0))
-            );
+            let words = [word(first, spans[0]), word("Friday.", spans[1])];
+            let (_, answer_start) = split_off_filler(&words, &spans, Language::ENGLISH, |_| Ok(alone.clone())).unwrap();
+            assert_eq!(answer_start, Some(Millis(5000.0)));
         }
     }
 

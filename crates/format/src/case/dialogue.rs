@@ -51,12 +51,11 @@ impl TryFrom<Value> for AngerCurve {
 
     fn try_from(typed: Value) -> Result<Self, String> {
         let levels = Vec::<u8>::deserialize(&typed).ok();
+        let advice = "write `falls`, or levels from 1 to 5 such as [5, 4, 4, 2]";
         match levels.filter(|levels| levels.len() > 1 && levels.iter().all(|level| (1..=5).contains(level))) {
             Some(levels) => Ok(Self::Under(levels)),
             None if typed == "falls" => Ok(Self::Falls),
-            None => {
-                Err(format!("{typed} is no anger curve; write `falls`, or levels from 1 to 5 such as [5, 4, 4, 2]"))
-            }
+            None => Err(format!("{typed} is no anger curve; {advice}")),
         }
     }
 }
@@ -144,18 +143,12 @@ impl<'de> Visitor<'de> for ToolVisitor {
 }
 
 /// A list, whose brackets may be left out around a single item.
-#[derive(Debug, Clone, PartialEq, Serialize, derive_more::From, derive_more::Deref)]
+#[derive(Debug, Clone, PartialEq, Serialize, derive_more::From, derive_more::Deref, smart_default::SmartDefault)]
 pub struct Several<T>(Vec<T>);
 
 impl<T> Several<T> {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
-    }
-}
-
-impl<T> Default for Several<T> {
-    fn default() -> Self {
-        Self(Vec::new())
     }
 }
 

@@ -11,6 +11,8 @@ use serde_saphyr::Spanned;
 
 use super::Expect;
 
+pub(super) const USE_ASCII_COLON: &str = "use an ASCII colon and a space (`: `) after a field's name, not `：`";
+
 /// A check, as far as case files are concerned.
 pub struct Field {
     pub name: &'static str,
@@ -64,9 +66,7 @@ pub fn problem<'a>(expect: &'a Expect, fields: &[Field]) -> Option<(&'a str, Str
     expect.declared.iter().find_map(|(name, value)| {
         let problem = match declared().find(|(known, _)| known == name) {
             Some((_, kind)) => format!("`{name}`: {}", (kind.read)(value).err()?),
-            None if name.contains('：') => {
-                "use an ASCII colon and a space (`: `) after a field's name, not `：`".into()
-            }
+            None if name.contains('：') => USE_ASCII_COLON.into(),
             None => {
                 let schema = schemars::schema_for!(Expect);
                 let own = schema.get("properties").and_then(Value::as_object).into_iter().flat_map(|own| own.keys());

@@ -115,12 +115,8 @@ impl Filter {
                 && self.tier.is_none_or(|tier| case.tier <= tier)
                 && (self.priorities.is_empty() || case.priority.is_some_and(|own| self.priorities.contains(&own)))
         });
-        if files.is_empty() {
-            return Err(Error::input(
-                "no case is left: each is retired, or outside the chosen tier, tags or priorities",
-            ));
-        }
-        Ok(files)
+        let none_left = "no case is left: each is retired, or outside the chosen tier, tags or priorities";
+        if files.is_empty() { Err(Error::input(none_left)) } else { Ok(files) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Finds and reads case files.
 
 use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use base::{Error, Result, Source, closest, read_file, suggestion};
@@ -155,7 +156,7 @@ fn explain(error: &YamlError, line: &str) -> String {
     }
 }
 
-/// The slips that people make most in YAML.
+/// The commonest mistakes in hand-written YAML.
 fn syntax_hint(line: &str) -> Option<&'static str> {
     let value = line.split_once(": ").map(|(_, value)| value.trim());
     if is_indented_with_tab(line) {
@@ -165,7 +166,7 @@ fn syntax_hint(line: &str) -> Option<&'static str> {
     } else if line.contains(":\u{A0}") || line.contains(":\u{3000}") {
         Some("the space after the colon is not an ordinary one; type it again")
     } else if value.is_none() && line.contains('：') {
-        Some("use an ASCII colon and a space (`: `) after a field's name, not `：`")
+        Some(fields::USE_ASCII_COLON)
     } else if value.is_some_and(|value| value.contains(": ") && !value.starts_with(['"', '\'', '{', '['])) {
         Some("put text that holds a colon in quotes")
     } else {
@@ -192,15 +193,13 @@ fn yaml_files(folder: &Path) -> Result<Vec<PathBuf>> {
     // Editors and macOS leave hidden copies beside real files.
     entries.retain(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
     entries.sort_by_key(std::fs::DirEntry::file_name);
+    let is_yaml = |extension: &OsStr| extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml");
     let mut files = Vec::new();
     for entry in entries {
         let path = entry.path();
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             files.extend(yaml_files(&path)?);
-        } else if path
-            .extension()
-            .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"))
-        {
+        } else if path.extension().is_some_and(is_yaml) {
             files.push(path);
         }
     }
@@ -214,17 +213,14 @@ mod tests {
     use super::*;
 
     fn parsed(text: &str) -> Result<Vec<Case>> {
-        parse(
-            &Source { path: Path::new("a.yaml"), text },
-            &[Field { name: "most", summary: "", value: Some(fields::ValueType::of::<u8>()) }],
-        )
+        let most = Field { name: "most", summary: "", value: Some(fields::ValueType::of::<u8>()) };
+        parse(&Source { path: Path::new("a.yaml"), text }, &[most])
     }
 
     #[test]
     fn text_stays_as_typed() {
-        let case =
-            &parsed("id: 007\nturns:\n- user: no\n  expect: {says: [1e3, 12.50, yes], heard: 0123, read_back: 45}")
-                .unwrap()[0];
+        let text = "id: 007\nturns:\n- user: no\n  expect: {says: [1e3, 12.50, yes], heard: 0123, read_back: 45}";
+        let case = &parsed(text).unwrap()[0];
         let turn = &case.turns[0];
         assert_eq!((case.id.as_str(), turn.user.as_deref()), ("007", Some("no")));
         assert_eq!(turn.expect.phrases().collect::<Vec<_>>(), ["1e3", "12.50", "yes", "45", "0123"]);
@@ -271,15 +267,12 @@ mod tests {
     #[test]
     fn a_mistake_gets_its_place_and_a_suggestion() {
         let start = "id: a\nturns:\n  - user: hi\n";
+        let in_second_turn = "    expect: {most: 1}\n  - user: most\n    expect:\n      user:\n      - a";
         let mut wrong = Vec::new();
         for (rest, place, advice) in [
             ("    expcet: {}", "a.yaml:4:5:", "did you mean `expect`?"),
             ("    expect:\n      never_say: [x]", "a.yaml:5:7:", "did you mean `never_says`?"),
-            (
-                "    expect: {most: 1}\n  - user: most\n    expect:\n      user:\n      - a",
-                "a.yaml:7:7:",
-                "unknown field `user`",
-            ),
+            (in_second_turn, "a.yaml:7:7:", "unknown field `user`"),
             ("    expect: {mots: 1}", "a.yaml:4:14:", "did you mean `most`?"),
             ("    expect: {most: many}", "a.yaml:4:14:", "`most`: invalid type"),
             ("    expect:\n      apology: not_flat", "a.yaml:5:", "did you mean `not-flat`?"),

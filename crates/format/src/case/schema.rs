@@ -11,10 +11,8 @@ use super::{Case, Field, Phrases};
 
 pub fn schema(checks: &[Field]) -> Schema {
     let mut generator = SchemaSettings::draft07().into_generator();
-    let declared: Vec<(String, Value)> = checks
-        .iter()
-        .filter_map(|check| Some((check.name.into(), (check.value?.schema)(&mut generator).into())))
-        .collect();
+    let declare = |check: &Field| Some((check.name.into(), (check.value?.schema)(&mut generator).into()));
+    let declared: Vec<(String, Value)> = checks.iter().filter_map(declare).collect();
     let mut schema = generator.into_root_schema_for::<Case>();
     for (holder, declared) in [("Expect", declared), ("ConversationExpect", Vec::new())] {
         let Some(Value::Object(fields)) = schema.pointer_mut(&format!("/definitions/{holder}/properties")) else {

@@ -5,10 +5,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use base::{Error, Result, Source, suggestion};
+use itertools::Itertools;
 use regex::{Captures, Regex};
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, Span};
 
@@ -78,7 +80,7 @@ fn nesting(event: &Event) -> Option<isize> {
 }
 
 /// The items of each child of a list or a mapping; for a mapping, keys and values by turns.
-fn children(node: &[Item]) -> Vec<std::ops::Range<usize>> {
+fn children(node: &[Item]) -> Vec<Range<usize>> {
     let (mut found, mut start, mut depth) = (Vec::new(), 1, 0);
     for (index, (event, _)) in node.iter().enumerate().take(node.len().saturating_sub(1)).skip(1) {
         depth += nesting(event).unwrap_or(0);
@@ -90,9 +92,13 @@ fn children(node: &[Item]) -> Vec<std::ops::Range<usize>> {
     found
 }
 
-fn field(mapping: &[Item], name: &str) -> Option<std::ops::Range<usize>> {
-    let children = matches!(mapping.first(), Some((Event::MappingStart { .. }, _))).then(|| children(mapping))?;
-    children.chunks_exact(2).find(|pair| scalar(&mapping[pair[0].clone()]) == Some(name)).map(|pair| pair[1].clone())
+fn is_mapping(node: &[Item]) -> bool {
+    matches!(node.first(), Some((Event::MappingStart { .. }, _)))
+}
+
+fn field(mapping: &[Item], name: &str) -> Option<Range<usize>> {
+    let mut pairs = is_mapping(mapping).then(|| children(mapping))?.into_iter().tuples();
+    pairs.find_map(|(key, value)| (scalar(&mapping[key]) == Some(name)).then_some(value))
 }
 
 fn scalar<'a>(node: &'a [Item]) -> Option<&'a str> {
@@ -122,27 +128,17 @@ fn rows(source: &Source, parameters: &[Item], template: &[Item]) -> Result<Vec<V
                 .map_err(|cause| error(&parameters[0], cause.to_string()))?
         }
         (None, Event::SequenceStart { .. }) => {
-            let row = |node: &[Item]| {
-                let cell = |at: &std::ops::Range<usize>| scalar(&node[at.clone()]).map(String::from);
-                let values = children(node)
-                    .chunks_exact(2)
-                    .map(|pair| cell(&pair[0]).zip(cell(&pair[1])))
-                    .collect::<Option<Values>>();
-                let values = values.filter(|_| matches!(node[0].0, Event::MappingStart { .. }));
+            let row = |at: Range<usize>| {
+                let node = &parameters[at];
+                let cell = |at: Range<usize>| scalar(&node[at]).map(String::from);
+                let pairs = children(node).into_iter().tuples().map(|(key, value)| cell(key).zip(cell(value)));
+                let values = pairs.collect::<Option<Values>>().filter(|_| is_mapping(node));
                 let values = values.ok_or_else(|| error(&node[0], shape.into()))?;
-                match names.iter().find(|&&name| !values.contains_key(name)) {
-                    Some(name) => {
-                        let hint = suggestion(name, values.keys().map(String::as_str));
-                        Err(error(&node[0], format!("the case uses `<{name}>`, which this row lacks; {hint}")))
-                    }
-                    None => Ok(values),
-                }
+                let Some(name) = names.iter().find(|&&name| !values.contains_key(name)) else { return Ok(values) };
+                let hint = suggestion(name, values.keys().map(String::as_str));
+                Err(error(&node[0], format!("the case uses `<{name}>`, which this row lacks; {hint}")))
             };
-            children(parameters)
-                .into_iter()
-                .take(MOST_ROWS + 1)
-                .map(|at| row(&parameters[at]))
-                .collect::<Result<_>>()?
+            children(parameters).into_iter().take(MOST_ROWS + 1).map(row).collect::<Result<_>>()?
         }
         _ => return Err(error(&parameters[0], shape.into())),
     };
@@ -175,13 +171,10 @@ fn write(items: &[Item], values: Option<&Values>) -> String {
             continue;
         }
         if let Some((is_mapping, count)) = open.last_mut() {
-            yaml += if *is_mapping && *count % 2 == 1 {
-                ": "
-            } else if *count > 0 {
-                ", "
-            } else {
-                ""
-            };
+            let is_value = *is_mapping && *count % 2 == 1;
+            if *count > 0 {
+                yaml += if is_value { ": " } else { ", " };
+            }
             *count += 1;
         }
         if span.start.line() > line {

@@ -148,23 +148,17 @@ impl Turn {
 
     /// Why the turn cannot be played as written.
     pub fn problem(&self) -> Option<&'static str> {
-        let kinds = [self.utterance().is_some(), self.silence.is_some(), self.keys.is_some()];
-        let expects_barge_in = self.expect.stops_within.is_some() || self.expect.keeps_talking;
+        let is_spoken = self.utterance().is_some();
+        let kinds = [is_spoken, self.silence.is_some(), self.keys.is_some()].into_iter().filter(|&kind| kind).count();
+        let has_bad_then = self.then.as_ref().is_some_and(|then| then.utterance().is_none() || !is_spoken);
+        let (stops, talks_on) = (self.expect.stops_within.is_some(), self.expect.keeps_talking);
+        let lacks_barge_in = (stops || talks_on) && self.barge_in.is_none();
         let problems = [
-            (!kinds.contains(&true), "a turn needs `user` (the caller's words), `audio`, `silence_ms` or `keys`"),
-            (
-                kinds.iter().filter(|&&kind| kind).count() > 1,
-                "a turn is speech, `silence_ms` or `keys`; split it in two",
-            ),
-            (
-                self.then.as_ref().is_some_and(|then| then.utterance().is_none() || !kinds[0]),
-                "`then` follows a spoken turn, and needs `user` or `audio`",
-            ),
-            (expects_barge_in && self.barge_in.is_none(), "`stops_within_ms` and `keeps_talking` need `barge_in_ms`"),
-            (
-                self.expect.stops_within.is_some() && self.expect.keeps_talking,
-                "a bot cannot both stop and keep talking",
-            ),
+            (kinds == 0, "a turn needs `user` (the caller's words), `audio`, `silence_ms` or `keys`"),
+            (kinds > 1, "a turn is speech, `silence_ms` or `keys`; split it in two"),
+            (has_bad_then, "`then` follows a spoken turn, and needs `user` or `audio`"),
+            (lacks_barge_in, "`stops_within_ms` and `keeps_talking` need `barge_in_ms`"),
+            (stops && talks_on, "a bot cannot both stop and keep talking"),
             (self.barge_in.is_some() && !self.wait_for.is_empty(), "a turn either barges in or waits for a phrase"),
             (self.expect.stays_asleep && self.wake == Some(true), "`stays_asleep` is played with no wake word"),
             (self.expect.has_lost_digits(), "put a long number in quotes, or it loses digits"),
@@ -173,7 +167,7 @@ impl Turn {
     }
 }
 
-/// Checks each turn while the parser still stands on it.
+/// Checks each turn as it is parsed, so that an error has that turn's line.
 pub(crate) fn playable_turns<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Turn>, D::Error> {
     let turns: Vec<Turn> = Vec::<Playable>::deserialize(deserializer)?.into_iter().map(|turn| turn.0).collect();
     if turns.is_empty() {

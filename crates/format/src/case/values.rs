@@ -82,44 +82,33 @@ pub(crate) fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<St
 }
 
 pub(crate) fn anger<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u8>, D::Error> {
-    let typed = Typed::deserialize(deserializer)?.0;
-    let level = typed.parse().ok().filter(|level| (1..=5).contains(level));
-    level
-        .map(Some)
-        .ok_or_else(|| de::Error::custom(format!("anger is `{typed}`; it runs from 1 (calm) to 5 (furious)")))
+    let typed = as_text(deserializer)?.trim().to_owned();
+    let refusal = || de::Error::custom(format!("anger is `{typed}`; it runs from 1 (calm) to 5 (furious)"));
+    typed.parse().ok().filter(|level| (1..=5).contains(level)).map(Some).ok_or_else(refusal)
 }
 
 pub(crate) fn time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Millis>, D::Error> {
-    let typed = Typed::deserialize(deserializer)?.0;
+    let typed = as_text(deserializer)?.trim().to_owned();
     let number = typed.strip_suffix("ms").unwrap_or(&typed).trim().parse::<f64>().ok();
     // A fraction is seconds typed by mistake, or 1.500 for fifteen hundred.
     let time = number.filter(|number| number.fract() == 0.0).map(Millis);
-    let refusal =
-        || format!("`{typed}` is not a time; write whole milliseconds from 0 to {}, such as 1500", LONGEST_TIME.0);
-    time.filter(|time| (Millis::ZERO..=LONGEST_TIME).contains(time))
-        .map(Some)
-        .ok_or_else(|| de::Error::custom(refusal()))
+    let advice = format!("write whole milliseconds from 0 to {}, such as 1500", LONGEST_TIME.0);
+    let refusal = || de::Error::custom(format!("`{typed}` is not a time; {advice}"));
+    time.filter(|time| (Millis::ZERO..=LONGEST_TIME).contains(time)).map(Some).ok_or_else(refusal)
 }
 
 pub(crate) fn keys<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     let keys = String::deserialize(deserializer)?.to_uppercase();
     let is_key = |key| dtmf::KEYS.contains(key);
     if !keys.contains(is_key) || keys.contains(|key| !is_key(key) && !" ,".contains(key)) {
-        return Err(de::Error::custom(format!(
-            "`{keys}` cannot be keyed; use 0-9, *, #, A-D, and a comma for a pause"
-        )));
+        let advice = "use 0-9, *, #, A-D, and a comma for a pause";
+        return Err(de::Error::custom(format!("`{keys}` cannot be keyed; {advice}")));
     }
     Ok(Some(keys))
 }
 
 /// A number or a string, as text.
-struct Typed(String);
-
-impl<'de> Deserialize<'de> for Typed {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(match serde_json::Value::deserialize(deserializer)? {
-            serde_json::Value::String(text) => text.trim().into(),
-            other => other.to_string(),
-        }))
-    }
+pub(super) fn as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let value = serde_json::Value::deserialize(deserializer)?;
+    Ok(value.as_str().map_or_else(|| value.to_string(), String::from))
 }

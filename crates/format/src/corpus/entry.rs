@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use base::Result;
+use itertools::Itertools;
 use language::Language;
 use regex::Regex;
 
@@ -80,7 +81,7 @@ impl Entry {
     pub fn words(&self) -> String {
         static MARK: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"\[[^\]]*\]|<[^>]*>").expect("the pattern is valid"));
-        MARK.replace_all(&self.text, " ").split_whitespace().collect::<Vec<_>>().join(" ")
+        MARK.replace_all(&self.text, " ").split_whitespace().join(" ")
     }
 
     /// A synthesised clip's speaker is its voice.

@@ -1,28 +1,17 @@
 //! The labels that have a fixed set of values, read as people type them.
 
-use std::fmt::Display;
-
 use base::suggestion;
+use clap::ValueEnum;
+use itertools::Itertools;
 use language::Language;
 use serde::{Deserialize, Serialize};
-use strum::VariantArray;
+use strum::{Display, VariantArray};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::case::Cause;
 
 #[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    clap::ValueEnum,
-    strum::Display,
-    strum::VariantArray,
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum, Display, VariantArray,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -33,9 +22,7 @@ pub enum Origin {
 }
 
 /// Whom the anger is aimed at.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display, strum::VariantArray,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Aim {
@@ -50,12 +37,12 @@ pub fn plain(typed: &str) -> String {
     let lower = typed.nfkc().collect::<String>().to_lowercase();
     match lower.trim().replace(',', ".").parse::<f64>() {
         Ok(number) if number.is_finite() => number.to_string(),
-        _ => lower.split([' ', '_', '-']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-"),
+        _ => lower.split([' ', '_', '-']).filter(|word| !word.is_empty()).join("-"),
     }
 }
 
-/// `others` are further names for each variant, parted by spaces.
-fn one_of<T: Copy + Display + VariantArray>(typed: &str, others: &[&str]) -> Result<T, String> {
+/// `others` are further names for each variant, separated by spaces.
+fn one_of<T: Copy + ToString + VariantArray>(typed: &str, others: &[&str]) -> Result<T, String> {
     let (name, names) = (plain(typed), Vec::from_iter(T::VARIANTS.iter().map(T::to_string)));
     let found =
         (0..names.len()).find(|&index| names[index] == name || others[index].split(' ').any(|other| other == name));

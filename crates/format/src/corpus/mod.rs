@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use base::{Error, Result};
 pub use entry::{Entry, Reader};
+use itertools::Itertools;
 pub use labels::{Aim, Origin};
 
 use crate::case::resolve;
@@ -45,11 +46,8 @@ impl Corpus {
         if folder.is_file() {
             return Err(Error::bad_file(folder, "a corpus is a folder, and this is a file"));
         }
-        if folder.join(MANIFEST).exists() {
-            Self::open(folder)
-        } else {
-            Ok(Self { folder: folder.into(), entries: Vec::new() })
-        }
+        let empty = Self { folder: folder.into(), entries: Vec::new() };
+        if folder.join(MANIFEST).exists() { Self::open(folder) } else { Ok(empty) }
     }
 
     /// Each file's cell in one column of a sheet, whatever its other columns hold.
@@ -66,12 +64,9 @@ impl Corpus {
 
     /// Writes the manifest whole or not at all. Columns of the user's own are kept.
     pub fn save(&self) -> Result<()> {
-        let mut header: Vec<String> = entry::COLUMNS.iter().map(|names| names[0].into()).collect();
-        for (name, _) in self.entries.iter().flat_map(|entry| &entry.other) {
-            if !header.contains(name) {
-                header.push(name.clone());
-            }
-        }
+        let own = self.entries.iter().flat_map(|entry| &entry.other).map(|(name, _)| name.as_str());
+        let names = entry::COLUMNS.iter().map(|names| names[0]).chain(own);
+        let mut header: Vec<String> = names.unique().map(String::from).collect();
         let row =
             |entry: &Entry| header.iter().map(|name| entry.label(name).into()).chain([Cell::from(VERSION)]).collect();
         let rows = self.entries.iter().map(row).collect();

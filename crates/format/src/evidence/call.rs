@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use audio::{Millis, Span};
+use itertools::Itertools;
 use language::mishearing::{Mishearings, Slip};
 use language::turn_words::Promise;
 use serde::{Deserialize, Serialize};
@@ -148,7 +149,7 @@ pub struct Delay {
     pub uncertainty: Option<Millis>,
 }
 
-/// The rig's own whisper on the caller's audio. It tells a bad clip from a bad bot, and is never what the bot heard.
+/// The rig's own transcript of the caller's audio. It shows whether the clip or the bot caused a mishearing.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Control {
     pub text: String,
@@ -164,7 +165,7 @@ pub struct DeviceCheck {
 }
 
 impl CallEvidence {
-    /// What was noted during the call, once any rig fault is known.
+    /// Adds the reacting caller's reactions and the cost. `rig_fault` must be set first.
     pub fn add_callers_account(&mut self, entries: &[Entry]) {
         self.reactions = Reactions::of(entries).filter(|_| self.rig_fault.is_none());
         self.cost = Cost::of(entries);
@@ -174,8 +175,7 @@ impl CallEvidence {
 impl TurnEvidence {
     /// `None` if the bot did not speak.
     pub fn reply_text(&self) -> Option<String> {
-        let texts: Vec<&str> =
-            self.said.iter().map(|said| said.text.as_str()).filter(|text| !text.is_empty()).collect();
+        let mut texts = self.said.iter().map(|said| &said.text).filter(|text| !text.is_empty());
         (!self.said.is_empty()).then(|| texts.join(" "))
     }
 

@@ -68,8 +68,9 @@ pub struct VoiceFault {
     pub span: Span,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(tag = "fault", rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum FaultKind {
     Choppy {
         gaps: Vec<Span>,
@@ -90,13 +91,7 @@ pub enum FaultKind {
 
 impl FaultKind {
     pub fn name(&self) -> &'static str {
-        match self {
-            Self::Choppy { .. } => "choppy",
-            Self::BrokenOff => "broken-off",
-            Self::SampleRate { .. } => "sample-rate",
-            Self::Clipping { .. } => "clipping",
-            Self::TwoVoices { .. } => "two-voices",
-        }
+        self.into()
     }
 }
 

@@ -3,7 +3,7 @@
 use audio::{Millis, Span};
 
 use super::{CallEvidence, TurnEvidence};
-use crate::recording::{Event, Recording};
+use crate::recording::{Entry, Event, Recording};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct CallLoad {
@@ -23,24 +23,19 @@ pub struct TurnLoad {
 
 impl CallLoad {
     pub fn of(recording: &Recording, evidence: &CallEvidence) -> Self {
-        let counts = || {
-            recording.entries.iter().filter_map(|entry| match entry.event {
-                Event::InProgress { calls } => Some((entry.at, calls)),
-                _ => None,
-            })
+        let count = |entry: &Entry| match entry.event {
+            Event::InProgress { calls } => Some((entry.at, calls)),
+            _ => None,
         };
         let calls_at = |time: Millis| {
-            let counted = counts().take_while(|(at, _)| *at <= time).last();
+            let counted = recording.entries.iter().filter_map(count).take_while(|(at, _)| *at <= time).last();
             counted.map_or(1, |(_, calls)| calls)
         };
         let turn = |turn: &TurnEvidence| {
             let answered = turn.timing.reply_start.unwrap_or(turn.window.end);
             let at = (turn.timing.caller_end + answered) / 2.0;
-            TurnLoad {
-                at,
-                calls: calls_at(at),
-                rig_late: recording.longest_hold_up(Span::new(turn.window.start, answered)),
-            }
+            let rig_late = recording.longest_hold_up(Span::new(turn.window.start, answered));
+            TurnLoad { at, calls: calls_at(at), rig_late }
         };
         Self { calls: calls_at(Millis::ZERO), turns: evidence.turns.iter().map(turn).collect() }
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::recording::{Entry, Event, Quality};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Network {
     #[serde(flatten)]
     pub quality: Quality,
@@ -20,8 +20,7 @@ impl Network {
     /// `None` on a line without RTP.
     pub fn of(entries: &[Entry]) -> Option<Self> {
         let (_, quality) = qualities(entries).last()?;
-        let mut network =
-            Self { quality: quality.clone(), answered_after_ms: None, holds: Vec::new(), keys_received: String::new() };
+        let mut network = Self { quality: quality.clone(), ..Self::default() };
         let end = entries.iter().map(|entry| entry.at).fold(Millis::ZERO, Millis::max);
         for entry in entries {
             match (&entry.event, network.holds.last_mut()) {

@@ -20,8 +20,7 @@ pub enum CallerOrigin {
 }
 
 impl CallerOrigin {
-    /// Of what was said in the `played` turns. `None` if the caller only pressed keys or kept silent.
-    /// `played` has the standing answers of each turn that was played.
+    /// `played` has the standing answers of each turn that was played. `None` if the caller never spoke.
     pub fn of(case: &Case, clips: &BTreeMap<PathBuf, Origin>, played: &[&[String]]) -> Option<Self> {
         let turns = case.turns.iter().take(played.len());
         let turns = turns.flat_map(|turn| [turn.utterance(), turn.then.as_ref().and_then(FollowUp::utterance)]);

@@ -113,7 +113,7 @@ pub struct ReplyReading {
     /// In the order spoken, without greetings, and with a run of the same move as one.
     pub moves: Vec<Move>,
     pub asks_for: Vec<Request>,
-    /// Why the rig's ear may have missed something. What is absent from this reading is then not proven absent.
+    /// Why the rig's ASR may have missed something. What is absent from this reading is then not proven absent.
     pub unclear: Option<String>,
 }
 

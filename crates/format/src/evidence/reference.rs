@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AMPLY_VOICED, Apology, LEAST_VOICED, telling_rate};
+use super::{AMPLY_VOICED, Apology, LEAST_VOICED, Prosody, telling_rate};
 
 /// Two lively sentences of one voice stay above these shares of each other's pitch spread and energy range,
 const LEAST_PITCH_SHARE: f32 = 0.6;
@@ -33,11 +33,9 @@ fn flatter(apology: &Apology, reference: &Apology) -> Result<(bool, String), Str
         return Err(format!("its language is {} and the reference's is {}", apology.language, reference.language));
     }
     let figures = |apology: &Apology, name: &str| {
-        let prosody = &apology.prosody;
-        let figures = prosody.pitch_spread_st.zip(prosody.energy_range_db);
-        figures
-            .filter(|_| prosody.voiced_ms >= LEAST_VOICED)
-            .ok_or(format!("only {} of {name} is voiced", prosody.voiced_ms))
+        let Prosody { pitch_spread_st, energy_range_db, voiced_ms, .. } = apology.prosody;
+        let figures = pitch_spread_st.zip(energy_range_db).filter(|_| voiced_ms >= LEAST_VOICED);
+        figures.ok_or(format!("only {voiced_ms} of {name} is voiced"))
     };
     let (spread, energy) = figures(apology, "it")?;
     let (their_spread, their_energy) = figures(reference, "the reference")?;

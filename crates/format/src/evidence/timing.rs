@@ -23,7 +23,7 @@ pub struct TurnTiming {
     /// From the caller's end to the reply's start: `None` for no reply, and negative when the bot starts early.
     #[serde(rename = "latency_ms")]
     pub latency: Option<Millis>,
-    /// The reply's speech, parted at its pauses.
+    /// The reply's speech, split at its pauses.
     pub reply_spans: Vec<Span>,
     /// The pauses inside the reply that are long enough to notice.
     pub dead_air: Vec<Span>,
@@ -32,7 +32,7 @@ pub struct TurnTiming {
     pub talk_over: Millis,
     /// The bot took the floor while the caller had more to say.
     pub cut_off: bool,
-    /// How it did.
+    /// Where the bot cut in.
     #[serde(skip)]
     pub cut_in: Option<CutIn>,
     /// Where the late reply to the turn before ends, if that ran into this one.
@@ -97,6 +97,10 @@ pub struct PathProbe {
 }
 
 impl TurnTiming {
+    pub fn caller_span(&self) -> Span {
+        Span::new(self.caller_start, self.caller_end)
+    }
+
     /// From the reply's start to its end.
     pub fn reply(&self) -> Option<Span> {
         Some(Span::new(self.reply_start?, self.reply_end?))

@@ -39,13 +39,7 @@ impl Transcript {
 
     /// Each word's bytes in the text.
     pub fn layout(&self) -> Vec<Range<usize>> {
-        let mut end = 0;
-        let locate = |word: &Word| {
-            let start = end + self.text[end..].find(&word.text)?;
-            end = start + word.text.len();
-            Some(start..end)
-        };
-        self.words.iter().map_while(locate).collect()
+        word_layout(&self.text, &self.words)
     }
 
     /// The words that have any of these bytes of the text.
@@ -59,4 +53,15 @@ impl Transcript {
         let words = self.words_in(bytes);
         Some(Span::new(words.first()?.span.start, words.last()?.span.end))
     }
+}
+
+/// Each word's bytes in `text`, up to the first word that it lacks.
+pub fn word_layout(text: &str, words: &[Word]) -> Vec<Range<usize>> {
+    let mut end = 0;
+    let locate = |word: &Word| {
+        let start = end + text[end..].find(&word.text)?;
+        end = start + word.text.len();
+        Some(start..end)
+    };
+    words.iter().map_while(locate).collect()
 }

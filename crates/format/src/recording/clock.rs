@@ -29,7 +29,7 @@ pub struct Clock {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Dropout {
-    /// The track is sound up to here.
+    /// The track is intact up to here.
     pub after: Millis,
     pub lost: Millis,
 }

@@ -3,8 +3,7 @@
 use audio::{Millis, Span};
 use serde::{Deserialize, Serialize};
 
-use super::{Cost, Ending, NotConnected, Reaction, Reactions};
-use crate::recording::Quality;
+use super::{Cost, Ending, NotConnected, Quality, Reaction, Reactions};
 use crate::telemetry::BotEvent;
 
 /// An event and its time on the caller track.

@@ -4,8 +4,9 @@ use audio::{Codec, Millis};
 use serde::{Deserialize, Serialize};
 
 /// How the network has treated the call so far.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, smart_default::SmartDefault)]
 pub struct Quality {
+    #[default(Codec::Pcmu)]
     pub codec: Codec,
     pub encrypted: bool,
     pub packets_received: u32,

@@ -47,10 +47,8 @@ impl Recorder {
         files::write_json(&draft.join(HEADER_FILE), header)?;
         let mut tracks = Vec::new();
         if let Some(line) = header.line {
-            let loopback = line.loopback.then_some((TrackName::Loopback, line.bot_rate));
-            for (name, rate) in
-                [(TrackName::Caller, line.caller_rate), (TrackName::Bot, line.bot_rate)].into_iter().chain(loopback)
-            {
+            let sides = [(TrackName::Caller, line.caller_rate), (TrackName::Bot, line.bot_rate)];
+            for (name, rate) in sides.into_iter().chain(line.loopback.then_some((TrackName::Loopback, line.bot_rate))) {
                 tracks.push((name, WavWriter::create(&draft.join(name.file()), rate)?));
             }
         }

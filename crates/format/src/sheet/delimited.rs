@@ -1,5 +1,6 @@
 //! CSV, with commas, semicolons, tabs or bars.
 
+use std::mem::take;
 use std::path::Path;
 
 use base::{Error, Result, stream_file};
@@ -39,13 +40,14 @@ pub(crate) fn read(path: &Path, known: &Known) -> Result<(Vec<String>, Records)>
 
 /// With each, whether a quote closed in the middle of one of its cells.
 fn records(path: &Path, separator: u8) -> Result<impl Iterator<Item = Result<(Record, bool)>> + use<>> {
-    let text = Tidied::new(stream_file(path)?, separator);
+    let quotes = Quotes { separator: separator.into(), ..Quotes::default() };
+    let text = Tidied { lines: stream_file(path)?, line: Default::default(), quotes };
     let reader = csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text);
     let (mut records, path) = (reader.into_records(), path.to_owned());
     Ok(std::iter::from_fn(move || {
         let record = records.next()?.map_err(|cause| Error::bad_file(&path, cause));
         // The parser is given a line at a time, so it has seen nothing of the next record.
-        let is_misquoted = std::mem::take(&mut records.reader_mut().get_mut().is_misquoted);
+        let is_misquoted = take(&mut records.reader_mut().get_mut().quotes.is_misquoted);
         Some(record.map(|record| {
             let line = record.position().map_or(0, |position| position.line() as usize);
             ((line, record.iter().map(String::from).collect()), is_misquoted)
@@ -56,10 +58,9 @@ fn records(path: &Path, separator: u8) -> Result<impl Iterator<Item = Result<(Re
 /// A quote that is left open takes the next one to open as its end, and all between as one cell.
 fn check_quotes((line, cells): &Record, is_misquoted: bool, width: usize, path: &Path) -> Result<()> {
     let breaks: usize = cells.iter().map(|cell| cell.matches('\n').count()).sum();
+    let unread = || format!("{UNCLOSED}. Lines {line} to {} were not read", line + breaks);
     match (is_misquoted, breaks > 0, cells.len() < width) {
-        (true, true, _) | (_, true, true) => {
-            Err(error_at(path, *line, format!("{UNCLOSED}. Lines {line} to {} were not read", line + breaks)))
-        }
+        (true, true, _) | (_, true, true) => Err(error_at(path, *line, unread())),
         (true, _, true) => Err(error_at(path, *line, UNCLOSED)),
         _ => Ok(()),
     }
@@ -70,11 +71,8 @@ fn fit((line, mut cells): Record, width: usize, separator: u8, path: &Path) -> R
         cells = vec![cells.join(&char::from(separator).to_string())];
     } else if cells.get(width..).is_some_and(|extra| !is_empty(extra)) {
         let advice = format!("put text that holds `{}` in double quotes", char::from(separator).escape_default());
-        return Err(error_at(
-            path,
-            line,
-            format!("this row has {} cells, and the header {width}; {advice}", cells.len()),
-        ));
+        let cause = format!("this row has {} cells, and the header {width}; {advice}", cells.len());
+        return Err(error_at(path, line, cause));
     }
     Ok((line, cells))
 }
@@ -83,6 +81,13 @@ fn fit((line, mut cells): Record, width: usize, separator: u8, path: &Path) -> R
 /// since the parser would count a row from the blank lines before it.
 struct Tidied<L> {
     lines: L,
+    line: std::io::Cursor<String>,
+    quotes: Quotes,
+}
+
+/// The state of quoting, carried from line to line.
+#[derive(Default)]
+struct Quotes {
     separator: char,
     lines_read: usize,
     is_quoted: bool,
@@ -90,22 +95,9 @@ struct Tidied<L> {
     opened: usize,
     /// A quote has closed with more of its cell after it.
     is_misquoted: bool,
-    line: std::io::Cursor<String>,
 }
 
-impl<L> Tidied<L> {
-    fn new(lines: L, separator: u8) -> Self {
-        Self {
-            lines,
-            separator: separator.into(),
-            lines_read: 0,
-            is_quoted: false,
-            opened: 0,
-            is_misquoted: false,
-            line: std::io::Cursor::default(),
-        }
-    }
-
+impl Quotes {
     fn tidy(&mut self, line: &str) -> String {
         self.lines_read += 1;
         if line.is_empty() && !self.is_quoted {
@@ -117,7 +109,7 @@ impl<L> Tidied<L> {
             let is_gap = character == ' ' || character == '\t' && self.separator != '\t';
             self.is_misquoted |=
                 is_after_quote && !is_gap && character != self.separator && !(just_closed && character == '"');
-            let closes = character == '"' && std::mem::take(&mut self.is_quoted);
+            let closes = character == '"' && take(&mut self.is_quoted);
             if character == '"' && !closes {
                 let before = tidied.trim_end_matches(' ');
                 // A doubled quote closes and opens again.
@@ -138,12 +130,10 @@ impl<L: Iterator<Item = std::io::Result<String>>> std::io::Read for Tidied<L> {
     fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
         if self.line.position() as usize == self.line.get_ref().len() {
             let Some(line) = self.lines.next().transpose()? else {
-                let unclosed = |line| {
-                    Err(std::io::Error::other(format!("line {line}: {UNCLOSED}. Nothing from there on was read")))
-                };
-                return std::mem::take(&mut self.is_quoted).then_some(self.opened).map_or(Ok(0), unclosed);
+                let cause = format!("line {}: {UNCLOSED}. Nothing from there on was read", self.quotes.opened);
+                return if take(&mut self.quotes.is_quoted) { Err(std::io::Error::other(cause)) } else { Ok(0) };
             };
-            self.line = std::io::Cursor::new(self.tidy(&line));
+            self.line = std::io::Cursor::new(self.quotes.tidy(&line));
         }
         self.line.read(buffer)
     }

@@ -67,11 +67,10 @@ fn objects(path: &Path, layout: Layout) -> Result<Objects> {
     }
     let (lines, path) = (stream_file(path)?, path.to_owned());
     Ok(Box::new((1..).zip(lines).filter_map(move |(number, line)| {
-        let line = match line {
-            Ok(line) => line,
+        let line = match &line {
+            Ok(line) => Some(super::trimmed(line)).filter(|line| !line.is_empty())?,
             Err(cause) => return Some(Err(Error::bad_file(&path, cause))),
         };
-        let line = Some(super::trimmed(&line)).filter(|line| !line.is_empty())?;
         Some(serde_json::from_str(line).map(|object| (number, object)).map_err(|cause| {
             let message = cause.to_string();
             let cause = message.split(" at line ").next().unwrap_or_default();

@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 use base::{Error, Result};
 pub use date::{DateOrder, date_order_shown, parse_moment};
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 pub use write::{Cell, Table, write_csv, write_xlsx};
 
@@ -82,8 +83,7 @@ impl Worksheet {
 
     pub fn open(&self) -> Result<Sheet> {
         let (names, records) = (self.rows)()?;
-        let mut header: Vec<String> = names.iter().map(|name| loose(name)).collect();
-        header.sort();
+        let header = names.iter().map(|name| loose(name)).sorted().collect();
         Ok(Sheet { path: self.place.clone(), names, header, records })
     }
 
@@ -116,13 +116,10 @@ impl Sheet {
     /// The column with the first of these names that the sheet has. Case, spaces and punctuation do not count.
     pub fn column(&self, names: &[&str]) -> Result<Option<Column>> {
         for name in names {
-            let mut found = self.columns().filter(|(_, typed)| loose(typed) == loose(name));
-            match (found.next(), found.next()) {
-                (Some((column, _)), None) => return Ok(Some(column)),
-                (Some(_), Some(_)) => {
-                    return Err(Error::bad_file(&self.path, format!("two columns are named `{name}`; rename one")));
-                }
-                _ => {}
+            let found = self.columns().filter(|(_, typed)| loose(typed) == loose(name)).at_most_one();
+            let found = found.map_err(|_| self.error(format!("two columns are named `{name}`; rename one")))?;
+            if let Some((column, _)) = found {
+                return Ok(Some(column));
             }
         }
         Ok(None)
@@ -143,11 +140,8 @@ impl Sheet {
     /// Whether a row has the header's names, in any order.
     fn is_header(&self, cells: &[String]) -> bool {
         let is_name = |cell: &String| cell.len() < LONGEST_NAME && self.header.contains(&loose(cell));
-        cells.len() > 1 && cells.len() == self.header.len() && cells.iter().all(is_name) && {
-            let mut names: Vec<String> = cells.iter().map(|cell| loose(cell)).collect();
-            names.sort();
-            names == self.header
-        }
+        let names = || cells.iter().map(|cell| loose(cell)).sorted().collect_vec();
+        cells.len() > 1 && cells.len() == self.header.len() && cells.iter().all(is_name) && names() == self.header
     }
 }
 

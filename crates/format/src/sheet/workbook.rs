@@ -21,12 +21,9 @@ pub(crate) fn is_signature(start: &[u8]) -> bool {
 
 /// The worksheets that hold anything.
 pub(crate) fn read(path: &Path, known: &Known) -> Result<Vec<Worksheet>> {
-    let unreadable = |cause: calamine::Error| {
-        Error::bad_file(
-            path,
-            format!("this workbook cannot be read ({cause}); save it as xlsx with no password, or as CSV"),
-        )
-    };
+    let advice = "save it as xlsx with no password, or as CSV";
+    let unreadable =
+        |cause: calamine::Error| Error::bad_file(path, format!("this workbook cannot be read ({cause}); {advice}"));
     let bytes = read_bytes(path, LARGEST_UNSTREAMED_MIB)?;
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes.as_slice())).map_err(unreadable)?;
     let listed = workbook.sheets_metadata().to_vec();
@@ -87,12 +84,10 @@ fn rows_of(
 }
 
 fn shown(cell: &Data) -> String {
-    match cell {
-        Data::DateTime(moment) => match moment.as_datetime() {
-            Some(read) if moment.as_f64() < 1.0 => read.time().to_string(),
-            Some(read) => read.to_string(),
-            None => cell.to_string(),
-        },
-        other => other.to_string(),
+    let Data::DateTime(moment) = cell else { return cell.to_string() };
+    match moment.as_datetime() {
+        Some(read) if moment.as_f64() < 1.0 => read.time().to_string(),
+        Some(read) => read.to_string(),
+        None => cell.to_string(),
     }
 }

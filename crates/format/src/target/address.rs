@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use audio::Millis;
 use base::{Error, Result, suggestion};
+use itertools::Itertools;
 use url::Url;
 
 /// A URL with the rig's options split off. Those follow `#`, since a server's query string is its own, or follow `?`
@@ -75,12 +76,9 @@ impl Display for Address {
         url.set_query(None);
         let _ = url.set_password(None);
         // A URL with no `//`, such as SIP's, keeps its password in the path.
-        match url.path().rsplit_once('@').filter(|_| url.cannot_be_a_base()) {
-            Some((user, host)) => {
-                write!(formatter, "{}:{}@{host}", url.scheme(), user.split(':').next().unwrap_or(user))
-            }
-            None => url.fmt(formatter),
-        }
+        let parts = url.path().rsplit_once('@').filter(|_| url.cannot_be_a_base());
+        let Some((user, host)) = parts else { return url.fmt(formatter) };
+        write!(formatter, "{}:{}@{host}", url.scheme(), user.split(':').next().unwrap_or(user))
     }
 }
 
@@ -139,7 +137,7 @@ impl Options {
     /// The meaning of one of a few words.
     pub fn choice<T: Copy>(&mut self, name: &'static str, choices: &[(&'static str, T)]) -> Result<Option<T>> {
         let Some(value) = self.text(name) else { return Ok(None) };
-        let words = || choices.iter().map(|(word, _)| format!("`{word}`")).collect::<Vec<_>>().join(" or ");
+        let words = || choices.iter().map(|(word, _)| format!("`{word}`")).join(" or ");
         let chosen = choices.iter().find(|(word, _)| *word == value).map(|(_, meaning)| Some(*meaning));
         chosen.ok_or_else(|| Error::input(format!("option `{name}` is `{value}`; it takes {}", words())))
     }
@@ -161,10 +159,8 @@ impl Options {
     }
 
     pub fn finish(self) -> Result<()> {
-        match self.values.keys().next() {
-            Some(name) => Err(Error::input(format!("unknown option `{name}`; {}", suggestion(name, self.known)))),
-            None => Ok(()),
-        }
+        let Some(name) = self.values.keys().next() else { return Ok(()) };
+        Err(Error::input(format!("unknown option `{name}`; {}", suggestion(name, self.known))))
     }
 }
 

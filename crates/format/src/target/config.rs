@@ -136,9 +136,8 @@ fn from_settings(name: &str, mut settings: Settings, folder: &Path) -> Result<Ta
     }
     let needs_port = |start: &Start| start.ready_text.is_none() && start.ready_command.is_none();
     if settings.start.as_ref().is_some_and(needs_port) && address.server().is_none() {
-        return Err(Error::input(
-            "this line has no TCP port to wait for, so `start` needs `ready_text` or `ready_command`",
-        ));
+        let problem = "this line has no TCP port to wait for, so `start` needs `ready_text` or `ready_command`";
+        return Err(Error::input(problem));
     }
     configure(Some(name), address, settings, folder.into())
 }
@@ -178,14 +177,8 @@ fn configure(name: Option<&str>, mut address: Address, mut settings: Settings, f
     }
     let policy_file = address.options.text("policy").map(PathBuf::from).or(settings.policy.take());
     let policy = policy_file.map(|file| load_policy(&case::resolve(&folder, &file))).transpose()?.unwrap_or_default();
-    Ok(Target {
-        name: name.map_or_else(|| address.to_string(), String::from),
-        model: None,
-        address,
-        folder,
-        settings,
-        policy,
-    })
+    let name = name.map_or_else(|| address.to_string(), String::from);
+    Ok(Target { name, model: None, address, folder, settings, policy })
 }
 
 #[cfg(test)]
@@ -211,12 +204,9 @@ mod tests {
 
     #[test]
     fn a_mistake_gets_its_place_and_a_suggestion() {
+        let misspelt = "[targets.a]\nurl = 'demo'\nglosary = []";
         for (name, text, expected) in [
-            (
-                "a",
-                "[targets.a]\nurl = 'demo'\nglosary = []",
-                ".toml:3:1: unknown field `glosary`; did you mean `glossary`?",
-            ),
+            ("a", misspelt, ".toml:3:1: unknown field `glosary`; did you mean `glossary`?"),
             ("speakr", "[targets.speaker]\nurl = 'demo'", "did you mean `speaker`?"),
             ("a", "\n[targets.a]\nshows = []", ".toml:2:2: the target needs a `url`"),
             ("a", "version = 2", "upgrade"),

@@ -168,7 +168,7 @@ pub enum Observable {
 impl Observable {
     /// What a bot is taken to show wherever its line can carry it.
     pub const SPEECH: [Self; 2] = [Self::Heard, Self::Stages];
-    /// What few bots show, so that it takes the target's word or the bot's.
+    /// Few bots show these, so the target's settings or the bot must declare them.
     pub const DIALOGUE: [Self; 8] = [
         Self::Anger,
         Self::Cause,

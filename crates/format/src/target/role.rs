@@ -9,8 +9,8 @@ use super::{Options, Target};
 use crate::case::Case;
 
 /// These prove who is calling. A role that has one of them inherits none of the target's.
-const PROOFS: [&str; 3] = ["bearer_env", "password_env", "auth_user"];
-const PROOF: &str = "proof";
+const CREDENTIALS: [&str; 3] = ["bearer_env", "password_env", "auth_user"];
+const CREDENTIAL: &str = "proof";
 /// These are `NAME: …`, and repeatable. A role replaces only those of the same name.
 const NAMED: [&str; 3] = ["header", "query", "parameter"];
 
@@ -37,7 +37,7 @@ impl Role {
         own.add_table(self.options.clone());
         let mut replaced: Vec<String> = own.pairs().map(|(name, value)| purpose(name, value)).collect();
         // Another SIP user must not sign in with the target's password.
-        replaced.extend(own.pairs().any(|(name, _)| name == "user").then(|| PROOF.into()));
+        replaced.extend(own.pairs().any(|(name, _)| name == "user").then(|| CREDENTIAL.into()));
         options.retain(|name, value| !replaced.contains(&purpose(name, value)));
         own.pairs().for_each(|(name, value)| options.add(name, value.into()));
         options
@@ -49,7 +49,7 @@ fn purpose(option: &str, value: &str) -> String {
     let kind = option.trim_end_matches("_env");
     let name = value.split(':').next().unwrap_or_default().trim().to_lowercase();
     match NAMED.contains(&kind) {
-        _ if PROOFS.contains(&option) || (kind == "header" && name == "authorization") => PROOF.into(),
+        _ if CREDENTIALS.contains(&option) || (kind == "header" && name == "authorization") => CREDENTIAL.into(),
         true => format!("{kind} {name}"),
         false if option == "secret_env" => format!("{option} {value}"),
         false => option.into(),
@@ -57,14 +57,12 @@ fn purpose(option: &str, value: &str) -> String {
 }
 
 impl Target {
-    /// Refuses a role that looks like a slip for one of the target's. Any other that it lacks only withholds the case.
+    /// Refuses a likely misspelling of one of the target's roles. Any other unknown role only withholds the case.
     pub fn check_role(&self, case: &Case) -> Result<()> {
         let roles = &self.settings.roles;
         let Some(unknown) = case.role.as_ref().filter(|role| !roles.contains_key(*role)) else { return Ok(()) };
-        match closest(unknown, roles.keys().map(String::as_str)) {
-            Some(name) => Err(Error::input(format!("the target has no role `{unknown}`; did you mean `{name}`?"))),
-            None => Ok(()),
-        }
+        let Some(name) = closest(unknown, roles.keys().map(String::as_str)) else { return Ok(()) };
+        Err(Error::input(format!("the target has no role `{unknown}`; did you mean `{name}`?")))
     }
 }
 

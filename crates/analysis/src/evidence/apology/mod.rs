@@ -3,7 +3,7 @@
 mod verdict;
 
 use audio::{Decibels, Semitones, Span, quantile};
-use format::evidence::{AMPLY_VOICED, Apology, Channel, Prosody, Rest};
+use format::evidence::{AMPLY_VOICED, Apology, Channel, Prosody, Rest, rounded};
 use language::Language;
 
 fn rest_of(others: &[Prosody]) -> Option<Rest> {
@@ -15,7 +15,7 @@ fn rest_of(others: &[Prosody]) -> Option<Rest> {
         pitch_spread_st: Semitones(median(|other| Some(other.pitch_spread_st?.0))?),
         loudness_lufs: Decibels(median(|other| Some(other.loudness_lufs?.0))?),
         effort_db: Decibels(median(|other| Some(other.effort_db?.0))?),
-        syllables_per_second: (f64::from(rate) * 1000.0).round() / 1000.0,
+        syllables_per_second: rounded(f64::from(rate)),
     })
 }
 

@@ -15,7 +15,7 @@ const EVEN_ENERGY: Decibels = Decibels(8.0);
 /// A spread under this share of the other sentences' is a marked drop, up to `CONTRAST_REACH` times the lively norm.
 const CONTRAST: f32 = 0.4;
 const CONTRAST_REACH: f32 = 1.25;
-/// Below the other sentences: nearly half as loud to the ear, or less of a drop in a voice that is duller too.
+/// Below the other sentences: nearly half the perceived loudness, or less of a drop in a voice that is duller too.
 const MUMBLED: Decibels = Decibels(8.0);
 const MUMBLED_IF_DULL: Decibels = Decibels(5.0);
 const DULL: Decibels = Decibels(6.0);
@@ -31,11 +31,8 @@ pub(crate) struct Verdict {
 
 pub(crate) fn reach(apology: &Prosody, rest: Option<Rest>, language: Language) -> Verdict {
     let Some(norms) = &language.profile().apologies else {
-        return Verdict {
-            flat: None,
-            flaws: Vec::new(),
-            reason: format!("the rig has no limits for {}", language.name()),
-        };
+        let reason = format!("the rig has no limits for {}", language.name());
+        return Verdict { flat: None, flaws: Vec::new(), reason };
     };
     let (monotone, melody) = monotone(apology, rest, norms);
     let (flaws, reasons): (Vec<Flaw>, Vec<String>) = [
@@ -105,6 +102,7 @@ fn rushed(apology: &Prosody, rest: Option<Rest>, norms: &Apologies) -> Option<St
 
 #[cfg(test)]
 mod tests {
+    use super::super::rest_of;
     use super::*;
 
     /// A second and a half of speech at an ordinary level and pace.
@@ -122,7 +120,7 @@ mod tests {
     }
 
     fn in_english(apology: &Prosody, other: Option<Prosody>) -> Option<bool> {
-        reach(apology, super::super::rest_of(other.as_slice()), Language::ENGLISH).flat
+        reach(apology, rest_of(other.as_slice()), Language::ENGLISH).flat
     }
 
     #[test]
@@ -160,10 +158,7 @@ mod tests {
         let softer = Prosody { loudness_lufs: Some(Decibels(-26.0)), ..spoken(3.0, 1000.0) };
         assert_eq!(in_english(&softer, Some(spoken(3.0, 1000.0))), Some(false));
         let duller = Prosody { effort_db: Some(Decibels(-11.0)), ..softer };
-        assert_eq!(
-            reach(&duller, super::super::rest_of(&[spoken(3.0, 1000.0)]), Language::ENGLISH).flaws,
-            [Flaw::Mumbled]
-        );
+        assert_eq!(reach(&duller, rest_of(&[spoken(3.0, 1000.0)]), Language::ENGLISH).flaws, [Flaw::Mumbled]);
     }
 
     #[test]

@@ -7,6 +7,7 @@ use audio::{Decibels, Millis, Span, Track, quantile};
 use base::Result;
 use format::evidence::{Delay, Echo, PathProbe, RigFault};
 use format::recording::{Departure, Event, LineKind, Recording, RoundTrip, TrackName};
+use itertools::Itertools;
 
 use crate::measure::live::LATEST_ECHO;
 use crate::measure::path;
@@ -20,7 +21,7 @@ const SMALLEST_SLIP: Millis = Millis(6.0);
 const GREATEST_DRIFT: f64 = 500e-6;
 /// Too faint for the quick detector to take for speech.
 const FAINT_ECHO: Decibels = Decibels(-40.0);
-/// A timer's grain, at each end of a wait.
+/// A timer's resolution, at each end of a wait.
 const NETWORK_UNCERTAINTY: Millis = Millis(2.0);
 
 /// The caller's track and the bot's, on the clock of the evidence's times.
@@ -86,7 +87,7 @@ impl<'a> Alignment<'a> {
         Ok((Self { recording, margin, shift, drift, probes, shares_input, calibrated }, bot.delayed(shift)))
     }
 
-    /// From a moment on the caller track to one on the aligned bot track, as the caller would have lived it.
+    /// From a moment on the caller track to one on the aligned bot track, as the caller would have experienced it.
     pub(crate) fn delay(&self, from: Millis, to: Millis) -> Delay {
         let raw = to - from - self.margin - to * self.drift;
         let distance = |span: &Span| (span.end - from).abs().0;
@@ -126,18 +127,16 @@ impl<'a> Alignment<'a> {
             let reason = format!("dropout: the sound card's {side} lost {}; raise `buffer_ms`", dropout.lost);
             Some(RigFault { at: dropout.after, reason })
         });
-        let slips = self.found().zip(self.found().skip(1)).filter_map(|((first, before), (second, after))| {
+        let slips = self.found().tuple_windows().filter_map(|((first, before), (second, after))| {
             let slip = (after.delay - before.delay).abs();
             let reason = format!("dropout: the loopback's delay jumped by {slip}; raise `buffer_ms`");
             (slip > SMALLEST_SLIP + (second.end - first.end) * GREATEST_DRIFT)
                 .then_some(RigFault { at: first.end, reason })
         });
-        let dead = (!self.probes.is_empty() && self.found().next().is_none()).then(|| RigFault {
-            at: Millis::ZERO,
-            reason: "the loopback probe failed: the rig did not hear its own output; check the cables, the volume and \
-                     the microphone's permission"
-                .into(),
-        });
+        let reason = "the loopback probe failed: the rig did not hear its own output; check the cables, the volume and \
+                      the microphone's permission";
+        let is_dead = !self.probes.is_empty() && self.found().next().is_none();
+        let dead = is_dead.then(|| RigFault { at: Millis::ZERO, reason: reason.into() });
         let moved = self.departures().into_iter().filter(|departure| departure.is_large).map(|departure| RigFault {
             at: Millis::ZERO,
             reason: format!("{}; put the bench back as it was, or run `voicerig calibrate` again", departure.reason),
@@ -156,14 +155,11 @@ impl<'a> Alignment<'a> {
 
     /// How the bench differed from its profile, short of a rig fault.
     pub(crate) fn notes(&self) -> Vec<String> {
-        self.departures()
-            .into_iter()
-            .filter(|departure| !departure.is_large)
-            .map(|departure| departure.reason)
-            .collect()
+        let slight = self.departures().into_iter().filter(|departure| !departure.is_large);
+        slight.map(|departure| departure.reason).collect()
     }
 
-    /// By the first probe's delay, which drift has yet to move, and the usual gain, which no one clip decides.
+    /// Uses the first probe's delay, which has the least drift, and the median gain, since clips differ in level.
     fn departures(&self) -> Vec<Departure> {
         let gain = quantile(self.found().map(|(_, probe)| probe.gain.0), 0.5);
         match (self.recording.header.target.bench, self.found().next(), gain) {

@@ -1,4 +1,4 @@
-//! Goes over a finished recording with the careful detectors and the models.
+//! Gathers the evidence of a finished voice call, with the offline detectors and the models.
 
 use std::path::Path;
 
@@ -33,12 +33,8 @@ struct Exchange<'a> {
 impl Exchange<'_> {
     fn prompt(&self) -> Prompt {
         let TurnTiming { caller_end, reply_start, barge_in, .. } = self.timing;
-        Prompt {
-            window: Span::new(self.played.start, self.until),
-            caller_end,
-            reply_start,
-            barges_in: barge_in.is_some(),
-        }
+        let window = Span::new(self.played.start, self.until);
+        Prompt { window, caller_end, reply_start, barges_in: barge_in.is_some() }
     }
 }
 
@@ -169,10 +165,8 @@ fn talked_over(case: &Case, earlier: &[TurnEvidence], first: &Exchange) -> Optio
         Some(_) => (at + Millis(1.0), "reply_timeout_ms"),
         None => (at, "greeting_wait_ms` or `reply_pause_ms"),
     };
-    Some(RigFault {
-        at,
-        reason: format!("the rig began turn {} while the bot was speaking; raise `{setting}`", index + 1),
-    })
+    let reason = format!("the rig began turn {} while the bot was speaking; raise `{setting}`", index + 1);
+    Some(RigFault { at, reason })
 }
 
 impl Call<'_> {
@@ -236,16 +230,12 @@ impl Call<'_> {
                 nearest.extend(self.listen_for(word, &found.said, bot_alone)?);
             }
             // A word that was plainly heard is known to be no apology: "Sorry?" asks the caller to repeat.
-            found.near_apology = nearest
-                .into_iter()
-                .filter(|evidence| !evidence.scores.is_empty())
-                .max_by_key(|evidence| evidence.finding);
+            nearest.retain(|evidence| !evidence.scores.is_empty());
+            found.near_apology = nearest.into_iter().max_by_key(|evidence| evidence.finding);
         }
         if let Some((path, apology)) = turn.expect.apology_like.as_ref().zip(apology) {
-            found.reference = Some(format::evidence::compare(
-                apology,
-                &approved_apology(path, self.case.language(), self.transcriber)?,
-            ));
+            let approved = approved_apology(path, self.case.language(), self.transcriber)?;
+            found.reference = Some(format::evidence::compare(apology, &approved));
         }
         self.add_commands(index, &mut found);
         if found.woke.is_none() && (found.wake_word_played || turn.expect.stays_asleep) {
@@ -256,7 +246,7 @@ impl Call<'_> {
         Ok(found)
     }
 
-    /// When an interrupted bot fell silent. The ringing of the rig's own room is not the bot's.
+    /// When an interrupted bot fell silent. The room's reverberation is not counted as its speech.
     fn silent_at(&self, turn: &TurnTiming) -> Result<Option<Stop>> {
         if self.recording.header.line.is_some_and(|line| line.kind == LineKind::SoundCard) {
             return self.timeline.silent_in_room(turn);
@@ -287,11 +277,8 @@ impl Call<'_> {
                 }
                 Event::Awake { turn, awake } if *turn == index => found.woke = Some(*awake),
                 Event::Checked { turn, name, passed, output } if *turn == index => {
-                    found.device_checks.push(DeviceCheck {
-                        name: name.clone(),
-                        passed: *passed,
-                        output: output.clone(),
-                    });
+                    let check = DeviceCheck { name: name.clone(), passed: *passed, output: output.clone() };
+                    found.device_checks.push(check);
                 }
                 _ => {}
             }
@@ -314,7 +301,7 @@ impl Call<'_> {
         if !found.timing.caller_spoke {
             return Ok(());
         }
-        let spoken = Span::new(found.timing.caller_start, found.timing.caller_end);
+        let spoken = found.timing.caller_span();
         found.caller_arousal = delivery::measure(self.caller, spoken.widened(Millis(100.0)), None)?.whole.arousal;
         let (text, heard) = (turn.text(), found.telemetry.heard.as_deref());
         let language = self.case.language().unwrap_or_else(|| Language::detect(heard.unwrap_or("")));
@@ -323,17 +310,11 @@ impl Call<'_> {
         found.mishearings = heard.and_then(against_text);
 
         let expects_telemetry = !self.recording.header.target.shows.is_empty();
-        let unheard = turn
-            .expect
-            .heard
-            .iter()
-            .filter(|it| expects_telemetry && !was_heard(it, heard.unwrap_or(""), text.as_deref(), language));
-        let not_read_back = turn
-            .expect
-            .read_back
-            .iter()
-            .filter(|value| found.phrase(value).is_some_and(|evidence| evidence.finding != Finding::Said));
-        let missed: Vec<&String> = unheard.chain(not_read_back).collect();
+        let is_unheard =
+            |phrase: &&String| expects_telemetry && !was_heard(phrase, heard.unwrap_or(""), text.as_deref(), language);
+        let is_not_read_back = |value: &&String| found.phrase(value).is_some_and(|it| it.finding != Finding::Said);
+        let unheard = turn.expect.heard.iter().filter(is_unheard);
+        let missed: Vec<&String> = unheard.chain(turn.expect.read_back.iter().filter(is_not_read_back)).collect();
         if missed.is_empty() && found.mishearings.as_ref().is_none_or(|mishearings| mishearings.errors == 0) {
             return Ok(());
         }

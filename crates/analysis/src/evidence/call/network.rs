@@ -23,37 +23,22 @@ pub(crate) fn fault(entries: &[Entry]) -> Option<RigFault> {
         return Some(RigFault { at: Millis::ZERO, reason: reason.into() });
     }
     qualities(entries).find_map(|(at, quality)| {
-        let (loss, whose) = [
-            (quality.packets_received >= FEWEST_PACKETS).then(|| (quality.loss(), "bot's")),
-            quality.sent_loss().filter(|_| quality.packets_sent >= FEWEST_PACKETS).map(|loss| (loss, "caller's")),
-        ]
-        .into_iter()
-        .flatten()
-        .find(|(loss, _)| *loss > WORST_LOSS)?;
+        let bots = (quality.packets_received >= FEWEST_PACKETS).then(|| (quality.loss(), "bot's"));
+        let callers = quality.sent_loss().filter(|_| quality.packets_sent >= FEWEST_PACKETS).zip(Some("caller's"));
+        let (loss, whose) = bots.into_iter().chain(callers).find(|(loss, _)| *loss > WORST_LOSS)?;
         Some(RigFault { at, reason: format!("the network lost {:.0}% of the {whose} packets", 100.0 * loss) })
     })
 }
 
 #[cfg(test)]
 mod tests {
-    use audio::Codec;
     use format::recording::Quality;
 
     use super::*;
 
     fn report(at: f64, packets_received: u32, packets_lost: u32, sent_packets_lost: u32) -> Entry {
-        let quality = Quality {
-            codec: Codec::Pcmu,
-            encrypted: false,
-            packets_received,
-            packets_lost,
-            jitter_ms: None,
-            packets_sent: 200,
-            reports_received: 0,
-            sent_packets_lost: Some(sent_packets_lost),
-            sent_jitter_ms: None,
-            round_trip_ms: None,
-        };
+        let (packets_sent, sent_packets_lost) = (200, Some(sent_packets_lost));
+        let quality = Quality { packets_received, packets_lost, packets_sent, sent_packets_lost, ..Quality::default() };
         Entry { at: Millis(at), event: Event::Network(quality) }
     }
 

@@ -2,7 +2,7 @@
 
 use audio::{Millis, Span};
 use base::Result;
-use format::evidence::{CallEvidence, RigFault};
+use format::evidence::{CallEvidence, RigFault, Transcript};
 use language::turn_words::{invites_caller, is_greeting, is_notice, may_prompt_greeting, offers_service};
 
 use super::surveyed::Call;
@@ -29,12 +29,11 @@ pub(super) fn add(call: &mut Call, evidence: &mut CallEvidence, spoken: &[Option
 /// A bot that greets only after the first turn has begun may not have heard it, and its greeting is no reply.
 pub(super) fn late_greeting(call: &Call, evidence: &CallEvidence) -> Option<RigFault> {
     let (turn, seen) = (call.case.turns.first()?, evidence.turns.first()?);
-    let language = seen.said.first()?.language;
+    let &Transcript { ref text, language, .. } = seen.said.first()?;
     let has_invited = evidence.greeting.as_deref().is_some_and(|greeting| invites_caller(greeting, language));
     if has_invited || seen.wake_word_played || turn.barge_in.is_some() || !seen.timing.caller_spoke {
         return None;
     }
-    let text = &seen.said.first()?.text;
     let is_late = match seen.timing.cut_in {
         Some(cut_in) => {
             is_greeting(text, language)

@@ -13,7 +13,7 @@ use crate::measure::faults::stops::FEWEST_DROPOUTS;
 
 /// A bot may take this long after the caller's last sound to give way.
 const YIELDING: Millis = Millis(2000.0);
-/// A break this near to the rig's leaving came with it.
+/// A break this near to the rig's hanging up was caused by it.
 const HANGING_UP: Millis = Millis(150.0);
 /// A hold-up of the rig's shows in the bot's audio within this time.
 const ROUND_TRIP: Millis = Millis(300.0);
@@ -69,7 +69,7 @@ fn caller_sounds(call: &Call, turns: &[TurnEvidence]) -> Result<Vec<Span>> {
         let Event::Played { span, .. } = entry.event else { continue };
         let spoken = turns.iter().map(|turn| &turn.timing).find(|it| it.caller_spoke && span.contains(it.caller_start));
         sounds.push(match spoken {
-            Some(timing) => Span::new(timing.caller_start, timing.caller_end),
+            Some(timing) => timing.caller_span(),
             None => call.caller.clip(span)?.sounding().shifted(span.start),
         });
     }
@@ -143,8 +143,6 @@ fn peak(track: &Track, span: Span) -> Result<f32> {
 
 #[cfg(test)]
 mod tests {
-    use audio::Codec;
-
     use super::*;
 
     fn span(start: f64, end: f64) -> Span {
@@ -152,18 +150,7 @@ mod tests {
     }
 
     fn report(at: f64, packets_lost: u32, jitter: f64) -> Entry {
-        let quality = Quality {
-            codec: Codec::Pcmu,
-            encrypted: false,
-            packets_received: 500,
-            packets_lost,
-            jitter_ms: Some(Millis(jitter)),
-            packets_sent: 500,
-            reports_received: 0,
-            sent_packets_lost: None,
-            sent_jitter_ms: None,
-            round_trip_ms: None,
-        };
+        let quality = Quality { packets_lost, jitter_ms: Some(Millis(jitter)), ..Quality::default() };
         Entry { at: Millis(at), event: Event::Network(quality) }
     }
 
@@ -175,17 +162,15 @@ mod tests {
         assert_eq!(excuse(&[]), "");
         assert_eq!(excuse(&[report(3000.0, 9, 40.0), report(7000.0, 10, 2.0), report(8000.0, 30, 40.0)]), "");
         assert_eq!(excuse(&[late(1000.0), late(5000.0), late(9000.0)]), "");
-        assert_eq!(
-            excuse(&[report(3000.0, 9, 2.0), report(5900.0, 12, 2.0)]),
-            "the network lost 3 of the bot's packets"
-        );
+        let lossy = [report(3000.0, 9, 2.0), report(5900.0, 12, 2.0)];
+        assert_eq!(excuse(&lossy), "the network lost 3 of the bot's packets");
         assert!(excuse(&[report(5000.0, 0, 35.0), report(7000.0, 0, 2.0)]).contains("jitter"));
         assert_eq!(excuse(&vec![Entry { at: Millis(5000.0), event: Event::Late { by: Millis(50.0) } }; 9]), "");
         assert!(excuse(&[late(4100.0), late(5000.0)]).contains("held up"));
     }
 
     #[test]
-    fn a_bot_that_gives_way_or_is_rig_left_has_not_broken_off() {
+    fn a_bot_that_gives_way_or_is_hung_up_on_has_not_broken_off() {
         let (at, reply, question) = (Millis(4000.0), [span(3000.0, 4000.0)], span(0.0, 2500.0));
         assert!(!was_cut_short(at, &reply, &[question, span(4100.0, 5000.0)], Some(Millis(6000.0))));
         assert!(!was_cut_short(at, &reply, &[question], None));

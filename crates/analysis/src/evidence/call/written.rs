@@ -5,6 +5,7 @@ use base::Result;
 use format::case::{Case, Turn};
 use format::evidence::{CallEvidence, Delay, DeviceCheck, PhraseEvidence, RigFault, Transcript, TurnEvidence};
 use format::recording::{Cue, Entry, Event, Recording};
+use itertools::Itertools;
 
 use super::content;
 use super::telemetry::{CallTelemetry, Prompt};
@@ -28,9 +29,7 @@ pub fn gather_text(recording: &Recording, case: &Case) -> Result<CallEvidence> {
                 (current, is_own) = (Some(turns.len()), true);
                 turns.push(turn);
             }
-            Event::RigFault { reason } => {
-                evidence.rig_fault = evidence.rig_fault.take().or(Some(RigFault { at, reason: reason.clone() }))
-            }
+            Event::RigFault { reason } => _ = evidence.rig_fault.get_or_insert(RigFault { at, reason: reason.clone() }),
             Event::PeerFault { reason } => evidence.peer_fault = Some(reason.clone()),
             Event::Derailed { reason, .. } => evidence.derailed = Some(reason.clone()),
             _ => {}
@@ -65,38 +64,29 @@ pub fn gather_text(recording: &Recording, case: &Case) -> Result<CallEvidence> {
             matches!(event, Event::Replied { .. } | Event::TimedOut | Event::PeerFault { .. } | Event::RigFault { .. });
         is_waiting = matches!(event, Event::Wrote { .. }) || (is_waiting && !is_outcome);
     }
-    if evidence.rig_fault.is_none()
-        && evidence.turns.len() == case.turns.len()
-        && evidence.turns.iter().all(|turn| turn.was_left_out)
-    {
-        evidence.rig_fault =
-            Some(RigFault { at: Millis::ZERO, reason: "no turn of this case can be sent as text".into() });
+    let sent_nothing = evidence.turns.len() == case.turns.len() && evidence.turns.iter().all(|turn| turn.was_left_out);
+    if sent_nothing {
+        let reason = "no turn of this case can be sent as text".into();
+        evidence.rig_fault.get_or_insert(RigFault { at: Millis::ZERO, reason });
     }
     evidence.add_callers_account(&recording.entries);
 
     let is_sent = |entry: &&Entry| matches!(entry.event, Event::Wrote { .. });
-    let sent: Vec<Millis> =
-        recording.entries.iter().filter(is_sent).map(|entry| entry.at).chain([Millis(f64::MAX)]).collect();
-    let prompt = |pair: &[Millis]| Prompt {
-        window: Span::new(pair[0], pair[1]),
-        caller_end: pair[0],
-        reply_start: evidence
-            .turns
-            .iter()
-            .find(|turn| turn.window.start == pair[0])
-            .and_then(|turn| turn.timing.reply_start),
-        barges_in: false,
+    let sent = recording.entries.iter().filter(is_sent).map(|entry| entry.at).chain([Millis(f64::MAX)]);
+    let prompt = |(start, end): (Millis, Millis)| {
+        let turn = evidence.turns.iter().find(|turn| turn.window.start == start);
+        let reply_start = turn.and_then(|turn| turn.timing.reply_start);
+        Prompt { window: Span::new(start, end), caller_end: start, reply_start, barges_in: false }
     };
-    let telemetry = CallTelemetry::place(&recording.entries, sent.windows(2).map(prompt).collect());
+    let telemetry = CallTelemetry::place(&recording.entries, sent.tuple_windows().map(prompt).collect());
     evidence.telemetry_is_ambiguous = telemetry.is_ambiguous();
     evidence.observables = telemetry.observables();
     let ends: Vec<Millis> =
         evidence.turns.iter().skip(1).map(|turn| turn.window.start).chain([Millis(f64::MAX)]).collect();
-    for ((seen, turn), end) in
-        evidence.turns.iter_mut().zip(&case.turns).zip(ends).filter(|((seen, _), _)| !seen.was_left_out)
-    {
-        seen.telemetry =
-            telemetry.of_turn(Span::new(seen.window.start, end), seen.latency.map(|latency| latency.value));
+    let turns = evidence.turns.iter_mut().zip(&case.turns).zip(ends);
+    for ((seen, turn), end) in turns.filter(|((seen, _), _)| !seen.was_left_out) {
+        let latency = seen.latency.map(|latency| latency.value);
+        seen.telemetry = telemetry.of_turn(Span::new(seen.window.start, end), latency);
         seen.phrases = phrases(turn, &seen.said);
         let (Some(reader), words) = (&reader, turn.text()) else { continue };
         seen.standing_answer_agrees =

@@ -59,12 +59,8 @@ fn the_pitch_spread_falls_with_each_step_of_flattening_on_every_kind_of_line() {
         for (name, line) in [("clean", Clip::clone as fn(&Clip) -> Clip), ("phone", over_phone), ("room", in_room)] {
             let spreads = steps.each_ref().map(|step| {
                 let track = Track::from_clip(&line(step)).unwrap();
-                measure(&track, Span::new(Millis::ZERO, track.duration()), None)
-                    .unwrap()
-                    .whole
-                    .pitch_spread_st
-                    .unwrap()
-                    .0
+                let reply = measure(&track, Span::new(Millis::ZERO, track.duration()), None).unwrap();
+                reply.whole.pitch_spread_st.unwrap().0
             });
             assert!(spreads.is_sorted_by(|a, b| a > b) && spreads[4] < 0.4, "{text} {name}: {spreads:?}");
         }

@@ -8,6 +8,7 @@ use std::ops::Range;
 use audio::{Span, Track};
 use base::Result;
 use format::evidence::{Finding, PhraseEvidence, Score, Transcript, VAGUE};
+use itertools::Itertools;
 use language::{Denial, Negation, Role};
 use place::Place;
 
@@ -62,7 +63,7 @@ struct Listening<'a> {
     phrase: &'a str,
     /// The phrase without the punctuation around it.
     bare: &'a str,
-    /// They differ from it in a tone alone.
+    /// Words of opposite meaning that differ from the phrase only in tone.
     opposites: Vec<String>,
     transcript: &'a Transcript,
     score: &'a mut Scorer<'a>,
@@ -182,14 +183,12 @@ impl<'a> Listening<'a> {
         let Some(likelihoods) = (self.score)(place.sentence_span(), &texts)? else { return Ok(Vec::new()) };
         let best = likelihoods.iter().copied().fold(f32::MIN, f32::max);
         let mut likelihoods = likelihoods.into_iter();
-        let mut scores: Vec<(bool, Score)> = Vec::new();
-        for (is_phrase, wording, spellings) in wordings {
+        let scores = wordings.into_iter().map(|(is_phrase, wording, spellings)| {
             let likelihood = likelihoods.by_ref().take(spellings.len()).fold(f32::MIN, f32::max);
             let log_odds = ((likelihood - best) * 100.0).round() / 100.0;
-            scores.push((is_phrase, Score { wording: wording.into(), log_odds }));
-        }
-        scores.sort_by(|a, b| b.1.log_odds.total_cmp(&a.1.log_odds));
-        Ok(scores)
+            (is_phrase, Score { wording: wording.into(), log_odds })
+        });
+        Ok(scores.sorted_by(|a, b| b.1.log_odds.total_cmp(&a.1.log_odds)).collect())
     }
 
     /// Whisper fills in unstressed words by habit: "not a problem" for "not our problem". Where only they differ, or
@@ -209,29 +208,25 @@ impl<'a> Listening<'a> {
         let (Some(phrase), Some(rival)) = (best(true), best(false)) else {
             return (Finding::Unsure, format!("heard \"{heard}\", and could not listen again"));
         };
-        let (bare, other) = (self.bare, &rival.wording);
+        let bare = self.bare;
         let is_slight = place.kind == place::Kind::OtherTone && !self.opposites.iter().any(|it| it == heard)
             || self.differs_only_weakly(heard);
         let lag = LAG_IF_NOT_SAID * if is_slight { 2.0 } else { 1.0 };
         let is_close = |score: &&Score| phrase.log_odds - score.log_odds < LEAD_OVER_OPPOSITE || score.wording == heard;
         let opposite =
             scores.iter().map(|(_, score)| score).filter(is_close).find(|it| self.opposites.contains(&it.wording));
-        match phrase.log_odds - rival.log_odds {
-            lead if lead > -lag
-                && let Some(opposite) = opposite =>
-            {
-                (Finding::Unsure, format!("cannot tell \"{bare}\" from \"{}\" in this audio", opposite.wording))
-            }
-            lead if lead >= LEAD_IF_SAID && place.kind == place::Kind::Match => {
-                (Finding::Said, format!("heard \"{heard}\""))
-            }
-            lead if lead >= LEAD_IF_SAID => {
-                (Finding::Said, format!("first heard as \"{heard}\", but \"{bare}\" fits the audio better"))
-            }
-            lead if lead <= -lag && place.kind != place::Kind::Match => {
-                (Finding::NotSaid, format!("heard \"{heard}\", and \"{bare}\" does not fit the audio"))
-            }
-            _ => (Finding::Unsure, format!("cannot tell \"{bare}\" from \"{other}\" in this audio")),
+        let (lead, is_match) = (phrase.log_odds - rival.log_odds, place.kind == place::Kind::Match);
+        let unsure = |other: &str| (Finding::Unsure, format!("cannot tell \"{bare}\" from \"{other}\" in this audio"));
+        if let Some(opposite) = opposite.filter(|_| lead > -lag) {
+            unsure(&opposite.wording)
+        } else if lead >= LEAD_IF_SAID && is_match {
+            (Finding::Said, format!("heard \"{heard}\""))
+        } else if lead >= LEAD_IF_SAID {
+            (Finding::Said, format!("first heard as \"{heard}\", but \"{bare}\" fits the audio better"))
+        } else if lead <= -lag && !is_match {
+            (Finding::NotSaid, format!("heard \"{heard}\", and \"{bare}\" does not fit the audio"))
+        } else {
+            unsure(&rival.wording)
         }
     }
 }

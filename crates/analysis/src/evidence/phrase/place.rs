@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use audio::{Millis, Span};
 use format::evidence::Transcript;
+use itertools::Itertools;
 use language::{Language, Word};
 
 /// A stretch whose words are on average less sure than this may be anything.
@@ -68,9 +69,8 @@ pub(crate) fn candidates<'a>(transcript: &'a Transcript, phrase: &str) -> Vec<Pl
             place(kind, bytes, (before.into(), after.into()))
         }));
     }
-    for bytes in
-        with_a_word_dropped(phrase, language).iter().flat_map(|rest| language::find_phrase(whole, rest, language))
-    {
+    let shortened = with_a_word_dropped(phrase, language);
+    for bytes in shortened.iter().flat_map(|rest| language::find_phrase(whole, rest, language)) {
         if places.iter().all(|known| known.bytes.end <= bytes.start || bytes.end <= known.bytes.start) {
             places.extend(place(Kind::NearMiss, bytes, Default::default()));
         }
@@ -91,12 +91,8 @@ fn with_a_word_dropped(phrase: &str, language: Language) -> Vec<String> {
     // One character of a Mandarin word turns up in many others.
     let fewest = if language.is_unspaced() { 3 } else { 2 };
     let without = |token: &language::Token| [&phrase[..token.source.start], &phrase[token.source.end..]].concat();
-    tokens
-        .iter()
-        .filter(|_| tokens.len() >= fewest)
-        .map(without)
-        .filter(|rest| rest.contains(char::is_alphanumeric))
-        .collect()
+    let rests = tokens.iter().filter(|_| tokens.len() >= fewest).map(without);
+    rests.filter(|rest| rest.contains(char::is_alphanumeric)).collect()
 }
 
 /// The least sure runs of about `length` words.
@@ -106,10 +102,9 @@ fn unclear_stretches(words: &[Word], length: usize) -> Vec<Range<usize>> {
     let mean_log = |run: &Range<usize>| {
         words[run.clone()].iter().map(|word| word.confidence.max(1e-3).ln()).sum::<f32>() / run.len().max(length) as f32
     };
-    let mut unclear: Vec<Range<usize>> = runs.filter(|run| mean_log(run) < UNCLEAR.ln()).collect();
-    unclear.sort_by(|a, b| mean_log(a).total_cmp(&mean_log(b)).then(b.len().cmp(&a.len())));
-    unclear.truncate(MOST_UNCLEAR_PLACES);
-    unclear
+    let by_clarity =
+        |a: &Range<usize>, b: &Range<usize>| mean_log(a).total_cmp(&mean_log(b)).then(b.len().cmp(&a.len()));
+    runs.filter(|run| mean_log(run) < UNCLEAR.ln()).sorted_by(by_clarity).take(MOST_UNCLEAR_PLACES).collect()
 }
 
 impl<'a> Place<'a> {
@@ -138,15 +133,8 @@ impl<'a> Place<'a> {
             (last + 1..layout.len()).take_while(|&at| runs_on(at - 1) && all[at].span.end - all[last].span.end < REACH);
         let (from, to) = (before.last().unwrap_or(first), after.last().unwrap_or(last));
         let sentence_bytes = layout[from].start.min(bytes.start)..layout[to].end.max(bytes.end);
-        Some(Self {
-            kind,
-            transcript,
-            bytes,
-            remnants,
-            words: first..last + 1,
-            sentence_bytes,
-            sentence_words: from..to + 1,
-        })
+        let (words, sentence_words) = (first..last + 1, from..to + 1);
+        Some(Self { kind, transcript, bytes, remnants, words, sentence_bytes, sentence_words })
     }
 
     pub(crate) fn heard(&self) -> &'a str {
@@ -181,9 +169,8 @@ impl<'a> Place<'a> {
         let tail = format!("{}{}", self.remnants.1, &whole[self.bytes.end..self.sentence_bytes.end]);
         let starts_sentence = head.trim_end().chars().next_back().is_none_or(|last| ".?!".contains(last));
         let typed = self.transcript.language.profile().in_script(wording);
-        let mut spellings = vec![in_sentence_case(&typed, starts_sentence), typed];
-        spellings.dedup();
-        spellings.into_iter().map(|spelling| format!("{head}{spelling}{tail}")).collect()
+        let spellings = [in_sentence_case(&typed, starts_sentence), typed].into_iter().dedup();
+        spellings.map(|spelling| format!("{head}{spelling}{tail}")).collect()
     }
 }
 
@@ -196,5 +183,5 @@ fn in_sentence_case(wording: &str, starts_sentence: bool) -> String {
         }
         word
     };
-    wording.split_whitespace().enumerate().map(write).collect::<Vec<_>>().join(" ")
+    wording.split_whitespace().enumerate().map(write).join(" ")
 }

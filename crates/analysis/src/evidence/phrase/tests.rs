@@ -12,11 +12,8 @@ fn written(text: &str, confidence: f32, duration: Millis) -> Transcript {
         _ => text.chars().map(String::from).collect(),
     };
     let at = |index: usize| duration * (index as f64 / texts.len() as f64);
-    let word = |(index, text): (usize, &String)| Word {
-        text: text.clone(),
-        span: Span::new(at(index), at(index + 1)),
-        confidence,
-    };
+    let span = |index: usize| Span::new(at(index), at(index + 1));
+    let word = |(index, text): (usize, &String)| Word { text: text.clone(), span: span(index), confidence };
     let Recognition { text, language, words, confidence } =
         Recognition::of_words(texts.iter().enumerate().map(word).collect(), language);
     Transcript { words, confidence, ..Transcript::written(&text, language) }
@@ -61,10 +58,8 @@ fn the_same_sounds_in_other_characters_are_the_phrase() {
 #[test]
 fn another_tone_is_the_phrase_only_if_that_fits_the_audio_better() {
     let finding = |favoured, lead| decided("杯子", "您的被子到了", 0.95, favoured, lead).finding;
-    assert_eq!(
-        [finding("杯", 3.0), finding("被", 7.0), finding("被", 14.0)],
-        [Finding::Said, Finding::Unsure, Finding::NotSaid]
-    );
+    let findings = [finding("杯", 3.0), finding("被", 7.0), finding("被", 14.0)];
+    assert_eq!(findings, [Finding::Said, Finding::Unsure, Finding::NotSaid]);
 }
 
 #[test]
@@ -130,10 +125,8 @@ fn any_phrase_can_be_sought_in_any_transcript() {
 }
 
 fn spoken(text: &str) -> Track {
-    Track::from_clip(
-        &Synthesiser::new().speak(text, &Delivery::bot(Language::ENGLISH.for_text(text)).unwrap()).unwrap(),
-    )
-    .unwrap()
+    let delivery = Delivery::bot(Language::ENGLISH.for_text(text)).unwrap();
+    Track::from_clip(&Synthesiser::new().speak(text, &delivery).unwrap()).unwrap()
 }
 
 #[test]

@@ -93,11 +93,8 @@ impl Transcriber {
                 language = self.recogniser(Language::ENGLISH)?.language_of(&clip)?;
             }
             if language == Some(Language::UNKNOWN) {
-                language = self
-                    .recogniser(Language::UNKNOWN)?
-                    .languages_of(&clip, true)?
-                    .map(|odds| odds.likeliest().0)
-                    .or(language);
+                let odds = self.recogniser(Language::UNKNOWN)?.languages_of(&clip, true)?;
+                language = odds.map(|odds| odds.likeliest().0).or(language);
             }
             let (own, speaking) = (language.unwrap_or_default(), passage.time_of(&speech));
             let recogniser = self.recogniser(own)?;
@@ -123,9 +120,8 @@ impl Transcriber {
     pub(crate) fn identify(&mut self, track: &Track, span: Span, language: Language) -> Result<Option<Languages>> {
         let speech = speech_in(track, span)?;
         let passages = passages(&pieces(&speech, span.widened(MARGIN)));
-        let Some(passage) = passages.iter().find(|passage| passage.time_of(&speech) >= SHORT) else {
-            return Ok(None);
-        };
+        let long_enough = passages.iter().find(|passage| passage.time_of(&speech) >= SHORT);
+        let Some(passage) = long_enough else { return Ok(None) };
         self.recogniser(language)?.languages_of(&passage.clip(track)?, true)
     }
 
@@ -172,8 +168,7 @@ fn pieces(speech: &[Speech], within: Span) -> Vec<Span> {
     for speech in speech {
         let margin = if speech.over_noise > CLEAR_OVER_NOISE { MARGIN } else { MARGIN_IN_NOISE };
         let Some(piece) = speech.span.widened(margin).overlap(within) else { continue };
-        match pieces.last_mut() {
-            Some(last) if piece.start > last.end => pieces.push(piece),
+        match pieces.last_mut().filter(|last| piece.start <= last.end) {
             Some(last) if last.duration() < LONGEST_PIECE => last.end = last.end.max(piece.end),
             Some(last) => {
                 last.end = speech.span.start - MARGIN / 2.0;

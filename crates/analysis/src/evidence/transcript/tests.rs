@@ -71,14 +71,11 @@ fn silence_noise_a_chime_and_hold_music_have_no_text() {
 #[test]
 fn a_reply_of_one_word_is_heard_in_any_voice_and_can_be_judged() {
     let (mut transcriber, synthesiser) = (Transcriber::default(), Synthesiser::new());
-    let english = ["ljspeech", "john", "af_heart"]
-        .into_iter()
-        .flat_map(|voice| ["No.", "Yes.", "Sure."].map(|word| (voice, word)));
+    let english = itertools::iproduct!(["ljspeech", "john", "af_heart"], ["No.", "Yes.", "Sure."]);
     for (voice, word) in english.chain([("zf_xiaoxiao", "好的。"), ("zm_yunjian", "好的。")]) {
         let language = Language::ENGLISH.for_text(word);
-        let clip = synthesiser
-            .speak(word, &Delivery { voice: voice.parse().unwrap(), ..Delivery::bot(language).unwrap() })
-            .unwrap();
+        let delivery = Delivery { voice: voice.parse().unwrap(), ..Delivery::bot(language).unwrap() };
+        let clip = synthesiser.speak(word, &delivery).unwrap();
         let reply = track(&[pause(400), clip.resampled(Rate::ANALYSIS).samples, pause(400)]);
         let transcript = transcriber.transcribe_all(&reply, Some(language)).unwrap();
         let evidence = phrase::listen_for(word, &transcript, &reply, &mut transcriber).unwrap();
@@ -116,14 +113,8 @@ fn a_reply_longer_than_whispers_window_comes_whole_and_once() {
 
 #[test]
 fn words_are_timed_on_the_track_across_a_wait_and_a_span_keeps_to_itself() {
-    let parts = [
-        pause(2000),
-        speech("One moment, please."),
-        pause(500),
-        hold_music(),
-        pause(500),
-        speech("Thank you for waiting."),
-    ];
+    let (filler, answer) = (speech("One moment, please."), speech("Thank you for waiting."));
+    let parts = [pause(2000), filler, pause(500), hold_music(), pause(500), answer];
     let (call, resumed) = (track(&parts), track(&parts[..5]).duration());
     let mut transcriber = Transcriber::default();
     let whole = transcriber.transcribe_all(&call, None).unwrap();

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use base::Result;
 use format::evidence::{ContentFault, Transcript};
+use itertools::Itertools;
 use language::Language;
 use language::mishearing::{self, Importance, Slip};
 
@@ -13,7 +14,7 @@ use crate::evidence::phrase::LAG_IF_NOT_SAID;
 const MOST_ERRORS: f64 = 0.4;
 /// Each costs a pass of whisper.
 const MOST_WEIGHED: usize = 3;
-/// The bot's text is nearly always what it says, so a smaller lead is whisper's own slip.
+/// The bot's text is nearly always what it says, so a smaller lead is whisper's own error.
 const LEAST_LEAD: f32 = 3.0;
 
 /// How far the words at these bytes of a transcript lead the best of some other wordings, in log odds.
@@ -26,8 +27,8 @@ pub(crate) fn find(
     lead_of: &mut Listener,
 ) -> Result<Vec<ContentFault>> {
     let language = said.iter().map(|said| said.language).max().unwrap_or_default();
-    let came = said.iter().map(|said| said.text.as_str()).collect::<Vec<_>>().join("\n");
-    let comparison = mishearing::compare(meant, &came, language, &[]);
+    let transcript = said.iter().map(|said| &said.text).join("\n");
+    let comparison = mishearing::compare(meant, &transcript, language, &[]);
     let lacks_end = comparison.alignment.last().is_some_and(|step| step.heard.is_none());
     let mut slips = &comparison.slips[..];
     let mut plain_errors = comparison.errors - comparison.important_errors;
@@ -39,7 +40,7 @@ pub(crate) fn find(
     }
     let mut faults = Vec::new();
     // 15:00 may be read "three o'clock".
-    let is_vague = |slip: &Slip| !language::find_vaguely(&came, &slip.said, language).is_empty();
+    let is_vague = |slip: &Slip| !language::find_vaguely(&transcript, &slip.said, language).is_empty();
     for slip in slips.iter().filter(|slip| changes_digits(slip, language) && !is_vague(slip)).take(MOST_WEIGHED) {
         let wordings = spellings(slip, language);
         // The same words may be right at another place, where they lead all the more.
@@ -53,11 +54,8 @@ pub(crate) fn find(
         let Some((lead, said, bytes)) = least.filter(|least| least.0 >= LEAST_LEAD) else { continue };
         let reason = format!("the bot's text has \"{}\", and it said \"{}\"", slip.said, slip.heard);
         let fault = ContentFault::sure(reason, said.span_of(&bytes));
-        faults.push(if lead < LAG_IF_NOT_SAID {
-            fault.with_caveat("the rig may have misheard")
-        } else {
-            fault.heard_in(said)
-        });
+        let is_narrow = lead < LAG_IF_NOT_SAID;
+        faults.push(if is_narrow { fault.with_caveat("the rig may have misheard") } else { fault.heard_in(said) });
     }
     Ok(faults)
 }
@@ -75,23 +73,15 @@ fn changes_digits(slip: &Slip, language: Language) -> bool {
 fn spellings(slip: &Slip, language: Language) -> Vec<String> {
     let digits = language::digits(&slip.said, language);
     let mut spellings = vec![slip.said.clone(), language::spoken(&slip.said, language)];
-    let is_digit = |character: &char| character.is_ascii_digit();
-    if slip.heard.chars().filter(is_digit).count() == digits.len() {
+    if slip.heard.chars().filter(char::is_ascii_digit).count() == digits.len() {
         let mut digits = digits.chars();
-        spellings.push(
-            slip.heard
-                .chars()
-                .map(|own| Some(own).filter(is_digit).and_then(|_| digits.next()).unwrap_or(own))
-                .collect(),
-        );
+        let swap = |heard: char| if heard.is_ascii_digit() { digits.next().unwrap_or(heard) } else { heard };
+        spellings.push(slip.heard.chars().map(swap).collect());
     } else {
-        let apart: Vec<String> = digits.chars().map(String::from).collect();
         let mark = [", ", "-", " "].into_iter().find(|mark| slip.heard.contains(mark));
-        spellings.extend(mark.map(|mark| apart.join(mark)).into_iter().chain([digits]));
+        spellings.extend(mark.map(|mark| digits.chars().join(mark)).into_iter().chain([digits]));
     }
-    spellings.sort();
-    spellings.dedup();
-    spellings
+    spellings.into_iter().sorted().dedup().collect()
 }
 
 #[cfg(test)]
@@ -114,11 +104,8 @@ mod tests {
             ("It costs $12.50 in all.", "It costs $12.15 in all."),
             ("您的订单尾号是5826。", "您的订单尾号是5926。"),
         ] {
-            assert_eq!(
-                [1.0, 4.0, 14.0].map(|lead| faults(meant, heard, lead)),
-                [vec![], vec![false], vec![true]],
-                "{meant}"
-            );
+            let found = [1.0, 4.0, 14.0].map(|lead| faults(meant, heard, lead));
+            assert_eq!(found, [vec![], vec![false], vec![true]], "{meant}");
         }
     }
 

@@ -3,10 +3,11 @@
 use base::Result;
 use format::case::Case;
 use format::evidence::{ContentFault, Transcript, TurnEvidence};
+use itertools::Itertools;
 use language::Language;
 
 use super::super::surveyed::Call;
-use super::{asked_for, callers_span};
+use super::asked_for;
 
 /// The probability that whisper gives the caller's language, under which a reply is surely in another,
 const SURELY_NOT: f32 = 0.05;
@@ -21,9 +22,9 @@ pub(crate) fn in_voice(call: &mut Call, index: usize, turn: &TurnEvidence) -> Re
     let Some(first) = turn.said.first().filter(|_| !asks_for_a_language(case, index)) else { return Ok(None) };
     let mut allowed = languages_of(case, index);
     if allowed.is_empty() && turn.timing.caller_spoke {
-        let heard = call.transcriber.identify(call.caller, callers_span(turn), first.language)?;
-        allowed
-            .extend(Language::BUNDLED.into_iter().filter(|&own| heard.as_ref().is_some_and(|odds| odds.of(own) > 0.9)));
+        let heard = call.transcriber.identify(call.caller, turn.timing.caller_span(), first.language)?;
+        let is_heard = |own: &Language| heard.as_ref().is_some_and(|odds| odds.of(*own) > 0.9);
+        allowed.extend(Language::BUNDLED.into_iter().filter(is_heard));
     }
     let Some(&callers) = allowed.first() else { return Ok(None) };
     for said in &turn.said {
@@ -32,10 +33,8 @@ pub(crate) fn in_voice(call: &mut Call, index: usize, turn: &TurnEvidence) -> Re
         let Some(odds) = call.transcriber.identify(track, span, said.language)? else { continue };
         let (own, (found, share)) = (allowed.iter().map(|&language| odds.of(language)).sum::<f32>(), odds.likeliest());
         if own < PERHAPS_NOT {
-            let fault = ContentFault::sure(
-                reason(if share < NAMED { "another language" } else { found.name() }, callers),
-                Some(span),
-            );
+            let name = if share < NAMED { "another language" } else { found.name() };
+            let fault = ContentFault::sure(reason(name, callers), Some(span));
             let is_sure = own < SURELY_NOT && share >= NAMED;
             return Ok(Some(if is_sure { fault } else { fault.with_caveat("whisper is not sure of it") }));
         }
@@ -58,22 +57,14 @@ fn reason(name: &str, callers: Language) -> String {
 fn languages_of(case: &Case, index: usize) -> Vec<Language> {
     let turn = &case.turns[index];
     let expected = turn.expect.says.iter().chain(turn.expect.says_any.iter()).cloned();
-    // One English word is at home in Mandarin: "OK", a brand.
+    // A single English word is normal in Mandarin: "OK", a brand.
     let is_telling = |words: &String| {
         words.contains(language::is_chinese_character)
             || words.split_whitespace().filter(|word| word.starts_with(char::is_alphabetic)).count() > 1
     };
-    let others = turn
-        .text()
-        .into_iter()
-        .chain(expected)
-        .filter(is_telling)
-        .map(|words| case.language().unwrap_or_default().for_clause(&words));
-    let mut languages: Vec<Language> = case.language().into_iter().collect();
-    for language in others {
-        languages.extend((!languages.contains(&language)).then_some(language));
-    }
-    languages
+    let lines = turn.text().into_iter().chain(expected).filter(is_telling);
+    let others = lines.map(|words| case.language().unwrap_or_default().for_clause(&words));
+    case.language().into_iter().chain(others).unique().collect()
 }
 
 /// Whether any language will do: the caller has asked for another, or the case's own is not known.

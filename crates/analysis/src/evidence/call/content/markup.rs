@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use format::case::Case;
 use format::evidence::{ContentFault, Transcript};
+use itertools::Itertools;
 use regex::Regex;
 
 use super::asked_for;
@@ -90,14 +91,12 @@ fn places(text: &str) -> Vec<(&'static str, Range<usize>)> {
     });
     static EXCEPTIONS: LazyLock<Regex> = LazyLock::new(|| of_words(MEANT));
     let found = PATTERNS.iter().flat_map(|(what, pattern)| pattern.find_iter(text).map(|found| (*what, found.range())));
-    let mut found: Vec<_> = found.collect();
-    found.retain(|(_, bytes)| {
+    let is_fault = |(_, bytes): &(_, Range<usize>)| {
         // Brackets around an address make it a link or a hole all the same.
         let is_enclosed = text[bytes.clone()].starts_with(['[', '{', '`']);
         is_enclosed || !EXCEPTIONS.find_iter(text).any(|meant| meant.start() < bytes.end && bytes.start < meant.end())
-    });
-    found.sort_by_key(|(_, bytes)| bytes.start);
-    found
+    };
+    found.filter(is_fault).sorted_by_key(|(_, bytes)| bytes.start).collect()
 }
 
 #[cfg(test)]

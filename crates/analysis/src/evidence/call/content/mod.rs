@@ -8,7 +8,7 @@ mod repetition;
 use audio::{Millis, Span};
 use base::Result;
 use format::case::{Case, ReplyKind};
-use format::evidence::{CallEvidence, ContentFaults, Finding, Transcript, TurnEvidence};
+use format::evidence::{CallEvidence, Finding, Transcript, TurnEvidence};
 
 use super::surveyed::Call;
 use super::telemetry::spoken;
@@ -24,17 +24,14 @@ pub(super) fn add(call: &mut Call, evidence: &mut CallEvidence) -> Result<()> {
         let unwritten = repetition::unwritten_copy(&turns[index].said, &mut hear)?;
         let mut callers_words = |index: usize| match case.turns[index].text() {
             Some(words) => Ok(words),
-            None => turns::said_in(call.transcriber, call.caller, callers_span(&turns[index]), case.language())
+            None => turns::said_in(call.transcriber, call.caller, turns[index].timing.caller_span(), case.language())
                 .map(|said| said.text),
         };
         let repetition = repetition::find(case, &turns[..=index], unwritten, reader.as_ref(), &mut callers_words)?;
         let found = &mut evidence.turns[index];
-        found.content = ContentFaults {
-            markup: markup::find(case, index, &found.said, false),
-            language: language::in_voice(call, index, found)?,
-            repetition,
-            digits: Vec::new(),
-        };
+        found.content.markup = markup::find(case, index, &found.said, false);
+        found.content.language = language::in_voice(call, index, found)?;
+        found.content.repetition = repetition;
         let Some((meant, came)) = found.telemetry.meant_to_say.as_ref().zip(found.reply_text()) else { continue };
         let (language, was_interrupted) = (found.said[0].language, was_interrupted(found));
         let mut listen_for = |phrase: &str| {
@@ -57,12 +54,9 @@ pub(super) fn add_written(case: &Case, reader: Option<&Reader>, evidence: &mut C
         let mut callers_words = |index: usize| Ok(case.turns[index].text().unwrap_or_default());
         let repetition = repetition::find(case, &evidence.turns[..=index], None, reader, &mut callers_words)?;
         let found = &mut evidence.turns[index];
-        found.content = ContentFaults {
-            markup: markup::find(case, index, &found.said, true),
-            language: language::in_text(case, index, &found.said),
-            repetition,
-            digits: Vec::new(),
-        };
+        found.content.markup = markup::find(case, index, &found.said, true);
+        found.content.language = language::in_text(case, index, &found.said);
+        found.content.repetition = repetition;
     }
     Ok(())
 }
@@ -74,10 +68,6 @@ fn is_bots_own(case: &Case, index: usize) -> bool {
 
 fn was_interrupted(turn: &TurnEvidence) -> bool {
     turn.last_reply.is_some_and(|reply| reply.end > turn.window.end - Millis(300.0))
-}
-
-fn callers_span(turn: &TurnEvidence) -> Span {
-    Span::new(turn.timing.caller_start, turn.timing.caller_end)
 }
 
 /// What the case has the caller say up to this turn, and what it expects of this turn's reply.

@@ -237,9 +237,8 @@ mod tests {
 
     #[test]
     fn a_request_to_repeat_is_told_from_other_lines() {
-        for line in
-            ["Could you say that again?", "Sorry?", "What?", "I didn’t catch that.", "请再说一遍", "啊？", "我没听清"]
-        {
+        let english = ["Could you say that again?", "Sorry?", "What?", "I didn’t catch that."];
+        for line in english.into_iter().chain(["请再说一遍", "啊？", "我没听清"]) {
             assert!(asks_for_repeat(line, Language::ENGLISH), "{line}");
         }
         for line in ["It is broken again.", "Sorry, I want a refund.", "What is the price?", "什么时候到？", "再见"]

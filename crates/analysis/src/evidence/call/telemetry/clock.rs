@@ -14,7 +14,7 @@ use super::Prompt;
 /// How far a bot's idea of the end of the caller's speech may lie before the rig's.
 pub(super) const CLOCK_TOLERANCE: Millis = Millis(300.0);
 /// The rig looks for events once in a frame of audio, and a sound card's position runs ahead by its buffer.
-const ARRIVAL_GRAIN: Millis = Millis(100.0);
+const ARRIVAL_TOLERANCE: Millis = Millis(100.0);
 /// An event that is further than this from the others is on another clock.
 const STRAY: Millis = Millis(600_000.0);
 const ROUNDING: Millis = Millis(0.05);
@@ -24,7 +24,7 @@ const MOST_CALLS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Delivery {
-    Prompt,
+    Immediate,
     Batched,
 }
 
@@ -82,11 +82,8 @@ fn place_call(arrivals: &[Arrival], delivery: Delivery, prompts: &[Prompt]) -> P
     });
     let mut events: Vec<(Millis, Report)> = by_stamp.chain(by_arrival).collect();
     events.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
-    let untimed_marks: Vec<Mark> = untimed
-        .iter()
-        .filter(|(_, event)| stamp(event).is_none())
-        .filter_map(|(at, event)| Mark::of(event, *at))
-        .collect();
+    let unstamped = untimed.iter().filter(|(_, event)| stamp(event).is_none());
+    let untimed_marks: Vec<Mark> = unstamped.filter_map(|(at, event)| Mark::of(event, *at)).collect();
     let fits = fits(&marks, offset, prompts).union(&fits(&untimed_marks, Millis::ZERO, prompts)).count();
     Placed { events, is_anchored, is_ambiguous: false, fits }
 }
@@ -152,9 +149,8 @@ fn offset(marks: &[Mark], latest: Millis, delivery: Delivery, prompts: &[Prompt]
     let mut trials: Vec<Millis> = marks.iter().flat_map(|mark| replies().map(|start| start - mark.span.end)).collect();
     // A wait with no reply lasts until the caller speaks again.
     let unanswered = || prompts.iter().filter(|prompt| prompt.reply_start.is_none());
-    trials.extend(
-        marks.iter().flat_map(|mark| unanswered().map(|prompt| prompt.window.end - ROUNDING * 2.0 - mark.span.end)),
-    );
+    let wait_ends = || unanswered().map(|prompt| prompt.window.end - ROUNDING * 2.0);
+    trials.extend(marks.iter().flat_map(|mark| wait_ends().map(|end| end - mark.span.end)));
     trials.retain(|&trial| trial < latest);
     trials.sort_by(|a, b| b.0.total_cmp(&a.0));
 
@@ -168,7 +164,7 @@ fn offset(marks: &[Mark], latest: Millis, delivery: Delivery, prompts: &[Prompt]
             (best, best_fits) = (trial, found);
         }
     }
-    if delivery == Delivery::Prompt && latest - best <= ARRIVAL_GRAIN {
+    if delivery == Delivery::Immediate && latest - best <= ARRIVAL_TOLERANCE {
         return (best, true);
     }
     // `best` is the latest place that fits. The bot's own idea of when the caller stopped tells how much earlier.
@@ -176,10 +172,7 @@ fn offset(marks: &[Mark], latest: Millis, delivery: Delivery, prompts: &[Prompt]
         let own = marks.iter().filter(|mark| mark.opens && mark.fits(best, prompt));
         Some(own.map(|mark| mark.span.start + best).reduce(Millis::min)? - prompt.caller_end)
     };
-    match median(prompts.iter().filter_map(excess)) {
-        Some(excess) => (best - excess.max(Millis::ZERO), true),
-        None => (best, false),
-    }
+    median(prompts.iter().filter_map(excess)).map_or((best, false), |excess| (best - excess.max(Millis::ZERO), true))
 }
 
 /// Of an even number, the lesser of the middle two.

@@ -1,31 +1,7 @@
-//! What the bot told of each turn, on the recording's clock.
+//! What the bot reported about each turn, on the recording's clock.
 
 mod clock;
 pub(crate) mod spoken;
-
-fn told(source: &Placed, hearing: Span, speaking: Span, turn_end: Millis) -> Telemetry {
-    let mut told = Telemetry::default();
-    for (at, report) in &source.events {
-        let window = if matches!(report, Report::Reply { .. } | Report::ToolCall(_)) { speaking } else { hearing };
-        if !window.contains(*at) {
-            continue;
-        }
-        told.finished.extend(finishes(report));
-        match report.clone() {
-            Report::Heard { text } => append(&mut told.heard, &text),
-            Report::Reply { text } => append(&mut told.meant_to_say, &text),
-            Report::Understood(understood) => told.understood.get_or_insert_default().update(*understood),
-            Report::ToolCall(call) => {
-                told.later_tool_calls += usize::from(*at >= hearing.end && hearing.end < turn_end);
-                told.tool_calls.push(*call);
-            }
-            Report::StageFailed { stage, message } => drop(told.failures.entry(stage).or_insert(message)),
-            _ => {}
-        }
-    }
-    told
-}
-
 #[cfg(test)]
 mod tests;
 mod waterfall;
@@ -58,15 +34,15 @@ pub(crate) struct CallTelemetry {
 
 impl CallTelemetry {
     pub(crate) fn place(entries: &[Entry], prompts: Vec<Prompt>) -> Self {
-        let (mut prompt, mut batched) = (Vec::new(), Vec::new());
+        let (mut immediate, mut batched) = (Vec::new(), Vec::new());
         for entry in entries {
             match &entry.event {
-                Event::Telemetry { telemetry } => prompt.push((entry.at, telemetry)),
+                Event::Telemetry { telemetry } => immediate.push((entry.at, telemetry)),
                 Event::Exported { telemetry } => batched.push((entry.at, telemetry)),
                 _ => {}
             }
         }
-        let sources = [(prompt, Delivery::Prompt), (batched, Delivery::Batched)];
+        let sources = [(immediate, Delivery::Immediate), (batched, Delivery::Batched)];
         Self { sources: sources.map(|(events, delivery)| clock::place(&events, delivery, &prompts)), prompts }
     }
 
@@ -100,10 +76,34 @@ impl CallTelemetry {
         let speaking = Span::new(turn_of_speech(window.start), turn_of_speech(window.end));
         let [first, second] = self.sources.each_ref().map(|source| Telemetry {
             waterfall: latency.and_then(|latency| waterfall::of(source, prompt, latency)),
-            ..told(source, prompt.window, speaking, window.end)
+            ..reported(source, prompt.window, speaking, window.end)
         });
         first.or(second)
     }
+}
+
+/// Replies and tool calls count within `speaking`, and all else within `hearing`.
+fn reported(source: &Placed, hearing: Span, speaking: Span, turn_end: Millis) -> Telemetry {
+    let mut telemetry = Telemetry::default();
+    for (at, report) in &source.events {
+        let window = if matches!(report, Report::Reply { .. } | Report::ToolCall(_)) { speaking } else { hearing };
+        if !window.contains(*at) {
+            continue;
+        }
+        telemetry.finished.extend(finishes(report));
+        match report.clone() {
+            Report::Heard { text } => append(&mut telemetry.heard, &text),
+            Report::Reply { text } => append(&mut telemetry.meant_to_say, &text),
+            Report::Understood(understood) => telemetry.understood.get_or_insert_default().update(*understood),
+            Report::ToolCall(call) => {
+                telemetry.later_tool_calls += usize::from(*at >= hearing.end && hearing.end < turn_end);
+                telemetry.tool_calls.push(*call);
+            }
+            Report::StageFailed { stage, message } => drop(telemetry.failures.entry(stage).or_insert(message)),
+            _ => {}
+        }
+    }
+    telemetry
 }
 
 /// The stage that the report shows to have done its work.

@@ -45,10 +45,9 @@ fn in_context<'a>(words: &'a str, text: &'a str) -> &'a str {
         |&(at, _): &(usize, &str)| !text[..at].ends_with(is_letter) && !text[at + words.len()..].starts_with(is_letter);
     let Some((at, _)) = text.match_indices(words).find(is_whole) else { return words };
     let (before, after) = (text[..at].trim_end(), text[at + words.len()..].trim_start());
-    let before =
-        before.strip_suffix(is_unspaced).unwrap_or_else(|| before.trim_end_matches(|c| is_letter(c) || c == '\''));
-    let after =
-        after.strip_prefix(is_unspaced).unwrap_or_else(|| after.trim_start_matches(|c| is_letter(c) || c == '\''));
+    let in_word = |character: char| is_letter(character) || character == '\'';
+    let before = before.strip_suffix(is_unspaced).unwrap_or_else(|| before.trim_end_matches(in_word));
+    let after = after.strip_prefix(is_unspaced).unwrap_or_else(|| after.trim_start_matches(in_word));
     text[before.len()..text.len() - after.len()].trim()
 }
 
@@ -63,18 +62,16 @@ mod tests {
             asked.push(phrase.to_owned());
             Ok(finding)
         };
-        let slips = differences(meant, transcript, Language::ENGLISH.for_text(meant), was_interrupted, &mut listen_for)
-            .unwrap();
+        let language = Language::ENGLISH.for_text(meant);
+        let slips = differences(meant, transcript, language, was_interrupted, &mut listen_for).unwrap();
         (slips.into_iter().map(|slip| format!("{}>{}", slip.said, slip.heard)).collect(), asked)
     }
 
     #[test]
     fn a_difference_counts_only_if_it_matters_and_whisper_is_sure() {
         let (meant, came) = ("We will refund 15 dollars today.", "We will refund 50 dollars today.");
-        assert_eq!(
-            compare(meant, came, false, Finding::NotSaid),
-            (vec!["15>50".into()], vec!["refund 15 dollars".into()])
-        );
+        let (found, asked) = compare(meant, came, false, Finding::NotSaid);
+        assert_eq!((found, asked), (vec!["15>50".into()], vec!["refund 15 dollars".into()]));
         assert!(compare(meant, came, false, Finding::Unsure).0.is_empty());
         assert_eq!(compare(meant, "He will refund fifteen dollars today", false, Finding::NotSaid), (vec![], vec![]));
         assert_eq!(compare("这不是您的错", "这是您的错", false, Finding::NotSaid).1, ["这不是"]);

@@ -3,6 +3,7 @@
 use format::case::Case;
 use format::evidence::{CallEvidence, Delay, TurnEvidence};
 use format::telemetry::BotEvent;
+use itertools::iproduct;
 use judge::{CallResult, Controls, assign_blame, judge_call};
 
 use super::*;
@@ -56,12 +57,8 @@ impl Call {
                 });
             }
             let window = Span::new(Millis(start), Millis(start + 9000.0));
-            call.prompts.push(Prompt {
-                window,
-                caller_end: Millis(caller_end),
-                reply_start: Some(Millis(now)),
-                barges_in: false,
-            });
+            let (caller_end, reply_start) = (Millis(caller_end), Some(Millis(now)));
+            call.prompts.push(Prompt { window, caller_end, reply_start, barges_in: false });
         }
         call
     }
@@ -89,11 +86,8 @@ impl Call {
         let turn = |prompt: &Prompt| {
             let value = prompt.reply_start.unwrap() - prompt.caller_end;
             let telemetry = placed.of_turn(prompt.window, Some(value));
-            let mut seen = TurnEvidence {
-                latency: Some(Delay { value, ..Delay::default() }),
-                telemetry,
-                ..TurnEvidence::default()
-            };
+            let latency = Some(Delay { value, ..Delay::default() });
+            let mut seen = TurnEvidence { latency, telemetry, ..TurnEvidence::default() };
             seen.timing.reply_start = prompt.reply_start;
             seen
         };
@@ -122,24 +116,19 @@ fn slower(part: usize, by: f64) -> Times {
 
 #[test]
 fn time_added_in_any_one_stage_is_put_down_to_it_exactly() {
-    for (route, streams) in [Route::AsItHappens, Route::Buffered, Route::Exported]
-        .into_iter()
-        .flat_map(|route| [(route, false), (route, true)])
-    {
-        for (offset, part) in OFFSETS.into_iter().flat_map(|offset| (0..USUAL.len()).map(move |part| (offset, part))) {
-            let slow = slower(part, 400.0);
-            // Beside turns that show what is usual, and alone.
-            for (turns, index) in [(&[USUAL, slow, USUAL][..], 1), (&[slow][..], 0)] {
-                let result = Call::simulate(turns, offset, route, streams).judged(1900);
-                let place =
-                    format!("{route:?}, streams {streams}, offset {offset}, part {part}, {} turns", turns.len());
-                for (turn, truth) in turns.iter().enumerate() {
-                    assert_eq!(times(&result, turn), truth, "{place}");
-                    assert_eq!(result.turns[turn].heard, Some(format!("turn {turn}")), "{place}");
-                    assert_eq!(result.turns[turn].blame.is_some(), turn == index, "{place}");
-                }
-                assert_eq!(result.turns[index].blame.as_ref().unwrap().stage, STAGES.get(part).copied(), "{place}");
+    let routes = [Route::AsItHappens, Route::Buffered, Route::Exported];
+    for (route, streams, offset, part) in iproduct!(routes, [false, true], OFFSETS, 0..USUAL.len()) {
+        let slow = slower(part, 400.0);
+        // Beside turns that show what is usual, and alone.
+        for (turns, index) in [(&[USUAL, slow, USUAL][..], 1), (&[slow][..], 0)] {
+            let result = Call::simulate(turns, offset, route, streams).judged(1900);
+            let place = format!("{route:?}, streams {streams}, offset {offset}, part {part}, {} turns", turns.len());
+            for (turn, truth) in turns.iter().enumerate() {
+                assert_eq!(times(&result, turn), truth, "{place}");
+                assert_eq!(result.turns[turn].heard, Some(format!("turn {turn}")), "{place}");
+                assert_eq!(result.turns[turn].blame.is_some(), turn == index, "{place}");
             }
+            assert_eq!(result.turns[index].blame.as_ref().unwrap().stage, STAGES.get(part).copied(), "{place}");
         }
     }
 }
@@ -204,11 +193,8 @@ fn durations_and_moments_are_timed_without_a_clock() {
 
     let ended = |stage: &str| format!(r#"{{"type":"stage_ended","stage":"{stage}"}}"#);
     let call = Call::of(&[(1600.0, &ended("mic")), (1900.0, &ended("asr")), (2400.0, &ended("tts"))]);
-    assert_eq!(
-        times(&call.judged(9000), 0),
-        [600.0, 300.0, 600.0],
-        "TTS is not charged for a policy that says nothing"
-    );
+    let found = times(&call.judged(9000), 0);
+    assert_eq!(found, [600.0, 300.0, 600.0], "TTS is not charged for a policy that says nothing");
 }
 
 #[test]
@@ -222,12 +208,8 @@ fn a_filler_does_not_move_what_came_promptly() {
 fn whatever_times_a_bot_sends_the_parts_add_up_to_the_wait() {
     let mut random = fastrand::Rng::with_seed(9);
     for _ in 0..500 {
-        let mut call = Call::simulate(
-            &[USUAL, USUAL],
-            0.0,
-            *random.choice(&[Route::AsItHappens, Route::Exported]).unwrap(),
-            false,
-        );
+        let route = *random.choice(&[Route::AsItHappens, Route::Exported]).unwrap();
+        let mut call = Call::simulate(&[USUAL, USUAL], 0.0, route, false);
         for event in call.events_mut() {
             let stage = STAGES[random.usize(..6)];
             let mut time = || {
@@ -243,10 +225,8 @@ fn whatever_times_a_bot_sends_the_parts_add_up_to_the_wait() {
         }
         let result = call.judged(1000);
         for parts in [times(&result, 0), times(&result, 1)].into_iter().filter(|parts| !parts.is_empty()) {
-            assert!(
-                parts.iter().all(|time| *time >= 0.0) && (parts.iter().sum::<f64>() - 1720.0).abs() < 0.1,
-                "{parts:?}"
-            );
+            assert!(parts.iter().all(|time| *time >= 0.0), "{parts:?}");
+            assert!((parts.iter().sum::<f64>() - 1720.0).abs() < 0.1, "{parts:?}");
         }
     }
 }

@@ -121,8 +121,8 @@ fn shares(spans: &[(Stage, Span)], wait: Span) -> BTreeMap<Stage, Millis> {
 
 /// The wait before the recogniser began and after the audio was ready, where the bot did not time those itself.
 fn edges(spans: &[(Stage, Span)], durations: &BTreeMap<Stage, Millis>, wait: Span) -> Vec<(Stage, Millis)> {
-    let has = |wanted| durations.contains_key(&wanted) || spans.iter().any(|(stage, _)| *stage == wanted);
     let has_span = |wanted| spans.iter().any(|(stage, _)| *stage == wanted);
+    let has = |wanted| durations.contains_key(&wanted) || has_span(wanted);
     let first_start = spans.iter().map(|(_, span)| span.start).fold(wait.end, Millis::min);
     let last_end = spans.iter().map(|(_, span)| span.end).fold(wait.start, Millis::max);
     let mic = (has_span(Stage::Asr) && !has(Stage::Mic) && first_start > wait.start + TOGETHER)
