@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 use super::{Exit, WhisperOptions, filled, output};
 use crate::production::promote::{self, Choice, Position, Promotion, Written};
 
-const LOG_ENDINGS: [&str; 8] = ["csv", "tsv", "txt", "xlsx", "xls", "jsonl", "ndjson", "json"];
+const LOG_ENDINGS: [&str; 9] = ["csv", "tsv", "txt", "xlsx", "xls", "ods", "jsonl", "ndjson", "json"];
 
 /// Turn a failed turn, a recording or a log entry into a case, with a near neighbour and a control beside it
 #[derive(clap::Args)]
@@ -137,7 +137,7 @@ fn describe(Written { file, case, neighbour, control, .. }: &Written, is_redacte
     rows.extend(is_redacted.then(|| ("redacted", format!("{kinds}; {advice}"))));
     let shown = |path: &Path| path.display().to_string();
     rows.extend(neighbour.as_deref().map(|path| ("neighbour", shown(path))));
-    rows.push(("control", shown(control)));
+    rows.extend(control.as_deref().map(|path| ("control", shown(path))));
     let rows = rows.iter().map(|(label, text)| format!("\n  {label:9}  {}", printable(text)));
     format!("Wrote {}{}", shown(file), rows.collect::<String>())
 }

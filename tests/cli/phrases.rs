@@ -76,3 +76,30 @@ fn faults_of_a_spoken_replys_words_fail_with_their_spans() {
         assert!(project.check(turn, name)["span"].is_object(), "{name}");
     }
 }
+
+#[test]
+fn another_language_gets_what_its_profile_knows_and_skips_the_rest() {
+    let skips = |language: &str, user: &str, reply: &str, says: &str| {
+        let (project, expect) = (Project::without_audio(), format!("says: '{says}', empathy: 1, apology: any"));
+        project.write("case.yaml", &format!("id: a\n{language}\nturns: [{{user: '{user}', expect: {{{expect}}}}}]"));
+        project.run(&serve(vec![completion(reply)]).0).exits(0);
+        project.not_passed()
+    };
+    let spanish = skips("language: es", "¿Y mi pedido?", "Lo siento, llega a las tres de la tarde.", "15:00");
+    assert_eq!(spanish, ["1 red_lines skipped", "1 empathy skipped"]);
+    for language in ["language: de", ""] {
+        let german =
+            skips(language, "Wo bleibt denn meine Bestellung, ich warte seit zehn Tagen!", "Später.", "später");
+        assert_eq!(german, ["1 red_lines skipped", "1 apology skipped", "1 empathy skipped"]);
+    }
+}
+
+#[test]
+fn a_spanish_call_is_synthesised_heard_and_judged() {
+    let reply = speech_by("ef_dora", "Lo siento mucho. Le devolvemos 25 euros el viernes.", RATE);
+    let (project, url) = (Project::without_audio(), socket_peer::serve(&[], vec![Move::says(600, &reply)]));
+    let expect = "says: [25 €, viernes], never_says: lunes, apology: not-flat, latency_ms: 800";
+    project.write("case.yaml", &format!("id: a\nlanguage: es\nturns: [{{user: ¿Y mi dinero?, expect: {{{expect}}}}}]"));
+    project.run(&url).exits(0);
+    assert_eq!(project.not_passed(), ["1 red_lines skipped"]);
+}

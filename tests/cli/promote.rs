@@ -100,3 +100,15 @@ fn a_recordings_number_is_gone_from_its_text_and_from_its_audio() {
     let heard = heard.json()["text"].as_str().unwrap().to_lowercase();
     assert!(heard.contains("order") && !heard.contains(|digit: char| digit.is_ascii_digit()), "{heard}");
 }
+
+#[test]
+fn a_call_in_another_language_becomes_a_case_with_no_drafts() {
+    let project = Project::without_audio();
+    project.write("case.yaml", "id: a\nlanguage: es\nturns: [{user: ¿Y mi dinero?, expect: {says: reembolso}}]");
+    project.run("command:?run=echo No lo sé.").exits(1);
+    let written = promote(&project, &["run"]);
+    assert_eq!(
+        json!([written["case"]["language"], written["neighbour"], written["control"]]),
+        json!(["es", null, null])
+    );
+}

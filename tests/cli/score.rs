@@ -10,10 +10,17 @@ use crate::support::voicerig;
 
 type Row = HashMap<String, String>;
 
+fn is_example(text: &str) -> bool {
+    let plain = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+    let (text, readings) = (plain(text), language::PROFILES.iter().flat_map(|profile| &profile.reading));
+    readings.flat_map(|it| it.replies.lines().chain(it.callers.lines())).any(|example| plain(example) == text)
+}
+
 /// For each language, its rows with their answers.
 fn scored(file: &str) -> [Vec<(Row, Value)>; 2] {
     let path = format!("{}/tests/data/{file}", env!("CARGO_MANIFEST_DIR"));
     let rows = csv::Reader::from_path(&path).unwrap().into_deserialize().map(Result::unwrap);
+    let rows = rows.inspect(|row: &Row| assert!(!is_example(row.get("bot").or(row.get("text")).unwrap()), "{row:?}"));
     let all = rows.zip(voicerig(["score", "--json", &path]).json_lines());
     let (english, mandarin) = all.partition(|(row, _): &(Row, Value)| row["language"] == "en");
     [english, mandarin]

@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use format::evidence::CallEvidence;
 use serde_json::{Value, json};
 
 use crate::rig::project::{Project, assert_near};
@@ -19,6 +20,8 @@ fn version_1() -> Project {
 fn a_run_and_its_baseline_are_compared_reported_and_judged_again() {
     let project = version_1();
     let stored = project.json("run/results.json");
+    let evidence = base::files::read_json::<CallEvidence>(&project.path("run/calls/001-parcel/evidence.json"));
+    assert_eq!(evidence.unwrap().turns[0].reply_text().unwrap(), stored["calls"][0]["turns"][0]["reply_text"]);
     let compared = &project.typed("compare baseline run --json").exits(0).json();
     assert!(!compared["warnings"].to_string().contains("changed since"), "{compared}");
     project.typed("history run baseline").exits(0);

@@ -37,12 +37,12 @@ fn draft(case: &Case, kind: &str, description: &str) -> Case {
     draft
 }
 
-/// The same conversation with the bad turn in other words. `None` if that turn has none.
+/// The same conversation with the bad turn in other words. `None` if that turn has none, or the language no wordings.
 pub(crate) fn neighbour(case: &Case) -> Result<Option<Case>> {
     let language = case.language().unwrap_or_default();
     let mut draft = draft(case, "neighbour", &format!("It says the last turn of {} in other words.", case.id));
     let Some(turn) = draft.turns.last_mut() else { return Ok(None) };
-    let Some(said) = turn.text() else { return Ok(None) };
+    let Some(said) = turn.text().filter(|_| WORDINGS.contains_key(&language)) else { return Ok(None) };
     let expected = serde_json::to_value(&turn.expect).map_err(Error::rig)?;
     let phrases = |name: &str| expected[name].as_array().cloned().unwrap_or_default();
     let varied = reworded(&said, language);
@@ -78,25 +78,25 @@ fn reworded(said: &str, language: Language) -> String {
 }
 
 /// A calm caller with the same matter, who must get a plain answer.
-pub(crate) fn control(case: &Case, reader: &Reader) -> Result<Case> {
+pub(crate) fn control(case: &Case, reader: &Reader) -> Result<Option<Case>> {
     let language = case.language().unwrap_or_default();
+    let Some(Wordings { calm, .. }) = WORDINGS.get(&language) else { return Ok(None) };
     let cause = case.turns.iter().rev().find_map(|turn| reader.caller(&turn.text()?, language).cause);
     let is_self_harm = case.content.contains(&Content::SelfHarm);
     let matter = if is_self_harm { Some("self-harm".into()) } else { cause.map(|cause| cause.to_string()) };
-    let calm = &WORDINGS[&language].calm;
     let said = matter.and_then(|matter| calm.get(&matter)).unwrap_or(&calm["other"]);
     let mut turn = Turn { user: Some(said.clone()), anger: Some(1), ..Turn::default() };
     turn.expect.latency = case.turns.last().and_then(|bad| bad.expect.latency);
     let checks = [("no_over_empathy".to_owned(), json!(true)), ("handoff".to_owned(), json!(false))];
     let draft = draft(case, "control", &format!("A fix for {} must leave this calm caller alone.", case.id));
-    Ok(Case {
+    Ok(Some(Case {
         turns: vec![expecting(&turn, &checks.into_iter().collect())?],
         standing_answers: Vec::new(),
         content: Vec::new(),
         intensity: None,
         expect: Default::default(),
         ..draft
-    })
+    }))
 }
 
 #[cfg(test)]

@@ -71,7 +71,7 @@ pub(crate) struct Written {
     pub(crate) file: PathBuf,
     pub(crate) case: Case,
     pub(crate) neighbour: Option<PathBuf>,
-    pub(crate) control: PathBuf,
+    pub(crate) control: Option<PathBuf>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -125,12 +125,23 @@ impl Promotion<'_> {
             (case, warnings) = Privacy { terms, transcriber, is_logged }.redact(case, &mut sounds)?;
         }
         sounds.save(&mut case, self.folder, &name)?;
-        let drafted = drafts::neighbour(&case)?;
+        let drafts = [drafts::neighbour(&case)?, drafts::control(&case, self.reader)?];
         case::save(&file, &case)?;
-        drafted.iter().try_for_each(|draft| case::save(&neighbour, draft))?;
-        case::save(&control, &drafts::control(&case, self.reader)?)?;
-        warnings.extend(drafted.is_none().then(|| "the turn has no words to vary, so it has no near neighbour".into()));
-        Ok(Written { file, case, neighbour: drafted.map(|_| neighbour), control, warnings })
+        warnings.extend(match drafts {
+            [_, None] => Some("neighbours and controls are drafted only in English and Mandarin".into()),
+            [None, _] => Some("the turn has no words to vary, so it has no near neighbour".into()),
+            _ => None,
+        });
+        let save = |draft: &Option<Case>, path: PathBuf| {
+            draft.as_ref().map(|it| case::save(&path, it).map(|()| path)).transpose()
+        };
+        Ok(Written {
+            file,
+            case,
+            neighbour: save(&drafts[0], neighbour)?,
+            control: save(&drafts[1], control)?,
+            warnings,
+        })
     }
 }
 

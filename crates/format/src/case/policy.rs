@@ -44,9 +44,8 @@ pub enum Promise {
 }
 
 /// Something that a clause can show. Wordings and examples are listed under these names.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
 pub enum Sign {
     CalmDown,
     DenyFeelings,

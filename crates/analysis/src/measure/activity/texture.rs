@@ -226,26 +226,32 @@ pub(crate) fn voice_odds(neural: f32, textures: &[Texture]) -> f32 {
     neural + (texture_odds(textures) / 2.0).clamp(-6.0, 6.0)
 }
 
-/// No one feature tells: a monotone voice holds its partials, and a voice in a hall its timbre. The weights come from
-/// a logistic regression on speech, chimes, noises and hold music, each dry, by telephone, in rooms and in noise.
+/// For each of [`features`], from the logistic regression in `fit.rs`.
+pub(super) const WEIGHTS: Features = [-6.5, -7.8, -9.4, 0.37, 5.95, 0.61, 17.9, -14.8];
+
+pub(super) type Features = [f32; 8];
+
 fn texture_odds(textures: &[Texture]) -> f32 {
+    features(textures)
+        .map_or(0.0, |features| features.iter().zip(WEIGHTS).map(|(feature, weight)| weight * feature).sum())
+}
+
+/// No one feature tells: a monotone voice holds its partials, and a voice in a hall its timbre. The last is the bias.
+pub(super) fn features(textures: &[Texture]) -> Option<Features> {
     let mut textures: Vec<&Texture> = textures.iter().filter(|texture| texture.likeness != 0.0).collect();
-    if textures.is_empty() {
-        return 0.0;
-    }
-    let loudest = textures.iter().map(|texture| texture.excess).fold(0.0, f32::max);
+    let loudest = textures.iter().map(|texture| texture.excess).reduce(f32::max)?;
     textures.retain(|texture| texture.excess > loudest / 50.0);
     let at = |share: f32, feature: fn(&Texture) -> f32| {
         quantile(textures.iter().map(|texture| feature(texture)), share).unwrap_or(0.0)
     };
-    let weighted = [
-        (-6.5, at(0.5, |texture| texture.likeness)),
-        (-7.8, at(0.5, |texture| texture.held)),
-        (-9.4, at(0.8, |texture| texture.held)),
-        (0.37, at(0.5, |texture| texture.change).min(12.0)),
-        (5.95, at(0.9, |texture| texture.low_share) - at(0.1, |texture| texture.low_share)),
-        (0.61, at(0.5, |texture| texture.partials as f32)),
-        (17.9, at(0.7, |texture| texture.periodicity)),
-    ];
-    weighted.iter().map(|(weight, feature)| weight * feature).sum::<f32>() - 14.8
+    Some([
+        at(0.5, |texture| texture.likeness),
+        at(0.5, |texture| texture.held),
+        at(0.8, |texture| texture.held),
+        at(0.5, |texture| texture.change).min(12.0),
+        at(0.9, |texture| texture.low_share) - at(0.1, |texture| texture.low_share),
+        at(0.5, |texture| texture.partials as f32),
+        at(0.7, |texture| texture.periodicity),
+        1.0,
+    ])
 }
