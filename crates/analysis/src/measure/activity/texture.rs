@@ -226,7 +226,7 @@ pub(crate) fn voice_odds(neural: f32, textures: &[Texture]) -> f32 {
     neural + (texture_odds(textures) / 2.0).clamp(-6.0, 6.0)
 }
 
-/// For each of [`features`], from the logistic regression in `fit.rs`.
+/// For each of [`features`], by logistic regression. `fit.rs` fits them to other clips, and compares the two.
 pub(super) const WEIGHTS: Features = [-6.5, -7.8, -9.4, 0.37, 5.95, 0.61, 17.9, -14.8];
 
 pub(super) type Features = [f32; 8];
