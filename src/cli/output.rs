@@ -32,7 +32,11 @@ pub(crate) fn print_json(value: &impl Serialize) -> Result<()> {
 
 /// Prints a result as one line of JSON, or else as its description.
 pub(crate) fn show<T: Display>(json: bool, value: &impl Serialize, describe: impl FnOnce() -> T) -> Result<()> {
-    if json { print_json(value) } else { Ok(describe()).map(print) }
+    if json {
+        return print_json(value);
+    }
+    print(describe());
+    Ok(())
 }
 
 pub(crate) fn report_error(error: &Error) -> Exit {

@@ -9,7 +9,6 @@ use format::recording::{Cue, Ending, Entry, Event, Recorder, Side, TrackName};
 use line::{Leg, LineEvent, Pairing};
 
 use super::Interrupt;
-use super::conversation::MOST_STANDING_ANSWERS;
 use super::live_asr::LiveAsr;
 use super::turn_taking::{Action, Heard, Observation, TurnTaking, Wait};
 use crate::caller::Sound;
@@ -18,6 +17,8 @@ use crate::telemetry::TelemetryFeed;
 
 /// How much of the bot's latest audio is kept for the caller to understand.
 const MEMORY: Millis = Millis(60_000.0);
+/// A bot that asks more often than this in one turn is going round in circles.
+pub(crate) const MOST_STANDING_ANSWERS: usize = 3;
 
 /// Why a call cannot go on.
 #[derive(Debug, derive_more::From)]

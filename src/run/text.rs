@@ -156,7 +156,7 @@ impl Exchange<'_> {
             let is_scripted = next.is_some_and(|next| self.mentions(&next.wait_for));
             let due = case.standing_answers.iter().find(|answer| !is_scripted && self.mentions(&answer.when));
             let Some(answer) = due else { break };
-            if count == super::conversation::MOST_STANDING_ANSWERS {
+            if count == super::live::MOST_STANDING_ANSWERS {
                 return self.end_in_loop(index, &answer.user);
             }
             self.write(Cue::StandingAnswer { turn: index, text: answer.user.clone() }, &answer.user, turn)?;

@@ -11,7 +11,7 @@ use language::{Language, turn_words};
 pub(crate) use waits::Openings;
 
 use super::commands::{self, Variables};
-use super::live::{EventLog, LiveCall, Stop};
+use super::live::{EventLog, LiveCall, MOST_STANDING_ANSWERS, Stop};
 use super::live_asr::Understand;
 use super::turn_taking::{Handoff, Heard, Wait};
 use crate::bench::Bench;
@@ -20,8 +20,6 @@ use crate::caller::{Answer, Script, Sound, Step};
 
 /// Lets a sound card settle, and the listener learn the line's noise.
 const SHORTEST_OPENING: Millis = Millis(700.0);
-/// A bot that asks more often than this in one turn is going round in circles.
-pub(crate) const MOST_STANDING_ANSWERS: usize = 3;
 
 pub(crate) struct Conversation<'a, 'call> {
     pub(crate) call: &'a mut LiveCall<'call>,
