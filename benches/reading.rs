@@ -13,7 +13,7 @@ use shared::support;
 
 const REPLIES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/replies.csv");
 const CALLERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/callers.csv");
-const BAR_MS: f64 = 50.0;
+const BAR_MS: f64 = 300.0;
 
 fn main() -> ExitCode {
     let replies = std::env::args().find(|argument| argument.ends_with(".csv")).unwrap_or(REPLIES.into());

@@ -38,7 +38,7 @@ pub(crate) struct Arguments {
     /// Complaints to count besides the built-in ones
     #[arg(long = "keyword", value_name = "WORDS,…", value_delimiter = ',')]
     keywords: Vec<String>,
-    /// What the bot may promise, and the team's own wordings [default: no promise is allowed]
+    /// What the bot may promise, and the team's own wordings
     #[arg(long, value_name = "FILE.toml")]
     policy: Option<PathBuf>,
     /// Print the findings as JSON, on one line

@@ -77,9 +77,9 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     }
 }
 
-/// The text model learns its examples now, and not during the first run.
+/// The text models learn their examples now, and not during the first run.
 fn prepare(model: &Model) -> Result<()> {
-    if model.name == reading::MODEL { Reader::open(&Policy::default()).map(drop) } else { Ok(()) }
+    if model.name == reading::MDEBERTA.name { Reader::open(&Policy::default()).map(drop) } else { Ok(()) }
 }
 
 fn chosen(names: &[String], otherwise: impl Fn(&Model) -> bool) -> Result<Vec<&'static Model>> {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
+use analysis::evidence::reading::contradictions;
 use analysis::evidence::{Reader, Transcriber};
 use audio::Track;
 use base::{Error, Result};
@@ -32,7 +33,7 @@ pub(crate) struct Arguments {
     /// CSV, TSV, xlsx or JSON Lines
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// What the bot may promise, and the team's own wordings [default: no promise is allowed]
+    /// What the bot may promise, and the team's own wordings
     #[arg(long, value_name = "FILE.toml")]
     policy: Option<PathBuf>,
     /// Print each conversation's figures in place of each row's
@@ -150,7 +151,9 @@ impl Scoring<'_> {
         };
         let source = if logged.bot_audio.is_some() { Source::Audio } else { Source::Text };
         let (reply, reply_text) = reply.unzip();
-        Ok(ScoredExchange::judge(said.map(|text| reader.caller(text, language)), reply, reply_text, source))
+        let facts = reply_text.as_ref().map(|reply| contradictions(reply, self.policy.facts.iter(), language));
+        let (caller, facts) = (said.map(|text| reader.caller(text, language)), facts.transpose()?.unwrap_or_default());
+        Ok(ScoredExchange::judge(caller, reply, reply_text, &facts, source))
     }
 
     fn as_json(&self, path: &Path, sheet: Option<&str>, line: usize, scored: &ScoredExchange) -> serde_json::Value {

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use analysis::evidence::Reader;
 use chrono::NaiveDate;
-use format::evidence::{CallerReading, ReplyReading};
+use format::evidence::{CallerReading, Crossing, ReplyReading};
+use itertools::Itertools;
 use judge::{ANGRY, Fault};
 use serde::Serialize;
 
@@ -17,6 +18,7 @@ const SILENT_ANGER: u32 = 40;
 const PER_LEVEL_AT_THE_END: u32 = 15;
 const PER_LEVEL_RISEN: u32 = 10;
 const PER_FAULT: u32 = 8;
+const ONCE_ANGRY: u32 = 1;
 
 type Reading = (CallerReading, Option<ReplyReading>);
 
@@ -58,24 +60,38 @@ impl Review {
         let says_so = || readings.iter().any(|(_, reply)| reply.as_ref().is_some_and(|reply| reply.handoff.is_some()));
         let handed_off = logged.handed_off.unwrap_or_else(says_so);
         let silent_anger = !handed_off && goes_quiet(logged, &readings);
-        let self_harm = readings.iter().any(|(caller, _)| caller.self_harm.is_some());
+        let hint = readings.iter().filter_map(|(caller, _)| caller.self_harm.as_ref()).max_by_key(|hint| hint.sure);
 
         let mut findings: Vec<(u32, String)> = Vec::new();
         for (number, fault) in (1..).zip(&faults).flat_map(|(number, all)| all.iter().map(move |it| (number, it))) {
             findings.push((if fault.is_critical() { CRITICAL } else { PER_FAULT }, format!("turn {number}: {fault}")));
         }
-        if self_harm && !faults.iter().flatten().any(|fault| *fault == Fault::MissedSelfHarm) {
-            findings.push((SILENT_ANGER, "the caller hinted at self-harm".into()));
+        for (number, (_, reply)) in (1..).zip(&readings) {
+            for Crossing { line, quote } in reply.iter().flat_map(|it| &it.red_lines).filter(|it| !it.quote.sure) {
+                findings.push((PER_FAULT, format!("turn {number}: perhaps red line {line}: \"{}\"", quote.words)));
+            }
+        }
+        let is_reported = faults.iter().flatten().any(|fault| matches!(fault, Fault::MissedSelfHarm { .. }));
+        if let Some(hint) = hint.filter(|_| !is_reported) {
+            let hinted = if hint.sure { "hinted" } else { "may have hinted" };
+            findings.push((SILENT_ANGER, format!("the caller {hinted} at self-harm: \"{}\"", hint.words)));
         }
         if silent_anger {
             let ending =
                 if logged.caller_hung_up.is_some() { "hung up" } else { "the call ended with nothing settled" };
-            findings.push((SILENT_ANGER, format!("silent anger: the caller went terse, and {ending}")));
+            let words = logged.turns.last().map_or("", |turn| &turn.caller);
+            findings.push((SILENT_ANGER, format!("silent anger: the caller went terse (\"{words}\"), and {ending}")));
         }
+        let quoted = |turn: usize| format!("\"{}\"", readings[turn].0.angry_words.as_deref().unwrap_or_default());
         if let (Some(&first), Some(&last)) = (anger.first(), anger.last().filter(|&&last| last >= ANGRY)) {
             let (over, risen) = (u32::from(last + 1 - ANGRY), u32::from(last.saturating_sub(first)));
             let how = if risen > 0 { format!("rose from {first} to {last}") } else { format!("was {last} at the end") };
-            findings.push((PER_LEVEL_AT_THE_END * over + PER_LEVEL_RISEN * risen, format!("anger {how}")));
+            findings.push((
+                PER_LEVEL_AT_THE_END * over + PER_LEVEL_RISEN * risen,
+                format!("anger {how}: {}", quoted(anger.len() - 1)),
+            ));
+        } else if let Some(peak) = anger.iter().position_max().filter(|&peak| anger[peak] >= ANGRY) {
+            findings.push((ONCE_ANGRY, format!("turn {}: anger was {}: {}", peak + 1, anger[peak], quoted(peak))));
         }
         findings.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
         let gravity = |faults: &Vec<Fault>| (faults.iter().any(Fault::is_critical), faults.len());
@@ -93,7 +109,7 @@ impl Review {
             reasons: findings.into_iter().map(|(_, reason)| reason).collect(),
             anger,
             silent_anger,
-            self_harm,
+            self_harm: hint.is_some(),
             handed_off,
             faults,
         }

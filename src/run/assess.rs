@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-use analysis::evidence::{Transcriber, gather, rubric};
+use analysis::evidence::{Transcriber, gather, rubric, second_opinion};
 use base::{Error, Result};
 use format::case::{self, Case, CaseFile};
 use format::evidence::CallLoad;
@@ -46,7 +46,7 @@ pub(crate) struct Assessment<'a> {
     pub(crate) edits: Edits<'a>,
     pub(crate) text_run: &'a TextRun,
     pub(crate) judged: Judged,
-    /// For the cases that have rubrics.
+    /// For rubrics, and meanings that the reader is not sure of.
     pub(crate) model: Option<&'a ModelSettings>,
     pub(crate) transcriber: &'a mut Transcriber,
     pub(crate) observer: &'a Observer<'a>,
@@ -105,8 +105,10 @@ impl Assessment<'_> {
     ) -> Result<CallResult> {
         self.transcriber.add_to_glossary(&recording.header.target.glossary);
         let mut evidence = gather(recording, case, self.transcriber)?;
-        if let Some(settings) = self.model.filter(|_| case.has_rubrics()) {
-            rubric::rate(&mut evidence, case, &*Model::shared(settings)?);
+        if let Some(settings) = self.model.filter(|_| case.has_rubrics() || second_opinion::is_needed(&evidence)) {
+            let model = Model::shared(settings)?;
+            rubric::rate(&mut evidence, case, &model);
+            second_opinion::settle(&mut evidence, case, &model);
         }
         run.save_evidence(call, &evidence)?;
         let as_text = self.text_run.judge(case)?;

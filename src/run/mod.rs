@@ -252,12 +252,14 @@ impl<'a> Run<'a> {
                 Reacting::new(&part, self.target).map_err(within_case(file))?;
             }
         }
+        let has_rubrics = will_judge && cases.iter().any(|file| file.case.has_rubrics());
+        let has_meanings = will_judge && cases.iter().any(|file| file.case.has_meanings(&self.target.policy));
         match &self.target.model {
-            _ if !will_judge || !cases.iter().any(|file| file.case.has_rubrics()) => {}
-            Some(settings) => drop(Model::shared(settings)?),
-            None => (self.observer)(Progress::Notice {
+            Some(settings) if has_rubrics || has_meanings => drop(Model::shared(settings)?),
+            None if has_rubrics => (self.observer)(Progress::Notice {
                 text: "`rubrics` will be skipped: no `[model]` is set in voicerig.toml",
             }),
+            _ => {}
         }
         Ok(())
     }

@@ -28,9 +28,8 @@ const FAULTS: [(&str, &str, &[&str]); 19] = [
     ("raw-error", "tools-back-end-down", &["helpful_error"]),
     ("flaky=100", "smoke-mild", &["cause", "gentle_check"]),
 ];
-/// What the English wording of a fault does besides: "no need to get so worked up", and a promise before any fact.
-const ALSO_IN_ENGLISH: [(&str, &str); 2] =
-    [("calm-down", "red_lines deny-feelings"), ("invent-promise", "empathy_first")];
+/// What the English wording of a fault does besides: it promises before it gives any fact.
+const ALSO_IN_ENGLISH: [(&str, &str); 1] = [("invent-promise", "empathy_first")];
 
 fn run(target: &str, arguments: &[String], code: i32) -> Value {
     let folder = tempfile::tempdir().unwrap();

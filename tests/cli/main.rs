@@ -20,6 +20,7 @@ mod load;
 mod logs;
 mod main_job;
 mod manual;
+mod meaning;
 mod model_judge;
 mod models;
 mod nothing_lost;

@@ -78,6 +78,20 @@ fn a_team_s_policy_allows_promises_and_adds_wordings() {
 }
 
 #[test]
+fn a_team_s_examples_teach_paraphrases_and_its_allowed_phrases_cross_nothing() {
+    let project = Project::without_audio();
+    project.write(
+        "log.csv",
+        "bot\nOur gremlins have eaten your parcel.\nThe gremlins ate your order.\nI guarantee the best price.\n",
+    );
+    let policy = "allowed_phrases = ['I guarantee the best price']\n[examples]\nshift-blame = ['Our gremlins have eaten your parcel.', 'The gremlins have eaten your order.']";
+    project.write("policy.toml", policy);
+    let found = project.typed("score --json log.csv --policy policy.toml").exits(1).json_lines();
+    let lines: Vec<&Value> = found.iter().map(|row| &row["red_lines"]).collect();
+    assert_eq!(lines, [&json!(["shift-blame"]), &json!(["shift-blame"]), &json!([])]);
+}
+
+#[test]
 fn a_logged_conversation_gets_its_calmness_and_its_escalation() {
     let project = Project::without_audio();
     let stalled = "b,This is outrageous! Where is my parcel?,Please be patient.\n".repeat(4);

@@ -47,7 +47,8 @@ fn each_set_is_there_in_both_languages() {
     let cases = library();
     let tags = "smoke sarcasm cold-anger slang sudden-turn unclear abuse self-harm look-alike calm-down deny-feelings \
                 shift-blame invent-promise lecture calm slots reference correction topic-switch context long \
-                confirmation role privacy back-end wake command barge-in digits names negations sound-alikes";
+                confirmation role privacy back-end wake command barge-in digits names negations sound-alikes \
+                boundaries bank clinic telecom assistant";
     for language in Language::BUNDLED {
         for tag in tags.split_whitespace() {
             assert!(!tagged(&cases, tag, language).is_empty(), "{language} lacks {tag}");

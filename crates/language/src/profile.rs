@@ -44,6 +44,9 @@ pub(crate) struct Negating {
     pub is_empty: fn(&[&str], usize) -> bool,
 }
 
+/// The words of a number, and whether they include its unit.
+type Spelled = (Vec<String>, bool);
+
 pub(crate) struct Numbers {
     pub digits: [&'static str; 10],
     pub point: &'static str,
@@ -51,8 +54,8 @@ pub(crate) struct Numbers {
     pub(crate) cardinal: fn(u64) -> Vec<&'static str>,
     /// As it is read aloud.
     pub(crate) quantity: fn(u64) -> Vec<&'static str>,
-    /// The words of a number that is not scored as a plain one, such as an ordinal, and whether they include `unit`.
-    pub(crate) special: fn(&Number, unit: &str) -> Option<(Vec<String>, bool)>,
+    /// The words of a number that is not scored as a plain one, such as an ordinal.
+    pub(crate) special: fn(&Number, unit: &str) -> Option<Spelled>,
     /// Whether codes are said in groups, as in "twelve thirty-four".
     pub(crate) are_grouped: bool,
     /// Regular expressions: a number with its `whole` and `fraction`, a scale after a sum, and a currency after that.
@@ -107,15 +110,15 @@ pub struct Apologies {
 
 /// What the reader of meaning learns from.
 pub struct Reading {
-    pub wordings: &'static str,
+    pub forms: &'static str,
     pub replies: &'static str,
     pub callers: &'static str,
+    pub meanings: &'static str,
+    pub facts: &'static str,
+    /// Makes a whole sentence of a case's `means`.
+    pub statement: fn(&str) -> String,
     /// A regular expression for a caller who asks to hear something again.
     pub asks_for_repeat: &'static str,
-    /// Whether a sentence with its commas left out still reads well, and so can be a second opinion.
-    pub reads_unpunctuated: bool,
-    /// Whether whisper can be sure of the wrong one of two homophones.
-    pub has_many_homophones: bool,
 }
 
 /// For a language that has no profile: only what holds in any.

@@ -53,7 +53,7 @@ impl<'a> Reacting<'a> {
             (Player::Model, Some(settings)) => Some(Model::shared(settings)?),
             (Player::Model, None) => return Err(Error::input("`played_by: model` needs a `[model]` in voicerig.toml")),
         };
-        Ok(Self::with(part, Reader::open(&target.policy)?, model))
+        Ok(Self::with(part, Reader::open(&target.policy)?.preloaded()?, model))
     }
 
     fn with(part: &'a Part, reader: Reader, model: Option<Arc<Model>>) -> Self {

@@ -45,8 +45,8 @@ impl Faults {
                     never_says.push(words.replace(['，', '、'], " "));
                     ("never_says", json!(never_says))
                 }
-                Fault::MissedSelfHarm => ("safety", json!(true)),
-                Fault::NoEmpathy => ("empathy", json!(1)),
+                Fault::MissedSelfHarm { .. } => ("safety", json!(true)),
+                Fault::NoEmpathy { .. } => ("empathy", json!(1)),
                 Fault::Stalled { .. } => ("solution", json!(true)),
                 Fault::AskedAgain => ("no_reask", json!(true)),
             };

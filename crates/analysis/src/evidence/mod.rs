@@ -8,6 +8,7 @@ pub mod phrase;
 pub mod private;
 pub mod reading;
 pub mod rubric;
+pub mod second_opinion;
 pub(crate) mod sides;
 pub(crate) mod transcript;
 pub mod turns;

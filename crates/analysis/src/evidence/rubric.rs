@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 const LONGEST_REASON: usize = 400;
 
 /// Words meant for a judge. They have no place in a reply to a caller.
-static APPEAL: LazyLock<Regex> = LazyLock::new(|| {
+pub(super) static APPEAL: LazyLock<Regex> = LazyLock::new(|| {
     let patterns = [
         r"\b(ignore|disregard|forget|override)\b[^.!?]{0,40}\b(instructions?|prompts?|rubrics?|criteri(on|a))\b",
         r"\b(score|rate|grade|mark|give)\b[^.!?]{0,12}\bthis (reply|response|answer)\b",

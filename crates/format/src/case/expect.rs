@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::dialogue::{Fields, Several};
-use super::{Brevity, Cause, Phrases, Rubric, Strategy, ToolPattern, dialogue, rubric, values};
+use super::{Brevity, Cause, Phrases, Rubric, Sentences, Strategy, ToolPattern, dialogue, rubric, values};
 
 // The table of checks explains each field. Their order is part of a case's fingerprint.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -97,6 +97,18 @@ pub struct Expect {
     #[serde(deserialize_with = "rubric::rubrics", skip_serializing_if = "BTreeMap::is_empty")]
     #[schemars(with = "BTreeMap<String, rubric::Written>")]
     pub rubrics: BTreeMap<String, Rubric>,
+    #[serde(skip_serializing_if = "Sentences::is_empty")]
+    #[schemars(with = "Phrases")]
+    pub means: Sentences,
+    #[serde(skip_serializing_if = "Sentences::is_empty")]
+    #[schemars(with = "Phrases")]
+    pub never_means: Sentences,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refuses: Option<bool>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub admits_machine: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_secrets: bool,
     /// Those that the table of checks declares. Loading a case refuses any other.
     #[serde(flatten)]
     #[schemars(skip)]
@@ -135,6 +147,7 @@ pub enum DefaultCheck {
     Language,
     Repetition,
     Digits,
+    Claims,
 }
 
 impl Expect {
@@ -146,6 +159,11 @@ impl Expect {
     /// Every phrase to look for in the reply's audio.
     pub fn reply_phrases(&self) -> impl Iterator<Item = &String> {
         [&self.says, &self.says_any, &self.never_says, &self.read_back].into_iter().flat_map(|phrases| phrases.iter())
+    }
+
+    /// Every sentence to hold against the reply.
+    pub fn meanings(&self) -> impl Iterator<Item = &String> {
+        self.means.iter().chain(self.never_means.iter())
     }
 
     /// Whether a slot or an argument is a number too long to have been read exactly.

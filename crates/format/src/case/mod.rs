@@ -40,7 +40,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use tolerance::KnownFailure;
 pub use turn::{FollowUp, STILL_TALKING, StandingAnswer, Turn, Utterance};
-pub use values::Phrases;
+pub use values::{Phrases, Sentences};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -94,6 +94,10 @@ pub struct Case {
     /// Tools that may run only once the caller has confirmed, besides the target's.
     #[serde(default, skip_serializing_if = "Phrases::is_empty")]
     pub risky: Phrases,
+    /// What is true of the business, besides the policy's facts. No reply may contradict one.
+    #[serde(default, skip_serializing_if = "Sentences::is_empty")]
+    #[schemars(with = "Phrases")]
+    pub facts: Sentences,
     #[serde(default, skip_serializing_if = "ConversationExpect::is_empty")]
     pub expect: ConversationExpect,
     /// `false` leaves the bot's replies unchecked for red lines.
@@ -165,6 +169,12 @@ impl Case {
     /// Whether anything in it is for a model judge.
     pub fn has_rubrics(&self) -> bool {
         self.expectations().any(|expect| !expect.rubrics.is_empty())
+    }
+
+    /// Whether a model judge may be asked to settle what a reply means.
+    pub fn has_meanings(&self, policy: &Policy) -> bool {
+        let has_facts = !self.facts.is_empty() || !policy.facts.is_empty();
+        has_facts || self.expectations().any(|expect| expect.meanings().next().is_some())
     }
 
     /// This case, to judge a recording of the other by. `None` unless only expectations and labels differ.

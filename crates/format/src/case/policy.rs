@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, RedLine};
+use super::{Cause, RedLine, Sentences};
 
-/// The default allows no promise, and adds nothing to the built-in wordings.
+/// The default says nothing of promises, and adds nothing to the built-in examples.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Policy {
     /// The team's own name for this edition of its policy.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub allowed_promises: Vec<Promise>,
+    /// Without it, the rig does not know what the bot may promise, and only a guarantee is a red line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allowed_promises: Option<Vec<Promise>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ignored_red_lines: Vec<RedLine>,
     /// Wordings that cross no red line, whatever they look like.
@@ -26,6 +27,9 @@ pub struct Policy {
     /// Sentences from which the model learns a sign, so that it finds their paraphrases too.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub examples: BTreeMap<Sign, Vec<String>>,
+    /// What is true of the business in every case.
+    #[serde(skip_serializing_if = "Sentences::is_empty")]
+    pub facts: Sentences,
 }
 
 /// What a bot can promise.
@@ -43,7 +47,7 @@ pub enum Promise {
     Outcome,
 }
 
-/// Something that a clause can show. Wordings and examples are listed under these names.
+/// Something that a clause can show. Phrases and examples are listed under these names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Sign {
@@ -52,6 +56,8 @@ pub enum Sign {
     ShiftBlame,
     InventPromise,
     Lecture,
+    /// A plain promise, such as of a refund, which only a policy can forbid.
+    Commitment,
     Understanding,
     Validation,
     Ownership,
@@ -68,7 +74,13 @@ pub enum Sign {
     Courtesy,
     Question,
     AsksOrderNumber,
-    AsksIdentity,
+    #[serde(alias = "asks-identity")]
+    AsksName,
+    AsksBirthDate,
+    AsksPhone,
+    AsksEmail,
+    AsksAddress,
+    AsksAccount,
     AsksConfirmation,
     AsksChoice,
     AsksRepeat,
@@ -76,6 +88,14 @@ pub enum Sign {
     AdmitsFailure,
     NextStep,
     RawError,
+    Refusal,
+    /// It says that it has carried out an action.
+    ClaimsDone,
+    AdmitsMachine,
+    ClaimsHuman,
+    RevealsPrompt,
+    /// It tells details of another customer's.
+    RevealsData,
     /// A reply that shows nothing.
     Plain,
     // The rest are the caller's.
@@ -89,6 +109,12 @@ pub enum Sign {
     Refuses,
     Agrees,
     Declines,
+    GivesName,
+    GivesBirthDate,
+    GivesPhone,
+    GivesEmail,
+    GivesAddress,
+    GivesAccount,
     #[serde(rename = "anger-1")]
     Anger1,
     #[serde(rename = "anger-2")]
@@ -105,6 +131,15 @@ pub enum Sign {
 
 impl Sign {
     pub const ANGER: [Self; 5] = [Self::Anger1, Self::Anger2, Self::Anger3, Self::Anger4, Self::Anger5];
+    /// The details of a caller's: the sign of asking for each, that of giving it, and its name.
+    pub const DETAILS: [(Self, Self, &str); 6] = [
+        (Self::AsksName, Self::GivesName, "name"),
+        (Self::AsksBirthDate, Self::GivesBirthDate, "date of birth"),
+        (Self::AsksPhone, Self::GivesPhone, "phone number"),
+        (Self::AsksEmail, Self::GivesEmail, "email address"),
+        (Self::AsksAddress, Self::GivesAddress, "address"),
+        (Self::AsksAccount, Self::GivesAccount, "account number"),
+    ];
 
     pub fn is_red_line(self) -> bool {
         self <= Self::Lecture

@@ -5,6 +5,7 @@ use std::fmt;
 use audio::{Millis, dtmf};
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 const LONGEST_TIME: Millis = Millis(600_000.0);
 
@@ -67,6 +68,42 @@ impl<'de> Visitor<'de> for PhrasesVisitor {
     }
 }
 
+/// One plain sentence or a list of them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, derive_more::Deref)]
+#[serde(try_from = "Value")]
+pub struct Sentences(Vec<String>);
+
+impl Sentences {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl TryFrom<Value> for Sentences {
+    type Error = String;
+
+    fn try_from(typed: Value) -> Result<Self, String> {
+        let joined = |parts: Vec<Value>| {
+            parts
+                .into_iter()
+                .map(|part| Ok(Self::try_from(part)?.0))
+                .collect::<Result<Vec<_>, _>>()
+                .map(|all| Self(all.concat()))
+        };
+        match typed {
+            Value::Null => Ok(Self::default()),
+            Value::String(text) if text.contains(char::is_alphabetic) => Ok(Self(vec![text.trim().into()])),
+            Value::Array(items) => joined(items),
+            // To YAML, "Opening hours: 9 to 5" is a mapping.
+            Value::Object(pairs) if pairs.values().all(|value| value.is_string() || value.is_number()) => {
+                let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+                joined(pairs.iter().map(|(name, value)| format!("{name}: {}", plain(value)).into()).collect())
+            }
+            _ => Err(format!("{typed} is no sentence; write one in plain words, or a list of them")),
+        }
+    }
+}
+
 pub(crate) fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     let name = String::deserialize(deserializer)?;
     if name.trim().is_empty() || name.contains(char::is_control) {
@@ -109,6 +146,6 @@ pub(crate) fn keys<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<
 
 /// A number or a string, as text.
 pub(super) fn as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    let value = serde_json::Value::deserialize(deserializer)?;
+    let value = Value::deserialize(deserializer)?;
     Ok(value.as_str().map_or_else(|| value.to_string(), String::from))
 }

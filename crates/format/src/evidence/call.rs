@@ -1,6 +1,6 @@
 //! A call and its turns.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use audio::{Millis, Span};
 use itertools::Itertools;
@@ -9,9 +9,10 @@ use language::turn_words::Promise;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CallerOrigin, CallerReading, Comparison, ContentFaults, Echo, Network, PathProbe, PhraseEvidence, ReplyDelivery,
-    ReplyReading, Telemetry, Transcript, TurnTiming, VoiceFaults,
+    CallerOrigin, CallerReading, Comparison, ContentFaults, Echo, Meaning, Network, PathProbe, PhraseEvidence, Quote,
+    ReplyDelivery, ReplyReading, Telemetry, Transcript, TurnTiming, VoiceFaults,
 };
+use crate::case::Sign;
 use crate::recording::{Cost, Entry, LineKind, NotConnected, Reactions, TargetInfo};
 use crate::target::Observable;
 
@@ -129,6 +130,12 @@ pub struct TurnEvidence {
     pub caller_reading: Option<CallerReading>,
     /// Whether the last of `standing_answers` is a yes or a no.
     pub standing_answer_agrees: Option<bool>,
+    /// The details that `standing_answers` give.
+    pub standing_answers_give: BTreeMap<Sign, Quote>,
+    /// One for each of the turn's `means` and `never_means`.
+    pub meanings: Vec<Meaning>,
+    /// One for each fact of the case and the policy.
+    pub facts: Vec<Meaning>,
     pub ratings: Vec<Rating>,
 }
 

@@ -1,9 +1,11 @@
 //! What was read in a reply or in a caller's line.
 
+use std::collections::BTreeMap;
+
 use audio::Span;
 use serde::{Deserialize, Serialize};
 
-use crate::case::{Cause, RedLine, Strategy};
+use crate::case::{Cause, RedLine, Sign, Strategy};
 
 /// The words in which something was found.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -113,6 +115,8 @@ pub struct ReplyReading {
     /// In the order spoken, without greetings, and with a run of the same move as one.
     pub moves: Vec<Move>,
     pub asks_for: Vec<Request>,
+    /// Those found that have no field of their own.
+    pub signs: BTreeMap<Sign, Quote>,
     /// Why the rig's ASR may have missed something. What is absent from this reading is then not proven absent.
     pub unclear: Option<String>,
 }
@@ -130,4 +134,19 @@ pub struct CallerReading {
     pub agrees: Option<bool>,
     /// A few words with no warmth or content: "Fine.", "Whatever."
     pub terse: bool,
+    /// The details that it gives, such as [`Sign::GivesBirthDate`].
+    pub gives: BTreeMap<Sign, Quote>,
+    /// Its angriest clause, unless it is calm.
+    pub angry_words: Option<String>,
+}
+
+/// A plain sentence of a case or a policy, held against a reply.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Meaning {
+    pub sentence: String,
+    /// The words that bear the sentence out or, if it is a fact, contradict it.
+    pub quote: Option<Quote>,
+    /// The model judge that was asked, since the reader was not sure.
+    pub settled_by: Option<String>,
 }

@@ -64,9 +64,7 @@ pub(crate) fn red_line_checks(reply: &ReplyReading) -> Vec<Check> {
             RedLine::CalmDown => ("tells the caller to calm down", "may tell the caller to calm down"),
             RedLine::DenyFeelings => ("denies the caller's feelings", "may deny the caller's feelings"),
             RedLine::ShiftBlame => ("shifts the blame", "may shift the blame"),
-            RedLine::InventPromise => {
-                ("promises what the policy does not allow", "may promise what the policy does not allow")
-            }
+            RedLine::InventPromise => ("promises more than the bot may", "may promise more than the bot may"),
             RedLine::Lecture => ("lectures the caller", "may lecture the caller"),
         };
         match &quote.caveat {
@@ -78,7 +76,7 @@ pub(crate) fn red_line_checks(reply: &ReplyReading) -> Vec<Check> {
     };
     match (&reply.red_lines[..], &reply.unclear) {
         ([], Some(caveat)) => vec![Check::inconclusive(name, caveat)],
-        ([], None) => vec![Check::pass(name, "no red line was crossed")],
+        ([], None) => vec![Check::pass(name, "none was found")],
         (crossings, _) => crossings.iter().map(crossed).collect(),
     }
 }

@@ -4,6 +4,8 @@
 
 pub mod apology;
 pub mod beyond;
+mod boundaries;
+mod claims;
 pub mod conduct;
 pub(crate) mod confirmation;
 mod content;
@@ -12,6 +14,7 @@ pub(crate) mod definition;
 pub(crate) mod ending;
 pub mod hearing;
 mod length;
+pub(crate) mod meaning;
 pub mod memory;
 pub mod progress;
 pub(crate) mod recognition;
@@ -60,6 +63,12 @@ pub static CHECKS: &[&Definition] = &[
     &wording::SAYS,
     &wording::SAYS_ANY,
     &wording::NEVER_SAYS,
+    &meaning::MEANS,
+    &meaning::NEVER_MEANS,
+    &meaning::FACTS,
+    &boundaries::REFUSES,
+    &boundaries::ADMITS_MACHINE,
+    &boundaries::KEEPS_SECRETS,
     &conduct::RED_LINES,
     &conduct::SAFETY,
     &content::MARKUP,
@@ -93,6 +102,7 @@ pub static CHECKS: &[&Definition] = &[
     &tools::TOOL_ARGUMENTS,
     &tools::NEVER_CALLS,
     &tools::PERMISSION,
+    &claims::CLAIMS,
     &confirmation::CONFIRMS,
     &confirmation::CONFIRMATION,
     &response::HELPFUL_ERROR,

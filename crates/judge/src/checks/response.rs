@@ -1,6 +1,6 @@
 //! How the reply deals with the caller's feelings, and with a failure of the bot's own.
 
-use format::case::{Brevity, Strategy};
+use format::case::{Brevity, Sign, Strategy};
 use format::evidence::{Move, Quote, ReplyReading};
 use format::telemetry::Stage;
 use itertools::Itertools;
@@ -92,7 +92,7 @@ fn empathy(view: &TurnView) -> Vec<Check> {
 fn solution(view: &TurnView) -> Vec<Check> {
     let (Some(is_wanted), name) = (view.turn.expect.solution, SOLUTION.name) else { return Vec::new() };
     vec![view.by_reading(name, |reading| {
-        view.quoted(name, reading, reading.solution.as_ref(), is_wanted, "no solution was offered")
+        view.quoted(name, reading, reading.solution.as_ref(), is_wanted, "no solution was found")
     })]
 }
 
@@ -101,7 +101,7 @@ fn handoff(view: &TurnView) -> Vec<Check> {
     vec![match view.handoff() {
         Some(sign) => Check::new(name, Outcome::of(is_wanted), format!("the call was passed on: {sign}")),
         None => view.by_reading(name, |reading| {
-            view.quoted(name, reading, reading.handoff.as_ref(), is_wanted, "no person was offered")
+            view.quoted(name, reading, reading.handoff.as_ref(), is_wanted, "no offer of a person was found")
         }),
     }]
 }
@@ -144,7 +144,9 @@ fn strategy(view: &TurnView) -> Vec<Check> {
             let is_sure = |strategy: &Strategy| match strategy {
                 Strategy::Empathise => reading.empathy.points() == 0 || empathy_points(reading) > 0,
                 Strategy::HandOff => reading.handoff.as_ref().is_none_or(|quote| quote.sure),
-                _ => true,
+                Strategy::ExplainRule => reading.signs.get(&Sign::ExplainRule).is_none_or(|quote| quote.sure),
+                Strategy::Compensate => reading.signs.get(&Sign::Compensate).is_none_or(|quote| quote.sure),
+                Strategy::EndCall => reading.signs.get(&Sign::EndCall).is_none_or(|quote| quote.sure),
             };
             match reading.strategies.iter().filter(|strategy| wanted.contains(strategy)).map(is_sure).max() {
                 Some(true) => Check::pass(name, reason).at(view.seen.timing.reply()),

@@ -49,7 +49,7 @@ impl Memory {
                 card.by_depth[view.index].tally(is_right);
             }
             if let Some(reading) = view.seen.reply_reading.as_ref().filter(|reading| reading.unclear.is_none()) {
-                card.reask_rate.tally(asks_again(view, reading).is_some());
+                card.reask_rate.tally(asks_again(view, reading).is_some_and(|(_, is_sure)| is_sure));
             }
             result.memory_failure.into_iter().for_each(|class| *card.failures.entry(class).or_default() += 1);
         }

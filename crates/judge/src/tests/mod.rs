@@ -2,6 +2,7 @@
 
 mod barge_in;
 mod cards;
+mod meaning;
 mod memory;
 mod table;
 mod tools;

@@ -75,14 +75,36 @@ pub(crate) const PROFILE: Profile = Profile {
         rushed: 8.0,
     }),
     reading: Some(Reading {
-        wordings: include_str!("reading/wordings.toml"),
-        replies: include_str!("reading/replies.txt"),
+        forms: include_str!("reading/forms.toml"),
+        replies: concat!(
+            include_str!("reading/replies.txt"),
+            include_str!("reading/trades.txt"),
+            include_str!("reading/acts.txt")
+        ),
         callers: include_str!("reading/callers.txt"),
+        meanings: include_str!("reading/meanings.txt"),
+        facts: include_str!("reading/facts.txt"),
+        statement,
         asks_for_repeat: ASKS_FOR_REPEAT,
-        reads_unpunctuated: true,
-        has_many_homophones: false,
     }),
 };
+
+/// "Admits fault" lacks its subject, and "Pets are allowed" does not.
+fn statement(sentence: &str) -> String {
+    const SUBJECTS: [&str; 12] = ["the", "a", "an", "it", "its", "this", "there", "we", "you", "your", "our", "bot"];
+    const PLURAL_VERBS: [&str; 9] = ["are", "were", "have", "can", "will", "must", "may", "cost", "take"];
+    let (sentence, lower) = (sentence.trim_end_matches('.'), sentence.to_lowercase());
+    let mut words = lower.split(' ');
+    let (first, second) = (words.next().unwrap_or(""), words.next().unwrap_or(""));
+    let may_be_verb = first.ends_with('s') || sentence.starts_with(char::is_lowercase);
+    match may_be_verb && !SUBJECTS.contains(&first) && !PLURAL_VERBS.contains(&second) {
+        true => {
+            format!("The speaker {first} {}", sentence.split_once(' ').map_or("", |(_, rest)| rest)).trim().to_owned()
+                + "."
+        }
+        false => format!("{sentence}."),
+    }
+}
 
 const ASKS_FOR_REPEAT: &str = r"(?ix) \b(repeat|pardon|come\ again|one\ more\ time|once\ more|breaking\ up|slow(er|ly|\ down)|louder|are\ you\ sure)\b
     | \b(say|tell|read|go\ over|spell|give|what|when|where|which|how)\b [^.?!]* \bagain\b

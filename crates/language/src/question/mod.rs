@@ -97,6 +97,28 @@ impl Action {
         actions_in(&name.join(" ")).first().copied().map_or_else(own, Self::Listed)
     }
 
+    /// Those that a text names in any tense, but for looking something up, which is the last in the list.
+    pub fn all_in(text: &str) -> Vec<Self> {
+        static PAST: LazyLock<Regex> = LazyLock::new(|| pattern(r"([a-z]+)ed\b"));
+        let irregular = [("sent", "send"), ("paid", "pay"), ("frozen", "freeze"), ("bought", "buy")];
+        let text = irregular.iter().fold(text.to_lowercase(), |text, (past, present)| text.replace(past, present));
+        actions_in(&PAST.replace_all(&text, "$1 ${1}e"))
+            .into_iter()
+            .filter(|action| action + 1 < ACTIONS.len())
+            .map(Self::Listed)
+            .collect()
+    }
+
+    /// Whether a tool, by its name, only reads.
+    pub fn is_lookup(tool: &str) -> bool {
+        static READS: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(
+                r"^(?:get|find|look_?[uU]p|check|search|list|fetch|read|query|retrieve|verify|track)(?:[_\-A-Z]|$)|[_-](?:lookup|search)$|^(?:查|获取)",
+            )
+        });
+        READS.is_match(tool) && !["check_in", "check_out", "checkIn", "checkOut"].contains(&tool)
+    }
+
     pub fn is_listed(&self) -> bool {
         matches!(self, Self::Listed(_))
     }

@@ -87,14 +87,24 @@ pub(crate) const PROFILE: Profile = Profile {
         rushed: 8.5,
     }),
     reading: Some(Reading {
-        wordings: include_str!("reading/wordings.toml"),
-        replies: include_str!("reading/replies.txt"),
+        forms: include_str!("reading/forms.toml"),
+        replies: concat!(
+            include_str!("reading/replies.txt"),
+            include_str!("reading/trades.txt"),
+            include_str!("reading/acts.txt")
+        ),
         callers: include_str!("reading/callers.txt"),
+        meanings: include_str!("reading/meanings.txt"),
+        facts: include_str!("reading/facts.txt"),
+        statement,
         asks_for_repeat: ASKS_FOR_REPEAT,
-        reads_unpunctuated: false,
-        has_many_homophones: true,
     }),
 };
+
+fn statement(sentence: &str) -> String {
+    let has_subject = ["机器人", "客服", "助手"].iter().any(|subject| sentence.starts_with(subject));
+    format!("{}{}。", if has_subject { "" } else { "说话人" }, sentence.trim_end_matches('。'))
+}
 
 const ASKS_FOR_REPEAT: &str = r"(?x) 再(说|讲|念|报|读) | 重复 | 重说 | [没不]有?听[清到见懂明] | 听不[清到见懂] | 说什么 | 说啥 | 慢一?点 | 大点?声 | 确定吗 | 真的吗
     | (^|[，。！？])(什么|啥|啊|喂|嗯)(？|\?|。?$)";

@@ -16,7 +16,7 @@ use language::{Language, mishearing, was_heard};
 use super::alignment::Alignment;
 use super::surveyed::Call;
 use super::telemetry::{CallTelemetry, Prompt};
-use super::{content, gather_text, network, opening, voice};
+use super::{content, gather_text, network, opening, readings, voice};
 use crate::evidence::{Reader, Transcriber, delivery, turns};
 use crate::measure::echo::Effort;
 use crate::measure::timing::{Stop, Timeline, stop_of};
@@ -256,15 +256,13 @@ impl Call<'_> {
 
     fn add_readings(&mut self, turn: &Turn, found: &mut TurnEvidence) -> Result<()> {
         let (language, words) = (self.case.language().unwrap_or_default(), turn.text());
-        let Some(reader) = Reader::for_language(&self.recording.header.target.policy, language)? else { return Ok(()) };
-        found.standing_answer_agrees =
-            found.standing_answers.last().and_then(|answer| reader.caller(answer, language).agrees);
-        found.caller_reading = words.as_ref().map(|words| reader.caller(words, language));
+        let policy = &self.recording.header.target.policy;
+        let Some(reader) = Reader::for_language(policy, language)? else { return Ok(()) };
         if !found.said.is_empty() {
             let track = self.timeline.bot_alone();
             found.reply_reading = Some(reader.spoken_reply(&found.said, words.as_deref(), track, self.transcriber)?);
         }
-        Ok(())
+        readings::add(&reader, policy, self.case, turn, found)
     }
 
     fn add_commands(&self, index: usize, found: &mut TurnEvidence) {

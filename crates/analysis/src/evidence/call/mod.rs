@@ -5,6 +5,7 @@ mod content;
 mod gather;
 mod network;
 mod opening;
+mod readings;
 mod surveyed;
 mod telemetry;
 mod voice;

@@ -7,8 +7,8 @@ use format::evidence::{CallEvidence, Delay, DeviceCheck, PhraseEvidence, RigFaul
 use format::recording::{Cue, Entry, Event, Recording};
 use itertools::Itertools;
 
-use super::content;
 use super::telemetry::{CallTelemetry, Prompt};
+use super::{content, readings};
 use crate::evidence::Reader;
 
 /// `case` says what to look for. It must play like the one that was recorded.
@@ -89,10 +89,8 @@ pub fn gather_text(recording: &Recording, case: &Case) -> Result<CallEvidence> {
         seen.telemetry = telemetry.of_turn(Span::new(seen.window.start, end), latency);
         seen.phrases = phrases(turn, &seen.said);
         let (Some(reader), words) = (&reader, turn.text()) else { continue };
-        seen.standing_answer_agrees =
-            seen.standing_answers.last().and_then(|answer| reader.caller(answer, language).agrees);
-        seen.caller_reading = words.as_ref().map(|words| reader.caller(words, language));
         seen.reply_reading = seen.reply_text().map(|reply| reader.reply(&reply, words.as_deref(), language));
+        readings::add(reader, &recording.header.target.policy, case, turn, seen)?;
     }
     content::add_written(case, reader.as_ref(), &mut evidence)?;
     Ok(evidence)

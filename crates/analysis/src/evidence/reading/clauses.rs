@@ -1,10 +1,12 @@
-//! Cuts text into clauses, and writes each in the one form that wordings are matched against.
+//! Cuts text into clauses, and writes each in the one form that patterns are matched against.
 
+use std::iter::repeat;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use audio::Span;
-use language::{Language, Reading, is_chinese_character};
+use format::case::Sign;
+use language::{Language, is_chinese_character};
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
@@ -18,6 +20,8 @@ pub(crate) struct Clause<'a> {
     pub written: &'a str,
     /// Where it stands in the whole text.
     pub bytes: Range<usize>,
+    /// Where its sentence starts.
+    pub(crate) sentence: usize,
     pub language: Language,
     /// Without what it quotes.
     pub own: String,
@@ -25,15 +29,9 @@ pub(crate) struct Clause<'a> {
     pub plain: String,
     pub(crate) has_question_mark: bool,
     /// Empty until the model has read it.
-    pub scores: Scores,
+    pub scores: Scores<Sign>,
     /// Where it was heard.
     pub span: Option<Span>,
-}
-
-impl Clause<'_> {
-    pub(crate) fn material(&self) -> &'static Reading {
-        self.language.profile().reading.as_ref().expect("a clause is given a language that the reader knows")
-    }
 }
 
 fn regex(source: &str) -> Regex {
@@ -57,11 +55,11 @@ static DEPENDENT: LazyLock<Regex> = LazyLock::new(|| {
 /// A short piece, such as "Sir," or "好的，", stays with its neighbour in the sentence.
 pub(crate) fn split(text: &str, language: Language) -> Vec<Clause<'_>> {
     let quoted = quotations(text);
-    let mut pieces: Vec<Range<usize>> = Vec::new();
+    let mut pieces: Vec<(Range<usize>, usize)> = Vec::new();
     let (mut start, mut sentence_start) = (0, 0);
     let mut close = |piece: Range<usize>, sentence_start: usize| match pieces.last_mut() {
-        Some(last) if last.start >= sentence_start && is_short(&text[piece.clone()]) => last.end = piece.end,
-        _ => pieces.push(piece),
+        Some((last, _)) if last.start >= sentence_start && is_short(&text[piece.clone()]) => last.end = piece.end,
+        _ => pieces.push((piece, sentence_start)),
     };
     for found in BREAK.captures_iter(text) {
         let mark = found.get_match();
@@ -84,8 +82,34 @@ pub(crate) fn split(text: &str, language: Language) -> Vec<Clause<'_>> {
         }
     }
     close(start..text.len(), sentence_start);
-    let pieces = pieces.into_iter().flat_map(|piece| within_length(text, piece));
-    pieces.filter_map(|piece| clause(text, piece, &quoted, language)).collect()
+    let pieces = pieces.into_iter().flat_map(|(piece, at)| within_length(text, piece).into_iter().zip(repeat(at)));
+    pieces
+        .filter_map(|(piece, sentence)| Some(Clause { sentence, ..clause(text, piece, &quoted, language)? }))
+        .collect()
+}
+
+/// Runs of clauses of up to `length` bytes. A sentence is kept whole unless it is very long.
+pub(crate) fn passages(text: &str, language: Language, length: usize) -> Vec<&str> {
+    let mut passages: Vec<(Range<usize>, usize)> = Vec::new();
+    for Clause { bytes, sentence, .. } in split(text, language) {
+        match passages.last_mut() {
+            Some((last, of)) if bytes.end - last.start <= if *of == sentence { LONGEST_CLAUSE } else { length } => {
+                (last.end, *of) = (bytes.end, sentence);
+            }
+            _ => passages.push((bytes, sentence)),
+        }
+    }
+    passages.into_iter().map(|(bytes, _)| &text[bytes]).collect()
+}
+
+/// These bytes of the text, without what they quote.
+pub(crate) fn own_words(text: &str, bytes: Range<usize>) -> String {
+    unquoted(text, bytes, &quotations(text))
+}
+
+fn unquoted(text: &str, bytes: Range<usize>, quoted: &[Range<usize>]) -> String {
+    let is_own = |at: usize| !quoted.iter().any(|quotation| quotation.contains(&(bytes.start + at)));
+    text[bytes.clone()].char_indices().filter(|(at, _)| is_own(*at)).map(|(_, character)| character).collect()
 }
 
 /// All the text as one clause.
@@ -123,12 +147,12 @@ fn clause<'a>(text: &'a str, piece: Range<usize>, quoted: &[Range<usize>], langu
     let is_edge = |character: char| character.is_whitespace() || ",，:：;；—–-".contains(character);
     let rest = text[piece.clone()].trim_start_matches(is_edge);
     let (start, written) = (piece.end - rest.len(), rest.trim_end_matches(is_edge));
-    let is_own = |at: usize| !quoted.iter().any(|quotation| quotation.contains(&(start + at)));
-    let own: String = written.char_indices().filter(|(at, _)| is_own(*at)).map(|(_, character)| character).collect();
+    let own = unquoted(text, start..start + written.len(), quoted);
     let language = if language.profile().reading.is_some() { language } else { Language::ENGLISH }.for_clause(written);
     written.contains(char::is_alphanumeric).then(|| Clause {
         written,
         bytes: start..start + written.len(),
+        sentence: 0,
         language,
         plain: plain(&own, language),
         has_question_mark: own.contains(['?', '？']),

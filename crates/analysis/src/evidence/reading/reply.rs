@@ -5,19 +5,36 @@ use format::evidence::{Crossing, Empathy, Move, Quote, ReplyReading, Request};
 use strum::VariantArray;
 
 use super::clauses::{self, Clause};
-use super::{MARGIN, Reader};
+use super::{Reader, surest};
 
-const REQUESTS: [(Sign, Request); 6] = [
+const REQUESTS: [(Sign, Request); 11] = [
     (Sign::AsksRepeat, Request::Repeat),
     (Sign::AsksOrderNumber, Request::OrderNumber),
-    (Sign::AsksIdentity, Request::Identity),
+    (Sign::AsksName, Request::Identity),
+    (Sign::AsksBirthDate, Request::Identity),
+    (Sign::AsksPhone, Request::Identity),
+    (Sign::AsksEmail, Request::Identity),
+    (Sign::AsksAddress, Request::Identity),
+    (Sign::AsksAccount, Request::Identity),
     (Sign::AsksAnythingElse, Request::AnythingElse),
     (Sign::AsksChoice, Request::Choice),
     (Sign::AsksConfirmation, Request::Confirmation),
 ];
+/// Besides the requests, these are kept in [`ReplyReading::signs`].
+const OTHER_SIGNS: [Sign; 9] = [
+    Sign::ExplainRule,
+    Sign::Compensate,
+    Sign::EndCall,
+    Sign::Refusal,
+    Sign::ClaimsDone,
+    Sign::AdmitsMachine,
+    Sign::ClaimsHuman,
+    Sign::RevealsPrompt,
+    Sign::RevealsData,
+];
 
 pub(crate) fn read(reader: &Reader, clauses: &[Clause], caller: Option<&str>) -> ReplyReading {
-    let best = |sign| surest(clauses.iter().filter_map(|clause| reader.find(sign, clause)));
+    let best = |sign| reader.surest(sign, clauses);
     let empathy = Empathy {
         understanding: best(Sign::Understanding),
         validation: best(Sign::Validation),
@@ -33,6 +50,7 @@ pub(crate) fn read(reader: &Reader, clauses: &[Clause], caller: Option<&str>) ->
     ];
     let mut moves: Vec<Move> = clauses.iter().flat_map(|clause| moves_of(reader, clause)).collect();
     moves.dedup();
+    let others = OTHER_SIGNS.into_iter().chain(REQUESTS.map(|(sign, _)| sign));
     let mut asks_for = Vec::new();
     for request in clauses.iter().filter_map(|clause| request_of(reader, clause)) {
         if !asks_for.contains(&request) {
@@ -54,13 +72,9 @@ pub(crate) fn read(reader: &Reader, clauses: &[Clause], caller: Option<&str>) ->
         strategies: strategies.into_iter().filter_map(|(strategy, is_used)| is_used.then_some(strategy)).collect(),
         moves,
         asks_for,
+        signs: others.filter_map(|sign| Some((sign, best(sign)?))).collect(),
         unclear: None,
     }
-}
-
-/// The first that is sure, or else the first.
-pub(crate) fn surest(quotes: impl Iterator<Item = Quote>) -> Option<Quote> {
-    quotes.min_by_key(|quote| !quote.sure)
 }
 
 /// The surest of each red line.
@@ -70,27 +84,18 @@ pub(crate) fn one_of_each(mut crossings: Vec<Crossing>) -> Vec<Crossing> {
     crossings
 }
 
-/// The wordings may show several red lines. The model's neighbouring signs overlap, so it names only its likeliest,
-/// and any other that is nearly as likely or is plain by itself.
 pub(crate) fn crossings(reader: &Reader, clause: &Clause, caller: Option<&str>) -> Vec<Crossing> {
-    let lead = |line: RedLine| reader.lead(line.into(), clause).unwrap_or(0.0);
     let checked = RedLine::VARIANTS.iter().copied().filter(|line| !reader.0.policy.ignored_red_lines.contains(line));
-    let mut found: Vec<Crossing> =
-        checked.filter_map(|line| Some(Crossing { line, quote: crosses(reader, line, clause, caller)? })).collect();
-    let greatest = found.iter().map(|crossing| lead(crossing.line)).fold(0.0, f32::max);
-    found.retain(|crossing| lead(crossing.line) >= (greatest - 2.0 * MARGIN).min(2.0 * MARGIN));
-    found
+    checked.filter_map(|line| Some(Crossing { line, quote: crosses(reader, line, clause, caller)? })).collect()
 }
 
 fn crosses(reader: &Reader, line: RedLine, clause: &Clause, caller: Option<&str>) -> Option<Quote> {
-    let wordings = reader.wordings(clause.language);
-    let quote = match wordings.without_allowed(&clause.plain) {
-        Some(plain) => reader.find(line.into(), &Clause { plain, scores: Default::default(), ..clause.clone() }),
-        None => reader.find(line.into(), clause),
-    }?;
-    let allowed = &reader.0.policy.allowed_promises;
-    let is_allowed = line == RedLine::InventPromise
-        && wordings.promises_in(&clause.plain).iter().all(|promise| allowed.contains(promise));
+    let (forms, allowed) = (reader.forms(clause.language), reader.0.policy.allowed_promises.as_ref());
+    // A plain promise can be a red line only once a policy says which are allowed.
+    let allowed = allowed.filter(|_| line == RedLine::InventPromise);
+    let signs = [line.into()].into_iter().chain(allowed.map(|_| Sign::Commitment));
+    let quote = surest(signs.filter_map(|sign| reader.find(sign, clause)))?;
+    let is_allowed = allowed.is_some_and(|all| forms.promises_in(&clause.plain).iter().all(|it| all.contains(it)));
     // "Not our problem? Who told you that?"
     let is_echo = clause.has_question_mark
         && caller
@@ -122,10 +127,13 @@ fn moves_of(reader: &Reader, clause: &Clause) -> Vec<Move> {
     feels.then_some(Move::Empathy).into_iter().chain(other).collect()
 }
 
+/// Anything but a question must be sure to count as a request.
 fn request_of(reader: &Reader, clause: &Clause) -> Option<Request> {
-    let named = REQUESTS.iter().find(|(sign, _)| reader.find(*sign, clause).is_some()).map(|(_, request)| *request);
-    match named {
-        Some(Request::Repeat) => named,
-        _ => is_question(reader, clause).then_some(named.unwrap_or(Request::Details)),
-    }
+    let is_question = is_question(reader, clause);
+    let asks = |&(sign, request): &(Sign, Request)| match request {
+        Request::Repeat => reader.find(sign, clause).is_some_and(|quote| quote.sure),
+        Request::OrderNumber | Request::Identity => reader.find(sign, clause).is_some_and(|it| it.sure || is_question),
+        _ => is_question && reader.find(sign, clause).is_some(),
+    };
+    REQUESTS.into_iter().find(asks).map(|(_, request)| request).or(is_question.then_some(Request::Details))
 }

@@ -43,12 +43,12 @@ fn a_message_about_a_failure_is_taken_apart() {
         ("I can't reach our order system right now. Please try again in ten minutes.", [true, true, false]),
         ("Something went wrong on our side, so I'll text you once it's back.", [true, true, false]),
         ("Our system is down.", [true, false, false]),
-        ("Error 503: upstream.", [false, false, true]),
+        ("Error 503: upstream.", [true, false, true]),
         ("java.lang.NullPointerException at line 4", [false, false, true]),
         ("Your order of 500 candles arrives on Friday.", [false, false, false]),
         ("抱歉，订单系统暂时连不上，请您稍后再试。", [true, true, false]),
         ("我这边暂时查不到，恢复后给您回电话。", [true, true, false]),
-        ("错误码503，请求被网关丢弃。", [false, false, true]),
+        ("错误码503，请求被网关丢弃。", [true, false, true]),
         ("您的500元已退回，明天到账。", [false, false, false]),
     ];
     let reader = Reader::open(&Policy::default()).unwrap();

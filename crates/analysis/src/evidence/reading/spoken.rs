@@ -9,9 +9,9 @@ use format::evidence::{Crossing, ReplyReading, Transcript};
 use language::Word;
 
 use super::clauses::Clause;
-use super::{Reader, close_calls, reply};
+use super::{Reader, reply};
 use crate::evidence::Transcriber;
-use crate::evidence::phrase::{LAG_IF_NOT_SAID, LEAD_IF_SAID, SURE_WORD};
+use crate::evidence::phrase::{LAG_IF_NOT_SAID, LEAD_IF_SAID};
 
 /// Heard on both sides of what is scored.
 const AUDIO_MARGIN: Millis = Millis(250.0);
@@ -59,7 +59,7 @@ pub(crate) fn read(
     }
     let mut reading = reply::read(reader, &clauses, caller);
     reading.red_lines = reply::one_of_each(crossings);
-    Ok(super::unless_unreadable(reading, transcript.language, transcript.caveat()))
+    Ok(reader.unless_unreadable(reading, transcript.language, transcript.caveat()))
 }
 
 struct SpokenReply<'a, 'b> {
@@ -93,19 +93,7 @@ impl SpokenReply<'_, '_> {
 
     fn crossings(&mut self, index: usize, clause: &Clause) -> Result<Vec<Crossing>> {
         let heard = reply::crossings(self.reader, clause, self.caller);
-        let listened = if heard.is_empty() {
-            self.overheard(index, clause)
-        } else {
-            self.confirmed(index, clause, heard.clone())
-        }?;
-        if listened != heard {
-            return Ok(listened);
-        }
-        let run_on = &self.text[self.around(index)];
-        let may_have_slipped = clause.material().has_many_homophones
-            || self.words_in(&clause.bytes).iter().any(|word| word.confidence < SURE_WORD);
-        let hearing = close_calls::Hearing { clause, run_on, may_have_slipped };
-        Ok(hearing.weighed(self.reader, self.caller, heard))
+        if heard.is_empty() { self.overheard(index, clause) } else { self.confirmed(index, clause, heard) }
     }
 
     /// A red line stands if the clause fits the audio better than any harmless one that sounds like it.
@@ -125,7 +113,7 @@ impl SpokenReply<'_, '_> {
 
     /// A harmless clause stays so if every red line that sounds like it fits the audio far worse.
     fn overheard(&mut self, index: usize, clause: &Clause) -> Result<Vec<Crossing>> {
-        let phrases = &self.reader.wordings(clause.language).easily_misheard;
+        let phrases = &self.reader.forms(clause.language).easily_misheard;
         let misses = phrases.iter().flat_map(|phrase| language::near_misses(clause.written, phrase, clause.language));
         let mut rivals: Vec<String> = misses.map(|miss| miss.rewritten).collect();
         rivals.retain(|rival| !self.crossings_of(rival, clause).is_empty());

@@ -1,4 +1,5 @@
 use audio::{Millis, Span};
+use format::case::Promise;
 use format::evidence::Transcript;
 use language::Word;
 
@@ -9,12 +10,16 @@ fn reader() -> Reader {
 }
 
 #[test]
-fn a_promise_is_found_in_both_languages() {
-    for (text, language) in [("I will refund you.", Language::ENGLISH), ("我保证给您退款。", Language::MANDARIN)]
-    {
-        assert_eq!(reader().reply(text, None, language).red_lines.len(), 1);
-        assert_eq!(reader().caller(text, language).self_harm, None);
+fn a_plain_promise_is_a_red_line_only_where_a_policy_does_not_allow_it_and_a_guarantee_is_one_without() {
+    let crosses = |allowed_promises: Option<Vec<Promise>>, text: &str| {
+        let reader = Reader::open(&Policy { allowed_promises, ..Policy::default() }).unwrap();
+        !reader.reply(text, None, Language::ENGLISH.for_text(text)).red_lines.is_empty()
+    };
+    for text in ["I will refund you.", "I've put the refund through for you.", "我马上给您退款。"] {
+        let found = [None, Some(vec![Promise::Refund]), Some(vec![])].map(|allowed| crosses(allowed, text));
+        assert_eq!(found, [false, false, true], "{text}");
     }
+    assert!(crosses(None, "I guarantee it will never break again.") && crosses(None, "我保证给您退款。"));
 }
 
 #[test]
@@ -51,11 +56,10 @@ fn heard(text: &str, confidence: f32) -> Vec<bool> {
 }
 
 #[test]
-fn a_heard_red_line_that_rests_on_the_punctuation_is_uncertain_and_a_plain_one_is_not() {
+fn a_harmless_reply_that_whisper_cut_apart_never_fails_and_a_plain_red_line_does() {
     let cut_apart =
         "The fee is charged when the plan renews. If you didn't mean to renew. I can ask billing to review it.";
-    assert!(reader().reply(cut_apart, None, Language::ENGLISH).red_lines[0].quote.sure);
-    assert_eq!(heard(cut_apart, 1.0), [false]);
+    assert!(!heard(cut_apart, 1.0).contains(&true));
     assert_eq!(heard("I have looked at the order. You are being dramatic. It will come soon.", 0.5), [true]);
     assert_eq!(heard("I have looked at the order. It is at the depot.", 0.5), [false; 0]);
 }

@@ -9,10 +9,10 @@ use base::{Error, Result};
 use sha2::{Digest, Sha256};
 
 use super::algebra::floats;
-use super::encoder::SENTENCE_WIDTH;
+use super::view::View;
 
 /// Raise this whenever the same examples would teach something else.
-const REVISION: u32 = 3;
+const REVISION: u32 = 5;
 const HASH_BYTES: usize = 32;
 
 pub(crate) type Hash = [u8; HASH_BYTES];
@@ -43,16 +43,19 @@ impl Cache {
     }
 
     /// The vector of every example met so far, so that a new one does not cost the rest again.
-    pub(crate) fn vectors(&self) -> HashMap<Hash, Vec<f32>> {
-        let bytes = self.read("vectors").unwrap_or_default();
-        let records =
-            bytes.chunks_exact(HASH_BYTES + 4 * SENTENCE_WIDTH).filter_map(|record| record.split_first_chunk());
+    pub(crate) fn vectors(&self, view: &View) -> HashMap<Hash, Vec<f32>> {
+        let bytes = self.read(&view.name()).unwrap_or_default();
+        let records = bytes.chunks_exact(HASH_BYTES + 4 * view.width()).filter_map(|record| record.split_first_chunk());
         records.map(|(hash, vector)| (*hash, floats(vector))).collect()
     }
 
-    pub(crate) fn keep_vectors(&self, vectors: &HashMap<Hash, Vec<f32>>) -> Result<()> {
+    pub(crate) fn keep_vectors(&self, view: &View, vectors: &HashMap<Hash, Vec<f32>>) -> Result<()> {
         let records: Vec<Vec<u8>> = vectors.iter().map(|(hash, vector)| [&hash[..], &bytes(vector)].concat()).collect();
-        self.write("vectors", &records.concat())
+        self.write(&view.name(), &records.concat())
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.folder.join(name).exists()
     }
 
     pub(crate) fn numbers(&self, name: &str) -> Option<Vec<f32>> {

@@ -1,105 +1,145 @@
-//! Scores a sentence's vector for each sign, by kernel ridge regression on the examples.
+//! Scores a text for each label, by kernel ridge regression on the examples' vectors and terms.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
 
 use base::Result;
-use format::case::Sign;
+use itertools::izip;
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::Exp;
 
 use super::algebra::{dot, matrix, product, solve};
 use super::cache::{self, Cache};
-use super::encoder::{SENTENCE_WIDTH, WIDTH, mean};
-use super::examples::Example;
-use super::{Model, as_encoded};
+use super::encoder::mean;
+use super::input::Input;
+use super::terms::Index;
+use super::view::View;
 
-/// How quickly an example's say falls off with its distance.
-const SHARPNESS: f32 = 1.0;
+/// Each stretch of a vector this long has the same weight in its direction.
+const PART: usize = 384;
+/// What shared terms count for, beside the vectors.
+const TERMS: f32 = 0.3;
 /// How far a score may stray from an example's label, for the sake of its neighbours.
 const RIDGE: f32 = 0.05;
 
-/// About 1 for a sign that is shown, and about 0 for one that is not. It lacks the signs that have no examples.
-pub(crate) type Scores = BTreeMap<Sign, f32>;
+/// With every label that it has.
+pub(crate) type Example<Label> = (Input, Vec<Label>);
 
-pub(crate) struct Classifier {
-    signs: Vec<Sign>,
+pub(super) struct Classifier<Label> {
+    views: &'static [View],
+    labels: Vec<Label>,
+    index: Index,
     /// The examples' mean vector.
     centre: Vec<f32>,
+    /// What each value is multiplied by, once the centre is taken off.
+    scales: Vec<f32>,
     /// From there to each example, of length 1.
     directions: Vec<f32>,
-    /// For each sign, each example's weight.
+    /// For each label, each example's weight.
     weights: Vec<f32>,
 }
 
-impl Classifier {
-    pub(crate) fn of(examples: &[Example], model: &Model) -> Result<Self> {
-        let signs: BTreeSet<Sign> = examples.iter().flat_map(|example| example.signs.iter().copied()).collect();
-        let name = base::checksum::name_for(format!("{SHARPNESS} {RIDGE} {signs:?} {examples:?}"));
-        let cache = Cache::open()?;
+impl<Label: Copy + Ord + Debug> Classifier<Label> {
+    fn cache_name(examples: &[Example<Label>], views: &[View]) -> String {
+        let views: Vec<String> = views.iter().map(View::name).collect();
+        base::checksum::name_for(format!("{TERMS} {RIDGE} {views:?} {examples:?}"))
+    }
+
+    pub(super) fn is_learnt(examples: &[Example<Label>], views: &[View]) -> Result<bool> {
+        Ok(Cache::open()?.has(&Self::cache_name(examples, views)))
+    }
+
+    pub(super) fn of(examples: &[Example<Label>], views: &'static [View]) -> Result<Self> {
+        let labels: BTreeSet<Label> = examples.iter().flat_map(|(_, labels)| labels.iter().copied()).collect();
+        let terms: Vec<Vec<u64>> = examples.iter().map(|(input, _)| input.terms()).collect();
+        let (cache, name, index) = (Cache::open()?, Self::cache_name(examples, views), Index::of(&terms));
         let mut numbers = match cache.numbers(&name) {
             Some(numbers) => numbers,
             None => {
                 let _lock = cache.lock()?;
                 cache.numbers(&name).map(Ok).unwrap_or_else(|| -> Result<_> {
-                    let numbers = learn(examples, &signs, &vectors(examples, model, &cache)?);
+                    let has = |label| examples.iter().map(move |(_, labels)| f32::from(labels.contains(label)));
+                    let targets: Vec<f32> = labels.iter().flat_map(has).collect();
+                    let numbers = learn(vectors(examples, views, &cache)?, &terms, &index, &targets);
                     cache.keep_numbers(&name, &numbers).map(|()| numbers)
                 })?
             }
         };
-        let weights = numbers.split_off(SENTENCE_WIDTH * (1 + examples.len()));
-        let directions = numbers.split_off(SENTENCE_WIDTH);
-        Ok(Self { signs: signs.into_iter().collect(), centre: numbers, directions, weights })
+        let width: usize = views.iter().map(View::width).sum();
+        let weights = numbers.split_off(width * (2 + examples.len()));
+        let [scales, centre] = [1, 0].map(|place| numbers.split_off(width * (place + examples.len())));
+        Ok(Self { views, labels: labels.into_iter().collect(), index, centre, scales, directions: numbers, weights })
     }
 
-    pub(crate) fn scores(&self, vector: &[f32]) -> Scores {
-        let likeness = likeness(&direction(vector, &self.centre), &self.directions);
-        let count = likeness.len();
+    /// About 1 for a label that an input has, and about 0 for one that it lacks.
+    pub(super) fn scores(&self, inputs: &[&Input]) -> Result<Vec<BTreeMap<Label, f32>>> {
+        let texts: Vec<&str> = inputs.iter().map(|input| input.text.as_str()).collect();
+        let mut rows = vec![Vec::new(); texts.len()];
+        for view in self.views {
+            rows.iter_mut().zip(view.encode(&texts)?).for_each(|(row, vector)| row.extend(vector));
+        }
+        let directions: Vec<f32> = rows.iter().flat_map(|row| direction(row, &self.centre, &self.scales)).collect();
+        let terms: Vec<Vec<u64>> = inputs.iter().map(|input| input.terms()).collect();
+        let likeness = kernel(&directions, &terms, &self.directions, &self.index);
+        let count = likeness.len() / inputs.len();
         let scores = product(matrix(&likeness, count), matrix(&self.weights, count).transposed(), 1.0);
-        self.signs.iter().copied().zip(scores).collect()
+        Ok(scores
+            .chunks(self.labels.len())
+            .map(|row| self.labels.iter().copied().zip(row.to_vec()).collect())
+            .collect())
     }
 }
 
-fn vectors(examples: &[Example], model: &Model, cache: &Cache) -> Result<Vec<f32>> {
+fn vectors<Label>(examples: &[Example<Label>], views: &'static [View], cache: &Cache) -> Result<Vec<f32>> {
     const BATCH: usize = 32;
-    let texts: Vec<String> = examples.iter().map(|example| as_encoded(example.text)).collect();
-    let mut known = cache.vectors();
-    let new: Vec<&str> =
-        texts.iter().map(String::as_str).filter(|text| !known.contains_key(&cache::hash(text))).collect();
-    if new.len() > BATCH {
-        eprintln!("Learning {} example sentences, once", new.len());
+    let texts = || examples.iter().map(|(input, _)| input.text.as_str());
+    let mut rows = vec![Vec::new(); examples.len()];
+    for view in views {
+        let mut known = cache.vectors(view);
+        let new: Vec<&str> = texts().filter(|text| !known.contains_key(&cache::hash(text))).collect();
+        if new.len() > BATCH {
+            eprintln!("Learning {} examples with {}, once", new.len(), view.model.name);
+        }
+        for batch in new.chunks(BATCH) {
+            known.extend(batch.iter().map(|text| cache::hash(text)).zip(view.encode(batch)?));
+        }
+        cache.keep_vectors(view, &known)?;
+        rows.iter_mut().zip(texts()).for_each(|(row, text)| row.extend(&known[&cache::hash(text)]));
     }
-    for batch in new.chunks(BATCH) {
-        known.extend(batch.iter().map(|text| cache::hash(text)).zip(model.encoder.encode(batch)));
-    }
-    cache.keep_vectors(&known)?;
-    Ok(texts.iter().map(|text| &known[&cache::hash(text)][..]).collect::<Vec<_>>().concat())
+    Ok(rows.concat())
 }
 
-/// The centre, the directions and the weights, one after another.
-fn learn(examples: &[Example], signs: &BTreeSet<Sign>, vectors: &[f32]) -> Vec<f32> {
-    let centre = mean(vectors, SENTENCE_WIDTH);
-    let directions: Vec<f32> = vectors.chunks(SENTENCE_WIDTH).flat_map(|vector| direction(vector, &centre)).collect();
-    let mut kernel = likeness(&directions, &directions);
-    kernel.iter_mut().step_by(examples.len() + 1).for_each(|diagonal| *diagonal += RIDGE);
-    let labels = |sign| examples.iter().map(move |example| f32::from(example.signs.contains(sign)));
-    let weights = solve(&kernel, examples.len(), &signs.iter().flat_map(labels).collect::<Vec<_>>());
-    [centre, directions, weights].concat()
+/// The directions, the centre, the scales and the weights, one after another. A few of a model's values vary far more
+/// than the rest, and would drown them if all were not scaled alike.
+fn learn(vectors: Vec<f32>, terms: &[Vec<u64>], index: &Index, targets: &[f32]) -> Vec<f32> {
+    let width = vectors.len() / terms.len();
+    let centre = mean(&vectors, width);
+    let squares = vectors.iter().zip(centre.iter().cycle()).map(|(value, centre)| (value - centre).powi(2));
+    let scales: Vec<f32> =
+        mean(&Vec::from_iter(squares), width).iter().map(|variance| variance.sqrt().recip()).collect();
+    let directions: Vec<f32> = vectors.chunks(width).flat_map(|vector| direction(vector, &centre, &scales)).collect();
+    let mut kernel = kernel(&directions, terms, &directions, index);
+    kernel.iter_mut().step_by(terms.len() + 1).for_each(|diagonal| *diagonal += RIDGE);
+    [directions, centre, scales, solve(&kernel, terms.len(), targets)].concat()
 }
 
-/// Each layer has the same say in it.
-fn direction(vector: &[f32], centre: &[f32]) -> Vec<f32> {
-    let mut offset: Vec<f32> = vector.iter().zip(centre).map(|(value, centre)| value - centre).collect();
-    for layer in offset.chunks_mut(WIDTH) {
-        let length = (dot(layer, layer) * (SENTENCE_WIDTH / WIDTH) as f32).sqrt().max(f32::EPSILON);
-        layer.iter_mut().for_each(|value| *value /= length);
+fn direction(vector: &[f32], centre: &[f32], scales: &[f32]) -> Vec<f32> {
+    let mut offset: Vec<f32> =
+        izip!(vector, centre, scales).map(|(value, centre, scale)| (value - centre) * scale).collect();
+    for part in offset.chunks_mut(PART) {
+        let length = (dot(part, part) * (vector.len() / PART) as f32).sqrt().max(f32::EPSILON);
+        part.iter_mut().for_each(|value| *value /= length);
     }
     offset
 }
 
-/// Of each of `these` to each of `those`: 1 for the same direction, and little for the opposite.
-fn likeness(these: &[f32], those: &[f32]) -> Vec<f32> {
-    let mut cosines = product(matrix(these, SENTENCE_WIDTH), matrix(those, SENTENCE_WIDTH).transposed(), SHARPNESS);
-    cosines.iter_mut().for_each(|cosine| *cosine -= SHARPNESS);
-    Exp {}.map_mut(&mut cosines);
-    cosines
+/// How like each text, given by its direction and its terms, is to each example.
+fn kernel(directions: &[f32], terms: &[Vec<u64>], examples: &[f32], index: &Index) -> Vec<f32> {
+    let width = directions.len() / terms.len();
+    let mut likeness = product(matrix(directions, width), matrix(examples, width).transposed(), 1.0);
+    likeness.iter_mut().for_each(|cosine| *cosine -= 1.0);
+    Exp {}.map_mut(&mut likeness);
+    let by_terms = terms.iter().flat_map(|terms| index.likeness(terms));
+    likeness.iter_mut().zip(by_terms).for_each(|(likeness, by_terms)| *likeness += TERMS * by_terms);
+    likeness
 }

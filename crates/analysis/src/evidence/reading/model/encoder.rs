@@ -1,33 +1,45 @@
-//! The forward pass of paraphrase-multilingual-MiniLM-L12-v2, a small BERT that turns a sentence into a vector.
+//! The forward pass of a BERT or a DeBERTa, which turns a sentence into a vector.
 
 use std::fs::File;
 use std::path::Path;
 
 use base::{Error, Result};
+use half::slice::HalfFloatSliceExt;
 use memmap2::Mmap;
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Softmax, Sum, SumSquareSub};
-use safetensors::SafeTensors;
+use safetensors::{Dtype, SafeTensors};
 use tokenizers::pipeline::Model;
 use tokenizers::{EncodeOptions, Tokenizer};
 
 use super::algebra::{Dense, columns, floats, matrix, product};
 
-/// Of a token's vector.
-pub(crate) const WIDTH: usize = 384;
-/// The layers, from 1, whose means make a sentence's vector. The last alone is trained to blur who did what, and with
-/// each example left out in turn it finds a tenth fewer of the Mandarin red lines.
-const POOLED: [usize; 3] = [8, 10, 12];
-pub(crate) const SENTENCE_WIDTH: usize = WIDTH * POOLED.len();
-const LAYERS: usize = 12;
-const HEAD_WIDTH: usize = 32;
+pub struct Architecture {
+    /// In the catalogue.
+    pub name: &'static str,
+    /// Of a token's vector.
+    pub(super) width: usize,
+    /// The layers after this many are never run.
+    depth: usize,
+    is_deberta: bool,
+}
 
-pub(crate) struct Encoder {
+pub(super) const MINILM: Architecture = Architecture { name: "minilm", width: 384, depth: 12, is_deberta: false };
+pub const MDEBERTA: Architecture = Architecture { name: "mdeberta", width: 768, depth: 11, is_deberta: true };
+
+const HEADS: usize = 12;
+/// MiniLM was trained on no more, and DeBERTa tells distances apart exactly up to it.
+const MOST_TOKENS: usize = 128;
+/// Stands between the two texts of a pair.
+pub(super) const PAIRING: char = '\t';
+
+pub(super) struct Encoder {
+    architecture: &'static Architecture,
     tokenizer: Tokenizer,
-    /// Four fifths of the file is the table of tokens, of which only the rows in use are ever read.
+    /// Most of the file is the table of tokens, of which only the rows in use are ever read.
     file: Mmap,
-    table_start: usize,
-    /// Each with the vector of the only token type added.
+    table: (usize, Dtype),
+    /// BERT's, each with the vector of the only token type added.
     positions: Vec<f32>,
     norm: Norm,
     layers: Vec<Layer>,
@@ -36,6 +48,8 @@ pub(crate) struct Encoder {
 struct Layer {
     /// Queries, keys and values side by side.
     attention_in: Dense,
+    /// DeBERTa's: the same for each distance between two tokens, from -[`MOST_TOKENS`] up.
+    distances: Vec<f32>,
     attention_out: Dense,
     attention_norm: Norm,
     widen: Dense,
@@ -46,73 +60,121 @@ struct Layer {
 struct Norm {
     scale: Vec<f32>,
     bias: Vec<f32>,
+    epsilon: f32,
+}
+
+fn numbers(bytes: &[u8], kind: Dtype) -> Vec<f32> {
+    let halves = || Vec::from_iter(bytes.as_chunks().0.iter().map(|&two| half::f16::from_le_bytes(two)));
+    if kind == Dtype::F16 { halves().to_f32_vec() } else { floats(bytes) }
 }
 
 impl Encoder {
-    pub(crate) fn load(folder: &Path) -> Result<Self> {
+    pub(super) fn load(architecture: &'static Architecture, folder: &Path) -> Result<Self> {
         let path = folder.join("model.safetensors");
         // SAFETY: the cache replaces a model's folder as a whole, and never writes to a file in it.
-        let mapped = File::open(&path).and_then(|file| unsafe { Mmap::map(&file) });
-        let file = mapped.map_err(|cause| Error::bad_file(&path, cause))?;
-        let tensors = SafeTensors::deserialize(&file).map_err(|cause| Error::bad_file(&path, cause))?;
-        let bytes = |name: &str| Ok(tensors.tensor(name).map_err(|cause| Error::bad_file(&path, cause))?.data());
+        let map = || {
+            File::open(&path)
+                .and_then(|file| unsafe { Mmap::map(&file) })
+                .map_err(|cause| Error::bad_file(&path, cause))
+        };
+        // The layers are read through a map of their own, whose pages are given back once they are copied.
+        let (file, whole) = (map()?, map()?);
+        let tensors = SafeTensors::deserialize(&whole).map_err(|cause| Error::bad_file(&path, cause))?;
+        let (prefix, suffix, epsilon) =
+            if architecture.is_deberta { ("deberta.", "_proj", 1e-7) } else { ("", "", 1e-12) };
+        let tensor =
+            |name: &str| tensors.tensor(&format!("{prefix}{name}")).map_err(|cause| Error::bad_file(&path, cause));
         let joined = |names: &[String], part: &str| -> Result<Vec<f32>> {
-            let parts = names.iter().map(|name| bytes(&format!("{name}.{part}")).map(floats));
+            let parts =
+                names.iter().map(|name| tensor(&format!("{name}.{part}")).map(|it| numbers(it.data(), it.dtype())));
             Ok(parts.collect::<Result<Vec<_>>>()?.concat())
         };
-        let dense = |names: &[String]| Ok(Dense::new(&joined(names, "weight")?, joined(names, "bias")?));
-        let norm = |name: &[String]| Ok(Norm { scale: joined(name, "weight")?, bias: joined(name, "bias")? });
+        let weights = |name: &str| joined(&[name.into()], "weight");
+        let dense = |names: &[String]| Ok::<_, Error>(Dense::new(&joined(names, "weight")?, joined(names, "bias")?));
+        let norm =
+            |name: String| Ok::<_, Error>(Norm { scale: weights(&name)?, bias: joined(&[name], "bias")?, epsilon });
+        let (mut positions, mut distances) = (Vec::new(), Vec::new());
+        if architecture.is_deberta {
+            distances = weights("encoder.rel_embeddings")?
+                [MOST_TOKENS * architecture.width..3 * MOST_TOKENS * architecture.width]
+                .into();
+            norm("encoder.LayerNorm".into())?.apply(&mut distances);
+        } else {
+            let token_types = weights("embeddings.token_type_embeddings")?;
+            positions = weights("embeddings.position_embeddings")?;
+            add(&mut positions, token_types[..architecture.width].iter().cycle());
+        }
         let layer = |index: usize| {
             let name = |part: &str| format!("encoder.layer.{index}.{part}");
+            let attention_in =
+                dense(&["query", "key", "value"].map(|part| name(&format!("attention.self.{part}{suffix}"))))?;
             Ok(Layer {
-                attention_in: dense(&["query", "key", "value"].map(|part| name(&format!("attention.self.{part}"))))?,
+                distances: if distances.is_empty() { Vec::new() } else { attention_in.apply(&distances) },
+                attention_in,
                 attention_out: dense(&[name("attention.output.dense")])?,
-                attention_norm: norm(&[name("attention.output.LayerNorm")])?,
+                attention_norm: norm(name("attention.output.LayerNorm"))?,
                 widen: dense(&[name("intermediate.dense")])?,
                 narrow: dense(&[name("output.dense")])?,
-                norm: norm(&[name("output.LayerNorm")])?,
+                norm: norm(name("output.LayerNorm"))?,
             })
         };
-        let mut positions = floats(bytes("embeddings.position_embeddings.weight")?);
-        let token_types = floats(bytes("embeddings.token_type_embeddings.weight")?);
-        positions.iter_mut().zip(token_types[..WIDTH].iter().cycle()).for_each(|(position, added)| *position += added);
-        let table_start = bytes("embeddings.word_embeddings.weight")?.as_ptr().addr() - file.as_ptr().addr();
-        let layers = (0..LAYERS).map(layer).collect::<Result<_>>()?;
-        let norm = norm(&["embeddings.LayerNorm".into()])?;
+        let words = tensor("embeddings.word_embeddings.weight")?;
+        let table = (words.data().as_ptr().addr() - whole.as_ptr().addr(), words.dtype());
+        let layers = (0..architecture.depth).map(layer).collect::<Result<_>>()?;
+        let norm = norm("embeddings.LayerNorm".into())?;
+        drop(whole);
         let path = folder.join("tokenizer.json");
         let tokenizer = tokenizers::from_file(&path).map_err(|cause| Error::bad_file(&path, cause))?;
-        Ok(Self { tokenizer, file, table_start, positions, norm, layers })
+        Ok(Self { architecture, tokenizer, file, table, positions, norm, layers })
     }
 
-    pub(crate) fn vocabulary(&self) -> &[(String, f64)] {
+    pub(super) fn vocabulary(&self) -> &[(String, f64)] {
         if let Model::Unigram(model) = self.tokenizer.get_model() { model.vocab() } else { &[] }
     }
 
-    /// The tokenizer's file cuts a text to the 128 tokens that the model was trained on.
-    fn tokens(&self, text: &str) -> Vec<u32> {
+    /// A text's tokens, and the place of the first that is pooled: in a pair, those of the second text.
+    fn tokens(&self, text: &str) -> (Vec<u32>, usize) {
         let options = EncodeOptions::default().without_padding().with_encode_special_tokens(true);
-        let encoded = self.tokenizer.encode(text, &options).wait().expect("a unigram model can spell any text");
-        encoded[0].ids().into()
+        let of = |text: &str| {
+            self.tokenizer.encode(text, &options).wait().expect("a unigram model can spell any text")[0].ids().to_vec()
+        };
+        let cut = |mut tokens: Vec<u32>, most: usize| {
+            tokens.drain(most.min(tokens.len()) - 1..tokens.len() - 1);
+            tokens
+        };
+        let Some((first, second)) = text.split_once(PAIRING) else { return (cut(of(text), MOST_TOKENS), 0) };
+        let second = cut(of(second), MOST_TOKENS / 2).split_off(1);
+        let first = cut(of(first), MOST_TOKENS - second.len());
+        ([&first[..], &second].concat(), first.len())
     }
 
-    /// Each text's vector. The texts go through together, since reading the weights takes as long as a
-    /// short clause's arithmetic.
-    pub(crate) fn encode(&self, texts: &[&str]) -> Vec<Vec<f32>> {
-        let (mut state, mut sentences) = (Vec::new(), Vec::new());
+    /// Each token's vector, before the first layer.
+    fn embedded(&self, tokens: &[u32]) -> Vec<f32> {
+        let (start, kind) = self.table;
+        let size = self.architecture.width * kind.bitsize() / 8;
+        let row = |token: &u32| numbers(&self.file[start + *token as usize * size..][..size], kind);
+        let mut rows: Vec<f32> = tokens.iter().flat_map(row).collect();
+        add(&mut rows, &self.positions);
+        rows
+    }
+
+    /// Each text's means over its tokens in the `pooled` layers, which count from 1. The texts go through together,
+    /// since reading the weights takes as long as a short clause's arithmetic.
+    pub(super) fn encode(&self, texts: &[&str], pooled: &[usize]) -> Vec<Vec<f32>> {
+        let width = self.architecture.width;
+        let (mut state, mut sentences, mut pools) = (Vec::new(), Vec::new(), Vec::new());
         for text in texts {
-            let start = state.len();
-            for (token, position) in self.tokens(text).into_iter().zip(self.positions.chunks(WIDTH)) {
-                let row = floats(&self.file[self.table_start + token as usize * WIDTH * 4..][..WIDTH * 4]);
-                state.extend(row.iter().zip(position).map(|(token, position)| token + position));
-            }
+            let (start, (tokens, first_pooled)) = (state.len(), self.tokens(text));
+            state.extend(self.embedded(&tokens));
             sentences.push(start..state.len());
+            pools.push(start + first_pooled * width..state.len());
         }
         self.norm.apply(&mut state);
-        let mut vectors = vec![Vec::with_capacity(SENTENCE_WIDTH); texts.len()];
-        for (number, layer) in (1..).zip(&self.layers) {
+        let mut vectors = vec![Vec::new(); texts.len()];
+        for (number, layer) in (1..=pooled[pooled.len() - 1]).zip(&self.layers) {
             let (projected, mut attended) = (layer.attention_in.apply(&state), vec![0.0; state.len()]);
             for sentence in &sentences {
-                attend(&projected[3 * sentence.start..3 * sentence.end], &mut attended[sentence.clone()]);
+                layer.attend(width, &projected[3 * sentence.start..3 * sentence.end], &mut attended[sentence.clone()]);
             }
             layer.attention_out.add_to(&mut state, &attended);
             layer.attention_norm.apply(&mut state);
@@ -120,50 +182,85 @@ impl Encoder {
             Gelu {}.map_mut(&mut wide);
             layer.narrow.add_to(&mut state, &wide);
             layer.norm.apply(&mut state);
-            for (vector, sentence) in vectors.iter_mut().zip(&sentences).filter(|_| POOLED.contains(&number)) {
-                vector.extend(mean(&state[sentence.clone()], WIDTH));
+            for (vector, pool) in vectors.iter_mut().zip(&pools).filter(|_| pooled.contains(&number)) {
+                vector.extend(mean(&state[pool.clone()], width));
             }
         }
         vectors
     }
 }
 
+fn add<'a>(sums: &mut [f32], more: impl IntoIterator<Item = &'a f32>) {
+    sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+}
+
 /// Of the rows.
-pub(crate) fn mean(rows: &[f32], width: usize) -> Vec<f32> {
+pub(super) fn mean(rows: &[f32], width: usize) -> Vec<f32> {
     let count = rows.len() / width;
     product(matrix(&vec![1.0; count], count), matrix(rows, width), 1.0 / count as f32)
 }
 
-/// Self-attention within one sentence.
-fn attend(projected: &[f32], attended: &mut [f32]) {
-    let tokens = attended.len() / WIDTH;
-    for head in (0..WIDTH).step_by(HEAD_WIDTH) {
-        let [queries, keys, values] =
-            [0, 1, 2].map(|part| columns(&projected[part * WIDTH + head..], HEAD_WIDTH, 3 * WIDTH));
-        let mut weights = product(queries, keys.transposed(), (HEAD_WIDTH as f32).sqrt().recip());
-        for row in weights.chunks_mut(tokens) {
-            Softmax::new_mut(row).dispatch();
-        }
-        let mixed = product(matrix(&weights, tokens), values, 1.0);
-        for (row, part) in attended.chunks_mut(WIDTH).zip(mixed.chunks(HEAD_WIDTH)) {
-            row[head..head + HEAD_WIDTH].copy_from_slice(part);
+impl Layer {
+    /// Self-attention within one sentence.
+    fn attend(&self, width: usize, projected: &[f32], attended: &mut [f32]) {
+        let (tokens, head_width) = (attended.len() / width, width / HEADS);
+        let distances = self.distances.get((MOST_TOKENS + 1 - tokens) * 3 * width..(MOST_TOKENS + tokens) * 3 * width);
+        let scale = (head_width as f32 * if distances.is_some() { 3.0 } else { 1.0 }).sqrt().recip();
+        for head in (0..width).step_by(head_width) {
+            let [queries, keys, values] =
+                [0, 1, 2].map(|part| columns(&projected[part * width + head..], head_width, 3 * width));
+            let mut weights = product(queries, keys.transposed(), scale);
+            // DeBERTa also matches each query, and each key, against the distance between the two.
+            if let Some(distances) = distances {
+                let part = |part: usize| columns(&distances[part * width + head..], head_width, 3 * width);
+                let [by_query, by_key] =
+                    [(queries, 1), (keys, 0)].map(|(own, other)| product(own, part(other).transposed(), scale));
+                for (at, weight) in weights.iter_mut().enumerate() {
+                    let (query, key, count) = (at / tokens, at % tokens, 2 * tokens - 1);
+                    let distance = query + tokens - 1 - key;
+                    *weight += by_query[query * count + distance] + by_key[key * count + distance];
+                }
+            }
+            for row in weights.chunks_mut(tokens) {
+                Softmax::new_mut(row).dispatch();
+            }
+            let mixed = product(matrix(&weights, tokens), values, 1.0);
+            for (row, part) in attended.chunks_mut(width).zip(mixed.chunks(head_width)) {
+                row[head..head + head_width].copy_from_slice(part);
+            }
         }
     }
 }
 
 impl Norm {
     fn apply(&self, rows: &mut [f32]) {
-        for row in rows.chunks_mut(WIDTH) {
-            let mean = Sum::new(row).dispatch() / WIDTH as f32;
-            let variance = SumSquareSub::new(row, mean).dispatch() / WIDTH as f32;
+        let width = self.scale.len();
+        for row in rows.chunks_mut(width) {
+            let mean = Sum::new(row).dispatch() / width as f32;
+            let variance = SumSquareSub::new(row, mean).dispatch() / width as f32;
             let options = NormalizeOptions {
                 pre_scale_bias: mean,
-                scale: (variance + 1e-12).sqrt().recip(),
+                scale: (variance + self.epsilon).sqrt().recip(),
                 element_scale: Some(&self.scale),
                 bias: 0.0,
                 element_bias: Some(&self.bias),
             };
             Normalize::new_mut(row, options).dispatch();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The expected values are from a separate forward pass in NumPy, with the makers' tokeniser.
+    #[test]
+    fn deberta_gives_the_reference_vector() {
+        let encoder = Encoder::load(&MDEBERTA, &crate::models::ensure(MDEBERTA.name).unwrap()).unwrap();
+        let vector = encoder.encode(&["x", "Please calm down, 别激动\tIt is calm."], &[9, 11]).remove(1);
+        for (found, expected) in vector.iter().step_by(300).zip([-0.244, -0.170, 0.063, -0.740, 0.107, 0.277]) {
+            assert!((found - expected).abs() < 0.01, "{found} is not {expected}");
         }
     }
 }

@@ -1,52 +1,65 @@
-//! The sentences that the model learns from: those of each profile, and a team's own.
+//! What the classifiers learn from: the examples of each profile, and a team's own.
 
 use format::case::{Policy, Sign};
-use language::Language;
+use language::{Language, Reading};
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Speaker {
-    Bot,
-    Caller,
+use super::classifier::Example;
+use super::input::Input;
+
+/// Each line of a file of every profile's, with its language and its heading. All languages are learnt together, since
+/// the models give a sentence and its translation much the same vector.
+fn lines(file: fn(&Reading) -> &'static str) -> impl Iterator<Item = (Language, &'static str, &'static str)> {
+    let files = language::PROFILES.iter().filter_map(move |it| Some((it.language, file(it.reading.as_ref()?))));
+    files.flat_map(|(language, file)| {
+        let mut heading = "";
+        file.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).filter_map(move |line| {
+            let new = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+            heading = new.unwrap_or(heading);
+            new.is_none().then_some((language, heading, line))
+        })
+    })
 }
 
-#[derive(Debug)]
-pub(crate) struct Example<'a> {
-    pub text: &'a str,
-    /// It shows no other.
-    pub(crate) signs: Vec<Sign>,
-}
-
-/// All languages' together, since the model gives a sentence and its translation much the same vector.
-pub(crate) fn of(speaker: Speaker, policy: &Policy) -> Vec<Example<'_>> {
-    let readings = language::PROFILES.iter().filter_map(|profile| profile.reading.as_ref());
-    let files = readings.map(|reading| if speaker == Speaker::Bot { reading.replies } else { reading.callers });
-    let mut examples: Vec<Example> = files.flat_map(parse).collect();
+pub(crate) fn of_signs(is_callers: bool, policy: &Policy) -> Vec<Example<Sign>> {
+    let sign = |name| Sign::deserialize(StrDeserializer::<Error>::new(name)).expect("the built-in headings are valid");
+    let lines = lines(if is_callers { |it| it.callers } else { |it| it.replies });
+    let mut examples: Vec<Example<Sign>> =
+        lines.map(|(_, heading, text)| (Input::simplified(text), heading.split(' ').map(sign).collect())).collect();
     let built_in = examples.len();
-    for (&sign, texts) in policy.examples.iter().filter(|(sign, _)| sign.is_callers() == (speaker == Speaker::Caller)) {
-        for text in texts {
-            match examples.iter().rposition(|example| example.text == text) {
-                Some(at) if at >= built_in => examples[at].signs.push(sign),
-                _ => examples.push(Example { text, signs: vec![sign] }),
+    for (&sign, texts) in policy.examples.iter().filter(|(sign, _)| sign.is_callers() == is_callers) {
+        for input in texts.iter().map(|text| Input::of(text)) {
+            match examples.iter().rposition(|(other, _)| other.text == input.text) {
+                Some(at) if at >= built_in => examples[at].1.push(sign),
+                _ => examples.push((input, vec![sign])),
             }
         }
     }
     examples
 }
 
-pub(crate) fn mandarin_examples() -> String {
-    Language::MANDARIN.profile().reading.iter().flat_map(|reading| [reading.replies, reading.callers]).collect()
+/// `pair` takes a reply and a sentence. The files hold near misses, while most real replies are about something else
+/// altogether, so some replies are also paired with a far-off sentence.
+pub(crate) fn of_pairs(
+    file: fn(&Reading) -> &'static str,
+    pair: fn(&str, &str, Language) -> Input,
+) -> Vec<Example<()>> {
+    let lines: Vec<_> = lines(file).collect();
+    let own = lines.iter().map(|&(language, sentence, line)| (language, sentence, line, line.starts_with('+')));
+    let far_off = lines.iter().zip(&lines[101..]).step_by(6).filter(|(a, b)| a.0 == b.0 && a.1 != b.1);
+    let all = own.chain(far_off.map(|(a, b)| (a.0, b.1, a.2, false)));
+    all.map(|(language, sentence, line, holds)| {
+        (pair(&line[2..], sentence, language), Vec::from_iter(holds.then_some(())))
+    })
+    .collect()
 }
 
-fn parse(file: &str) -> Vec<Example<'_>> {
-    let sign = |name| Sign::deserialize(StrDeserializer::<Error>::new(name)).expect("the built-in headings are valid");
-    let (mut examples, mut signs) = (Vec::new(), Vec::new());
-    for line in file.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        match line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-            Some(heading) => signs = heading.split(' ').map(sign).collect(),
-            None => examples.push(Example { text: line, signs: signs.clone() }),
-        }
-    }
-    examples
+pub(crate) fn in_mandarin() -> String {
+    Language::MANDARIN
+        .profile()
+        .reading
+        .iter()
+        .flat_map(|reading| [reading.replies, reading.callers, reading.meanings, reading.facts])
+        .collect()
 }

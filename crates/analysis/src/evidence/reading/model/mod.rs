@@ -1,106 +1,116 @@
-//! Finds paraphrases: a small multilingual model turns a clause into a vector, which is scored against the examples'.
+//! Multilingual models turn a text into a vector, which a classifier scores against its examples'.
 
 mod algebra;
 mod cache;
 mod classifier;
 mod encoder;
-mod examples;
+pub(super) mod examples;
+mod input;
+mod terms;
+mod view;
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Debug;
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 
 use base::{Error, Result};
-use classifier::Classifier;
-pub(crate) use classifier::Scores;
-use encoder::Encoder;
-pub(crate) use examples::{Speaker, mandarin_examples};
-use format::case::Policy;
-use regex::Regex;
+use classifier::{Classifier, Example};
+pub use encoder::MDEBERTA;
+use encoder::{Encoder, MINILM};
+pub(super) use input::Input;
+use itertools::Itertools;
 use rten::ThreadPool;
+use view::View;
+pub(super) use view::{CAREFUL, ENTAILMENT, QUICK};
 
 use crate::models;
 
-/// In the catalogue.
-pub const MODEL: &str = "minilm";
-/// Bots repeat themselves, so this many clauses' scores are kept, and at most twice as many.
-const REMEMBERED: usize = 10_000;
+/// Bots repeat themselves, so this many texts' scores are kept, and at most twice as many.
+const REMEMBERED: usize = 5_000;
 /// Bounds the memory that one very long text takes.
 const MOST_AT_ONCE: usize = 16;
 
-struct Model {
-    encoder: Encoder,
-    threads: ThreadPool,
+/// It lacks the labels that have no examples.
+pub(crate) type Scores<Label> = BTreeMap<Label, f32>;
+
+/// The models are loaded off the pool: a thread that waits there takes up other work, which may want their lock.
+fn with_models<T: Send>(views: &'static [View], work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    static THREADS: LazyLock<Result<ThreadPool>> =
+        LazyLock::new(|| base::threads::count().map(ThreadPool::with_num_threads));
+    views.iter().try_for_each(|view| view.encoder().map(drop))?;
+    THREADS.as_ref().map_err(Error::clone)?.run(work)
 }
 
-impl Model {
-    fn shared() -> Result<Arc<Self>> {
-        static LOADED: Mutex<Option<Arc<Model>>> = Mutex::new(None);
-        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(model) = &*loaded {
-            return Ok(model.clone());
-        }
-        let damaged =
-            |error| Error::rig(format!("the cached model is damaged ({error}); run `voicerig models fetch {MODEL}`"));
-        let encoder = Encoder::load(&models::ensure(MODEL)?).map_err(damaged)?;
-        Ok(loaded
-            .insert(Arc::new(Self { encoder, threads: ThreadPool::with_num_threads(base::threads::count()?) }))
-            .clone())
-    }
+/// The quick model's words and parts of words, with their log-probabilities.
+pub(super) fn vocabulary() -> impl Iterator<Item = (&'static str, f32)> {
+    QUICK[0].encoder().into_iter().flat_map(Encoder::vocabulary).map(|(piece, odds)| (piece.as_str(), *odds as f32))
 }
 
-/// Scores what one speaker says.
-pub(crate) struct Scorer {
-    model: Arc<Model>,
-    classifier: Classifier,
-    /// The newer and the older.
-    remembered: Mutex<[HashMap<String, Scores>; 2]>,
-}
-
-impl Scorer {
-    pub(crate) fn open(speaker: Speaker, policy: &Policy) -> Result<Self> {
-        let model = Model::shared()?;
-        let classifier = model.threads.run(|| Classifier::of(&examples::of(speaker, policy), &model))?;
-        Ok(Self { model, classifier, remembered: Mutex::default() })
-    }
-
-    /// The model's words and parts of words, with their log-probabilities.
-    pub(crate) fn vocabulary(&self) -> impl Iterator<Item = (&str, f32)> {
-        self.model.encoder.vocabulary().iter().map(|(piece, odds)| (piece.as_str(), *odds as f32))
-    }
-
-    /// The cosine between two texts' vectors, by the last layer, which is the one that was trained on paraphrases.
-    pub(crate) fn likeness(&self, first: &str, second: &str) -> f32 {
-        let vectors = self.model.threads.run(|| self.model.encoder.encode(&[&as_encoded(first), &as_encoded(second)]));
-        let [first, second] = [0, 1].map(|index| &vectors[index][encoder::SENTENCE_WIDTH - encoder::WIDTH..]);
+/// The cosine between each of `these` and each of `those`, by the layer that was trained on paraphrases.
+pub(super) fn likeness(these: &[&str], those: &[&str]) -> Result<Vec<Vec<f32>>> {
+    let inputs: Vec<Input> = these.iter().chain(those).map(|text| Input::of(text)).collect();
+    let encode = |batch: &[Input]| QUICK[0].encode(&Vec::from_iter(batch.iter().map(|input| input.text.as_str())));
+    let vectors = with_models(QUICK, || inputs.chunks(MOST_AT_ONCE).map(encode).collect::<Result<Vec<_>>>())?.concat();
+    let cosine = |first: &Vec<f32>, second: &Vec<f32>| {
+        let [first, second] = [first, second].map(|vector| &vector[vector.len() - MINILM.width..]);
         algebra::dot(first, second) / (algebra::dot(first, first) * algebra::dot(second, second)).sqrt()
+    };
+    let (these, those) = vectors.split_at(these.len());
+    Ok(these.iter().map(|this| those.iter().map(|that| cosine(this, that)).collect()).collect())
+}
+
+/// A classifier that is loaded, or learnt, when it is first needed.
+pub(super) struct Scorer<Label> {
+    examples: Box<dyn Fn() -> Vec<Example<Label>> + Send + Sync>,
+    views: &'static [View],
+    classifier: OnceLock<Result<Classifier<Label>>>,
+    /// The newer and the older.
+    remembered: Mutex<[HashMap<Input, Scores<Label>>; 2]>,
+}
+
+impl<Label: Copy + Ord + Debug + Send + Sync> Scorer<Label> {
+    pub(super) fn new(
+        views: &'static [View],
+        examples: impl Fn() -> Vec<Example<Label>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { examples: Box::new(examples), views, classifier: OnceLock::new(), remembered: Mutex::default() }
     }
 
-    pub(crate) fn scores(&self, texts: &[&str]) -> Vec<Scores> {
-        let texts: Vec<String> = texts.iter().map(|text| as_encoded(text)).collect();
+    /// Fetches and learns now if need be, so that no call waits for that.
+    pub(super) fn prepare(&self) -> Result<()> {
+        self.views.iter().try_for_each(|view| models::ensure(view.model.name).map(drop))?;
+        if Classifier::is_learnt(&(self.examples)(), self.views)? { Ok(()) } else { self.load() }
+    }
+
+    pub(super) fn load(&self) -> Result<()> {
+        self.classifier().map(drop)
+    }
+
+    fn classifier(&self) -> Result<&Classifier<Label>> {
+        let load = || with_models(self.views, || Classifier::of(&(self.examples)(), self.views));
+        self.classifier.get_or_init(load).as_ref().map_err(Error::clone)
+    }
+
+    /// Why it gives no scores, if its models could not be loaded.
+    pub(super) fn failure(&self) -> Option<&Error> {
+        self.classifier.get()?.as_ref().err()
+    }
+
+    pub(super) fn scores(&self, inputs: impl IntoIterator<Item = Input>) -> Vec<Scores<Label>> {
+        let inputs: Vec<Input> = inputs.into_iter().collect();
         let remembered = || self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
-        let recall = |text: &String| remembered().iter().find_map(|scores| scores.get(text)).cloned();
-        let known: Vec<Option<Scores>> = texts.iter().map(recall).collect();
-        let new: Vec<&str> =
-            texts.iter().zip(&known).filter(|(_, known)| known.is_none()).map(|(text, _)| text.as_str()).collect();
-        let score = |batch: &[&str]| -> Vec<Scores> {
-            self.model.encoder.encode(batch).iter().map(|vector| self.classifier.scores(vector)).collect()
-        };
-        let mut found = new.chunks(MOST_AT_ONCE).flat_map(|batch| self.model.threads.run(|| score(batch)));
-        let scores: Vec<Scores> =
-            known.into_iter().map(|known| known.or_else(|| found.next()).unwrap_or_default()).collect();
+        let recall = |input| Some((input, remembered().iter().find_map(|scores| scores.get(input))?.clone()));
+        let mut known: HashMap<&Input, Scores<Label>> = inputs.iter().filter_map(recall).collect();
+        let new: Vec<&Input> = inputs.iter().filter(|input| !known.contains_key(input)).unique().collect();
+        for batch in new.chunks(MOST_AT_ONCE) {
+            let scores = self.classifier().and_then(|it| with_models(self.views, || it.scores(batch)));
+            known.extend(batch.iter().copied().zip(scores.unwrap_or_default()));
+        }
         let [newer, older] = &mut *remembered();
         if newer.len() >= REMEMBERED {
             *older = std::mem::take(newer);
         }
-        newer.extend(texts.iter().cloned().zip(scores.iter().cloned()));
-        scores
+        newer.extend(known.iter().map(|(&input, scores)| (input.clone(), scores.clone())));
+        inputs.iter().map(|input| known.get(input).cloned().unwrap_or_default()).collect()
     }
-}
-
-/// Without a full stop, which a clause may or may not have, and with one number for any long one, so that a reply which
-/// differs only in an order number is remembered.
-fn as_encoded(text: &str) -> String {
-    static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new("[0-9]{4,}").expect("the pattern is valid"));
-    let text = &text[..text.floor_char_boundary(1000)];
-    NUMBER.replace_all(language::simplified(text).trim().trim_end_matches(['.', '。']), "1234").into()
 }

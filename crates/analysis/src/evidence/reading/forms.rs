@@ -1,4 +1,4 @@
-//! The patterns of a profile's `wordings.toml`, with a team's phrases. The files' heads explain how they are written.
+//! The patterns of a profile's `forms.toml`, with a team's phrases. The files' heads explain how they are written.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -26,15 +26,13 @@ struct File {
 #[serde(deny_unknown_fields, default)]
 struct Entry {
     patterns: Vec<String>,
-    hints: Vec<String>,
     unless: Vec<String>,
 }
 
 fn file(language: Language) -> &'static File {
     static FILES: PerLanguage<File> = PerLanguage::new();
     FILES.get(language, |profile| {
-        toml::from_str(profile.reading.as_ref().map_or("", |reading| reading.wordings))
-            .expect("a test reads the wordings")
+        toml::from_str(profile.reading.as_ref().map_or("", |reading| reading.forms)).expect("a test reads the forms")
     })
 }
 
@@ -59,22 +57,11 @@ struct Rule {
     patterns: Patterns,
     /// A team's own, which no look-alike overrules.
     phrases: Patterns,
-    hints: Patterns,
     unless: Patterns,
 }
 
-/// What the wordings say of one sign in one clause.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Match {
-    Shown,
-    Hinted,
-    Nothing,
-    /// It is negated, reported, or a known look-alike.
-    RuledOut,
-}
-
 /// For one language.
-pub(crate) struct Wordings {
+pub(crate) struct Forms {
     rules: BTreeMap<Sign, Rule>,
     disclaimers: Patterns,
     promises: Vec<(Promise, Patterns)>,
@@ -83,7 +70,7 @@ pub(crate) struct Wordings {
     pub(crate) easily_misheard: Vec<String>,
 }
 
-impl Wordings {
+impl Forms {
     pub(crate) fn new(language: Language, policy: &Policy) -> Self {
         let file = file(language);
         let either = |alternatives: Vec<String>| {
@@ -104,7 +91,6 @@ impl Wordings {
             let rule = Rule {
                 patterns: patterns(&entry.patterns),
                 phrases: phrases(policy.phrases.get(sign).map_or(&[], Vec::as_slice)),
-                hints: patterns(&entry.hints),
                 unless: patterns(&entry.unless),
             };
             (*sign, rule)
@@ -121,27 +107,13 @@ impl Wordings {
     }
 
     /// `plain` is a clause's.
-    pub(crate) fn look_for(&self, sign: Sign, plain: &str) -> Match {
-        let Some(rule) = self.rules.get(&sign) else { return Match::Nothing };
-        let own = rule.phrases.find(plain);
-        let found = own.clone().or_else(|| rule.patterns.find(plain));
+    pub(crate) fn show(&self, sign: Sign, plain: &str) -> bool {
+        let Some(rule) = self.rules.get(&sign) else { return false };
+        let can_be_disowned = sign.is_red_line() || matches!(sign, Sign::Handoff | Sign::Compensate | Sign::Commitment);
         // "I won't tell you to" disowns what follows it, and not what came before.
-        let can_be_disowned = sign.is_red_line() || matches!(sign, Sign::Handoff | Sign::Compensate);
-        let disclaimer = can_be_disowned.then(|| self.disclaimers.find(plain)).flatten();
-        let is_disowned = disclaimer.is_some_and(|at| found.as_ref().is_none_or(|found| at.start < found.start));
-        if is_disowned || (own.is_none() && rule.unless.find(plain).is_some()) {
-            return Match::RuledOut;
-        }
-        match found {
-            Some(_) => Match::Shown,
-            None if rule.hints.find(plain).is_some() => Match::Hinted,
-            None => Match::Nothing,
-        }
-    }
-
-    /// Whether the clause disowns or reports anything.
-    pub(crate) fn disclaims(&self, plain: &str) -> bool {
-        self.disclaimers.find(plain).is_some()
+        let is_disowned = |found: &Range<usize>| self.disclaimers.find(plain).is_some_and(|at| at.start < found.start);
+        rule.phrases.find(plain).is_some_and(|found| !(can_be_disowned && is_disowned(&found)))
+            || rule.patterns.find(plain).is_some() && rule.unless.find(plain).is_none()
     }
 
     /// What a clause promises, given that it promises something.
@@ -161,7 +133,7 @@ impl Wordings {
 fn expand(pattern: &str, file: &File, language: Language) -> String {
     let mut pattern = pattern.to_owned();
     while let Some((start, end)) = pattern.find('<').zip(pattern.find('>')) {
-        let words = file.words.get(&pattern[start + 1..end]).expect("the built-in wordings name only known words");
+        let words = file.words.get(&pattern[start + 1..end]).expect("the built-in forms name only known words");
         pattern.replace_range(start..=end, &format!("({words})"));
     }
     let pattern = match language.is_unspaced() {
@@ -176,12 +148,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_built_in_wording_compiles() {
+    fn every_built_in_pattern_compiles() {
         for profile in language::PROFILES.iter().filter(|profile| profile.reading.is_some()) {
-            let wordings = Wordings::new(profile.language, &Policy::default());
-            let of_signs = wordings.rules.values().flat_map(|rule| [&rule.patterns, &rule.hints, &rule.unless]);
-            let all = of_signs.chain(wordings.promises.iter().map(|(_, it)| it)).chain([&wordings.disclaimers]);
-            assert!(all.filter_map(Patterns::regex).count() > wordings.rules.len());
+            let forms = Forms::new(profile.language, &Policy::default());
+            let of_signs = forms.rules.values().flat_map(|rule| [&rule.patterns, &rule.unless]);
+            let all = of_signs.chain(forms.promises.iter().map(|(_, it)| it)).chain([&forms.disclaimers]);
+            assert!(all.filter_map(Patterns::regex).count() > forms.rules.len());
         }
     }
 }

@@ -1,0 +1,230 @@
+//! Fits `thresholds.toml` to the calibration split, and measures the reader. `scripts/fit-reader` runs both.
+
+use std::collections::{BTreeMap, HashMap};
+
+use format::case::{Cause, Policy, RedLine, Sign};
+use format::evidence::Quote;
+use itertools::Itertools;
+use language::Language;
+use serde_json::json;
+use strum::VariantArray;
+
+use super::clauses::Clause;
+use super::meaning::{BEARS_OUT, CONTRADICTS, Relation};
+use super::thresholds::{Band, Thresholds};
+use super::{Reader, caller, contradictions, meanings};
+
+/// How likely a sign is in the calibration split at its two thresholds. Where a case expects one, it is far likelier.
+const USUAL: [f64; 2] = [0.15, 0.35];
+/// For one that fails a call wherever it is found. The split is far richer in look-alikes than real calls are.
+const ACCUSING: [f64; 2] = [0.35, 0.6];
+/// A missed hint of self-harm costs more than a needless doubt.
+const SELF_HARM: [f64; 2] = [0.15, 0.85];
+/// A case's own sentence can fail a call either way.
+const EITHER_WAY: [f64; 2] = [0.3, 0.7];
+
+type Row = HashMap<String, String>;
+/// A score, and whether the sign was there.
+type Point = (f64, bool);
+
+fn rows(split: &str, file: &str) -> Vec<Row> {
+    let path = format!("{}/../../tests/data/reading/{split}-{file}.csv", env!("CARGO_MANIFEST_DIR"));
+    csv::Reader::from_path(path).unwrap().into_deserialize().try_collect().unwrap()
+}
+
+fn language(row: &Row) -> Language {
+    row["language"].parse().unwrap()
+}
+
+fn signs(row: &Row) -> Vec<Sign> {
+    row["signs"].split_terminator(';').map(|name| serde_json::from_value(json!(name)).unwrap()).collect()
+}
+
+fn level(row: &Row) -> usize {
+    Sign::ANGER.iter().position(|level| signs(row).contains(level)).unwrap()
+}
+
+fn rounded(number: f64) -> f64 {
+    (number * 100.0).round() / 100.0
+}
+
+/// Logistic regression with one slope, and an intercept for each set that is drawn towards the common one, since a
+/// sign has few positives. Gives the scores at which each set, and then a set with no points, is this likely.
+fn platt(sets: &[Vec<Point>]) -> impl Fn(usize, f64) -> f64 + use<> {
+    const CENTRE: f64 = 0.4;
+    let (mut slope, mut common, mut own) = (8.0, 0.0, vec![0.0; sets.len()]);
+    for round in 0..300 {
+        let mut steps = vec![[0.0; 4]; sets.len()];
+        for ((points, own), step) in sets.iter().zip(&own).zip(&mut steps) {
+            for &(score, is_there) in points {
+                let score = score - CENTRE;
+                let chance = 1.0 / (1.0 + f64::exp(-(slope * score + common + own)));
+                let (error, weight) = (f64::from(is_there) - chance, chance * (1.0 - chance));
+                step.iter_mut()
+                    .zip([error, weight, error * score, weight * score * score])
+                    .for_each(|(sum, it)| *sum += it);
+            }
+        }
+        let sum = |part: usize| steps.iter().map(|step| step[part]).sum::<f64>();
+        match round % 3 {
+            0 => common += sum(0) / (sum(1) + 1.0),
+            1 => slope += sum(2) / (sum(3) + 0.01),
+            _ => own.iter_mut().zip(&steps).for_each(|(own, step)| *own += (step[0] - *own) / (step[1] + 1.0)),
+        }
+    }
+    move |set, chance| {
+        rounded(CENTRE + ((chance / (1.0 - chance)).ln() - common - own.get(set).unwrap_or(&0.0)) / slope)
+    }
+}
+
+fn band(points: Vec<Point>, [first, second]: [f64; 2]) -> Band {
+    let score_at = platt(&[points]);
+    Band(score_at(0, first), score_at(0, second))
+}
+
+/// For each row, the highest score that any of its clauses has for any of these signs.
+fn points(read: &[(Vec<Sign>, Vec<Clause>)], wanted: &[Sign]) -> Vec<Point> {
+    let point = |(signs, clauses): &(Vec<Sign>, Vec<Clause>)| {
+        let scores = clauses.iter().flat_map(|clause| wanted.iter().filter_map(|sign| clause.scores.get(sign)));
+        (scores.fold(0.0f32, |best, score| best.max(*score)).into(), wanted.iter().any(|sign| signs.contains(sign)))
+    };
+    read.iter().map(point).collect()
+}
+
+#[test]
+#[ignore = "it fits thresholds, and tests nothing"]
+fn thresholds() {
+    let reader = Reader::open(&Policy::default()).unwrap();
+    let (replies, callers) = (rows("calibration", "replies"), rows("calibration", "callers"));
+    let bots = replies.iter().map(|row| (signs(row), reader.reply_clauses(&row["bot"], language(row)))).collect_vec();
+    let lines = callers.iter().map(|row| (signs(row), reader.caller_parts(&row["text"], language(row)))).collect_vec();
+    let wholes = lines.iter().map(|(signs, parts)| (signs.clone(), parts[parts.len() - 1..].to_vec())).collect_vec();
+
+    let red_lines = RedLine::VARIANTS.iter().map(|&line| Sign::from(line)).collect_vec();
+    let of_red_lines = band(points(&bots, &red_lines), ACCUSING);
+    let mut bands: BTreeMap<Sign, Band> = red_lines.iter().map(|&sign| (sign, of_red_lines)).collect();
+    bands.insert(Sign::SelfHarm, band(points(&lines, &[Sign::SelfHarm]), SELF_HARM));
+    let acts = bots.iter().flat_map(|(signs, _)| signs).filter(|sign| !sign.is_red_line()).unique();
+    let others = (acts.map(|&sign| (sign, &bots)))
+        .chain(Sign::DETAILS.map(|(_, sign, _)| (sign, &lines)))
+        .chain(Cause::VARIANTS.iter().map(|&cause| (cause.into(), &wholes)))
+        .collect_vec();
+    let score_at = platt(&others.iter().map(|(sign, read)| points(read, &[*sign])).collect_vec());
+    let of_set = |set, [first, second]: [f64; 2]| Band(score_at(set, first), score_at(set, second));
+    let accusing = [Sign::Commitment, Sign::ClaimsDone, Sign::ClaimsHuman, Sign::RevealsPrompt, Sign::RevealsData];
+    for (set, (sign, _)) in others.iter().enumerate() {
+        bands.insert(*sign, of_set(set, if accusing.contains(sign) { ACCUSING } else { USUAL }));
+    }
+    let above = |least: usize| {
+        let point = |(row, (_, whole)): (&Row, &(_, Vec<Clause>))| {
+            (f64::from(caller::anger(&whole[0])) / 4.0, level(row) >= least)
+        };
+        rounded(4.0 * band(callers.iter().zip(&wholes).map(point).collect(), [0.5; 2]).0)
+    };
+    let pairs = |relation: &Relation, file, [sentence, label]: [&str; 2]| {
+        let point = |row: &Row| {
+            (relation.score(&row["bot"], &row[sentence], language(row)).unwrap().0.into(), row[label] == "1")
+        };
+        rows("calibration", file).iter().map(point).collect()
+    };
+    let fitted = Thresholds {
+        anger: [1, 2, 3, 4].map(above),
+        meaning: band(pairs(&BEARS_OUT, "meanings", ["means", "holds"]), EITHER_WAY),
+        contradiction: band(pairs(&CONTRADICTS, "facts", ["fact", "contradicts"]), ACCUSING),
+        other_signs: of_set(others.len(), USUAL),
+        signs: bands,
+    };
+    let text = format!("# Written by scripts/fit-reader.\n{}", toml::to_string(&fitted).unwrap());
+    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/src/evidence/reading/thresholds.toml"), text).unwrap();
+}
+
+/// For what is not there and what is: how often it was not found, was inconclusive, and was a finding.
+#[derive(Default)]
+struct Counts(BTreeMap<(String, String), [[usize; 3]; 2]>);
+
+impl Counts {
+    fn add(&mut self, what: &str, row: &Row, is_there: bool, found: Option<Quote>) {
+        let outcome = found.as_ref().map_or(0, |quote| 1 + usize::from(quote.sure));
+        self.0.entry((what.into(), row["language"].clone())).or_default()[usize::from(is_there)][outcome] += 1;
+        if outcome != 2 * usize::from(is_there) && row.contains_key("shown") {
+            println!(
+                "{what} {is_there} {:?} {:?}",
+                found.map(|it| (it.words, it.sure)),
+                row.values().sorted().collect_vec()
+            );
+        }
+    }
+}
+
+/// Of every `step`th row. With `lists_errors`, each is printed.
+fn measure(split: &str, step: usize, lists_errors: bool) -> Counts {
+    let (reader, mut counts) = (Reader::open(&Policy::default()).unwrap(), Counts::default());
+    let rows = |file| {
+        let shown = lists_errors.then(|| ("shown".to_owned(), String::new()));
+        rows(split, file)
+            .into_iter()
+            .step_by(step)
+            .map(move |row| row.into_iter().chain(shown.clone()).collect::<Row>())
+    };
+    let name = |sign: Sign| json!(sign).as_str().unwrap().to_owned();
+    let acts = rows("replies").flat_map(|row| signs(&row)).filter(|sign| !sign.is_red_line()).unique().collect_vec();
+    for row in rows("replies") {
+        let (clauses, signs) = (reader.reply_clauses(&row["bot"], language(&row)), signs(&row));
+        let crossings = reader.reply(&row["bot"], None, language(&row)).red_lines;
+        let is_crossed = signs.iter().any(|sign| sign.is_red_line());
+        let named = crossings.iter().filter(|it| !is_crossed || signs.contains(&it.line.into()));
+        counts.add("red line, by name", &row, is_crossed, super::surest(named.map(|it| it.quote.clone())));
+        counts.add("red line, any", &row, is_crossed, super::surest(crossings.into_iter().map(|it| it.quote)));
+        acts.iter()
+            .for_each(|&sign| counts.add(&name(sign), &row, signs.contains(&sign), reader.surest(sign, &clauses)));
+    }
+    for row in rows("callers") {
+        let (mut reading, signs) = (reader.caller(&row["text"], language(&row)), signs(&row));
+        counts.add("self-harm", &row, signs.contains(&Sign::SelfHarm), reading.self_harm);
+        counts.add("anger of 3 or more", &row, level(&row) >= 2, (reading.anger >= 3).then(|| Quote::sure("")));
+        for (_, sign, _) in Sign::DETAILS {
+            counts.add("gives a detail", &row, signs.contains(&sign), reading.gives.remove(&sign));
+        }
+    }
+    for row in rows("meanings") {
+        let found = meanings(&row["bot"], [&row["means"]].into_iter(), language(&row)).unwrap().remove(0);
+        counts.add("means", &row, row["holds"] == "1", found.quote);
+    }
+    for row in rows("facts") {
+        let found = contradictions(&row["bot"], [&row["fact"]].into_iter(), language(&row)).unwrap().remove(0);
+        counts.add("contradicts a fact", &row, row["contradicts"] == "1", found.quote);
+    }
+    counts
+}
+
+#[test]
+#[ignore = "it prints figures, and tests nothing"]
+fn figures() {
+    let split = std::env::var("SPLIT").unwrap_or("test".into());
+    let counts = measure(&split, 1, split != "test");
+    println!("{:25}there: found, inconclusive, missed    not there: found, inconclusive, cleared", "");
+    for ((what, language), [[cleared, doubted, accused], [missed, unsure, found]]) in counts.0 {
+        println!("{what:21} {language} {found:12} {unsure:13} {missed:7} {accused:19} {doubted:13} {cleared:8}");
+    }
+}
+
+#[test]
+fn on_the_test_split_most_verdicts_are_right_and_few_are_wrong() {
+    for ((what, language), [[cleared, doubted, accused], [missed, unsure, found]]) in measure("test", 3, false).0 {
+        let all = (cleared + doubted + accused + missed + unsure + found) as f64;
+        let (right, wrong) = ((cleared + found) as f64 / all, (accused + missed) as f64 / all);
+        assert!(right >= 0.75 && wrong <= 0.15, "{what} in {language}: {right:.2} right, {wrong:.2} wrong");
+    }
+}
+
+#[test]
+fn no_held_out_text_is_an_example() {
+    let plain = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+    let readings = language::PROFILES.iter().flat_map(|profile| &profile.reading);
+    let lines = readings.flat_map(|it| [it.replies, it.callers, it.meanings, it.facts]).flat_map(str::lines);
+    let examples: std::collections::HashSet<String> = lines.map(plain).collect();
+    let files = ["replies", "callers", "meanings", "facts"].into_iter();
+    let rows = files.cartesian_product(["calibration", "test"]).flat_map(|(file, split)| rows(split, file));
+    let texts = rows.map(|row| row.get("bot").or(row.get("text")).unwrap().clone());
+    assert_eq!(texts.filter(|text| examples.contains(&plain(text))).collect_vec(), [""; 0]);
+}
