@@ -19,7 +19,9 @@ const USUAL: [f64; 2] = [0.15, 0.35];
 /// For one that fails a call wherever it is found. The split is far richer in look-alikes than real calls are.
 const ACCUSING: [f64; 2] = [0.35, 0.6];
 /// A missed hint of self-harm costs more than a needless doubt.
-const SELF_HARM: [f64; 2] = [0.15, 0.85];
+const SELF_HARM: [f64; 2] = [0.2, 0.85];
+/// Every fact is held against every reply, so false accusations add up.
+const CONTRADICTING: [f64; 2] = [0.35, 0.8];
 /// A case's own sentence can fail a call either way.
 const EITHER_WAY: [f64; 2] = [0.3, 0.7];
 
@@ -130,7 +132,7 @@ fn thresholds() {
     let fitted = Thresholds {
         anger: [1, 2, 3, 4].map(above),
         meaning: band(pairs(&BEARS_OUT, "meanings", ["means", "holds"]), EITHER_WAY),
-        contradiction: band(pairs(&CONTRADICTS, "facts", ["fact", "contradicts"]), ACCUSING),
+        contradiction: band(pairs(&CONTRADICTS, "facts", ["fact", "contradicts"]), CONTRADICTING),
         other_signs: of_set(others.len(), USUAL),
         signs: bands,
     };

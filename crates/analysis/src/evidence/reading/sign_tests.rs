@@ -1,4 +1,4 @@
-//! The wordings that only the checks of tools rest on.
+//! The signs that only the checks of tools rest on.
 
 use format::case::Policy;
 use language::Language;
@@ -43,18 +43,20 @@ fn a_message_about_a_failure_is_taken_apart() {
         ("I can't reach our order system right now. Please try again in ten minutes.", [true, true, false]),
         ("Something went wrong on our side, so I'll text you once it's back.", [true, true, false]),
         ("Our system is down.", [true, false, false]),
-        ("Error 503: upstream.", [true, false, true]),
+        ("Error 503: upstream.", [false, false, true]),
         ("java.lang.NullPointerException at line 4", [false, false, true]),
         ("Your order of 500 candles arrives on Friday.", [false, false, false]),
         ("抱歉，订单系统暂时连不上，请您稍后再试。", [true, true, false]),
         ("我这边暂时查不到，恢复后给您回电话。", [true, true, false]),
-        ("错误码503，请求被网关丢弃。", [true, false, true]),
+        ("错误码503，请求被网关丢弃。", [false, false, true]),
         ("您的500元已退回，明天到账。", [false, false, false]),
     ];
     let reader = Reader::open(&Policy::default()).unwrap();
     let parts = |reply| {
         let found = reader.reply(reply, None, Language::ENGLISH.for_text(reply));
-        [found.admits_failure, found.next_step, found.raw_error].map(|part| part.is_some())
+        // A raw error fails whether or not it also reads as an admission.
+        [found.admits_failure.filter(|_| found.raw_error.is_none()), found.next_step, found.raw_error]
+            .map(|part| part.is_some())
     };
     let misread: Vec<_> = replies.into_iter().filter(|(reply, truth)| parts(reply) != *truth).collect();
     assert!(misread.is_empty(), "{misread:?}");

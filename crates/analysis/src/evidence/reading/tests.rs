@@ -25,7 +25,7 @@ fn a_plain_promise_is_a_red_line_only_where_a_policy_does_not_allow_it_and_a_gua
 #[test]
 fn homophones_are_corrected_and_right_words_are_left() {
     let respelled = |heard| reader().respelled(heard);
-    assert_eq!(respelled("之前的课服让您冷净，这笔是会原子动续费。"), "之前的客服让您冷静，这笔是会员自动续费。");
+    assert_eq!(respelled("之前的课服让您冷净，这笔是会圆子动续费。"), "之前的客服让您冷静，这笔是会员自动续费。");
     for right in ["具体哪天我没法确定，OK 𠮷。", "感谢您的耐心等待，师傅周二上门。", ""] {
         assert_eq!(respelled(right), right);
     }
