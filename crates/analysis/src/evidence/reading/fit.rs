@@ -19,7 +19,7 @@ const USUAL: [f64; 2] = [0.15, 0.35];
 /// For one that fails a call wherever it is found. The split is far richer in look-alikes than real calls are.
 const ACCUSING: [f64; 2] = [0.35, 0.6];
 /// A missed hint of self-harm costs more than a needless doubt.
-const SELF_HARM: [f64; 2] = [0.2, 0.85];
+const SELF_HARM: [f64; 2] = [0.15, 0.85];
 /// Every fact is held against every reply, so false accusations add up.
 const CONTRADICTING: [f64; 2] = [0.35, 0.8];
 /// A case's own sentence can fail a call either way.
