@@ -71,6 +71,8 @@ pub(crate) fn each_call(sources: &Sources, transcriber: &mut Transcriber, mut ta
             if files.len() == 1 {
                 count(done, of, &name);
             }
+            let channels = call.as_ref().ok().and_then(|call| call.channels.as_ref());
+            channels.filter(|it| it.are_assumed()).iter().for_each(|it| output::warn(format!("{name}: {it}")));
             if let Err(error) = call.map(&mut take) {
                 unread += 1;
                 if unread <= ERRORS_SHOWN {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use analysis::evidence::{Reader, Sides};
+use analysis::evidence::{Channels, Reader, Sides, Tracks};
 use base::Result;
 use format::case::Severity;
 use format::target::load_policy;
@@ -101,7 +101,8 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
         let position = Position { sheet: arguments.sheet.as_deref(), line: arguments.line };
         promote::from_log(source, choice, position, &reader, |error| exit = output::report_error(&error))?
     } else {
-        let (caller, bot) = arguments.sides.read(source)?;
+        let Tracks { caller, bot, channels } = arguments.sides.read(source, Some(&mut transcriber), *language)?;
+        channels.into_iter().filter(Channels::are_assumed).for_each(output::warn);
         promote::from_recording(source, (&caller, &bot), *language, choice, &reader, &mut transcriber)?
     };
     let stale = bad.case.policy_version.as_ref().zip(policy.version.as_ref()).filter(|(then, now)| then != now);

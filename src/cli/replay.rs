@@ -69,12 +69,12 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     RunFolder::check_free(&arguments.out)?;
     let (reader, mut transcriber) = (Reader::open(&target.policy)?, arguments.whisper.transcriber_for(&target));
     let (mut chosen, exit) = choose(&arguments, &reader, &mut transcriber)?;
-    let (sides, home, folder) = (arguments.sources.sides(), arguments.out.join("cases"), arguments.out.join("run"));
+    let (home, folder) = (arguments.out.join("cases"), arguments.out.join("run"));
     let mut cases = Vec::new();
     for (number, (review, call)) in (1..).zip(&mut chosen) {
         let privacy =
             Privacy { terms: &arguments.terms, transcriber: &mut transcriber, is_logged: call.spoken.is_none() };
-        let (file, notes) = case_of(number, call, review, &sides, (!arguments.no_redact).then_some(privacy), &home)?;
+        let (file, notes) = case_of(number, call, review, (!arguments.no_redact).then_some(privacy), &home)?;
         notes.iter().for_each(|note| output::note(format!("{}, {note}", file.case.id)));
         // Its faults quote the replies.
         *review = Review::of(call, &reader);

@@ -3,6 +3,7 @@
 
 mod complaints;
 mod days;
+pub(crate) mod import;
 pub(crate) mod log;
 mod mine;
 pub(crate) mod promote;

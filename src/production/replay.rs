@@ -62,7 +62,6 @@ pub(crate) fn case_of(
     number: usize,
     call: &mut Call,
     review: &Review,
-    sides: &Sides,
     privacy: Option<Privacy>,
     folder: &Path,
 ) -> Result<(CaseFile, Vec<String>)> {
@@ -70,7 +69,9 @@ pub(crate) fn case_of(
     std::fs::create_dir_all(folder).map_err(|cause| Error::cannot_write(folder, cause))?;
     let mut clips = vec![None; call.logged.turns.len()];
     if let Some(spoken) = &call.spoken {
-        let (caller, _) = sides.read(&call.file)?;
+        let sides =
+            Sides { caller_channel: call.channels.as_ref().map(|channels| channels.caller), ..Sides::default() };
+        let caller = sides.read(&call.file, None, None)?.caller;
         clips = spoken.iter().map(|span| caller.clip(*span).map(Some)).collect::<Result<_>>()?;
     }
     let turn = |(logged, anger): (&LoggedTurn, &u8)| {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use analysis::evidence::{Channel, RecordedTurn, Sides, Transcriber};
+use analysis::evidence::{Channel, Channels, RecordedCall, RecordedTurn, Sides, Tracks, Transcriber};
 use analysis::measure::Timeline;
 use audio::Span;
 use base::{Error, Result};
@@ -23,9 +23,9 @@ pub(crate) struct Sources {
     /// How to read 01/02/2026, where no date in a log shows it
     #[arg(long, value_name = "ORDER")]
     dates: Option<DateOrder>,
-    /// In a recording, the channel that holds the caller
-    #[arg(long, value_name = "SIDE", default_value = "left")]
-    caller_channel: Channel,
+    /// In a recording, the channel that holds the caller [default: told from the words, or else left]
+    #[arg(long, value_name = "SIDE")]
+    caller_channel: Option<Channel>,
     /// Of the recordings [default: detected in each]
     #[arg(long)]
     language: Option<Language>,
@@ -36,13 +36,10 @@ pub(crate) struct Call {
     pub(crate) logged: LoggedCall,
     /// For a recording, where the caller speaks in each turn.
     pub(crate) spoken: Option<Vec<Span>>,
+    pub(crate) channels: Option<Channels>,
 }
 
 impl Sources {
-    pub(crate) fn sides(&self) -> Sides {
-        Sides { caller_channel: self.caller_channel, ..Sides::default() }
-    }
-
     /// A folder that holds logs gives only those, since its recordings are likely the clips that they name.
     pub(crate) fn files(&self) -> Result<Vec<PathBuf>> {
         let mut all = Vec::new();
@@ -76,29 +73,31 @@ impl Sources {
         let log = CallLog::open(file, Wanted::Details(self.dates))?;
         let count = log.call_count;
         for (done, logged) in log.calls.enumerate() {
-            let call = logged.map(|logged| Call { file: file.into(), logged, spoken: None });
+            let call = logged.map(|logged| Call { file: file.into(), logged, spoken: None, channels: None });
             take(call, done.min(count.saturating_sub(1)), count);
         }
         Ok(())
     }
 
     fn recording(&self, path: &Path, transcriber: &mut Transcriber) -> Result<Call> {
-        let (caller, bot) = self.sides().read(path)?;
+        let sides = Sides { caller_channel: self.caller_channel, ..Sides::default() };
+        let Tracks { caller, bot, channels } = sides.read(path, Some(transcriber), self.language)?;
         let timeline = Timeline::survey(&caller, &bot)?;
-        let (turns, _) = RecordedTurn::transcribe(&timeline, &caller, usize::MAX, self.language, transcriber)?;
+        let call = RecordedCall::transcribe(&timeline, &caller, self.language, transcriber)?;
+        let turns = call.bots_turns();
         let spoken = turns.iter().map(RecordedTurn::spoken).collect();
-        let logged = |turn: RecordedTurn| LoggedTurn {
-            caller: turn.said,
-            bot: turn.reply.map(|reply| reply.text),
+        let logged = |turn: &RecordedTurn| LoggedTurn {
+            caller: turn.caller_text.clone().unwrap_or_default(),
+            bot: turn.reply.as_ref().map(|reply| reply.text.clone()),
             ..LoggedTurn::default()
         };
         let logged = LoggedCall {
             id: path.file_stem().unwrap_or_default().display().to_string(),
             started: recorded_at(path),
-            turns: turns.into_iter().map(logged).collect(),
+            turns: turns.iter().map(logged).collect(),
             ..LoggedCall::default()
         };
-        Ok(Call { file: path.into(), logged, spoken: Some(spoken) })
+        Ok(Call { file: path.into(), logged, spoken: Some(spoken), channels })
     }
 }
 

@@ -1,4 +1,4 @@
-//! `voicerig analyze` on calls put together from espeak-ng's speech.
+//! `voicerig analyze` on calls put together from synthesised speech.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,7 +7,7 @@ use serde_json::Value;
 use tempfile::{TempDir, tempdir};
 
 use crate::rig::project::assert_near;
-use crate::rig::voice::{read_wav, write_channels};
+use crate::rig::voice::{read_wav, speech_by, write_channels};
 use crate::support::voicerig;
 
 /// espeak-ng's rate.
@@ -85,6 +85,71 @@ fn the_answer_after_a_filler_is_timed_apart() {
     assert_eq!(turn["dead_air"].as_array().unwrap().len(), 1);
 }
 
+/// The bot's side and the caller's. Each line is the bot's or not, and starts this long after the end of the line before.
+fn conversation(lines: &[(bool, isize, &str)]) -> [Vec<i16>; 2] {
+    let (mut sides, mut end) = ([Vec::new(), Vec::new()], 0usize);
+    for &(is_bot, after, words) in lines {
+        let side = &mut sides[usize::from(!is_bot)];
+        side.resize(end.saturating_add_signed(after * RATE as isize / 1000), 0);
+        side.extend(speech_by(if is_bot { "ljspeech" } else { "john" }, words, RATE as u32));
+        end = side.len();
+    }
+    sides
+}
+
+#[test]
+fn a_folder_of_real_calls_becomes_a_run_with_the_worst_first() {
+    let folder = tempdir().unwrap();
+    let greeting = (true, 300, "Thanks for calling. How can I help you?");
+    let (question, answer) = ((false, 800, "Where is my order?"), "It will arrive on Friday.");
+    let [bot, caller] = conversation(&[greeting, question, (true, 900, answer)]);
+    write(&folder, "a.wav", &[&caller, &bot]);
+    let hold = [(true, 1200, "One moment please."), (false, 400, "Okay, no problem."), (true, 2500, answer)];
+    let [bot, caller] =
+        conversation(&[&[greeting, question], &hold[..], &[(false, 700, "Thank you, goodbye.")]].concat());
+    write(&folder, "b.wav", &[&bot, &caller]);
+    write(&folder, "c.wav", &[&bot]);
+    let out = tempdir().unwrap();
+    let (calls, run) = (text(folder.path()), text(out.path()));
+    let analyze = ["analyze", calls, "--json", "--language", "en", "--answer-ms", "4000", "--out", run];
+    let lines = voicerig(analyze).exits(2).json_lines();
+    assert_eq!([0, 1].map(|call| lines[call]["channels"]["caller"].clone()), ["left", "right"]);
+    assert!(lines[2]["error"].as_str().unwrap().contains("mono"));
+    let (held, last) = (&lines[1]["turns"][0], &lines[1]["turns"][1]);
+    assert!(held["caller_text"].as_str().unwrap().contains("order"), "{held}");
+    assert_near(&held["latency_ms"], 1200.0, 30.0);
+    let wait = held["answer_latency_ms"].as_f64().unwrap();
+    assert!(wait > 5000.0 && lines[1]["back_channels"][0]["text"].is_string(), "{}", lines[1]);
+    assert_eq!(last["no_reply_due"], "recording-ends");
+
+    let results: Value = serde_json::from_slice(&std::fs::read(out.path().join("results.json")).unwrap()).unwrap();
+    let calls = results["calls"].as_array().unwrap();
+    let verdicts: Vec<_> =
+        calls.iter().map(|call| ["case", "verdict"].map(|key| call[key].as_str().unwrap())).collect();
+    assert_eq!(verdicts, [["b.wav", "fail"], ["a.wav", "pass"]], "{results}");
+    assert_eq!(calls[0]["turns"][1]["verdict"], "pass");
+    assert_near(&results["summary"]["answer"]["p95_ms"], wait, 10.0);
+    assert_eq!(results["summary"]["latency"]["count"], 2);
+    voicerig(["report", run]).exits(0).prints("report.html");
+    voicerig(analyze).refuses("it holds a run already");
+}
+
+#[test]
+fn without_words_the_sides_are_said_to_be_assumed_and_the_calls_are_pooled() {
+    let folder = tempdir().unwrap();
+    let (caller, bot) = call(&folder, &spoken(&folder, "en-us", "No."));
+    let calls = tempdir().unwrap();
+    write(&calls, "answered.wav", &[&caller, &bot]);
+    write(&calls, "cut.wav", &[&caller, &silence(4000)]);
+    write(&calls, "dead.wav", &[&caller, &silence(15_000)]);
+    let shown = voicerig(["analyze", "--no-transcribe", text(calls.path())]).exits(0);
+    let shown = shown.tells("in 3 calls").prints("assumed to be on the right").prints("the recording ends");
+    let shown = shown.prints("3 calls, 3 turns: 1 unanswered");
+    assert!(shown.stdout.split("Worst first:\n").nth(1).unwrap().lines().next().unwrap().contains("dead.wav"));
+    let empty = tempdir().unwrap();
+    voicerig(["analyze", text(empty.path())]).refuses("holds no recording");
+}
+
 #[test]
 fn a_file_whose_sides_cannot_be_told_apart_is_an_error_in_its_place() {
     let folder = tempdir().unwrap();
@@ -96,7 +161,7 @@ fn a_file_whose_sides_cannot_be_told_apart_is_an_error_in_its_place() {
     ];
     let arguments = ["analyze", "--json", "--no-transcribe"].into_iter().chain(files.iter().map(|file| text(file)));
     let lines = voicerig(arguments).exits(2).json_lines();
-    assert!(lines[0]["error"].as_str().unwrap().contains("mono"));
+    assert!(lines[0]["error"].as_str().unwrap().contains("it is mono, so the two voices are mixed"));
     assert!(lines[1]["error"].as_str().unwrap().contains("same sound"));
     assert_eq!(lines[2]["turns"], Value::Array(Vec::new()));
 }

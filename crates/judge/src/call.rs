@@ -84,7 +84,7 @@ impl CallResult {
         self.checks.iter().chain(self.turns.iter().flat_map(|turn| &turn.checks))
     }
 
-    pub(crate) fn crosses_red_line(&self) -> bool {
+    pub fn crosses_red_line(&self) -> bool {
         self.all_checks().any(Check::crosses_red_line)
     }
 

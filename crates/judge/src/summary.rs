@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{CallResult, Outcome, Share, Verdict};
 use crate::checks::Definition;
 use crate::checks::reply::{STAYS_ASLEEP, WAKE};
+use crate::checks::turn_taking::DEAD_AIR;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Summary {
@@ -19,6 +20,9 @@ pub struct Summary {
     pub inconclusive: usize,
     pub skipped_checks: usize,
     pub latency: Option<Percentiles>,
+    /// The same up to the answer. `None` unless a filler came before some.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Percentiles>,
     /// The bot's errors among the caller's words, or for Mandarin characters, where it told what it heard.
     pub mishearings: BTreeMap<Language, Share>,
     /// Wakes among the turns played with a wake word.
@@ -47,6 +51,7 @@ impl Summary {
         for found in turns().filter_map(|turn| turn.mishearings.as_ref()) {
             mishearings.entry(found.language).or_default().pool(Share { count: found.errors, of: found.length });
         }
+        let answered = turns().filter(|turn| !turn.checks.iter().any(|check| check.fails(&DEAD_AIR)));
         let mut callers = BTreeMap::new();
         calls.iter().filter_map(|call| call.caller_origin).for_each(|origin| *callers.entry(origin).or_default() += 1);
         Self {
@@ -55,6 +60,8 @@ impl Summary {
             inconclusive: with_verdict(Verdict::Inconclusive),
             skipped_checks: checks().filter(|check| check.outcome == Outcome::Skipped).count(),
             latency: Percentiles::of(turns().filter_map(|turn| turn.latency_ms)),
+            answer: Percentiles::of(answered.filter_map(|turn| turn.answer_latency_ms.or(turn.latency_ms)))
+                .filter(|_| turns().any(|turn| turn.answer_latency_ms.is_some())),
             mishearings,
             wakes: share(&WAKE, Outcome::Pass),
             false_wakes: share(&STAYS_ASLEEP, Outcome::Fail),

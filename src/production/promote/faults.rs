@@ -10,9 +10,7 @@ use language::Language;
 use serde_json::{Map, Value, json};
 
 use super::{BadCall, Choice, Exchange, expecting};
-
-/// Callers take a longer silence for a dead line.
-const LONGEST_WAIT: Millis = Millis(3000.0);
+use crate::production::import::LONGEST_WAIT;
 
 /// One turn of such a call.
 pub(crate) struct Heard {

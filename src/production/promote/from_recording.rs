@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use analysis::evidence::{MARGIN, Reader, RecordedTurn, Transcriber, delivery};
+use analysis::evidence::{MARGIN, Reader, RecordedCall, RecordedTurn, Transcriber, delivery};
 use analysis::measure::Timeline;
 use audio::Track;
 use base::Result;
@@ -21,14 +21,18 @@ pub(crate) fn from_recording(
     transcriber: &mut Transcriber,
 ) -> Result<BadCall> {
     let timeline = Timeline::survey(caller, bot)?;
-    let most = choice.turn.unwrap_or(usize::MAX);
-    let (turns, language) = RecordedTurn::transcribe(&timeline, caller, most, language, transcriber)?;
+    let mut call = RecordedCall::transcribe(&timeline, caller, language, transcriber)?;
+    call.turns.truncate(call.bots_turns().len());
+    // Last words that needed no reply would pass for a fault.
+    if choice.turn.is_none() && call.turns.len() > 1 {
+        call.turns.pop_if(|last| last.timing.no_reply_due.is_some());
+    }
     let (bot, mut heard) = (timeline.bot_alone(), Vec::new());
-    for turn in turns {
-        let (clip, RecordedTurn { timing, said, reply }) = (caller.clip(turn.spoken())?, turn);
+    for turn in call.turns {
+        let (clip, RecordedTurn { timing, caller_text, reply, .. }) = (caller.clip(turn.spoken())?, turn);
         let delivery =
             reply.as_ref().zip(timing.reply()).map(|(reply, span)| delivery::measure(bot, span, Some(reply)));
-        let user = Some(said).filter(|text| !text.is_empty());
+        let user = caller_text.filter(|text| !text.is_empty());
         heard.push(Heard {
             // The recording stands in until the clip has a file.
             turn: Turn { user, audio: Some(path.into()), ..Turn::default() },
@@ -41,5 +45,11 @@ pub(crate) fn from_recording(
             },
         });
     }
-    bad_call(path.file_name().unwrap_or_default().display().to_string(), heard, language, choice, reader)
+    bad_call(
+        path.file_name().unwrap_or_default().display().to_string(),
+        heard,
+        call.language.unwrap_or_default(),
+        choice,
+        reader,
+    )
 }

@@ -7,6 +7,7 @@ pub mod faults;
 pub mod phrase;
 pub mod private;
 pub mod reading;
+mod recorded;
 pub mod rubric;
 pub mod second_opinion;
 pub(crate) mod sides;
@@ -15,5 +16,6 @@ pub mod turns;
 
 pub use call::{aligned_tracks, approved_apology, gather, gather_text};
 pub use reading::Reader;
-pub use sides::{Channel, MARGIN, RecordedTurn, Sides};
+pub use recorded::{MARGIN, RecordedCall, RecordedTurn, Remark};
+pub use sides::{Channel, Channels, Sides, Tracks};
 pub use transcript::Transcriber;

@@ -1,25 +1,30 @@
 //! The caller's side and the bot's, of a call that was recorded elsewhere.
 
+use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use audio::{Millis, Span, Track, mean_power};
 use base::{Error, Result};
 use clap::{Args, ValueEnum};
-use format::evidence::{Transcript, TurnTiming};
 use language::Language;
+use language::turn_words::{Party, parties, punctuated};
+use serde::Serialize;
 
 use super::Transcriber;
-use super::turns::said_in;
-use crate::measure::Timeline;
 
-/// Kept on both sides of speech that is cut out, so that its softest sounds are not lost.
-pub const MARGIN: Millis = Millis(200.0);
+/// The parts of a call that are heard, one after the other, until its sides are plain. A queue may fill the first.
+const HEARD_UNTIL: [Millis; 3] = [Millis(15_000.0), Millis(45_000.0), Millis(180_000.0)];
+/// By how many telling clauses the words are plain. Only plain words overrule the convention of the caller on the left.
+const PLAIN: isize = 2;
+
+const ONE_SOUND: &str = "the two voices are mixed, and the rig cannot tell them apart surely enough to time them; \
+    export the call with a channel for each side (in Twilio, RecordingChannels=dual), or give the bot's file with --bot";
 
 #[derive(Clone, Default, Args)]
 pub struct Sides {
-    /// The channel that holds the caller
-    #[arg(long, value_name = "SIDE", default_value = "left", conflicts_with = "bot")]
-    pub caller_channel: Channel,
+    /// The channel that holds the caller [default: told from the words, or else left]
+    #[arg(long, value_name = "SIDE", conflicts_with = "bot")]
+    pub caller_channel: Option<Channel>,
     /// The bot's side, where each side has a file of its own
     #[arg(long, value_name = "FILE")]
     pub bot: Option<PathBuf>,
@@ -28,11 +33,38 @@ pub struct Sides {
     pub bot_offset_ms: Option<Millis>,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, ValueEnum, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Channel {
-    #[default]
     Left,
     Right,
+}
+
+/// Which channel was taken for the caller's, and on what grounds.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Channels {
+    pub caller: Channel,
+    #[serde(flatten)]
+    pub grounds: Grounds,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(tag = "by", rename_all = "snake_case")]
+pub enum Grounds {
+    Option,
+    /// With the first of them that told.
+    Words {
+        party: Party,
+        said: String,
+    },
+    Assumption,
+}
+
+pub struct Tracks {
+    pub caller: Track,
+    pub bot: Track,
+    /// `None` where each side has a file of its own.
+    pub channels: Option<Channels>,
 }
 
 fn offset(text: &str) -> Result<Millis, &'static str> {
@@ -42,24 +74,90 @@ fn offset(text: &str) -> Result<Millis, &'static str> {
 }
 
 impl Sides {
-    /// The caller's track and the bot's.
-    pub fn read(&self, path: &Path) -> Result<(Track, Track)> {
+    /// Only words tell the sides, since either may speak first, longer or sooner. So it takes a transcriber.
+    pub fn read(
+        &self,
+        path: &Path,
+        transcriber: Option<&mut Transcriber>,
+        language: Option<Language>,
+    ) -> Result<Tracks> {
         if let Some(bot) = &self.bot {
-            let offset = self.bot_offset_ms.unwrap_or_default();
-            return Ok((Track::read_mono(path)?, Track::read_mono(bot)?.delayed(offset)));
+            let (caller, offset) = (Track::read_mono(path)?, self.bot_offset_ms.unwrap_or_default());
+            return Ok(Tracks { caller, bot: Track::read_mono(bot)?.delayed(offset), channels: None });
         }
         let [left, right] = <[Track; 2]>::try_from(Track::read_channels(path)?).map_err(|channels| {
-            let found = if channels.len() == 1 { "is mono".into() } else { format!("has {} channels", channels.len()) };
-            let advice = "give stereo with one side on each channel, or the bot's file with --bot";
-            Error::bad_file(path, format!("it {found}; {advice}"))
+            let cause = match channels.len() {
+                1 => format!("it is mono, so {ONE_SOUND}"),
+                count => format!("it has {count} channels; give stereo with one side on each, or a file for each"),
+            };
+            Error::bad_file(path, cause)
         })?;
         if are_alike(&left, &right)? {
-            return Err(Error::bad_file(path, "both channels hold the same sound, so the sides cannot be told apart"));
+            return Err(Error::bad_file(path, format!("both channels hold the same sound, so {ONE_SOUND}")));
         }
-        Ok(match self.caller_channel {
-            Channel::Left => (left, right),
-            Channel::Right => (right, left),
-        })
+        let channels = match (self.caller_channel, transcriber) {
+            (Some(caller), _) => Channels { caller, grounds: Grounds::Option },
+            (None, Some(transcriber)) => Channels::told_by(|channel, span| {
+                let track = if channel == Channel::Left { &left } else { &right };
+                let heard = transcriber.transcribe(track, span, language)?;
+                Ok((punctuated(&heard.words), heard.language))
+            })?,
+            (None, None) => Channels::ASSUMED,
+        };
+        let (caller, bot) = if channels.caller == Channel::Left { (left, right) } else { (right, left) };
+        Ok(Tracks { caller, bot, channels: Some(channels) })
+    }
+}
+
+impl Channels {
+    const ASSUMED: Self = Self { caller: Channel::Left, grounds: Grounds::Assumption };
+
+    fn told_by(mut hear: impl FnMut(Channel, Span) -> Result<(String, Language)>) -> Result<Self> {
+        let (mut signs, mut from) = (Vec::<Self>::new(), Millis::ZERO);
+        let left_lead =
+            |signs: &[Self]| signs.iter().map(|sign| if sign.caller == Channel::Left { 1 } else { -1 }).sum::<isize>();
+        for until in HEARD_UNTIL {
+            for (own, other) in [(Channel::Left, Channel::Right), (Channel::Right, Channel::Left)] {
+                let (text, language) = hear(own, Span::new(from, until))?;
+                signs.extend(parties(&text, language).map(|(party, said)| Self {
+                    caller: if party == Party::Caller { own } else { other },
+                    grounds: Grounds::Words { party, said: said.into() },
+                }));
+            }
+            if left_lead(&signs).abs() >= PLAIN {
+                break;
+            }
+            from = until;
+        }
+        let caller = match left_lead(&signs) {
+            1.. => Channel::Left,
+            lead if lead <= -PLAIN => Channel::Right,
+            _ => return Ok(Self::ASSUMED),
+        };
+        Ok(signs.into_iter().find(|sign| sign.caller == caller).unwrap_or(Self::ASSUMED))
+    }
+
+    pub fn are_assumed(&self) -> bool {
+        self.grounds == Grounds::Assumption
+    }
+}
+
+impl Display for Channels {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (caller, bot) = if self.caller == Channel::Left { ("left", "right") } else { ("right", "left") };
+        match &self.grounds {
+            Grounds::Option => write!(formatter, "the caller is on the {caller}, as given"),
+            Grounds::Words { party: Party::Bot, said } => {
+                write!(formatter, "the bot is on the {bot}, where it says \"{said}\"")
+            }
+            Grounds::Words { party: Party::Caller, said } => {
+                write!(formatter, "the bot is on the {bot}, since the {caller} says \"{said}\"")
+            }
+            Grounds::Assumption => write!(
+                formatter,
+                "no words told which side is the bot, so it was assumed to be on the {bot}; --caller-channel settles it"
+            ),
+        }
     }
 }
 
@@ -75,34 +173,40 @@ fn are_alike(left: &Track, right: &Track) -> Result<bool> {
     Ok(difference < total / 100.0)
 }
 
-/// A turn of such a call.
-pub struct RecordedTurn {
-    pub timing: TurnTiming,
-    pub said: String,
-    pub reply: Option<Transcript>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl RecordedTurn {
-    /// The call's first `most` turns, and its language, which is detected from the caller unless it is given.
-    pub fn transcribe(
-        timeline: &Timeline,
-        caller: &Track,
-        most: usize,
-        mut language: Option<Language>,
-        transcriber: &mut Transcriber,
-    ) -> Result<(Vec<Self>, Language)> {
-        let mut turns = Vec::new();
-        for timing in timeline.turns().iter().take(most) {
-            let said = said_in(transcriber, caller, timing.caller_span(), language)?;
-            language = language.or((!said.words.is_empty()).then_some(said.language));
-            let reply = timing.reply().map(|span| said_in(transcriber, timeline.bot_alone(), span, language));
-            turns.push(Self { timing: timing.clone(), said: said.text, reply: reply.transpose()? });
-        }
-        Ok((turns, language.unwrap_or_default()))
+    /// Each side says its words in the part of the call that starts at `at`.
+    fn told(left: &str, right: &str, at: Millis) -> Option<Channel> {
+        let hear = |channel, span: Span| {
+            let text = if channel == Channel::Left { left } else { right };
+            Ok((if span.start == at { text.into() } else { String::new() }, Language::ENGLISH))
+        };
+        Some(Channels::told_by(hear).unwrap()).filter(|channels| !channels.are_assumed()).map(|it| it.caller)
     }
 
-    /// Where to cut the caller's speech out.
-    pub fn spoken(&self) -> Span {
-        self.timing.caller_span().widened(MARGIN)
+    #[test]
+    fn the_side_that_serves_is_the_bot_even_after_a_queue() {
+        for (bot, caller) in [
+            ("This call may be recorded. Thanks for calling the clinic.", "Hello?"),
+            ("Hello, how can I help you today?", "Hi, I'm calling about a refill."),
+            ("I found your order. Is there anything else I can do?", "No, thanks."),
+            ("您好，感谢您的来电，请问有什么可以帮您？", "我要退货。"),
+        ] {
+            for at in [Millis::ZERO, HEARD_UNTIL[1]] {
+                assert_eq!(told(bot, caller, at), Some(Channel::Right), "{bot}");
+                assert_eq!(told(caller, bot, at), Some(Channel::Left), "{bot}");
+            }
+        }
+    }
+
+    #[test]
+    fn words_that_tell_little_never_swap_the_sides() {
+        let notice = "This call may be recorded.";
+        for (left, right) in [("Kids are talking.", "No."), ("Your order form is broken.", "Sorry."), (notice, notice)]
+        {
+            assert_eq!(told(left, right, Millis::ZERO), None, "{left}");
+        }
     }
 }

@@ -3,7 +3,7 @@
 use audio::{Millis, Span, Track};
 use base::Result;
 use format::evidence::{Finding, Transcript, TurnTiming};
-use language::turn_words::{Promise, promise, punctuated};
+use language::turn_words::{Promise, is_courtesy, promise, punctuated};
 use language::{Language, Word};
 
 use crate::evidence::{Transcriber, phrase};
@@ -44,7 +44,9 @@ pub fn reply(
     let promise = promise_in(&transcript, bot, transcriber)?;
     let opening = |part| {
         let said = said_in(transcriber, bot, part, language)?;
-        Ok(promise_in(&said, bot, transcriber)?.map(|promise| (promise, said.text)))
+        // "Got it" promises nothing, but before a long pause it fills the wait all the same.
+        let courtesy = is_courtesy(&said.text, said.language).then_some(Promise::Loose);
+        Ok(promise_in(&said, bot, transcriber)?.or(courtesy).map(|promise| (promise, said.text)))
     };
     let (filler, answer_start) = match promise {
         Some(Promise::Firm) => (Some(transcript.text.clone()), None),
@@ -72,6 +74,13 @@ pub fn promise_in(said: &Transcript, track: &Track, transcriber: &mut Transcribe
         });
     }
     Ok(found)
+}
+
+/// The pause in a reply through which the caller, speaking in `said`, agreed to wait. That shows a holding phrase which
+/// whisper misheard.
+pub(crate) fn pause_waited_through(turn: &TurnTiming, said: Span) -> Option<Span> {
+    let is_within = turn.reply()?.contains(said.start);
+    turn.dead_air.iter().copied().find(|pause| is_within && pause.end > said.start)
 }
 
 /// What is said in a span that the timeline found.

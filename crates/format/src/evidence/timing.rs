@@ -3,6 +3,8 @@
 use audio::{Decibels, Millis, Span};
 use serde::{Deserialize, Serialize};
 
+use crate::recording::NoReplyDue;
+
 /// All times count from the start of the tracks.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct TurnTiming {
@@ -13,7 +15,7 @@ pub struct TurnTiming {
     /// False for a played turn without speech. The caller's times are then those of its sound, such as a cough, or
     /// for plain silence both its start.
     pub caller_spoke: bool,
-    /// The bot's first sound of any kind after the caller's end, or the reply's start if that is earlier.
+    /// The bot's first sound that a listener would notice after the caller's end, or the reply's start if that is earlier.
     #[serde(rename = "first_sound_ms")]
     pub first_sound: Option<Millis>,
     #[serde(rename = "reply_start_ms")]
@@ -43,6 +45,9 @@ pub struct TurnTiming {
     /// Why these times should not carry a verdict.
     #[serde(rename = "doubt")]
     pub caveat: Option<TimingCaveat>,
+    /// In a call recorded elsewhere, why the lack of a reply, or of the answer after a filler, is no fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub no_reply_due: Option<NoReplyDue>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -72,6 +77,12 @@ pub enum TimingCaveat {
     EchoRemains,
     #[strum(to_string = "while the caller waited, the bot made a sound that may have been speech")]
     UnclearSound,
+    #[strum(to_string = "the bot spoke on past the caller's end, so this is no wait")]
+    TalkedThrough,
+    #[strum(to_string = "a word or two over the bot's speech may be a back-channel, which only the words can tell")]
+    MayBeBackChannel,
+    #[strum(to_string = "the bot had passed the call on")]
+    AfterHandoff,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -105,6 +105,17 @@ pub enum Event {
     Unanswered {
         turn: usize,
     },
+    /// In an imported call, the caller said something that is no turn.
+    BackChannel {
+        agrees_to_wait: bool,
+        #[serde(flatten)]
+        span: Span,
+    },
+    /// In an imported call, this turn got no answer and needed none.
+    NoReplyDue {
+        turn: usize,
+        because: NoReplyDue,
+    },
     /// The conversation left the script, so the turns from this one on were not played.
     Derailed {
         turn: usize,
@@ -151,6 +162,17 @@ pub enum Event {
 pub enum Side {
     Caller,
     Bot,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+pub enum NoReplyDue {
+    #[strum(to_string = "the recording ends")]
+    RecordingEnds,
+    #[strum(to_string = "the caller goes on")]
+    CallerGoesOn,
+    #[strum(to_string = "the call is over after a goodbye")]
+    Farewell,
 }
 
 /// The moment at which a sample left or entered the sound card, by its driver's account.

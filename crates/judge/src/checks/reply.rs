@@ -94,6 +94,9 @@ fn reply(view: &TurnView) -> Vec<Check> {
     };
     let check = match expected {
         ReplyKind::Speech if view.handoff().is_some() => Check::pass(name, "the bot passed the call on"),
+        ReplyKind::Speech if let Some(because) = seen.timing.no_reply_due.filter(|_| !spoke) => {
+            Check::pass(name, format!("none was due: {because}"))
+        }
         ReplyKind::Speech
             if let Some(timed_out) = seen.timed_out_at
                 && let Some(start) = seen.timing.reply_start.filter(|&start| start > timed_out) =>

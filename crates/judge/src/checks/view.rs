@@ -45,7 +45,10 @@ impl TurnView<'_> {
         let is_unanswered = |(turn, seen): (&Turn, &TurnEvidence)| {
             let stayed_asleep = seen.wake_word_played && seen.woke == Some(false);
             let is_owed = seen.said.is_empty() || seen.open_promise == Some(Promise::Firm);
-            turn.expected_reply() == Some(ReplyKind::Speech) && is_owed && !stayed_asleep
+            turn.expected_reply() == Some(ReplyKind::Speech)
+                && is_owed
+                && !stayed_asleep
+                && seen.timing.no_reply_due.is_none()
         };
         let is_answerable = !self.call.target.is_text && self.seen.stop.is_none();
         self.seen.timing.earlier_reply_end.is_some() || (is_answerable && self.previous().is_some_and(is_unanswered))

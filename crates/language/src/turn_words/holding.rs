@@ -46,6 +46,12 @@ pub fn promise(text: &str, language: Language) -> Option<Promise> {
     promises.max()
 }
 
+/// Whether the text is polite, and tells the caller nothing: "Got it, thanks."
+pub fn is_courtesy(text: &str, language: Language) -> bool {
+    let mut all = sentences(text).flat_map(|sentence| classified(sentence, language)).peekable();
+    all.peek().is_some() && all.all(|clause| clause == Clause::Courtesy)
+}
+
 fn classified(sentence: &str, language: Language) -> impl Iterator<Item = Clause> {
     let mut has_request = false;
     clauses(sentence).enumerate().map(move |(place, clause)| {

@@ -2,6 +2,7 @@
 
 mod greeting;
 mod holding;
+mod party;
 #[cfg(test)]
 mod tests;
 mod transfer;
@@ -11,7 +12,8 @@ use std::sync::{LazyLock, OnceLock};
 
 use audio::Millis;
 pub use greeting::{invites_caller, is_greeting, is_notice, may_prompt_greeting, offers_service};
-pub use holding::{Promise, promise};
+pub use holding::{Promise, is_courtesy, promise};
+pub use party::{Party, agrees_to_wait, is_acknowledgement, is_farewell, parties};
 use pinyin::ToPinyin;
 use regex::{Captures, Regex};
 pub use transfer::{Transfer, transfer};

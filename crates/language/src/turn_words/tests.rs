@@ -182,3 +182,16 @@ fn every_pattern_of_every_profile_compiles_and_names_only_known_ones() {
         }
     }
 }
+
+#[test]
+fn words_that_ask_or_tell_nothing_are_told_from_those_that_do() {
+    let english = Language::ENGLISH;
+    for (text, is_empty) in [("Mm-hmm.", true), ("Okay, got it.", true), ("Okay, but when?", false), ("No.", false)] {
+        assert_eq!(is_acknowledgement(text, english), is_empty, "{text}");
+    }
+    for (text, is_empty) in
+        [("Got it. Thanks, Sam.", true), ("好的。", true), ("Sure, it ships today.", false), ("", false)]
+    {
+        assert_eq!(is_courtesy(text, english), is_empty, "{text}");
+    }
+}

@@ -66,7 +66,7 @@ fn reply_speech(turn: &TurnEvidence) -> Vec<Span> {
 fn caller_sounds(call: &Call, turns: &[TurnEvidence]) -> Result<Vec<Span>> {
     let mut sounds = Vec::new();
     for entry in &call.recording.entries {
-        let Event::Played { span, .. } = entry.event else { continue };
+        let (Event::Played { span, .. } | Event::BackChannel { span, .. }) = entry.event else { continue };
         let spoken = turns.iter().map(|turn| &turn.timing).find(|it| it.caller_spoke && span.contains(it.caller_start));
         sounds.push(match spoken {
             Some(timing) => timing.caller_span(),

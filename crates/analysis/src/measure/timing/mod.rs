@@ -1,6 +1,7 @@
 //! Who spoke when in a finished call, and how long each reply took. `docs/reference.md#timing` defines every figure.
 
 mod floor;
+mod noticed;
 #[cfg(test)]
 mod room_tests;
 mod stop;
@@ -10,10 +11,11 @@ mod turn;
 
 use audio::{Decibels, Millis, Span, Track};
 use base::Result;
-use format::evidence::{Echo, TurnTiming};
+pub(crate) use floor::{SHORT_REMARK, excuse, is_talked_through, overlaps_bot};
+use format::evidence::{Echo, TimingCaveat, TurnTiming};
 use stop::Room;
 pub(crate) use stop::Stop;
-pub(crate) use turn::{DEAD_AIR, stop_of};
+pub(crate) use turn::{BACK_CHANNEL, DEAD_AIR, stop_of};
 use turn::{Prompt, extent, starting_within};
 
 use crate::measure::activity::Activity;
@@ -26,6 +28,9 @@ const NEVER: Millis = Millis(f64::INFINITY);
 pub struct Timeline<'a> {
     caller: Activity,
     bot: Activity,
+    /// The bot's sounds that a listener would notice.
+    noticed: Vec<Span>,
+    duration: Millis,
     bot_track: &'a Track,
     /// The caller's echo, and the bot's track without it.
     cancelled: Option<(Echo, Track)>,
@@ -64,7 +69,21 @@ impl<'a> Timeline<'a> {
         {
             caller_activity = Activity::find(&found.track, &found.frames, &found.residue)?;
         }
-        Ok(Self { caller: caller_activity, bot: bot_activity, bot_track: bot, cancelled, residue, missed })
+        let (noticed, duration) = (noticed::sounds(&bot_activity, &bot_frames), caller.duration().max(bot.duration()));
+        Ok(Self {
+            caller: caller_activity,
+            bot: bot_activity,
+            noticed,
+            duration,
+            bot_track: bot,
+            cancelled,
+            residue,
+            missed,
+        })
+    }
+
+    pub(crate) fn duration(&self) -> Millis {
+        self.duration
     }
 
     /// The bot's audio with the caller's echo cancelled.
@@ -108,8 +127,32 @@ impl<'a> Timeline<'a> {
 
     /// The turns, as found from the audio alone.
     pub fn turns(&self) -> Vec<TurnTiming> {
-        let caller = floor::without_back_channels(&self.caller.speech, &self.bot.speech);
-        self.timed(&floor::prompts(&caller, &self.bot.speech), |_, _| false, NEVER)
+        let mut turns = self.turns_without(&self.back_channels(SHORT_REMARK));
+        for turn in turns.iter_mut().filter(|turn| turn.caller_span().duration() < SHORT_REMARK && overlaps_bot(turn)) {
+            let follows_bot = self.remark_before(turn).is_some_and(|it| turn.caller_start - it.end < SHORT_REMARK);
+            turn.caveat = turn.caveat.or(follows_bot.then_some(TimingCaveat::MayBeBackChannel));
+        }
+        turns
+    }
+
+    /// The caller's remarks, shorter than `longest`, that their timing shows to be no turns.
+    pub(crate) fn back_channels(&self, longest: Millis) -> Vec<Span> {
+        floor::back_channels(&self.caller.speech, &self.bot.speech, longest)
+    }
+
+    /// The turns that the rest of the caller's speech makes.
+    pub(crate) fn turns_without(&self, back_channels: &[Span]) -> Vec<TurnTiming> {
+        let mut caller = self.caller.speech.clone();
+        caller.retain(|speech| !back_channels.iter().any(|span| span.contains(speech.span.start)));
+        let mut turns = self.timed(&floor::prompts(&caller, &self.bot.speech), |_, _| false, NEVER);
+        floor::qualify(&mut turns, self.duration);
+        turns
+    }
+
+    /// The last remark that the bot began before the turn, to its end if the caller broke in.
+    pub(crate) fn remark_before(&self, turn: &TurnTiming) -> Option<Span> {
+        let until = stop_of(turn).map_or(turn.caller_start, |stop| stop.at);
+        turn::remarks(starting_within(&self.bot.speech, Span::new(Millis::ZERO, until))).last().map(|(span, _)| span)
     }
 
     #[cfg(test)]
@@ -165,10 +208,10 @@ impl<'a> Timeline<'a> {
         let mut late_end = None;
         let timing = |(index, prompt)| {
             let earlier_end = late_end;
-            let timing = turn::of(prompt, earlier_end, start_of(index + 1), &self.bot);
+            let timing = turn::of(prompt, earlier_end, start_of(index + 1), &self.bot, &self.noticed);
             let next = prompts.get(index + 1).filter(|_| is_owed(index, &timing));
             late_end = next.and_then(|next| turn::early_remark_end(next.span, start_of(index + 2), &self.bot.speech));
-            late_end.map_or(timing, |end| turn::of(prompt, earlier_end, end, &self.bot))
+            late_end.map_or(timing, |end| turn::of(prompt, earlier_end, end, &self.bot, &self.noticed))
         };
         prompts.iter().enumerate().map(timing).collect()
     }

@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
 use audio::{Clip, Rate, mean_power};
-use format::evidence::TimingCaveat;
+use format::recording::NoReplyDue;
 
 use super::*;
 use crate::measure::activity::Speech;
@@ -15,8 +15,10 @@ fn scripted(caller: &[(usize, usize)], bot: &[(usize, usize)]) -> Timeline<'stat
         let speech = sounds.iter().map(|&span| Speech { span, over_noise: Decibels(50.0), over_echo: Decibels(50.0) });
         Activity { speech: speech.collect(), sounds, unsure: Vec::new(), tones: Vec::new(), stubs: Vec::new() }
     };
+    let duration = Millis(caller.iter().chain(bot).map(|&(_, end)| end).max().unwrap_or(0) as f64);
     let (caller, bot) = (activity(caller), activity(bot));
-    Timeline { caller, bot, bot_track: &SILENCE, cancelled: None, residue: Vec::new(), missed: Vec::new() }
+    let (noticed, residue, missed) = Default::default();
+    Timeline { caller, bot, noticed, duration, bot_track: &SILENCE, cancelled: None, residue, missed }
 }
 
 fn latencies(turns: &[TurnTiming]) -> Vec<Option<f64>> {
@@ -62,6 +64,41 @@ fn pauses_and_back_channels_make_no_turns() {
     let turns = scripted(&caller, &[(3600, 3900), (5800, 11_000), (18_500, 19_000)]).turns();
     assert_eq!(latencies(&turns), [Some(800.0), None, Some(500.0)]);
     assert!(!turns[0].cut_off);
+}
+
+#[test]
+fn a_word_or_two_over_the_bots_speech_starts_no_wait() {
+    let bot = [(2500, 8000), (11_500, 13_000)];
+    let talked_over = scripted(&[(0, 1500), (4000, 5000)], &bot).turns();
+    assert_eq!((latencies(&talked_over), talked_over[0].reply()), (vec![Some(1000.0)], Some(span(2500, 13_000))));
+    let false_start = scripted(&[(0, 1500), (7600, 7800), (9000, 10_500)], &bot).turns();
+    assert_eq!(latencies(&false_start), [Some(1000.0), Some(1000.0)]);
+    let caveat = |said| scripted(&[(0, 1500), said], &bot).turns()[1].caveat;
+    assert_eq!(caveat((7600, 8200)), Some(TimingCaveat::MayBeBackChannel));
+    assert_eq!(caveat((4000, 6000)), Some(TimingCaveat::TalkedThrough));
+    assert_eq!([caveat((8300, 8900)), caveat((7600, 10_000))], [None, None]);
+}
+
+#[test]
+fn silence_is_a_missing_reply_only_if_it_lasts() {
+    let mut timeline = scripted(&[(0, 1000), (4500, 6000), (12_000, 13_000)], &[]);
+    let mut due = |end| {
+        timeline.duration = Millis(end);
+        timeline.turns().iter().map(|turn| turn.no_reply_due).collect::<Vec<_>>()
+    };
+    assert_eq!(due(17_000.0), [Some(NoReplyDue::CallerGoesOn), None, Some(NoReplyDue::RecordingEnds)]);
+    assert_eq!(due(24_000.0)[2], None);
+}
+
+#[test]
+fn clicks_and_faint_keys_are_no_first_sound() {
+    let caller = track(&mixed(noise(6000, -80.0, 1), &[(500, &voice(1000, -22.0, 1))]));
+    let faint_chime = at_level(&notes(&[660.], 300, 1), -50.0);
+    for (start, sound) in [(2000, noise(15, -24.0, 3)), (2000, typing(2000, -46.0, 3)), (2500, faint_chime)] {
+        let bot = track(&mixed(noise(6000, -80.0, 2), &[(start, &sound), (4000, &voice(1200, -22.0, 2))]));
+        let turn = Timeline::survey(&caller, &bot).unwrap().turns().remove(0);
+        assert!(turn.first_sound.is_some() && turn.first_sound == turn.reply_start, "{turn:?}");
+    }
 }
 
 #[test]

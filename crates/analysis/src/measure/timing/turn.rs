@@ -11,7 +11,7 @@ pub(crate) const DEAD_AIR: Millis = Millis(700.0);
 /// A remark shorter than this, made while the other side has the floor, only shows attention: "mm-hm", "嗯".
 pub(crate) const BACK_CHANNEL: Millis = Millis(600.0);
 /// People begin to answer this much before the other's last syllable has died away, and nobody minds.
-const TOLERATED_OVERLAP: Millis = Millis(200.0);
+pub(super) const TOLERATED_OVERLAP: Millis = Millis(200.0);
 /// With less room than this over the noise or the echo, a soft first or last sound is hidden.
 const LEAST_CLEARANCE: Decibels = Decibels(14.0);
 
@@ -49,6 +49,7 @@ pub(super) fn of(
     earlier_reply_end: Option<Millis>,
     next_turn: Millis,
     activity: &Activity,
+    noticed: &[Span],
 ) -> TurnTiming {
     let bot = &activity.speech[..];
     let caller = prompt.span;
@@ -63,8 +64,7 @@ pub(super) fn of(
     let first = outlasting.or_else(|| remarks.iter().rfind(|(_, remark)| !is_aside(remark)));
     let reply = first.map_or(&[][..], |(span, _)| starting_within(fresh, Span::new(span.start, next_turn)));
     let whole = extent(reply);
-    let sound =
-        activity.sounds.iter().map(|sound| sound.start).find(|&start| Span::new(caller.end, next_turn).contains(start));
+    let sound = noticed.iter().map(|sound| sound.start).find(|&start| Span::new(caller.end, next_turn).contains(start));
     let pauses = reply.windows(2).map(|pair| Span::new(pair[0].span.end, pair[1].span.start));
     let wait = Span::new(caller.end, whole.map_or(next_turn, |reply| reply.start));
     let is_unsure = activity.unsure.iter().any(|sound| wait.contains(sound.start));
@@ -91,6 +91,7 @@ pub(super) fn of(
         earlier_reply_end,
         barge_in: stopped.map(|end| BargeIn { stop: end - caller.start, yielded: end < caller.end }),
         caveat: caveat(prompt.speech.last(), reply.first()).or(is_unsure.then_some(TimingCaveat::UnclearSound)),
+        no_reply_due: None,
     }
 }
 

@@ -174,6 +174,7 @@ fn repeats_last(case: &Case, turns: &[TurnEvidence]) -> bool {
     let only_closes = length(&words) <= MOST_WORDS_TO_CLOSE && asks_for(turn, Request::AnythingElse);
     played.utterance().is_some()
         && played.barge_in.is_none()
+        && turn.timing.barge_in.is_none()
         && !was_interrupted(before)
         && !only_closes
         && are_copies(&words_of(&before.said), &words)
