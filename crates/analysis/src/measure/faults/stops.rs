@@ -2,11 +2,12 @@
 //!
 //! Even before a "p" or a "t", a vowel takes some 20 ms to die away. A lost packet or a closed stream takes none.
 //! A fast stop alone proves little, though: simple synthesisers close every "t" so, and bots trim their sentences'
-//! tails. Those sounds were fading already, and what follows them is a hiss or a soft onset.
+//! tails. Those sounds were fading already, and what follows them is a hiss or a soft onset. Formant and diphone
+//! synthesisers stop even in full voice, but between two pulses, where a lost packet cuts the wave in mid-swing.
 
 use std::ops::Range;
 
-use audio::{Decibels, Millis, Rate, Span, Track, quantile};
+use audio::{Decibels, Millis, Rate, Span, Track, mean_power, quantile};
 use base::Result;
 
 use super::remarks;
@@ -22,6 +23,8 @@ const QUIET: usize = 7;
 /// In blocks: over these a sound must have held its level.
 const VOWEL: usize = 36;
 const SYLLABLE: usize = 75;
+/// In blocks: how long a synthesiser closes a plosive.
+const CLOSURE: Range<usize> = 15..51;
 
 // All in decibels.
 /// A fall this deep leaves silence. A lesser one may leave the background that lay under the voice.
@@ -32,11 +35,18 @@ const FAINTEST: f32 = -24.0;
 const CLEAR: f32 = -18.0;
 /// The most that a steady sound lies under its peak within a [`VOWEL`], and within a [`SYLLABLE`].
 const STEADY: [f32; 2] = [-4.0, -6.0];
-/// The least [`Stop::fullness`] of a word that breaks off. It needs the second over a background, in a hiss, and in a
-/// voice that often stops abruptly.
+/// The least [`Stop::fullness`] of a word that breaks off. It needs the second over a background, in a hiss, between two
+/// pulses, and in a voice that often stops abruptly.
 const FULL_VOICE: [f32; 2] = [-10.0, -4.0];
 /// A deep fall from this level in mid-remark shows that the voice does so.
 const HARD_STOP: f32 = -15.0;
+/// The least [`Stop::swing`] of a wave that was cut. It needs the second where a plosive's release follows.
+const MID_SWING: [f32; 2] = [-8.0, -2.0];
+/// A release is at least this much weaker than the vowel before the closure.
+const RELEASE: f32 = -8.0;
+/// The greatest [`Envelope::tilt`] of a voiced sound, and the least of a release, which a murmur does not reach.
+const VOICED_TILT: f32 = -2.0;
+const RELEASE_TILT: f32 = -10.0;
 /// The peaks of one tone, or of a telephone key's two, stand less than this above their mean power.
 const TONE_CREST: f32 = 6.5;
 
@@ -78,15 +88,20 @@ impl Stops {
         let mut found = Self { spoken: speech.iter().map(|span| span.duration()).sum(), ..Self::default() };
         let Some(usual) = usual_level(&envelopes) else { return Ok(found) };
         let (mut endings, mut stops_hard) = (Vec::new(), found.spoken < SHORTEST_SAMPLE);
+        // The voice itself stops at once, where nothing was lost.
+        let mut closes_hard = false;
         for (envelope, remark) in envelopes.iter().zip(remarks) {
-            for stop in envelope.stops(usual) {
+            for stop in envelope.stops(track, usual) {
+                let stop = stop?;
                 let (at, is_silent) = (envelope.time(stop.at), stop.fall > DEEP_FALL);
                 // What comes back after the remark's end is a background, such as typing.
                 let back = stop.back.map(|back| envelope.time(back)).filter(|&back| back < remark.end);
                 let is_ending = match back.filter(|_| at < remark.end - EDGE) {
                     Some(back) => {
-                        stops_hard |= is_silent && stop.level > HARD_STOP;
                         let (span, is_dropout) = (Span::new(at, back), stop.is_dropout());
+                        let is_hard = is_silent && stop.level > HARD_STOP;
+                        stops_hard |= is_hard;
+                        closes_hard |= is_hard && !is_dropout;
                         found.gaps.push(Gap { span, is_silent, was_fading: !stop.was_steady, is_dropout });
                         false
                     }
@@ -95,12 +110,17 @@ impl Stops {
                     None => at >= remark.end - EDGE || stop.is_last,
                 };
                 if is_ending && stop.leaves_background && (stop.is_voiced || (is_silent && at <= remark.end + EDGE)) {
-                    endings.push((at, stop.fullness, is_silent && stop.is_voiced));
+                    endings.push((at, stop));
                 }
             }
         }
-        endings.retain(|&(_, fullness, is_plain)| fullness > FULL_VOICE[usize::from(stops_hard || !is_plain)]);
-        found.breaks = endings.into_iter().map(|(at, ..)| at).collect();
+        let is_break = |stop: &Stop| {
+            let is_plain = stop.fall > DEEP_FALL && stop.is_voiced;
+            let is_between_pulses = is_plain && stop.swing <= MID_SWING[0];
+            let least = FULL_VOICE[usize::from(stops_hard || !is_plain || is_between_pulses)];
+            stop.fullness > least && !(is_between_pulses && closes_hard)
+        };
+        found.breaks = endings.into_iter().filter(|(_, stop)| is_break(stop)).map(|(at, _)| at).collect();
         Ok(found)
     }
 
@@ -136,8 +156,12 @@ struct Stop {
     was_steady: bool,
     /// 0 for a sound at the usual level that has not begun to fade, and less for each decibel that either lacks.
     fullness: f32,
+    /// The level of the sound's last millisecond against that of its last period.
+    swing: f32,
     /// The sound comes back at once in the middle of a vowel.
     resumes_in_voice: bool,
+    /// It comes back as the burst after a plosive's closure would.
+    is_released: bool,
     /// Nothing stands out of the quiet after it, not even a soft "t".
     is_last: bool,
     /// It falls to silence, or at once to what lay under the voice, and does not die away there.
@@ -148,7 +172,8 @@ struct Stop {
 
 impl Stop {
     fn is_dropout(&self) -> bool {
-        let signs = [self.is_voiced && self.was_steady, self.resumes_in_voice, self.fall > DEEP_FALL];
+        let is_severed = self.fall > DEEP_FALL && self.swing > MID_SWING[usize::from(self.is_released)];
+        let signs = [self.is_voiced && self.was_steady, self.resumes_in_voice, is_severed];
         self.level > FAINTEST && signs.into_iter().filter(|&sign| sign).count() >= 2
     }
 }
@@ -208,10 +233,15 @@ impl Envelope {
 
     /// Whether the sound lies mostly below 2 kHz, as no hiss or key click does.
     fn is_voiced(&self, blocks: Range<usize>) -> bool {
-        level_of(&self.slopes, blocks.clone()) < self.level(blocks) - 2.0
+        self.tilt(blocks) < VOICED_TILT
     }
 
-    fn stops(&self, usual: f32) -> impl Iterator<Item = Stop> {
+    /// The greater, the higher the sound.
+    fn tilt(&self, blocks: Range<usize>) -> f32 {
+        level_of(&self.slopes, blocks.clone()) - self.level(blocks)
+    }
+
+    fn stops(&self, track: &Track, usual: f32) -> impl Iterator<Item = Result<Stop>> {
         // Digital silence counts as 70 dB down, so that the fall is greatest where the sound was.
         let fall = |block: usize| {
             let before = self.level(block.saturating_sub(PERIOD)..block);
@@ -225,11 +255,11 @@ impl Envelope {
                 falls[block - 8..block].iter().all(|&other| other < fall)
                     && falls[block..].iter().take(12).all(|&other| other <= fall)
             };
-            (fall > LEAST_FALL && is_greatest()).then(|| self.stop(block, fall, usual))
+            (fall > LEAST_FALL && is_greatest()).then(|| self.stop(track, block, fall, usual))
         })
     }
 
-    fn stop(&self, block: usize, fall: f32, usual: f32) -> Stop {
+    fn stop(&self, track: &Track, block: usize, fall: f32, usual: f32) -> Result<Stop> {
         let audible = Decibels(self.level(block - PERIOD..block) - (fall / 2.0).min(15.0)).amplitude().powi(2);
         let sounds = |block: &usize| self.powers[*block] > audible;
         let at = (block - PERIOD..=block + FALLING).rfind(sounds).map_or(block, |last| last + 1);
@@ -251,7 +281,14 @@ impl Envelope {
         let periods = after.clone().step_by(PERIOD).map(|start| self.level(start..start + PERIOD));
         let background = quantile(periods, 0.5).unwrap_or(level);
         let crest = self.crests[last(10)].iter().copied().fold(0.0, f32::max);
-        Stop {
+        let is_release = |back: usize| {
+            let burst = back..back + PERIOD;
+            CLOSURE.contains(&(back - at))
+                && self.tilt(burst.clone()) > RELEASE_TILT
+                && self.level(burst) < level + RELEASE
+        };
+        let around = Span::new(self.time(last(PERIOD).start), self.time(at + FALLING));
+        Ok(Stop {
             at,
             back,
             fall,
@@ -259,14 +296,31 @@ impl Envelope {
             is_voiced: self.is_voiced(last(PERIOD)),
             was_steady: level > self.peak(last(VOWEL)) + STEADY[0] && longer > syllable + STEADY[1],
             fullness: [usual, syllable].into_iter().map(|full| (level.max(longer) - full).min(0.0)).sum(),
+            swing: swing(&track.clip(around)?.samples),
             resumes_in_voice,
+            is_released: back.is_some_and(is_release),
             is_last: self.peak(after.clone()) < level - (fall - 10.0).min(DEEP_FALL),
             leaves_background: fall > DEEP_FALL
                 || (fall > LEAST_FALL + 3.0 && self.level(after.start..after.start + QUIET) < background + 5.0),
             is_stub: self.level(last(SYLLABLE + VOWEL).start..last(SYLLABLE).start) < level - LEAST_FALL
                 && Decibels::of_power(crest).0 > longer + TONE_CREST,
-        }
+        })
     }
+}
+
+/// `samples` are a sound's last [`PERIOD`], and the blocks in which it falls. A phone's high-pass filter rings on after a
+/// cut, and hiss drowns the treble, so either the wave or its treble may show it.
+fn swing(samples: &[f32]) -> f32 {
+    /// Even between pulses, the treble ends a little more abruptly than the wave.
+    const TREBLE_ALLOWANCE: f32 = 3.0;
+    // The sound ends with its last sample over this share of the period's power.
+    let last_millisecond = |samples: &[f32], share: f32| {
+        let period = mean_power(&samples[..samples.len().min(PERIOD * BLOCK)]);
+        let end = samples.iter().rposition(|sample| sample * sample > period * share).map_or(0, |last| last + 1);
+        Decibels::of_power(mean_power(&samples[end.saturating_sub(BLOCK / 2)..end])).0 - Decibels::of_power(period).0
+    };
+    let treble: Vec<f32> = samples.array_windows().map(|[a, b, c]| a - 2.0 * b + c).collect();
+    last_millisecond(samples, 0.01).max(last_millisecond(&treble, 0.04) - TREBLE_ALLOWANCE)
 }
 
 /// Beyond the powers' end there is silence.
