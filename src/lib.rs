@@ -14,6 +14,7 @@ mod run;
 mod store;
 mod sweep;
 mod telemetry;
+mod tts;
 
 pub use api::{Call, Line, run, run_over};
 pub use base::Error;

@@ -5,19 +5,20 @@ use std::path::PathBuf;
 use base::{Result, files};
 use judge::Verdict;
 use judge::compare::some_of;
-use report::printable;
+use report::{counted, printable};
 
 use super::{Exit, output};
-use crate::store::Baseline;
+use crate::store::{Baseline, is_sweep};
 
-/// Freeze a run, with its audio and versions, for later runs to be compared with
+/// Freeze a run or a sweep, with its audio and versions, for later ones to be compared with
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   voicerig baseline runs/first --out baselines/v1
-  voicerig baseline runs/release --out baselines/2.4 --note 'shipped to every region' --no-audio")]
+  voicerig baseline runs/release --out baselines/2.4 --note 'shipped to every region' --no-audio
+  voicerig baseline sweeps/v1 --out baselines/asr")]
 pub(crate) struct Arguments {
-    /// A folder that `voicerig run` wrote
+    /// A folder that `run`, `tts` or `sweep` wrote
     run: PathBuf,
     /// A new folder, which needs nothing outside itself
     #[arg(long, value_name = "DIR")]
@@ -34,6 +35,9 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
+    if is_sweep(&arguments.run) {
+        return of_sweep(arguments);
+    }
     let (baseline, results) = Baseline::freeze(&arguments.run, &arguments.out, arguments.note, !arguments.no_audio)?;
     let with = |verdict| {
         Vec::from_iter(results.cases.iter().filter(|case| case.true_verdict() == verdict).map(|case| &case.case))
@@ -44,7 +48,10 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
         output::warn(format!("these cases are undecided, so they cannot be said to break later: {cases}"));
     }
     if baseline.versions.bot.is_none() {
-        output::warn("the run does not say which version of the bot it called; give `voicerig run` --bot-version");
+        let (what, command) = if results.is_synthesis() { ("voice it heard", "tts") } else { ("bot it called", "run") };
+        output::warn(format!(
+            "the run does not say which version of the {what}; give `voicerig {command}` --bot-version"
+        ));
     }
     if arguments.json {
         output::print_json(&files::versioned(&baseline))?;
@@ -66,5 +73,14 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     for (label, version) in rows {
         output::print(format!("  {label:9} {}", printable(version.as_deref().unwrap_or("none"))));
     }
+    Ok(Exit::Passed)
+}
+
+fn of_sweep(Arguments { run, out, note, no_audio, json }: Arguments) -> Result<Exit> {
+    let (baseline, sweep) = Baseline::freeze_sweep(&run, &out, note, !no_audio)?;
+    output::show(json, &files::versioned(&baseline), || {
+        let (items, conditions) = (counted(sweep.items.len(), "item"), counted(sweep.asked_for().count(), "condition"));
+        format!("Frozen in {}: {}, with {items} under {conditions}", out.display(), printable(&sweep.subject))
+    })?;
     Ok(Exit::Passed)
 }

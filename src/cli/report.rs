@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use base::{Error, Result};
 use format::case::Filter;
 use itertools::Itertools;
-use judge::sweep;
 use language::Language;
 use report::{Audio, PAGE, Report, Run};
 
-use super::compare::against_baseline;
+use super::compare::{against_baseline, against_swept_baseline};
 use super::{Exit, output};
 use crate::store::{self, read_sweep};
 
@@ -23,10 +22,10 @@ Examples:
 
 The exit code is 0 if the report was written, whatever its verdict.")]
 pub(crate) struct Arguments {
-    /// A folder that `run`, `merge` or `sweep` wrote
+    /// A folder that `run`, `tts`, `merge` or `sweep` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Set the run beside a baseline or another run, and apply the release gate
+    /// Set the run or sweep beside a baseline or another like it, and apply the release gate
     #[arg(long, value_name = "DIR")]
     baseline: Option<PathBuf>,
     /// The gate's settings, as for `voicerig compare`
@@ -60,16 +59,19 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     if let Some(path) = &arguments.single_file {
         check_free(path, arguments.force)?;
     }
-    let is_sweep = folder.join(sweep::FILE).is_file();
+    let is_sweep = store::is_sweep(folder);
     let sweep = arguments.sweep.as_ref().or(is_sweep.then_some(folder)).map(|folder| read_sweep(folder)).transpose()?;
     let results = (!is_sweep).then(|| store::read_results(folder)).transpose()?;
     let compare = |baseline| against_baseline(baseline, folder, arguments.gate.as_deref(), &Filter::default());
-    let compared = arguments.baseline.as_deref().map(compare).transpose()?;
+    let compared = arguments.baseline.as_deref().filter(|_| !is_sweep).map(compare).transpose()?;
+    let compare_sweeps = |baseline| against_swept_baseline(baseline, folder, arguments.gate.as_deref());
+    let swept = arguments.baseline.as_deref().filter(|_| is_sweep).map(compare_sweeps).transpose()?;
     let mut report = Report {
         folder,
         run: results.as_ref().map(|results| Run::new(folder, results)),
         baseline: None,
         sweep: sweep.as_ref(),
+        sweep_comparison: swept.as_ref().map(|(_, comparison)| comparison),
         language: arguments.language,
     };
     if let Some((path, found)) = arguments.baseline.as_ref().zip(compared.as_ref()) {

@@ -61,7 +61,7 @@ pub(crate) struct Arguments {
     /// Print each condition by this label [default: emotion, if the clips differ in it]
     #[arg(long, value_name = "LABEL")]
     by: Option<Facet>,
-    /// An earlier sweep with the same clips, conditions and seed
+    /// An earlier sweep, or a baseline of one, with the same clips, conditions and seed
     #[arg(long, value_name = "DIR")]
     baseline: Option<PathBuf>,
     /// The rise in a rate over the baseline that is let pass, in points
@@ -110,10 +110,12 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
         comparison.iter().try_for_each(|comparison| output::print_json(&files::versioned(comparison)))?;
     } else {
         output::print(report::sweep::terminal(&found, arguments.by));
-        comparison.iter().for_each(|comparison| output::print(report::sweep::comparison(comparison)));
+        comparison.iter().for_each(|comparison| {
+            output::print(format!("\n{}", report::sweep::comparison(comparison, &arguments.out)))
+        });
     }
-    output::publish(&Report { folder: &arguments.out, run: None, baseline: None, sweep: Some(&found), language: None });
-    let is_whole = found.stopped.is_none() && found.trials.iter().all(|trial| trial.fault.is_none());
+    output::publish(&Report::of_sweep(&arguments.out, &found, comparison.as_ref()));
+    let is_whole = found.is_whole();
     if !is_whole {
         output::note("To measure what is missing, run again with --resume.");
     }

@@ -73,6 +73,11 @@ pub(crate) fn output_of(name: &str, command: &UserCommand, variables: &Variables
     Ok(printed)
 }
 
+/// What results call a command from the command line. The rest of the line may hold a key.
+pub(crate) fn name_of(line: &str) -> String {
+    format!("the command {}", line.split_whitespace().find(|word| !word.contains('=')).unwrap_or_default())
+}
+
 /// Gives the exit code, and the end of all that did not go to `stdout`.
 fn finish(name: &str, mut process: Command, stdout: Option<File>, timeout: Millis) -> Result<(Option<i32>, String)> {
     let cannot = |cause: std::io::Error| Error::rig(format!("cannot run the `{name}` command: {cause}"));

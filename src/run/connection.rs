@@ -82,6 +82,7 @@ impl Connection {
             ignores_red_lines: settings.red_lines == Some(false),
             ignores: settings.ignores.clone(),
             bench: bench.as_ref().and_then(Bench::info),
+            synthesis: None,
         };
         if info.shows.iter().any(|observable| !possible.contains(observable)) {
             return Err(Error::input(

@@ -1,4 +1,4 @@
-//! A frozen run: a copy of its results and calls, with a record of what they were made with.
+//! A frozen run or sweep: a copy of its results and audio, with a record of what they were made with.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -6,10 +6,11 @@ use std::path::Path;
 use base::{Error, Result, checksum, files};
 use chrono::NaiveDate;
 use format::evidence::EVIDENCE_FILE;
+use judge::sweep::{self, Sweep};
 use judge::{CallResult, Fingerprint, Results};
 use serde::{Deserialize, Serialize};
 
-use super::{RESULTS_FILE, RunFolder, read_whole_results};
+use super::{RESULTS_FILE, RunFolder, is_sweep, read_sweep, read_whole_results};
 
 const BASELINE_FILE: &str = "baseline.json";
 
@@ -24,7 +25,7 @@ pub(crate) struct Baseline {
 }
 
 /// Digests stand for what has no name. Each call in the results has its own.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Versions {
     pub(crate) bot: Option<String>,
     pub(crate) voicerig: Option<String>,
@@ -54,42 +55,78 @@ impl Versions {
 }
 
 impl Baseline {
-    /// The folder appears whole or not at all, and never in place of another.
     pub(crate) fn freeze(run: &Path, folder: &Path, note: Option<String>, with_audio: bool) -> Result<(Self, Results)> {
-        if folder.exists() {
-            let cause = "it exists already, and a baseline is never replaced; name a new folder";
-            return Err(Error::bad_file(folder, cause));
-        }
+        check_new(folder)?;
         let run = RunFolder::open(run)?;
         let results = read_whole_results(&run.path)?;
         if results.calls.is_empty() {
             return Err(Error::bad_file(&run.path, "it finished no call, so there is nothing to freeze"));
         }
+        let fill = |copy: &Path| {
+            for call in &results.calls {
+                let planned = run.plan.calls.iter().find(|planned| planned.folder == call.recording);
+                let source =
+                    planned.map(|planned| run.call_folder(planned)).filter(|path| path.join(EVIDENCE_FILE).is_file());
+                let stale =
+                    format!("its results are not those of `{}` as it is now; run `voicerig judge`", call.recording);
+                let source = source.ok_or_else(|| Error::bad_file(&run.path, stale))?;
+                copy_call(&source, &copy.join(&call.recording), with_audio)?;
+            }
+            copy_file(&run.results_path(), &copy.join(RESULTS_FILE))
+        };
+        let baseline = Self::write(folder, note, &results.target, Versions::of(&results), fill)?;
+        Ok((baseline, results))
+    }
+
+    /// Keeps the audio that its trials name, and not the calls of a sweep down a line.
+    pub(crate) fn freeze_sweep(
+        from: &Path,
+        folder: &Path,
+        note: Option<String>,
+        with_audio: bool,
+    ) -> Result<(Self, Sweep)> {
+        check_new(folder)?;
+        let found = read_sweep(from)?;
+        if !found.is_whole() {
+            return Err(Error::bad_file(
+                from,
+                "nothing could pass against a sweep that is not whole; finish it with --resume",
+            ));
+        }
+        let from = if from.is_dir() { from } else { from.parent().unwrap_or(from) };
+        let fill = |copy: &Path| {
+            let audio = found.trials.iter().flat_map(|trial| &trial.audio).filter(|_| with_audio);
+            audio
+                .map(String::as_str)
+                .chain([sweep::FILE])
+                .try_for_each(|file| copy_file(&from.join(file), &copy.join(file)))
+        };
+        let items: BTreeSet<&String> = found.items.iter().map(|item| &item.digest).collect();
+        let versions = Versions { cases: Fingerprint::digest(&items), ..Versions::default() };
+        let baseline = Self::write(folder, note, &found.subject, versions, fill)?;
+        Ok((baseline, found))
+    }
+
+    /// The folder appears whole or not at all.
+    fn write(
+        folder: &Path,
+        note: Option<String>,
+        target: &str,
+        versions: Versions,
+        fill: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<Self> {
         let parent = folder.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
         let draft =
             std::fs::create_dir_all(parent).and_then(|()| tempfile::TempDir::with_prefix_in(".freezing-", parent));
         let draft = draft.map_err(|cause| Error::bad_file(folder, format!("cannot write here: {cause}")))?;
         // A temporary folder is private to its owner, and one made inside it is not.
         let copy = draft.path().join("baseline");
-        for call in &results.calls {
-            let planned = run.plan.calls.iter().find(|planned| planned.folder == call.recording);
-            let source =
-                planned.map(|planned| run.call_folder(planned)).filter(|path| path.join(EVIDENCE_FILE).is_file());
-            let stale = format!("its results are not those of `{}` as it is now; run `voicerig judge`", call.recording);
-            let source = source.ok_or_else(|| Error::bad_file(&run.path, stale))?;
-            copy_call(&source, &copy.join(&call.recording), with_audio)?;
-        }
-        copy_file(&run.results_path(), &copy.join(RESULTS_FILE))?;
-        let baseline = Self {
-            frozen: audio::today(),
-            note,
-            target: results.target.clone(),
-            versions: Versions::of(&results),
-            results_sha256: digest(&copy)?,
-        };
+        fill(&copy)?;
+        let baseline =
+            Self { frozen: audio::today(), note, target: target.into(), versions, results_sha256: digest(&copy)? };
         files::write_json(&copy.join(BASELINE_FILE), &baseline)?;
         files::commit(&copy, folder)?;
-        Ok((baseline, results))
+        Ok(baseline)
     }
 
     /// `None` for a folder that is no baseline, such as a plain run.
@@ -103,13 +140,18 @@ impl Baseline {
     }
 }
 
+fn check_new(folder: &Path) -> Result<()> {
+    let cause = "it exists already, and a baseline is never replaced; name a new folder";
+    if folder.exists() { Err(Error::bad_file(folder, cause)) } else { Ok(()) }
+}
+
 /// Of the text, so that a checkout with other line ends is the same baseline.
 fn digest(folder: &Path) -> Result<String> {
-    Ok(checksum::of_bytes(files::read_text(&folder.join(RESULTS_FILE))?.as_bytes()))
+    let file = if is_sweep(folder) { sweep::FILE } else { RESULTS_FILE };
+    Ok(checksum::of_bytes(files::read_text(&folder.join(file))?.as_bytes()))
 }
 
 fn copy_call(from: &Path, to: &Path, with_audio: bool) -> Result<()> {
-    std::fs::create_dir_all(to).map_err(|cause| Error::cannot_write(to, cause))?;
     for entry in from.read_dir().map_err(|cause| Error::bad_file(from, cause))? {
         let entry = entry.map_err(|cause| Error::bad_file(from, cause))?;
         let path = entry.path();
@@ -121,9 +163,11 @@ fn copy_call(from: &Path, to: &Path, with_audio: bool) -> Result<()> {
 }
 
 fn copy_file(from: &Path, to: &Path) -> Result<()> {
-    let copy = || {
+    let mut source = std::fs::File::open(from).map_err(|cause| Error::bad_file(from, cause))?;
+    let mut copy = || {
+        to.parent().map_or(Ok(()), std::fs::create_dir_all)?;
         let mut file = std::fs::File::create(to)?;
-        std::io::copy(&mut std::fs::File::open(from)?, &mut file)?;
+        std::io::copy(&mut source, &mut file)?;
         file.sync_all()
     };
     copy().map_err(|cause| Error::cannot_write(to, cause))

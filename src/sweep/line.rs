@@ -9,11 +9,9 @@ use format::corpus::{Corpus, Entry};
 use format::evidence::Request;
 use format::target::Target;
 use judge::sweep::{Measure, Trial};
-use judge::{CallResult, Fingerprint, Results, Verdict};
+use judge::{CallResult, Results, Verdict};
 
-use super::{Played, Round, Subject};
-
-pub(crate) const CLIPS: &str = "clips";
+use super::{CLIPS, Played, Round, Subject};
 
 pub(crate) struct OverLine<'a> {
     target: &'a Target,
@@ -59,11 +57,15 @@ impl Subject for OverLine<'_> {
     }
 
     fn play(&mut self, round: &Round) -> Result<(Vec<Trial>, Option<String>)> {
-        let name = folder_name(round.condition);
+        let name = round.folder_name();
         let mut corpus = Corpus { folder: round.folder.join(CLIPS).join(&name), entries: Vec::new() };
         std::fs::create_dir_all(&corpus.folder).map_err(|cause| Error::cannot_write(&corpus.folder, cause))?;
-        let cases: Vec<CaseFile> =
-            round.items.iter().map(|played| degraded_case(played, round, &mut corpus)).collect::<Result<_>>()?;
+        let (mut cases, mut audio) = (Vec::new(), Vec::new());
+        for played in round.items {
+            let first = corpus.entries.len();
+            cases.push(degraded_case(played, round, &mut corpus)?);
+            audio.push(corpus.entries[first..].iter().map(|entry| format!("{CLIPS}/{name}/{}", entry.file)).collect());
+        }
         corpus.save()?;
         let folder = format!("runs/{name}");
         let results = (self.run)(&cases, &round.folder.join(&folder))?;
@@ -71,9 +73,9 @@ impl Subject for OverLine<'_> {
             return Err(Error::rig(reason));
         }
         self.tells |= results.calls.iter().flat_map(|call| &call.turns).any(|turn| turn.heard.is_some());
-        let trial = |played: &Played| {
+        let trial = |(played, audio): (&Played, Vec<String>)| {
             let mut trial =
-                Trial { condition: round.condition.into(), item: played.item.name.clone(), ..Trial::default() };
+                Trial { condition: round.condition.into(), item: played.item.name.clone(), audio, ..Trial::default() };
             match results.calls.iter().find(|call| call.case == played.item.name) {
                 Some(CallResult { rig_fault: Some(reason), .. }) => trial.fault = Some(reason.clone()),
                 Some(call) if call.not_connected.is_none() => self.count(&mut trial, played, call),
@@ -81,15 +83,8 @@ impl Subject for OverLine<'_> {
             }
             trial
         };
-        Ok((round.items.iter().map(trial).collect(), Some(folder)))
+        Ok((round.items.iter().zip(audio).map(trial).collect(), Some(folder)))
     }
-}
-
-/// Signs and decimal points tell conditions apart, and the digest covers whatever else is dropped.
-fn folder_name(condition: &str) -> String {
-    let is_kept = |character: &char| character.is_alphanumeric() || matches!(character, '-' | '.' | ' ');
-    let words: String = condition.chars().filter(is_kept).take(60).collect();
-    format!("{}_{}", words.replace(' ', "_"), &Fingerprint::digest(&condition)[..4])
 }
 
 /// Without its limits on time: noise runs on past the caller's last word, so no wait could be timed from there.

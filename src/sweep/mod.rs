@@ -5,7 +5,6 @@ mod conditions;
 mod items;
 mod line;
 mod recogniser;
-pub(crate) mod tts;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -15,6 +14,7 @@ use base::{Error, Result, files};
 pub(crate) use conditions::{Conditions, Options};
 use format::corpus::Origin;
 pub(crate) use items::{Played, Selection, read_items};
+use judge::Fingerprint;
 use judge::sweep::compare::unlike;
 use judge::sweep::{Confusion, Curve, FILE, Figures, Group, Measure, Point, Search, Sweep, Trial};
 pub(crate) use line::OverLine;
@@ -23,6 +23,8 @@ pub(crate) use recogniser::{Engine, Recogniser};
 use crate::store::{RunFolder, read_sweep};
 
 const CLEAN: &str = "clean";
+/// Holds each condition's audio.
+const CLIPS: &str = "clips";
 
 /// One condition, for every item.
 pub(crate) struct Round<'a> {
@@ -32,6 +34,15 @@ pub(crate) struct Round<'a> {
     pub(crate) items: &'a [Played],
     /// The sweep's.
     pub(crate) folder: &'a Path,
+}
+
+impl Round<'_> {
+    /// Signs and decimal points tell conditions apart, and the digest covers whatever else is dropped.
+    fn folder_name(&self) -> String {
+        let is_kept = |character: &char| character.is_alphanumeric() || matches!(character, '-' | '.' | ' ');
+        let words: String = self.condition.chars().filter(is_kept).take(60).collect();
+        format!("{}_{}", words.replace(' ', "_"), &Fingerprint::digest(&self.condition)[..4])
+    }
 }
 
 /// What a sweep tests.
@@ -83,8 +94,8 @@ impl Sweeper<'_> {
                 let advice = "it holds a sweep already; name another folder, or finish that sweep with --resume";
                 return Err(Error::bad_file(self.folder, advice));
             }
-            // A sweep that was cut short in its first condition has only that condition's calls.
-            (false, true) if self.folder.join(line::CLIPS).is_dir() => return Ok(Sweep::default()),
+            // A sweep that was cut short in its first condition has only that condition's clips and calls.
+            (false, true) if self.folder.join(CLIPS).is_dir() => return Ok(Sweep::default()),
             (false, _) => return RunFolder::check_free(self.folder).map(|()| Sweep::default()),
         }
         let earlier = read_sweep(self.folder)?;

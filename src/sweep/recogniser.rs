@@ -1,16 +1,17 @@
 //! A sweep straight against a recogniser, with no bot behind it.
 
 use analysis::evidence::Transcriber;
-use audio::{Clip, Track};
-use base::{Error, Result};
+use audio::{Clip, Track, flac};
+use base::{Error, Result, files};
 use format::target::UserCommand;
-use judge::sweep::Trial;
+use judge::sweep::{Measure, Trial};
 use language::Language;
 use net::SpeechApi;
 
-use super::{Round, Subject};
+use super::{CLIPS, Round, Subject};
+use crate::corpus::files::name_for_id;
 use crate::run::Interrupt;
-use crate::run::commands::output_of;
+use crate::run::commands::{name_of, output_of};
 
 /// A recogniser that fails this often in a row is down, and the rest would only wait for it.
 const MOST_FAULTS_IN_A_ROW: usize = 5;
@@ -57,10 +58,7 @@ impl Subject for Recogniser<'_> {
                 format!("whisper {}", models.join(" and "))
             }
             Engine::Api(api) => api.name.clone(),
-            // The rest of the line may hold a key.
-            Engine::Command(line) => {
-                format!("the command {}", line.split_whitespace().find(|word| !word.contains('=')).unwrap_or_default())
-            }
+            Engine::Command(line) => name_of(line),
         }
     }
 
@@ -73,6 +71,7 @@ impl Subject for Recogniser<'_> {
             (self.on_item)(done, round.items.len(), round.condition);
             let blank = Trial { condition: round.condition.into(), item: played.item.name.clone(), ..Trial::default() };
             let (mut trial, language) = (blank.clone(), played.item.language);
+            let mut clips = Vec::new();
             for (turn, clip) in played.file.case.turns.iter().zip(played.degraded(round)?) {
                 let Some((said, clip)) = turn.text().zip(clip) else { continue };
                 match self.engine.transcribe(&clip, language) {
@@ -82,6 +81,11 @@ impl Subject for Recogniser<'_> {
                         break;
                     }
                 }
+                clips.push(clip);
+            }
+            // Only a trial with an error can be worse than a baseline's.
+            if trial.counts.get(&Measure::ErrorRate).is_some_and(|&(errors, _)| errors > 0) {
+                trial.audio = keep(&clips, &format!("{:04}-{}", done + 1, name_for_id(&trial.item)), round)?;
             }
             trials.push(trial);
             if trials.iter().rev().take_while(|trial| trial.fault.is_some()).count() >= MOST_FAULTS_IN_A_ROW {
@@ -90,4 +94,16 @@ impl Subject for Recogniser<'_> {
         }
         Ok((trials, None))
     }
+}
+
+/// Gives the files, relative to the sweep's folder.
+fn keep(clips: &[Clip], name: &str, round: &Round) -> Result<Vec<String>> {
+    let folder = format!("{CLIPS}/{}", round.folder_name());
+    let path = round.folder.join(&folder);
+    std::fs::create_dir_all(&path).map_err(|cause| Error::cannot_write(&path, cause))?;
+    let write = |(clip, turn): (&Clip, usize)| {
+        let file = if turn == 1 { format!("{folder}/{name}.flac") } else { format!("{folder}/{name}_{turn}.flac") };
+        files::write_whole(&round.folder.join(&file), &flac::encode(clip)?).map(|()| file)
+    };
+    clips.iter().zip(1..).map(write).collect()
 }

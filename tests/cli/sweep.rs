@@ -1,9 +1,10 @@
-//! Sweeps against a recogniser alone and down a line, and the check of a synthesiser alone.
+//! Sweeps against a recogniser alone and down a line.
 
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
+use crate::rig::browser::Browser;
 use crate::rig::project::Project;
 use crate::rig::socket_peer::{self, Move, RATE};
 use crate::rig::text_peer::serve_http;
@@ -60,6 +61,24 @@ fn the_search_finds_where_order_numbers_fail_and_a_worse_recogniser_fails_agains
     sweep(7.3, "--out same --no-search --baseline first").exits(0).prints("PASS");
     sweep(15.0, "--out worse --no-search --baseline first").exits(1).prints("noise white 10 dB, error rate");
     sweep(15.0, "--out unlike --no-search --seed 1 --baseline first").exits(3).prints("the seeds differ");
+
+    // A frozen sweep gates as a frozen run does, and the report plays the clips that got worse.
+    project.typed("baseline first --out frozen").exits(0).prints("8 items under 4 conditions");
+    std::fs::remove_dir_all(project.path("first")).unwrap();
+    project.typed("compare frozen same").exits(0).prints("PASS");
+    project.typed("compare frozen worse").exits(1).prints("8 trials got worse").prints("0.wav, noise white 10 dB");
+    let worst = project.typed("compare frozen worse --json").exits(1).json()["worse"][0].clone();
+    assert_eq!([&worst["baseline_heard"], &worst["heard"]], ["the order number is 5826", "the order number is 5836"]);
+    assert!(project.path("worse").join(worst["audio"][0].as_str().unwrap()).is_file());
+    assert_eq!(project.read("worse/report/comparison.csv").lines().count(), 9);
+    project.typed("compare worse frozen").refuses("this is the baseline");
+    project.typed("compare frozen clips").refuses("it has no sweep.json");
+    project.typed("report worse --baseline frozen --single-file worse.html").exits(0);
+    let browser = Browser::start();
+    browser.open(&project.path("worse.html"), "");
+    browser.shows("#part-verdict :is(h1, h3)", &["Do not ship", "Against the baseline", "8 trials got worse"]);
+    browser.wait_for("[...document.querySelectorAll('audio')].filter((clip) => clip.duration > 1).length", 8);
+    assert_eq!(browser.complaints(), [""; 0]);
 }
 
 #[test]
@@ -72,6 +91,7 @@ fn a_recogniser_that_fails_gives_no_error_rate_and_the_sweep_resumes() {
     };
     sweep("--out run").exits(3).prints("The sweep is not whole");
     assert_eq!(project.json("run/sweep.json")["trials"].as_array().unwrap().len(), 8);
+    project.typed("baseline run --out frozen").refuses("not whole");
     project.write("fixed", "").write("sums", "");
     sweep("--out run --resume --seed 2").refuses("the seeds differ");
     sweep("--out run --resume").exits(0);
@@ -106,44 +126,4 @@ fn a_black_box_gives_task_success_and_its_rate_of_asking_again() {
     assert_eq!(Value::Object(rates.collect()), json!({ "task_success": 0.0, "re_ask_rate": 1.0 }));
     let results = project.read(&format!("run/{}/results.json", point["run"].as_str().unwrap()));
     assert!(!results.contains("\"name\": \"latency_ms\""));
-}
-
-#[test]
-fn a_synthesiser_alone_is_checked_for_its_words_and_its_apology() {
-    let project = Project::without_audio();
-    let line = "I am so sorry about the delay, and your refund is forty dollars.";
-    project.write("lines.csv", &format!("text\n\"{line}\"\n"));
-    let outcomes = |spoken: &Value| -> Vec<String> {
-        spoken["checks"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|it| format!("{} {}", it["name"], it["outcome"]).replace('"', ""))
-            .collect()
-    };
-    let command = format!(
-        "'{}' say --voice af_heart --out \"$VOICERIG_AUDIO\" -- \"$VOICERIG_TEXT\"",
-        env!("CARGO_BIN_EXE_voicerig")
-    );
-    let good = project.voicerig(&["tts", "lines.csv", "--tts-command", &command, "--out", "good", "--json"]).exits(0);
-    assert_eq!(outcomes(&good.json()), ["intelligible pass", "signal pass", "apology pass"]);
-
-    // A voice with no melody, which says the wrong sum.
-    let wrong = line.replace("forty", "ninety");
-    project.voicerig(&["say", &wrong, "--voice", "af_heart", "--flat", "--out", "flat.wav"]).exits(0);
-    let audio = std::fs::read(project.path("flat.wav")).unwrap();
-    let url = serve_http(move |head, body| {
-        let is_right = head.starts_with("POST /v1/audio/speech ")
-            && serde_json::from_slice::<Value>(body).unwrap()["input"] == line;
-        if is_right { (200, audio.clone()) } else { (400, Vec::new()) }
-    });
-    let bad = project.voicerig(&["tts", "lines.csv", "--tts", &url, "--json"]).exits(1);
-    assert_eq!(outcomes(&bad.json()), ["intelligible fail", "signal pass", "apology fail"]);
-    assert!(
-        project
-            .voicerig(&["tts", "lines.csv", "--tts-command", "echo no >&2; exit 4"])
-            .exits(3)
-            .stderr
-            .contains("exited with 4: no")
-    );
 }

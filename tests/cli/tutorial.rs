@@ -40,8 +40,14 @@ fn follow(page: &str, kind: &str, file: &str) -> (TempDir, Vec<String>) {
 
 #[test]
 fn the_guides_to_apologies_and_recognisers_can_be_followed() {
-    assert_eq!(follow(include_str!("../../docs/guides/apologies.md"), "csv", "replies.csv").1.len(), 5);
-    assert_eq!(follow(include_str!("../../docs/guides/asr.md"), "csv", "lines.csv").1, ["corpus", "sweep", "sweep"]);
+    assert_eq!(
+        follow(include_str!("../../docs/guides/apologies.md"), "csv", "replies.csv").1.last().unwrap(),
+        "compare"
+    );
+    assert_eq!(
+        follow(include_str!("../../docs/guides/asr.md"), "csv", "lines.csv").1,
+        ["corpus", "sweep", "baseline", "sweep", "compare"]
+    );
 }
 
 #[test]

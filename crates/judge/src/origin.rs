@@ -50,6 +50,19 @@ impl Origin {
             line: target.address.url.scheme().into(),
         }
     }
+
+    /// What stands for the line where a synthesiser was tested alone.
+    pub(crate) const SYNTHESIS: &str = "tts";
+
+    pub fn of_synthesis(bot_version: Option<String>) -> Self {
+        Self { bot_version, line: Self::SYNTHESIS.into(), ..Self::of_recordings() }
+    }
+
+    /// For calls that were recorded elsewhere.
+    pub fn of_recordings() -> Self {
+        let (started, voicerig) = (Utc::now().trunc_subsecs(3), env!("CARGO_PKG_VERSION").into());
+        Self { started, voicerig, bot_version: None, line: "recording".into() }
+    }
 }
 
 /// Equal fingerprints mean the same test. None of it depends on where the files lie.

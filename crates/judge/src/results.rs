@@ -75,6 +75,11 @@ impl Results {
         Self { warm_ups, retired, origin, shard, load, ..rest }.with_unplayed(withheld, unplayed)
     }
 
+    /// Whether its calls are the lines of a synthesiser that was tested alone.
+    pub fn is_synthesis(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.line == Origin::SYNTHESIS)
+    }
+
     /// A known failure is not among them.
     pub fn cases_passed(&self) -> Share {
         self.cases.iter().map(|case| case.true_verdict() == Verdict::Pass).collect()

@@ -6,7 +6,7 @@ use pinyin::ToPinyin;
 use regex::Regex;
 use serde::{Deserialize, Deserializer};
 
-use crate::{Language, PerLanguage, SHORTEST_PAUSE, Word, is_chinese_character, joined};
+use crate::{Language, PerLanguage, SHORTEST_PAUSE, Word, is_chinese_character, joined, untimed_words};
 
 /// An apology runs on for at most this many words; whisper may leave out all punctuation.
 const LONGEST_CLAUSE: usize = 12;
@@ -114,30 +114,20 @@ pub fn locate(words: &[Word], language: Language) -> Vec<Range<usize>> {
     apologies
 }
 
-/// The first apology in a reply that was written, where nothing can have been misheard.
-pub fn in_text(text: &str, language: Language) -> Option<String> {
-    let language = language.for_clause(text);
-    let apologies = &phrases(language)?.apologies;
-    let mut words: Vec<Word> = Vec::new();
-    for run in text.split_whitespace() {
-        let first = words.len();
-        for character in run.chars() {
-            let starts_word = |word: &Word| {
-                is_chinese_character(character)
-                    || (character.is_alphanumeric() && word.text.contains(is_chinese_character))
-            };
-            match words[first..].last_mut().filter(|word| !starts_word(word)) {
-                Some(word) => word.text.push(character),
-                None => words.push(Word { text: character.into(), span: Default::default(), confidence: 1.0 }),
-            }
-        }
-    }
-    words.iter_mut().for_each(|word| word.text = crate::simplified(&word.text));
+/// As [`locate`], among words that were written, where nothing can have been misheard.
+pub fn locate_written(words: &[Word], language: Language) -> Vec<Range<usize>> {
+    let Some(phrases) = phrases(language) else { return Vec::new() };
     let is_written = |range: &Range<usize>| {
         let tokens: Vec<Token> = words[range.clone()].iter().map(|word| Token::new(&word.text)).collect();
-        (0..tokens.len()).any(|at| apologies.iter().any(|phrase| phrase.is_written_in(&tokens[at..])))
+        (0..tokens.len()).any(|at| phrases.apologies.iter().any(|phrase| phrase.is_written_in(&tokens[at..])))
     };
-    locate(&words, language).into_iter().find(is_written).map(|range| joined(&words[range]))
+    locate(words, language).into_iter().filter(is_written).collect()
+}
+
+/// The first apology in a reply that was written.
+pub fn in_text(text: &str, language: Language) -> Option<String> {
+    let words = untimed_words(text);
+    locate_written(&words, language.for_clause(text)).into_iter().next().map(|range| joined(&words[range]))
 }
 
 /// Positions count words; position `n` lies just before word `n`.

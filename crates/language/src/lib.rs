@@ -29,6 +29,7 @@ mod term;
 mod tests;
 mod token;
 pub mod turn_words;
+mod untimed;
 mod value;
 mod word;
 mod written;
@@ -48,9 +49,10 @@ pub use profile::{Apologies, Profile, Reading, Voices};
 pub use script::{is_chinese_character, is_unspaced};
 pub use sound::same_sound;
 pub use token::{Role, Token, digits, normalize, numbers, searchable, tokenize};
+pub use untimed::untimed_words;
 pub use word::{SHORTEST_PAUSE, Word, joined};
 pub use written::spoken;
-pub use zh::{Speller, same_tones, simplified, tonal_opposites};
+pub use zh::{Speller, same_tones, simplified, syllable_difference, tonal_opposites};
 
 pub const PROFILES: &[&Profile] = &[&en::PROFILE, &zh::PROFILE, &es::PROFILE];
 

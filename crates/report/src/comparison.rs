@@ -1,12 +1,18 @@
 //! A comparison as terminal text.
 
+use std::path::Path;
+
 use console::style;
+use format::recording::TrackName;
+use format::telemetry::Stage;
 use itertools::{Itertools, chain};
 use judge::Verdict;
-use judge::compare::{Change, Comparison, Group, Metric, Shift, Side, Trend, some_of};
+use judge::compare::{CaseChange, Change, Comparison, Group, Metric, Shift, Showing, Side, Trend, some_of};
 
 use super::columns::{header, table};
 use super::terminal::{printable, verdict};
+
+const CASES_TO_HEAR: usize = 5;
 
 pub fn terminal(comparison: &Comparison) -> String {
     let [baseline, candidate] = [&comparison.baseline, &comparison.candidate].map(|side| style(name(side)).bold());
@@ -14,6 +20,7 @@ pub fn terminal(comparison: &Comparison) -> String {
     let warnings = comparison.warnings.iter().map(|warning| printable(&warning.text));
     let sections = [
         ("Worse", regressions(comparison)),
+        ("Listen", to_hear(comparison)),
         ("Gate", rules(comparison)),
         ("Cases", cases(comparison)),
         ("Overall", overall(comparison)),
@@ -46,6 +53,30 @@ fn regressions(comparison: &Comparison) -> Vec<String> {
         vec![stage.to_string(), printable(&format!("{place}{}", found.reason))]
     });
     table(rows.collect(), usize::MAX)
+}
+
+/// The cases whose apology is flatter or that got worse in the synthesiser, each with the bot's audio in both runs.
+fn to_hear(comparison: &Comparison) -> Vec<String> {
+    let of_voice = comparison.regressions.iter().filter(|found| found.stage == Some(Stage::Tts));
+    let why = |case: &CaseChange| {
+        let flatter = comparison.apologies.flatter.iter().find(|flatter| flatter.case == case.case);
+        let checks =
+            of_voice.clone().filter(|found| found.cases.contains(&case.case)).map(|found| &found.what).join(", ");
+        flatter.map(|flatter| flatter.reason.clone()).or((!checks.is_empty()).then(|| format!("it fails {checks}")))
+    };
+    let audio = |label: &str, side: &Side, showing: &Option<Showing>| {
+        let file = Path::new(&side.name).join(&showing.as_ref()?.recording).join(TrackName::Bot.file());
+        file.is_file().then(|| format!("  {label:8}  {}", printable(&file.to_string_lossy())))
+    };
+    let rows = |case: &CaseChange| {
+        let (title, now) =
+            (format!("{}: {}", case.case, why(case)?), audio("now", &comparison.candidate, &case.candidate)?);
+        Some(chain!([printable(&title)], audio("baseline", &comparison.baseline, &case.baseline), [now]))
+    };
+    let cases = comparison.cases.iter().filter_map(rows).collect_vec();
+    let rest =
+        (cases.len() > CASES_TO_HEAR).then(|| format!("and {} more, in the report", cases.len() - CASES_TO_HEAR));
+    cases.into_iter().take(CASES_TO_HEAR).flatten().chain(rest).collect()
 }
 
 fn rules(comparison: &Comparison) -> Vec<String> {

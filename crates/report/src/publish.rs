@@ -29,7 +29,9 @@ impl Report<'_> {
         let overview = self.overview(review.as_ref());
         let exports = match self.run.as_ref().zip(overview.as_ref()) {
             Some((run, overview)) => self.write_exports(run.results, overview, review.as_ref()),
-            None => self.sweep.map_or(Ok(()), |sweep| write_tables(&folder, &super::sweep::tables(sweep))),
+            None => self
+                .sweep
+                .map_or(Ok(()), |sweep| write_tables(&folder, &super::sweep::tables(sweep, self.sweep_comparison))),
         };
         html::write(&page, self, overview.as_ref(), review.as_ref(), None).and(exports).and(marks)
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use base::Result;
 use judge::compare::Comparison;
-use judge::sweep::Sweep;
+use judge::sweep::{self, Sweep};
 use judge::{CallResult, Results};
 use language::Language;
 
@@ -21,6 +21,8 @@ pub struct Report<'a> {
     pub run: Option<Run<'a>>,
     pub baseline: Option<(Run<'a>, &'a Comparison)>,
     pub sweep: Option<&'a Sweep>,
+    /// Of the sweep in `folder`, with its baseline.
+    pub sweep_comparison: Option<&'a sweep::compare::Comparison>,
     /// Without one, the page follows the reader's browser, and the Markdown is English.
     pub language: Option<Language>,
 }
@@ -48,7 +50,12 @@ impl<'a> Run<'a> {
 
 impl<'a> Report<'a> {
     pub fn of_run(folder: &'a Path, results: &'a Results) -> Self {
-        Self { folder, run: Some(Run::new(folder, results)), baseline: None, sweep: None, language: None }
+        let run = Some(Run::new(folder, results));
+        Self { folder, run, baseline: None, sweep: None, sweep_comparison: None, language: None }
+    }
+
+    pub fn of_sweep(folder: &'a Path, sweep: &'a Sweep, comparison: Option<&'a sweep::compare::Comparison>) -> Self {
+        Self { folder, run: None, baseline: None, sweep: Some(sweep), sweep_comparison: comparison, language: None }
     }
 
     pub fn against(self, folder: &'a Path, baseline: &'a Results, comparison: &'a Comparison) -> Self {

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::iter::once;
+use std::path::Path;
 
 use console::style;
 use format::sheet::{Cell, Table};
-use judge::sweep::compare::{ALL_CONDITIONS, Comparison, Trend};
+use itertools::Itertools;
+use judge::Verdict;
+use judge::sweep::compare::{ALL_CONDITIONS, Comparison, Trend, WorseTrial};
 use judge::sweep::{Estimate, Facet, Figures, Group, Measure, Point, Sweep};
 
 use super::columns::table;
@@ -13,6 +16,7 @@ use super::terminal::verdict;
 use super::{code, counted, printable};
 
 const CONFUSIONS_SHOWN: usize = 8;
+const WORSE_TRIALS_SHOWN: usize = 5;
 /// A table by a label with more values than this is left to the report.
 const MOST_COLUMNS: usize = 6;
 
@@ -96,7 +100,8 @@ fn caveats(sweep: &Sweep) -> Vec<String> {
     caveats.into_iter().flatten().map(|line: String| printable(&line)).collect()
 }
 
-pub fn comparison(comparison: &Comparison) -> String {
+/// `folder` is the candidate's.
+pub fn comparison(comparison: &Comparison, folder: &Path) -> String {
     let shown = comparison.changes.iter().filter(|it| it.trend != Trend::Same || it.condition == ALL_CONDITIONS);
     let rows = shown.map(|change| {
         let (before, after) = (100.0 * change.baseline, 100.0 * change.candidate);
@@ -105,11 +110,33 @@ pub fn comparison(comparison: &Comparison) -> String {
     });
     let lines = table(rows.collect(), 1).into_iter().chain(comparison.caveats.iter().map(|caveat| printable(caveat)));
     let lines: String = lines.map(|line| format!("\n  {line}")).collect();
-    format!("\n{}  against the baseline{lines}", verdict(comparison.verdict))
+    let mut parts = vec![format!("{}  against the baseline{lines}", verdict(comparison.verdict))];
+    if comparison.verdict != Verdict::Pass && !comparison.worse.is_empty() {
+        let shown = comparison.worse.iter().take(WORSE_TRIALS_SHOWN).map(|trial| worse_trial(trial, folder)).join("\n");
+        let heading = format!("{} got worse", counted(comparison.worse.len(), "trial"));
+        let order =
+            if comparison.worse.len() > WORSE_TRIALS_SHOWN { "; these most, and the report has more" } else { "" };
+        parts.push(format!("{}{order}\n{shown}", style(heading).bold()));
+    }
+    parts.join("\n\n")
 }
 
-/// Every rate, and every transcript.
-pub(super) fn tables(sweep: &Sweep) -> [Table; 2] {
+fn worse_trial(trial: &WorseTrial, folder: &Path) -> String {
+    let measures = trial.measures.iter().map(|&measure| title(measure)).join(", ");
+    let words =
+        |heard: &Option<String>| Some(heard.clone()?).map(|it| if it.is_empty() { "(nothing)".into() } else { it });
+    let texts =
+        [("said", Some(trial.said.clone())), ("baseline", words(&trial.baseline_heard)), ("now", words(&trial.heard))];
+    let audio = trial.audio.iter().map(|file| ("audio", Some(folder.join(file).display().to_string())));
+    let rows = texts
+        .into_iter()
+        .chain(audio)
+        .filter_map(|(label, text)| Some(format!("    {label:8}  {}", printable(&text?))));
+    once(format!("  {}, {}: {measures}", printable(&trial.item), printable(&trial.condition))).chain(rows).join("\n")
+}
+
+/// Every rate, every transcript, and every trial that is worse than the baseline's.
+pub(super) fn tables(sweep: &Sweep, comparison: Option<&Comparison>) -> Vec<Table> {
     let mut rates = Vec::new();
     for point in sweep.points() {
         let groups = point.groups.iter().map(|group| (code(&group.by), group.name.as_str(), &group.figures));
@@ -134,8 +161,29 @@ pub(super) fn tables(sweep: &Sweep) -> [Table; 2] {
         header: header.split(' ').map(String::from).collect(),
         rows,
     };
+    let worse = |trial: &WorseTrial| {
+        let WorseTrial { condition, item, said, baseline_heard, heard, measures, audio } = trial;
+        let (measures, audio) = (measures.iter().map(code).join(" "), audio.join(" "));
+        let texts = [
+            Some(condition),
+            Some(item),
+            Some(said),
+            baseline_heard.as_ref(),
+            heard.as_ref(),
+            Some(&measures),
+            Some(&audio),
+        ];
+        texts.map(|text| Cell::from(text.cloned())).into()
+    };
+    let compared = comparison.map(|comparison| {
+        let header = "condition item said baseline_heard heard worse_in audio";
+        table("comparison", header, comparison.worse.iter().map(worse).collect())
+    });
     [
         table("rates", "condition level by group measure rate low high count of items", rates),
         table("trials", "condition item said heard fault errors length", trials.collect()),
     ]
+    .into_iter()
+    .chain(compared)
+    .collect()
 }

@@ -66,7 +66,7 @@ pub struct Retired {
 }
 
 /// A case must meet every flag that is given, and any one of a flag's values.
-#[derive(Debug, Clone, Default, clap::Args)]
+#[derive(Debug, Clone, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Choosing cases")]
 pub struct Filter {
     /// Only cases with one of these tags

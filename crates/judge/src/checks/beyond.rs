@@ -1,4 +1,4 @@
-//! Checks that no single call decides: those of a whole run, of a case's repeats, and of a TTS on its own.
+//! Checks that no single call decides: those of a whole run, and of a case's repeats.
 
 use super::definition::{Bucket, Definition, Tally};
 
@@ -35,17 +35,3 @@ pub(crate) static KNOWN_FAILURE: Definition = Definition::new(
     ["Known failure", "已知失败"],
     "A case's failure is excused until this date.",
 );
-pub static INTELLIGIBLE: Definition = Definition::new(
-    "intelligible",
-    Bucket::Wording,
-    ["Intelligibility", "可懂度"],
-    "Whisper makes out a synthesised line's words (`tts`).",
-)
-.automatic();
-pub static SIGNAL: Definition = Definition::new(
-    "signal",
-    Bucket::Wording,
-    ["Signal", "信号"],
-    "A synthesised line has no clipping, dropout or cut (`tts`).",
-)
-.automatic();

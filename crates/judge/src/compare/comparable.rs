@@ -63,7 +63,8 @@ pub(crate) fn warnings(
     warn("policy", naming("written for another version of the policy", stale.sorted().dedup().collect()));
 
     let advice = "too few calls for the statistics to be sure of a change; add cases, or use --repeat";
-    warn("power", (!pairs.is_empty() && !has_power(pairs, gate)).then(|| advice.into()));
+    // A synthesiser's lines are compared one by one.
+    warn("power", (!pairs.is_empty() && !candidate.is_synthesis() && !has_power(pairs, gate)).then(|| advice.into()));
     for known in &gate.explanations {
         let case = cases.iter().find(|case| case.case == known.case);
         let trouble = match known.until.filter(|&until| until < gate.today) {

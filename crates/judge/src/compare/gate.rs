@@ -25,9 +25,8 @@ pub struct Gate {
     #[default(0.5)]
     pub(crate) max_slice_drop: f64,
     /// The share of the apologies that may be flatter than the baseline's, beyond those that are livelier.
-    #[serde(deserialize_with = "share")]
-    #[default(0.25)]
-    pub(crate) max_flatter_apologies: f64,
+    #[serde(deserialize_with = "stated_share")]
+    pub(crate) max_flatter_apologies: Option<f64>,
     /// The chance that any of the statistical checks trips for a bot that has not changed.
     #[serde(deserialize_with = "false_alarm_rate")]
     #[default(0.04)]
@@ -108,6 +107,10 @@ fn amount<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
 
 fn limit<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
     amount(deserializer).map(Some)
+}
+
+fn stated_share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    share(deserializer).map(Some)
 }
 
 fn false_alarm_rate<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {

@@ -120,6 +120,9 @@ pub fn compare(baseline: Compared, candidate: Compared, gate: &Gate) -> Comparis
         candidate: candidate.results,
         cases: in_order.collect(),
         blinded: pairs.iter().filter(|pair| pair.is_blinded()).map(Pair::case).collect(),
+        unmatched: (pairs.iter().filter(|pair| candidate.results.is_synthesis() && pair.loses_apology()))
+            .map(Pair::case)
+            .collect(),
     };
     comparison.rules = gate.apply(&evidence);
     comparison.verdict = comparison.rules.iter().map(|rule| rule.verdict).max().unwrap_or(Verdict::Inconclusive);
@@ -189,6 +192,16 @@ impl<'a> Pair<'a> {
     fn is_edited(&self) -> bool {
         let [before, after] = [&self.baseline, &self.candidate].map(|side| &side.calls[0].fingerprint.case);
         !before.is_empty() && !after.is_empty() && before != after
+    }
+
+    /// Whether the baseline's line has an apology to compare with, and the candidate's none that can be compared.
+    fn loses_apology(&self) -> bool {
+        let [before, after] =
+            [&self.baseline, &self.candidate].map(|side| side.calls[0].turns.first()?.apology.as_ref());
+        let is_comparable = |own: Option<_>| {
+            own.zip(before).is_some_and(|(own, before)| format::evidence::compare(own, before).flatter.is_some())
+        };
+        is_comparable(before) && !is_comparable(after)
     }
 
     /// Whether the candidate's target cannot show a check that the baseline's decided.

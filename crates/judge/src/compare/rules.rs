@@ -10,6 +10,8 @@ use crate::{CallResult, Outcome, Results, Verdict};
 
 /// With fewer waits, a slice's p95 is just its slowest, and its median is held to the cap instead.
 const FEWEST_FOR_P95: usize = 20;
+/// A bot words its apologies anew in each call, so some are flatter by chance. A synthesiser is given the same text.
+const FLATTER_BY_CHANCE: f64 = 0.25;
 
 /// What the rules look at.
 pub struct Evidence<'a> {
@@ -19,6 +21,8 @@ pub struct Evidence<'a> {
     pub cases: Vec<&'a Played<'a>>,
     /// The cases in which the candidate's target skips a check that the baseline's decided.
     pub(crate) blinded: Vec<&'a str>,
+    /// A synthesiser's lines whose apology cannot be held against the baseline's.
+    pub(crate) unmatched: Vec<&'a str>,
 }
 
 impl Rule {
@@ -38,7 +42,7 @@ impl Gate {
         rules.extend(self.max_latency_p95.map(|cap| latency_cap(evidence, Millis(cap))));
         rules.extend(self.max_cost_per_call.map(|cap| cost_cap(&evidence.candidate.calls, cap)));
         rules.extend([statistics(evidence.comparison), self.slices(evidence)]);
-        rules.extend(self.prosody(evidence.comparison));
+        rules.extend(self.prosody(evidence));
         rules.push(complete(evidence));
         rules
     }
@@ -99,12 +103,14 @@ impl Gate {
         Rule { cases, ..Rule::unless(RuleKind::Slices, Verdict::Fail, against, otherwise) }
     }
 
-    fn prosody(&self, comparison: &Comparison) -> Option<Rule> {
+    fn prosody(&self, &Evidence { comparison, candidate, .. }: &Evidence) -> Option<Rule> {
         let found = Some(&comparison.apologies).filter(|found| found.compared > 0)?;
         let mut cases: Vec<String> = found.flatter.iter().map(|flatter| flatter.case.clone()).collect();
         cases.retain(|case| !is_explained(comparison, case));
-        let fails =
-            cases.len().saturating_sub(found.livelier) as f64 > self.max_flatter_apologies * found.compared as f64;
+        let fails = match self.max_flatter_apologies.or((!candidate.is_synthesis()).then_some(FLATTER_BY_CHANCE)) {
+            Some(share) => cases.len().saturating_sub(found.livelier) as f64 > share * found.compared as f64,
+            None => !cases.is_empty(),
+        };
         cases.dedup();
         Some(Rule {
             kind: RuleKind::Prosody,
@@ -190,10 +196,11 @@ fn statistics(comparison: &Comparison) -> Rule {
 fn complete(evidence: &Evidence) -> Rule {
     let missing = evidence.comparison.cases.iter().filter(|case| case.shift == Shift::Missing);
     let undecided = evidence.cases.iter().filter(|played| played.result.verdict == Verdict::Inconclusive);
-    let lists: [(&str, Vec<String>); 3] = [
+    let lists: [(&str, Vec<String>); 4] = [
         ("missing", missing.map(|case| case.case.clone()).collect()),
         ("inconclusive", undecided.map(|played| played.result.case.clone()).collect()),
         ("the target no longer shows a check of", evidence.blinded.iter().map(|&case| case.into()).collect()),
+        ("the apology cannot be compared in", evidence.unmatched.iter().map(|&case| case.into()).collect()),
     ];
     let listed = lists.iter().filter(|(_, cases)| !cases.is_empty());
     let mut against: Vec<String> = listed.map(|(what, cases)| format!("{what}: {}", some_of(cases))).collect();

@@ -43,6 +43,9 @@ pub fn assign_blame(call: &mut CallResult, case: &Case, evidence: &CallEvidence,
         let as_text = controls.as_text.filter(|_| !evidence.target.is_text).and_then(|call| call.turns.get(index));
         let turn = &call.turns[index];
         let blame = |check: &Check| {
+            if evidence.target.synthesis.is_some() {
+                return Some(Blame::on(Stage::Tts, "the synthesiser was tested alone"));
+            }
             if check.trace() != Trace::Wait {
                 let passes_as_text = as_text.and_then(|turn| passes_as_text(check, turn));
                 return wrong::Inquiry { case, evidence, index, result: turn, language, check, passes_as_text }.blame();

@@ -22,6 +22,22 @@ pub struct Comparison {
     #[serde(rename = "doubts")]
     pub caveats: Vec<String>,
     pub changes: Vec<Change>,
+    /// The worst first. Some may be chance, which is for `changes` to tell.
+    pub worse: Vec<WorseTrial>,
+}
+
+/// A clip or case that fared worse than in the baseline, under one condition.
+#[derive(Debug, Serialize)]
+pub struct WorseTrial {
+    pub condition: String,
+    pub item: String,
+    pub said: String,
+    pub baseline_heard: Option<String>,
+    pub heard: Option<String>,
+    /// Those in which it did.
+    pub measures: Vec<Measure>,
+    /// Relative to the candidate's folder. The baseline was played the same.
+    pub audio: Vec<String>,
 }
 
 /// One measure under one condition, over the items that both sweeps measured.
@@ -99,16 +115,39 @@ pub fn compare(baseline: &Sweep, candidate: &Sweep, tolerance: f64) -> Compariso
         (!could_show && worsenings.iter().any(|worse| *worse > tolerance + 1e-12))
             .then(|| format!("it looks worse, but {} clips or cases are too few to tell", same.len())),
         baseline.stopped.as_ref().map(|reason| format!("the baseline is not whole: {reason}")),
+        candidate.stopped.as_ref().map(|reason| format!("the candidate is not whole: {reason}")),
         changes.is_empty().then(|| "they have no result in common".into()),
     ];
     let is_worse = unlike.is_empty() && changes.iter().any(|change| change.trend == Trend::Worse);
+    let worse = if unlike.is_empty() { worse_trials(&pairs, candidate) } else { Vec::new() };
     let caveats: Vec<String> = unlike.into_iter().chain(gaps.into_iter().flatten()).collect();
     let verdict = match (is_worse, caveats.is_empty()) {
         (true, _) => Verdict::Fail,
         (_, true) => Verdict::Pass,
         _ => Verdict::Inconclusive,
     };
-    Comparison { verdict, caveats, changes }
+    Comparison { verdict, caveats, changes, worse }
+}
+
+fn worse_trials(pairs: &[[&Trial; 2]], candidate: &Sweep) -> Vec<WorseTrial> {
+    let texts: HashMap<&String, &String> = candidate.items.iter().map(|item| (&item.name, &item.text)).collect();
+    let worse = |[before, after]: &[&Trial; 2]| {
+        let rise = |measure: Measure| {
+            let failures = |trial: &Trial| Some(failure_rate(measure, *trial.counts.get(&measure)?));
+            Some((measure, failures(after)? - failures(before)?)).filter(|(_, rise)| *rise > 0.0)
+        };
+        let (measures, rises): (Vec<Measure>, Vec<f64>) = MEASURES.into_iter().filter_map(rise).unzip();
+        let Trial { condition, item, heard, audio, .. } = (!measures.is_empty()).then(|| (*after).clone())?;
+        let (said, baseline_heard) = ((*texts.get(&item)?).clone(), before.heard.clone());
+        Some((rises.iter().sum::<f64>(), WorseTrial { condition, item, said, baseline_heard, heard, measures, audio }))
+    };
+    pairs.iter().filter_map(worse).sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, trial)| trial).collect()
+}
+
+/// Up to a constant, since only its changes are used.
+fn failure_rate(measure: Measure, (count, of): (usize, usize)) -> f64 {
+    let rate = count as f64 / of as f64;
+    if measure == Measure::TaskSuccess { -rate } else { rate }
 }
 
 /// Why the same condition was not the same sound in both.
@@ -148,7 +187,7 @@ impl Test {
                 / units.iter().map(|unit| unit.1).sum::<usize>() as f64
         };
         let sign = if measure == Measure::TaskSuccess { -1.0 } else { 1.0 };
-        let failures = |unit: &(usize, usize)| vec![sign * rate(&[*unit])];
+        let failures = |unit: &(usize, usize)| vec![failure_rate(measure, *unit)];
         let stratum = |(before, after)| Stratum { before: failures(before), after: failures(after) };
         let strata = before.iter().zip(&after).map(stratum).collect_vec();
         let (chance, baseline, candidate) = (chance_of_rise(&strata), rate(&before), rate(&after));
@@ -230,6 +269,7 @@ mod tests {
         ];
         assert_eq!(edits.map(|edit| verdict(&good, edit)), [Verdict::Inconclusive; 4]);
         assert_eq!(verdict(&bad, |sweep| sweep.seed = 2), Verdict::Inconclusive);
+        assert_eq!([compare(&good, &bad, 0.01).worse.len(), compare(&bad, &good, 0.01).worse.len()], [120, 0]);
         let [good, bad] = [0.0, 1.0].map(|chance| sweep(3, &mut random, |_, _| chance));
         assert_eq!(compare(&good, &bad, 0.01).verdict, Verdict::Inconclusive);
     }

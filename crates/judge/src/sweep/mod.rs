@@ -46,6 +46,11 @@ impl Sweep {
         serde_json::json!(Self { trials: Vec::new(), ..self.clone() })
     }
 
+    /// Whether every condition was played, and every trial gave a result.
+    pub fn is_whole(&self) -> bool {
+        self.stopped.is_none() && self.trials.iter().all(|trial| trial.fault.is_none())
+    }
+
     pub fn points(&self) -> impl Iterator<Item = &Point> {
         std::iter::once(&self.clean).chain(self.curves.iter().flat_map(|curve| &curve.points))
     }
@@ -236,6 +241,9 @@ pub struct Trial {
     pub counts: Counts,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub slips: Vec<Slip>,
+    /// What was played, relative to the sweep's folder. A recogniser's is kept only where it made an error.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub audio: Vec<String>,
 }
 
 pub(crate) type Counts = BTreeMap<Measure, (usize, usize)>;
