@@ -35,6 +35,7 @@ mod explore;
 mod history;
 mod init;
 mod judge;
+mod listen;
 mod marks;
 mod merge;
 mod meter;
@@ -80,8 +81,8 @@ struct Cli {
 commands! {
     Demo: demo, Init: init, Check: check, Run: run, Judge: judge, Merge: merge, Report: report, Marks: marks,
     Baseline: baseline, Compare: compare, History: history, Promote: promote, Retire: retire, Sweep: sweep,
-    Tts: tts, Explore: explore, Mine: mine, Replay: replay, Score: score, Analyze: analyze, Prosody: prosody,
-    Transcribe: transcribe, Wer: wer, Corpus: corpus, Say: say, Devices: devices, Doctor: doctor,
+    Tts: tts, Listen: listen, Explore: explore, Mine: mine, Replay: replay, Score: score, Analyze: analyze,
+    Prosody: prosody, Transcribe: transcribe, Wer: wer, Corpus: corpus, Say: say, Devices: devices, Doctor: doctor,
     Calibrate: calibrate, Bot: bot, Models: models, Completions: completions,
 }
 

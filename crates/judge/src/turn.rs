@@ -47,7 +47,7 @@ pub struct TurnResult {
     pub misspoken: Vec<Slip>,
     pub mishearings: Option<Mishearings>,
     /// The rig's own transcript of the caller, made where the bot's differs from the case.
-    pub(crate) control_text: Option<String>,
+    pub control_text: Option<String>,
     pub caller_arousal: Option<f64>,
     pub apology: Option<Apology>,
     /// With `unexplained_ms`, they add up to `latency_ms`.

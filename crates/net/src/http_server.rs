@@ -1,4 +1,4 @@
-//! Serves POST requests with a plain function, within bounds on their size and time.
+//! Serves POST requests, and GET where asked to, with a plain function, within bounds on their size and time.
 
 use std::io::{self, Read};
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
@@ -9,6 +9,7 @@ use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, FromRequest};
 use axum::http::StatusCode;
 use axum::http::header::{AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE};
+use axum::routing::MethodFilter;
 use axum::serve::ListenerExt;
 use flate2::read::MultiGzDecoder;
 
@@ -46,13 +47,19 @@ impl Response {
 pub struct HttpServer {
     listener: TcpListener,
     pub address: SocketAddr,
+    methods: MethodFilter,
 }
 
 impl HttpServer {
     pub fn bind(address: impl ToSocketAddrs) -> io::Result<Self> {
         let listener = TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;
-        Ok(Self { address: listener.local_addr()?, listener })
+        Ok(Self { address: listener.local_addr()?, listener, methods: MethodFilter::POST })
+    }
+
+    /// A GET reaches `answer` as a request with no body.
+    pub fn with_get(self) -> Self {
+        Self { methods: self.methods.or(MethodFilter::GET), ..self }
     }
 
     /// Returns only if it cannot start. `answer` may block.
@@ -67,8 +74,9 @@ impl HttpServer {
             };
             (status, [(CONTENT_TYPE, content_type)], body)
         };
-        let routes =
-            axum::Router::new().fallback(axum::routing::post(handle)).layer(DefaultBodyLimit::max(LONGEST_BODY));
+        let routes = axum::Router::new()
+            .fallback(axum::routing::on(self.methods, handle))
+            .layer(DefaultBodyLimit::max(LONGEST_BODY));
         let runtime =
             tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(MOST_AT_ONCE).build()?;
         runtime.block_on(async {

@@ -6,6 +6,7 @@ use language::Language;
 
 use super::overview::{Finding, Overview};
 use super::printable;
+use super::reasons::Translator;
 use super::words::Text;
 
 const MOST_ROWS: usize = 12;
@@ -18,7 +19,7 @@ pub(crate) fn summary(
     overview: &Overview,
     language: Language,
 ) -> String {
-    let page = Page(language);
+    let page = Page(language, Translator::of([results]));
     let Summary { passed, failed, inconclusive, .. } = results.summary;
     let counts = [("passed", passed), ("failed", failed), ("inconclusive", inconclusive)];
     let counts = counts.map(|(name, count)| (name, Text::plain(count)));
@@ -34,7 +35,7 @@ pub(crate) fn summary(
     if let Some(comparison) = comparison {
         let rules = comparison.rules.iter().filter(|rule| rule.verdict != Verdict::Pass).map(|rule| {
             let name = page.text(&Text::name("rule", &rule.kind));
-            vec![format!("{} {name}", sign(rule.verdict)), escaped(&rule.reason)]
+            vec![format!("{} {name}", sign(rule.verdict)), page.reason(&rule.reason)]
         });
         parts.extend(page.table("part.gate", &["column.rule", "column.reason"], rules.collect()));
         let headings = ["column.metric", "run.baseline", "run.candidate", "column.trend"];
@@ -50,15 +51,19 @@ pub(crate) fn summary(
     parts.join("\n\n") + "\n"
 }
 
-struct Page(Language);
+struct Page<'a>(Language, Translator<'a>);
 
-impl Page {
+impl Page<'_> {
     fn text(&self, text: &Text) -> String {
         escaped(text.get(self.0))
     }
 
     fn say(&self, key: &str) -> String {
         self.text(&Text::say(key, &[]))
+    }
+
+    fn reason(&self, reason: &str) -> String {
+        self.text(&Text::reason(reason, &self.1))
     }
 
     fn findings(&self, title: &str, findings: &[Finding]) -> Option<String> {
@@ -72,7 +77,7 @@ impl Page {
                 format!("**{}**{critical}", self.text(&finding.title)),
                 finding.stage.map_or(self.say("stage.unknown"), |stage| self.text(&Text::name("stage", &stage))),
                 cases.join(", "),
-                escaped(&finding.reason),
+                self.reason(&finding.reason),
             ]
         };
         let headings = ["column.what", "column.stage", "column.cases", "column.reason"];

@@ -9,6 +9,7 @@ use judge::{CallResult, Check, Outcome, Results, Standing, Verdict};
 use serde::Serialize;
 
 use super::marks::Review;
+use super::reasons::Translator;
 use super::words::Text;
 
 #[derive(Debug, Serialize)]
@@ -130,7 +131,8 @@ fn caveats(results: &Results, comparison: Option<&Comparison>, review: Option<&R
     let mut add = |kind: &'static str, is_serious, values: &[(&str, Text)]| {
         caveats.push(Caveat { kind, is_serious, text: Text::say(&format!("caveat.{kind}"), values) });
     };
-    results.rig_fault.iter().for_each(|reason| add("stopped", true, &[("reason", Text::plain(reason))]));
+    let reason = |reason: &str| [("reason", Text::reason(reason, &Translator::default()))];
+    results.rig_fault.iter().for_each(|fault| add("stopped", true, &reason(fault)));
     let counts = [
         ("false_passes", true, review.map_or(0, |review| review.false_passes.count)),
         ("inconclusive", true, results.summary.inconclusive),
@@ -145,7 +147,7 @@ fn caveats(results: &Results, comparison: Option<&Comparison>, review: Option<&R
         add(kind, is_serious, &[("count", Text::plain(count))]);
     }
     for warning in comparison.iter().flat_map(|comparison| &comparison.warnings) {
-        add("not_comparable", true, &[("reason", Text::plain(&warning.text))]);
+        add("not_comparable", true, &reason(&warning.text));
     }
     let skipped =
         results.calls.iter().flat_map(CallResult::all_checks).filter(|check| check.outcome == Outcome::Skipped);
@@ -154,7 +156,8 @@ fn caveats(results: &Results, comparison: Option<&Comparison>, review: Option<&R
         let names = Text::list(names.iter().map(|name| Text::name("check", name)));
         add("skipped", false, &[("count", Text::plain(results.summary.skipped_checks)), ("names", names)]);
     }
-    let is_text = !results.calls.is_empty() && calls(&|call| call.caller_origin.is_some()) == 0;
+    let is_text =
+        !results.calls.is_empty() && !results.is_synthesis() && calls(&|call| call.caller_origin.is_some()) == 0;
     let limits =
         [("synthesised", results.summary.synthesised_only), ("text", is_text), ("no_baseline", comparison.is_none())];
     limits.into_iter().filter(|(_, holds)| *holds).for_each(|(kind, _)| add(kind, false, &[]));

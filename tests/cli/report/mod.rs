@@ -2,10 +2,21 @@
 
 mod files;
 mod listening;
+mod listening_test;
+mod marks;
+mod navigation;
 mod page;
+
+use serde_json::Value;
 
 use crate::rig::project::Project;
 use crate::rig::text_peer::TextPeer;
+
+const ENTER: &str = "\u{E007}";
+const ESCAPE: &str = "\u{E00C}";
+const LISTED: &str = ".row b";
+const OPEN: &str = ".call h2";
+const NONE: [&str; 0] = [];
 
 /// It would be markup, a script, a formula or a mention, were it not kept as text.
 const HOSTILE: &str = "=1+1 </script><img src=x onerror=\"window.ran=1\"><!-- ]]> | @all & \u{ffff}calm down";
@@ -50,6 +61,15 @@ fn project_with_a_run() -> Project {
     let worse = serve(|said| if said.contains("parcel") { HOSTILE } else { usual_answer(said) });
     project.write("case.yaml", CASES).run(&worse).exits(1);
     project
+}
+
+/// Copies the call of a stored run, which has audio and an apology, to `folder`. Gives that run's results.
+fn copy_stored_call(project: &Project, folder: &str) -> Value {
+    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1/run");
+    for file in stored.join("calls/001-parcel").read_dir().unwrap().map(Result::unwrap) {
+        project.write_bytes(&format!("{folder}/{}", file.file_name().display()), &std::fs::read(file.path()).unwrap());
+    }
+    serde_json::from_slice(&std::fs::read(stored.join("results.json")).unwrap()).unwrap()
 }
 
 /// Makes the run `before`, in which `parcel` passes, and compares `run` with it.

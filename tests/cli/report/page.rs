@@ -1,14 +1,9 @@
-//! Reading, finding and marking calls on the page.
+//! Reading and finding calls on the page.
 
-use super::{HOSTILE, compare_with_a_baseline, project_with_a_run};
+use super::{ENTER, ESCAPE, HOSTILE, LISTED, NONE, OPEN, compare_with_a_baseline, project_with_a_run};
 use crate::rig::browser::Browser;
 
-const ENTER: &str = "\u{E007}";
-const ESCAPE: &str = "\u{E00C}";
 const TAB: &str = "\u{E004}";
-const LISTED: &str = ".row b";
-const OPEN: &str = ".call h2";
-const NONE: [&str; 0] = [];
 
 #[test]
 fn the_page_says_what_got_worse_and_leads_to_the_calls_by_pointer_and_by_key_in_either_language() {
@@ -16,6 +11,8 @@ fn the_page_says_what_got_worse_and_leads_to_the_calls_by_pointer_and_by_key_in_
     let page = project.path("run/report.html");
     browser.open(&page, "");
     browser.shows(".decision :is(h1, p)", &["Do not ship", "2 of 4 cases failed, 1 of them critical."]);
+    browser.shows(".finding-list .cases a", &["parcel", "parcel", "parcel", "<b>refund</b>"]);
+    browser.shows(".caveats .cases", &["parcel"]);
     let caveats = browser.text(".caveats");
     assert!(
         ["1 check was skipped", "calls were text", "no baseline"].iter().all(|told| caveats.contains(told)),
@@ -79,49 +76,49 @@ fn the_page_says_what_got_worse_and_leads_to_the_calls_by_pointer_and_by_key_in_
 }
 
 #[test]
-fn marks_made_on_the_page_come_back_as_false_passes_and_disagreements() {
+fn a_search_finds_labels_in_either_language_and_shows_where_each_word_is() {
+    const HIGHLIGHTED: &str =
+        "[...CSS.highlights.get('found')].map(it => it.startContainer.data.slice(it.startOffset, it.endOffset))";
     let (project, browser) = (project_with_a_run(), Browser::start());
-    let page = project.path("run/report.html");
-    project.typed("marks run").refuses("has no marks");
-    let save_as = |reviewer: &str| {
-        browser.click("#marks");
-        browser.value("document.getElementById('reviewer').select()");
-        browser.press(&format!("{reviewer}{ENTER}"));
-        browser.download(&format!("marks-{reviewer}.json")).display().to_string()
-    };
-    browser.open(&page, "view=calls");
-    browser.press("rjrjrjw");
-    browser.click(".remark");
-    browser.press("it opens at ten");
-    let first = save_as("qa-lead");
-
-    // The marks outlast the page, and a second reviewer differs on the last.
-    browser.open(&page, "view=calls&case=hours");
-    browser.shows(".marking [aria-pressed=true]", &["Wrong"]);
-    browser.click(".marking [data-verdict=pass]");
-    let second = save_as("support-lead");
-
-    let told = project.voicerig(&["marks", "run", &first, &second]).exits(1).stdout;
-    for line in ["false passes    1 of the 2", "qa-lead says fail: it opens at ten", "agree on 3 of 4; kappa 0.50"] {
-        assert!(told.contains(line), "{told}");
+    let mut results = project.results();
+    results["calls"][1]["priority"] = "P0".into();
+    // Folding makes two letters of the first, and of the second.
+    results["calls"][3]["turns"][0]["reply_text"] = "The ofﬁce in İzmir opens at ＮＩＮＥ.".into();
+    let checks = results["calls"][1]["turns"][0]["checks"].as_array_mut().unwrap();
+    checks.iter_mut().for_each(|check| check["stage"] = "mic".into());
+    project.write("run/results.json", &results.to_string()).typed("report run").exits(0);
+    browser.open(&project.path("run/report.html"), "");
+    for (search, case, place) in [
+        ("critical", "parcel", "Severity: critical"),
+        ("p0", "<b>refund</b>", "Priority: P0"),
+        ("endpointing", "<b>refund</b>", "Stage: Endpointing"),
+        ("端点", "<b>refund</b>", "Stage: 端点检测"),
+        ("goodbye", "parcel", "Turn 2 · Bot: Goodbye."),
+        ("office nine", "hours", "Turn 1 · Bot: The ofﬁce in İzmir opens at ＮＩＮＥ."),
+    ] {
+        browser.press(&format!("/{search}{ENTER}"));
+        browser.shows(LISTED, &[case]);
+        browser.shows(".row .hit", &[place]);
     }
-    project.voicerig(&["marks", "run", &first]).exits(1).tells("0 new, 0 changed, 4 known");
-    browser.open(&page, "");
-    browser.shows("#part-review .tile .value", &["1 / 2", "0 / 2", "1 / 4"]);
-    browser.click(".caveats a");
-    browser.shows(LISTED, &["hours"]);
+    browser.shows(".hit mark", &["ofﬁce", "ＮＩＮＥ"]);
+    browser.wait_for(HIGHLIGHTED, &["ofﬁce", "ＮＩＮＥ"][..]);
     assert_eq!(browser.complaints(), NONE);
+}
 
-    // Marks hold when the run is judged again: now the rig sides with the first reviewer.
-    project.write("case.yaml", &super::CASES.replace("says: nine", "says: ten")).typed("judge run").exits(1);
-    let review = &project.typed("marks run --json").exits(0).json();
-    assert_eq!([&review["false_passes"]["count"], &review["false_failures"]["count"]], [0, 1]);
-
-    // They are for these recordings alone, and a bad file keeps a good one out.
-    let kept = project.read("run/marks.json");
-    project
-        .write("stray.json", &kept.replace("\"call\": \"", "\"call\": \"0"))
-        .write("new.json", &kept.replace("qa-lead", "ops"));
-    project.typed("marks run new.json stray.json").refuses("none of its marks");
-    assert_eq!(project.read("run/marks.json"), kept);
+#[test]
+fn in_chinese_every_reason_is_chinese_and_the_bots_words_are_its_own() {
+    let (project, browser) = (project_with_a_run(), Browser::start());
+    compare_with_a_baseline(&project);
+    project.typed("report run --baseline before --language zh").exits(0);
+    assert!(project.read("run/report/summary.md").contains("回复中没有这句话"));
+    browser.open(&project.path("run/report.html"), "");
+    browser.shows(".finding-list ~ .finding-list .reason", &["回复中没有这句话"]);
+    let untranslated = "[...CALLS.flatMap(checksOf), ...DATA.overview.worse, ...COMPARISON.rules]
+        .map(it => it.reason).filter(it => !CHINESE_REASONS.has(it))";
+    browser.wait_for(untranslated, &NONE[..]);
+    browser.press(&format!("/机器人写了{ENTER}"));
+    browser.shows(OPEN, &["parcel"]);
+    assert!(browser.text(".checks").contains("机器人写了“calm down”"));
+    browser.press("l");
+    assert!(browser.text(".checks").contains("the bot wrote \"calm down\""));
 }

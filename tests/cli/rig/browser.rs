@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::process::Process;
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-    --disable-component-update --disable-sync --mute-audio --window-size=1280,900";
+    --disable-component-update --disable-sync --disable-smooth-scrolling --mute-audio --window-size=1280,900";
 const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Browser {
@@ -50,8 +50,27 @@ impl Browser {
 
     /// Loads a file afresh. `fragment` is what follows the `#`.
     pub fn open(&self, path: &Path, fragment: &str) {
+        self.visit(&format!("{}#{fragment}", url::Url::from_file_path(path).unwrap()));
+    }
+
+    pub fn visit(&self, url: &str) {
         self.post("/url", json!({ "url": "about:blank" }));
-        self.post("/url", json!({ "url": format!("{}#{fragment}", url::Url::from_file_path(path).unwrap()) }));
+        self.post("/url", json!({ "url": url }));
+    }
+
+    pub fn back(&self) {
+        self.post("/back", json!({}));
+    }
+
+    /// Gives its handle, for [`Self::switch_to`].
+    pub fn new_tab(&self) -> Value {
+        let tab = self.post("/window/new", json!({ "type": "tab" }))["handle"].take();
+        self.switch_to(&tab);
+        tab
+    }
+
+    pub fn switch_to(&self, tab: &Value) {
+        self.post("/window", json!({ "handle": tab }));
     }
 
     /// The value of a JavaScript expression.

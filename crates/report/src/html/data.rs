@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use base::files;
 use chrono::{DateTime, SubsecRound, Utc};
 use format::evidence::{CallEvidence, EVIDENCE_FILE, ReplyReading, RigFault, TurnTiming};
+use itertools::Itertools;
 use judge::compare::Comparison;
 use judge::sweep::Sweep;
 use judge::{CallResult, Results, Verdict};
@@ -13,8 +14,10 @@ use serde::Serialize;
 
 use super::Audio;
 use super::sound::{self, Source};
+use super::sweep::ShownComparison;
 use crate::marks::Review;
 use crate::overview::Overview;
+use crate::reasons::{self, Translator};
 use crate::words::{CATALOGUES, Text};
 use crate::{Report, Run};
 
@@ -24,6 +27,8 @@ pub(crate) struct Page<'a> {
     written: DateTime<Utc>,
     language: Option<Language>,
     words: &'static BTreeMap<Language, BTreeMap<String, String>>,
+    /// The Chinese of each reason on the page, by its English.
+    reasons: BTreeMap<&'a str, String>,
     /// The other files of the report are not beside it.
     is_single_file: bool,
     overview: Option<&'a Overview>,
@@ -31,6 +36,7 @@ pub(crate) struct Page<'a> {
     baseline: Option<ShownRun<'a>>,
     comparison: Option<&'a Comparison>,
     sweep: Option<serde_json::Value>,
+    sweep_comparison: Option<ShownComparison<'a>>,
     review: Option<&'a Review>,
 }
 
@@ -97,7 +103,9 @@ impl<'a> Page<'a> {
             .collect();
         let missing: HashMap<_, _> = sound::prepare(report.folder, &sources).into_iter().collect();
 
-        let not_passed = |call: &CallResult| call.verdict != Verdict::Pass;
+        // A flatter apology may pass its own checks, and still fail the gate.
+        let flatter = || report.comparison().into_iter().flat_map(|comparison| &comparison.apologies.flatter);
+        let not_passed = |call: &CallResult| call.verdict != Verdict::Pass || flatter().any(|it| it.case == call.case);
         let candidates = report.run.iter().flat_map(|run| &run.results.calls).filter(|call| not_passed(call));
         let cases_not_passed: HashSet<&str> = candidates.map(|call| &*call.case).collect();
         let in_run = report.run.as_ref().map_or(0, |run| run.results.calls.len());
@@ -121,12 +129,16 @@ impl<'a> Page<'a> {
             written: Utc::now().trunc_subsecs(0),
             language: report.language,
             words: &CATALOGUES,
+            reasons: reasons_in_chinese(report, overview),
             is_single_file: embedded.is_some(),
             overview,
             run,
             baseline,
             comparison: report.comparison(),
             sweep: report.sweep.map(Sweep::without_trials),
+            sweep_comparison: report.sweep_comparison.map(|comparison| {
+                ShownComparison::of(comparison, (embedded != Some(Audio::None)).then_some(report.folder))
+            }),
             review,
         }
     }
@@ -136,6 +148,21 @@ impl<'a> Page<'a> {
         let recordings = self.run.iter().chain(&self.baseline).flat_map(|run| &run.recordings);
         recordings.filter(|shown| matches!(shown.audio, Some(Listening::File(_)))).map(|shown| shown.id).collect()
     }
+}
+
+fn reasons_in_chinese<'a>(report: &'a Report, overview: Option<&'a Overview>) -> BTreeMap<&'a str, String> {
+    let runs = || report.run.iter().chain(report.baseline.iter().map(|(run, _)| run)).map(|run| run.results);
+    let findings = overview.into_iter().flat_map(|overview| overview.worse.iter().chain(&overview.failing));
+    let rules = report.comparison().into_iter().flat_map(|comparison| &comparison.rules);
+    let curves = report.sweep.into_iter().flat_map(|sweep| &sweep.curves);
+    let all = (runs().flat_map(reasons::of_run))
+        .chain(findings.map(|finding| &finding.reason))
+        .chain(rules.map(|rule| &rule.reason))
+        .chain(report.comparison().into_iter().flat_map(|it| &it.apologies.flatter).map(|flatter| &flatter.reason))
+        .chain(curves.flat_map(|curve| &curve.breaking_points).map(|point| &point.finding))
+        .chain(report.sweep_comparison.into_iter().flat_map(|comparison| &comparison.caveats));
+    let translator = Translator::of(runs());
+    all.unique().filter_map(|reason| Some((&**reason, translator.chinese(reason)?))).collect()
 }
 
 impl<'a> ShownRun<'a> {

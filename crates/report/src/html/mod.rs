@@ -1,21 +1,27 @@
-//! The page: its styles, its script and its data in one file, which needs no network.
+//! The report's page and the listening test's, each with its styles, its script and its data in one file.
 //!
-//! The files of `script` share one scope, in the order of [`SCRIPT`]. `model.js` describes the data.
+//! The files of `script` share one scope, in the order of [`SCRIPT`] or [`LISTENING_SCRIPT`]. `model.js` describes the
+//! report's data.
 
 mod data;
 mod sound;
+mod sweep;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
 use base::{Error, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use data::Page;
+use language::Language;
+use serde::Serialize;
 use sha2::{Digest, Sha256};
+pub(crate) use sound::of_clip as sound_of_clip;
 
 use super::Report;
 use super::marks::Review;
 use super::overview::Overview;
+use super::words::CATALOGUES;
 
 macro_rules! joined {
     ($folder:literal, $extension:literal: $($name:literal)*) => {
@@ -25,16 +31,20 @@ macro_rules! joined {
 
 const STYLE: &str = joined!("style", ".css": "base" "parts" "charts" "summary" "calls" "timeline");
 const SCRIPT: &str = joined!("script", ".js":
-    "model" "memory" "dom" "words" "route" "parts" "charts" "sound" "player" "marks"
-    "verdict" "comparison" "scorecards" "matrix" "latency" "repeats" "sweep" "load" "review" "summary"
-    "timeline" "contour" "anger" "turn" "call" "filters" "list" "keys" "main"
+    "data" "model" "memory" "dom" "words" "route" "parts" "tools" "charts" "sound" "player" "marks"
+    "verdict" "comparison" "scorecards" "matrix" "latency" "repeats" "sweep" "swept" "load" "review" "summary"
+    "timeline" "contour" "anger" "turn" "call" "search" "filters" "list" "keys" "main"
+);
+const LISTENING_STYLE: &str = joined!("style", ".css": "base" "parts" "listening");
+const LISTENING_SCRIPT: &str = joined!("script", ".js":
+    "data" "memory" "dom" "words" "parts" "tools" "sound" "player" "findings" "listening"
 );
 
 /// The calls whose audio a single file holds.
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Audio {
     All,
-    /// Those that failed or are inconclusive, and their cases in the baseline
+    /// Those that failed, are inconclusive or got worse, and their cases in the baseline
     NotPassed,
     None,
 }
@@ -48,35 +58,45 @@ pub(crate) fn write(
     embedded: Option<Audio>,
 ) -> Result<()> {
     let page = Page::gather(report, overview, review, embedded);
-    // Within a script element, only `<` can end the data early. JSON has it in strings alone.
-    let data = serde_json::to_string(&page).map_err(Error::rig)?.replace('<', "\\u003c");
+    let [opening, script] = frame(STYLE, SCRIPT, "'none'", &page)?;
     base::files::write_derived(path, |file| {
-        let script = format!("\"use strict\";\n{SCRIPT}").replace("\r\n", "\n");
-        let head = include_str!("page.html").replace("{script hash}", &BASE64_STANDARD.encode(Sha256::digest(&script)));
-        writeln!(file, "{head}<style>{STYLE}</style>")?;
-        inert(file, "data", &data)?;
+        file.write_all(opening.as_bytes())?;
         for id in page.audible().iter().filter(|_| embedded.is_some()) {
-            inert(file, &format!("sound-{id}"), &sound::json(report.folder, id)?)?;
+            file.write_all(inert(&format!("sound-{id}"), &sound::json(report.folder, id)?).as_bytes())?;
         }
-        writeln!(file, "<script>{script}</script>")
+        file.write_all(script.as_bytes())
     })
 }
 
-fn inert(file: &mut impl Write, id: &str, json: &str) -> io::Result<()> {
-    writeln!(file, "<script type=\"application/json\" id=\"{id}\">{json}</script>")
+/// It asks the server that it came from for all else.
+pub(crate) fn listening_page(language: Option<Language>) -> Result<String> {
+    let data = serde_json::json!({ "language": language, "words": &*CATALOGUES });
+    Ok(frame(LISTENING_STYLE, LISTENING_SCRIPT, "'self'", &data)?.concat())
+}
+
+/// A page up to the end of its data, and its script. `connects` is where the script may send requests.
+fn frame(style: &str, script: &str, connects: &str, data: &impl Serialize) -> Result<[String; 2]> {
+    // Within a script element, only `<` can end the data early. JSON has it in strings alone.
+    let data = serde_json::to_string(data).map_err(Error::rig)?.replace('<', "\\u003c");
+    let script = format!("\"use strict\";\n{script}").replace("\r\n", "\n");
+    let hash = BASE64_STANDARD.encode(Sha256::digest(&script));
+    let head = include_str!("page.html").replace("{script hash}", &hash).replace("{connects}", connects);
+    Ok([format!("{head}<style>{style}</style>\n{}", inert("data", &data)), format!("<script>{script}</script>\n")])
+}
+
+fn inert(id: &str, json: &str) -> String {
+    format!("<script type=\"application/json\" id=\"{id}\">{json}</script>\n")
 }
 
 #[cfg(test)]
 mod tests {
-    use language::Language;
-
     use super::*;
-    use crate::words::CATALOGUES;
 
     #[test]
     fn all_that_the_script_says_is_in_the_wording() {
         let said = regex::Regex::new(r#"\bsay\("([\w.]+)""#).unwrap();
-        let keys: Vec<&str> = said.captures_iter(SCRIPT).map(|found| found.get(1).unwrap().as_str()).collect();
+        let found = [SCRIPT, LISTENING_SCRIPT].into_iter().flat_map(|script| said.captures_iter(script));
+        let keys: Vec<&str> = found.map(|found| found.get(1).unwrap().as_str()).collect();
         let unknown: Vec<&&str> =
             keys.iter().filter(|key| !CATALOGUES[&Language::ENGLISH].contains_key(**key)).collect();
         assert!(keys.len() > 100 && unknown.is_empty(), "{unknown:?}");
@@ -85,7 +105,7 @@ mod tests {
     #[test]
     fn the_script_makes_no_markup_from_text() {
         for way in ["innerHTML", "outerHTML", "insertAdjacentHTML", "document.write", "</script", "<!--"] {
-            assert!(!SCRIPT.contains(way), "{way}");
+            assert!(!SCRIPT.contains(way) && !LISTENING_SCRIPT.contains(way), "{way}");
         }
     }
 }

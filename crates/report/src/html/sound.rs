@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use analysis::evidence::aligned_tracks;
 use audio::pitch::{HOP, Tracker};
-use audio::{Decibels, Track, mean_power, ogg_opus};
+use audio::{Clip, Decibels, Track, mean_power, ogg_opus};
 use base::{Error, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use format::recording::Recording;
@@ -24,7 +24,7 @@ const SAMPLES_PER_READ: usize = 1000 * HOP;
 const QUIETEST: f32 = -99.0;
 
 /// Each list has a value for every 10 ms.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Sound {
     caller: Voice,
     bot: Voice,
@@ -32,9 +32,9 @@ struct Sound {
     pitch_hz: Vec<u16>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Voice {
-    /// Ogg Opus, in base 64.
+    /// A file, in base 64.
     audio: String,
     peak_db: Vec<i8>,
     level_db: Vec<i8>,
@@ -81,13 +81,16 @@ fn provide(folder: &Path, source: &Source) -> Result<()> {
     }
     let script = match std::fs::read(source.run.join(address(source.id))) {
         Ok(made) if !made.is_empty() => made,
-        _ => {
-            let sound = Sound::of(&Recording::open(&source.run.join(source.recording))?)?;
-            format!("{}{});\n", opening(source.id), serde_json::to_string(&sound).map_err(Error::rig)?).into_bytes()
-        }
+        _ => Sound::of(&Recording::open(&source.run.join(source.recording))?)?.script(source.id)?.into_bytes(),
     };
     std::fs::create_dir_all(folder.join(FOLDER).join(SOUNDS)).map_err(|cause| Error::cannot_write(&path, cause))?;
     base::files::write_derived(&path, |file| file.write_all(&script))
+}
+
+/// The script for a clip of the bot alone. It is not compressed, since it is there to be judged by ear.
+pub(crate) fn of_clip(id: &str, clip: &Clip) -> Result<String> {
+    let bot = Voice::of(&Track::from_clip(clip)?, &clip.wav_bytes(), |_| {})?;
+    Sound { bot, ..Sound::default() }.script(id)
 }
 
 fn opening(id: &str) -> String {
@@ -107,16 +110,20 @@ impl Sound {
         let (caller, bot) = aligned_tracks(recording)?;
         let mut pitch = Tracker::default();
         Ok(Self {
-            caller: Voice::of(&caller, |_| {})?,
-            bot: Voice::of(&bot, |samples| pitch.push(samples))?,
+            caller: Voice::of(&caller, &ogg_opus::encode(&caller)?, |_| {})?,
+            bot: Voice::of(&bot, &ogg_opus::encode(&bot)?, |samples| pitch.push(samples))?,
             pitch_hz: pitch.finish().into_iter().map(|pitch| pitch.map_or(0, |hertz| hertz.0.round() as u16)).collect(),
         })
+    }
+
+    fn script(&self, id: &str) -> Result<String> {
+        Ok(format!("{}{});\n", opening(id), serde_json::to_string(self).map_err(Error::rig)?))
     }
 }
 
 impl Voice {
     /// `also` is shown every sample, in order.
-    fn of(track: &Track, mut also: impl FnMut(&[f32])) -> Result<Self> {
+    fn of(track: &Track, file: &[u8], mut also: impl FnMut(&[f32])) -> Result<Self> {
         let decibels = |power: f32| Decibels::of_power(power).0.max(QUIETEST).round() as i8;
         let (mut peak_db, mut level_db) = (Vec::new(), Vec::new());
         for start in (0..track.sample_count()).step_by(SAMPLES_PER_READ) {
@@ -127,6 +134,6 @@ impl Voice {
                 level_db.push(decibels(mean_power(frame)));
             }
         }
-        Ok(Self { audio: BASE64_STANDARD.encode(ogg_opus::encode(track)?), peak_db, level_db })
+        Ok(Self { audio: BASE64_STANDARD.encode(file), peak_db, level_db })
     }
 }

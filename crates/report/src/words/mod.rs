@@ -10,6 +10,8 @@ use judge::checks::CHECKS;
 use language::Language;
 use serde::Serialize;
 
+use crate::reasons::Translator;
+
 type Catalogue = BTreeMap<String, String>;
 
 pub(crate) static CATALOGUES: LazyLock<BTreeMap<Language, Catalogue>> = LazyLock::new(|| {
@@ -30,6 +32,12 @@ impl Text {
     /// The same in every language, as a number or a case's id is.
     pub(crate) fn plain(text: impl ToString) -> Self {
         Self::each(|_| text.to_string())
+    }
+
+    /// One that has no Chinese stays English.
+    pub(crate) fn reason(reason: &str, translator: &Translator) -> Self {
+        let chinese = |language| (language == Language::MANDARIN).then(|| translator.chinese(reason)).flatten();
+        Self::each(|language| chinese(language).unwrap_or_else(|| reason.into()))
     }
 
     pub(crate) fn say(key: &str, values: &[(&str, Self)]) -> Self {

@@ -29,6 +29,8 @@ function callPane(call) {
   );
 }
 
+const backLink = () => html("a.back", { href: addressOf({ ...route(), call: null }) }, say("call.back"));
+
 /** @param {Call} call */
 function callHeader(call) {
   const shift = CASE_CHANGES.get(call.case)?.shift;
@@ -37,7 +39,7 @@ function callHeader(call) {
     shift && chip(nameOf("change", shift), { broke: "fail", fixed: "pass" }[shift]),
     chip(nameOf("severity", call.severity), call.severity === "critical" && call.verdict === "fail" ? "fail" : null),
     [call.scenario, call.intensity && nameOf("intensity", call.intensity), call.role, call.priority, ...call.tags].filter(Boolean).map((label) => chip(label)),
-    chip(nameOf("origin", call.caller_origin ?? "text")),
+    !IS_SYNTHESIS && chip(nameOf("origin", call.caller_origin ?? "text")),
     isKnown(score) && chip(say("call.score", { score })),
   ];
   const toggle = () => {
@@ -46,13 +48,13 @@ function callHeader(call) {
     document.getElementById("beside").focus();
   };
   const beside = baselineOf(call) && html("button", { type: "button", id: "beside", "aria-pressed": showsBaseline, onclick: toggle }, say("call.beside"));
-  const back = html("a.back", { href: addressOf({ ...route(), call: null }) }, say("call.back"));
   const reviewed = REVIEWED.get(call.recording);
   return html(
     "header",
-    back,
+    backLink(),
     html("div.title", badge(call.verdict), html("h2", callTitle(call)), beside),
     html("div.labels", html("div.chips", labels, reviewed?.disputes.map(disputeChip)), markControls(call)),
+    markNote(call),
     reviewed?.marks.map(opinion),
   );
 }
@@ -61,10 +63,11 @@ function callHeader(call) {
 function callNotices(call) {
   const { network } = call;
   return [
-    call.rig_fault && notice("inconclusive", html("b", say("call.rig_fault")), " ", call.rig_fault, " ", say("call.not_the_bot")),
+    call.rig_fault && notice("inconclusive", html("b", say("call.rig_fault")), " ", worded(call.rig_fault), " ", say("call.not_the_bot")),
     call.not_connected && notice("inconclusive", html("b", say("column.not_connected")), " ", call.not_connected.reason),
-    call.bench_notes.map((text) => notice("note", text)),
-    call.handoff && notice("note", say("call.handoff", { reason: call.handoff })),
+    flatterApologies(call).map(({ turn, reason }) => notice("fail", html("b", say("call.flatter", { turn })), " ", worded(reason))),
+    call.bench_notes.map((text) => notice("note", worded(text))),
+    call.handoff && notice("note", say("call.handoff", { reason: worded(call.handoff) })),
     call.telemetry_is_ambiguous && notice("note", say("call.ambiguous")),
     network && note(say("call.network", { codec: written(network.codec), jitter: millis(network.jitter_ms), round_trip: millis(network.round_trip_ms) })),
   ];

@@ -73,9 +73,16 @@ function contourChart(call, turn, sound, span, width) {
 /** @param {{flat: boolean | null} & Span} apology @param {(time: number) => number} x */
 function apologyBand(apology, x, width, height) {
   const [start, end] = [x(apology.start_ms), x(apology.end_ms)];
-  const label = start < width / 2 ? { x: start + 4, y: 12 } : { x: end - 4, y: 12, "text-anchor": "end" };
-  return svg("g.apology", svg("rect", { x: start, width: Math.max(1, end - start), height, rx: 3 }), svg("text", label, `${say("turn.apology")}: ${flatness(apology)}`));
+  const title = apologyTitle(apology);
+  // A Chinese character is about as wide as two letters.
+  const titleWidth = 6.8 * title.replace(/\p{sc=Han}/gu, "__").length;
+  const label = { x: Math.max(0, Math.min(start + 4, width - titleWidth)), y: 12 };
+  return svg("g.apology", svg("rect", { x: start, width: Math.max(1, end - start), height, rx: 3 }), svg("text", label, title));
 }
 
-/** @param {{flat: boolean | null}} apology */
-const flatness = (apology) => say(`apology.${isKnown(apology.flat) ? (apology.flat ? "flat" : "not_flat") : "unsure"}`);
+/** @param {{flat: boolean | null, expressiveness?: number | null}} apology */
+function apologyTitle({ flat, expressiveness }) {
+  const verdict = say(`apology.${isKnown(flat) ? (flat ? "flat" : "not_flat") : "unsure"}`);
+  // Rounded down, so that a figure under a floor never reads as the floor.
+  return say(isKnown(expressiveness) ? "apology.graded" : "apology.title", { verdict, figure: Math.floor(expressiveness) });
+}

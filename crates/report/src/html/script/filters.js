@@ -1,4 +1,4 @@
-// Which calls are listed: a search of all that was said, and filters by label and outcome.
+// Which calls are listed: those that the search and the filters by label and outcome leave.
 
 const label = (key) => (call) => [call[key] ?? UNSTATED];
 
@@ -45,41 +45,23 @@ const CALLS_IN_ORDER = CALLS.map((call) => {
   .sort(([a], [b]) => a - b)
   .map(([, call]) => call);
 
-/** @param {string} text */
-const folded = (text) => text.normalize("NFKC").toLowerCase().replace(/[‘’]/g, "'");
-
-/** @type {Map<Call, string>} */
-const searchTexts = new Map();
-
-/** @param {Call} call */
-function searchText(call) {
-  if (!searchTexts.has(call)) {
-    const spokenWords = call.turns.flatMap((turn) => [turn.user, turn.heard, turn.reply_text, turn.understood?.intent, ...turn.tool_calls.map((tool) => tool.name)]);
-    const findings = checksOf(call).filter((check) => ["fail", "inconclusive"].includes(check.outcome));
-    const namesOf = (check) => Object.values(DATA.words).map((words) => words[`check.${check.name}`]);
-    const reasons = findings.flatMap((check) => [check.name, ...namesOf(check), check.subject, check.reason]);
-    searchTexts.set(call, folded([call.case, call.scenario, call.slice, ...call.tags, call.greeting, call.rig_fault, ...spokenWords, ...reasons].join("\n")));
-  }
-  return searchTexts.get(call);
-}
-
-/** Every word of the search must be found, and words in quotes together. @param {Route} wanted @returns {Call[]} */
+/** @param {Route} wanted @returns {Call[]} */
 function callsMatching(wanted) {
-  const terms = [...folded(wanted.q ?? "").matchAll(/["“]([^"”]+)["”]?|[^\s"“”]+/g)].map(([term, quoted]) => quoted ?? term);
+  const terms = searchTerms(wanted.q);
   const filters = Object.keys(FILTERS).filter((key) => wanted[key]);
   const selections = Object.keys(SELECTIONS).filter((key) => wanted[key]).map((key) => new Set(SELECTIONS[key](wanted[key])[1]));
   return CALLS_IN_ORDER.filter(
     (call) =>
       filters.every((key) => FILTERS[key](call).includes(wanted[key])) &&
       selections.every((selection) => selection.has(call)) &&
-      terms.every((term) => searchText(call).includes(term)),
+      terms.every((term) => passagesOf(call).some(({ folded }) => folded.includes(term))),
   );
 }
 
 /** @returns {{bar: HTMLElement, update: (wanted: Route) => void}} */
 function filterBar() {
-  const refine = (changes) => adjustRoute({ ...changes, call: null });
-  const search = html("input", { type: "search", id: "search", placeholder: say("filter.search"), "aria-label": say("filter.search"), oninput: () => refine({ q: search.value }) });
+  const refine = (changes, series) => adjustRoute({ ...changes, call: null }, series);
+  const search = html("input", { type: "search", id: "search", placeholder: say("filter.search"), "aria-label": say("filter.search"), oninput: () => refine({ q: search.value }, "search") });
   const verdicts = ["", "fail", "inconclusive", "pass"].map((verdict) => html("button", { type: "button", value: verdict, onclick: () => refine({ verdict }) }));
   const selects = Object.keys(FILTERS).slice(1).map((key) => {
     const found = CALLS.map((call) => FILTERS[key](call).filter(Boolean));

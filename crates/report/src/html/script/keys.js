@@ -27,7 +27,7 @@ addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || document.querySelector("dialog")) return;
   if (event.target.matches("input") && ["Escape", "Enter"].includes(event.key)) {
     event.preventDefault();
-    return document.getElementById("pane")?.focus();
+    return focusPane();
   }
   if (event.key === "Escape") return stop();
   if (event.target.matches("input, select") || (event.key === " " && event.target.matches("button, summary"))) return;
@@ -39,16 +39,19 @@ addEventListener("keydown", (event) => {
 });
 
 function focusSearch() {
-  adjustRoute({ view: "calls", part: null, ...(matchMedia(NARROW).matches && { call: null }) });
+  adjustRoute({ view: "calls", part: null, ...(matchMedia(NARROW).matches && { call: null }) }, "search");
   document.getElementById("search")?.select();
   document.getElementById("search")?.focus();
 }
 
 /** @param {number} step */
 function stepCall(step) {
-  const next = listing.calls[listing.calls.indexOf(listing.open) + step];
-  adjustRoute({ view: "calls", part: null, ...(route().view === "calls" && next && { call: next.recording }) });
-  listing.rows.get(listing.open)?.focus();
+  // Where no call is in sight, as in the summary or a narrow window's list, the first step opens one.
+  const isInSight = Boolean(document.getElementById("pane")?.offsetParent);
+  if (route().view !== "calls") adjustRoute({ view: "calls", part: null }, "step");
+  const next = listing.calls[Math.max(0, listing.calls.indexOf(listing.open) + (isInSight ? step : 0))];
+  if (next) adjustRoute({ call: next.recording }, "step");
+  focusPane();
 }
 
 /** @param {Call | undefined} call @param {number} index */

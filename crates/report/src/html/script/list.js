@@ -18,22 +18,28 @@ const listing = {
 function callsView() {
   const filters = filterBar();
   const list = html("nav.call-list", { "aria-label": say("view.calls") });
-  const view = html("div.calls", filters.bar, list, html("div.pane", { id: "pane", tabindex: -1 }));
+  const pane = html("div.pane", { id: "pane", tabindex: -1 });
+  const view = html("div.calls", filters.bar, list, pane);
   Object.assign(listing, { address: null, open: null });
   listing.update = (wanted) => {
     filters.update(wanted);
     const address = addressOf({ ...wanted, call: null });
-    if (address !== listing.address) {
+    const isNewList = address !== listing.address;
+    if (isNewList) {
       Object.assign(listing, { address, calls: callsMatching(wanted), rows: new Map() });
       fill(list, !listing.calls.length && note(say("filter.none"))).scrollTop = 0;
     }
-    const call = CALL_BY_RECORDING.get(wanted.call) ?? listing.calls[0] ?? null;
+    const call = (wanted.call ? CALL_BY_RECORDING.get(wanted.call) : listing.calls[0]) ?? null;
+    const isNewChoice = view.classList.contains("has-choice") !== Boolean(wanted.call) || call !== listing.open;
     drawRows(list, Math.max(ROWS_AT_A_TIME, listing.calls.indexOf(call) + 2));
-    view.classList.toggle("has-choice", CALL_BY_RECORDING.has(wanted.call));
+    view.classList.toggle("has-choice", Boolean(wanted.call));
     listing.rows.get(listing.open)?.removeAttribute("aria-current");
     listing.rows.get(call)?.setAttribute("aria-current", true);
     listing.rows.get(call)?.scrollIntoView({ block: "nearest" });
-    if (call !== listing.open) showCall(call);
+    if (isNewChoice && wanted.call) scrollTo(0, 0);
+    if (!call || call !== listing.open) showCall(call);
+    else if (isNewList || isNewChoice) highlightIn(pane, searchTerms(wanted.q));
+    if (!filters.bar.contains(document.activeElement)) focusPane();
   };
   return view;
 }
@@ -52,15 +58,23 @@ function callRow(call) {
   const against = checksOf(call).filter((check) => check.outcome === call.verdict && call.verdict !== "pass");
   const gist = call.rig_fault ? say("call.rig_fault") : distinct(against.map((check) => nameOf("check", check.name))).join(say("comma")) || call.turns[0]?.user;
   const marked = html("span.chip", say("review.marked"));
-  showingMarks(marked, () => (marked.hidden = !ownMarks.has(call)));
+  showingMarks(marked, () => (marked.hidden = !markOf(call).verdict));
   const flags = [["broke", "fixed"].includes(shift) && chip(nameOf("change", shift), shift === "broke" ? "fail" : "pass"), marked];
   const href = addressOf({ ...route(), call: call.recording });
-  return html("a.row", { href }, sign(call.verdict), html("b", { title: call.case }, callTitle(call)), html("span.flags", flags), html("span.gist", gist));
+  return html("a.row", { href }, sign(call.verdict), html("b", { title: call.case }, callTitle(call)), html("span.flags", flags), html("span.gist", gist), searchHits(call, searchTerms(route().q)));
 }
 
 /** @param {Call | null} call */
 function showCall(call) {
   stop();
   [listing.open, currentTurn] = [call, -1];
-  fill(document.getElementById("pane"), call && callPane(call)).scrollTop = 0;
+  const [pane, wanted] = [document.getElementById("pane"), route()];
+  const unknown = wanted.call && html("article.call", backLink(), notice("inconclusive", say("call.unknown", { call: wanted.call })));
+  fill(pane, call ? callPane(call) : unknown).scrollTop = 0;
+  highlightIn(pane, call ? searchTerms(wanted.q) : []);
+}
+
+/** The keys that scroll act where the focus is. */
+function focusPane() {
+  document.getElementById("pane")?.focus({ preventScroll: true });
 }

@@ -13,15 +13,10 @@ function topBar() {
   document.title = [DATA.overview && spoken(DATA.overview.headline), subject, "voicerig"].filter(Boolean).join(" · ");
   const about = [origin?.bot_version, origin?.started && dateOf(origin.started), RESULTS?.shard && say("shard", RESULTS.shard)].filter(Boolean);
   const tab = (view, ...label) => html("a", { "data-view": view, href: addressOf({ view: view === "calls" ? view : null }) }, label);
-  const tool = (id, title, onclick, content) => html("button.quiet", { type: "button", id, title, "aria-label": title, onclick }, content);
   return [
-    html("span.brand", "voicerig"),
     RESULTS && html("nav.tabs", tab("summary", say("view.summary")), tab("calls", say("view.calls"), html("span.dim", whole(CALLS.length)))),
     html("span.subject", { title: subject }, html("b", subject), about.map((text) => ` · ${text}`)),
     saveMarksButton(),
-    tool("language", say("key.language"), switchLanguage, language === "en" ? "中文" : "English"),
-    tool("theme", say("key.theme"), switchTheme, icon("theme")),
-    tool("help", say("key.title"), openHelp, "?"),
   ];
 }
 
@@ -43,25 +38,10 @@ function showRoute() {
 }
 
 function showPage() {
-  document.documentElement.lang = language === "zh" ? "zh-Hans" : "en";
   [views, summaryScroll] = [{}, scrollY];
-  fill(document.getElementById("top"), topBar());
+  showTopBar(topBar()).append(tool("help", say("key.title"), openHelp, "?"));
   showRoute();
 }
 
-function switchLanguage() {
-  const hadFocus = document.activeElement.id;
-  remember("language", (language = language === "en" ? "zh" : "en"));
-  showPage();
-  document.getElementById(hadFocus)?.focus();
-}
-
-function switchTheme() {
-  const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  remember("theme", (style.colorScheme = isDark ? "light" : "dark"));
-}
-
-document.documentElement.style.colorScheme = recall("theme", "");
 addEventListener("hashchange", showRoute);
 showPage();

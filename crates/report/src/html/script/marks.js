@@ -1,35 +1,43 @@
 // The reader's own marks: whether each verdict is right. They stay in the browser until they are saved as a file.
 
-/** @typedef {{judged: string, verdict: string, note: string, marked_at: string}} OwnMark `verdict` is the reviewer's. */
+/**
+ * `verdict` is the reviewer's. It is null once the mark is taken back, which keeps the note for the next mark.
+ * @typedef {{judged: string, verdict: string | null, note: string, marked_at: string}} OwnMark
+ */
 
-/** @type {Map<Call, OwnMark>} */
-const ownMarks = new Map(CALLS.map((call) => [call, recall(`mark.${call.id}`, null)]).filter(([, mark]) => mark));
-let reviewer = recall("reviewer", "");
 /** Some marks would be lost with the page. */
 let marksAreAtRisk = false;
 
-/** @param {Call} call @param {OwnMark | null} mark */
-function keepMark(call, mark) {
-  if (mark) ownMarks.set(call, mark);
-  else ownMarks.delete(call);
-  marksAreAtRisk ||= !remember(`mark.${call.id}`, mark);
+/** The page keeps no copy, since another tab may change a mark at any time. @param {Call} call @returns {Partial<OwnMark>} */
+const markOf = (call) => recall(`mark.${call.id}`, {});
+
+const markedCalls = () => CALLS.filter((call) => markOf(call).verdict);
+
+/** Any change renews the time, by which an import tells the later of two files. @param {Call} call @param {Partial<OwnMark>} changes */
+function changeMark(call, changes) {
+  const mark = { note: "", ...markOf(call), ...changes, marked_at: new Date().toISOString() };
+  if (!remember(`mark.${call.id}`, mark.verdict || mark.note ? mark : null)) marksAreAtRisk = true;
+  showMarks();
 }
 
-/** The same verdict again takes the mark back. @param {Call} call @param {string} verdict */
-function markAs(call, verdict) {
-  const earlier = ownMarks.get(call);
-  const mark = { judged: call.verdict, verdict, note: earlier?.note ?? "", marked_at: new Date().toISOString() };
-  keepMark(call, earlier?.verdict === verdict ? null : mark);
-  showMarks();
+/** @param {Call} call @param {string | null} verdict */
+const markAs = (call, verdict) => changeMark(call, { judged: call.verdict, verdict });
+
+/** What is typed next is a note, and no shortcut. @param {Call} call @param {string} verdict */
+function markWithNote(call, verdict) {
+  markAs(call, verdict);
+  const remark = document.querySelector(".remark");
+  remark.focus();
+  remark.setSelectionRange(remark.value.length, remark.value.length);
 }
 
 /** The verdicts that a call could have had instead. @param {Call} call */
 const otherVerdicts = (call) => ["fail", "pass"].filter((verdict) => verdict !== call.verdict);
 
-/** Goes through the other verdicts, and then takes the mark back. @param {Call} call */
+/** Goes round the other verdicts. @param {Call} call */
 function markWrong(call) {
   const others = otherVerdicts(call);
-  markAs(call, others[Math.min(others.indexOf(ownMarks.get(call)?.verdict) + 1, others.length - 1)]);
+  markWithNote(call, others[(others.indexOf(markOf(call).verdict) + 1) % others.length]);
 }
 
 /** Has an element brought up to date as marks change. @param {Element} element @param {() => void} update */
@@ -47,27 +55,43 @@ function showMarks() {
 /** @param {Call} call */
 function markControls(call) {
   const choice = (verdict, label) => {
-    const button = html("button", { type: "button", "data-verdict": verdict, onclick: () => markAs(call, verdict) }, label);
-    return showingMarks(button, () => button.setAttribute("aria-pressed", ownMarks.get(call)?.verdict === verdict));
+    const button = html("button", { type: "button", "data-verdict": verdict, onclick: () => markWithNote(call, verdict) }, label);
+    return showingMarks(button, () => button.setAttribute("aria-pressed", markOf(call).verdict === verdict));
   };
   const wrong = (verdict) => choice(verdict, say(call.verdict === "inconclusive" ? `marks.should_${verdict}` : "marks.wrong"));
-  const oninput = () => keepMark(call, { ...ownMarks.get(call), note: remark.value });
-  const remark = html("input.remark", { type: "text", placeholder: say("marks.note"), "aria-label": say("marks.note"), oninput });
-  showingMarks(remark, () => Object.assign(remark, { hidden: !ownMarks.has(call), value: ownMarks.get(call)?.note ?? "" }));
   const choices = html("span.choices", { role: "group", "aria-label": say("marks.ask") }, choice(call.verdict, say("marks.right")), otherVerdicts(call).map(wrong));
-  return html("div.marking", html("span.dim", say("marks.ask")), choices, remark);
+  return html("div.marking", html("span.dim", say("marks.ask")), choices);
+}
+
+/** It has a row of its own, so that no button moves from under the pointer when it appears. @param {Call} call */
+function markNote(call) {
+  const catchUp = () => {
+    const written = markOf(call).note ?? "";
+    if (remark.value !== written) remark.value = written;
+  };
+  // A tab that was asleep has missed what another wrote, so it looks again before each edit.
+  const edits = { onbeforeinput: catchUp, oninput: () => changeMark(call, { note: remark.value }) };
+  const remark = html("input.remark", { type: "text", placeholder: say("marks.note"), "aria-label": say("marks.note"), ...edits });
+  const row = html("div.marking", remark, html("button", { type: "button", id: "unmark", onclick: () => markAs(call, null) }, say("marks.take_back")));
+  return showingMarks(row, () => {
+    catchUp();
+    row.hidden = !markOf(call).verdict;
+  });
 }
 
 function saveMarksButton() {
   const button = html("button.primary", { type: "button", id: "marks", onclick: openMarksDialog });
-  return showingMarks(button, () => Object.assign(button, { hidden: !ownMarks.size, textContent: say("marks.save", { count: ownMarks.size }) }));
+  return showingMarks(button, () => {
+    const count = markedCalls().length;
+    Object.assign(button, { hidden: !count, textContent: say("marks.save", { count }) });
+  });
 }
 
 function openMarksDialog() {
-  const name = html("input", { type: "text", id: "reviewer", required: true, pattern: ".*\\S.*", value: reviewer, autocomplete: "name" });
+  const name = nameField();
   const forget = () => {
-    if (!confirm(say("marks.forget_sure", { count: ownMarks.size }))) return;
-    [...ownMarks.keys()].forEach((call) => keepMark(call, null));
+    if (!confirm(say("marks.forget_sure", { count: markedCalls().length }))) return;
+    CALLS.forEach((call) => remember(`mark.${call.id}`, null));
     showMarks();
     dialog.close();
   };
@@ -79,17 +103,18 @@ function openMarksDialog() {
     note(say("marks.import"), " ", html("code", "voicerig marks DIR FILE")),
     html("div.actions", actions),
   );
-  const dialog = openDialog(say("marks.save", { count: ownMarks.size }), form);
+  const dialog = openDialog(say("marks.save", { count: markedCalls().length }), form);
   name.focus();
 }
 
-/** @param {string} name */
-function downloadMarks(name) {
-  remember("reviewer", (reviewer = name));
-  const marks = [...ownMarks].map(([call, mark]) => ({ call: call.id, case: call.case, reviewer, ...mark }));
+/** @param {string} reviewer */
+function downloadMarks(reviewer) {
+  remember("reviewer", reviewer);
+  const marks = markedCalls().map((call) => ({ call: call.id, case: call.case, reviewer, ...markOf(call) }));
   const file = new Blob([JSON.stringify({ version: 1, marks }, null, 2), "\n"], { type: "application/json" });
-  html("a", { href: URL.createObjectURL(file), download: `marks-${name.replace(/[^\p{L}\p{N}]+/gu, "-")}.json` }).click();
+  html("a", { href: URL.createObjectURL(file), download: `marks-${reviewer.replace(/[^\p{L}\p{N}]+/gu, "-")}.json` }).click();
   marksAreAtRisk = false;
 }
 
-addEventListener("beforeunload", (event) => marksAreAtRisk && ownMarks.size > 0 && event.preventDefault());
+["storage", "focus", "pageshow"].forEach((event) => addEventListener(event, showMarks));
+addEventListener("beforeunload", (event) => marksAreAtRisk && markedCalls().length > 0 && event.preventDefault());

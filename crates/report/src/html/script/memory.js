@@ -1,9 +1,12 @@
-// What the browser keeps between visits. Where it refuses to, the page works on, and forgets when it is closed.
+// What the browser keeps between visits, for all tabs. Where it refuses to, the page works on, and forgets when it is closed.
+
+/** @type {Map<string, unknown>} What the browser refused. */
+const unkept = new Map();
 
 /** @param {string} key @param {unknown} otherwise */
 function recall(key, otherwise) {
   try {
-    return JSON.parse(localStorage.getItem(`voicerig.${key}`)) ?? otherwise;
+    return (unkept.has(key) ? unkept.get(key) : JSON.parse(localStorage.getItem(`voicerig.${key}`))) ?? otherwise;
   } catch {
     return otherwise;
   }
@@ -14,8 +17,9 @@ function remember(key, value) {
   try {
     if (value === null) localStorage.removeItem(`voicerig.${key}`);
     else localStorage.setItem(`voicerig.${key}`, JSON.stringify(value));
-    return true;
+    unkept.delete(key);
   } catch {
-    return false;
+    unkept.set(key, value);
   }
+  return !unkept.has(key);
 }

@@ -1,4 +1,4 @@
-// The page's data, which `html/data.rs` writes.
+// The report's data, which `html/data.rs` writes.
 // Its results are those of `results.json`, as `docs/reference.md#results` has them.
 
 /**
@@ -23,9 +23,15 @@
  * @property {Turn[]} turns
  */
 
-const DATA = JSON.parse(document.getElementById("data").textContent);
 const RESULTS = DATA.run?.results;
 const COMPARISON = DATA.comparison;
+/** @type {Map<string, string>} */
+const CHINESE_REASONS = new Map(Object.entries(DATA.reasons));
+
+/** In the language that is chosen, if it can be had in that. @param {string} reason */
+const worded = (reason) => (language === "zh" && CHINESE_REASONS.get(reason)) || reason;
+/** Each call is then a line that a synthesiser spoke alone. */
+const IS_SYNTHESIS = RESULTS?.origin?.line === "tts";
 
 /** @returns {Call[]} */
 function callsOf(run) {
@@ -53,6 +59,9 @@ const REVIEWED = indexBy(DATA.review?.calls, "recording");
 /** The baseline's call of the same case. @param {Call} call @returns {Call | undefined} */
 const baselineOf = (call) => BASELINE_BY_RECORDING.get(CASE_CHANGES.get(call.case)?.baseline?.recording);
 
+/** Those of its case, against the baseline's. @param {Call} call @returns {{turn: number, reason: string}[]} */
+const flatterApologies = (call) => (COMPARISON?.apologies.flatter ?? []).filter((flatter) => flatter.case === call.case);
+
 /** @param {Call} call @returns {Check[]} */
 const checksOf = (call) => [...call.checks, ...call.turns.flatMap((turn) => turn.checks)];
 
@@ -69,23 +78,11 @@ function countVerdicts(calls) {
   return counts;
 }
 
-/** @template T @param {T[]} items @returns {T[]} */
-const distinct = (items) => [...new Set(items)];
-
-/** @param {number[]} values */
-const sum = (values) => values.reduce((total, value) => total + value, 0);
-
 /** @param {{count: number, of: number}} share @returns {number | null} */
 const ratio = ({ count, of }) => (of > 0 ? count / of : null);
 
-/** So that a soft first or last sound is heard. */
-const MARGIN_MS = 80;
-
 /** @param {number | null | undefined} start @param {number | null | undefined} end @returns {Span | null} */
 const spanOf = (start, end) => (isKnown(start) && isKnown(end) && end > start ? { start_ms: start, end_ms: end } : null);
-
-/** @param {Span} span @param {number} margin @returns {Span} */
-const widened = (span, margin = MARGIN_MS) => ({ start_ms: Math.max(0, span.start_ms - margin), end_ms: span.end_ms + margin });
 
 /** @param {Turn} turn */
 const callerSpan = ({ times }) => spanOf(times?.caller_start_ms, times?.caller_end_ms);

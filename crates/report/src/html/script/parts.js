@@ -54,9 +54,6 @@ const section = (id, ...content) => html("section.part", { id: `part-${id}` }, h
 /** @param {...string} columns */
 const headings = (...columns) => columns.map((column) => say(`column.${column}`));
 
-/** A case's id, which leads to its calls if the run has any. @param {string} id */
-const caseLink = (id) => (CASES.has(id) ? html("a", { href: callsAddress({ case: id }) }, id) : id);
-
 /** A number, which stands at the right of its column. @param {...Child} content */
 const figure = (...content) => html("td.number", content);
 
@@ -113,6 +110,9 @@ function chooser(label, options, chosen, choose) {
   const select = html("select", { onchange: () => choose(select.value) }, options.map(([value, name]) => html("option", { value, selected: value === chosen }, name)));
   return html("label.chooser", html("span", label), select);
 }
+
+/** Asks who is listening, and offers the last answer. */
+const nameField = () => html("input", { type: "text", id: "reviewer", required: true, pattern: ".*\\S.*", value: recall("reviewer", ""), autocomplete: "name" });
 
 /** @param {string} title @param {...Child} content @returns {HTMLDialogElement} */
 function openDialog(title, ...content) {

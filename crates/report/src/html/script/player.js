@@ -2,10 +2,16 @@
 
 /** @typedef {{start_ms: number, end_ms: number}} Span */
 
+/** So that a soft first or last sound is heard. */
+const MARGIN_MS = 80;
+
+/** @param {Span} span @param {number} margin @returns {Span} */
+const widened = (span, margin = MARGIN_MS) => ({ start_ms: Math.max(0, span.start_ms - margin), end_ms: span.end_ms + margin });
+
 const player = {
   /** @type {AudioContext | null} */
   context: null,
-  /** @type {{call: Call, span: Span, began: number, sources: AudioBufferSourceNode[]} | null} */
+  /** @type {{call: Call, span: Span, began: number, sources: AudioBufferSourceNode[], atEnd?: () => void} | null} */
   playing: null,
   /** @type {Map<Call, number>} Where each call was left. */
   positions: new Map(),
@@ -36,8 +42,8 @@ function decoded(sound) {
   return (sound.decoded ??= Promise.all(SIDES.map((side) => decode(sound[side]))));
 }
 
-/** @param {Call} call @param {Span} span Its end may be infinite. */
-async function play(call, span) {
+/** @param {Call} call @param {Span} span Its end may be infinite. @param {() => void} [atEnd] Called if it is heard out. */
+async function play(call, span, atEnd) {
   stop();
   const request = player.requests;
   // Some browsers allow this only while the click is being handled.
@@ -55,13 +61,16 @@ async function play(call, span) {
     source.start(began, start / 1000, (end - start) / 1000);
     return source;
   });
-  player.playing = { call, span: { start_ms: start, end_ms: end }, began, sources };
+  player.playing = { call, span: { start_ms: start, end_ms: end }, began, sources, atEnd };
   followPlayback(player.playing);
 }
 
 function followPlayback(playing) {
   if (player.playing !== playing) return;
-  if (positionOf(playing.call) >= playing.span.end_ms) return stop();
+  if (positionOf(playing.call) >= playing.span.end_ms) {
+    stop();
+    return playing.atEnd?.();
+  }
   showPlayback();
   requestAnimationFrame(() => followPlayback(playing));
 }

@@ -8,7 +8,7 @@ function repeatsPart() {
   cases.sort((a, b) => order.indexOf(a.standing) - order.indexOf(b.standing) || a.pass_rate - b.pass_rate);
   const cells = (result) => {
     const interval = result.interval && [result.interval.low, result.interval.high];
-    const terms = result.checks.map((check) => html("div.term", sign(check.outcome), check.reason));
+    const terms = result.checks.map((check) => html("div.term", sign(check.outcome), worded(check.reason)));
     return [
       html("span.keyed", sign(result.excused ? "skipped" : result.verdict), caseLink(result.case)),
       [nameOf("standing", result.excused ? "known_failure" : result.standing), terms],

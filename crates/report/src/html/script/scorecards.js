@@ -23,6 +23,7 @@ function scoreList(...rows) {
 }
 
 function scorecardsPart() {
+  if (IS_SYNTHESIS) return null;
   const cards = RESULTS.scorecards;
   const before = DATA.baseline?.results.scorecards;
   const [memory, tools] = [memoryCard(cards.memory), scoreList(checkRows(cards.tools))];

@@ -36,8 +36,10 @@ async function loadSound(call) {
   });
   script.remove();
   const sound = arrived.get(call.id);
-  if (!arrived.delete(call.id)) throw new Error(say("audio.moved", { file: call.audio.file }));
-  return sound;
+  if (arrived.delete(call.id)) return sound;
+  // It may be there at the next try.
+  sounds.delete(call.id);
+  throw new Error(say("audio.moved", { file: call.audio.file }));
 }
 
 /** @param {Sound} sound @returns {number} In ms. */

@@ -5,7 +5,7 @@ const DOWNLOADS = ["tables.xlsx", "calls.csv", "junit.xml", "summary.md"];
 function summaryView() {
   const parts = RESULTS
     ? [firstScreen(), comparisonPart(), scorecardsPart(), matrixPart(), latencyPart(), repeatsPart(), sweepPart(), loadPart(), reviewPart()]
-    : [sweepPart()];
+    : [sweepComparisonPart(), sweepPart()];
   const shown = parts.filter(Boolean);
   const link = ({ id }) => html("a", { href: addressOf({ part: id.replace("part-", "") }) }, say(id.replace("-", ".")));
   const contents = shown.length > 2 && html("nav.contents", { "aria-label": say("contents") }, shown.slice(1).map(link));

@@ -37,7 +37,7 @@ function breakingPoints() {
     html("span.keyed", sign(isKnown(fails_at) ? "fail" : "pass"), curve.name),
     nameOf("measure", measure),
     figure(percent(limit)),
-    finding,
+    worded(finding),
   ];
   return found.length > 0 && card(say("sweep.breaking"), table([say("column.condition"), say("sweep.measure"), ...headings("limit", "finding")], found, cells, 6));
 }

@@ -8,13 +8,16 @@ const DRAG_PIXELS = 5;
 /** A wait is heard with the words on both sides of it. */
 const AROUND_WAIT_MS = 800;
 const ZOOMS = [1, 2, 4, 8, 16];
+/** Where two labels would collide, the earlier kind stays. */
+const LABELS = [".spoiled", ".wait.fail", ".wait:not(.fail)", ".speech", ".apology"];
+const LABEL_GAP_PIXELS = 2;
 
 let zoom = ZOOMS[0];
 
 /** @param {number} steps */
 function zoomBy(steps) {
   zoom = ZOOMS[Math.min(ZOOMS.length - 1, Math.max(0, ZOOMS.indexOf(zoom) + steps))];
-  document.querySelectorAll(".reel").forEach((reel) => reel.style.setProperty("width", `${100 * zoom}%`));
+  document.querySelectorAll(".reel").forEach((reel) => reel.dispatchEvent(new Event("zoom")));
 }
 
 /** Calls on one scale, one under the other. @param {{call: Call, title: string | null}[]} shown */
@@ -50,7 +53,7 @@ function timeline({ call, title }, sound, length) {
   const wait = (turn) => {
     const isLate = turn.checks.some((check) => check.name === "latency_ms" && check.outcome === "fail");
     const label = html("span", isLate && icon("fail"), millis(turn.latency_ms));
-    return isKnown(turn.latency_ms) && region(isLate ? "wait.fail" : "wait", waitSpan(turn), say("turn.wait_of", turn), label);
+    return isKnown(turn.latency_ms) && region(isLate ? "wait.fail" : "wait", waitSpan(turn), `${say("turn.wait_of", turn)} (${millis(turn.latency_ms)})`, label);
   };
   const findings = checksOf(call).filter((check) => check.span && ["fail", "inconclusive"].includes(check.outcome));
   const evidence = (check) => region(`evidence.${check.outcome}`, check.span, checkTitle(check));
@@ -64,19 +67,47 @@ function timeline({ call, title }, sound, length) {
     lane("bot", turns.map(reply)),
     turns.map(wait),
     html("div.check-spans", findings.map(evidence)),
-    fault && html("div.spoiled", { style: place({ start_ms: Math.min(fault.at_ms, length), end_ms: length }) }, say("call.rig_fault")),
+    fault && html("div.spoiled", { style: place({ start_ms: Math.min(fault.at_ms, length), end_ms: length }) }, html("span", say("call.rig_fault"))),
     fitted((width) => ruler(length, width)),
     playhead,
   );
   listenOnPointer(reel, call, length, place);
   const frame = html("div.frame", reel);
-  following(playhead, () => {
-    const share = positionOf(call) / length;
-    playhead.style.setProperty("left", cssShare(share));
-    const offset = share * reel.offsetWidth - frame.scrollLeft;
-    if (player.playing?.call === call && (offset < 0 || offset > frame.offsetWidth)) frame.scrollLeft += offset - 40;
-  });
+  keepInSight(playhead, frame, () => positionOf(call) / length);
+  new ResizeObserver(() => thinLabels(reel)).observe(reel);
   return html("div.timeline", transport(call, title, lengthOf(sound)), html("div.tracks", html("div.sides", SIDES.map(muteButton)), frame));
+}
+
+/** Scrolls to the playhead as it moves, and zooms around it. @param {HTMLElement} playhead @param {HTMLElement} frame @param {() => number} share */
+function keepInSight(playhead, frame, share) {
+  const reel = playhead.parentElement;
+  const offset = () => share() * reel.offsetWidth - frame.scrollLeft;
+  const isInSight = () => offset() >= 0 && offset() <= frame.offsetWidth;
+  const bringTo = (place) => (frame.scrollLeft += offset() - place);
+  let shown = null;
+  following(playhead, () => {
+    if (share() !== shown && !isInSight()) bringTo(40);
+    playhead.style.setProperty("left", cssShare((shown = share())));
+  });
+  reel.addEventListener("zoom", () => {
+    const place = isInSight() ? offset() : frame.offsetWidth / 2;
+    reel.style.setProperty("width", `${100 * zoom}%`);
+    bringTo(place);
+  });
+  new ResizeObserver(() => isInSight() || bringTo(frame.offsetWidth / 2)).observe(frame);
+}
+
+/** Hides each label that has no room. Zooming in brings it back, and its region's title says the same. @param {HTMLElement} reel */
+function thinLabels(reel) {
+  const bounds = reel.getBoundingClientRect();
+  const labels = LABELS.flatMap((kind) => [...reel.querySelectorAll(`${kind} > span`)]).map((label) => [label, label.getBoundingClientRect()]);
+  const meet = (a, b) => a.left < b.right + LABEL_GAP_PIXELS && b.left < a.right + LABEL_GAP_PIXELS && a.top < b.bottom && b.top < a.bottom;
+  const kept = [];
+  for (const [label, box] of labels) {
+    const hasRoom = box.left >= bounds.left - 1 && box.right <= bounds.right + 1 && !kept.some((other) => meet(box, other));
+    label.classList.toggle("is-crowded", !hasRoom);
+    if (hasRoom) kept.push(box);
+  }
 }
 
 /** @param {Call} call @param {string | null} title @param {number} length */

@@ -1,7 +1,10 @@
 // One turn: what was said and heard, where the wait went, how the reply sounded, and the checks.
 
+/** Their subjects are the rig's own terms. Any other check's is the user's phrase or name, and stays as it is. */
+const CHECKS_WITH_TERMS = ["red_lines", "keeps_secrets", "voice", "moves_on", "apology"];
+
 /** @param {Check} check */
-const checkTitle = (check) => nameOf("check", check.name) + (check.subject ? ` “${nameOf("subject", check.subject)}”` : "");
+const checkTitle = ({ name, subject }) => nameOf("check", name) + (subject ? ` “${CHECKS_WITH_TERMS.includes(name) ? nameOf("subject", subject) : subject}”` : "");
 
 /** @param {Call} call @param {Turn | undefined} turn @param {string | null} title Whose it is, where two stand side by side. */
 function turnPanel(call, turn, title) {
@@ -14,7 +17,7 @@ function turnPanel(call, turn, title) {
     playButton(call, turnSpan(turn), say("turn.title", turn)),
   );
   const row = (label, ...content) => [html("dt", label), html("dd", content)];
-  const caller = row(say("side.caller"), spokenLine(call, callerSpan(turn), say("turn.caller_of", turn), turn.user ?? html("span.dim", say("turn.no_text"))));
+  const caller = row(say(IS_SYNTHESIS ? "turn.text" : "side.caller"), spokenLine(call, callerSpan(turn), say("turn.caller_of", turn), turn.user ?? html("span.dim", say("turn.no_text"))));
   if (!turn.reached) return html("div.panel", head, html("dl", caller), note(say("turn.not_reached")));
   const rows = [
     caller,
@@ -23,14 +26,14 @@ function turnPanel(call, turn, title) {
     turn.understood && row(say("turn.understood"), understanding(turn.understood)),
     turn.state_diff?.some((field) => !field.matches) && row(say("turn.state"), stateDiff(turn)),
     turn.tool_calls.length > 0 && row(say("turn.tools"), turn.tool_calls.map(toolCall)),
-    row(say("side.bot"), spokenLine(call, replySpan(turn), say("turn.reply_of", turn), replyText(turn)), empathyChips(call, turn)),
+    row(say(IS_SYNTHESIS ? "turn.transcript" : "side.bot"), spokenLine(call, replySpan(turn), say("turn.reply_of", turn), replyText(turn)), empathyChips(call, turn)),
     turn.misspoken.length > 0 && row(say("turn.meant"), turn.meant_to_say),
     turn.standing_answers.map((answer) => row(say("side.caller"), answer, " ", chip(say("turn.standing_answer")))),
     reactionOf(call, turn) && row(say("turn.reaction"), reactionOf(call, turn)),
     turn.ratings?.length > 0 && row(say("turn.ratings"), turn.ratings.map(rating)),
   ];
   const figures = [waterfall(turn), contour(call, turn), turn.apology && apologyLine(call, turn.apology)];
-  const blame = turn.blame && html("p.blame", html("b", say("turn.blame")), turn.blame.suspects.map(stageChip), turn.blame.reason);
+  const blame = turn.blame && html("p.blame", html("b", say("turn.blame")), turn.blame.suspects.map(stageChip), worded(turn.blame.reason));
   return html("div.panel", head, html("div.body", html("div.words", html("dl", rows), checkList(call, turn.checks), blame), html("div.figures", figures)));
 }
 
@@ -96,9 +99,9 @@ function stateDiff({ state_diff, memory_failure }) {
   return [table(headings("field", "expected", "actual"), state_diff, cells), memory_failure && chip(nameOf("memory", memory_failure), "fail")];
 }
 
-function toolCall({ name, arguments: given, error }) {
-  return html("div", html("code", `${name}(${isKnown(given) ? JSON.stringify(given) : ""})`), error && [" ", chip(error, "inconclusive")]);
-}
+const toolText = ({ name, arguments: given }) => `${name}(${isKnown(given) ? JSON.stringify(given) : ""})`;
+
+const toolCall = (call) => html("div", html("code", toolText(call)), call.error && [" ", chip(call.error, "inconclusive")]);
 
 function rating({ rubric, score, reason }) {
   return html("div", html("b", `${rubric} ${score ?? UNKNOWN}/5 `), html("span.dim", reason));
@@ -137,7 +140,7 @@ function waterfall(turn) {
 
 /** @param {Call} call */
 function apologyLine(call, apology) {
-  const text = html("span", { title: apology.reason }, html("b", `${say("turn.apology")}: ${flatness(apology)}`), ` “${apology.text}”`);
+  const text = html("span", { title: worded(apology.reason) }, html("b", apologyTitle(apology)), ` “${apology.text}”`);
   return html("div.spoken.small", text, playButton(call, apology, say("turn.apology")));
 }
 
@@ -147,7 +150,7 @@ function checkList(call, checks) {
     html(
       "li",
       sign(check.outcome),
-      html("div", html("b", checkTitle(check)), " ", check.outcome === "fail" && stageChip(check.stage), html("p", { title: nameOf("source", check.source) }, check.reason)),
+      html("div", html("b", checkTitle(check)), " ", check.outcome === "fail" && stageChip(check.stage), html("p", { title: nameOf("source", check.source) }, worded(check.reason))),
       playButton(call, check.span, checkTitle(check)),
     );
   const withOutcome = (...outcomes) => outcomes.flatMap((outcome) => checks.filter((check) => check.outcome === outcome));

@@ -1,6 +1,7 @@
 // The first screen: whether to ship, what is wrong and in which stage, and what the run cannot show.
 
 const FINDINGS_SHOWN = 5;
+const CASES_NAMED = 3;
 /** The calls that a caveat is about. */
 const CAVEAT_FILTERS = {
   false_passes: { review: "false_pass" },
@@ -15,6 +16,7 @@ function firstScreen() {
   const { worse, failing, caveats } = DATA.overview;
   const lists = [
     COMPARISON && [html("h3", say("findings.worse")), worse.length ? findingList(worse, "worse") : note(say("findings.none_worse"))],
+    COMPARISON?.overall.fixed.length > 0 && caseNames(COMPARISON.overall.fixed, say("findings.fixed")),
     failing.length > 0 && [html("h3", say(COMPARISON ? "findings.also" : "findings.failing")), findingList(failing, "failing")],
     !COMPARISON && !failing.length && [html("h3", say("findings.failing")), note(say("findings.none"))],
   ];
@@ -27,6 +29,17 @@ function firstScreen() {
   );
 }
 
+/** The first few, and the rest on request. @param {string[]} ids @param {string} [label] */
+function caseNames(ids, label) {
+  const names = html("p.cases");
+  const show = (count) => {
+    const more = ids.length > count && moreButton(ids.length - count, () => show(ids.length));
+    fill(names, label, ids.slice(0, count).map((id, index) => [index > 0 && say("comma"), caseLink(id)]), more);
+  };
+  show(CASES_NAMED);
+  return ids.length > 0 && names;
+}
+
 function verdictBanner() {
   const { verdict, headline, grounds } = DATA.overview;
   const words = html("div", html("h1", spoken(headline)), html("p", spoken(grounds)));
@@ -37,7 +50,7 @@ function verdictBanner() {
 const tile = (label, value, ...details) => html("div.tile", html("span.label", label), html("span.value", value), html("span.detail", details));
 
 function tiles() {
-  const { latency, mishearings, cost } = RESULTS.summary;
+  const { latency, answer, mishearings, cost } = RESULTS.summary;
   const counts = countVerdicts(CALLS);
   const verdictLink = (verdict) => html("a", { href: callsAddress({ verdict }) }, sign(verdict), whole(counts[verdict]));
   const before = DATA.baseline?.results.summary;
@@ -55,6 +68,7 @@ function tiles() {
     ),
     latency && tile(say("tile.wait"), millis(latency.p50_ms), before?.latency ? was(millis(before.latency.p50_ms)) : say("unit.turns", latency)),
     latency && tile(say("tile.wait_p95"), millis(latency.p95_ms), before?.latency ? was(millis(before.latency.p95_ms)) : say("unit.turns", latency)),
+    answer && tile(say("tile.answer_p95"), millis(answer.p95_ms), before?.answer ? was(millis(before.answer.p95_ms)) : say("tile.answer_source")),
     heard.length > 0 && tile(say("tile.misheard"), errorRate(heard), heardBefore.length ? was(errorRate(heardBefore)) : units.join(say("comma"))),
     isKnown(cost?.bot?.amount) && tile(say("tile.cost"), (cost.bot.amount / CALLS.length).toPrecision(3), say("tile.cost_source")),
   ];
@@ -73,12 +87,13 @@ function findingList(findings, kind) {
   const item = (finding, index) => {
     const calls = callsWith(finding);
     const example = calls.find((call) => call.case === finding.cases[0]);
-    const span = example && failuresOf(example).find((check) => check.name === finding.what)?.span;
+    const flatter = finding.what === "prosody" && example && flatterApologies(example)[0];
+    const span = flatter ? example.turns[flatter.turn - 1].apology : example && failuresOf(example).find((check) => check.name === finding.what)?.span;
     const href = calls.length ? callsAddress({ finding: `${kind}.${index}`, call: example?.recording }) : addressOf({ part: "comparison" });
     const extent = finding.cases.length ? say("unit.cases", { count: finding.cases.length }) : (finding.slice ?? say("findings.whole_run"));
     const head = [html("a.what", { href }, spoken(finding.title)), stageChip(finding.stage), finding.is_critical && chip(say("severity.critical"), "fail")];
-    const reason = html("p.reason", { title: finding.reason }, finding.reason);
-    return html("li", sign("fail"), html("div", html("div.head", head), reason), html("span.extent", extent), playButton(example, span, spoken(finding.title)));
+    const reason = html("p.reason", { title: worded(finding.reason) }, worded(finding.reason));
+    return html("li", sign("fail"), html("div", html("div.head", head), caseNames(finding.cases), reason), html("span.extent", extent), playButton(example, span, spoken(finding.title)));
   };
   const list = html("ol.finding-list", findings.slice(0, findings.length > FINDINGS_SHOWN + 1 ? FINDINGS_SHOWN : undefined).map(item));
   const rest = findings.length - list.children.length;
@@ -87,6 +102,7 @@ function findingList(findings, kind) {
 
 /** The bot's stages in order, each with the cases that failed in it and the time that it takes. */
 function pipeline() {
+  if (IS_SYNTHESIS) return null;
   const blamed = new Map([...STAGES, null].map((stage) => [stage, new Set()]));
   CALLS.forEach((call) => failuresOf(call).forEach((check) => blamed.get(check.stage).add(call.case)));
   const times = meanStageTimes(CALLS);
@@ -98,8 +114,9 @@ function pipeline() {
     const isWorse = DATA.overview.worse.some((finding) => stage && finding.stage === stage);
     const time = stage && times.has(stage) && [millis(times.get(stage)), change && html("small", signed(rise, whole))];
     const state = count > 0 ? [icon("fail"), say("unit.cases", { count })] : say(isWorse ? "trend.worse" : "pipeline.no_failure");
-    const attributes = { class: count > 0 || isWorse ? "fail" : null, href: count > 0 ? callsAddress({ stage: stage ?? "unknown" }) : null };
-    return html("li", { class: `stage-${stage ?? "unknown"}` }, html("a", attributes, html("b", nameOf("stage", stage ?? "unknown")), html("span.state", state), html("span.time", time)));
+    const names = [...blamed.get(stage)].join(say("comma"));
+    const attributes = { title: names || null, class: count > 0 || isWorse ? "fail" : null, href: count > 0 ? callsAddress({ stage: stage ?? "unknown" }) : null };
+    return html("li", { class: `stage-${stage ?? "unknown"}` }, html("a", attributes, html("b", nameOf("stage", stage ?? "unknown")), html("span.state", state), names && html("span.names", names), html("span.time", time)));
   };
   const stages = [...STAGES, ...(blamed.get(null).size ? [null] : [])];
   return [html("h3", say("pipeline.title")), html("ol.pipeline", stages.map(step))];
@@ -109,7 +126,7 @@ function gateCard() {
   const order = ["fail", "inconclusive", "pass"];
   const rules = COMPARISON.rules.toSorted((a, b) => order.indexOf(a.verdict) - order.indexOf(b.verdict));
   const item = ({ kind, verdict, reason }) =>
-    html("li", { title: reason }, sign(verdict), html("div", nameOf("rule", kind), verdict !== "pass" && html("p.reason", reason)));
+    html("li", { title: worded(reason) }, sign(verdict), html("div", nameOf("rule", kind), verdict !== "pass" && html("p.reason", worded(reason))));
   return card(say("part.gate"), html("ul.rules", rules.map(item)));
 }
 
@@ -117,5 +134,7 @@ function gateCard() {
 function caveatItem({ kind, text, is_serious }) {
   const filters = CAVEAT_FILTERS[kind];
   const mark = html("span.sign", { class: is_serious ? "inconclusive" : "skipped" }, icon(is_serious ? "inconclusive" : "note"));
-  return html("li", mark, filters ? html("a", { href: callsAddress(filters) }, spoken(text)) : html("span", spoken(text)));
+  const unplayed = { not_called: RESULTS.not_called, withheld: RESULTS.withheld }[kind];
+  const cases = distinct(unplayed ?? (filters ? callsMatching(filters).map((call) => call.case) : []));
+  return html("li", mark, html("div", filters ? html("a", { href: callsAddress(filters) }, spoken(text)) : spoken(text), caseNames(cases)));
 }
