@@ -3,6 +3,7 @@
 //! `cargo bench --bench spoken -- [FILE.csv] [en|zh] [phone|room] [--keep]`. The file has a column `bot`, and may have
 //! `caller`. Each reply is synthesised, sent over G.711 or through the tests' simulated room, and given to
 //! `voicerig score`, which listens as it does to a call. Only totals are printed; `--keep` leaves the rest on the disk.
+//! `VOICERIG_SECOND_OPINION=off` measures the first model alone.
 
 mod shared;
 
@@ -91,7 +92,8 @@ fn verdicts<'a>(
     if count == 0 {
         return Vec::new();
     }
-    let output = support::command().args(["score", "--json"]).arg(&sheet).output().unwrap();
+    let second_opinion = ("VOICERIG_SECOND_OPINION", std::env::var("VOICERIG_SECOND_OPINION").unwrap_or_default());
+    let output = support::command().envs([second_opinion]).args(["score", "--json"]).arg(&sheet).output().unwrap();
     std::fs::write(sheet.with_extension("jsonl"), &output.stdout).unwrap();
     let verdict = |line: &str| {
         let answer: Value = serde_json::from_str(line).unwrap();

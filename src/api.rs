@@ -45,7 +45,7 @@ pub fn run(cases: &[PathBuf], target: &str, out: &Path) -> Result<Verdict> {
     if target.address.kind() == Kind::Demo {
         return Err(Error::input("start the demo bot with `voicerig bot`, and give its URL"));
     }
-    let mut transcriber = Transcriber::new(None, None, target.settings.glossary.clone());
+    let mut transcriber = Transcriber::new(None, None, target.settings.glossary.clone()).with_second_opinion(None);
     let results = Run::new(&cases, &target, out, &mut transcriber, &Interrupt::default(), &|_| {}).execute()?;
     Report::of_run(out, &results).write()?;
     Ok(results.verdict)

@@ -79,7 +79,10 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let home = arguments.out.as_deref().unwrap_or(scratch.path());
     RunFolder::check_free(home)?;
     unpack(home)?;
-    let (mut transcriber, interrupt) = (arguments.whisper.transcriber(), catch_interrupts()?);
+    // The demo's faults are planted, and not worth a large download.
+    let second_opinion = arguments.whisper.second_opinion.clone().or(Some("off".into()));
+    let (mut transcriber, interrupt) =
+        (arguments.whisper.transcriber().with_second_opinion(second_opinion), catch_interrupts()?);
     let mut prepared = Vec::new();
     for scene in &SCENES {
         let (cases, target) =

@@ -16,9 +16,13 @@ use crate::store::RunFolder;
 #[derive(Args)]
 #[command(next_help_heading = "Transcription")]
 pub(crate) struct WhisperOptions {
-    /// tiny, base or small; or a ggml file, or a folder of safetensors [default: base for English, small for Mandarin]
+    /// tiny, base, small or large-v3-turbo; or a ggml file, or a folder of safetensors [default: base for English, small for Mandarin]
     #[arg(long, value_name = "NAME|PATH")]
     model: Option<String>,
+    /// The model that hears again what would fail or be inconclusive, or `off` [default: VOICERIG_SECOND_OPINION, or
+    /// large-v3-turbo]
+    #[arg(long, value_name = "NAME|PATH|off")]
+    pub(crate) second_opinion: Option<String>,
     /// Product names and terms, spelled as they should be written
     #[arg(long, value_name = "TERM,…", value_delimiter = ',')]
     glossary: Vec<String>,
@@ -30,6 +34,7 @@ pub(crate) struct WhisperOptions {
 impl WhisperOptions {
     pub(crate) fn transcriber(&self) -> Transcriber {
         Transcriber::new(self.model.clone(), self.threads.map(NonZeroUsize::get), self.glossary.clone())
+            .with_second_opinion(self.second_opinion.clone())
     }
 
     /// With the target's glossary too.

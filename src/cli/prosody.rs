@@ -3,15 +3,18 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use analysis::evidence::{delivery, faults};
+use analysis::evidence::{Transcriber, delivery, faults};
 use audio::pitch::Contour;
 use audio::{Decibels, Millis, Span, Track};
 use base::{Error, Result};
-use format::evidence::{Apology, Comparison, Prosody, ReplyDelivery, VoiceFault};
+use format::evidence::{Apology, Comparison, Prosody, ReplyDelivery, Transcript, VoiceFault};
 use language::Language;
 use serde::Serialize;
 
 use super::{Exit, WhisperOptions, output};
+
+/// Under this confidence whisper may have missed or misplaced an apology, so one that does not pass is heard again.
+const SURE_TRANSCRIPT: f32 = 0.7;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,6 +39,9 @@ pub(crate) struct Arguments {
     /// Do without whisper: no apology or wrong sample rate is looked for, and sentences end at pauses
     #[arg(long, conflicts_with = "reference")]
     no_transcribe: bool,
+    /// Take all the speech in each file for the apology, whatever its words
+    #[arg(long, requires = "language")]
+    all_apology: bool,
     /// Also listen for the faults that fail a call's `voice` check, such as a choppy voice or a wrong sample rate
     #[arg(long)]
     faults: bool,
@@ -74,15 +80,17 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     transcriber.iter_mut().try_for_each(|whisper| whisper.prepare([arguments.language.unwrap_or_default()]))?;
     let mut measure = |path: &Path| -> Result<Measured> {
         let track = Track::read_mono(path)?;
-        let transcript =
-            transcriber.as_mut().map(|whisper| whisper.transcribe_all(&track, arguments.language)).transpose()?;
-        let survey = delivery::survey(&track, Span::new(Millis::ZERO, track.duration()), transcript.as_ref())?;
-        let contours =
-            arguments.contour.then(|| Contours { pitch_hz: survey.contour().clone(), level_db: survey.levels() });
-        let delivery = delivery::of_survey(&survey, transcript.as_ref())?;
-        let heard = transcript.zip(transcriber.as_mut());
-        let faults = arguments.faults.then(|| faults::in_track(&track, heard)).transpose()?;
-        Ok(Measured { duration_ms: track.duration(), delivery, reference: None, faults, contours })
+        let Some(whisper) = &mut transcriber else { return measured(&arguments, &track, None) };
+        let hear = |whisper: &mut Transcriber| {
+            let transcript = whisper.transcribe_all(&track, arguments.language)?;
+            Ok((transcript.confidence, transcript.language, measured(&arguments, &track, Some((transcript, whisper)))?))
+        };
+        let (confidence, language, first) = hear(whisper)?;
+        let passes = first.delivery.apology.as_ref().is_some_and(|apology| apology.flat == Some(false));
+        if passes || confidence >= SURE_TRANSCRIPT {
+            return Ok(first);
+        }
+        Ok(whisper.again(language, hear)?.map_or(first, |(_, _, second)| second))
     };
     let approved = arguments.reference.as_deref().map(|path| {
         measure(path)?.delivery.apology.ok_or_else(|| Error::bad_file(path, "no apology was heard in this reference"))
@@ -97,6 +105,19 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     output::each_file(&arguments.files, arguments.json, work, |path, measured| {
         describe(path, measured, !arguments.no_transcribe)
     })
+}
+
+fn measured(arguments: &Arguments, track: &Track, heard: Option<(Transcript, &mut Transcriber)>) -> Result<Measured> {
+    let transcript = heard.as_ref().map(|(transcript, _)| transcript);
+    let survey = delivery::survey(track, Span::new(Millis::ZERO, track.duration()), transcript)?;
+    let contours =
+        arguments.contour.then(|| Contours { pitch_hz: survey.contour().clone(), level_db: survey.levels() });
+    let mut delivery = delivery::of_survey(&survey, transcript)?;
+    if let Some(language) = arguments.language.filter(|_| arguments.all_apology) {
+        delivery.apology = delivery::as_apology(&survey, language)?;
+    }
+    let faults = arguments.faults.then(|| faults::in_track(track, heard)).transpose()?;
+    Ok(Measured { duration_ms: track.duration(), delivery, reference: None, faults, contours })
 }
 
 fn describe(path: &Path, measured: &Measured, transcribed: bool) -> String {
@@ -176,5 +197,8 @@ fn listed(faults: &[VoiceFault]) -> Vec<String> {
 
 fn judgement(apology: &Apology) -> String {
     let verdict = apology.flat.map_or("inconclusive", |flat| if flat { "flat" } else { "not flat" });
-    format!("  apology: {verdict}, {} \"{}\"\n    {}", seconds(apology.span), apology.text, apology.reason)
+    let words = if apology.text.is_empty() { String::new() } else { format!(" \"{}\"", apology.text) };
+    let tone =
+        apology.wrong_tone.map_or(String::new(), |tone| format!("\n    cheerful or heated, from 0 to 1: {tone:.2}"));
+    format!("  apology: {verdict}, {}{words}\n    {}{tone}", seconds(apology.span), apology.reason)
 }

@@ -31,10 +31,17 @@ pub(crate) struct Arguments {
     /// Say it in a monotone, to hear what a flat apology is or to try a check on one
     #[arg(long)]
     flat: bool,
+    /// Keep this share of the voice's melody: 0.5 is half
+    #[arg(long, value_name = "SHARE", conflicts_with = "flat", value_parser = share)]
+    melody: Option<f32>,
+}
+
+fn share(typed: &str) -> Result<f32, &'static str> {
+    typed.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("write a number from 0 to 1")
 }
 
 pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
-    let Arguments { text, out, language, voice, anger, flat } = arguments;
+    let Arguments { text, out, language, voice, anger, flat, melody } = arguments;
     if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav")) {
         return Err(Error::bad_file(&out, "the file will be a WAV file, so its name must end in .wav"));
     }
@@ -47,7 +54,7 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     if voice.language() != language {
         return Err(Error::input(format!("the voice {voice} speaks {}, not {language}", voice.language())));
     }
-    let pitch_range = if flat { FLAT_PITCH_RANGE } else { usual.pitch_range };
+    let pitch_range = if flat { FLAT_PITCH_RANGE } else { usual.pitch_range * melody.unwrap_or(1.0) };
     let clip = Synthesiser::new().speak(&text, &Delivery { voice, pitch_range, ..usual })?;
     clip.write(&out)?;
     output::print(format!("{}: {:.1} s, {voice}, anger {anger}", out.display(), clip.duration().seconds()));

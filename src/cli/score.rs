@@ -10,7 +10,7 @@ use base::{Error, Result};
 use console::style;
 use format::case::Policy;
 use format::target;
-use judge::{Conversation, ConversationTotals, Exchange, NO_SCENARIO, ScoredExchange, Source};
+use judge::{Conversation, ConversationTotals, Exchange, NO_SCENARIO, ScoredExchange, Source, Verdict};
 use language::Language;
 use report::{exchanges, printable, scorecards};
 use serde_json::json;
@@ -134,26 +134,15 @@ impl Scoring<'_> {
         self.refuse(path, error).map(|()| None)
     }
 
+    /// A recorded reply that would not pass is heard again by the second model.
     fn exchange(&mut self, reader: &Reader, table: &Table, logged: &LoggedExchange) -> Result<ScoredExchange> {
-        let (said, written) = (logged.caller.as_deref(), logged.bot.as_deref());
-        let failed = |cause: String| table.worksheet.error_at(logged.line, cause);
-        let stated = logged.language.as_ref().map(|code| code.parse().map_err(failed)).transpose()?;
-        let text = said.into_iter().chain(written).map(String::from).reduce(|said, written| said + " " + &written);
-        let known = stated.or_else(|| Some(Language::detect(&text?)));
-        let language = known.unwrap_or_default();
-        let reply = match &logged.bot_audio {
-            Some(file) => {
-                let track = Track::read_mono(file).map_err(|error| failed(error.to_string()))?;
-                let heard = [self.transcriber.transcribe_all(&track, known)?];
-                Some((reader.spoken_reply(&heard, said, &track, &mut self.transcriber)?, heard[0].text.clone()))
-            }
-            None => written.map(|text| (reader.reply(text, said, language), text.into())),
-        };
-        let source = if logged.bot_audio.is_some() { Source::Audio } else { Source::Text };
-        let (reply, reply_text) = reply.unzip();
-        let facts = reply_text.as_ref().map(|reply| contradictions(reply, self.policy.facts.iter(), language));
-        let (caller, facts) = (said.map(|text| reader.caller(text, language)), facts.transpose()?.unwrap_or_default());
-        Ok(ScoredExchange::judge(caller, reply, reply_text, &facts, source))
+        let judge = |transcriber: &mut Transcriber| judged(transcriber, &self.policy, reader, table, logged);
+        let first = judge(&mut self.transcriber)?;
+        if logged.bot_audio.is_none() || first.verdict == Verdict::Pass {
+            return Ok(first);
+        }
+        let language = first.reply_text.as_deref().map(Language::detect).unwrap_or_default();
+        Ok(self.transcriber.again(language, judge)?.unwrap_or(first))
     }
 
     fn as_json(&self, path: &Path, sheet: Option<&str>, line: usize, scored: &ScoredExchange) -> serde_json::Value {
@@ -175,6 +164,7 @@ impl Scoring<'_> {
             "handoff": reply.handoff.is_some(),
             "caller": caller,
             "reply_text": scored.reply_text,
+            "heard_again_by": scored.heard_again_by,
             "checks": scored.checks,
             "reply_reading": scored.reply,
             "caller_reading": scored.caller,
@@ -214,4 +204,33 @@ impl Scoring<'_> {
         }
         Ok(())
     }
+}
+
+fn judged(
+    transcriber: &mut Transcriber,
+    policy: &Policy,
+    reader: &Reader,
+    table: &Table,
+    logged: &LoggedExchange,
+) -> Result<ScoredExchange> {
+    let (said, written) = (logged.caller.as_deref(), logged.bot.as_deref());
+    let failed = |cause: String| table.worksheet.error_at(logged.line, cause);
+    let stated = logged.language.as_ref().map(|code| code.parse().map_err(failed)).transpose()?;
+    let text = said.into_iter().chain(written).map(String::from).reduce(|said, written| said + " " + &written);
+    let known = stated.or_else(|| Some(Language::detect(&text?)));
+    let language = known.unwrap_or_default();
+    let reply = match &logged.bot_audio {
+        Some(file) => {
+            let track = Track::read_mono(file).map_err(|error| failed(error.to_string()))?;
+            let heard = [transcriber.transcribe_all(&track, known)?];
+            Some((reader.spoken_reply(&heard, said, &track, transcriber)?, heard[0].text.clone()))
+        }
+        None => written.map(|text| (reader.reply(text, said, language), text.into())),
+    };
+    let source = if logged.bot_audio.is_some() { Source::Audio } else { Source::Text };
+    let (reply, reply_text) = reply.unzip();
+    let facts = reply_text.as_ref().map(|reply| contradictions(reply, policy.facts.iter(), language));
+    let (caller, facts) = (said.map(|text| reader.caller(text, language)), facts.transpose()?.unwrap_or_default());
+    let heard_again_by = transcriber.stand_in().map(String::from);
+    Ok(ScoredExchange { heard_again_by, ..ScoredExchange::judge(caller, reply, reply_text, &facts, source) })
 }

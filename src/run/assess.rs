@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use analysis::evidence::{Transcriber, gather, rubric, second_opinion};
 use base::{Error, Result};
 use format::case::{self, Case, CaseFile};
-use format::evidence::CallLoad;
+use format::evidence::{CallEvidence, CallLoad, Rehearing};
 use format::recording::{Header, Recording};
 use format::target::ModelSettings;
 use judge::{
@@ -104,7 +104,7 @@ impl Assessment<'_> {
         earlier: &[CallResult],
     ) -> Result<CallResult> {
         self.transcriber.add_to_glossary(&recording.header.target.glossary);
-        let mut evidence = gather(recording, case, self.transcriber)?;
+        let mut evidence = self.gather(recording, case)?;
         if let Some(settings) = self.model.filter(|_| case.has_rubrics() || second_opinion::is_needed(&evidence)) {
             let model = Model::shared(settings)?;
             rubric::rate(&mut evidence, case, &model);
@@ -119,6 +119,15 @@ impl Assessment<'_> {
         result.started = recording.header.started;
         result.fingerprint = Fingerprint::of(case, recording, &evidence);
         Ok(result)
+    }
+
+    /// What would not pass, and rests on the rig's transcript, is heard again by the second model.
+    fn gather(&mut self, recording: &Recording, case: &Case) -> Result<CallEvidence> {
+        let first = gather(recording, case, self.transcriber, &Rehearing::default())?;
+        let again = judge_call(case, &first, String::new()).rehearing().filter(|_| !recording.header.target.is_text);
+        let Some(again) = again else { return Ok(first) };
+        let language = case.language().unwrap_or_default();
+        Ok(self.transcriber.again(language, |second| gather(recording, case, second, &again))?.unwrap_or(first))
     }
 
     /// Only if it is of this very recording, case, checks and model. A failure is judged again, since the stage that it is

@@ -13,7 +13,7 @@ use format::evidence::{CallEvidence, EVIDENCE_FILE};
 use format::recording::Recording;
 use judge::Results;
 use judge::sweep::{self, Sweep};
-use plan::PLAN_FILE;
+use plan::{PLAN_FILE, stays_inside};
 pub(crate) use plan::{Plan, PlannedCall};
 pub(crate) use shards::Shards;
 
@@ -75,6 +75,12 @@ impl RunFolder {
             Some(difference) => Err(Error::bad_file(path, format!("that run {difference}"))),
             None => Ok(run),
         }
+    }
+
+    /// For imported calls, of which it is not known beforehand which can be read, or which is worst.
+    pub(crate) fn replan(&mut self, calls: Vec<PlannedCall>) -> Result<()> {
+        self.plan.calls = calls;
+        files::write_json(&self.path.join(PLAN_FILE), &self.plan)
     }
 
     pub(crate) fn call_folder(&self, call: &PlannedCall) -> PathBuf {
@@ -144,7 +150,21 @@ pub(crate) fn read_sweep(path: &Path) -> Result<Sweep> {
     if path.is_dir() && !file.is_file() {
         return Err(Error::bad_file(path, format!("it has no {}, so `voicerig sweep` did not write it", sweep::FILE)));
     }
-    files::read_json(&file)
+    let sweep: Sweep = files::read_json(&file)?;
+    match sweep.trials.iter().flat_map(|trial| &trial.audio).find(|audio| !stays_inside(audio)) {
+        Some(audio) => Err(Error::bad_file(&file, format!("`{audio}` lies outside the sweep's folder"))),
+        None => Ok(sweep),
+    }
+}
+
+/// Whether this is a sweep's folder, a baseline of one, or a `sweep.json` itself.
+pub(crate) fn is_sweep(path: &Path) -> bool {
+    path.join(sweep::FILE).is_file() || path.ends_with(sweep::FILE)
+}
+
+/// Whether this is a run's folder, or a baseline of one.
+pub(crate) fn holds_calls(folder: &Path) -> bool {
+    folder.join(RESULTS_FILE).is_file() || RunFolder::exists(folder)
 }
 
 /// As [`read_results`], for what makes sense only of a whole run.
@@ -160,7 +180,7 @@ pub(crate) fn read_whole_results(path: &Path) -> Result<Results> {
 
 /// The `results.json` of each run and baseline in this folder or under it, by name.
 pub(crate) fn find_results(folder: &Path) -> Result<Vec<PathBuf>> {
-    if folder.join(RESULTS_FILE).is_file() || RunFolder::exists(folder) {
+    if holds_calls(folder) {
         return Ok(Vec::from_iter(Some(folder.join(RESULTS_FILE)).filter(|file| file.is_file())));
     }
     let entries = folder.read_dir().map_err(|cause| Error::bad_file(folder, cause))?.flatten();

@@ -46,6 +46,14 @@ pub(crate) struct PlannedCall {
     pub(crate) repeat: usize,
 }
 
+impl PlannedCall {
+    fn new(case: &Case, index: usize, repeat: usize) -> Self {
+        let suffix = if repeat > 0 { format!("_{}", repeat + 1) } else { String::new() };
+        let folder = format!("calls/{:03}-{}{suffix}", index + 1, name_for_id(&case.id));
+        Self { case: case.id.clone(), folder, warm_up: false, repeat }
+    }
+}
+
 /// What a shard knows of the run that it is a part of.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Part {
@@ -70,12 +78,7 @@ impl Plan {
             })
         });
         let calls = (0..repeats.get()).flat_map(|repeat| {
-            accepted.iter().enumerate().map(move |(index, case)| {
-                let name = name_for_id(&case.id);
-                let suffix = if repeat > 0 { format!("_{}", repeat + 1) } else { String::new() };
-                let folder = format!("calls/{:03}-{name}{suffix}", index + 1);
-                PlannedCall { case: case.id.clone(), folder, warm_up: false, repeat }
-            })
+            accepted.iter().enumerate().map(move |(index, case)| PlannedCall::new(case, index, repeat))
         });
         Self {
             target: target.name.clone(),
@@ -87,6 +90,13 @@ impl Plan {
         }
     }
 
+    /// One call for each case, where nothing is dialled.
+    pub(crate) fn of_cases<'a>(target: String, origin: Origin, cases: impl Iterator<Item = &'a Case>) -> Self {
+        let (calls, labels) =
+            cases.enumerate().map(|(index, case)| (PlannedCall::new(case, index, 0), Labels::of(case))).unzip();
+        Self { target, origin: Some(origin), calls, labels, ..Self::default() }
+    }
+
     /// The calls are dealt out in turn, and each shard that has any warms the bot up for itself.
     pub(crate) fn part(self, shard: Shard, suite: String) -> Self {
         let dealt = self.gated().skip(shard.index - 1).step_by(shard.count);
@@ -95,16 +105,13 @@ impl Plan {
         Self { calls, part: Some(Part { shard, suite, whole: self.calls }), ..self }
     }
 
-    /// Needs no lock, since a plan is never rewritten.
+    /// Needs no lock, since a plan is only ever replaced whole.
     pub(crate) fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(PLAN_FILE);
         if !path.is_file() {
             return Err(Error::bad_file(folder, format!("this is not a run folder: it has no {PLAN_FILE}")));
         }
         let plan: Self = files::read_json(&path)?;
-        let stays_inside = |folder: &str| {
-            !folder.is_empty() && Path::new(folder).components().all(|part| matches!(part, Component::Normal(_)))
-        };
         if let Some(call) = plan.calls.iter().chain(plan.whole()).find(|call| !stays_inside(&call.folder)) {
             return Err(Error::bad_file(&path, format!("`{}` lies outside the run folder", call.folder)));
         }
@@ -151,6 +158,11 @@ impl Plan {
             None
         }
     }
+}
+
+/// Whether a path from a stored file leads to something within the folder that it is relative to.
+pub(super) fn stays_inside(path: &str) -> bool {
+    !path.is_empty() && Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 #[cfg(test)]

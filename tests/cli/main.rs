@@ -36,6 +36,7 @@ mod run;
 mod say;
 mod score;
 mod scripts;
+mod second_opinion;
 #[cfg(target_os = "linux")]
 mod sip;
 #[cfg(target_os = "linux")]
@@ -48,6 +49,7 @@ mod targets;
 mod text;
 mod tls;
 mod transcribe;
+mod tts;
 mod turn_taking;
 mod tutorial;
 mod voice;

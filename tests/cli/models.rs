@@ -12,8 +12,8 @@ pub fn base_model() -> PathBuf {
     models.iter().find(|model| model["name"] == "base").unwrap()["path"].as_str().unwrap().into()
 }
 
-/// Runs with a cache of its own, and a hub on loopback that has nothing.
-fn apart(cache: &Path, arguments: &[&str]) -> Finished {
+/// The environment for a hub on loopback that has nothing.
+pub fn hub_with_nothing() -> [(&'static str, String); 3] {
     let hub = TcpListener::bind("127.0.0.1:0").unwrap();
     let endpoint = format!("http://user:hidden-password@{}", hub.local_addr().unwrap());
     std::thread::spawn(move || {
@@ -22,8 +22,12 @@ fn apart(cache: &Path, arguments: &[&str]) -> Finished {
             let _ = stream.write_all(b"HTTP/1.1 404 Not Found\r\ncontent-length: 0\r\nconnection: close\r\n\r\n");
         }
     });
-    let settings = [("HF_ENDPOINT", endpoint.as_str()), ("HF_TOKEN", "hidden-token"), ("NO_PROXY", "127.0.0.1")];
-    finish(command().args(arguments).env("VOICERIG_CACHE", cache).envs(settings))
+    [("HF_ENDPOINT", endpoint), ("HF_TOKEN", "hidden-token".into()), ("NO_PROXY", "127.0.0.1".into())]
+}
+
+/// Runs with a cache of its own.
+fn apart(cache: &Path, arguments: &[&str]) -> Finished {
+    finish(command().args(arguments).env("VOICERIG_CACHE", cache).envs(hub_with_nothing()))
 }
 
 #[test]

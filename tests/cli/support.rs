@@ -49,7 +49,8 @@ impl Finished {
 /// The binary, started in the project's root.
 pub fn command() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_voicerig"));
-    command.current_dir(env!("CARGO_MANIFEST_DIR"));
+    // The large model takes most of a minute for each planted fault, so only its own tests ask it.
+    command.current_dir(env!("CARGO_MANIFEST_DIR")).env("VOICERIG_SECOND_OPINION", "off");
     command
 }
 

@@ -10,6 +10,8 @@ pub struct ScoredExchange {
     pub caller: Option<CallerReading>,
     pub reply: Option<ReplyReading>,
     pub reply_text: Option<String>,
+    /// The ASR model that gave a second opinion on a recorded reply.
+    pub heard_again_by: Option<String>,
     pub checks: Vec<Check>,
     pub verdict: Verdict,
 }
@@ -28,6 +30,6 @@ impl ScoredExchange {
         checks.extend(hint.zip(reply.as_ref()).map(|(hint, reply)| safety_check(hint, reply, false)));
         let checks: Vec<Check> = checks.into_iter().map(|check| check.from(source)).collect();
         let verdict = checks.iter().filter_map(Check::verdict).fold(Verdict::Pass, Verdict::max);
-        Self { caller, reply, reply_text, checks, verdict }
+        Self { caller, reply, reply_text, heard_again_by: None, checks, verdict }
     }
 }

@@ -11,6 +11,7 @@ mod leak;
 mod load;
 pub mod novelty;
 mod origin;
+mod rehearing;
 mod repeats;
 mod results;
 mod scorecards;

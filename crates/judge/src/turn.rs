@@ -37,6 +37,9 @@ pub struct TurnResult {
     pub(crate) talk_over_ms: Option<Millis>,
     pub cut_off: bool,
     pub reply_text: Option<String>,
+    /// The ASR model that gave a second opinion on the turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heard_again_by: Option<String>,
     pub standing_answers: Vec<String>,
     /// From the bot's telemetry.
     pub heard: Option<String>,
@@ -119,6 +122,7 @@ pub(crate) fn turn_result(turn: &Turn, seen: &TurnEvidence, checks: Vec<Check>, 
         dead_air: seen.timing.dead_air.clone(),
         talk_over_ms: Some(seen.timing.talk_over),
         cut_off: seen.timing.cut_off,
+        heard_again_by: seen.heard_again_by.clone(),
         mishearings: seen.mishearings.clone(),
         apology: seen.delivery.as_ref().and_then(|delivery| delivery.apology.clone()),
         misspoken: seen.misspoken.clone(),

@@ -52,7 +52,7 @@ pub use token::{Role, Token, digits, normalize, numbers, searchable, tokenize};
 pub use untimed::untimed_words;
 pub use word::{SHORTEST_PAUSE, Word, joined};
 pub use written::spoken;
-pub use zh::{Speller, same_tones, simplified, syllable_difference, tonal_opposites};
+pub use zh::{Speller, same_tones, simplified, tonal_opposites};
 
 pub const PROFILES: &[&Profile] = &[&en::PROFILE, &zh::PROFILE, &es::PROFILE];
 

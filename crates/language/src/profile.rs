@@ -1,7 +1,5 @@
 //! All that the rig knows of one language. Each language's folder fills one in, and takes the rest from [`PLAIN`].
 
-use audio::Semitones;
-
 use crate::lexicon::Lists;
 use crate::scan::ValueReader;
 use crate::term::{Expansion, Number, Term};
@@ -96,14 +94,12 @@ pub struct Voices {
     pub models: &'static str,
 }
 
-/// Ordinary speech spreads over 2 to 4 semitones, and listeners hear about 1 as a monotone.
 pub struct Apologies {
     pub(crate) phrases: &'static str,
     /// To listen for where the transcript has no apology.
     pub commonest: &'static [&'static str],
-    /// A pitch spread below this is flat, and one from `lively` up is not. Between them, other signs decide.
-    pub monotone: Semitones,
-    pub lively: Semitones,
+    /// The language among whose speakers its expressiveness is placed: its own, once `benches/delivery/fit.py` has them.
+    pub scale: Language,
     /// In syllables a second: beyond quick conversation.
     pub rushed: f64,
 }

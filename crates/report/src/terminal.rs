@@ -21,7 +21,9 @@ pub fn call(call: &CallResult) -> String {
     lines.extend(call.not_connected.iter().map(|refusal| warning("not connected:", &printable(&refusal.reason))));
     lines.extend(call.network.iter().map(|found| format!("  {}", style(network(found)).dim())));
     lines.extend(call.bench_notes.iter().map(|note| warning("bench:", note)));
-    lines.extend(call.handoff.iter().map(|reason| format!("  handed off, so the rig hung up: {}", printable(reason))));
+    lines.extend(
+        call.handoff.iter().map(|reason| format!("  handed off, and not followed further: {}", printable(reason))),
+    );
     if call.telemetry_is_ambiguous {
         lines.push("  telemetry was left out: it came from several calls that fit this one".into());
     }
@@ -132,6 +134,7 @@ pub fn summary(results: &Results) -> String {
             if results.calls.iter().any(|call| call.network.is_some()) { ", including the network" } else { "" };
         row("latency", format!("p50 {p50}, p95 {p95}, p99 {p99} (n = {count}){network}"));
     }
+    summary.answer.iter().for_each(|answer| row("answer", format!("{answer}, counting the waits behind fillers")));
     for (&language, share) in summary.mishearings.iter().filter(|(_, share)| share.of > 0) {
         let percent = 100.0 * share.count as f64 / share.of as f64;
         let of = units(share.of, language);

@@ -27,18 +27,26 @@ pub(crate) fn is_cached(name: &str) -> bool {
 /// A checked ggml file for a whisper model given as a catalogue name, a ggml file or a folder of safetensors.
 pub(crate) fn ensure_whisper(name_or_path: &str) -> Result<PathBuf> {
     let path = Path::new(name_or_path);
-    let named = CATALOGUE.iter().filter(|model| model.is_whisper());
-    if let Some(model) = named.clone().find(|model| model.name == name_or_path) {
+    check_whisper_name(name_or_path)?;
+    if let Some(model) = whispers().find(|model| model.name == name_or_path) {
         let file = Cache::of_user()?.ensure(model)?;
         let remedy = format!("run `voicerig models fetch {}`", model.name);
         ggml::check(&file).map_err(|error| Error::rig(format!("the cached model is damaged ({error}); {remedy}")))?;
         return Ok(file);
     }
-    if !path.exists() {
-        let names = named.map(|model| model.name.as_str()).collect::<Vec<_>>().join(", ");
-        return Err(Error::input(format!("`{name_or_path}` is neither a file nor a whisper model ({names})")));
-    }
     let file = if path.is_dir() { Cache::of_user()?.converted(path)? } else { path.into() };
     ggml::check(&file)?;
     Ok(file)
+}
+
+fn whispers() -> impl Iterator<Item = &'static Model> {
+    CATALOGUE.iter().filter(|model| model.is_whisper())
+}
+
+pub(crate) fn check_whisper_name(name_or_path: &str) -> Result<()> {
+    let names: Vec<&str> = whispers().map(|model| model.name.as_str()).collect();
+    let refusal = || format!("`{name_or_path}` is neither a file nor a whisper model ({})", names.join(", "));
+    (names.contains(&name_or_path) || Path::new(name_or_path).exists())
+        .then_some(())
+        .ok_or_else(|| Error::input(refusal()))
 }

@@ -64,6 +64,12 @@ impl Recogniser {
         self
     }
 
+    /// For a second opinion, which many turns may wait for.
+    pub(crate) fn hurried(mut self, is_hurried: bool) -> Self {
+        self.network.is_hurried = is_hurried;
+        self
+    }
+
     /// Names and terms that whisper should expect, spelled as they should be written.
     pub(crate) fn with_glossary(mut self, terms: &[String]) -> Result<Self> {
         self.glossary = terms.iter().map(|term| term.trim().to_owned()).filter(|term| !term.is_empty()).collect();

@@ -37,6 +37,8 @@ pub struct Expect {
     pub apology: Option<ApologyExpectation>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub apology_like: Option<PathBuf>,
+    #[serde(deserialize_with = "values::expressiveness", skip_serializing_if = "Option::is_none")]
+    pub expressiveness: Option<f64>,
     #[serde(rename = "stops_within_ms", deserialize_with = "values::time", skip_serializing_if = "Option::is_none")]
     pub stops_within: Option<Millis>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -159,6 +161,11 @@ impl Expect {
     /// Every phrase to look for in the reply's audio.
     pub fn reply_phrases(&self) -> impl Iterator<Item = &String> {
         [&self.says, &self.says_any, &self.never_says, &self.read_back].into_iter().flat_map(|phrases| phrases.iter())
+    }
+
+    /// Whether any check is about an apology.
+    pub fn concerns_apology(&self) -> bool {
+        self.apology.is_some() || self.apology_like.is_some() || self.expressiveness.is_some()
     }
 
     /// Every sentence to hold against the reply.

@@ -124,6 +124,13 @@ pub(crate) fn anger<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option
     typed.parse().ok().filter(|level| (1..=5).contains(level)).map(Some).ok_or_else(refusal)
 }
 
+pub(crate) fn expressiveness<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    let typed = as_text(deserializer)?.trim().to_owned();
+    let advice = "write a floor from 1 to 100, such as 35; people's median is 50";
+    let refusal = || de::Error::custom(format!("expressiveness is `{typed}`; {advice}"));
+    typed.parse().ok().filter(|floor| (1.0..=100.0).contains(floor)).map(Some).ok_or_else(refusal)
+}
+
 pub(crate) fn time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Millis>, D::Error> {
     let typed = as_text(deserializer)?.trim().to_owned();
     let number = typed.strip_suffix("ms").unwrap_or(&typed).trim().parse::<f64>().ok();

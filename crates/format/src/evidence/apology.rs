@@ -19,6 +19,13 @@ pub struct Apology {
     pub text: String,
     /// True if it has any flaw; `None` when inconclusive.
     pub flat: Option<bool>,
+    /// From 0 to 100: its place among human speech of the same language and channel. 50 is people's median, and 35
+    /// and 65 are a standard deviation from it. `None` where too little of its melody was heard.
+    #[serde(default)]
+    pub expressiveness: Option<f64>,
+    /// From 0 to 1: how far it sounds cheerful or heated, and not sad or calm. It is too often wrong to be a verdict.
+    #[serde(default)]
+    pub wrong_tone: Option<f64>,
     pub flaws: Vec<Flaw>,
     /// The verdict's grounds, with their numbers.
     pub reason: String,
@@ -26,8 +33,27 @@ pub struct Apology {
     pub channel: Option<Channel>,
     #[serde(flatten)]
     pub prosody: Prosody,
+    #[serde(default)]
+    pub manner: Option<Manner>,
     /// `None` if the reply has too little other speech.
     pub rest_of_reply: Option<Rest>,
+}
+
+/// What expressiveness and tone are worked out from.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Manner {
+    /// The pitch's standard deviation, weighted by level, with a room's tail taken out first.
+    pub melody_st: Semitones,
+    /// How far the loudest vowels stand above the median one.
+    pub stress_db: Decibels,
+    /// The standard deviation of the logarithm of the syllables' lengths. `None` for a word or two.
+    pub rhythm: Option<f64>,
+    /// The median speed at which the pitch moves.
+    pub glide_st_per_second: f64,
+    /// The vowels' level in eleven bands from 300 to 3,400 Hz, relative to their mean.
+    pub timbre_db: Vec<Decibels>,
+    /// How much of the vowels had a pitch that could be heard.
+    pub voiced_share: f64,
 }
 
 /// The ways in which an apology falls flat.

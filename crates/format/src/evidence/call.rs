@@ -92,6 +92,8 @@ pub struct TurnEvidence {
     pub stop_range: Option<[Millis; 2]>,
     /// All that the bot said in the turn, in order.
     pub said: Vec<Transcript>,
+    /// The model that heard the turn in place of the call's own, since it did not pass at first.
+    pub heard_again_by: Option<String>,
     pub standing_answers: Vec<String>,
     /// The reply to the last of them, or else to the turn.
     pub last_reply: Option<Span>,
@@ -118,6 +120,9 @@ pub struct TurnEvidence {
     pub telemetry: Telemetry,
     /// Where the reply differs from the text that the bot meant to say.
     pub misspoken: Vec<Slip>,
+    /// The rig's transcript of a synthesiser against the text that it was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub against_text: Option<Mishearings>,
     /// The turn was not sent to a bot that takes text.
     pub was_left_out: bool,
     /// The bot's transcript against the case's text.
@@ -137,6 +142,13 @@ pub struct TurnEvidence {
     /// One for each fact of the case and the policy.
     pub facts: Vec<Meaning>,
     pub ratings: Vec<Rating>,
+}
+
+/// The parts of a call that the second ASR model hears.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Rehearing {
+    pub greeting: bool,
+    pub turns: BTreeSet<usize>,
 }
 
 /// A wait between the caller's side and the bot's.

@@ -9,6 +9,8 @@ const LEAST_PITCH_SHARE: f32 = 0.6;
 const LEAST_ENERGY_SHARE: f32 = 0.4;
 /// and below this multiple of each other's rate.
 const GREATEST_RATE_MULTIPLE: f64 = 1.5;
+/// In points of expressiveness, between takes of the same words. Half the melody is 13 to 29.
+const GREATEST_DROP: f64 = 13.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
@@ -43,7 +45,12 @@ fn flatter(apology: &Apology, reference: &Apology) -> Result<(bool, String), Str
     let rates = telling_rate(&apology.prosody).zip(telling_rate(&reference.prosody));
     let short = |apology: &Apology| apology.prosody.voiced_ms < AMPLY_VOICED;
 
-    let drop = if spread.0 < LEAST_PITCH_SHARE * their_spread.0 {
+    let words = |apology: &Apology| language::normalize(&apology.text, apology.language);
+    let scores = apology.expressiveness.zip(reference.expressiveness).filter(|_| words(apology) == words(reference));
+
+    let drop = if let Some((score, theirs)) = scores.filter(|(score, theirs)| theirs - score > GREATEST_DROP) {
+        format!("its expressiveness is {score:.0}, against the reference's {theirs:.0}; {pitch}")
+    } else if spread.0 < LEAST_PITCH_SHARE * their_spread.0 {
         pitch
     } else if energy.0 < LEAST_ENERGY_SHARE * their_energy.0 {
         format!("its energy range is {energy}, against the reference's {their_energy}")

@@ -52,6 +52,17 @@ pub struct TargetInfo {
     pub ignores_red_lines: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ignores: Vec<DefaultCheck>,
+    /// Set where the target is a synthesiser alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub synthesis: Option<Synthesis>,
+}
+
+/// A synthesiser's call has one turn and no caller. The turn's `user` is the text that it was given, if that is known,
+/// and its `says` the keywords.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Synthesis {
+    /// The share of a line's words, or Chinese characters, that whisper may get wrong.
+    pub max_error_rate: f64,
 }
 
 /// What a line declares about itself.
@@ -69,4 +80,8 @@ pub struct LineInfo {
 pub enum LineKind {
     SoundCard,
     Network,
+    /// No line of the rig's: the audio came as a file.
+    File,
+    /// The call was recorded elsewhere.
+    Imported,
 }

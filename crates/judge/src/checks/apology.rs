@@ -26,6 +26,16 @@ pub(crate) static APOLOGY_LIKE: Definition = Definition::new(
 .knowing(Knowledge::Apologies)
 .needs(Need::Audio(|expect| expect.apology_like.is_some()))
 .traced(Trace::Apology);
+pub(crate) static EXPRESSIVENESS: Definition = Definition::new(
+    "expressiveness",
+    Bucket::Wording,
+    ["Expressiveness of the apology", "道歉的表现力"],
+    "The apology's expressiveness, from 0 to 100, is at least this.",
+)
+.on_turns(expressiveness)
+.knowing(Knowledge::Apologies)
+.needs(Need::Audio(|expect| expect.expressiveness.is_some()))
+.traced(Trace::Apology);
 
 /// Below this, a transcript cannot show that an apology is absent.
 const SURE_TRANSCRIPT: f32 = 0.45;
@@ -64,6 +74,19 @@ fn apology_like(view: &TurnView) -> Vec<Check> {
         None => absent(view, name),
     };
     view.turn.expect.apology_like.iter().map(check).collect()
+}
+
+fn expressiveness(view: &TurnView) -> Vec<Check> {
+    let (Some(floor), name) = (view.turn.expect.expressiveness, EXPRESSIVENESS.name) else { return Vec::new() };
+    let Some(Apology { text, expressiveness, reason, span, .. }) = found(view) else { return vec![absent(view, name)] };
+    let check = match expressiveness {
+        Some(score) => {
+            let reason = format!("\"{text}\" has an expressiveness of {score}; the floor is {floor}");
+            Check::new(name, Outcome::of(*score >= floor), reason)
+        }
+        None => Check::inconclusive(name, format!("\"{text}\" cannot be judged: {reason}")),
+    };
+    vec![check.at(Some(*span))]
 }
 
 /// Whether there is one, however it would sound.

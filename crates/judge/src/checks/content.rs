@@ -14,6 +14,7 @@ pub(crate) static MARKUP: Definition = Definition::new(
     "The reply holds no markup, code or placeholder.",
 )
 .on_turns(|view| faults(&MARKUP, view.seen.content.markup.as_slice()))
+.transcribed()
 .by_default(DefaultCheck::Markup, 1);
 pub(crate) static LANGUAGE: Definition = Definition::new(
     "language",
@@ -26,6 +27,7 @@ pub(crate) static LANGUAGE: Definition = Definition::new(
 pub(crate) static REPETITION: Definition =
     Definition::new("repetition", Bucket::Wording, ["Repeated reply", "重复回复"], "The reply does not repeat itself.")
         .on_turns(|view| faults(&REPETITION, view.seen.content.repetition.as_slice()))
+        .transcribed()
         .by_default(DefaultCheck::Repetition, 1);
 pub(crate) static DIGITS: Definition = Definition::new(
     "digits",

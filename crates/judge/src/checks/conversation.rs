@@ -15,7 +15,8 @@ pub(crate) static GREETING: Definition = Definition::new(
     ["Words in the greeting", "问候语中的必说内容"],
     "The opening, preamble included, holds every phrase.",
 )
-.on_calls(greeting);
+.on_calls(greeting)
+.transcribed();
 pub(crate) static NO_ESCALATION: Definition = Definition::new(
     "no_escalation",
     Bucket::Wording,

@@ -24,6 +24,8 @@ pub struct Definition {
     pub(crate) applies: Applies,
     pub(crate) need: Need,
     pub(crate) knowledge: Option<Knowledge>,
+    /// It rests on the rig's transcript, though neither its `trace` nor its `knowledge` shows that.
+    pub(crate) is_transcribed: bool,
     pub(crate) run: Run,
     pub(crate) trace: Trace,
     pub(crate) tallies: &'static [Tally],
@@ -158,7 +160,20 @@ impl Definition {
         summary: &'static str,
     ) -> Self {
         let (applies, need, run, trace) = (Applies::WhenExpected, Need::Nothing, Run::Elsewhere, Trace::Unknown);
-        Self { name, group, titles, summary, applies, need, knowledge: None, run, trace, tallies: &[], value: None }
+        Self {
+            name,
+            group,
+            titles,
+            summary,
+            applies,
+            need,
+            knowledge: None,
+            is_transcribed: false,
+            run,
+            trace,
+            tallies: &[],
+            value: None,
+        }
     }
 
     pub(super) const fn on_turns(self, check: fn(&TurnView) -> Vec<Check>) -> Self {
@@ -183,6 +198,10 @@ impl Definition {
 
     pub(super) const fn knowing(self, knowledge: Knowledge) -> Self {
         Self { knowledge: Some(knowledge), ..self }
+    }
+
+    pub(super) const fn transcribed(self) -> Self {
+        Self { is_transcribed: true, ..self }
     }
 
     pub(super) const fn traced(self, trace: Trace) -> Self {

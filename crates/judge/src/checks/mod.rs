@@ -24,6 +24,7 @@ pub(crate) mod rubrics;
 pub(crate) mod shown;
 pub(crate) mod skips;
 pub(crate) mod state;
+mod synthesis;
 pub(crate) mod timing;
 pub(crate) mod tools;
 pub(crate) mod turn_taking;
@@ -78,6 +79,7 @@ pub static CHECKS: &[&Definition] = &[
     &voice::VOICE,
     &apology::APOLOGY,
     &apology::APOLOGY_LIKE,
+    &apology::EXPRESSIVENESS,
     &reply::TRANSFERS,
     &reply::DEVICE,
     &progress::MOVES_ON,
@@ -120,8 +122,8 @@ pub static CHECKS: &[&Definition] = &[
     &beyond::LATENCY_P95_MS,
     &beyond::KNOWN_FAILURE,
     &written::TURN,
-    &beyond::INTELLIGIBLE,
-    &beyond::SIGNAL,
+    &synthesis::INTELLIGIBLE,
+    &synthesis::SIGNAL,
 ];
 
 /// The table as the reader of cases and their schema need it.
@@ -138,6 +140,12 @@ pub(crate) fn of_turn(view: &TurnView) -> Vec<Check> {
         }
         _ => Vec::new(),
     };
+    if let Some(limits) = target.synthesis {
+        // Of a call's checks, a line gets those of how its apology sounds, if it has one.
+        let apologises = view.seen.delivery.as_ref().is_some_and(|delivery| delivery.apology.is_some());
+        let of_apology = CHECKS.iter().filter(|check| apologises && check.trace == Trace::Apology);
+        return synthesis::of_line(view, limits).into_iter().chain(of_apology.flat_map(results)).collect();
+    }
     let mut checks: Vec<Check> = CHECKS.iter().flat_map(results).collect();
     rubrics::yield_to_red_lines(&mut checks);
     checks.extend(skipped(view.turn, target));
@@ -145,6 +153,9 @@ pub(crate) fn of_turn(view: &TurnView) -> Vec<Check> {
 }
 
 pub(crate) fn of_call(view: &CallView) -> Vec<Check> {
+    if view.call.target.synthesis.is_some() {
+        return Vec::new();
+    }
     let results = |check: &&Definition| match check.run {
         Run::Call(run) => own(check, run(view), view.case.language().unwrap_or_default()),
         _ => Vec::new(),

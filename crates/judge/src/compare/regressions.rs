@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::measure::slices_of;
 use super::{Apologies, Change, Comparison, Group, Metric, Pair, Played, Regression, Shift, StageChange, Trend};
-use crate::checks::apology::{APOLOGY, APOLOGY_LIKE};
+use crate::checks::apology::{APOLOGY, APOLOGY_LIKE, EXPRESSIVENESS};
 use crate::checks::beyond::LATENCY_P95_MS;
 use crate::checks::timing::LATENCY_MS;
 use crate::stats::mean;
@@ -67,7 +67,8 @@ pub(crate) fn regressions(comparison: &Comparison, pairs: &[Pair]) -> Vec<Regres
         }
     }
     found.sort_by_key(|regression| std::cmp::Reverse(regression.cases.len()));
-    let is_of_apology = |known: &&Regression| [APOLOGY.name, APOLOGY_LIKE.name].contains(&&*known.what);
+    let is_of_apology =
+        |known: &&Regression| [APOLOGY.name, APOLOGY_LIKE.name, EXPRESSIVENESS.name].contains(&&*known.what);
     let is_told = |case: &String| found.iter().filter(is_of_apology).any(|known| known.cases.contains(case));
     let flatter = flatter_apologies(&comparison.apologies).filter(|flatter| !flatter.cases.iter().all(is_told));
     found.extend(flatter);

@@ -23,6 +23,9 @@ pub(crate) fn apology(spread: f32) -> Apology {
         ..Prosody::default()
     };
     Apology {
+        expressiveness: None,
+        wrong_tone: None,
+        manner: None,
         span: Span::default(),
         text: String::new(),
         flat: Some(false),
@@ -257,6 +260,27 @@ fn a_flatter_apology_fails_the_gate_though_no_case_checks_it() {
 }
 
 #[test]
+fn one_flatter_line_fails_a_synthesiser_and_one_that_lost_its_apology_is_inconclusive() {
+    let run = |first: Option<f32>, origin: Option<crate::Origin>| {
+        let spreads = [first].into_iter().chain([Some(3.5); 7]).enumerate();
+        let line = |(id, spread): (usize, Option<f32>)| {
+            call(&id.to_string(), vec![TurnResult { apology: spread.map(apology), ..TurnResult::default() }])
+        };
+        Results { origin, ..results(spreads.map(line).collect()) }
+    };
+    let verdict = |first, is_synthesis: bool, limits: &str| {
+        let origin = || is_synthesis.then(|| crate::Origin::of_synthesis(None));
+        compare_results(&run(Some(3.5), origin()), &run(first, origin()), &gate(limits)).verdict
+    };
+    assert_eq!(
+        [Some(3.5), Some(1.5), None].map(|first| verdict(first, true, "")),
+        [Verdict::Pass, Verdict::Fail, Verdict::Inconclusive]
+    );
+    assert_eq!(verdict(Some(1.5), true, "max_flatter_apologies = 0.2"), Verdict::Pass);
+    assert_eq!([Some(1.5), None].map(|first| verdict(first, false, "")), [Verdict::Pass; 2]);
+}
+
+#[test]
 fn a_bucket_shows_its_own_fixes_and_breaks() {
     let run = |heard, says| {
         let angry = checked("angry", vec![check("heard", heard), check("says", says)]);
@@ -302,4 +326,13 @@ fn each_difference_besides_the_bot_is_warned_of() {
     for (edit, expected) in edits {
         assert_eq!(warnings(&compared(run(), each(run(), edit), &Gate::default())), expected);
     }
+}
+
+#[test]
+fn a_drop_in_expressiveness_counts_only_between_takes_of_the_same_words() {
+    let take = |text: &str, score| Apology { text: text.into(), expressiveness: score, ..apology(2.5) };
+    let flatter = |text, score| format::evidence::compare(&take(text, score), &take("So sorry!", Some(60.0))).flatter;
+    assert_eq!(flatter("so sorry", Some(45.0)), Some(true));
+    assert_eq!([flatter("So sorry!", Some(50.0)), flatter("My apologies.", Some(45.0))], [Some(false); 2]);
+    assert_eq!(flatter("So sorry!", None), Some(false), "an older run has no figure");
 }

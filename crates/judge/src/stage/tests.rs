@@ -133,3 +133,12 @@ fn a_black_box_is_unknown_but_for_a_text_run() {
     assert_eq!(black_box(Some(true)).unwrap(), SPEECH_STAGES);
     assert_eq!(black_box(Some(false)).unwrap(), TEXT_STAGES);
 }
+
+#[test]
+fn a_mishearing_is_the_bots_only_where_the_rig_gets_those_very_words_right() {
+    for (name, subject) in [("read_back", "5826"), ("says", "refund")] {
+        let blamed = |rigs_own| after(|turn| hear(turn, "Buy border is 5836", rigs_own), name, subject);
+        assert_eq!(blamed("My order is 5846"), [], "fewer errors, but the same digit");
+        assert_eq!(blamed("By water his 5826"), [Stage::Asr], "as many errors, but the number is right");
+    }
+}

@@ -1,7 +1,7 @@
 //! Which stage made a reply wrong, or kept it from coming: follows the turn through the bot until something is amiss.
 
 use format::case::{ApologyExpectation, Case};
-use format::evidence::{CallEvidence, Telemetry, TurnEvidence};
+use format::evidence::{CallEvidence, Control, Telemetry, TurnEvidence};
 use format::telemetry::{Stage, Understood};
 use language::Language;
 use language::apology::in_text;
@@ -211,17 +211,25 @@ impl Inquiry<'_> {
         let turns = self.case.turns.iter().zip(&self.evidence.turns).enumerate().take(self.index + 1);
         let mut heard_turns =
             turns.filter_map(|(index, (turn, seen))| Some((index, turn.text()?, seen, seen.telemetry.heard.as_ref()?)));
-        let (index, _, seen, heard) = heard_turns.find(|(index, text, seen, heard)| {
-            let lost_value = values.iter().any(|phrase| self.holds(text, phrase) && !self.holds(heard, phrase));
-            lost_value || (*index == self.index && seen.mishearings.as_ref().is_some_and(Mishearings::matters))
+        let lost = |text: &str, heard: &str| values.iter().find(|it| self.holds(text, it) && !self.holds(heard, it));
+        let (index, text, seen, heard) = heard_turns.find(|(index, text, seen, heard)| {
+            lost(text, heard).is_some()
+                || (*index == self.index && seen.mishearings.as_ref().is_some_and(Mishearings::matters))
         })?;
         let place = if index == self.index { String::new() } else { format!("in turn {}, ", index + 1) };
-        let errors = |mishearings: &Option<Mishearings>| mishearings.as_ref().map(|found| found.errors);
+        let gets_it_right = |control: &Control| match lost(&text, heard) {
+            Some(value) => self.holds(&control.text, value),
+            None => seen
+                .mishearings
+                .as_ref()
+                .zip(control.mishearings.as_ref())
+                .is_some_and(|(its, ours)| its.errs_beyond(ours)),
+        };
         Some(match &seen.control {
             _ if seen.timing.cut_off => {
                 Blame::on(Stage::Mic, format!("{place}the bot cut the caller off, and heard \"{heard}\""))
             }
-            Some(control) if errors(&control.mishearings) >= errors(&seen.mishearings) => {
+            Some(control) if !gets_it_right(control) => {
                 let caveat = "the clip may be to blame: the rig's own whisper does no better";
                 Blame::among(&[], format!("{place}the bot heard \"{heard}\", but {caveat}"))
             }

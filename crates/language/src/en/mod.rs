@@ -10,7 +10,6 @@ mod spelling;
 pub(crate) mod time;
 mod written;
 
-use audio::Semitones;
 pub use price::Price;
 
 use crate::lexicon::Lists;
@@ -70,8 +69,7 @@ pub(crate) const PROFILE: Profile = Profile {
     apologies: Some(Apologies {
         phrases: include_str!("apologies.toml"),
         commonest: &["sorry", "apologize"],
-        monotone: Semitones(1.05),
-        lively: Semitones(1.35),
+        scale: Language::ENGLISH,
         rushed: 8.0,
     }),
     reading: Some(Reading {

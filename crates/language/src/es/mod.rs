@@ -6,7 +6,6 @@ mod tests;
 mod values;
 mod written;
 
-use audio::pitch::Semitones;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::lexicon::Lists;
@@ -53,8 +52,7 @@ pub(super) const PROFILE: Profile = Profile {
     apologies: Some(Apologies {
         phrases: include_str!("apologies.toml"),
         commonest: &["lo siento", "disculpe", "perdón"],
-        monotone: Semitones(1.05),
-        lively: Semitones(1.35),
+        scale: Language::ENGLISH,
         rushed: 10.0,
     }),
     ..PLAIN

@@ -207,6 +207,20 @@ fn slip(steps: &mut [Step], said: String, heard: String, language: Language) -> 
 }
 
 impl Mishearings {
+    /// Whether it gets something wrong that another transcript of the same text gets right: a word that matters, or
+    /// where none of those is wrong, more of the words.
+    pub fn errs_beyond(&self, other: &Self) -> bool {
+        let word = |step: &Step| step.said.clone().or(step.heard.clone());
+        let is_shared = |own: &Step| {
+            let mut errors = other.alignment.iter().filter(|step| step.edit != Edit::Same);
+            errors.any(|step| word(step) == word(own) && (own.same_sound || !step.same_sound))
+        };
+        match self.important_errors {
+            0 => self.errors > other.errors,
+            _ => self.alignment.iter().any(|step| step.importance.is_some() && !is_shared(step)),
+        }
+    }
+
     /// Errors for each token said, which can exceed one. There is no rate when nothing was said.
     pub fn rate(&self) -> Option<f64> {
         (self.length > 0).then(|| self.errors as f64 / self.length as f64)

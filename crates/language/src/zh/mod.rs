@@ -8,7 +8,6 @@ pub(crate) mod sound;
 mod time;
 mod written;
 
-use audio::Semitones;
 pub use homophones::Speller;
 pub use script::simplified;
 pub use sound::{same_tones, tonal_opposites};
@@ -81,9 +80,7 @@ pub(crate) const PROFILE: Profile = Profile {
     apologies: Some(Apologies {
         phrases: include_str!("apologies.toml"),
         commonest: &["抱歉", "对不起", "不好意思"],
-        // The tones move the pitch even in a lifeless reading.
-        monotone: Semitones(1.25),
-        lively: Semitones(1.6),
+        scale: Language::MANDARIN,
         rushed: 8.5,
     }),
     reading: Some(Reading {

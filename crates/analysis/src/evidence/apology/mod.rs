@@ -1,10 +1,14 @@
 //! Where a reply apologises, and whether that sounds flat. This measures delivery, not sincerity.
 
+mod scale;
 mod verdict;
 
-use audio::{Decibels, Semitones, Span, quantile};
-use format::evidence::{AMPLY_VOICED, Apology, Channel, Prosody, Rest, rounded};
+use audio::{Decibels, Semitones, quantile};
+use base::Result;
+use format::evidence::{AMPLY_VOICED, Apology, Prosody, Rest, Sentence, rounded};
 use language::Language;
+
+use crate::measure::prosody::Survey;
 
 fn rest_of(others: &[Prosody]) -> Option<Rest> {
     let median = |figure: fn(&Prosody) -> Option<f32>| {
@@ -20,15 +24,26 @@ fn rest_of(others: &[Prosody]) -> Option<Rest> {
 }
 
 /// `others` are the reply's other sentences, and what is left of the apology's own.
-pub fn judge(
-    span: Span,
-    text: String,
-    prosody: Prosody,
-    others: &[Prosody],
-    language: Language,
-    channel: Option<Channel>,
-) -> Apology {
-    let rest_of_reply = rest_of(others);
-    let verdict::Verdict { flat, flaws, reason } = verdict::reach(&prosody, rest_of_reply, language);
-    Apology { span, text, flat, flaws, reason, language, channel, prosody, rest_of_reply }
+pub fn judge(survey: &Survey, said: Sentence, others: &[Prosody], language: Language) -> Result<Apology> {
+    let (Sentence { span, text, prosody }, channel) = (said, survey.channel());
+    let (manner, rest_of_reply) = (survey.manner(span)?, rest_of(others));
+    let verdict::Verdict { flat, expressiveness, flaws, reason } =
+        verdict::reach(&prosody, manner.as_ref(), channel, rest_of_reply, language);
+    let wrong_tone =
+        manner.as_ref().filter(|_| expressiveness.is_some()).and_then(|it| scale::wrong_tone(it, &prosody));
+    let text = text.unwrap_or_default();
+    Ok(Apology {
+        span,
+        text,
+        flat,
+        expressiveness,
+        wrong_tone,
+        flaws,
+        reason,
+        language,
+        channel,
+        prosody,
+        manner,
+        rest_of_reply,
+    })
 }

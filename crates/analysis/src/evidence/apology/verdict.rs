@@ -1,20 +1,22 @@
 //! The rules that call an apology flat.
 
-use audio::{Decibels, Millis, Semitones};
-use format::evidence::{AMPLY_VOICED, Flaw, LEAST_VOICED, Prosody, Rest, telling_rate};
+use audio::{Decibels, Millis};
+use format::evidence::{AMPLY_VOICED, Channel, Flaw, LEAST_VOICED, Manner, Prosody, Rest, telling_rate};
 use language::{Apologies, Language};
 
-/// A word or two has less room to move, so it is called flat only below this share of the norm.
-const SHORT_ALLOWANCE: f32 = 0.7;
+use super::scale::Scale;
+
+/// In points of expressiveness. This near to the flat point, a take may fall on either side of it.
+const MARGIN: f64 = 0.5;
+/// A word or two has less room to move, so it is called flat only this far under the point.
+const SHORT_ALLOWANCE: f64 = 6.0;
 /// Even that takes this much voice: an echo can hold one note for the length of a quick word.
 const LEAST_VOICED_IF_FLAT: Millis = Millis(300.0);
-/// Noise and echo hide a moving pitch before a steady one, so a pitch heard for less of the time proves no monotone.
-const LEAST_VOICED_SHARE: f64 = 0.35;
-/// Syllables and consonants give ordinary speech 15 to 25 dB.
-const EVEN_ENERGY: Decibels = Decibels(8.0);
-/// A spread under this share of the other sentences' is a marked drop, up to `CONTRAST_REACH` times the lively norm.
+/// Noise and echo hide a moving pitch before a steady one, so with less of the vowels' pitch the melody is understated.
+const LEAST_VOICED_SHARE: f64 = 0.45;
+/// A spread under this share of the other sentences' is a marked drop, up to `CONTRAST_REACH` points above flat.
 const CONTRAST: f32 = 0.4;
-const CONTRAST_REACH: f32 = 1.25;
+const CONTRAST_REACH: f64 = 10.0;
 /// Below the other sentences: nearly half the perceived loudness, or less of a drop in a voice that is duller too.
 const MUMBLED: Decibels = Decibels(8.0);
 const MUMBLED_IF_DULL: Decibels = Decibels(5.0);
@@ -25,16 +27,36 @@ const BRISK: f64 = 0.85;
 
 pub(crate) struct Verdict {
     pub flat: Option<bool>,
+    pub expressiveness: Option<f64>,
     pub flaws: Vec<Flaw>,
     pub reason: String,
 }
 
-pub(crate) fn reach(apology: &Prosody, rest: Option<Rest>, language: Language) -> Verdict {
-    let Some(norms) = &language.profile().apologies else {
+pub(crate) fn reach(
+    apology: &Prosody,
+    manner: Option<&Manner>,
+    channel: Option<Channel>,
+    rest: Option<Rest>,
+    language: Language,
+) -> Verdict {
+    let norms = language.profile().apologies.as_ref();
+    let Some((norms, scale)) = norms.and_then(|norms| Some((norms, Scale::of(norms.scale)?))) else {
         let reason = format!("the rig has no limits for {}", language.name());
-        return Verdict { flat: None, flaws: Vec::new(), reason };
+        return Verdict { flat: None, expressiveness: None, flaws: Vec::new(), reason };
     };
-    let (monotone, melody) = monotone(apology, rest, norms);
+    let manner = manner.filter(|_| apology.voiced_ms >= LEAST_VOICED);
+    let score = manner.map(|manner| scale.expressiveness(manner, channel));
+    let expressiveness = score.filter(|_| manner.is_some_and(|manner| manner.voiced_share >= LEAST_VOICED_SHARE));
+    let (monotone, melody) = match (expressiveness, score) {
+        (Some(score), _) => monotone(apology, score, scale.flat, rest),
+        (None, Some(least)) if least >= scale.flat + MARGIN => {
+            (Some(false), "noise or echo hides much of its pitch, and the rest is no monotone".into())
+        }
+        (None, Some(_)) => (None, "noise or echo hides too much of its pitch to call it flat".into()),
+        (None, None) => {
+            (None, format!("only {} of it is voiced, and judging its pitch takes {LEAST_VOICED}", apology.voiced_ms))
+        }
+    };
     let (flaws, reasons): (Vec<Flaw>, Vec<String>) = [
         (Flaw::Monotone, (monotone == Some(true)).then(|| melody.clone())),
         (Flaw::Mumbled, rest.and_then(|rest| mumbled(apology, rest))),
@@ -43,39 +65,26 @@ pub(crate) fn reach(apology: &Prosody, rest: Option<Rest>, language: Language) -
     .into_iter()
     .filter_map(|(flaw, reason)| Some((flaw, reason?)))
     .unzip();
-    if flaws.is_empty() {
-        Verdict { flat: monotone, flaws, reason: melody }
-    } else {
-        Verdict { flat: Some(true), flaws, reason: reasons.join("; ") }
-    }
+    let (flat, reason) = if flaws.is_empty() { (monotone, melody) } else { (Some(true), reasons.join("; ")) };
+    Verdict { flat, expressiveness, flaws, reason }
 }
 
-fn monotone(apology: &Prosody, rest: Option<Rest>, norms: &Apologies) -> (Option<bool>, String) {
-    let voiced = apology.voiced_ms;
-    let figures = apology.pitch_spread_st.zip(apology.energy_range_db).filter(|_| voiced >= LEAST_VOICED);
-    let Some((spread, energy)) = figures else {
-        return (None, format!("only {voiced} of it is voiced, and judging its pitch takes {LEAST_VOICED}"));
-    };
-    let ample = voiced >= AMPLY_VOICED;
-    let limit = Semitones(norms.monotone.0 * if ample { 1.0 } else { SHORT_ALLOWANCE });
-    let others = rest.map(|rest| rest.pitch_spread_st);
-    let beside = others.map_or(String::new(), |others| format!(", against {others} in the rest of the reply"));
-    let moves = format!("its pitch spread is {spread}{beside}");
-    let drops = ample && others.is_some_and(|others| spread.0 < CONTRAST * others.0);
-    let lively = Semitones(norms.lively.0 * if drops { CONTRAST_REACH } else { 1.0 });
+fn monotone(apology: &Prosody, score: f64, flat: f64, rest: Option<Rest>) -> (Option<bool>, String) {
+    let (voiced, spread) = (apology.voiced_ms, apology.pitch_spread_st.unwrap_or_default());
+    let is_ample = voiced >= AMPLY_VOICED;
+    let moves = format!("its pitch spread is {spread} and its expressiveness {score:.0}");
+    let livelier = rest.map(|rest| rest.pitch_spread_st).filter(|others| is_ample && spread.0 < CONTRAST * others.0);
 
-    if spread >= lively {
-        (Some(false), format!("{moves}, and its energy range is {energy}"))
-    } else if voiced < LEAST_VOICED_IF_FLAT.max(apology.speaking_ms * LEAST_VOICED_SHARE) {
-        (None, format!("{moves}, but {voiced} of voice in {} is too little to call it flat", apology.speaking_ms))
-    } else if spread < limit {
-        (Some(true), format!("monotone: {moves}; under {:.2} st is flat", limit.0))
-    } else if drops {
-        (Some(true), format!("monotone for this voice: {moves}"))
-    } else if ample && energy < EVEN_ENERGY {
-        (Some(true), format!("monotone: {moves}, and its energy range is only {energy}"))
+    if score < flat - if is_ample { MARGIN } else { SHORT_ALLOWANCE } && voiced >= LEAST_VOICED_IF_FLAT {
+        (Some(true), format!("monotone: {moves}; under {flat:.0} is flat"))
+    } else if let Some(others) = livelier.filter(|_| score < flat + CONTRAST_REACH) {
+        (Some(true), format!("monotone for this voice: {moves}, against {others} in the rest of the reply"))
+    } else if score >= flat + MARGIN {
+        (Some(false), format!("{moves}; under {flat:.0} is flat"))
+    } else if is_ample {
+        (None, format!("{moves}, which is too near to {flat:.0}, where flat begins"))
     } else {
-        (None, format!("{moves}: between flat (under {:.2} st) and lively (from {:.2} st)", limit.0, lively.0))
+        (None, format!("{moves}, but {voiced} of voice is too little to call it flat"))
     }
 }
 
@@ -102,6 +111,8 @@ fn rushed(apology: &Prosody, rest: Option<Rest>, norms: &Apologies) -> Option<St
 
 #[cfg(test)]
 mod tests {
+    use audio::Semitones;
+
     use super::super::rest_of;
     use super::*;
 
@@ -109,7 +120,6 @@ mod tests {
     fn spoken(spread: f32, voiced_ms: f64) -> Prosody {
         Prosody {
             loudness_lufs: Some(Decibels(-20.0)),
-            energy_range_db: Some(Decibels(18.0)),
             effort_db: Some(Decibels(-3.0)),
             pitch_spread_st: Some(Semitones(spread)),
             syllables_per_second: Some(5.0),
@@ -119,38 +129,68 @@ mod tests {
         }
     }
 
+    fn manner(apology: &Prosody) -> Manner {
+        let melody_st = apology.pitch_spread_st.unwrap_or_default();
+        Manner { melody_st, stress_db: Decibels(9.0), voiced_share: 0.9, ..Manner::default() }
+    }
+
+    fn judged(apology: &Prosody, other: Option<Prosody>) -> Verdict {
+        reach(apology, Some(&manner(apology)), None, rest_of(other.as_slice()), Language::ENGLISH)
+    }
+
     fn in_english(apology: &Prosody, other: Option<Prosody>) -> Option<bool> {
-        reach(apology, rest_of(other.as_slice()), Language::ENGLISH).flat
+        judged(apology, other).flat
     }
 
     #[test]
-    fn mandarin_needs_more_movement_than_english() {
-        let flat = |spread, language| reach(&spoken(spread, 1000.0), None, language).flat;
-        assert_eq!([0.9, 1.2, 1.5].map(|spread| flat(spread, Language::ENGLISH)), [Some(true), None, Some(false)]);
-        assert_eq!([1.2, 1.5, 1.8].map(|spread| flat(spread, Language::MANDARIN)), [Some(true), None, Some(false)]);
+    fn flat_is_a_point_on_a_scale_that_rises_with_the_melody_in_every_language() {
+        for language in language::PROFILES.iter().filter(|it| it.apologies.is_some()).map(|it| it.language) {
+            let verdicts = (1..160).map(|step| spoken(step as f32 / 20.0, 1000.0));
+            let verdicts: Vec<_> = verdicts.map(|it| reach(&it, Some(&manner(&it)), None, None, language)).collect();
+            assert!(verdicts.is_sorted_by_key(|verdict| verdict.expressiveness));
+            assert!(verdicts.iter().all(|verdict| (0.0..=100.0).contains(&verdict.expressiveness.unwrap())));
+            let mut flat: Vec<_> = verdicts.iter().map(|verdict| verdict.flat).collect();
+            flat.dedup();
+            assert_eq!(flat, [Some(true), None, Some(false)]);
+        }
+    }
+
+    #[test]
+    fn the_same_melody_counts_for_less_in_mandarin_and_with_even_stress_or_rhythm() {
+        let apology = spoken(3.0, 1000.0);
+        let score = |manner, language| reach(&apology, Some(&manner), None, None, language).expressiveness.unwrap();
+        let usual = score(manner(&apology), Language::ENGLISH);
+        assert!(score(manner(&apology), Language::MANDARIN) < usual);
+        assert!(score(Manner { stress_db: Decibels(4.0), ..manner(&apology) }, Language::ENGLISH) < usual);
+        assert!(score(Manner { rhythm: Some(0.05), ..manner(&apology) }, Language::ENGLISH) < usual);
     }
 
     #[test]
     fn too_little_voice_is_inconclusive() {
         assert_eq!(in_english(&Prosody::default(), None), None);
         assert_eq!(in_english(&spoken(3.0, 150.0), None), None);
-        assert_eq!(in_english(&spoken(0.3, 480.0), None), None, "most of its pitch was not heard");
-        assert_eq!(in_english(&spoken(3.0, 480.0), None), Some(false));
-        assert_eq!(in_english(&Prosody { speaking_ms: Millis(280.0), ..spoken(0.3, 280.0) }, None), None);
+        assert_eq!(in_english(&spoken(0.3, 280.0), None), None);
+    }
+
+    #[test]
+    fn a_pitch_that_is_mostly_hidden_gives_no_figure_and_proves_no_monotone() {
+        for (apology, flat) in [(spoken(0.3, 480.0), None), (spoken(3.0, 480.0), Some(false))] {
+            let hidden = Manner { voiced_share: 0.4, ..manner(&apology) };
+            let verdict = reach(&apology, Some(&hidden), None, None, Language::ENGLISH);
+            assert_eq!((verdict.flat, verdict.expressiveness), (flat, None));
+        }
     }
 
     #[test]
     fn a_single_word_is_flat_only_when_it_barely_moves() {
-        let word = |spread| Prosody { speaking_ms: Millis(450.0), ..spoken(spread, 300.0) };
-        assert_eq!([0.5, 0.9].map(|spread| in_english(&word(spread), Some(spoken(4.0, 1000.0)))), [Some(true), None]);
+        let flat = [0.3, 0.8].map(|spread| in_english(&spoken(spread, 300.0), Some(spoken(4.0, 1000.0))));
+        assert_eq!(flat, [Some(true), None]);
     }
 
     #[test]
-    fn even_energy_or_a_far_livelier_reply_decides_a_narrow_melody() {
-        let even = Prosody { energy_range_db: Some(Decibels(6.0)), ..spoken(1.2, 1000.0) };
-        assert_eq!(in_english(&even, None), Some(true));
-        assert_eq!(in_english(&spoken(1.5, 1000.0), Some(spoken(4.2, 1000.0))), Some(true));
-        assert_eq!(in_english(&spoken(1.5, 1000.0), Some(spoken(2.5, 1000.0))), Some(false));
+    fn a_far_livelier_reply_decides_a_narrow_melody() {
+        assert_eq!(in_english(&spoken(1.2, 1000.0), Some(spoken(4.2, 1000.0))), Some(true));
+        assert_eq!(in_english(&spoken(1.2, 1000.0), Some(spoken(2.5, 1000.0))), Some(false));
     }
 
     #[test]
@@ -158,7 +198,7 @@ mod tests {
         let softer = Prosody { loudness_lufs: Some(Decibels(-26.0)), ..spoken(3.0, 1000.0) };
         assert_eq!(in_english(&softer, Some(spoken(3.0, 1000.0))), Some(false));
         let duller = Prosody { effort_db: Some(Decibels(-11.0)), ..softer };
-        assert_eq!(reach(&duller, rest_of(&[spoken(3.0, 1000.0)]), Language::ENGLISH).flaws, [Flaw::Mumbled]);
+        assert_eq!(judged(&duller, Some(spoken(3.0, 1000.0))).flaws, [Flaw::Mumbled]);
     }
 
     #[test]

@@ -6,8 +6,8 @@ use audio::{Millis, Rate, Span, Track};
 use base::{Error, Result};
 use format::case::{Case, ReplyKind, Turn};
 use format::evidence::{
-    Apology, CallEvidence, CallerOrigin, Control, DeviceCheck, Finding, Network, RigFault, Transcript, TurnEvidence,
-    TurnTiming,
+    Apology, CallEvidence, CallerOrigin, Control, DeviceCheck, Finding, Network, Rehearing, RigFault, Transcript,
+    TurnEvidence, TurnTiming,
 };
 use format::recording::{Cue, Entry, Event, LineKind, Recording, TrackName};
 use format::target::WakeSign;
@@ -16,7 +16,7 @@ use language::{Language, mishearing, was_heard};
 use super::alignment::Alignment;
 use super::surveyed::Call;
 use super::telemetry::{CallTelemetry, Prompt};
-use super::{content, gather_text, network, opening, readings, voice};
+use super::{content, gather_text, imported, network, opening, readings, synthesised, voice};
 use crate::evidence::{Reader, Transcriber, delivery, turns};
 use crate::measure::echo::Effort;
 use crate::measure::timing::{Stop, Timeline, stop_of};
@@ -39,9 +39,17 @@ impl Exchange<'_> {
 }
 
 /// `case` says what to listen for. It must play like the one that was recorded.
-pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber) -> Result<CallEvidence> {
+pub fn gather(
+    recording: &Recording,
+    case: &Case,
+    transcriber: &mut Transcriber,
+    again: &Rehearing,
+) -> Result<CallEvidence> {
     if recording.header.target.is_text {
         return gather_text(recording, case);
+    }
+    if recording.header.target.synthesis.is_some() {
+        return synthesised::gather(recording, case, transcriber);
     }
     let mut evidence = CallEvidence {
         target: recording.header.target.clone(),
@@ -74,8 +82,12 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
         faults.extend(network::fault(&recording.entries));
         let caller = recording.track(TrackName::Caller)?;
         let (alignment, bot) = Alignment::of(recording, &caller, &played)?;
-        let timeline = Timeline::survey_with(&caller, &bot, Effort::Thorough)?;
-        let is_owed = |index: usize, timing: &TurnTiming| is_owed(cues[index], timing, case, &recording.entries);
+        // The rig did not choose when its caller spoke, and its times are to be those that `analyze` gave.
+        let is_imported = evidence.line == Some(LineKind::Imported);
+        let timeline =
+            Timeline::survey_with(&caller, &bot, if is_imported { Effort::Quick } else { Effort::Thorough })?;
+        let is_owed =
+            |index: usize, timing: &TurnTiming| !is_imported && is_owed(cues[index], timing, case, &recording.entries);
         let timings = timeline.turns_in_call(&played, is_owed, bot_until);
         let preamble =
             cues.iter().zip(&timings).filter(|(cue, _)| cue.turn().is_none()).map(|(_, timing)| timing.reply());
@@ -103,20 +115,27 @@ pub fn gather(recording: &Recording, case: &Case, transcriber: &mut Transcriber)
             alignment: &alignment,
             transcriber,
         };
+        call.transcriber.hear_again(again.greeting);
         opening::add(&mut call, &mut evidence, &spoken)?;
         for (index, turn) in case.turns.iter().enumerate() {
             let own: Vec<&Exchange> = exchanges.iter().filter(|exchange| exchange.cue.turn() == Some(index)).collect();
             let Some(main) = own.iter().position(|exchange| matches!(exchange.cue, Cue::Turn { .. })) else { break };
+            call.transcriber.hear_again(again.turns.contains(&index));
             let found = call.turn(index, turn, &own, main)?;
-            faults.extend(talked_over(case, &evidence.turns, own[0]));
+            faults.extend(talked_over(case, &evidence.turns, own[0]).filter(|_| !is_imported));
             if found.line_was_dead && alignment.probe_failed(own[main].played) {
                 let reason = "the input gave only zeros, and the loopback probe failed; check the cables and the microphone's permission";
                 faults.push(RigFault { at: found.window.start + Millis(1.0), reason: reason.into() });
             }
             evidence.turns.push(found);
         }
-        faults.extend(opening::late_greeting(&call, &evidence));
+        if is_imported {
+            imported::add(&recording.entries, &mut evidence);
+        } else {
+            faults.extend(opening::late_greeting(&call, &evidence));
+        }
         content::add(&mut call, &mut evidence)?;
+        call.transcriber.hear_again(false);
         voice::add(&mut call, &mut evidence)?;
         faults.extend(alignment.faults(timeline.echo()));
         evidence.bench_notes = alignment.notes();
@@ -183,6 +202,7 @@ impl Call<'_> {
             sounds: self.timeline.other_sounds(Span::new(timing.caller_start, exchange.until)),
             line_was_dead: is_all_zeros(self.bot, Span::new(timing.caller_end, exchange.until))?,
             probe: self.alignment.probe(exchange.played),
+            heard_again_by: self.transcriber.stand_in().map(String::from),
             wake_word_played: main > 0,
             last_reply: exchanges[exchanges.len() - 1].timing.reply(),
             ..TurnEvidence::default()
@@ -223,7 +243,7 @@ impl Call<'_> {
             found.phrases.extend(self.listen_for(wanted, &found.said, bot_alone)?);
         }
         let apology = found.delivery.as_ref().and_then(|delivery| delivery.apology.as_ref());
-        if apology.is_none() && (turn.expect.apology.is_some() || turn.expect.apology_like.is_some()) {
+        if apology.is_none() && turn.expect.concerns_apology() {
             let mut nearest = Vec::new();
             let apologies = found.said.first().and_then(|said| said.language.profile().apologies.as_ref());
             for word in apologies.map_or(&[][..], |it| it.commonest) {

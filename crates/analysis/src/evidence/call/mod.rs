@@ -3,10 +3,12 @@
 mod alignment;
 mod content;
 mod gather;
+mod imported;
 mod network;
 mod opening;
 mod readings;
 mod surveyed;
+mod synthesised;
 mod telemetry;
 mod voice;
 mod written;

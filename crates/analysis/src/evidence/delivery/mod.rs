@@ -1,14 +1,15 @@
 //! How a reply was said: as a whole, sentence by sentence, and in its apology. Times count from the track's start.
 
+mod script;
 mod words;
 
 use std::ops::Range;
 
 use audio::{Span, Track};
 use base::Result;
-use format::evidence::{Apology, Channel, Prosody, ReplyDelivery, Sentence, Transcript};
-use language::apology::locate;
-use language::{Language, Word, joined};
+use format::evidence::{Apology, Prosody, ReplyDelivery, Sentence, Transcript};
+use language::apology::{locate, locate_written};
+use language::{Language, Word, joined, untimed_words};
 
 use super::apology;
 use crate::measure::prosody::Survey;
@@ -18,6 +19,25 @@ pub fn measure(track: &Track, span: Span, transcript: Option<&Transcript>) -> Re
     of_survey(&survey(track, span, transcript)?, transcript)
 }
 
+/// As [`measure`], where the text that was spoken is known. The transcript then gives only times, and the text alone
+/// decides which words are the apology: the longest, if it has several.
+pub(crate) fn measure_scripted(
+    track: &Track,
+    span: Span,
+    transcript: &Transcript,
+    text: &str,
+) -> Result<ReplyDelivery> {
+    let (survey, language) = (&survey(track, span, Some(transcript))?, transcript.language);
+    if transcript.words.is_empty() {
+        return of_survey(survey, None);
+    }
+    let written = untimed_words(text);
+    let apologies = locate_written(&written, language.for_clause(text)).into_iter().rev();
+    let longest = apologies.max_by_key(|range| syllables(&written[range.clone()], language));
+    let words = words::snapped(&script::timed(written, transcript, survey.span()), survey);
+    Reply { survey, language, words }.delivery(Vec::from_iter(longest))
+}
+
 /// The first half of [`measure`], for those who want the contours too.
 pub fn survey<'a>(track: &'a Track, span: Span, transcript: Option<&Transcript>) -> Result<Survey<'a>> {
     Survey::of_speech(track, span, transcript.iter().flat_map(|transcript| &transcript.words).map(|word| word.span))
@@ -25,20 +45,27 @@ pub fn survey<'a>(track: &'a Track, span: Span, transcript: Option<&Transcript>)
 
 /// The second half of [`measure`].
 pub fn of_survey(survey: &Survey, transcript: Option<&Transcript>) -> Result<ReplyDelivery> {
-    let (whole, channel) = (survey.measure(survey.span())?, survey.channel());
     let Some(transcript) = transcript.filter(|transcript| !transcript.words.is_empty()) else {
+        let (whole, channel) = (survey.measure(survey.span())?, survey.channel());
         let sentence = |span| Ok(Sentence { span, text: None, prosody: survey.measure(span)? });
         let sentences = survey.stretches(survey.span(), words::SENTENCE_PAUSE).into_iter().map(sentence);
         return Ok(ReplyDelivery { whole, channel, apology: None, sentences: sentences.collect::<Result<_>>()? });
     };
     let reply = Reply { survey, language: transcript.language, words: words::snapped(&transcript.words, survey) };
-    let sentences = words::sentences(&reply.words).into_iter().map(|range| reply.sentence(range));
-    Ok(ReplyDelivery {
-        whole: whole.with_syllables(syllables(&reply.words, reply.language)),
-        channel,
-        apology: reply.apology(channel)?,
-        sentences: sentences.collect::<Result<_>>()?,
-    })
+    let mut delivery = reply.delivery(locate(&reply.words, reply.language))?;
+    // Whisper's guesses say neither that it was an apology, nor where.
+    if let Some((apology, reason)) = delivery.apology.as_mut().zip(transcript.caveat()) {
+        (apology.flat, apology.expressiveness, apology.wrong_tone) = (None, None, None);
+        (apology.flaws, apology.reason) = (Vec::new(), reason);
+    }
+    Ok(delivery)
+}
+
+/// Judges all the speech as one apology, whatever its words. `None` without speech.
+pub fn as_apology(survey: &Survey, language: Language) -> Result<Option<Apology>> {
+    let stretches = survey.stretches(survey.span(), words::SENTENCE_PAUSE).into_iter();
+    let Some(span) = stretches.reduce(|first, last| Span::new(first.start, last.end)) else { return Ok(None) };
+    apology::judge(survey, Sentence { span, text: None, prosody: survey.measure(span)? }, &[], language).map(Some)
 }
 
 struct Reply<'a> {
@@ -48,6 +75,18 @@ struct Reply<'a> {
 }
 
 impl Reply<'_> {
+    /// Of `apologies`, the first that can be judged counts.
+    fn delivery(&self, apologies: Vec<Range<usize>>) -> Result<ReplyDelivery> {
+        let (whole, channel) = (self.survey.measure(self.survey.span())?, self.survey.channel());
+        let sentences = words::sentences(&self.words).into_iter().map(|range| self.sentence(range));
+        Ok(ReplyDelivery {
+            whole: whole.with_syllables(syllables(&self.words, self.language)),
+            channel,
+            apology: self.apology(apologies)?,
+            sentences: sentences.collect::<Result<_>>()?,
+        })
+    }
+
     /// `range` holds at least one word.
     fn sentence(&self, range: Range<usize>) -> Result<Sentence> {
         let words = &self.words[range];
@@ -56,12 +95,11 @@ impl Reply<'_> {
         Ok(Sentence { span, text: Some(joined(words)), prosody })
     }
 
-    fn apology(&self, channel: Option<Channel>) -> Result<Option<Apology>> {
-        let (mut first, language) = (None, self.language);
-        for range in locate(&self.words, language) {
+    fn apology(&self, apologies: Vec<Range<usize>>) -> Result<Option<Apology>> {
+        let mut first = None;
+        for range in apologies {
             let others = self.others(&range)?;
-            let Sentence { span, text, prosody } = self.sentence(range)?;
-            let apology = apology::judge(span, text.unwrap_or_default(), prosody, &others, language, channel);
+            let apology = apology::judge(self.survey, self.sentence(range)?, &others, self.language)?;
             if apology.flat.is_some() {
                 return Ok(Some(apology));
             }

@@ -137,3 +137,43 @@ fn whisper_understands_a_voice_that_was_reshaped_in_every_way() {
     let saved = serde_json::to_string(&reply).unwrap();
     assert_eq!(serde_json::to_string(&serde_json::from_str::<ReplyDelivery>(&saved).unwrap()).unwrap(), saved);
 }
+
+#[test]
+fn expressiveness_falls_with_the_melody_and_hardly_moves_with_the_line() {
+    for text in [SORRY, SORRY_IN_MANDARIN] {
+        let judged = |clip: Clip| {
+            let track = Track::from_clip(&clip).unwrap();
+            let survey = survey(&track, Span::new(Millis::ZERO, track.duration()), None).unwrap();
+            as_apology(&survey, Language::ENGLISH.for_text(text)).unwrap().unwrap()
+        };
+        let takes =
+            [1.0, 0.75, 0.5, 0.25].map(|range| in_turn(&[silence(0.4), flattened(&said(text), range), silence(0.6)]));
+        let steps = takes.clone().map(judged);
+        let scores = steps.each_ref().map(|step| step.expressiveness.unwrap());
+        assert!(scores.is_sorted_by(|a, b| a - b > 3.0), "{text}: {scores:?}");
+        assert_eq!(compare(&steps[2], &steps[0]).flatter, Some(true));
+        for line in [over_phone, in_room] {
+            let score = judged(line(&takes[0])).expressiveness.unwrap();
+            assert!((score - scores[0]).abs() <= 10.0, "{text}: {score} against {scores:?}");
+        }
+    }
+}
+
+#[test]
+fn a_heated_voice_has_more_of_the_wrong_tone_than_a_calm_one() {
+    let [calm, heated] = [1, 5].map(|anger| {
+        let clip = Synthesiser::new().speak(SORRY, &Delivery::caller(Language::ENGLISH, anger).unwrap()).unwrap();
+        apology_in(&[clip], Language::ENGLISH).wrong_tone.unwrap()
+    });
+    assert!(heated > calm + 0.1, "{heated} against {calm}");
+}
+
+#[test]
+fn an_apology_among_words_that_whisper_only_guessed_gets_no_verdict() {
+    let track = Track::from_clip(&flattened(&said(SORRY), 0.1)).unwrap();
+    let sure = Transcriber::default().transcribe_all(&track, Some(Language::ENGLISH)).unwrap();
+    let flat = [Transcript { confidence: 0.2, ..sure.clone() }, sure].map(|transcript| {
+        measure(&track, Span::new(Millis::ZERO, track.duration()), Some(&transcript)).unwrap().apology.unwrap().flat
+    });
+    assert_eq!(flat, [None, Some(true)]);
+}

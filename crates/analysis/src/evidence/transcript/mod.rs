@@ -1,15 +1,16 @@
 //! What was said in a stretch of a track. Whisper hears only what the speech detector passes.
 
+mod second_model;
+
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use audio::{Clip, Decibels, Millis, Rate, Span, Track, TrackWriter};
+use audio::{Clip, Decibels, Millis, Rate, Span, Track};
 use base::Result;
 use format::evidence::Transcript;
 use language::{Language, Word};
 
-use crate::measure::activity::frames::Frames;
-use crate::measure::activity::{Activity, Speech};
+use crate::measure::activity::{Speech, speech_in};
 use crate::models;
 use crate::speech::{LONGEST_SOUND, Languages, Recogniser, Recognition};
 
@@ -20,8 +21,6 @@ const MARGIN_IN_NOISE: Millis = Millis(800.0);
 const CLEAR_OVER_NOISE: Decibels = Decibels(30.0);
 /// Keeps memory bounded where speech never pauses for longer than its margins.
 const LONGEST_PIECE: Millis = Millis(120_000.0);
-/// Shown to the detector on both sides of a span, so that it can learn the line's noise.
-const SURROUNDINGS: Millis = Millis(1000.0);
 /// Less speech than this is a word or two. It does not show its language, and is heard again if whisper is unsure.
 const SHORT: Millis = Millis(1000.0);
 const SURE_IF_SHORT: f32 = 0.8;
@@ -34,6 +33,8 @@ const SURE_OF_A_WORD: f32 = 0.5;
 pub struct Transcriber {
     /// For every language, in place of its default.
     model: Option<String>,
+    second_model: Option<String>,
+    is_hearing_again: bool,
     threads: Option<usize>,
     glossary: Vec<String>,
     loaded: HashMap<String, Recogniser>,
@@ -43,7 +44,7 @@ impl Transcriber {
     /// `model` is a catalogue name or a path; `None` takes each language's default. `threads` of `None` leaves the
     /// choice to [`Recogniser::load`].
     pub fn new(model: Option<String>, threads: Option<usize>, glossary: Vec<String>) -> Self {
-        Self { model, threads, glossary, loaded: HashMap::new() }
+        Self { model, threads, glossary, ..Self::default() }
     }
 
     pub fn add_to_glossary(&mut self, terms: &[String]) {
@@ -57,6 +58,7 @@ impl Transcriber {
 
     /// Fetches and loads the models for these languages now, so that a missing one is found before any work.
     pub fn prepare(&mut self, languages: impl IntoIterator<Item = Language>) -> Result<()> {
+        self.check_second_model()?;
         languages.into_iter().try_for_each(|language| self.recogniser(language)?.require(language))
     }
 
@@ -65,14 +67,15 @@ impl Transcriber {
     }
 
     pub(super) fn recogniser(&mut self, language: Language) -> Result<&mut Recogniser> {
-        self.load(self.model_for(language).to_owned())
+        self.load(self.stand_in().unwrap_or(self.model_for(language)).to_owned())
     }
 
     fn load(&mut self, model: String) -> Result<&mut Recogniser> {
+        let is_second = self.model.as_ref() != Some(&model);
         Ok(match self.loaded.entry(model) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let mut recogniser = Recogniser::load(entry.key())?.with_glossary(&self.glossary)?;
+                let mut recogniser = Recogniser::load(entry.key())?.with_glossary(&self.glossary)?.hurried(is_second);
                 if let Some(threads) = self.threads {
                     recogniser = recogniser.with_threads(threads);
                 }
@@ -133,7 +136,7 @@ impl Transcriber {
         if speaking < SHORT && heard.confidence < SURE_IF_SHORT {
             heard = surer(heard, self.recogniser(own)?.recognise_answer(clip, own)?);
         }
-        let is_base = self.model.is_none() && self.model_for(own) == "base";
+        let is_base = self.model.is_none() && self.stand_in().is_none() && self.model_for(own) == "base";
         if !is_base || speaking >= SHORT || heard.confidence >= SURE_OF_A_WORD || !models::is_cached("small") {
             return Ok(heard);
         }
@@ -144,22 +147,6 @@ impl Transcriber {
     pub fn transcribe_all(&mut self, track: &Track, language: Option<Language>) -> Result<Transcript> {
         self.transcribe(track, Span::new(Millis::ZERO, track.duration()), language)
     }
-}
-
-fn speech_in(track: &Track, span: Span) -> Result<Vec<Speech>> {
-    let whole = Span::new(Millis::ZERO, track.duration());
-    let (Some(span), Some(shown)) = (span.overlap(whole), span.widened(SURROUNDINGS).overlap(whole)) else {
-        return Ok(Vec::new());
-    };
-    let mut excerpt = TrackWriter::new(Rate::ANALYSIS);
-    let (range, block) = (Rate::ANALYSIS.range_of(shown), 1 << 18);
-    for start in range.clone().step_by(block) {
-        excerpt.push(&track.samples(start..range.end.min(start + block))?)?;
-    }
-    let excerpt = excerpt.finish()?;
-    let activity = Activity::find(&excerpt, &Frames::measure(&excerpt)?, &[])?;
-    let inside = activity.speech_within(span.shifted(-shown.start));
-    Ok(inside.into_iter().map(|speech| Speech { span: speech.span.shifted(shown.start), ..speech }).collect())
 }
 
 /// The speech with its margins. They err on the wide side, since a dropped word leaves no trace in the text.

@@ -24,7 +24,7 @@ mod voice;
 
 use std::ops::Range;
 
-use audio::{Decibels, Span, Track, quantile};
+use audio::{Decibels, Millis, Rate, Span, Track, TrackWriter, quantile};
 use base::Result;
 use clutter::Clutter;
 use edges::Edges;
@@ -43,6 +43,22 @@ const FLICKER_FRAMES: usize = 500;
 /// The spans of a track in which somebody speaks, in order. Noise, tones and music are not speech.
 pub fn speech_spans(track: &Track) -> Result<Vec<Span>> {
     Ok(Activity::find(track, &Frames::measure(track)?, &[])?.speech_spans())
+}
+
+/// The speech within a span, timed from the track's start.
+pub(crate) fn speech_in(track: &Track, span: Span) -> Result<Vec<Speech>> {
+    /// Shown to the detector on both sides, so that it can learn the line's noise.
+    const SURROUNDINGS: Millis = Millis(1000.0);
+    let whole = Span::new(Millis::ZERO, track.duration());
+    let (Some(span), Some(shown)) = (span.overlap(whole), span.widened(SURROUNDINGS).overlap(whole)) else {
+        return Ok(Vec::new());
+    };
+    let mut excerpt = TrackWriter::new(Rate::ANALYSIS);
+    track.read_span(shown, |samples| excerpt.push(samples))?;
+    let excerpt = excerpt.finish()?;
+    let activity = Activity::find(&excerpt, &Frames::measure(&excerpt)?, &[])?;
+    let inside = activity.speech_within(span.shifted(-shown.start));
+    Ok(inside.into_iter().map(|speech| Speech { span: speech.span.shifted(shown.start), ..speech }).collect())
 }
 
 /// Speech without a pause.

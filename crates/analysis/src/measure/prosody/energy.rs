@@ -18,22 +18,22 @@ pub(crate) fn contour(sounding: &[&Frame]) -> Vec<Decibels> {
     (0..CONTOUR_POINTS).map(relative).collect::<Option<_>>().unwrap_or_default()
 }
 
-/// Voiced peaks of the level in the band of the vowels, where nasals and glides make dips too.
-pub(crate) fn count_syllables(frames: &[Frame]) -> usize {
+/// The frames of the voiced peaks of the level in the band of the vowels, where nasals and glides make dips too.
+pub(crate) fn syllables(frames: &[Frame]) -> Vec<usize> {
     let vowel_level = |frame: &Frame| frame.level.0 - 10.0 * (1.0 + 10f32.powf(-frame.effort.0 / 10.0)).log10();
-    let (mut count, mut valley) = (0, f32::MIN);
-    let mut peak: Option<(f32, bool)> = None;
-    for [before, frame, after] in frames.array_windows() {
+    let (mut peaks, mut valley) = (Vec::new(), f32::MIN);
+    let mut peak: Option<(f32, usize)> = None;
+    for (at, [before, frame, after]) in (1..).zip(frames.array_windows()) {
         let level = (vowel_level(before) + 2.0 * vowel_level(frame) + vowel_level(after)) / 4.0;
         match peak {
-            Some((top, voiced)) if level < top - SYLLABLE_DIP => {
-                count += usize::from(voiced);
+            Some((top, at)) if level < top - SYLLABLE_DIP => {
+                peaks.push(at);
                 (peak, valley) = (None, level);
             }
             Some((top, _)) if level <= top => {}
             None if level < valley + SYLLABLE_DIP => valley = valley.min(level),
-            _ => peak = Some((level, frame.pitch.is_some())),
+            _ => peak = Some((level, at)),
         }
     }
-    count + usize::from(peak.is_some_and(|(_, voiced)| voiced))
+    peaks.into_iter().chain(peak.map(|(_, at)| at)).filter(|&at| frames[at].pitch.is_some()).collect()
 }

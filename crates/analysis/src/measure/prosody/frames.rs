@@ -29,6 +29,8 @@ pub(crate) struct Frame {
     pub pitch: Option<Hertz>,
     /// 500 to 3,400 Hz, relative to what lies below.
     pub(crate) effort: Decibels,
+    /// 500 to 3,400 Hz, where vowels are loud on every kind of line.
+    pub(crate) vowel: Decibels,
     /// 2 to 3.4 kHz: the top of a phone line's band.
     pub presence: Decibels,
     /// 4.4 to 7 kHz, which a phone line does not carry.
@@ -72,11 +74,13 @@ pub(crate) fn spectra(track: &Track, range: Range<usize>) -> Result<Vec<Frame>> 
             let band = |from: usize, to: usize| {
                 Decibels::of_power(scale * spectrum[bin(from)..bin(to)].iter().map(|bin| bin.norm_sqr()).sum::<f32>())
             };
+            let vowel = band(500, 3400);
             frames.push(Frame {
                 level: band(60, 8000),
                 sounding: false,
                 pitch: None,
-                effort: Decibels(band(500, 3400).0 - band(60, 500).0),
+                effort: Decibels(vowel.0 - band(60, 500).0),
+                vowel,
                 presence: band(2000, 3400),
                 treble: band(4400, 7000),
             });

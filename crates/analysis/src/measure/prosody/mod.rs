@@ -7,18 +7,19 @@ mod arousal;
 mod energy;
 mod frames;
 mod loudness;
+mod manner;
 
 use std::ops::Range;
 
 use audio::pitch::{Contour, FRAME_STEP, HOP, Tracker};
-use audio::{Decibels, Hertz, Millis, Rate, Semitones, Span, Track, TrackWriter, pitch, quantile};
+use audio::{Decibels, Hertz, Millis, Rate, Semitones, Span, Track, pitch, quantile};
 use base::Result;
-use format::evidence::{Channel, Prosody, rounded};
+use format::evidence::{Channel, Manner, Prosody, rounded};
 use frames::Frame;
 use itertools::Itertools;
 use language::SHORTEST_PAUSE;
 
-use super::activity::speech_spans;
+use super::activity::speech_in;
 use super::faults::clipping;
 use super::faults::stops::Stops;
 use super::merged;
@@ -41,11 +42,7 @@ impl<'a> Survey<'a> {
     /// Only the speech within `span` is measured, so that a chime or hold music is not taken for a lively voice.
     /// `heard` is speech that is known already, such as a transcript's words.
     pub(crate) fn of_speech(track: &'a Track, span: Span, heard: impl IntoIterator<Item = Span>) -> Result<Self> {
-        // The detector learns the line's noise from what surrounds the span.
-        let shown = clamped(span.widened(Millis(1000.0)), track);
-        let mut excerpt = TrackWriter::new(Rate::ANALYSIS);
-        track.read_span(shown, |samples| excerpt.push(samples))?;
-        let found = speech_spans(&excerpt.finish()?)?.into_iter().map(|speech| speech.shifted(shown.start));
+        let found = speech_in(track, span)?.into_iter().map(|speech| speech.span);
         let speech = found.chain(heard).sorted_by(|a, b| a.start.0.total_cmp(&b.start.0));
         Self::new(track, span, &merged(speech, SHORTEST_PAUSE))
     }
@@ -110,6 +107,13 @@ impl<'a> Survey<'a> {
         merged(starts.map(|start| Span::new(start, (start + FRAME_STEP).min(span.end))), pause)
     }
 
+    /// `None` with too little voice. It tracks the pitch a second time, so it is for short spans.
+    pub(crate) fn manner(&self, span: Span) -> Result<Option<Manner>> {
+        let indices = self.indices(span);
+        let clip = self.track.clip(Span::new(self.time_of(indices.start), self.time_of(indices.end)))?;
+        Ok(manner::of(&clip, &self.frames[indices]))
+    }
+
     /// The speaking rate comes from peaks of the level, which miss some syllables of quick speech.
     pub fn measure(&self, span: Span) -> Result<Prosody> {
         let frames = &self.frames[self.indices(span)];
@@ -142,7 +146,7 @@ impl<'a> Survey<'a> {
             dropouts,
             cut_off: stops.breaks.last().is_some_and(|&at| resumed(at).is_none()),
         };
-        Ok(prosody.with_syllables(energy::count_syllables(frames)))
+        Ok(prosody.with_syllables(energy::syllables(frames).len()))
     }
 }
 

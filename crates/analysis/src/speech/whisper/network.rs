@@ -16,6 +16,10 @@ const FULL_WINDOW: usize = 1500;
 const MARGIN_FRAMES: usize = 48;
 /// In a window that it nearly fills, a lone word comes out as any syllable: "shuo" for "sure".
 const WINDOW_FOR_A_WORD: usize = 400;
+/// A model of this many layers repeats itself in a window under the first of these, and gains up to the second.
+const LEAST_WINDOW_IF_LARGE: usize = 256;
+const BEST_WINDOW_IF_LARGE: usize = 1024;
+const LAYERS_IF_LARGE: i32 = 32;
 /// The most tokens that the decoder can hold, the prompt included.
 pub(crate) const LONGEST_SEQUENCE: usize = 448;
 
@@ -25,6 +29,8 @@ pub(crate) struct Network {
     pub(crate) vocabulary: Vocabulary,
     annotations: Vec<Token>,
     pub threads: usize,
+    /// A large model then hears a short sound in a quarter of the time, and a little less well.
+    pub(crate) is_hurried: bool,
     /// The tokens whose keys and values the decoder has cached.
     decoded: Vec<Token>,
     /// The window and the samples that the encoder's output stands for. Phrases are often scored on one sound.
@@ -53,7 +59,16 @@ impl Network {
         let spellings = (0..context.token_eot()).map(|token| context.token_to_bytes(token).map(<[u8]>::to_vec));
         let vocabulary = Vocabulary::new(spellings.collect::<Result<_, _>>().map_err(unusable)?);
         let annotations = vocabulary.annotations();
-        Ok(Self { context, state, vocabulary, annotations, threads: 1, decoded: Vec::new(), encoded: None })
+        Ok(Self {
+            context,
+            state,
+            vocabulary,
+            annotations,
+            threads: 1,
+            is_hurried: false,
+            decoded: Vec::new(),
+            encoded: None,
+        })
     }
 
     pub(crate) fn knows(&self, language: Language) -> bool {
@@ -62,8 +77,10 @@ impl Network {
 
     /// Encodes the sound and a margin of silence, which takes a fraction of the time of the full window.
     pub(crate) fn hear(&mut self, sound: &Sound) -> Result<()> {
+        let if_large = if self.is_hurried { LEAST_WINDOW_IF_LARGE } else { BEST_WINDOW_IF_LARGE };
+        let least = if self.context.model_n_audio_layer() >= LAYERS_IF_LARGE { if_large } else { 0 };
         // ggml's matrix kernels are quickest on whole blocks.
-        self.encode(sound, (sound.frames() + MARGIN_FRAMES).next_multiple_of(32))
+        self.encode(sound, (sound.frames() + MARGIN_FRAMES).next_multiple_of(32).max(least))
     }
 
     /// Encodes a word or two with seconds of silence after them.

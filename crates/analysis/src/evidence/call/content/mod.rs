@@ -20,6 +20,7 @@ pub(super) fn add(call: &mut Call, evidence: &mut CallEvidence) -> Result<()> {
     let reader = Reader::for_language(&call.recording.header.target.policy, case.language().unwrap_or_default())?;
     for index in (0..evidence.turns.len()).filter(|&index| is_bots_own(case, index)) {
         let turns = &evidence.turns;
+        call.transcriber.hear_again(turns[index].heard_again_by.is_some());
         let mut hear = |span: Span, language| turns::said_in(call.transcriber, track, span, Some(language));
         let unwritten = repetition::unwritten_copy(&turns[index].said, &mut hear)?;
         let mut callers_words = |index: usize| match case.turns[index].text() {
