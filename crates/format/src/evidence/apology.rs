@@ -42,7 +42,7 @@ pub struct Apology {
 /// What expressiveness and tone are worked out from.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Manner {
-    /// The pitch's standard deviation, weighted by level, with a room's tail taken out first.
+    /// The geometric mean of the pitch spread, and of the same weighted by level with a room's tail taken out first.
     pub melody_st: Semitones,
     /// How far the loudest vowels stand above the median one.
     pub stress_db: Decibels,

@@ -22,8 +22,8 @@ const LONGEST_SYLLABLE: usize = 60;
 /// In hertz, within a telephone's band.
 const BAND_EDGES: [usize; 12] = [300, 420, 560, 720, 900, 1100, 1350, 1650, 2000, 2400, 2850, 3400];
 
-/// `frames` are the clip's own. `None` where too little of it is voiced.
-pub(super) fn of(clip: &Clip, frames: &[Frame]) -> Option<Manner> {
+/// `frames` and `spread` are the clip's own. `None` where too little of it is voiced.
+pub(super) fn of(clip: &Clip, frames: &[Frame], spread: Semitones) -> Option<Manner> {
     let dried = dereverberate(clip);
     let in_semitones = |(pitch, frame): (Option<Hertz>, &Frame)| {
         pitch.filter(|_| frame.sounding).map(|pitch| pitch.above(Hertz(100.0)).0)
@@ -47,7 +47,8 @@ pub(super) fn of(clip: &Clip, frames: &[Frame]) -> Option<Manner> {
         vowels.clone().filter(|&at| pitches[at].is_some() == is_voiced).map(|at| weighted[at].1).sum()
     };
     Some(Manner {
-        melody_st: Semitones(deviation(voiced)?),
+        // Each track has errors that the other lacks: creak in the plain one, and a held note's ripple in the dried one.
+        melody_st: Semitones((deviation(voiced)? * spread.0).sqrt()),
         stress_db: Decibels(vowel_level(0.95)? - vowel_level(0.5)?),
         rhythm: rhythm(frames).map(|rhythm| rounded(rhythm.into())),
         glide_st_per_second: rounded(f64::from(quantile(steps, 0.5)?) / pitch::FRAME_STEP.seconds()),

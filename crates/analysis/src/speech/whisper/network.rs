@@ -16,9 +16,8 @@ const FULL_WINDOW: usize = 1500;
 const MARGIN_FRAMES: usize = 48;
 /// In a window that it nearly fills, a lone word comes out as any syllable: "shuo" for "sure".
 const WINDOW_FOR_A_WORD: usize = 400;
-/// A model of this many layers repeats itself in a window under the first of these, and gains up to the second.
+/// A model of this many layers reads best in the full window, and repeats itself in one under this.
 const LEAST_WINDOW_IF_LARGE: usize = 256;
-const BEST_WINDOW_IF_LARGE: usize = 1024;
 const LAYERS_IF_LARGE: i32 = 32;
 /// The most tokens that the decoder can hold, the prompt included.
 pub(crate) const LONGEST_SEQUENCE: usize = 448;
@@ -29,7 +28,7 @@ pub(crate) struct Network {
     pub(crate) vocabulary: Vocabulary,
     annotations: Vec<Token>,
     pub threads: usize,
-    /// A large model then hears a short sound in a quarter of the time, and a little less well.
+    /// A large model then hears a short sound in a sixth of the time, and a little less well.
     pub(crate) is_hurried: bool,
     /// The tokens whose keys and values the decoder has cached.
     decoded: Vec<Token>,
@@ -77,7 +76,7 @@ impl Network {
 
     /// Encodes the sound and a margin of silence, which takes a fraction of the time of the full window.
     pub(crate) fn hear(&mut self, sound: &Sound) -> Result<()> {
-        let if_large = if self.is_hurried { LEAST_WINDOW_IF_LARGE } else { BEST_WINDOW_IF_LARGE };
+        let if_large = if self.is_hurried { LEAST_WINDOW_IF_LARGE } else { FULL_WINDOW };
         let least = if self.context.model_n_audio_layer() >= LAYERS_IF_LARGE { if_large } else { 0 };
         // ggml's matrix kernels are quickest on whole blocks.
         self.encode(sound, (sound.frames() + MARGIN_FRAMES).next_multiple_of(32).max(least))
