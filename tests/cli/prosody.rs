@@ -2,6 +2,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::rig::project::Project;
 use crate::rig::voice::write_wav;
 use crate::support::voicerig;
 
@@ -70,4 +71,21 @@ fn silence_has_no_figures_and_a_missing_file_stops_nothing() {
         );
     }
     voicerig(["prosody", "--no-transcribe", &silent]).exits(0).prints("no speech");
+}
+
+#[test]
+fn any_words_can_be_placed_on_the_scale_and_a_floor_off_it_is_refused() {
+    let project = Project::without_audio();
+    for (file, melody) in [("whole.wav", "1"), ("half.wav", "0.5")] {
+        project
+            .voicerig(&["say", "It ships on Friday.", "--voice", "ljspeech", "--melody", melody, "--out", file])
+            .exits(0);
+    }
+    let lines = project.typed("prosody --json --no-transcribe --all-apology --language en whole.wav half.wav");
+    let lines = lines.exits(0).json_lines();
+    let [whole, half] = [0, 1].map(|index| lines[index]["apology"]["expressiveness"].as_f64().unwrap());
+    assert!(whole > half + 13.0, "{whole} against {half}");
+
+    project.case(&["user: Hello, expect: {expressiveness: 0.4}"]);
+    project.run("demo").refuses("write a floor from 1 to 100");
 }
