@@ -9,7 +9,7 @@ const LEAST_PITCH_SHARE: f32 = 0.6;
 const LEAST_ENERGY_SHARE: f32 = 0.4;
 /// and below this multiple of each other's rate.
 const GREATEST_RATE_MULTIPLE: f64 = 1.5;
-/// In points of expressiveness, between takes of the same words. Half the melody is 13 to 29.
+/// In points of expressiveness, between takes of the same words. Half the melody is 12 to 30.
 const GREATEST_DROP: f64 = 13.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -105,7 +105,12 @@ impl Transcriber {
                 let odds = recogniser.languages_of(&clip, false)?;
                 may_be_foreign = odds.filter(|odds| odds.of(own) < 0.5).map(|_| passage.span());
             }
-            let heard = self.recognise(&clip, language, speaking)?;
+            let mut heard = self.recognise(&clip, language, speaking)?;
+            if self.stand_in().is_some() {
+                // The larger model garbles some speech too, and is then unsure. That must not clear a red line.
+                let first = self.load(self.model_for(own).to_owned())?.recognise(&clip, language)?;
+                heard = surer_of(heard, first);
+            }
             if is_invented(&heard, speaking) {
                 continue;
             }
@@ -134,14 +139,13 @@ impl Transcriber {
         let own = language.unwrap_or_default();
         let mut heard = self.recogniser(own)?.recognise(clip, language)?;
         if speaking < SHORT && heard.confidence < SURE_IF_SHORT {
-            heard = surer(heard, self.recogniser(own)?.recognise_answer(clip, own)?);
+            heard = as_answer(heard, self.recogniser(own)?.recognise_answer(clip, own)?);
         }
         let is_base = self.model.is_none() && self.stand_in().is_none() && self.model_for(own) == "base";
         if !is_base || speaking >= SHORT || heard.confidence >= SURE_OF_A_WORD || !models::is_cached("small") {
             return Ok(heard);
         }
-        let again = self.load("small".into())?.recognise(clip, language)?;
-        Ok(if again.confidence > heard.confidence && !again.words.is_empty() { again } else { heard })
+        Ok(surer_of(heard, self.load("small".into())?.recognise(clip, language)?))
     }
 
     pub fn transcribe_all(&mut self, track: &Track, language: Option<Language>) -> Result<Transcript> {
@@ -168,10 +172,14 @@ fn pieces(speech: &[Speech], within: Span) -> Vec<Span> {
     pieces
 }
 
-fn surer(first: Recognition, second: Recognition) -> Recognition {
+fn surer_of(first: Recognition, second: Recognition) -> Recognition {
+    if !second.words.is_empty() && second.confidence > first.confidence { second } else { first }
+}
+
+fn as_answer(first: Recognition, second: Recognition) -> Recognition {
     let words = |heard: &Recognition| language::normalize(&heard.text, heard.language);
     let is_credible = second.confidence >= SURE_IF_EXPECTED || words(&first) == words(&second);
-    if !second.words.is_empty() && second.confidence > first.confidence && is_credible { second } else { first }
+    if is_credible { surer_of(first, second) } else { first }
 }
 
 /// Whether words are whisper's guess at a clatter that the detector took for a vowel: they are very unsure on a scrap

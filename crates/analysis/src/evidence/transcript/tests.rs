@@ -162,3 +162,14 @@ fn a_guess_at_a_scrap_of_noise_is_dropped_and_a_short_answer_is_kept() {
     assert!(invented(1, 0.1, 300.0) && invented(6, 0.3, 300.0));
     assert!(!invented(1, 0.3, 300.0) && !invented(6, 0.9, 300.0) && !invented(12, 0.1, 4000.0));
 }
+
+#[test]
+fn a_second_opinion_never_puts_less_sure_words_in_place_of_the_first() {
+    let call = track(&[pause(500), speech("实在抱歉，我马上为您转接人工客服。"), pause(500)]);
+    let mut transcriber = Transcriber::default().with_second_opinion(Some("base".into()));
+    let hear = |whisper: &mut Transcriber| whisper.transcribe_all(&call, Some(Language::MANDARIN));
+    let alone = hear(&mut Transcriber::new(Some("base".into()), None, Vec::new())).unwrap();
+    let first = hear(&mut transcriber).unwrap();
+    assert!(alone.confidence < first.confidence, "base is the worse ear for Mandarin");
+    assert_eq!(transcriber.again(Language::MANDARIN, hear).unwrap(), Some(first));
+}
