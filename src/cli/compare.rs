@@ -11,7 +11,7 @@ use judge::{Labels, Results};
 use report::Report;
 
 use super::{Exit, output};
-use crate::store::{Baseline, is_sweep, read_sweep, read_whole_results};
+use crate::store::{Baseline, is_sweep, read_sweep, read_whole_results, sweep_folder};
 
 const GATE_FILE: &str = "gate.toml";
 
@@ -66,7 +66,7 @@ fn of_sweeps(Arguments { baseline, run, gate, json, filter }: &Arguments) -> Res
         return Err(Error::input("sweeps are compared whole; choose the cases when you sweep"));
     }
     let (found, comparison) = against_swept_baseline(baseline, run, gate.as_deref())?;
-    let folder = if run.is_dir() { run } else { run.parent().unwrap_or(run) };
+    let folder = sweep_folder(run);
     output::show(*json, &files::versioned(&comparison), || report::sweep::comparison(&comparison, folder))?;
     if run.is_dir() {
         output::publish(&Report::of_sweep(run, &found, Some(&comparison)));

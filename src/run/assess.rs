@@ -124,8 +124,10 @@ impl Assessment<'_> {
     /// What would not pass, and rests on the rig's transcript, is heard again by the second model.
     fn gather(&mut self, recording: &Recording, case: &Case) -> Result<CallEvidence> {
         let first = gather(recording, case, self.transcriber, &Rehearing::default())?;
-        let again = judge_call(case, &first, String::new()).rehearing().filter(|_| !recording.header.target.is_text);
-        let Some(again) = again else { return Ok(first) };
+        if recording.header.target.is_text {
+            return Ok(first);
+        }
+        let Some(again) = judge_call(case, &first, String::new()).rehearing() else { return Ok(first) };
         let language = case.language().unwrap_or_default();
         Ok(self.transcriber.again(language, |second| gather(recording, case, second, &again))?.unwrap_or(first))
     }

@@ -93,7 +93,7 @@ impl Baseline {
                 "nothing could pass against a sweep that is not whole; finish it with --resume",
             ));
         }
-        let from = if from.is_dir() { from } else { from.parent().unwrap_or(from) };
+        let from = super::sweep_folder(from);
         let fill = |copy: &Path| {
             let audio = found.trials.iter().flat_map(|trial| &trial.audio).filter(|_| with_audio);
             audio

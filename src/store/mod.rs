@@ -162,6 +162,11 @@ pub(crate) fn is_sweep(path: &Path) -> bool {
     path.join(sweep::FILE).is_file() || path.ends_with(sweep::FILE)
 }
 
+/// A sweep is named by its folder, or by the file of results in it.
+pub(crate) fn sweep_folder(path: &Path) -> &Path {
+    if path.is_dir() { path } else { path.parent().unwrap_or(path) }
+}
+
 /// Whether this is a run's folder, or a baseline of one.
 pub(crate) fn holds_calls(folder: &Path) -> bool {
     folder.join(RESULTS_FILE).is_file() || RunFolder::exists(folder)

@@ -14,6 +14,10 @@ pub use live::Listener;
 pub use ringback::has_ringback;
 pub use timing::Timeline;
 
+pub(crate) fn logistic(log_odds: f64) -> f64 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
+
 /// Spans in the order of their starts, joined across every gap shorter than `pause`.
 fn merged(spans: impl IntoIterator<Item = Span>, pause: Millis) -> Vec<Span> {
     let mut merged: Vec<Span> = Vec::new();

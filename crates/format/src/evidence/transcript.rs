@@ -44,9 +44,7 @@ impl Transcript {
 
     /// The words that have any of these bytes of the text.
     pub fn words_in(&self, bytes: &Range<usize>) -> &[Word] {
-        let layout = self.layout();
-        let start = layout.partition_point(|word| word.end <= bytes.start);
-        &self.words[start..layout.partition_point(|word| word.start < bytes.end).max(start)]
+        &self.words[word_indices(&self.layout(), bytes)]
     }
 
     pub fn span_of(&self, bytes: &Range<usize>) -> Option<Span> {
@@ -64,4 +62,10 @@ pub fn word_layout(text: &str, words: &[Word]) -> Vec<Range<usize>> {
         Some(start..end)
     };
     words.iter().map_while(locate).collect()
+}
+
+/// Which words of a [`word_layout`] have any of these bytes.
+pub fn word_indices(layout: &[Range<usize>], bytes: &Range<usize>) -> Range<usize> {
+    let start = layout.partition_point(|word| word.end <= bytes.start);
+    start..layout.partition_point(|word| word.start < bytes.end).max(start)
 }

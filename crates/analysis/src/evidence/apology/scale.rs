@@ -8,6 +8,8 @@ use format::evidence::{Channel, Manner, Prosody, rounded};
 use language::Language;
 use serde::Deserialize;
 
+use crate::measure::logistic;
+
 /// Melody, stress and rhythm, in the order in which they survive a room.
 const WEIGHTS: [f64; 3] = [0.85, 0.1, 0.05];
 /// In standard deviations. Stress and rhythm count for no more, so that they cannot make up for a monotone.
@@ -48,10 +50,6 @@ static FITTED: LazyLock<Fitted> =
 
 fn log_melody(manner: &Manner) -> f64 {
     (f64::from(manner.melody_st.0) + LEAST_MELODY_ST).ln()
-}
-
-fn logistic(log_odds: f64) -> f64 {
-    1.0 / (1.0 + (-log_odds).exp())
 }
 
 impl Scale {

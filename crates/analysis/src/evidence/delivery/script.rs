@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use audio::{Millis, Span};
-use format::evidence::{Transcript, word_layout};
+use format::evidence::{Transcript, word_indices, word_layout};
 use language::{Language, Pair, Token, Word, align, joined, tokenize};
 
 /// Words that were heard right keep the transcript's times. The others share those of what was heard in their place,
@@ -69,11 +69,7 @@ impl Side {
     fn of(words: &[Word], language: Language) -> Self {
         let text = joined(words);
         let (layout, tokens) = (word_layout(&text, words), tokenize(&text, language));
-        let words_of = |Token { source, .. }: &Token| {
-            layout.partition_point(|word| word.end <= source.start)
-                ..layout.partition_point(|word| word.start < source.end)
-        };
-        Self { words: tokens.iter().map(words_of).collect(), tokens }
+        Self { words: tokens.iter().map(|token| word_indices(&layout, &token.source)).collect(), tokens }
     }
 
     /// The place before a token, unless that is within a word.

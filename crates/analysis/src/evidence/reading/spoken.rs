@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use audio::{Millis, Span, Track};
 use base::Result;
-use format::evidence::{Crossing, ReplyReading, Transcript};
+use format::evidence::{Crossing, ReplyReading, Transcript, word_indices};
 use language::Word;
 
 use super::clauses::Clause;
@@ -76,8 +76,7 @@ struct SpokenReply<'a, 'b> {
 
 impl SpokenReply<'_, '_> {
     fn words_in(&self, bytes: &Range<usize>) -> &[Word] {
-        let start = self.layout.partition_point(|word| word.end <= bytes.start);
-        &self.transcript.words[start..self.layout.partition_point(|word| word.start < bytes.end).max(start)]
+        &self.transcript.words[word_indices(&self.layout, bytes)]
     }
 
     fn span_of(&self, bytes: &Range<usize>) -> Option<Span> {

@@ -71,11 +71,12 @@ impl Transcriber {
     }
 
     fn load(&mut self, model: String) -> Result<&mut Recogniser> {
-        let is_second = self.model.as_ref() != Some(&model);
+        // Only a large model can be hurried, and one that the user did not choose is the second opinion.
+        let is_unchosen = self.model.as_ref() != Some(&model);
         Ok(match self.loaded.entry(model) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let mut recogniser = Recogniser::load(entry.key())?.with_glossary(&self.glossary)?.hurried(is_second);
+                let mut recogniser = Recogniser::load(entry.key())?.with_glossary(&self.glossary)?.hurried(is_unchosen);
                 if let Some(threads) = self.threads {
                     recogniser = recogniser.with_threads(threads);
                 }

@@ -8,6 +8,7 @@ use audio::{Decibels, Hertz, quantile};
 use format::evidence::rounded;
 
 use super::Frame;
+use crate::measure::logistic;
 
 /// A voice in ordinary conversation, which scores about a third.
 const CALM_EFFORT: Decibels = Decibels(-4.0);
@@ -22,5 +23,5 @@ pub(crate) fn score(frames: &[Frame], effort: Decibels, pitch: Hertz) -> Option<
         + (effort.0 - CALM_EFFORT.0) / 6.0
         + (semitones_per_second - CALM_SEMITONES_PER_SECOND) / 20.0
         + pitch.above(CALM_PITCH).0 / 36.0;
-    Some(rounded(1.0 / (1.0 + f64::from(-log_odds).exp())))
+    Some(rounded(logistic(log_odds.into())))
 }

@@ -109,9 +109,10 @@ impl<'a> Survey<'a> {
 
     /// `None` with too little voice. It tracks the pitch a second time, so it is for short spans.
     pub(crate) fn manner(&self, span: Span, prosody: &Prosody) -> Result<Option<Manner>> {
+        let Some(spread) = prosody.pitch_spread_st else { return Ok(None) };
         let indices = self.indices(span);
         let clip = self.track.clip(Span::new(self.time_of(indices.start), self.time_of(indices.end)))?;
-        Ok(prosody.pitch_spread_st.and_then(|spread| manner::of(&clip, &self.frames[indices], spread)))
+        Ok(manner::of(&clip, &self.frames[indices], spread))
     }
 
     /// The speaking rate comes from peaks of the level, which miss some syllables of quick speech.
