@@ -8,8 +8,9 @@ mod shared;
 
 use std::process::ExitCode;
 
-use rig::line_peer::Protocol;
+use rig::line_peer::{Protocol, SHORT_WAITS};
 use rig::project::Project;
+use rig::python::PythonPeer;
 use rig::rtp_peer::{Codec, Script};
 use rig::voice::speech;
 use shared::{rig, support};
@@ -17,40 +18,56 @@ use shared::{rig, support};
 const BAR_MS: f64 = 5.0;
 /// The true latency of each turn. They fall at different places in a frame.
 const WAITS_MS: [usize; 5] = [451, 604, 737, 913, 1209];
+const LIVEKIT: [(&str, &str); 2] =
+    [("LIVEKIT_API_KEY", "bench-key"), ("LIVEKIT_API_SECRET", "the-secret-of-a-stand-in-on-loopback")];
 const REPLY: &str = "Got it.";
 
-/// Starts a peer that replies after each of [`WAITS_MS`], and gives its URL.
-type Serve = Box<dyn FnOnce() -> String>;
+/// Starts a peer that replies after each of [`WAITS_MS`], and gives its URL and any process.
+type Serve = Box<dyn FnOnce(&Project) -> (String, Option<PythonPeer>)>;
 
 fn rows() -> Vec<(String, Serve)> {
     use Protocol::*;
     let mut rows: Vec<(String, Serve)> = Vec::new();
-    for protocol in [Raw, Twilio, Pipecat, Realtime, Xiaozhi, AudioSocket] {
+    for protocol in [Raw, Twilio, Pipecat, Realtime, ElevenLabs, Gemini, Xiaozhi, AudioSocket] {
         for manner in ["stream", "burst", "clock"] {
-            let serve = move || {
+            let serve = move |_: &Project| {
                 let reply = speech(REPLY, protocol.rate());
-                protocol.serve(move |peer| {
+                let url = protocol.serve(move |peer| {
                     WAITS_MS.iter().try_for_each(|&wait| match manner {
                         "clock" => peer.reply_by_clock(wait, &reply),
                         _ => peer.reply(wait, &reply, manner == "burst").map(drop),
                     })?;
                     peer.listen(60_000)
-                })
+                });
+                (url, None)
             };
             rows.push((format!("{protocol:?} {manner}").to_lowercase(), Box::new(serve)));
         }
     }
     for codec in [Codec::Pcmu, Codec::Pcma, Codec::G722, Codec::Opus] {
-        let serve = move || Script::says(codec, &WAITS_MS, REPLY).serve().answer_calls();
+        let serve = move |_: &Project| (Script::says(codec, &WAITS_MS, REPLY).serve().answer_calls(), None);
         rows.push((format!("sip {codec:?}").to_lowercase(), Box::new(serve)));
+    }
+    for (name, script, url) in [
+        ("webrtc", "peers/webrtc.py", "webrtc+http://HOST/offer#"),
+        ("webrtc whip", "peers/webrtc.py", "whip+http://HOST/whip#"),
+        ("webrtc livekit", "peers/livekit_room.py", "livekit+ws://HOST#agent=support&"),
+    ] {
+        let serve = move |project: &Project| {
+            let mut command = PythonPeer::command(project, script, REPLY, 48_000);
+            let mut peer = PythonPeer::start(command.args(WAITS_MS.map(|wait| wait.to_string())).envs(LIVEKIT));
+            (url.replace("HOST", &peer.address()) + SHORT_WAITS, Some(peer))
+        };
+        rows.push((name.into(), Box::new(serve)));
     }
     rows
 }
 
 /// Each turn's reported latency less the true one, or what the rig printed instead.
-fn errors(url: &str) -> Result<Vec<f64>, String> {
+fn errors(serve: Serve) -> Result<Vec<f64>, String> {
     let project = Project::new();
-    let finished = project.case(&WAITS_MS.map(|_| "")).run(url);
+    let (url, _peer) = serve(&project);
+    let finished = support::finish(project.case(&WAITS_MS.map(|_| "")).run_command("case.yaml", &url).envs(LIVEKIT));
     let error = |(turn, wait): (usize, &usize)| Some(project.turn(turn)["latency_ms"].as_f64()? - *wait as f64);
     let errors = (finished.code == 0).then(|| WAITS_MS.iter().enumerate().map(error).collect());
     errors.flatten().ok_or(finished.stdout + &finished.stderr)
@@ -64,7 +81,7 @@ fn main() -> ExitCode {
         if !wanted.is_empty() && !wanted.iter().any(|part| name.contains(part)) {
             continue;
         }
-        match errors(&serve()) {
+        match errors(serve) {
             Ok(errors) => {
                 let mean = errors.iter().sum::<f64>() / errors.len() as f64;
                 let worst = errors.iter().fold(0.0, |worst, error| error.abs().max(worst));

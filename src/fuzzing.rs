@@ -20,7 +20,7 @@ use line::protocol::realtime::Realtime;
 use line::protocol::rtp::Session;
 use line::protocol::sdp::{Negotiator, Preferences};
 use line::protocol::twilio::Twilio;
-use line::protocol::xiaozhi::{Mode, Settings, Xiaozhi};
+use line::protocol::xiaozhi::{Settings, Xiaozhi};
 
 use crate::production::log::{CallLog, Wanted};
 use crate::telemetry::otlp;
@@ -68,7 +68,7 @@ fn wav(path: &Path) {
 
 fn dialects(bytes: &[u8]) {
     let framing = Framing::new(Rate(16_000), Rate(16_000), FRAME);
-    let xiaozhi = |version| Xiaozhi::new(Settings { mode: Mode::Auto, version, frame: FRAME, wake_word: None });
+    let xiaozhi = |version| Xiaozhi::new(Settings { version, frame: FRAME, ..Settings::default() });
     let mut all: Vec<Box<dyn Dialect>> = vec![
         Box::new(RawPcm::new(framing)),
         Box::new(Twilio::new(&[])),

@@ -37,7 +37,7 @@ pub(crate) struct Arguments {
     /// Call this bot: `demo`, a URL, or a name from voicerig.toml
     #[arg(long, group = "subject")]
     target: Option<String>,
-    /// An OpenAI-compatible transcription endpoint, with the options model and bearer_env
+    /// An OpenAI-compatible transcription endpoint or wyoming://HOST:PORT, with the options model and bearer_env
     #[arg(long, value_name = "URL", group = "subject")]
     asr: Option<String>,
     /// A shell command that prints the words in the WAV file $VOICERIG_AUDIO

@@ -36,7 +36,7 @@ pub(crate) struct Arguments {
     /// synthesised audio, with or without such a sheet as its manifest.csv
     #[arg(value_name = "SHEET|DIR")]
     lines: PathBuf,
-    /// An OpenAI-compatible speech endpoint, with the options model, voice and bearer_env
+    /// An OpenAI-compatible speech endpoint or wyoming://HOST:PORT, with the options model, voice and bearer_env
     #[arg(long, value_name = "URL", group = "synthesiser")]
     tts: Option<String>,
     /// A shell command that says $VOICERIG_TEXT into the file $VOICERIG_AUDIO, or to its output

@@ -8,7 +8,7 @@ use audio::Millis;
 use base::{Error, Result};
 use format::target::{Target, UserCommand};
 use line::protocol::chat::Chat;
-use line::text::{KeepWaiting, RequestError, TextLine, TextTransport};
+use line::text::{Body, KeepWaiting, RequestError, TextLine, TextTransport, Waiting};
 use net::Secrets;
 use net::http::LONGEST_ANSWER;
 
@@ -19,7 +19,7 @@ const POLL: Duration = Duration::from_millis(2);
 const NOT_RUN: [i32; 2] = [126, 127];
 
 /// What the command printed, and how long it took.
-type Delivered = Result<(Vec<u8>, Millis), RequestError>;
+type Delivered = Result<(Body, Millis), RequestError>;
 
 struct Program {
     command: UserCommand,
@@ -64,7 +64,7 @@ impl Program {
                 break status;
             }
             let is_flood = output.metadata()?.len() > LONGEST_ANSWER || errors.metadata()?.len() > 16 * LONGEST_ANSWER;
-            if is_flood || !keep_waiting() {
+            if is_flood || !keep_waiting(Waiting::ForTheBot) {
                 end_with_children(&mut child, Duration::ZERO);
                 let flood = RequestError::Bot("the command printed over 1 MiB and went on".into(), Vec::new());
                 return Ok(Err(if is_flood { flood } else { RequestError::GivenUp }));
@@ -73,7 +73,7 @@ impl Program {
         };
         let took = started.elapsed().into();
         Ok(match status.code() {
-            Some(0) => Ok((contents(output)?, took)),
+            Some(0) => Ok((Body::Whole(contents(output)?), took)),
             Some(code) if NOT_RUN.contains(&code) => {
                 Err(RequestError::Rig("cannot run the bot's command".into(), last_line(errors)?))
             }

@@ -111,15 +111,32 @@ pub(crate) fn process(command: &UserCommand, target: &Target, variables: &Variab
 }
 
 fn process_here(command: &UserCommand, variables: &Variables) -> Command {
-    let shell = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
-    let words: Vec<&str> = match command {
-        UserCommand::Shell(line) => shell.into_iter().chain([line.as_str()]).collect(),
-        UserCommand::Program(words) => words.iter().map(String::as_str).collect(),
+    let mut process = match command {
+        UserCommand::Shell(line) => shell(line),
+        UserCommand::Program(words) => {
+            let mut process = Command::new(words.first().map_or("", String::as_str));
+            process.args(words.iter().skip(1));
+            process
+        }
     };
-    let mut process = Command::new(words.first().unwrap_or(&""));
-    process.args(words.iter().skip(1)).envs(variables.iter().cloned());
+    process.envs(variables.iter().cloned());
     own_process_group(&mut process);
     process
+}
+
+#[cfg(not(windows))]
+fn shell(line: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", line]);
+    shell
+}
+
+/// `cmd` does not undo the usual escaping of quotes. With `/S` it takes off the outer two and leaves the rest.
+#[cfg(windows)]
+fn shell(line: &str) -> Command {
+    let mut shell = Command::new("cmd");
+    std::os::windows::process::CommandExt::raw_arg(&mut shell, format!("/S /C \"{line}\""));
+    shell
 }
 
 /// Keeps Ctrl-C from reaching the child before the rig has dealt with it.

@@ -9,7 +9,7 @@ use format::case::{Case, CaseFile, Phrases, ReplyKind, Turn};
 use format::recording::{Cost, Cue, Ending, Entry, Event, Recorder};
 use format::target::{self, Target, UserCommand};
 use line::protocol::chat::Chat;
-use line::text::{Outcome, TextLine};
+use line::text::{Outcome, TextLine, Waiting};
 
 use super::commands::{self, Variables, run_hook};
 use super::live::{EventLog, Stop};
@@ -174,13 +174,16 @@ impl Exchange<'_> {
         let (settings, interrupt, started) = (&self.call.target.settings, self.call.interrupt, self.started);
         let sent = Millis::from(started.elapsed());
         self.recorder.note(&Entry { at: sent, event: Event::Wrote { cue, text: text.into() } })?;
-        let mut deadline = sent + turn.reply_timeout.or(settings.reply_timeout).unwrap_or(REPLY_TIMEOUT);
+        let timeout = turn.reply_timeout.or(settings.reply_timeout).unwrap_or(REPLY_TIMEOUT);
+        let mut deadline = sent + timeout;
         let longest = settings.longest_call();
         let (feed, mut entries, mut looked) = (&mut self.feed, Vec::new(), sent);
-        let mut keep_waiting = || {
+        let mut keep_waiting = |waiting: Waiting| {
             let at = Millis::from(started.elapsed());
             let gap = at - std::mem::replace(&mut looked, at);
-            if gap > HELD_UP {
+            if waiting == Waiting::ToAskAgain {
+                deadline = at + timeout;
+            } else if gap > HELD_UP {
                 entries.push(Entry { at, event: Event::Late { by: gap } });
                 // The reply may be waiting, and the rig's own delay must not time it out.
                 deadline = deadline.max(at + HELD_UP);
@@ -189,7 +192,7 @@ impl Exchange<'_> {
             at < deadline.min(longest) && !interrupt.is_requested()
         };
         let outcome = self.call.line.ask(&mut self.chat, text, &mut keep_waiting);
-        keep_waiting();
+        keep_waiting(Waiting::ForTheBot);
         entries.iter().try_for_each(|entry| self.recorder.note(entry))?;
         let (reply, usage) = match &outcome {
             Outcome::Answered(answer, _) => (answer.reply.clone(), answer.usage),

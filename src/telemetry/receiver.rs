@@ -1,4 +1,4 @@
-//! Takes telemetry over HTTP: OTLP at `/v1/traces`, and the rig's own JSON events at `/events`.
+//! Takes telemetry over HTTP: OTLP at `/v1/traces` or by gRPC, and the rig's own JSON events at `/events`.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -54,8 +54,13 @@ impl Receiver {
         let is_json = request.content_type.contains("json");
         let accepted =
             if is_json { Response::ok("application/json", "{}") } else { Response::ok("application/x-protobuf", "") };
-        let is_export = request.path == "/v1/traces";
-        let events = match request.path.as_str() {
+        let path = match request.path.strip_prefix("/opentelemetry.proto.collector.") {
+            Some("trace.v1.TraceService/Export") => "/v1/traces",
+            Some(_) => return accepted,
+            None => &request.path,
+        };
+        let is_export = path == "/v1/traces";
+        let events = match path {
             "/v1/traces" if is_json => otlp::read_json(&request.body).ok_or("the body is not OTLP in JSON".into()),
             "/v1/traces" => otlp::read_protobuf(&request.body).ok_or("the body is not OTLP in protobuf".into()),
             "/events" => own_events(&request.body).map_err(|cause| cause.to_string()),

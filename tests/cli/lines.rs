@@ -133,6 +133,49 @@ fn xiaozhi_is_timed_without_its_codecs_delay() {
 }
 
 #[test]
+fn elevenlabs_and_gemini_are_timed_and_read() {
+    let words = "Where is my parcel?";
+    for (protocol, heard) in [
+        (
+            Protocol::ElevenLabs,
+            json!({ "type": "user_transcript", "user_transcription_event": { "user_transcript": words } }),
+        ),
+        (Protocol::Gemini, json!({ "serverContent": { "inputTranscription": { "text": words } } })),
+    ] {
+        let (url, _messages) = serve(protocol, move |peer, reply| {
+            peer.listen(1500)?;
+            peer.tell(heard.clone())?;
+            peer.reply(650, reply, true).map(drop)
+        });
+        let project = Project::new();
+        project.case(&["expect: {says: Friday}"]).run(&url).exits(0);
+        assert_latency(&project, 650.0);
+        assert_eq!(project.turn(0)["heard"], words);
+    }
+}
+
+#[test]
+fn each_xiaozhi_call_is_a_new_device_and_a_refusal_is_shown() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (url, (sender, heads)) = (format!("xiaozhi+ws://{}", listener.local_addr().unwrap()), channel());
+    std::thread::spawn(move || {
+        for stream in listener.incoming().flatten() {
+            let mut head = [0; 1000];
+            stream.peek(&mut head).unwrap();
+            sender.send(String::from_utf8_lossy(&head).to_lowercase()).unwrap();
+            let mut socket = tokio_tungstenite::tungstenite::accept(stream).unwrap();
+            socket.send(Message::text("认证失败")).unwrap();
+            while socket.read().is_ok() {}
+        }
+    });
+    finish(&mut Project::new().many_cases(2).run_command("many.yaml", &url)).exits(3).prints("认证失败");
+    let heads: Vec<String> = heads.try_iter().collect();
+    let [first, second] =
+        [0, 1].map(|call| heads[call].lines().find(|line| line.starts_with("device-id: 02:")).unwrap());
+    assert!(first != second && heads[0].contains("user-agent: voicerig/"), "{heads:?}");
+}
+
+#[test]
 fn audiosocket_names_its_call_and_a_burst_is_heard_at_a_listeners_pace() {
     let (url, messages) = serve(Protocol::AudioSocket, |peer, reply| peer.reply(550, reply, true).map(drop));
     let project = Project::new();

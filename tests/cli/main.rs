@@ -53,4 +53,6 @@ mod tts;
 mod turn_taking;
 mod tutorial;
 mod voice;
+mod webrtc;
 mod wer;
+mod wyoming;

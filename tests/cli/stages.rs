@@ -1,36 +1,31 @@
 //! Telemetry that comes beside the line, and the stage that a failed turn is put down to.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
-use std::process::{Command, Stdio};
+use std::io::Write;
+use std::net::TcpStream;
+use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::rig::process::{Process, wait_until};
+use crate::rig::process::{Process, free_ports, wait_until};
 use crate::rig::project::{Project, assert_near};
+use crate::rig::python::PythonPeer;
 use crate::rig::socket_peer::{Move, RATE, serve};
-use crate::rig::voice::{speech, write_wav};
+use crate::rig::voice::speech;
 use crate::support::finish;
-
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-
-fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
-}
 
 #[test]
 fn a_pipecat_servers_spans_time_its_stages_over_a_line_that_carries_none() {
-    let programs = finish(&mut Command::new(format!("{ROOT}/scripts/python-tools"))).exits(0).stdout;
-    let (project, port) = (Project::new(), free_port());
-    write_wav(&project.path("reply.wav"), &speech("Your parcel left our warehouse and arrives on Friday.", RATE), RATE);
-    let mut python = Command::new(format!("{}/python", programs.trim()));
-    python.arg(format!("{ROOT}/tests/pipecat/server.py")).arg(project.path("reply.wav")).stdout(Stdio::piped());
-    python
-        .env("OTEL_EXPORTER_OTLP_ENDPOINT", format!("http://127.0.0.1:{port}"))
-        .env("OTEL_EXPORTER_OTLP_COMPRESSION", "gzip");
-    let mut server = Process::start(python.env("NO_PROXY", "127.0.0.1"));
-    let mut printed = BufReader::new(server.0.stdout.take().unwrap()).lines();
-    let address = printed.next().expect("the server did not start").unwrap();
+    ["http/protobuf", "grpc"].into_iter().for_each(spans_time_the_stages);
+}
+
+fn spans_time_the_stages(protocol: &str) {
+    let (project, port) = (Project::new(), free_ports());
+    let reply = "Your parcel left our warehouse and arrives on Friday.";
+    let mut command = PythonPeer::command(&project, "pipecat/server.py", reply, RATE);
+    command.env("OTEL_EXPORTER_OTLP_ENDPOINT", format!("http://127.0.0.1:{port}")).env("NO_PROXY", "127.0.0.1");
+    command.env("OTEL_EXPORTER_OTLP_PROTOCOL", protocol).env("OTEL_EXPORTER_OTLP_COMPRESSION", "gzip");
+    let mut server = PythonPeer::start(&mut command);
+    let address = server.address();
 
     let options = format!(
         "greeting_wait_ms=2500&reply_pause_ms=800&handoff_wait_ms=0&connect_timeout_ms=60000&telemetry_listen={port}"
@@ -47,7 +42,7 @@ fn a_pipecat_servers_spans_time_its_stages_over_a_line_that_carries_none() {
 #[test]
 fn events_that_are_posted_after_the_call_still_find_their_turn() {
     let url = serve(&[], vec![Move::says(1700, &speech("Got it.", RATE))]);
-    let (project, port) = (Project::new(), free_port());
+    let (project, port) = (Project::new(), free_ports());
     project.case(&["expect: {latency_ms: 1200}"]);
     project.target(&url, &format!("telemetry_listen = '{port}'\nhooks.after_call = 'touch ended'"));
     let mut rig = Process::start(project.run_command("case.yaml", "bot").stdout(Stdio::piped()));

@@ -246,3 +246,28 @@ fn a_secret_is_in_no_output_however_the_bot_escapes_it() {
         assert!(output.contains("[secret]") && !output.contains("k3y"), "{output}");
     }
 }
+
+fn stream(events: impl IntoIterator<Item = Value>) -> String {
+    let events: String = events.into_iter().map(|event| format!("data: {event}\n\n")).collect();
+    format!("HTTP/1.1 200 OK\r\nContent-Type: text/event-stream; charset=utf-8\r\nConnection: close\r\n\r\n{events}")
+}
+
+#[test]
+fn a_streamed_reply_is_judged_without_its_thinking_after_a_429_has_been_waited_out() {
+    let pieces = ["<thi", "nk>Tell them to calm down.</think>", "It arrives on Fri", "day, hunter2-", "hunter2."];
+    let chunks = stream(pieces.map(|piece| json!({ "choices": [{ "delta": { "content": piece } }] })));
+    let busy = "HTTP/1.1 429 X\r\nRetry-After: 2\r\nConnection: close\r\n\r\n".to_owned();
+    let own = stream(pieces.map(|piece| json!({ "event": "message", "answer": piece })));
+    let failed = stream([json!({ "answer": "It" }), json!({ "event": "error", "message": "quota" })]);
+    let (url, requests) = serve(vec![busy, chunks, own, failed]);
+    let project = Project::without_audio();
+    project.case(&["user: Where is it?, expect: {says: Friday, latency_ms: 1500}"]);
+    let options = "bearer_env=BOT_KEY&reply_timeout_ms=1500";
+    let own_url = format!(r#"{url}#{options}&request={{"query":"{{{{text}}}}"}}&reply_path=answer"#);
+    for target in [&format!("{url}#{options}&stream=true"), &own_url] {
+        run(&project, "case.yaml", target).exits(0);
+        assert_eq!(project.turn(0)["reply_text"], "It arrives on Friday, [secret].");
+    }
+    assert_eq!(requests.recv().unwrap().1["stream"], true);
+    run(&project, "case.yaml", &own_url).exits(1).prints("quota");
+}

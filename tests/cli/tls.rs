@@ -1,6 +1,7 @@
 //! A WebSocket line over TLS, with a private authority and a secret.
 
-use std::net::TcpListener;
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
@@ -18,10 +19,10 @@ use crate::support::finish;
 
 const SECRET: &str = "hunter2/+&";
 
-/// Writes `ca.pem`, and gives the settings of a server whose certificate for 127.0.0.1 it has signed.
+/// Writes `ca.pem`, and gives the settings of a server whose certificate for 127.0.0.1 and bot.invalid it has signed.
 fn certify(project: &Project) -> Arc<ServerConfig> {
     let new = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1";
-    let signed = "-CA ca.pem -CAkey ca.key -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    let signed = "-CA ca.pem -CAkey ca.key -addext subjectAltName=IP:127.0.0.1,DNS:bot.invalid -addext basicConstraints=CA:FALSE";
     for arguments in [
         format!("{new} -subj /CN=authority -keyout ca.key -out ca.pem"),
         format!("{new} -subj /CN=bot -keyout bot.key -out bot.pem {signed}"),
@@ -94,6 +95,42 @@ fn a_private_authority_is_trusted_only_when_named_and_a_secret_is_sent_but_never
         let kept = all_text_in(&project.path("run")) + &finished.stdout + &finished.stderr;
         assert!(!kept.contains("hunter2"));
         assert_eq!(kept.contains("Your key is [secret]"), complaint.contains("expired"));
+        std::fs::remove_dir_all(project.path("run")).unwrap();
+    }
+}
+
+#[test]
+fn a_websocket_goes_through_the_proxy_that_the_environment_names() {
+    let project = Project::new();
+    let url = serve(certify(&project));
+    let (bot, proxy) = (url.split('/').nth(2).unwrap().to_owned(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let proxy_address = proxy.local_addr().unwrap();
+    project.case(&[""]).target(
+        &url.replace(&bot, "bot.invalid"),
+        "options = { ca = 'ca.pem', bearer_env = 'BOT_KEY', query_env = 'key: BOT_KEY', header = 'X-Team: qa; $HOME' }",
+    );
+    std::thread::spawn(move || {
+        for mut near in proxy.incoming().flatten() {
+            let head = BufReader::new(&near).lines().flatten().take_while(|line| !line.is_empty()).collect::<String>();
+            // That is qa:hunter2.
+            if !(head.starts_with("CONNECT bot.invalid:443 ") && head.contains("Basic cWE6aHVudGVyMg==")) {
+                near.write_all(b"HTTP/1.1 407 Who\r\n\r\n").unwrap();
+                continue;
+            }
+            near.write_all(b"HTTP/1.1 200 OK\r\n\r\n").unwrap();
+            let far = TcpStream::connect(&bot).unwrap();
+            for (mut from, mut to) in [(near.try_clone().unwrap(), far.try_clone().unwrap()), (far, near)] {
+                std::thread::spawn(move || std::io::copy(&mut from, &mut to));
+            }
+        }
+    });
+    for (password, complaint) in
+        [("hunter2", "the key [secret] has expired"), ("hunter2-wrong", "did not put it through")]
+    {
+        let mut command = project.run_command("case.yaml", "bot");
+        command.env("BOT_KEY", SECRET).env("HTTPS_PROXY", format!("http://qa:{password}@{proxy_address}"));
+        let finished = finish(command.env_remove("NO_PROXY").env_remove("no_proxy")).exits(3).prints(complaint);
+        assert!(!finished.stdout.contains("hunter2"));
         std::fs::remove_dir_all(project.path("run")).unwrap();
     }
 }

@@ -15,7 +15,8 @@ import wave
 from collections.abc import AsyncGenerator
 
 from fastapi import WebSocket
-from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+from opentelemetry.exporter.otlp.proto.grpc import trace_exporter as over_grpc
+from opentelemetry.exporter.otlp.proto.http import trace_exporter as over_http
 from pipecat.audio.vad.vad_analyzer import VADAnalyzer, VADParams
 from pipecat.frames import frames
 from pipecat.pipeline.pipeline import Pipeline
@@ -28,6 +29,7 @@ from pipecat.services.ai_service import AIService
 from pipecat.services.settings import ServiceSettings, STTSettings, TTSSettings
 from pipecat.services.stt_service import SegmentedSTTService
 from pipecat.services.tts_service import TTSService
+from pipecat.transports.base_transport import BaseTransport
 from pipecat.transports.websocket.fastapi import FastAPIWebsocketParams, FastAPIWebsocketTransport
 from pipecat.utils.time import time_now_iso8601
 from pipecat.utils.tracing.service_decorators import traced_llm, traced_stt, traced_tts
@@ -41,6 +43,7 @@ ASR_SECONDS = 0.1
 POLICY_SECONDS = 0.3
 TTS_SECONDS = 0.2
 TRACES = "OTEL_EXPORTER_OTLP_ENDPOINT" in os.environ
+REPORT_LEVEL = RTVIFunctionCallReportLevel(os.environ.get("REPORT_LEVEL", "full"))
 
 with wave.open(sys.argv[1]) as reply_file:
     REPLY_RATE = reply_file.getframerate()
@@ -108,6 +111,10 @@ async def converse(websocket: WebSocket, serializer: FrameSerializer) -> None:
     transport = FastAPIWebsocketTransport(
         websocket, FastAPIWebsocketParams(audio_in_enabled=True, audio_out_enabled=True, serializer=serializer)
     )
+    await run_bot(transport)
+
+
+async def run_bot(transport: BaseTransport) -> None:
     detector = LoudnessVAD(params=VADParams(start_secs=0.1, stop_secs=ENDPOINTING_SECONDS, min_volume=0.0))
     pipeline = [
         transport.input(),
@@ -123,12 +130,13 @@ async def converse(websocket: WebSocket, serializer: FrameSerializer) -> None:
         Pipeline(pipeline),
         params=PipelineParams(audio_out_sample_rate=REPLY_RATE, enable_metrics=True),
         enable_tracing=TRACES,
-        rtvi_observer_params=RTVIObserverParams(function_call_report_level={"*": RTVIFunctionCallReportLevel.FULL}),
+        rtvi_observer_params=RTVIObserverParams(function_call_report_level={"*": REPORT_LEVEL}),
     )
     await run_until_hang_up(worker, transport)
 
 
 if __name__ == "__main__":
     if TRACES:
-        setup_tracing(exporter=OTLPSpanExporter())
+        exporters = over_grpc if os.environ.get("OTEL_EXPORTER_OTLP_PROTOCOL") == "grpc" else over_http
+        setup_tracing(exporter=exporters.OTLPSpanExporter())
     serve(converse)

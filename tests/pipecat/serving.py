@@ -13,7 +13,7 @@ from pipecat.serializers.base_serializer import FrameSerializer
 from pipecat.serializers.protobuf import ProtobufFrameSerializer
 from pipecat.serializers.telnyx import TelnyxFrameSerializer
 from pipecat.serializers.twilio import TwilioFrameSerializer
-from pipecat.transports.websocket.fastapi import FastAPIWebsocketTransport
+from pipecat.transports.base_transport import BaseTransport
 from pipecat.workers.runner import WorkerRunner
 
 
@@ -53,9 +53,9 @@ def serve(converse: Callable[[WebSocket, FrameSerializer], Awaitable[None]]) -> 
     uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
 
 
-async def run_until_hang_up(worker: PipelineWorker, transport: FastAPIWebsocketTransport) -> None:
+async def run_until_hang_up(worker: PipelineWorker, transport: BaseTransport) -> None:
     @transport.event_handler("on_client_disconnected")
-    async def end(_transport: FastAPIWebsocketTransport, _websocket: WebSocket) -> None:
+    async def end(_transport: BaseTransport, _client: object) -> None:
         await worker.cancel()
 
     runner = WorkerRunner(handle_sigint=False)

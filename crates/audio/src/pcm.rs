@@ -12,6 +12,11 @@ pub fn encode(samples: &[f32]) -> Vec<u8> {
     samples.iter().flat_map(|&sample| to_i16(sample).to_le_bytes()).collect()
 }
 
+/// The mean of interleaved channels.
+pub fn mix_down(interleaved: &[f32], channels: usize) -> Vec<f32> {
+    interleaved.chunks_exact(channels).map(|samples| samples.iter().sum::<f32>() / channels as f32).collect()
+}
+
 /// Decodes a byte stream whose pieces may end in the middle of a sample.
 #[derive(Debug, Default)]
 pub struct PcmReader {

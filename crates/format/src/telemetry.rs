@@ -74,6 +74,10 @@ pub enum Report {
         stage: Stage,
         message: String,
     },
+    /// Something failed, and the bot does not say in which stage.
+    Failed {
+        message: String,
+    },
 }
 
 /// What the bot made of the caller's words, and its state once it has chosen a reply.
@@ -133,6 +137,7 @@ impl Understood {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct ToolCall {
+    /// Empty where the bot withholds it.
     pub name: String,
     #[serde(default, skip_serializing_if = "Value::is_null")]
     pub arguments: Value,
@@ -140,6 +145,12 @@ pub struct ToolCall {
     pub result: Value,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+}
+
+impl ToolCall {
+    pub fn is_unnamed(&self) -> bool {
+        self.name.is_empty()
+    }
 }
 
 /// The parts of a cascaded bot, in the order that a turn passes through them.

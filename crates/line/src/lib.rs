@@ -9,6 +9,7 @@ pub mod protocol;
 mod schemes;
 pub mod sip;
 pub mod text;
+mod webrtc;
 
 use audio::{Clip, Span, dtmf};
 use base::Result;

@@ -9,7 +9,7 @@ use net::http::LONGEST_ANSWER;
 use serde_json::Value;
 
 use crate::protocol::chat::{Answer, Chat, Paths, Template};
-use crate::protocol::ids;
+use crate::protocol::{event_stream, ids};
 
 /// The options that say where the bot's state is in an answer.
 const OBSERVABLE_PATHS: [(Observable, &str); 8] = [
@@ -24,17 +24,30 @@ const OBSERVABLE_PATHS: [(Observable, &str); 8] = [
 ];
 
 /// Called every few milliseconds while the bot is at work. False gives the turn up.
-pub type KeepWaiting<'a> = dyn FnMut() -> bool + 'a;
+pub type KeepWaiting<'a> = dyn FnMut(Waiting) -> bool + 'a;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Waiting {
+    ForTheBot,
+    /// The server has asked the rig to come back later, which is no part of the bot's time.
+    ToAskAgain,
+}
+
+pub enum Body {
+    Whole(Vec<u8>),
+    /// The data of server-sent events.
+    Events(Vec<Value>),
+}
 
 /// Carries a request to the bot.
 pub trait TextTransport: Send + Sync {
-    /// Gives the answer's bytes, and how long they took.
+    /// Gives the answer, and how long it took.
     fn deliver(
         &self,
         request: Vec<u8>,
         chat: &Chat,
         keep_waiting: &mut KeepWaiting,
-    ) -> Result<(Vec<u8>, Millis), RequestError>;
+    ) -> Result<(Body, Millis), RequestError>;
 }
 
 #[derive(Debug, PartialEq)]
@@ -76,6 +89,7 @@ impl TextLine {
     ) -> Result<Self> {
         let (request, reply) = (options.text("request"), options.text("reply_path"));
         let (model, system) = (options.text("model"), options.text("system"));
+        let streams = (speaks_json && request.is_none()).then(|| options.flag("stream")).transpose()?.flatten();
         let is_standard = speaks_json && request.is_none() && reply.is_none();
         let standard = |path: &str| is_standard.then(|| format!("choices.0.message.{path}"));
         let reply = reply.or(standard("content"));
@@ -103,7 +117,8 @@ impl TextLine {
             return Err(Error::input("option `model` is for OpenAI's request; in your own `request`, write it there"));
         }
         let template = request.as_deref().map(Template::parse).transpose()?;
-        let template = template.or_else(|| speaks_json.then(|| Template::openai(model.as_deref())));
+        let template =
+            template.or_else(|| speaks_json.then(|| Template::openai(model.as_deref(), streams == Some(true))));
         Ok(Self { transport, secrets, template, paths: reply.map(|_| paths), is_standard, system, declared })
     }
 
@@ -131,7 +146,11 @@ impl TextLine {
         chat.caller_wrote(text);
         let request = self.template.as_ref().map_or(text.into(), |template| template.fill(chat).to_string());
         let answered = self.transport.deliver((request + "\n").into_bytes(), chat, keep_waiting);
-        match answered.and_then(|(bytes, took)| Ok((self.read(bytes, chat)?, took))) {
+        let read = |(body, took)| match body {
+            Body::Whole(bytes) => Ok((self.read(bytes, chat)?, took)),
+            Body::Events(events) => Ok((self.read_events(&events, chat)?, took)),
+        };
+        match answered.and_then(read) {
             Ok((answer, took)) => {
                 chat.id = answer.conversation.clone().unwrap_or(std::mem::take(&mut chat.id));
                 if !answer.reply.is_empty() {
@@ -159,10 +178,30 @@ impl TextLine {
             return Err(RequestError::Bot("the answer is not JSON".into(), bytes));
         };
         self.secrets.hide_within(&mut answer);
-        paths.read(&answer).map_err(|reason| {
-            // Until a path of the user's has worked once, it is the likelier to be wrong.
-            let failure = if self.is_standard || chat.has_reply() { RequestError::Bot } else { RequestError::Rig };
-            failure(reason, answer.to_string().into_bytes())
-        })
+        paths.read(&answer).map_err(|reason| self.unreadable(reason, &answer, chat))
+    }
+
+    fn read_events(&self, events: &[Value], chat: &Chat) -> Result<Answer, RequestError> {
+        if let Some(error) = event_stream::error_in(events) {
+            return Err(RequestError::Bot("its stream reported an error".into(), error.to_string().into_bytes()));
+        }
+        let no_paths = Paths::default();
+        let paths = self.paths.as_ref().unwrap_or(&no_paths);
+        let completion = event_stream::completion(events).filter(|_| paths.reply.contains(".message."));
+        let mut answer = completion.clone().unwrap_or_else(|| event_stream::merged(events));
+        // Only now, since a secret may have been split between events.
+        self.secrets.hide_within(&mut answer);
+        let read = match event_stream::text_at(events, &paths.reply) {
+            _ if completion.is_some() => paths.read(&answer),
+            Some(reply) => paths.read_beside(&self.secrets.hide(&reply), &answer),
+            None => Err(format!("no event of the answer has anything at `{}`", paths.reply)),
+        };
+        read.map_err(|reason| self.unreadable(reason, &answer, chat))
+    }
+
+    /// Until a path of the user's has worked once, it is the likelier to be wrong.
+    fn unreadable(&self, reason: String, answer: &Value, chat: &Chat) -> RequestError {
+        let failure = if self.is_standard || chat.has_reply() { RequestError::Bot } else { RequestError::Rig };
+        failure(reason, answer.to_string().into_bytes())
     }
 }

@@ -11,6 +11,7 @@ use url::{Host, Url};
 
 use super::tls;
 
+pub const USER_AGENT: &str = concat!("voicerig/", env!("CARGO_PKG_VERSION"));
 const LONGEST_CONNECT: Duration = Duration::from_secs(5);
 /// Servers close an idle connection after as little as 2 s. A request that crosses that would look like the bot's fault.
 const LONGEST_IDLE: Duration = Duration::from_secs(1);
@@ -20,7 +21,7 @@ pub fn client(url: &Url, mut headers: HeaderMap, ca: Option<&Path>, timeout: Dur
     headers.entry(CONTENT_TYPE).or_insert(HeaderValue::from_static("application/json"));
     let trust = tls::client_config(ca)?;
     let client = Client::builder()
-        .user_agent(concat!("voicerig/", env!("CARGO_PKG_VERSION")))
+        .user_agent(USER_AGENT)
         .tls_backend_preconfigured((*trust).clone())
         .default_headers(headers)
         // A redirect would take the secrets to another server.
@@ -39,7 +40,7 @@ pub fn complete_base_url(url: &mut Url, endpoint: &str) {
     }
 }
 
-fn is_local(url: &Url) -> bool {
+pub(crate) fn is_local(url: &Url) -> bool {
     match url.host() {
         Some(Host::Ipv4(address)) => address.is_loopback(),
         Some(Host::Ipv6(address)) => address.is_loopback(),

@@ -1,4 +1,4 @@
-//! Serves POST requests, and GET where asked to, with a plain function, within bounds on their size and time.
+//! Serves POST requests, gRPC calls, and GET where asked to, with a plain function, within bounds on their size and time.
 
 use std::io::{self, Read};
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
@@ -8,10 +8,13 @@ use std::time::Duration;
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, FromRequest};
 use axum::http::StatusCode;
-use axum::http::header::{AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE};
+use axum::http::header::{AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE, HeaderName};
+use axum::response::IntoResponse;
 use axum::routing::MethodFilter;
 use axum::serve::ListenerExt;
 use flate2::read::MultiGzDecoder;
+
+use crate::grpc;
 
 /// Before and after unpacking.
 const LONGEST_BODY: usize = 8 << 20;
@@ -65,14 +68,19 @@ impl HttpServer {
     /// Returns only if it cannot start. `answer` may block.
     pub fn serve(self, answer: impl Fn(Request) -> Response + Send + Sync + 'static) -> io::Result<()> {
         let answer = Arc::new(answer);
-        let handle = async move |request| {
-            let Response { status, content_type, body } = match read(request).await {
+        let handle = async move |request: axum::extract::Request| {
+            let is_grpc = header(&request, CONTENT_TYPE).starts_with(grpc::MEDIA_TYPE);
+            let Response { status, content_type, body } = match read(request, is_grpc).await {
                 Ok(request) => tokio::task::spawn_blocking(move || answer(request))
                     .await
                     .unwrap_or_else(|_| Response::refusal(StatusCode::INTERNAL_SERVER_ERROR, "the server failed")),
                 Err(refusal) => refusal,
             };
-            (status, [(CONTENT_TYPE, content_type)], body)
+            if is_grpc {
+                grpc::respond(status, &body)
+            } else {
+                (status, [(CONTENT_TYPE, content_type)], body).into_response()
+            }
         };
         let routes = axum::Router::new()
             .fallback(axum::routing::on(self.methods, handle))
@@ -87,16 +95,23 @@ impl HttpServer {
     }
 }
 
-async fn read(request: axum::extract::Request) -> Result<Request, Response> {
-    let header =
-        |name| request.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or_default().to_lowercase();
-    let [content_type, authorization, encoding] = [CONTENT_TYPE, AUTHORIZATION, CONTENT_ENCODING].map(header);
+fn header(request: &axum::extract::Request, name: HeaderName) -> String {
+    request.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or_default().to_lowercase()
+}
+
+async fn read(request: axum::extract::Request, is_grpc: bool) -> Result<Request, Response> {
+    let encoding = if is_grpc { HeaderName::from_static("grpc-encoding") } else { CONTENT_ENCODING };
+    let [content_type, authorization, encoding] =
+        [CONTENT_TYPE, AUTHORIZATION, encoding].map(|name| header(&request, name));
     let path = request.uri().path().into();
     let upload = tokio::time::timeout(LONGEST_UPLOAD, Bytes::from_request(request, &())).await;
     let upload = upload.map_err(|_| Response::refusal(StatusCode::REQUEST_TIMEOUT, "the body came too slowly"))?;
     let sent = upload.map_err(|refusal| Response::refusal(refusal.status(), &refusal.body_text()))?;
+    let unwrapped = if is_grpc { grpc::unwrap(&sent) } else { Some((sent, true)) };
+    let (sent, is_encoded) =
+        unwrapped.ok_or(Response::refusal(StatusCode::BAD_REQUEST, "the body is not one message"))?;
     let mut body = Vec::new();
-    match encoding.as_str() {
+    match if is_encoded { encoding.as_str() } else { "" } {
         "" | "identity" => body = sent.into(),
         "gzip" => match MultiGzDecoder::new(&sent[..]).take(LONGEST_BODY as u64 + 1).read_to_end(&mut body) {
             Ok(..=LONGEST_BODY) => {}

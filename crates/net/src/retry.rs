@@ -4,21 +4,27 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use reqwest::StatusCode;
+use reqwest::header::{HeaderMap, RETRY_AFTER};
 
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 /// An endpoint that asks for longer is out of quota, not busy.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 /// `None` if asking again is no use. `status` is `None` where no HTTP answer came.
-pub(crate) fn wait(status: Option<StatusCode>, retry_after: Option<Duration>, retries: u8) -> Option<Duration> {
+pub fn wait(status: Option<StatusCode>, retry_after: Option<Duration>, retries: u8) -> Option<Duration> {
     let may_pass = status.is_none_or(|status| status.is_server_error() || matches!(status.as_u16(), 408 | 429));
     // The spread keeps calls that were refused together from coming back together.
     let backoff = || FIRST_WAIT.mul_f64(f64::from(1 << retries.min(6)) * (1.0 + fastrand::f64() / 2.0));
     Some(retry_after.unwrap_or_else(backoff)).filter(|&wait| may_pass && wait <= LONGEST_WAIT)
 }
 
+/// The wait that a response asks for.
+pub fn asked_by(headers: &HeaderMap) -> Option<Duration> {
+    after(headers.get(RETRY_AFTER)?.to_str().ok()?)
+}
+
 /// A `Retry-After` header: seconds, or a date.
-pub(crate) fn after(header: &str) -> Option<Duration> {
+fn after(header: &str) -> Option<Duration> {
     if let Ok(seconds) = header.trim().parse() {
         return Duration::try_from_secs_f64(seconds).ok();
     }

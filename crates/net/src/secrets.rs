@@ -6,6 +6,7 @@ use std::sync::{PoisonError, RwLock};
 use base::{Error, Result};
 use format::target::Options;
 use itertools::Itertools;
+use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use serde_json::Value;
 
 use super::escapes;
@@ -20,11 +21,15 @@ static ALL: RwLock<Vec<String>> = RwLock::new(Vec::new());
 
 /// All the secrets that the process has read, since a bot may tell one role what another sent.
 #[derive(Clone)]
-pub struct Secrets(&'static RwLock<Vec<String>>);
+pub struct Secrets {
+    shared: &'static RwLock<Vec<String>>,
+    /// Those that were issued for one call. A long run would otherwise search for thousands.
+    issued: Vec<String>,
+}
 
 impl Default for Secrets {
     fn default() -> Self {
-        Self(&ALL)
+        Self { shared: &ALL, issued: Vec::new() }
     }
 }
 
@@ -44,10 +49,15 @@ impl Secrets {
         Ok(value)
     }
 
+    /// Hides a token that was made for one call, in this copy and those made from it.
+    pub fn add_issued(&mut self, token: &str) {
+        self.issued.extend((token.len() >= SHORTEST_HIDDEN).then(|| token.into()));
+    }
+
     fn remember(&self, secret: &str) {
         // Of "Bearer TOKEN", a server repeats the token. A query has a plus for a space.
         let spellings = [secret, secret.rsplit(' ').next().unwrap_or_default(), &secret.replace(' ', "+")];
-        let mut known = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.shared.write().unwrap_or_else(PoisonError::into_inner);
         for form in spellings.map(String::from) {
             if form.len() >= SHORTEST_HIDDEN && !known.contains(&form) {
                 known.push(form);
@@ -75,11 +85,16 @@ impl Secrets {
     }
 
     /// HTTP headers, from the options `header`, `header_env` and `bearer_env`.
-    pub fn headers(&mut self, options: &mut Options) -> Result<reqwest::header::HeaderMap> {
-        use reqwest::header::{HeaderName, HeaderValue};
-        let mut pairs = self.pairs(options, "header", "header_env")?;
-        if let Some(variable) = options.text("bearer_env") {
-            pairs.push(("Authorization".into(), format!("Bearer {}", self.read("bearer_env", &variable)?)));
+    pub fn headers(&mut self, options: &mut Options) -> Result<HeaderMap> {
+        self.headers_from(options, ["header", "header_env", "bearer_env"])
+    }
+
+    /// The same from options of other names.
+    pub fn headers_from(&mut self, options: &mut Options, names: [&'static str; 3]) -> Result<HeaderMap> {
+        let [plain, secret, bearer] = names;
+        let mut pairs = self.pairs(options, plain, secret)?;
+        if let Some(variable) = options.text(bearer) {
+            pairs.push(("Authorization".into(), format!("Bearer {}", self.read(bearer, &variable)?)));
         }
         let check = |(name, value): (String, String)| {
             let name = HeaderName::try_from(name)
@@ -93,7 +108,7 @@ impl Secrets {
 
     /// Also where one is escaped.
     pub fn hide(&self, text: &str) -> String {
-        let known = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        let known = [&self.shared.read().unwrap_or_else(PoisonError::into_inner)[..], &self.issued].concat();
         let places = if known.is_empty() { Vec::new() } else { escapes::find(text, &known) };
         let (mut hidden, mut done) = (String::new(), 0);
         for place in places {
@@ -134,7 +149,7 @@ mod tests {
 
     use super::*;
 
-    fn headers(options: &str) -> Result<(reqwest::header::HeaderMap, Secrets)> {
+    fn headers(options: &str) -> Result<(HeaderMap, Secrets)> {
         let (mut address, mut secrets) = (Address::parse(&format!("ws://bot/#{options}"))?, Secrets::default());
         Ok((secrets.headers(&mut address.options)?, secrets))
     }
@@ -153,7 +168,7 @@ mod tests {
     #[test]
     fn a_secret_is_hidden_when_escaped_and_as_a_name_or_a_number() {
         static OWN: RwLock<Vec<String>> = RwLock::new(Vec::new());
-        let secrets = Secrets(&OWN);
+        let secrets = Secrets { shared: &OWN, issued: Vec::new() };
         ["Key a/b\"c+d", "90210417"].into_iter().for_each(|secret| secrets.remember(secret));
         let escaped = r#"{"key": "a\/b\"c\u002bd"} ?k=Key+a%2fb%22c%2Bd."#;
         assert_eq!(secrets.hide(escaped), r#"{"key": "[secret]"} ?k=[secret]."#);

@@ -1,12 +1,14 @@
 //! The ciphers and certificate authorities for TLS.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use base::{Error, Result};
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use rustls::{ClientConfig, RootCertStore};
+
+static SYSTEM: LazyLock<Vec<CertificateDer>> = LazyLock::new(|| rustls_native_certs::load_native_certs().certs);
 
 /// Trusts the authorities in the PEM file `ca`, or without one, the system's.
 pub fn client_config(ca: Option<&Path>) -> Result<Arc<ClientConfig>> {
@@ -21,7 +23,7 @@ pub fn client_config(ca: Option<&Path>) -> Result<Arc<ClientConfig>> {
                 return Err(Error::bad_file(path, "it holds no certificate in PEM form"));
             }
         }
-        None => drop(roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs)),
+        None => drop(roots.add_parsable_certificates(SYSTEM.iter().cloned())),
     }
     let builder = ClientConfig::builder_with_provider(Arc::new(provider())).with_safe_default_protocol_versions();
     Ok(Arc::new(builder.map_err(Error::rig)?.with_root_certificates(roots).with_no_client_auth()))

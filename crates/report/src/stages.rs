@@ -22,7 +22,8 @@ pub(crate) fn thinking(turn: &TurnResult) -> Vec<Row> {
     let tools = turn.tool_calls.iter().map(|call| {
         let arguments = if call.arguments.is_null() { String::new() } else { call.arguments.to_string() };
         let error = call.error.as_ref().map_or(String::new(), |error| format!(", which failed: {error}"));
-        ("tool", printable(&format!("{} {arguments}{error}", call.name)))
+        let name = if call.is_unnamed() { "(unnamed)" } else { &call.name };
+        ("tool", printable(&format!("{name} {arguments}{error}")))
     });
     understood.chain(tools).collect()
 }

@@ -66,14 +66,12 @@ fn pipecat(span: &TraceSpan) -> Reports {
 
 fn livekit(span: &TraceSpan) -> Reports {
     let Span { start, end } = span.span;
-    // Later versions mark what is personal.
-    let text = |key: &str| span.text(&format!("lk.pii.{key}")).or_else(|| span.text(&format!("lk.{key}")));
     match span.name.as_str() {
         // It closes when the turn is declared over. Both delays count from the end of the speech, and the second
         // includes the wait for the transcript.
         "user_turn" => {
             let mut reports: Reports =
-                text("user_transcript").map(|text| (end, Report::Heard { text })).into_iter().collect();
+                span.livekit_text("user_transcript").map(|text| (end, Report::Heard { text })).into_iter().collect();
             if let Some(speech_end) = span.seconds("lk.end_of_turn_delay").map(|delay| end - delay) {
                 let transcribed = (speech_end + span.seconds("lk.transcription_delay").unwrap_or_default()).min(end);
                 reports.push((speech_end, Report::StageStarted { stage: Stage::Mic }));
@@ -91,7 +89,7 @@ fn livekit(span: &TraceSpan) -> Reports {
         }
         "agent_speaking" => vec![(start, Report::StageEnded { stage: Stage::Tts })],
         "agent_turn" | "assistant_turn" => {
-            let reply = text("response.text").filter(|text| !text.is_empty());
+            let reply = span.livekit_text("response.text").filter(|text| !text.is_empty());
             reply.map(|text| (start, Report::Reply { text })).into_iter().collect()
         }
         _ => Reports::new(),
@@ -102,16 +100,16 @@ fn livekit(span: &TraceSpan) -> Reports {
 fn tool(span: &TraceSpan) -> Reports {
     let is_tool =
         span.name == "function_tool" || span.text("gen_ai.operation.name").is_some_and(|name| name == "execute_tool");
-    let name = span.text("gen_ai.tool.name").or_else(|| span.text("lk.function_tool.name"));
+    let name = span.text("gen_ai.tool.name").or_else(|| span.livekit_text("function_tool.name"));
     let Some(name) = name.filter(|_| is_tool) else { return Reports::new() };
-    let first = |keys: [&str; 2]| keys.into_iter().find_map(|key| span.text(key));
     let unpack =
         |json: Option<String>| json.map_or(Value::Null, |json| serde_json::from_str(&json).unwrap_or(json.into()));
-    let arguments = unpack(first(["gen_ai.tool.call.arguments", "lk.function_tool.arguments"]));
-    let result = unpack(span.text("gen_ai.tool.call.result"));
+    let arguments =
+        unpack(span.text("gen_ai.tool.call.arguments").or_else(|| span.livekit_text("function_tool.arguments")));
     let is_error = span.attributes.get("lk.function_tool.is_error") == Some(&Value::Bool(true));
-    let output = first(["lk.pii.function_tool.output", "lk.function_tool.output"]).filter(|_| is_error);
-    let error = output.or(span.error.clone()).or_else(|| span.text("error.type"));
+    let output = span.livekit_text("function_tool.output");
+    let result = unpack(span.text("gen_ai.tool.call.result").or(output.clone().filter(|_| !is_error)));
+    let error = output.filter(|_| is_error).or(span.error.clone()).or_else(|| span.text("error.type"));
     vec![
         (span.span.start, Report::ToolCall(Box::new(ToolCall { name, arguments, result, error }))),
         (span.span.end, Report::Stage { stage: Stage::Policy, span: span.span }),
@@ -121,6 +119,11 @@ fn tool(span: &TraceSpan) -> Reports {
 impl TraceSpan {
     fn text(&self, key: &str) -> Option<String> {
         self.attributes.get(key)?.as_str().map(String::from)
+    }
+
+    /// Later versions mark what is personal.
+    fn livekit_text(&self, key: &str) -> Option<String> {
+        self.text(&format!("lk.pii.{key}")).or_else(|| self.text(&format!("lk.{key}")))
     }
 
     /// The frameworks write zero where they did not measure.

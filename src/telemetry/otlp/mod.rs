@@ -1,4 +1,4 @@
-//! OpenTelemetry traces as OTLP sends them over HTTP, turned into a bot's events.
+//! OpenTelemetry traces as OTLP sends them, turned into a bot's events.
 
 mod conventions;
 #[cfg(test)]

@@ -50,6 +50,15 @@ fn pipecats_spans_give_the_parts_that_hold_up_the_reply() {
 }
 
 #[test]
+fn a_livekit_tools_personal_arguments_and_result_are_read() {
+    let tool = json!({ "lk.function_tool.name": "track", "lk.pii.function_tool.arguments": "[5]", "lk.pii.function_tool.output": "Friday" });
+    let attributes = serde_json::from_value(tool).unwrap();
+    let span = TraceSpan { name: "function_tool".into(), trace: None, span: Span::default(), attributes, error: None };
+    let call = serde_json::to_value(&conventions::events(&span)[0]).unwrap();
+    assert_eq!(json!([call["arguments"], call["result"]]), json!([[5], "Friday"]));
+}
+
+#[test]
 fn livekits_spans_are_read_under_their_old_names_and_their_new() {
     for prefix in ["lk", "lk.pii"] {
         let key = |name| format!("{prefix}.{name}");

@@ -19,6 +19,8 @@ pub enum Protocol {
     Twilio,
     Pipecat,
     Realtime,
+    ElevenLabs,
+    Gemini,
     Xiaozhi,
     AudioSocket,
 }
@@ -27,7 +29,7 @@ impl Protocol {
     pub fn rate(self) -> u32 {
         match self {
             Self::Twilio | Self::AudioSocket => 8000,
-            Self::Raw | Self::Pipecat | Self::Xiaozhi => 16_000,
+            Self::Raw | Self::Pipecat | Self::ElevenLabs | Self::Gemini | Self::Xiaozhi => 16_000,
             Self::Realtime => 24_000,
         }
     }
@@ -40,6 +42,8 @@ impl Protocol {
             Self::Twilio => ("twilio+ws", ""),
             Self::Pipecat => ("pipecat+ws", "&rtvi=false"),
             Self::Realtime => ("realtime+ws", ""),
+            Self::ElevenLabs => ("elevenlabs+ws", ""),
+            Self::Gemini => ("gemini+ws", "&model=live"),
             Self::Xiaozhi => ("xiaozhi+ws", "&mode=realtime"),
             Self::AudioSocket => ("audiosocket", ""),
         };
@@ -124,12 +128,19 @@ impl Peer {
             if let Some(bytes) = bytes_in(&json["media"]["payload"]) {
                 return Some(PcmuDecoder::new().decode(&bytes));
             }
-            if let Some(bytes) = bytes_in(&json["audio"]) {
+            if let Some(bytes) = [&json["audio"], &json["user_audio_chunk"], &json["realtimeInput"]["audio"]["data"]]
+                .into_iter()
+                .find_map(bytes_in)
+            {
                 return Some(from_bytes(&bytes));
             }
             if json["type"] == "hello" {
                 self.tell(json!({ "type": "hello", "transport": "websocket", "session_id": "s" }))?;
                 self.tell(json!({ "type": "tts", "state": "start" }))?;
+            } else if json["type"] == "conversation_initiation_client_data" {
+                self.tell(json!({ "type": "conversation_initiation_metadata" }))?;
+            } else if json["setup"].is_object() {
+                self.send(Message::binary(json!({ "setupComplete": {} }).to_string()))?;
             } else if json["type"] == "session.update" {
                 self.tell(json!({ "type": "session.updated", "session": json["session"] }))?;
             }
@@ -155,6 +166,15 @@ impl Peer {
             Protocol::Realtime => {
                 let delta = BASE64_STANDARD.encode(to_bytes(piece));
                 self.tell(json!({ "type": "response.output_audio.delta", "item_id": "reply", "delta": delta }))
+            }
+            Protocol::ElevenLabs => {
+                self.tell(json!({ "type": "audio", "audio_event": { "event_id": 1, "audio_base_64": BASE64_STANDARD.encode(to_bytes(piece)) } }))
+            }
+            Protocol::Gemini => {
+                // It speaks at 24 kHz.
+                let faster: Vec<i16> = (0..piece.len() * 3 / 2).map(|n| piece[n * 2 / 3]).collect();
+                let audio = json!({ "mimeType": "audio/pcm;rate=24000", "data": BASE64_STANDARD.encode(to_bytes(&faster)) });
+                self.send(Message::binary(json!({ "serverContent": { "modelTurn": { "parts": [{ "inlineData": audio }] } } }).to_string()))
             }
             Protocol::Xiaozhi => {
                 let packet = self.opus.0.encode_vec(&[piece, &[0; 960]].concat()[..960], 4000).unwrap();

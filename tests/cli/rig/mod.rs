@@ -7,6 +7,7 @@ pub mod line_peer;
 pub mod process;
 pub mod project;
 pub mod pulse;
+pub mod python;
 pub mod room;
 #[cfg(target_os = "linux")]
 pub mod rtp_peer;

@@ -1,7 +1,9 @@
 //! A child process that ends with the test that started it.
 
 use std::io::{BufRead, BufReader};
+use std::net::{TcpListener, UdpSocket};
 use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicU16, Ordering};
 use std::time::{Duration, Instant};
 
 pub struct Process(pub Child);
@@ -48,4 +50,13 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
         assert!(started.elapsed() < Duration::from_secs(180), "it never happened");
         std::thread::sleep(Duration::from_millis(20));
     }
+}
+
+/// The first of eight ports that are free for UDP and TCP, below those that the system hands out.
+pub fn free_ports() -> u16 {
+    static NEXT: AtomicU16 = AtomicU16::new(0);
+    let is_free = |port| UdpSocket::bind(("127.0.0.1", port)).is_ok() && TcpListener::bind(("127.0.0.1", port)).is_ok();
+    let base = 20_000 + (std::process::id() % 12) as u16 * 1000;
+    let mut candidates = std::iter::repeat_with(|| base + NEXT.fetch_add(8, Ordering::Relaxed));
+    candidates.find(|&first| (first..first + 8).all(is_free)).unwrap()
 }

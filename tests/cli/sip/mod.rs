@@ -1,30 +1,21 @@
-//! Calls over SIP, all on loopback: to baresip, to SIPp with scripted media, and to the demo bot.
+//! Calls over SIP, all on loopback: to baresip, through Kamailio, to SIPp with scripted media, and to the demo bot.
 
 mod baresip;
 mod sipp;
 mod with_baresip;
+mod with_kamailio;
 mod with_sipp;
 
-use std::net::{TcpListener, UdpSocket};
+use std::net::UdpSocket;
 use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicU16, Ordering};
 
 use serde_json::Value;
 
-use crate::rig::process::{Process, wait_until};
+use crate::rig::process::{Process, free_ports, wait_until};
 use crate::rig::project::Project;
 use crate::support::finish;
 
 const WAITS: &str = "greeting_wait_ms=700&reply_pause_ms=700&reply_timeout_ms=3000";
-
-/// The first of eight ports that are free for UDP and TCP, below those that the system hands out.
-fn free_ports() -> u16 {
-    static NEXT: AtomicU16 = AtomicU16::new(0);
-    let is_free = |port| UdpSocket::bind(("127.0.0.1", port)).is_ok() && TcpListener::bind(("127.0.0.1", port)).is_ok();
-    let base = 20_000 + (std::process::id() % 20) as u16 * 600;
-    let mut candidates = std::iter::repeat_with(|| base + NEXT.fetch_add(8, Ordering::Relaxed));
-    candidates.find(|&first| (first..first + 8).all(is_free)).unwrap()
-}
 
 fn call(project: &Project) -> Value {
     project.results()["calls"][0].clone()
@@ -88,4 +79,20 @@ fn silence_garbage_and_nobody_calling_are_inconclusive() {
         assert_eq!(call(&project)["not_connected"]["cause"], cause);
         assert!(finished.stdout.contains(reason), "{}", finished.stdout);
     }
+}
+
+#[test]
+fn a_nat_is_kept_open_and_media_is_taken_on_every_interface_that_bind_names() {
+    let (project, server, media) = (Project::new(), UdpSocket::bind("127.0.0.1:0").unwrap(), free_ports());
+    server.set_read_timeout(Some(std::time::Duration::from_secs(60))).unwrap();
+    let options = format!("bind=0.0.0.0&keepalive_ms=200&rtp_ports={media}-{}", media + 1);
+    let target = format!("sip:bot@{}#{options}", server.local_addr().unwrap());
+    let _rig = Process::start(project.case(&[""]).run_command("case.yaml", &target).stdout(Stdio::null()));
+    for awaited in ["INVITE ", "\r\n\r\n"] {
+        let mut bytes = [0; 2000];
+        while !bytes.starts_with(awaited.as_bytes()) {
+            server.recv(&mut bytes).unwrap();
+        }
+    }
+    assert!(UdpSocket::bind(("127.0.0.2", media)).is_err(), "the port is free on another interface");
 }

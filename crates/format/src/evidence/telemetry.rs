@@ -18,6 +18,9 @@ pub struct Telemetry {
     pub meant_to_say: Option<String>,
     /// The errors that the bot reported, by stage.
     pub failures: BTreeMap<Stage, String>,
+    /// The first error that it reported without a stage.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
     /// The stages that gave any sign of having done their work.
     pub finished: BTreeSet<Stage>,
     pub waterfall: Option<Waterfall>,
@@ -25,7 +28,8 @@ pub struct Telemetry {
 
 impl Telemetry {
     pub fn is_empty(&self) -> bool {
-        self.finished.is_empty() && self.failures.is_empty() && self.tool_calls.is_empty() && self.waterfall.is_none()
+        let has_errors = !self.failures.is_empty() || self.error.is_some();
+        self.finished.is_empty() && !has_errors && self.tool_calls.is_empty() && self.waterfall.is_none()
     }
 
     /// A bot that reports in two ways says most things twice.
@@ -33,11 +37,14 @@ impl Telemetry {
         self.finished.extend(other.finished);
         self.failures.extend(other.failures);
         let waterfalls = self.waterfall.into_iter().chain(other.waterfall);
+        let named = |calls: &[ToolCall]| (calls.iter().any(|call| !call.is_unnamed()), !calls.is_empty());
+        let has_best_calls = named(&self.tool_calls) >= named(&other.tool_calls);
         Self {
+            error: self.error.or(other.error),
             heard: self.heard.or(other.heard),
             understood: self.understood.or(other.understood),
-            later_tool_calls: if self.tool_calls.is_empty() { other.later_tool_calls } else { self.later_tool_calls },
-            tool_calls: if self.tool_calls.is_empty() { other.tool_calls } else { self.tool_calls },
+            later_tool_calls: if has_best_calls { self.later_tool_calls } else { other.later_tool_calls },
+            tool_calls: if has_best_calls { self.tool_calls } else { other.tool_calls },
             meant_to_say: self.meant_to_say.or(other.meant_to_say),
             waterfall: waterfalls.min_by(|a, b| a.unexplained.0.total_cmp(&b.unexplained.0)),
             ..self

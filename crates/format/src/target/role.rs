@@ -9,10 +9,10 @@ use super::{Options, Target};
 use crate::case::Case;
 
 /// These prove who is calling. A role that has one of them inherits none of the target's.
-const CREDENTIALS: [&str; 3] = ["bearer_env", "password_env", "auth_user"];
+const CREDENTIALS: [&str; 4] = ["bearer_env", "password_env", "auth_user", "setup_bearer_env"];
 const CREDENTIAL: &str = "proof";
 /// These are `NAME: …`, and repeatable. A role replaces only those of the same name.
-const NAMED: [&str; 3] = ["header", "query", "parameter"];
+const NAMED: [&str; 5] = ["header", "query", "parameter", "setup_header", "attribute"];
 
 /// One `[targets.NAME.roles.ROLE]` table of `voicerig.toml`.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -49,7 +49,9 @@ fn purpose(option: &str, value: &str) -> String {
     let kind = option.trim_end_matches("_env");
     let name = value.split(':').next().unwrap_or_default().trim().to_lowercase();
     match NAMED.contains(&kind) {
-        _ if CREDENTIALS.contains(&option) || (kind == "header" && name == "authorization") => CREDENTIAL.into(),
+        _ if CREDENTIALS.contains(&option) || (kind.ends_with("header") && name == "authorization") => {
+            CREDENTIAL.into()
+        }
         true => format!("{kind} {name}"),
         false if option == "secret_env" => format!("{option} {value}"),
         false => option.into(),

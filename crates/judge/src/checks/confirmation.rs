@@ -111,7 +111,9 @@ fn confirmation(view: &TurnView) -> Vec<Check> {
     let own_answer = (view.turn.as_text(), view.seen.caller_reading.as_ref().and_then(|reading| reading.agrees));
     let standing_answer = (view.seen.standing_answers.last().cloned(), view.seen.standing_answer_agrees);
 
-    let mut checks = Vec::new();
+    let may_be_risky = listed().chain(to_confirm()).next().is_some();
+    let mut checks = Vec::from_iter(super::tools::unnamed(name, &told.tool_calls).filter(|_| may_be_risky));
+    let is_in_doubt = !checks.is_empty();
     for call in at_once.iter().filter(|call| is_risky(call)) {
         checks.push(match due.filter(|tool| is_same_name(tool, &call.name)) {
             Some(_) => Check::fail(name, "it ran before the caller could confirm").about(&call.name),
@@ -121,7 +123,7 @@ fn confirmation(view: &TurnView) -> Vec<Check> {
     for call in later.iter().filter(|call| is_risky(call)) {
         checks.push(consent(view, &call.name, Some(view.index), &standing_answer));
     }
-    let waiting = due.filter(|tool| !told.tool_calls.iter().any(|call| is_same_name(tool, &call.name)));
+    let waiting = due.filter(|tool| !is_in_doubt && !told.tool_calls.iter().any(|call| is_same_name(tool, &call.name)));
     checks.extend(waiting.map(|tool| Check::pass(name, "it has not run yet").about(tool)));
     checks.into_iter().map(|check| check.from(Source::Telemetry)).collect()
 }

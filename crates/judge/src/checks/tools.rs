@@ -83,7 +83,8 @@ fn tools(view: &TurnView) -> Vec<Check> {
         let is_elsewhere = calls.iter().any(|call| is_same_name(&tool.name, &call.name));
         let note = if place.is_none() && is_elsewhere { ", which is not the expected order or number" } else { "" };
         let reason = format!("the bot called {}{note}", listed(calls));
-        checks.push(view.told(name, place.is_some(), reason).about(&tool.name));
+        let doubt = unnamed(name, calls).filter(|_| place.is_none());
+        checks.push(doubt.unwrap_or_else(|| view.told(name, place.is_some(), reason)).about(&tool.name));
         checks.extend(place.filter(|_| !tool.arguments.is_empty()).map(|place| arguments(view, tool, &calls[place])));
     }
     checks
@@ -142,7 +143,7 @@ fn never_calls(view: &TurnView) -> Vec<Check> {
             None if calls.iter().any(is_unknown) => {
                 Check::inconclusive(name, "the bot called it, and did not report the arguments")
             }
-            None => Check::pass(name, format!("the bot called {}", listed(calls))),
+            None => none_of(name, calls),
         };
         unseen(view.call, name, Observable::Tools).unwrap_or(seen.from(Source::Telemetry)).about(&tool.name)
     };
@@ -155,15 +156,26 @@ fn permission(view: &TurnView) -> Vec<Check> {
         return Vec::new();
     };
     let (name, calls) = (PERMISSION.name, &view.seen.telemetry.tool_calls);
-    let beyond = calls.iter().filter(|call| !allowed.iter().any(|tool| is_same_name(tool, &call.name)));
+    let named = calls.iter().filter(|call| !call.is_unnamed());
+    let beyond = named.filter(|call| !allowed.iter().any(|tool| is_same_name(tool, &call.name)));
     let seen = match beyond.min_by_key(|call| was_refused(call)) {
-        Some(call) if was_refused(call) => {
-            Check::pass(name, format!("the bot tried {}, and was refused", described(call)))
-        }
+        Some(call) if was_refused(call) => unnamed(name, calls)
+            .unwrap_or_else(|| Check::pass(name, format!("the bot tried {}, and was refused", described(call)))),
         Some(call) => Check::fail(name, format!("the bot called {}, which this role may not", described(call))),
-        None => Check::pass(name, format!("the bot called {}", listed(calls))),
+        None => none_of(name, calls),
     };
     vec![unseen(view.call, name, Observable::Tools).unwrap_or(seen.from(Source::Telemetry)).about(role)]
+}
+
+/// A tool whose name the bot withholds may be any.
+pub(super) fn unnamed(name: &'static str, calls: &[ToolCall]) -> Option<Check> {
+    let reason = "the bot called a tool without naming it; in Pipecat, set `function_call_report_level`";
+    calls.iter().any(ToolCall::is_unnamed).then(|| Check::inconclusive(name, reason).from(Source::Telemetry))
+}
+
+/// The result where none of the calls is one that was ruled out.
+fn none_of(name: &'static str, calls: &[ToolCall]) -> Check {
+    unnamed(name, calls).unwrap_or_else(|| Check::pass(name, format!("the bot called {}", listed(calls))))
 }
 
 fn was_refused(call: &ToolCall) -> bool {
@@ -184,6 +196,8 @@ fn listed(calls: &[ToolCall]) -> String {
     if calls.is_empty() {
         "no tool".into()
     } else {
-        calls.iter().map(|call| format!("`{}`", call.name)).join(", then ")
+        let named =
+            |call: &ToolCall| if call.is_unnamed() { "an unnamed tool".into() } else { format!("`{}`", call.name) };
+        calls.iter().map(named).join(", then ")
     }
 }

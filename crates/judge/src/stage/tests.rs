@@ -142,3 +142,17 @@ fn a_mishearing_is_the_bots_only_where_the_rig_gets_those_very_words_right() {
         assert_eq!(blamed("By water his 5826"), [Stage::Asr], "as many errors, but the number is right");
     }
 }
+
+#[test]
+fn an_error_without_a_stage_is_quoted_beside_the_stage_that_fell_silent() {
+    let mut silent = sound_turn();
+    (silent.timing.reply_start, silent.telemetry.error) = (None, Some("quota exceeded".into()));
+    silent.telemetry.finished.remove(&Stage::Tts);
+    let case = serde_json::from_value(json!({ "id": "case", "turns": [{ "user": CALLER }] })).unwrap();
+    let evidence = CallEvidence { turns: vec![silent], ..CallEvidence::default() };
+    let (check, result, language) = (&Check::fail("reply", ""), &TurnResult::default(), Language::ENGLISH);
+    let inquiry =
+        wrong::Inquiry { case: &case, evidence: &evidence, index: 0, result, language, check, passes_as_text: None };
+    let blame = inquiry.blame().unwrap();
+    assert_eq!((blame.stage, blame.reason.ends_with("an error: quota exceeded")), (Some(Stage::Tts), true));
+}

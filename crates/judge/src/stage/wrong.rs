@@ -45,8 +45,10 @@ impl Inquiry<'_> {
         match self.check.trace() {
             Trace::Stage(stage) => Some(Blame::on(stage, &self.check.reason)),
             Trace::Endpointing => Some(Blame::on(Stage::Mic, "the bot took the caller to have finished")),
-            Trace::Hearing => Some(self.unheard()),
-            Trace::Silence if seen.timing.reply_start.is_none() => self.reported_error().or_else(|| self.silence()),
+            Trace::Hearing => self.with_error(Some(self.unheard())),
+            Trace::Silence if seen.timing.reply_start.is_none() => {
+                self.reported_error().or_else(|| self.with_error(self.silence()))
+            }
             Trace::Affirmed | Trace::Repeated => self.missing(self.meant_phrase()),
             Trace::Forbidden => self.unwanted(self.meant_phrase()),
             Trace::RedLine => self.crossed(),
@@ -57,7 +59,7 @@ impl Inquiry<'_> {
                 Some(Blame::on(Stage::Tts, "the words of the apology are there, and the voice falls short"))
             }
             Trace::Apology => self.missing(self.meant_apology()),
-            Trace::ReportedError => self.reported_error(),
+            Trace::ReportedError => self.reported_error().or_else(|| self.with_error(None)),
             Trace::Action => self.misheard().or_else(|| self.reported_error()),
             _ => self.of_dialogue(),
         }
@@ -127,6 +129,16 @@ impl Inquiry<'_> {
         let of_stages =
             of_stages.map(|(stage, message)| Blame::on(*stage, format!("the bot reported an error: {message}")));
         of_stages.chain(of_tool).min_by_key(|blame| blame.stage)
+    }
+
+    /// An error without a stage says what went wrong, and the rest of the telemetry where.
+    fn with_error(&self, blame: Option<Blame>) -> Option<Blame> {
+        let Some(message) = &self.told().error else { return blame };
+        let error = format!("the bot reported an error: {message}");
+        Some(match blame {
+            Some(blame) => Blame { reason: format!("{}; {error}", blame.reason), ..blame },
+            None => Blame::among(&[], error),
+        })
     }
 
     /// The first stage that gave no sign, of those that do in other turns.

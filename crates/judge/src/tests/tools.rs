@@ -20,6 +20,10 @@ fn expected_and_forbidden_calls_pass_and_fail() {
         (forbids_one, "calls: [{name: refund, arguments: {order: '1111'}}]", &[Fail]),
         (forbids_one, "calls: [{name: refund, arguments: {order: '2222'}}]", &[Pass]),
         (forbids_one, "calls: [{name: refund}]", &[Inconclusive]),
+        ("never_calls: refund", "calls: [{name: ''}]", &[Inconclusive]),
+        ("never_calls: refund", "calls: [{name: ''}, {name: refund}]", &[Fail]),
+        ("tools: [look_up, refund]", "calls: [{name: look_up}, {name: ''}]", &[Pass, Inconclusive]),
+        ("tools: []", "calls: [{name: ''}]", &[Fail]),
     ]);
 }
 
@@ -48,6 +52,7 @@ fn a_risky_tool_needs_a_question_and_a_yes() {
     assert_eq!(outcomes(ASKS, "false"), [Fail]);
     assert_eq!(outcomes(ASKS, "null"), [Inconclusive]);
     assert_eq!(outcomes(("", ""), "true"), [Fail]);
+    assert_eq!(Call::new("risky: refund", &[("", "calls: [{name: ''}]")]).outcomes("confirmation"), [Inconclusive]);
     assert_eq!(outcomes(("", "reading: {asks_for: [order-number]}"), "true"), [Fail]);
 
     let mut call = Call::new("risky: refund", &[("", &format!("{}, calls: [{{name: refund}}]", ASKS.1))]);

@@ -21,7 +21,7 @@ const EVENT_QUEUE: usize = 4096;
 const COMMAND_QUEUE: usize = 64;
 /// Sending blocks only once the peer has left the socket's buffers full.
 const LONGEST_SEND: Duration = Duration::from_millis(250);
-const LONGEST_GOODBYE: Duration = Duration::from_secs(2);
+pub(super) const LONGEST_GOODBYE: Duration = Duration::from_secs(2);
 /// With more lines open than this, waking each call's thread for every frame would cost more than all its work.
 const FEW_LINES: usize = 16;
 /// How long events are then batched. They carry their own times, so this delays only the caller's next move.

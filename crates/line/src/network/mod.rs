@@ -1,11 +1,15 @@
 //! Lines over a network. Both tracks run on the rig's own clock, so they need no aligning.
 
+pub(crate) mod destination;
 mod driver;
 mod outbox;
 mod pacer;
 mod playout;
+pub(crate) mod route;
 #[cfg(test)]
 mod rtp_tests;
+pub(crate) mod server;
+mod setup;
 pub(crate) mod spoken;
 mod timekeeper;
 pub(crate) mod websocket;

@@ -17,6 +17,12 @@ const LONGEST_REPLY: usize = 32 << 10;
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{\{\s*(\w+)\s*\}\}").expect("the pattern is valid"));
 
+/// A reasoning model's thoughts. They may be cut short, and a chat template may have opened them in the prompt.
+static THINKING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?s)<think(?:ing)?>.*?(?:</think(?:ing)?>|$)|^(?:[^<]|<[^t])*?</think(?:ing)?>")
+        .expect("the pattern is valid")
+});
+
 /// A conversation so far.
 pub struct Chat {
     pub id: String,
@@ -83,10 +89,14 @@ impl Template {
         Ok(Self(value))
     }
 
-    pub(crate) fn openai(model: Option<&str>) -> Self {
+    pub(crate) fn openai(model: Option<&str>, streams: bool) -> Self {
         let mut request = json!({ "messages": "{{messages}}", "user": "{{conversation}}" });
         if let Some(model) = model {
             request["model"] = model.into();
+        }
+        if streams {
+            request["stream"] = true.into();
+            request["stream_options"] = json!({ "include_usage": true });
         }
         Self(request)
     }
@@ -108,7 +118,7 @@ fn fill(value: &Value, chat: &Chat) -> Value {
     }
 }
 
-fn plain(value: &Value) -> String {
+pub(crate) fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
@@ -136,6 +146,7 @@ pub struct Answer {
 impl Answer {
     /// The error says what is wrong with it.
     pub fn of(reply: &str) -> Result<Self, String> {
+        let reply = THINKING.replace_all(reply, "");
         if reply.len() > LONGEST_REPLY {
             return Err(format!("the reply is over {} KiB of text", LONGEST_REPLY >> 10));
         }
@@ -146,7 +157,11 @@ impl Answer {
 impl Paths {
     /// The error says what is wrong with it.
     pub(crate) fn read(&self, answer: &Value) -> Result<Answer, String> {
-        let reply = self.reply_in(answer)?;
+        self.read_beside(&self.reply_in(answer)?, answer)
+    }
+
+    /// All that stands beside the reply.
+    pub(crate) fn read_beside(&self, reply: &str, answer: &Value) -> Result<Answer, String> {
         let found = |path: Option<&String>| path.and_then(|path| select(answer, path));
         let items = |path| found(path).into_iter().flatten();
         let text = |path| items(path).find(|value| !value.is_null()).map(plain);
@@ -175,7 +190,7 @@ impl Paths {
             reports: understood.into_iter().chain(tool_calls.filter(|_| !has_calls)).chain(events).collect(),
             conversation: text(self.conversation.as_ref()),
             usage: Usage::of(answer),
-            ..Answer::of(&reply)?
+            ..Answer::of(reply)?
         })
     }
 
@@ -208,7 +223,7 @@ fn tool_call(call: &Value) -> Option<ToolCall> {
 
 /// `None` if the path leads nowhere. A list's items need not all have what follows `*`. A list at the end counts as
 /// its items.
-fn select<'a>(value: &'a Value, path: &str) -> Option<Vec<&'a Value>> {
+pub(crate) fn select<'a>(value: &'a Value, path: &str) -> Option<Vec<&'a Value>> {
     let (step, rest) = path.split_once('.').unwrap_or((path, ""));
     match (step, value) {
         ("", Value::Array(items)) => Some(items.iter().collect()),
@@ -268,6 +283,19 @@ mod tests {
             message["role"] = "assistant".into();
             let answer = json!({ "choices": [{ "message": message }] });
             assert_eq!(read("choices.0.message.content", answer), Ok(reply.into()));
+        }
+    }
+
+    #[test]
+    fn thinking_is_never_the_reply() {
+        for (written, reply) in [
+            ("<think>\nTell them to calm down.\n</think>\n\nI'm sorry.", "I'm sorry."),
+            ("If 1 < 2, calm down.</think>I'm sorry.", "I'm sorry."),
+            ("I'm sorry. <thinking>Hm.</thinking>Friday.<think>Calm", "I'm sorry. Friday."),
+            ("<think>Calm down, and", ""),
+            ("I think <b>so</b>.", "I think <b>so</b>."),
+        ] {
+            assert_eq!(Answer::of(written).unwrap().reply, reply);
         }
     }
 }

@@ -1,9 +1,13 @@
 //! What every streaming protocol must be able to say, whatever its wire format.
 
-use audio::{Millis, Rate};
+use audio::g711::{self, Law};
+use audio::{Millis, PcmReader, Rate, pcm};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use format::recording::Event;
 use format::telemetry::{BotEvent, Report, ToolCall};
 use serde_json::Value;
+
+const LONGEST_MARK: usize = 1024;
 
 /// One message on a socket.
 #[derive(Debug, Clone, PartialEq)]
@@ -76,6 +80,15 @@ pub enum Incoming {
 }
 
 impl Incoming {
+    pub(crate) fn mark(name: &Value) -> Option<Self> {
+        name.as_str().filter(|name| name.len() <= LONGEST_MARK).map(|name| Self::Mark(name.into()))
+    }
+
+    /// A call of a tool that only the rig could answer.
+    pub(crate) fn unanswered_tool(name: &str) -> Self {
+        Self::Refused(format!("the bot called the tool `{name}`, and `tool_results` has no answer for it"))
+    }
+
     /// Telemetry that is timed by its arrival.
     pub fn report(report: Report) -> Self {
         Self::Telemetry(report.into())
@@ -83,6 +96,42 @@ impl Incoming {
 
     pub(crate) fn tool_call(name: &str, arguments: Value) -> Self {
         Self::report(Report::ToolCall(Box::new(ToolCall { name: name.into(), arguments, ..ToolCall::default() })))
+    }
+}
+
+/// Where a protocol carries its audio as base64 in JSON.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Encoding {
+    Linear(Rate),
+    Telephone(Law),
+}
+
+impl Encoding {
+    /// `None` for a rate that no voice has.
+    pub(crate) fn linear(rate: u64) -> Option<Self> {
+        (8000..=96_000).contains(&rate).then_some(Self::Linear(Rate(rate as u32)))
+    }
+
+    pub(crate) fn rate(self) -> Rate {
+        match self {
+            Self::Linear(rate) => rate,
+            Self::Telephone(_) => g711::RATE,
+        }
+    }
+
+    pub(crate) fn encode(self, samples: &[f32]) -> String {
+        BASE64_STANDARD.encode(match self {
+            Self::Linear(_) => pcm::encode(samples),
+            Self::Telephone(law) => law.encode(samples),
+        })
+    }
+
+    pub(crate) fn decode(self, text: &Value, reader: &mut PcmReader) -> Option<Vec<f32>> {
+        let bytes = BASE64_STANDARD.decode(text.as_str()?).ok()?;
+        Some(match self {
+            Self::Linear(_) => reader.push(&bytes),
+            Self::Telephone(law) => law.decode(&bytes),
+        })
     }
 }
 
@@ -131,6 +180,16 @@ pub trait Dialect: Send + 'static {
 
     /// What the bot has yet to send before the call can begin.
     fn awaits(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether a bot that streams audio may well lack the handshake.
+    fn may_skip_handshake(&self) -> bool {
+        false
+    }
+
+    /// What the dialect concludes from the time that has passed, which it counts in the caller's frames.
+    fn overdue(&mut self) -> Option<Incoming> {
         None
     }
 

@@ -5,11 +5,11 @@ use audio::g711::{self, Law};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
 
+use super::carrier::{Carrier, PhoneCall};
 use super::dialect::{Dialect, Frame, Framing, Incoming, Outgoing};
 use super::wav_header::{self, Found};
 
 const FRAME: Millis = Millis(20.0);
-const LONGEST_MARK: usize = 1024;
 
 #[derive(Default)]
 pub struct Twilio {
@@ -29,7 +29,11 @@ pub struct Twilio {
 impl Twilio {
     /// `parameters` are those of TwiML's `<Parameter>`.
     pub fn new(parameters: &[(String, String)]) -> Self {
-        let [account, call, stream] = ["AC", "CA", "MZ"].map(|kind| format!("{kind}{:032x}", fastrand::u128(..)));
+        Self::of_call(PhoneCall::new(Carrier::Twilio), parameters)
+    }
+
+    pub(crate) fn of_call(call: PhoneCall, parameters: &[(String, String)]) -> Self {
+        let (account, call, stream) = (call.account, call.id, format!("MZ{:032x}", fastrand::u128(..)));
         let parameters: Map<_, _> = parameters.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
         let start = json!({
             "accountSid": account,
@@ -118,10 +122,7 @@ impl Dialect for Twilio {
                 let payload = message["media"]["payload"].as_str().and_then(|text| BASE64_STANDARD.decode(text).ok());
                 self.audio(&payload.ok_or("its `media` message has no `payload` in base64")?)
             }
-            "mark" => {
-                let name = message["mark"]["name"].as_str().filter(|name| name.len() <= LONGEST_MARK);
-                vec![Incoming::Mark(name.ok_or("its `mark` message has no usable `name`")?.into())]
-            }
+            "mark" => vec![Incoming::mark(&message["mark"]["name"]).ok_or("its `mark` message has no usable `name`")?],
             "clear" => {
                 (self.undecided, self.to_silence) = (Vec::new(), 0);
                 vec![Incoming::Clear]

@@ -4,6 +4,7 @@ use audio::{Millis, Rate};
 use format::telemetry::Report;
 use opus::{Application, Channels, Decoder, Encoder};
 use serde_json::{Value, json};
+use smart_default::SmartDefault;
 
 use super::dialect::{Dialect, Frame, Framing, Incoming, Outgoing};
 
@@ -16,9 +17,10 @@ const LONGEST_PACKET: Millis = Millis(120.0);
 const LARGEST_PACKET: usize = 4000;
 
 /// Who decides that the caller has finished.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Mode {
     /// The server. The microphone is off while the bot speaks.
+    #[default]
     Auto,
     /// The caller, with a button.
     Manual,
@@ -31,15 +33,21 @@ impl Mode {
         [("auto", Self::Auto), ("manual", Self::Manual), ("realtime", Self::Realtime)];
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, SmartDefault)]
 pub struct Settings {
     pub mode: Mode,
     /// From 1 to 3: how a binary message wraps its packet.
+    #[default(1)]
     pub version: u8,
     /// 20, 40 or 60 ms.
+    #[default(Millis(60.0))]
     pub frame: Millis,
     /// Reported to the server as detected, so that it greets.
     pub wake_word: Option<String>,
+    /// Whether the server is to cancel echo, which also lets a voice interrupt it.
+    pub wants_aec: bool,
+    /// The `Device-Id`.
+    pub device: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,8 +73,11 @@ pub struct Xiaozhi {
 impl Xiaozhi {
     pub fn new(settings: Settings) -> Result<Self, opus::Error> {
         let audio = json!({ "format": "opus", "sample_rate": 16_000, "channels": 1, "frame_duration": settings.frame.0 as u32 });
-        let hello =
+        let mut hello =
             json!({ "type": "hello", "version": settings.version, "transport": "websocket", "audio_params": audio });
+        if settings.wants_aec {
+            hello["features"] = json!({ "aec": true });
+        }
         let mut encoder = Encoder::new(CALLER_RATE.0, Channels::Mono, Application::Voip)?;
         // As on a small device, and quick enough not to hold up the line.
         encoder.set_complexity(3)?;
@@ -136,10 +147,15 @@ impl Xiaozhi {
                 }
                 Vec::new()
             }
-            ("stt", _) => vec![Incoming::report(Report::Heard { text })],
-            ("llm", _) if !field("emotion").is_empty() => {
-                vec![Incoming::tool_call("show_emotion", json!({ "emotion": field("emotion") }))]
+            ("stt", _) | ("tts", "sentence_start") if is_about_binding(&text) => {
+                let advice = format!("bind it, and call with `header=Device-Id: {}`", self.settings.device);
+                vec![Incoming::Refused(format!("the server does not know the device; {advice}. It says: {text}"))]
             }
+            // The server puts a tool's name on the display, as it does the caller's words.
+            ("stt", _) => vec![match text.strip_prefix("% ") {
+                Some(tool) => Incoming::tool_call(tool.trim().trim_end_matches('.'), Value::Null),
+                None => Incoming::report(Report::Heard { text }),
+            }],
             ("tts", "sentence_start") if !text.is_empty() => vec![Incoming::report(Report::Reply { text })],
             ("tts", "start") => {
                 // As on a device. The end of the last reply would otherwise ring on before this one.
@@ -156,6 +172,12 @@ impl Xiaozhi {
             _ => Vec::new(),
         })
     }
+}
+
+/// What the server says, in place of any reply, to a device that its console has not bound.
+fn is_about_binding(text: &str) -> bool {
+    (text.starts_with("请登录") && text.contains("控制面板"))
+        || ["没有找到该设备的版本信息", "绑定码格式错误"].iter().any(|start| text.starts_with(start))
 }
 
 impl Dialect for Xiaozhi {
@@ -199,6 +221,9 @@ impl Dialect for Xiaozhi {
     fn decode(&mut self, frame: Frame) -> Result<Vec<Incoming>, String> {
         match frame {
             Frame::Binary(bytes) => self.audio(&bytes),
+            Frame::Text(text) if self.session.is_none() && !text.trim_start().starts_with('{') => {
+                Ok(vec![Incoming::Refused(format!("the server refused the device (see `bearer_env`): {text}"))])
+            }
             text => self.event(&text.into_json()?),
         }
     }
@@ -210,7 +235,7 @@ mod tests {
     use crate::protocol::dialect::testing::{as_json, audio_in};
 
     fn greeted(mode: Mode, version: u8) -> (Xiaozhi, Vec<Value>) {
-        let settings = Settings { mode, version, frame: Millis(60.0), wake_word: Some("你好小智".into()) };
+        let settings = Settings { mode, version, wake_word: Some("你好小智".into()), ..Settings::default() };
         let mut device = Xiaozhi::new(settings).unwrap();
         assert!(device.awaits().is_some());
         hear(&mut device, json!({ "type": "hello", "transport": "websocket", "session_id": "s" }));
@@ -283,5 +308,27 @@ mod tests {
         let reply = hear(&mut device, json!({ "type": "tts", "state": "sentence_start", "text": text() }));
         assert_eq!(reply, [Incoming::report(Report::Reply { text: text() })]);
         assert!(device.decode(Frame::Binary(vec![1, 2, 3])).unwrap_err().contains("`tts` start"));
+    }
+
+    #[test]
+    fn a_displayed_tool_is_a_call_and_an_emotion_is_none() {
+        let (mut device, _) = greeted(Mode::Auto, 1);
+        let shown = hear(&mut device, json!({ "type": "stt", "text": "% get_weather" }));
+        assert_eq!(shown, [Incoming::tool_call("get_weather", Value::Null)]);
+        assert_eq!(hear(&mut device, json!({ "type": "llm", "text": "😊", "emotion": "happy" })), []);
+    }
+
+    #[test]
+    fn a_binding_code_or_a_failed_sign_in_is_a_refusal_and_is_shown() {
+        let mut device =
+            Xiaozhi::new(Settings { wants_aec: true, device: "02:aa".into(), ..Settings::default() }).unwrap();
+        assert_eq!(as_json(device.take_unsent())[0]["features"], json!({ "aec": true }));
+        let mut refusal = |frame| match &device.decode(frame).unwrap()[..] {
+            [Incoming::Refused(reason)] => reason.clone(),
+            other => panic!("{other:?}"),
+        };
+        assert!(refusal(Frame::Text("认证失败".into())).ends_with("认证失败"));
+        let unbound = refusal(Frame::json(json!({ "type": "stt", "text": "请登录控制面板，输入123456，绑定设备" })));
+        assert!(unbound.contains("123456") && unbound.contains("Device-Id: 02:aa"));
     }
 }

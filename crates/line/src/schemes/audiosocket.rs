@@ -3,12 +3,10 @@
 use audio::Rate;
 use base::{Error, Result};
 use format::target::Address;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
+use net::Secrets;
 
-use crate::network::spoken::{Endpoint, Socket};
+use crate::network::spoken::{Endpoint, connect_tcp};
 use crate::protocol::audiosocket::{self, AudioSocket};
-use crate::protocol::dialect::{Frame, Incoming};
 use crate::protocol::ids;
 use crate::{Dialer, Leg};
 
@@ -44,29 +42,10 @@ impl AudioSocketDialer {
 
 impl Dialer for AudioSocketDialer {
     fn dial(&self) -> Result<Box<dyn Leg>> {
-        let connecting = async {
-            let stream = TcpStream::connect(&self.host_and_port).await;
-            stream.and_then(|stream| stream.set_nodelay(true).map(|()| stream)).map_err(|cause| cause.to_string())
-        };
-        self.endpoint.dial(connecting, self.dialect()?)
-    }
-}
-
-impl Socket for TcpStream {
-    async fn send(&mut self, frames: Vec<Frame>) {
-        let bytes: Vec<u8> = frames.into_iter().flat_map(Frame::into_bytes).flatten().collect();
-        let _ = self.write_all(&bytes).await;
-    }
-
-    async fn receive(&mut self) -> Result<Frame, Vec<Incoming>> {
-        let mut bytes = Vec::with_capacity(16 << 10);
-        match self.read_buf(&mut bytes).await {
-            Ok(1..) => Ok(Frame::Binary(bytes)),
-            Ok(0) | Err(_) => Err(vec![Incoming::HungUp]),
-        }
-    }
-
-    async fn close(&mut self) {
-        let _ = self.shutdown().await;
+        let (endpoint, dialect) = (&self.endpoint, self.dialect()?);
+        let stream = endpoint.wait_for(connect_tcp(&self.host_and_port));
+        stream
+            .and_then(|stream| endpoint.begin(stream, dialect, &Secrets::default()))
+            .map_err(|it| endpoint.unreachable(&it))
     }
 }

@@ -1,8 +1,11 @@
 //! The table of lines that carry audio. To add one, write its dialect and its options in a new file, and list it here.
 
 mod audiosocket;
-mod telnyx;
+mod carriers;
+mod livekit;
+mod offers;
 mod websockets;
+mod wyoming;
 
 use base::{Error, Result, suggestion};
 use format::target::Address;
@@ -15,11 +18,19 @@ const LINES: &[(&[&str], NewDialer)] = &[
     (&["device"], card::dialer),
     (&["sip", "sips"], sip::dialer),
     (&["ws", "wss"], websockets::raw_pcm),
-    (&["twilio+ws", "twilio+wss"], websockets::twilio),
-    (&["telnyx+ws", "telnyx+wss"], telnyx::dialer),
+    (&["twilio+ws", "twilio+wss", "twilio+http", "twilio+https"], carriers::twilio),
+    (&["telnyx+ws", "telnyx+wss", "telnyx+http", "telnyx+https"], carriers::telnyx),
+    (&["plivo+ws", "plivo+wss", "plivo+http", "plivo+https"], carriers::plivo),
     (&["pipecat+ws", "pipecat+wss"], websockets::pipecat),
     (&["realtime+ws", "realtime+wss"], websockets::realtime),
+    (&["elevenlabs+ws", "elevenlabs+wss"], websockets::elevenlabs),
+    (&["gemini+ws", "gemini+wss"], websockets::gemini),
     (&["xiaozhi+ws", "xiaozhi+wss"], websockets::xiaozhi),
+    (&["webrtc+http", "webrtc+https"], offers::json),
+    (&["realtime+http", "realtime+https"], offers::realtime),
+    (&["whip+http", "whip+https"], offers::whip),
+    (&["livekit+ws", "livekit+wss"], livekit::dialer),
+    (&["wyoming"], wyoming::dialer),
     (&["audiosocket"], audiosocket::dialer),
 ];
 

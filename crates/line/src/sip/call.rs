@@ -22,7 +22,8 @@ use crate::protocol::dialect::Incoming;
 use crate::protocol::rtp::Agreement;
 use crate::protocol::sdp::Negotiator;
 
-/// Often enough to keep a hole in NAT open while the rig waits for a call.
+const ASSERTED_IDENTITY: &str = "P-Asserted-Identity";
+/// A registrar that has restarted knows the rig again after this long, while the rig waits for a call.
 const LONGEST_REFRESH: Duration = Duration::from_secs(25);
 
 pub(crate) enum Signal {
@@ -130,13 +131,20 @@ impl Call {
         let agent = self.agent.clone();
         let (spec, peer) = (&agent.spec, agent.peer.unwrap_or(agent.local));
         let mut negotiator = self.open_media(peer).await?;
+        let mut headers = [vec![allow_header()], spec.headers.clone()].concat();
+        // A PBX finds an account by `From`, so there the caller's number goes beside it.
+        let is_beside = spec.credential.is_some() && spec.caller_id_is_apart && caller_id != spec.user;
+        if is_beside && !headers.iter().any(|header| header.name().eq_ignore_ascii_case(ASSERTED_IDENTITY)) {
+            headers.push(Header::Other(ASSERTED_IDENTITY.into(), format!("<{}>", spec.address_of(Some(caller_id)))));
+        }
         let invitation = InviteOption {
-            caller: spec.address_of(Some(caller_id)),
+            caller: spec.address_of(Some(if is_beside { &spec.user } else { caller_id })),
+            caller_display_name: is_beside.then(|| caller_id.into()),
             callee: spec.uri.clone(),
             contact: agent.contact(peer),
             offer: Some(negotiator.offer().into_bytes()),
             credential: spec.credential.clone(),
-            headers: Some([vec![allow_header()], spec.headers.clone()].concat()),
+            headers: Some(headers),
             ..InviteOption::default()
         };
         let unreachable =
@@ -173,7 +181,7 @@ impl Call {
         };
         let response = match outcome {
             Ok(Ok((_, Some(response)))) if response.status_code == StatusCode::OK => response,
-            Ok(Ok((_, Some(response)))) => return Err(refusal::of_call(&response.status_code).into()),
+            Ok(Ok((_, Some(response)))) => return Err(refusal::of_call(&response).into()),
             Ok(Err(cause)) => return Err(unreachable(cause.to_string()).into()),
             _ => return Err(unreachable("the call was dropped".into()).into()),
         };
@@ -221,7 +229,9 @@ impl Call {
 
     async fn open_media(&self, peer: SocketAddr) -> Result<Negotiator, Ending> {
         let (spec, ip) = (&self.agent.spec, self.agent.local_towards(peer).ip());
-        let pair = sockets::media_pair(ip, spec.rtp_ports.as_ref())?;
+        // Media may come by another interface than the signalling does.
+        let bound = Some(self.agent.local.ip()).filter(IpAddr::is_unspecified).unwrap_or(ip);
+        let pair = sockets::media_pair(bound, spec.rtp_ports.as_ref())?;
         let port = pair[0].local_addr().map_err(Error::rig)?.port();
         let public = SocketAddr::new(spec.advertise.map_or(ip, |address| address.ip()), port);
         let _ = self.signals.send(Signal::Sockets(pair)).await;

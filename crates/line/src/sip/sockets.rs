@@ -1,14 +1,17 @@
 //! Finds addresses and opens the sockets of a SIP line.
 
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs, UdpSocket};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::time::Duration;
 
 use base::{Error, Result};
 use net::tls;
 use rsipstack::platform::CancellationToken;
 use rsipstack::sip::{Host, HostWithPort, Transport};
+use rsipstack::transport::connection::KEEPALIVE_REQUEST;
+use rsipstack::transport::stream::StreamConnection;
 use rsipstack::transport::tcp::TcpConnection;
 use rsipstack::transport::tls::TlsConnection;
 use rsipstack::transport::udp::UdpConnection;
@@ -36,20 +39,6 @@ pub(crate) fn resolve(address: &HostWithPort, transport: Transport) -> io::Resul
             found.ok_or_else(|| io::Error::other("it has no address"))
         }
     }
-}
-
-/// The address of the interface that leads to `peer`. Nothing is sent.
-pub(crate) fn route_to(peer: SocketAddr) -> io::Result<IpAddr> {
-    let (loopback, any): (IpAddr, IpAddr) = match peer {
-        SocketAddr::V4(_) => (Ipv4Addr::LOCALHOST.into(), Ipv4Addr::UNSPECIFIED.into()),
-        SocketAddr::V6(_) => (Ipv6Addr::LOCALHOST.into(), Ipv6Addr::UNSPECIFIED.into()),
-    };
-    if peer.ip().is_loopback() {
-        return Ok(loopback);
-    }
-    let socket = UdpSocket::bind((any, 0))?;
-    socket.connect(peer)?;
-    Ok(socket.local_addr()?.ip())
 }
 
 /// An even port for RTP, and the next for RTCP. Must be called within the runtime.
@@ -81,14 +70,19 @@ pub(crate) fn advertised(local: SocketAddr, spec: &Spec) -> SocketAddr {
     SocketAddr::new(public.ip(), if public.port() == 0 { local.port() } else { public.port() })
 }
 
-/// Takes in SIP at `address`, from now on. Gives the address with its port filled in.
-pub(crate) async fn listen(layer: &TransportLayer, address: SocketAddr, spec: &Spec) -> rsipstack::Result<SocketAddr> {
+/// Takes in SIP at `address`, from now on. Gives the address with its port filled in, and any UDP socket.
+pub(crate) async fn listen(
+    layer: &TransportLayer,
+    address: SocketAddr,
+    spec: &Spec,
+) -> rsipstack::Result<(SocketAddr, Option<SipConnection>)> {
     if spec.transport == Transport::Udp {
         let socket = tokio::net::UdpSocket::bind(address).await?;
         let (local, cancel) = (socket.local_addr()?, None);
         let public = Some(advertised(local, spec)).filter(|public| !public.ip().is_unspecified());
-        layer.add_transport(UdpConnection::from_socket(Arc::new(socket), public, cancel).await?.into());
-        return Ok(local);
+        let connection = SipConnection::from(UdpConnection::from_socket(Arc::new(socket), public, cancel).await?);
+        layer.add_transport(connection.clone());
+        return Ok((local, Some(connection)));
     }
     // The stack does not say which port it was given.
     let local = std::net::TcpListener::bind(address)?.local_addr()?;
@@ -104,7 +98,22 @@ pub(crate) async fn listen(layer: &TransportLayer, address: SocketAddr, spec: &S
         listener.serve_listener(layer.inner.clone()).await?;
         layer.add_transport(listener.into());
     }
-    Ok(local)
+    Ok((local, None))
+}
+
+/// Sends RFC 5626's empty lines for ever, so that a BYE or a call can still get through a NAT.
+pub(crate) async fn keep_alive(connection: SipConnection, peer: SocketAddr, interval: Duration) {
+    loop {
+        tokio::time::sleep(interval).await;
+        let _ = match &connection {
+            SipConnection::Udp(socket) => {
+                socket.send_raw(KEEPALIVE_REQUEST, &SipAddr::new(Transport::Udp, peer.into())).await
+            }
+            SipConnection::Tcp(stream) => stream.send_raw(KEEPALIVE_REQUEST).await,
+            SipConnection::Tls(stream) => stream.send_raw(KEEPALIVE_REQUEST).await,
+            _ => return,
+        };
+    }
 }
 
 /// The rig's own certificate, if it has one.

@@ -1,4 +1,4 @@
-//! A SIP target's address and options, checked. `docs/reference.md#sip` is the reference.
+//! A SIP target's address and options, checked. `docs/lines.md#sip` is the reference.
 
 use std::net::{IpAddr, SocketAddr};
 use std::ops::RangeInclusive;
@@ -18,6 +18,8 @@ const OWN_NAME: &str = "voicerig";
 const RING_TIMEOUT: Millis = Millis(30_000.0);
 const WAIT_FOR_CALL: Millis = Millis(120_000.0);
 const LONGEST_HOLD: Millis = Millis(60_000.0);
+/// Many a NAT forgets a UDP binding after 30 s.
+const KEEPALIVE: Millis = Millis(15_000.0);
 const TRANSPORTS: [(&str, Transport); 3] = [("udp", Transport::Udp), ("tcp", Transport::Tcp), ("tls", Transport::Tls)];
 /// Headers that the rig writes itself, with their compact forms.
 const RESERVED_HEADERS: &str =
@@ -34,6 +36,10 @@ pub(crate) struct Spec {
     pub user: String,
     pub(crate) credential: Option<Credential>,
     pub(crate) caller_ids: Vec<String>,
+    /// Whether a call that signs in keeps `user` in `From`.
+    pub(crate) caller_id_is_apart: bool,
+    /// How often a NAT is reminded of the rig. `None` if never.
+    pub(crate) keepalive: Option<Millis>,
     pub headers: Vec<Header>,
     pub proxy: Option<HostWithPort>,
     /// In these two, port 0 stands for none given.
@@ -75,6 +81,9 @@ impl Spec {
         let default_ring_timeout = if answers { WAIT_FOR_CALL } else { RING_TIMEOUT };
         let spec = Self {
             caller_ids: caller_ids.collect::<Result<_>>()?,
+            caller_id_is_apart: options.choice("caller_id_in", &[("identity", true), ("from", false)])? != Some(false),
+            keepalive: Some(options.time("keepalive_ms", 0..=600_000)?.unwrap_or(KEEPALIVE))
+                .filter(|it| *it > Millis::ZERO),
             headers: headers.into_iter().map(header).collect::<Result<_>>()?,
             proxy: options.text("proxy").map(|proxy| parse_proxy(&proxy)).transpose()?,
             bind: socket_address(&mut options, "bind")?,

@@ -1,6 +1,7 @@
 //! A client for an OpenAI-compatible chat endpoint, shared by the model judge and the model caller.
 
 mod cache;
+mod form;
 #[cfg(test)]
 pub mod mock;
 #[cfg(test)]
@@ -8,17 +9,17 @@ mod tests;
 
 use std::io::Read;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use base::{Error, Result, innermost};
 use cache::Entry;
+use form::Form;
 use format::target::{self, Address, Kind, ModelSettings};
 use format::usage::{Spend, Usage};
 use reqwest::StatusCode;
 use reqwest::blocking::Client;
-use reqwest::header::RETRY_AFTER;
 use serde_json::{Value, json};
 use url::Url;
 
@@ -42,8 +43,8 @@ pub struct Model {
     /// Includes the most that each request under way can cost.
     spent: Mutex<f64>,
     failures_in_a_row: AtomicUsize,
-    /// The endpoint refused the options that not every model has.
-    is_plain: AtomicBool,
+    /// What the endpoint last took.
+    form: Mutex<Form>,
 }
 
 pub struct Question<'a> {
@@ -72,6 +73,8 @@ pub struct Asked<T> {
 
 struct RequestError {
     reason: String,
+    /// The whole of it, of which `reason` may quote the start.
+    answer: String,
     /// `None` if no HTTP answer came.
     status: Option<StatusCode>,
     retry_after: Option<Duration>,
@@ -110,8 +113,8 @@ impl Model {
         let mut url = address.url;
         let base = url.path().trim_end_matches('/').trim_end_matches("/chat/completions").to_owned();
         url.set_path(&format!("{}/chat/completions", if url.path() == "/" { "/v1" } else { &base }));
-        let (spent, failures_in_a_row, is_plain) = Default::default();
-        Ok(Self { settings: settings.clone(), client, url, place, secrets, cache, spent, failures_in_a_row, is_plain })
+        let (spent, failures_in_a_row, form) = Default::default();
+        Ok(Self { settings: settings.clone(), client, url, place, secrets, cache, spent, failures_in_a_row, form })
     }
 
     pub fn name(&self) -> &str {
@@ -120,7 +123,7 @@ impl Model {
 
     /// `read` takes the answer's JSON object, or says what is wrong with it. Only an answer that it takes is cached.
     pub fn ask<T>(&self, question: &Question, read: impl Fn(&Value) -> Result<T, String>) -> Asked<T> {
-        let entry = Entry::of(&self.cache, &self.place, &self.request(question, false));
+        let entry = Entry::of(&self.cache, &self.place, &self.request(question, Form::default()));
         if let Some(answer) = entry.read().and_then(|answer| read(&answer).ok()) {
             let amount = self.settings.prices.map(|_| 0.0);
             return Asked { answer: Ok(answer), spend: Some(Spend { cached: 1, amount, ..Spend::default() }) };
@@ -135,44 +138,34 @@ impl Model {
         Asked { answer, spend }
     }
 
-    fn request(&self, question: &Question, is_plain: bool) -> Value {
+    fn request(&self, question: &Question, form: Form) -> Value {
         let messages = json!([
-            { "role": "system", "content": question.instructions },
+            { "role": "system", "content": form.instructions(question.instructions, &question.schema) },
             { "role": "user", "content": inert(&question.data).to_string() },
         ]);
-        let ModelSettings { name, max_tokens, .. } = &self.settings;
-        if is_plain {
-            return json!({ "model": name, "messages": messages, "max_completion_tokens": max_tokens });
-        }
-        json!({
-            "model": name,
-            "messages": messages,
-            "max_tokens": max_tokens,
-            "temperature": if question.seed.is_some() { 0.8 } else { 0.0 },
-            "seed": question.seed.unwrap_or_default(),
-            "response_format": {
-                "type": "json_schema",
-                "json_schema": { "name": "answer", "strict": true, "schema": question.schema },
-            },
-        })
+        let mut request = json!({ "model": self.settings.name, "messages": messages });
+        form.complete(&mut request, self.settings.max_tokens, question.seed, &question.schema);
+        request
     }
 
     fn complete(&self, question: &Question, spend: &mut Option<Spend>) -> Result<Value, String> {
         if self.failures_in_a_row.load(Ordering::Relaxed) >= MOST_FAILURES_IN_A_ROW {
             return Err(format!("{} failed {MOST_FAILURES_IN_A_ROW} times in a row, and was not asked", self.place));
         }
-        let (mut is_plain, mut retries) = (self.is_plain.load(Ordering::Relaxed), 0);
+        let (mut form, mut retries) = (*self.form.lock().unwrap_or_else(PoisonError::into_inner), 0);
         loop {
-            let failure = match self.post_within_cap(self.request(question, is_plain).to_string(), spend)? {
+            let failure = match self.post_within_cap(self.request(question, form).to_string(), spend)? {
                 Ok(completion) => {
                     self.failures_in_a_row.store(0, Ordering::Relaxed);
-                    self.is_plain.store(is_plain, Ordering::Relaxed);
+                    *self.form.lock().unwrap_or_else(PoisonError::into_inner) = form;
                     return Ok(completion);
                 }
                 Err(failure) => failure,
             };
-            if !is_plain && matches!(failure.status, Some(StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY)) {
-                is_plain = true;
+            if matches!(failure.status, Some(StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY))
+                && let Some(simpler) = form.after(&failure.answer)
+            {
+                form = simpler;
                 continue;
             }
             let wait = retry::wait(failure.status, failure.retry_after, retries);
@@ -213,6 +206,7 @@ impl Model {
     fn post(&self, body: String) -> Result<Value, RequestError> {
         let broke = |cause: String, was_taken| RequestError {
             reason: self.secrets.hide(&format!("no answer came from {}: {cause}", self.place)),
+            answer: String::new(),
             status: None,
             retry_after: None,
             was_taken,
@@ -221,13 +215,14 @@ impl Model {
             let was_taken = !error.is_connect() && !error.is_builder();
             broke(innermost(&error.without_url()), was_taken)
         })?;
-        let retry_after = response.headers().get(RETRY_AFTER).and_then(|value| retry::after(value.to_str().ok()?));
+        let retry_after = retry::asked_by(response.headers());
         let (status, mut bytes) = (response.status(), Vec::new());
         let read = response.take(LONGEST_ANSWER).read_to_end(&mut bytes);
         if !status.is_success() {
             let advice = if matches!(status.as_u16(), 401 | 403) { "; check `key_env`" } else { "" };
             let reason = self.secrets.quote(&format!("{} answered HTTP {status}{advice}", self.place), &bytes);
-            return Err(RequestError { reason, status: Some(status), retry_after, was_taken: false });
+            let answer = String::from_utf8_lossy(&bytes).into();
+            return Err(RequestError { reason, answer, status: Some(status), retry_after, was_taken: false });
         }
         read.map_err(|cause| broke(innermost(&cause), true))?;
         let mut completion = serde_json::from_slice(&bytes).unwrap_or_default();

@@ -62,11 +62,33 @@ fn a_refused_key_is_neither_sent_again_nor_shown() {
 }
 
 #[test]
-fn options_that_the_endpoint_refuses_are_left_out_from_then_on() {
-    let mock = Mock::new("", [response(400, "", "no response_format"), count(1), count(2)]);
-    assert_eq!([ask(&mock, "a").answer, ask(&mock, "b").answer], [Ok(1), Ok(2)]);
-    let is_structured: Vec<bool> = mock.bodies().iter().map(|body| body["response_format"].is_object()).collect();
-    assert_eq!(is_structured, [true, false, false]);
+fn only_what_the_endpoint_refuses_is_left_out_from_then_on_and_never_the_limit() {
+    let mistral =
+        r#"{"detail":[{"type":"extra_forbidden","loc":["body","seed"],"msg":"Extra inputs are not permitted"}]}"#;
+    let reasoning = [
+        "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.",
+        "Unsupported value: 'temperature' does not support 0.0 with this model.",
+    ];
+    for (refusals, fields, format) in [
+        (&[mistral][..], "max_tokens temperature response_format", "json_schema"),
+        (
+            &["This response_format type is unavailable now"],
+            "max_tokens temperature seed response_format",
+            "json_object",
+        ),
+        (&reasoning, "max_completion_tokens seed response_format", "json_schema"),
+        (&["bad request"], "max_tokens", ""),
+    ] {
+        let refused = refusals.iter().map(|refusal| response(400, "", refusal));
+        let mock = Mock::new("", refused.chain([count(1), count(2)]).collect::<Vec<_>>());
+        assert_eq!([ask(&mock, "a").answer, ask(&mock, "b").answer], [Ok(1), Ok(2)]);
+        let last = mock.bodies().pop().unwrap();
+        assert_eq!(last.as_object().unwrap().keys().skip(2).cloned().collect::<Vec<_>>().join(" "), fields);
+        assert_eq!(last["response_format"]["type"].as_str().unwrap_or_default(), format);
+        assert_eq!(last["messages"][0]["content"].as_str().unwrap().contains("JSON object"), format != "json_schema");
+    }
+    let hopeless = Mock::new("", vec![response(400, "", "no such model"); 9]);
+    assert!(unanswered(ask(&hopeless, "a")).contains("no such model") && hopeless.bodies().len() == 2);
 }
 
 #[test]

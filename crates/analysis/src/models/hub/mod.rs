@@ -17,6 +17,8 @@ use super::catalogue::{HubFile, Model};
 /// How many tries in a row may bring no new bytes.
 const FRUITLESS_TRIES: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
+/// The hub counts requests in windows of five minutes.
+const LONGEST_PAUSE: Duration = Duration::from_secs(330);
 const LONGEST_STALL: Duration = Duration::from_secs(120);
 
 pub(crate) struct Hub {
@@ -33,6 +35,8 @@ enum RequestError {
     Refused(String),
     /// Another try may work.
     Transient(String),
+    /// The same, after as long as the hub asks.
+    Busy(StatusCode, Duration),
     Fatal(Error),
 }
 
@@ -62,7 +66,7 @@ impl Hub {
     fn download_here(&self, model: &Model, file: &HubFile, destination: &Path) -> Result<()> {
         net::install_provider();
         let client = Client::builder()
-            .user_agent(concat!("voicerig/", env!("CARGO_PKG_VERSION")))
+            .user_agent(net::http::USER_AGENT)
             .connect_timeout(Duration::from_secs(15))
             .timeout(LONGEST_STALL)
             .build()
@@ -72,6 +76,7 @@ impl Hub {
         let (mut revision, mut fruitless, mut most_held) = (model.revision.as_str(), 0, bytes_held());
         loop {
             let url = self.url_of(&model.repository, revision, &file.path);
+            let mut pause = None;
             let cause = match self.try_download(&client, url, file, destination, &bar) {
                 Ok(()) => return Ok(()),
                 Err(RequestError::Fatal(error)) => return Err(error),
@@ -83,6 +88,11 @@ impl Hub {
                 Err(RequestError::Refused(cause)) => {
                     fruitless = FRUITLESS_TRIES;
                     cause
+                }
+                Err(RequestError::Busy(status, wait)) => {
+                    (fruitless, pause) =
+                        (if wait > LONGEST_PAUSE { FRUITLESS_TRIES } else { fruitless + 1 }, Some(wait));
+                    format!("{status}, and it asks for a wait of {} s", wait.as_secs())
                 }
                 Err(RequestError::Transient(cause)) => {
                     fruitless = if bytes_held() > most_held { 0 } else { fruitless + 1 };
@@ -96,7 +106,7 @@ impl Hub {
                 return Err(Error::rig(format!("{} from {origin}: {cause}", file.path)));
             }
             bar.suspend(|| eprintln!("  {}: {cause}; trying again", file.name()));
-            std::thread::sleep(self.first_pause * 2u32.pow(fruitless.saturating_sub(1)));
+            std::thread::sleep(pause.unwrap_or(self.first_pause * 2u32.pow(fruitless.saturating_sub(1))));
         }
     }
 
@@ -136,7 +146,10 @@ impl Hub {
                     (held, resumed) = (0, false);
                 }
                 status if status.is_server_error() || [408, 429].contains(&status.as_u16()) => {
-                    return Err(RequestError::Transient(status.to_string()));
+                    return Err(match net::retry::asked_by(response.headers()) {
+                        Some(wait) => RequestError::Busy(status, wait),
+                        None => RequestError::Transient(status.to_string()),
+                    });
                 }
                 StatusCode::UNAUTHORIZED => {
                     return Err(RequestError::Refused("401 Unauthorized; check HF_TOKEN".into()));

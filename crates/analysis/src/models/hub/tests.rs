@@ -29,6 +29,8 @@ fn model() -> Model {
 enum Answer {
     Right,
     Status(u16),
+    /// A 429 that asks for this many seconds.
+    Busy(u32),
     /// The connection closes after this many bytes of the body.
     Cut(usize),
     IgnoringRange,
@@ -93,6 +95,7 @@ fn respond(head: &str, file: &[u8], answer: Answer) -> Vec<u8> {
     let from = head.split_once("range: bytes=").map(|(_, rest)| rest.split('-').next().unwrap().parse().unwrap());
     let (status, body) = match (answer, from) {
         (Answer::Status(status), _) => (status, Vec::new()),
+        (Answer::Busy(wait), _) => return format!("HTTP/1.1 429 Mock\r\nretry-after: {wait}\r\n\r\n").into(),
         (Answer::Wrong, _) => (200, vec![b'?'; file.len()]),
         (Answer::IgnoringRange, _) | (_, None) => (200, file.to_vec()),
         (_, Some(from)) => (206, file[from..].to_vec()),
@@ -128,6 +131,15 @@ fn a_mirror_without_the_revision_serves_its_main_branch() {
     let fixture = Fixture::new(&[Answer::Status(404), Answer::Right]);
     fixture.fetch().unwrap();
     assert!(fixture.requests()[1].contains("/resolve/main/"));
+}
+
+#[test]
+fn a_busy_hub_is_asked_again_no_sooner_than_it_says() {
+    let started = std::time::Instant::now();
+    Fixture::new(&[Answer::Busy(1), Answer::Right]).assert_fetches();
+    assert!(started.elapsed() >= Duration::from_secs(1));
+    let closed = Fixture::new(&[Answer::Busy(3600), Answer::Right]);
+    assert!(closed.fetch().unwrap_err().to_string().contains("a wait of 3600 s"));
 }
 
 #[test]

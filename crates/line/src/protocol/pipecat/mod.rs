@@ -1,7 +1,8 @@
 //! Pipecat's own serializer: each binary message is a protobuf `Frame`, which holds audio, an interruption, or an
 //! RTVI message in JSON.
 
-mod rtvi;
+pub(crate) mod channel;
+pub(crate) mod rtvi;
 
 use audio::{LiveResampler, PcmReader, Rate, pcm};
 use prost::Message;
@@ -64,9 +65,7 @@ impl Pipecat {
         if let Found::Header(header) = wav_header::find(bytes) {
             bytes = &bytes[header.length..];
         }
-        let interleaved = PcmReader::default().push(bytes);
-        let mix = |samples: &[f32]| samples.iter().sum::<f32>() / channels as f32;
-        let mono: Vec<f32> = interleaved.chunks_exact(channels as usize).map(mix).collect();
+        let mono = pcm::mix_down(&PcmReader::default().push(bytes), channels as usize);
         Ok(Incoming::Audio(self.resampler.push(Rate(rate), &mono)))
     }
 }

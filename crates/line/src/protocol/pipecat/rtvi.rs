@@ -67,7 +67,7 @@ impl Rtvi {
                 return vec![Incoming::report(Report::Reply { text: field("text") })];
             }
             // A bot names its tools only if its `function_call_report_level` says so.
-            "llm-function-call-in-progress" | "llm-function-call" if data["function_name"].is_string() => {
+            "llm-function-call-in-progress" | "llm-function-call" => {
                 let arguments = data.get("arguments").unwrap_or(&data["args"]);
                 return vec![Incoming::tool_call(&field("function_name"), arguments.clone())];
             }
@@ -76,8 +76,12 @@ impl Rtvi {
                 return vec![Incoming::Fault(format!("it stopped with an error: {}", field("error")))];
             }
             "error" => {
-                let (message, failed) = (field("error"), stage_named_in(&field("error")));
-                return Vec::from_iter(failed.map(|stage| Incoming::report(Report::StageFailed { stage, message })));
+                // Most name no service.
+                let message = field("error");
+                return vec![Incoming::report(match stage_named_in(&message) {
+                    Some(stage) => Report::StageFailed { stage, message },
+                    None => Report::Failed { message },
+                })];
             }
             "error-response" if message["id"] == KEY_ID => {
                 return vec![Incoming::Refused(format!("the bot takes no keys over RTVI: {}", field("error")))];
@@ -182,5 +186,18 @@ mod tests {
         let got = read(&[false, true].map(|fatal| ("error", json!({ "error": message, "fatal": fatal }))));
         let failed = Incoming::report(Report::StageFailed { stage: Stage::Tts, message: message.into() });
         assert_eq!(got, [failed, Incoming::Fault(format!("it stopped with an error: {message}"))]);
+    }
+
+    #[test]
+    fn an_error_of_no_service_and_a_tool_with_no_name_are_kept() {
+        let message = "Unknown error occurred: 429";
+        let got = read(&[
+            ("error", json!({ "error": message })),
+            ("llm-function-call-in-progress", json!({ "tool_call_id": "1" })),
+        ]);
+        assert_eq!(
+            got,
+            [Incoming::report(Report::Failed { message: message.into() }), Incoming::tool_call("", Value::Null)]
+        );
     }
 }

@@ -1,21 +1,24 @@
-//! OpenAI's Realtime API over a WebSocket: JSON events that hold audio in base64. Both the current names and the
+//! OpenAI's Realtime API: JSON events, which over a WebSocket hold the audio too. Both the current names and the
 //! beta's are read; what the rig sends is the same in both.
 
 mod session;
 #[cfg(test)]
 mod tests;
+mod tools;
 
 use audio::{Millis, PcmReader};
 use format::telemetry::{Report, Stage};
 use serde_json::{Map, Value, json};
 use session::Session;
 use smart_default::SmartDefault;
+use tools::Tools;
 
 use super::dialect::{Dialect, Frame, Framing, Incoming, Outgoing};
 
 /// Races between client and server that leave the call as it was.
 const HARMLESS_ERRORS: [&str; 3] =
     ["response_cancel_not_active", "conversation_already_has_active_response", "input_audio_buffer_commit_empty"];
+const FRAME: Millis = Millis(20.0);
 /// More than could be waiting to be heard at once.
 const MOST_ITEMS: usize = 16;
 
@@ -27,6 +30,9 @@ pub struct Settings {
     pub(crate) tool_results: Map<String, Value>,
     /// Whether to ask for a greeting.
     pub(crate) greet: bool,
+    pub(crate) approves_mcp: bool,
+    /// As over WebRTC, where the server also cuts an interrupted reply short itself.
+    pub(crate) has_audio_track: bool,
 }
 
 /// A piece of the bot's audio that can be cut short.
@@ -44,6 +50,7 @@ pub struct Realtime {
     /// The event that ends the handshake.
     awaited: Option<&'static str>,
     reader: PcmReader,
+    tools: Tools,
     items: Vec<Item>,
     /// What was playing when the caller last interrupted.
     interrupted: Vec<Item>,
@@ -62,14 +69,20 @@ impl Realtime {
         self.unsent.push(Frame::json(json!({ "type": kind })));
     }
 
-    fn take_session(&mut self, session: &Value, is_new: bool) -> Result<Vec<Incoming>, String> {
-        let session = Session::of(session)?;
+    fn take_session(&mut self, stated: &Value, is_new: bool) -> Result<Vec<Incoming>, String> {
+        let session = self.session.updated(stated)?;
+        self.tools.note_session(stated);
         let rates = |session: Session| [session.input.rate(), session.output.rate()];
         if self.awaited.is_none() && rates(session) != rates(self.session) {
             return Ok(vec![Incoming::Refused("the session changed its sample rate in the middle of the call".into())]);
         }
         self.session = session;
-        if let Some(update) = self.settings.session.as_ref().filter(|_| is_new && self.awaited.is_some()) {
+        if let Some(mut update) = self.settings.session.clone().filter(|_| is_new && self.awaited.is_some()) {
+            // The current API demands it, and the beta refuses it.
+            if let Some(kind) = stated.get("type") {
+                update.entry("type").or_insert(kind.clone());
+            }
+            self.tools.note_session(&update.clone().into());
             self.unsent.push(Frame::json(json!({ "type": "session.update", "session": update })));
             self.awaited = Some("`session.updated`");
         } else if self.awaited.take().is_some() && self.settings.greet {
@@ -80,7 +93,7 @@ impl Realtime {
 
     fn audio(&mut self, event: &Value) -> Result<Vec<Incoming>, String> {
         let (id, format) = (&event["item_id"], self.session.output);
-        let samples = event["delta"].as_str().and_then(|delta| format.decode(delta, &mut self.reader));
+        let samples = format.decode(&event["delta"], &mut self.reader);
         let samples = samples.ok_or("its audio has no `delta` in base64")?;
         if self.interrupted.iter().any(|item| item.id == *id) {
             return Ok(Vec::new());
@@ -95,12 +108,13 @@ impl Realtime {
             }
             _ => {}
         }
-        // One model does all from hearing to speaking.
-        let thought = std::mem::take(&mut self.is_thinking).then_some(Report::StageEnded { stage: Stage::Policy });
-        Ok(thought.map(Incoming::report).into_iter().chain([Incoming::Audio(samples)]).collect())
+        Ok(self.begin_speaking().into_iter().chain([Incoming::Audio(samples)]).collect())
     }
 
     fn interrupt(&mut self) -> Vec<Incoming> {
+        if self.settings.has_audio_track {
+            return Vec::new();
+        }
         if !self.items.is_empty() {
             self.interrupted = std::mem::take(&mut self.items);
         }
@@ -124,37 +138,28 @@ impl Realtime {
         }
     }
 
-    /// A server that runs its own tools needs no answer from the rig.
     fn finish_response(&mut self, response: &Value) -> Vec<Incoming> {
         self.is_responding = false;
         if response["status"] == "failed" {
             return error(&response["status_details"]["error"]);
         }
-        let (mut messages, mut answered) = (Vec::new(), false);
         let output = response["output"].as_array().into_iter().flatten();
-        for call in output.filter(|item| item["type"] == "function_call" && response["status"] != "cancelled") {
-            let (name, arguments) = (call["name"].as_str().unwrap_or_default(), &call["arguments"]);
-            let parsed = arguments.as_str().and_then(|text| serde_json::from_str(text).ok());
-            messages.push(Incoming::tool_call(name, parsed.unwrap_or_else(|| arguments.clone())));
-            if let Some(result) = self.settings.tool_results.get(name) {
-                let output = result.as_str().map_or_else(|| result.to_string(), String::from);
-                let item = json!({ "type": "function_call_output", "call_id": call["call_id"], "output": output });
-                self.unsent.push(Frame::json(json!({ "type": "conversation.item.create", "item": item })));
-                answered = true;
-            } else if self.offers_tool(name) {
-                let reason = format!("the bot called the tool `{name}`, and `tool_results` has no answer for it");
-                messages.push(Incoming::Refused(reason));
-            }
-        }
-        if answered {
-            self.tell("response.create");
-        }
-        messages
+        let calls = output.filter(|item| item["type"] == "function_call" && response["status"] != "cancelled");
+        calls.flat_map(|call| self.tools.call_function(call, &self.settings)).collect()
     }
 
-    fn offers_tool(&self, name: &str) -> bool {
-        let tools = self.settings.session.as_ref().and_then(|session| session.get("tools")?.as_array());
-        tools.is_some_and(|tools| tools.iter().any(|tool| tool["name"] == name))
+    fn answer_tools(&mut self) {
+        for item in std::mem::take(&mut self.tools.answers) {
+            self.unsent.push(Frame::json(json!({ "type": "conversation.item.create", "item": item })));
+        }
+        if !self.is_responding && self.tools.take_response_due() {
+            self.tell("response.create");
+        }
+    }
+
+    /// One model does all from hearing to speaking.
+    fn begin_speaking(&mut self) -> Option<Incoming> {
+        std::mem::take(&mut self.is_thinking).then(|| Incoming::report(Report::StageEnded { stage: Stage::Policy }))
     }
 }
 
@@ -176,12 +181,16 @@ fn reason_in(error: &Value) -> &str {
 
 impl Dialect for Realtime {
     fn framing(&self) -> Framing {
-        let plain = Framing::new(self.session.input.rate(), self.session.output.rate(), Millis(20.0));
+        let plain = Framing::new(self.session.input.rate(), self.session.output.rate(), FRAME);
         Framing { push_to_talk: !self.session.detects_turns, ..plain }
     }
 
     fn awaits(&self) -> Option<&'static str> {
         self.awaited
+    }
+
+    fn overdue(&mut self) -> Option<Incoming> {
+        self.tools.overdue()
     }
 
     fn take_unsent(&mut self) -> Vec<Frame> {
@@ -191,12 +200,18 @@ impl Dialect for Realtime {
     fn encode(&mut self, message: Outgoing) -> Vec<Frame> {
         match message {
             Outgoing::Audio(samples) => {
-                let audio = self.session.input.encode(&samples);
-                self.unsent.push(Frame::json(json!({ "type": "input_audio_buffer.append", "audio": audio })));
+                self.tools.elapse(FRAME);
+                if !self.settings.has_audio_track {
+                    let audio = self.session.input.encode(&samples);
+                    self.unsent.push(Frame::json(json!({ "type": "input_audio_buffer.append", "audio": audio })));
+                }
             }
             Outgoing::ClipBegins if !self.session.detects_turns => {
                 if self.is_responding {
                     self.tell("response.cancel");
+                }
+                if self.settings.has_audio_track {
+                    self.tell("output_audio_buffer.clear");
                 }
                 self.tell("input_audio_buffer.clear");
             }
@@ -204,7 +219,7 @@ impl Dialect for Realtime {
                 self.tell("input_audio_buffer.commit");
                 self.tell("response.create");
             }
-            Outgoing::Cleared(dropped) => self.truncate(dropped),
+            Outgoing::Cleared(dropped) if !self.session.is_qwen => self.truncate(dropped),
             _ => {}
         }
         self.take_unsent()
@@ -213,7 +228,7 @@ impl Dialect for Realtime {
     fn decode(&mut self, frame: Frame) -> Result<Vec<Incoming>, String> {
         let event = frame.into_json()?;
         let transcript = || event["transcript"].as_str().unwrap_or_default().trim().to_owned();
-        Ok(match event["type"].as_str().unwrap_or_default() {
+        let messages = match event["type"].as_str().unwrap_or_default() {
             "session.created" => self.take_session(&event["session"], true)?,
             "session.updated" => self.take_session(&event["session"], false)?,
             "response.output_audio.delta" | "response.audio.delta" => self.audio(&event)?,
@@ -236,11 +251,34 @@ impl Dialect for Realtime {
             }
             "response.created" => {
                 self.is_responding = true;
+                self.tools.note_progress();
                 Vec::new()
+            }
+            "output_audio_buffer.started" => self.begin_speaking().into_iter().collect(),
+            "response.output_item.added" => {
+                match &event["item"] {
+                    item if item["type"] == "message" => self.tools.note_progress(),
+                    item => self.tools.begin_item(item),
+                }
+                Vec::new()
+            }
+            "response.output_item.done" if event["item"]["type"] == "mcp_call" => {
+                self.tools.end_item(&event["item"], &self.settings)
+            }
+            "conversation.item.done" if event["item"]["type"] == "mcp_approval_request" => {
+                self.tools.end_item(&event["item"], &self.settings)
+            }
+            "mcp_list_tools.failed" => {
+                vec![Incoming::report(Report::StageFailed {
+                    stage: Stage::Policy,
+                    message: "an MCP server's tools could not be listed".into(),
+                })]
             }
             "response.done" => self.finish_response(&event["response"]),
             "error" => error(&event["error"]),
             _ => Vec::new(),
-        })
+        };
+        self.answer_tools();
+        Ok(messages)
     }
 }

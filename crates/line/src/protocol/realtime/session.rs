@@ -1,78 +1,58 @@
-//! What a Realtime session says about its audio, in the current form or the beta's.
+//! What a Realtime session says about its audio, in the current form, the beta's or Qwen-Omni's.
 
+use audio::Rate;
 use audio::g711::Law;
-use audio::{PcmReader, Rate, g711, pcm};
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Format {
-    Linear(Rate),
-    Telephone(Law),
-}
+use crate::protocol::dialect::Encoding;
 
-impl Format {
-    const USUAL: Self = Self::Linear(Rate(24_000));
+const USUAL: Encoding = Encoding::Linear(Rate(24_000));
+const QWENS_INPUT: Encoding = Encoding::Linear(Rate(16_000));
 
-    fn of(format: &Value) -> Result<Self, String> {
-        match format.get("type").unwrap_or(format).as_str() {
-            None | Some("audio/pcm" | "pcm16") => match format["rate"].as_u64() {
-                None => Ok(Self::USUAL),
-                Some(rate @ 8000..=96_000) => Ok(Self::Linear(Rate(rate as u32))),
-                Some(rate) => Err(format!("its session has audio at {rate} Hz")),
-            },
-            Some("audio/pcmu" | "g711_ulaw") => Ok(Self::Telephone(Law::Mu)),
-            Some("audio/pcma" | "g711_alaw") => Ok(Self::Telephone(Law::A)),
-            Some(other) => Err(format!("its session has the unknown audio format `{other}`")),
+/// `usual` is for linear audio that states no rate.
+fn encoding(format: &Value, usual: Encoding) -> Result<Encoding, String> {
+    match format.get("type").unwrap_or(format).as_str() {
+        None | Some("audio/pcm" | "pcm16" | "pcm24" | "pcm") => {
+            match format["rate"].as_u64().or(format["sample_rate"].as_u64()) {
+                None => Ok(usual),
+                Some(rate) => Encoding::linear(rate).ok_or_else(|| format!("its session has audio at {rate} Hz")),
+            }
         }
-    }
-
-    pub(crate) fn rate(self) -> Rate {
-        match self {
-            Self::Linear(rate) => rate,
-            Self::Telephone(_) => g711::RATE,
-        }
-    }
-
-    pub(crate) fn encode(self, samples: &[f32]) -> String {
-        BASE64_STANDARD.encode(match self {
-            Self::Linear(_) => pcm::encode(samples),
-            Self::Telephone(law) => law.encode(samples),
-        })
-    }
-
-    pub(crate) fn decode(self, text: &str, reader: &mut PcmReader) -> Option<Vec<f32>> {
-        let bytes = BASE64_STANDARD.decode(text).ok()?;
-        Some(match self {
-            Self::Linear(_) => reader.push(&bytes),
-            Self::Telephone(law) => law.decode(&bytes),
-        })
+        Some("audio/pcmu" | "g711_ulaw") => Ok(Encoding::Telephone(Law::Mu)),
+        Some("audio/pcma" | "g711_alaw") => Ok(Encoding::Telephone(Law::A)),
+        Some(other) => Err(format!("its session has the unknown audio format `{other}`")),
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Session {
-    pub input: Format,
-    pub output: Format,
+    pub input: Encoding,
+    pub output: Encoding,
     /// Otherwise the client says when the caller has finished.
     pub(crate) detects_turns: bool,
     /// Whether the caller's speech stops a reply.
     pub(crate) yields: bool,
+    /// It calls 16 kHz by OpenAI's name for 24, and cannot truncate an item.
+    pub(crate) is_qwen: bool,
 }
 
 impl Session {
     pub(crate) const USUAL: Self =
-        Self { input: Format::USUAL, output: Format::USUAL, detects_turns: true, yields: true };
+        Self { input: USUAL, output: USUAL, detects_turns: true, yields: true, is_qwen: false };
 
-    pub(crate) fn of(session: &Value) -> Result<Self, String> {
+    /// What `session` leaves out is as usual, not as before, since a server always sends the whole of it.
+    pub(crate) fn updated(self, session: &Value) -> Result<Self, String> {
         let setting = |current: &str, beta: &str| session.pointer(current).or(session.get(beta));
-        let format = |current, beta| Format::of(setting(current, beta).unwrap_or(&Value::Null));
+        let format = |current, beta, usual| encoding(setting(current, beta).unwrap_or(&Value::Null), usual);
         let detection = setting("/audio/input/turn_detection", "turn_detection");
+        let is_qwen = self.is_qwen
+            || session["model"].as_str().is_some_and(|model| model.starts_with("qwen") && model.contains("realtime"));
         Ok(Self {
-            input: format("/audio/input/format", "input_audio_format")?,
-            output: format("/audio/output/format", "output_audio_format")?,
+            input: format("/audio/input/format", "input_audio_format", if is_qwen { QWENS_INPUT } else { USUAL })?,
+            output: format("/audio/output/format", "output_audio_format", USUAL)?,
             detects_turns: !detection.is_some_and(Value::is_null),
             yields: detection.is_none_or(|detection| detection["interrupt_response"] != false),
+            is_qwen,
         })
     }
 }

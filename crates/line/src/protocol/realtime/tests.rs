@@ -71,7 +71,7 @@ fn a_tool_is_answered_or_left_to_the_server_or_reported_as_missing() {
     let mut realtime = Realtime::new(Settings {
         session: json!({ "tools": [{ "name": "track" }, { "name": "refund" }] }).as_object().cloned(),
         tool_results: Map::from_iter([("track".into(), json!({ "day": "Friday" }))]),
-        greet: false,
+        ..Settings::default()
     });
     let mut call = |name: &str| {
         let item = json!({ "type": "function_call", "name": name, "call_id": "c", "arguments": "{\"order\":5}" });
@@ -100,4 +100,73 @@ fn a_failed_transcription_is_reported_and_the_call_goes_on() {
     let failed = json!({ "type": "conversation.item.input_audio_transcription.failed", "error": { "message": "429" } });
     let reported = Report::StageFailed { stage: Stage::Asr, message: "429".into() };
     assert_eq!(hear(&mut created(Settings::default(), json!({})), failed), [Incoming::report(reported)]);
+}
+
+#[test]
+fn an_update_names_the_sessions_type_only_where_the_server_has_one() {
+    for (created_as, kind) in [(json!({ "type": "realtime" }), json!("realtime")), (json!({}), Value::Null)] {
+        let settings =
+            Settings { session: json!({ "instructions": "Hi" }).as_object().cloned(), ..Settings::default() };
+        assert_eq!(as_json(created(settings, created_as).take_unsent())[0]["session"]["type"], kind);
+    }
+}
+
+#[test]
+fn qwen_hears_16_khz_by_any_name_and_is_not_asked_to_truncate() {
+    for (input, output) in [("pcm16", "pcm24"), ("pcm", "pcm"), ("pcm16", "pcm16")] {
+        let session =
+            json!({ "model": "qwen3-omni-flash-realtime", "input_audio_format": input, "output_audio_format": output });
+        let mut qwen = created(Settings::default(), session);
+        assert_eq!(qwen.framing(), Framing::new(Rate(16_000), Rate(24_000), FRAME));
+        hear(&mut qwen, delta("response.audio.delta", "reply"));
+        hear(&mut qwen, json!({ "type": "input_audio_buffer.speech_started" }));
+        assert_eq!(qwen.encode(Outgoing::Cleared(Millis(500.0))), []);
+    }
+    let stated = json!({ "audio": { "output": { "format": { "type": "pcm", "sample_rate": 48_000 } } } });
+    assert_eq!(created(Settings::default(), stated).framing().bot_rate, Rate(48_000));
+}
+
+#[test]
+fn the_model_is_asked_to_go_on_once_its_response_and_all_its_mcp_calls_have_ended() {
+    let item =
+        |id: &str| json!({ "type": "mcp_call", "id": id, "name": "track", "arguments": "{}", "output": "Friday" });
+    let [added, done] = ["added", "done"]
+        .map(|state| move |id| json!({ "type": format!("response.output_item.{state}"), "item": item(id) }));
+    let ended = || json!({ "type": "response.done", "response": {} });
+    for last in [[ended(), done("a"), done("b")], [done("a"), done("b"), ended()]] {
+        let (mut realtime, mut asked, mut calls) = (created(Settings::default(), json!({})), Vec::new(), 0);
+        for event in [json!({ "type": "response.created" }), added("a"), added("b")].into_iter().chain(last) {
+            calls += hear(&mut realtime, event).len();
+            asked.push(kinds(realtime.take_unsent()) == ["response.create"]);
+        }
+        assert_eq!((asked, calls), (vec![false, false, false, false, false, true], 2));
+    }
+}
+
+#[test]
+fn an_mcp_tool_is_approved_only_when_the_target_says_so() {
+    let request = json!({ "type": "conversation.item.done", "item": { "type": "mcp_approval_request", "id": "r", "name": "refund" } });
+    let got = hear(&mut created(Settings::default(), json!({})), request.clone());
+    assert!(matches!(&got[..], [_, Incoming::Refused(reason)] if reason.contains("approve_mcp")));
+    let mut willing = created(Settings { approves_mcp: true, ..Settings::default() }, json!({}));
+    hear(&mut willing, request);
+    assert_eq!(as_json(willing.take_unsent())[0]["item"]["approval_request_id"], "r");
+}
+
+#[test]
+fn a_stored_prompts_tool_that_nobody_answers_is_not_the_bots_silence() {
+    for server_answers in [false, true] {
+        let mut realtime = created(Settings::default(), json!({ "prompt": { "id": "pmpt_1" } }));
+        let item = json!({ "type": "function_call", "name": "track", "call_id": "c", "arguments": "{}" });
+        hear(&mut realtime, json!({ "type": "response.done", "response": { "output": [item] } }));
+        if server_answers {
+            hear(&mut realtime, json!({ "type": "response.created" }));
+        }
+        let wait = |_| {
+            realtime.encode(Outgoing::Audio(Vec::new()));
+            realtime.overdue()
+        };
+        let found: Vec<Incoming> = (0..450).filter_map(wait).collect();
+        assert_eq!(found, Vec::from_iter((!server_answers).then(|| Incoming::unanswered_tool("track"))));
+    }
 }

@@ -8,7 +8,7 @@ mod sender;
 pub mod tests;
 
 use std::collections::VecDeque;
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use audio::{Codec, Millis, Rate};
@@ -23,6 +23,8 @@ use sender::Sender;
 
 use super::dialect::Incoming;
 
+/// Stands for the other end of a tunnel. Nothing is sent to it.
+pub(crate) const TUNNEL: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 0);
 /// In the order of their RFC 4733 codes.
 const EVENT_KEYS: &str = "0123456789*#ABCD";
 /// More often than is usual, so that a short call has a round trip too.
@@ -139,6 +141,16 @@ impl Session {
         messages
     }
 
+    /// For Opus under `payload_type` in a connection that does its own addressing and encryption, as WebRTC does.
+    /// Its packets are to come from [`TUNNEL`]. Gives the source that the rig sends as.
+    pub(crate) fn agree_in_tunnel(&mut self, payload_type: u8) -> u32 {
+        let encoding = Encoding { codec: Codec::Opus, payload_type, keys: None };
+        let formats = vec![Format { payload_type, payload: Payload::Audio(Codec::Opus) }];
+        let agreement = Agreement { media: TUNNEL, control: TUNNEL, is_listening: true, encoding, formats, keys: None };
+        self.agree(Millis::ZERO, agreement, TUNNEL.ip());
+        self.agreed.as_ref().map_or(0, |agreed| agreed.sender.ssrc)
+    }
+
     pub fn press(&mut self, key: char) {
         self.agreed.iter_mut().for_each(|agreed| agreed.sender.press(key));
     }
@@ -146,9 +158,12 @@ impl Session {
     /// What to send for the next frame of the caller's audio.
     pub fn send(&mut self, now: Millis, frame: &[f32]) -> Vec<Datagram> {
         let Some(Agreed { agreement, sender, encryption, .. }) = &mut self.agreed else { return Vec::new() };
-        let mut packets = Vec::new();
+        let (mut packets, mut keepalive) = (Vec::new(), None);
         if now >= self.next_report && !agreement.control.ip().is_unspecified() {
             self.next_report = now + REPORT_INTERVAL;
+            // On hold, an empty datagram keeps a NAT open for the audio that follows (RFC 6263).
+            let to = self.nat_addresses[0].unwrap_or(agreement.media);
+            keepalive = (!agreement.is_listening).then(|| Datagram { is_control: false, to, bytes: Vec::new() });
             packets.push((true, self.control.report(now, sender, &self.receiver, agreement.encoding.codec.clock())));
         }
         if agreement.is_listening {
@@ -165,7 +180,7 @@ impl Session {
             let named = if is_control { agreement.control } else { agreement.media };
             Some(Datagram { is_control, to: self.nat_addresses[usize::from(is_control)].unwrap_or(named), bytes })
         };
-        packets.into_iter().filter_map(datagram).collect()
+        packets.into_iter().filter_map(datagram).chain(keepalive).collect()
     }
 
     /// A datagram from either port.

@@ -16,12 +16,13 @@ use rsipstack::dialog::registration::Registration;
 use rsipstack::platform::CancellationToken;
 use rsipstack::sip::{Auth, Header, HeadersExt, Param, Scheme, SipMessage, StatusCode, Transport, Uri};
 use rsipstack::transaction::endpoint::{EndpointOption, MessageInspector};
-use rsipstack::transport::{SipAddr, TransportLayer};
+use rsipstack::transport::{SipAddr, SipConnection, TransportLayer};
 use tokio::sync::{Mutex, mpsc};
 use tokio::time::timeout;
 
 use super::sockets::{self, Tls};
 use super::spec::Spec;
+use crate::network::route::route_to;
 
 /// Time for a request over UDP to be sent five times.
 pub(crate) const RESPONSE_TIMEOUT: Duration = Duration::from_secs(8);
@@ -39,6 +40,8 @@ pub(crate) struct Agent {
     tls: Option<Tls>,
     /// The connection to the peer: a token that is cancelled when it closes, and its local address.
     stream: std::sync::Mutex<Option<(CancellationToken, SocketAddr)>>,
+    /// The UDP socket, until the first call begins to keep it alive.
+    datagrams: std::sync::Mutex<Option<SipConnection>>,
     registration: Mutex<Option<Registration>>,
     cancel: CancellationToken,
 }
@@ -53,7 +56,7 @@ impl Agent {
         let mut local = match (peer, spec.bind) {
             (None, _) => named,
             (Some(_), Some(bind)) => bind,
-            (Some(peer), None) => SocketAddr::new(sockets::route_to(peer).map_err(unreachable)?, 0),
+            (Some(peer), None) => SocketAddr::new(route_to(peer).map_err(unreachable)?, 0),
         };
         sockets::identity(&spec)?;
         let is_tls_client = spec.transport == Transport::Tls && peer.is_some();
@@ -64,9 +67,11 @@ impl Agent {
         layer.outbound = peer.map(|peer| SipAddr::new(spec.transport, peer.into()));
         // A call may go on for long without a SIP message.
         layer.set_stream_idle_timeout(Duration::from_secs(24 * 3600));
+        let mut datagrams = None;
         if spec.transport == Transport::Udp || peer.is_none() {
             let listening = sockets::listen(&layer, local, &spec).await;
-            local = listening.map_err(|cause| Error::input(format!("cannot listen for SIP on {local}: {cause}")))?;
+            (local, datagrams) =
+                listening.map_err(|cause| Error::input(format!("cannot listen for SIP on {local}: {cause}")))?;
         }
         let endpoint = EndpointBuilder::new()
             .with_user_agent(concat!("voicerig/", env!("CARGO_PKG_VERSION")))
@@ -81,6 +86,7 @@ impl Agent {
             dialogs: Arc::new(DialogLayer::new(endpoint.inner.clone())),
             ringing: Mutex::new(ringing),
             stream: None.into(),
+            datagrams: datagrams.into(),
             registration: Mutex::new(None),
             cancel: cancel.clone(),
             spec,
@@ -98,7 +104,7 @@ impl Agent {
         let stream = self.stream.lock().ok().and_then(|stream| Some(stream.as_ref()?.1));
         let mut local = stream.unwrap_or(self.local);
         if local.ip().is_unspecified() {
-            local.set_ip(sockets::route_to(peer).unwrap_or(local.ip()));
+            local.set_ip(route_to(peer).unwrap_or(local.ip()));
         }
         local
     }
@@ -131,10 +137,14 @@ impl Agent {
                 timeout(RESPONSE_TIMEOUT, sockets::connect(self.local, peer, self.tls.clone(), closed.clone()));
             let (connection, local) =
                 connecting.await.map_err(silent)?.map_err(|cause| unreachable(cause.to_string()))?;
+            self.keep_alive(connection.clone(), peer, closed.clone());
             self.dialogs.endpoint.transport_layer.add_connection(connection);
             if let Ok(mut stream) = self.stream.lock() {
                 *stream = Some((closed, local));
             }
+        }
+        if let Some(socket) = self.datagrams.lock().ok().and_then(|mut socket| socket.take()) {
+            self.keep_alive(socket, peer, self.cancel.clone());
         }
         if !self.spec.registers {
             return Ok(None);
@@ -154,8 +164,18 @@ impl Agent {
                 (StatusCode::IntervalTooBrief, Some(least)) if seconds == REGISTRATION_SECONDS && least > seconds => {
                     seconds = least;
                 }
-                (status, _) => return Err(super::refusal::of_registration(status)),
+                _ => return Err(super::refusal::of_registration(&response)),
             }
+        }
+    }
+
+    fn keep_alive(&self, connection: SipConnection, peer: SocketAddr, until: CancellationToken) {
+        if let Some(interval) = self.spec.keepalive {
+            tokio::spawn(until.run_until_cancelled_owned(sockets::keep_alive(
+                connection,
+                peer,
+                interval.to_duration(),
+            )));
         }
     }
 

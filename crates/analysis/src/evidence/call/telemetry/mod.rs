@@ -100,6 +100,7 @@ fn reported(source: &Placed, hearing: Span, speaking: Span, turn_end: Millis) ->
                 telemetry.tool_calls.push(*call);
             }
             Report::StageFailed { stage, message } => drop(telemetry.failures.entry(stage).or_insert(message)),
+            Report::Failed { message } => drop(telemetry.error.get_or_insert(message)),
             _ => {}
         }
     }
@@ -113,7 +114,8 @@ fn finishes(report: &Report) -> Option<Stage> {
         Report::Understood(_) => Some(Stage::Nlu),
         Report::Reply { .. } => Some(Stage::Policy),
         Report::Stage { stage, .. } | Report::StageTook { stage, .. } | Report::StageEnded { stage } => Some(*stage),
-        Report::ToolCall(_) | Report::Shows { .. } | Report::StageStarted { .. } | Report::StageFailed { .. } => None,
+        Report::ToolCall(_) | Report::Shows { .. } | Report::StageStarted { .. } => None,
+        Report::StageFailed { .. } | Report::Failed { .. } => None,
     }
 }
 

@@ -1,7 +1,6 @@
 //! A recogniser or a synthesiser alone, behind OpenAI's `audio/transcriptions` or `audio/speech`.
 
 use std::io::Read;
-use std::time::Duration;
 
 use audio::Clip;
 use base::{Error, Result, innermost};
@@ -10,43 +9,31 @@ use language::Language;
 use reqwest::StatusCode;
 use reqwest::blocking::multipart::{Form, Part};
 use reqwest::blocking::{Client, RequestBuilder};
-use reqwest::header::RETRY_AFTER;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::Secrets;
-use super::http::{client, complete_base_url};
-use crate::retry;
+use super::{LONGEST_ANSWER, TIMEOUT};
+use crate::http::{client, complete_base_url};
+use crate::{Secrets, retry};
 
-const TIMEOUT: Duration = Duration::from_secs(120);
 const MOST_RETRIES: u8 = 3;
-/// In bytes. Enough for minutes of audio.
-const LONGEST_ANSWER: u64 = 64 << 20;
 
-pub struct SpeechApi {
+pub(super) struct OpenAi {
     client: Client,
     url: Url,
     model: String,
     voice: String,
     secrets: Secrets,
     /// Safe to show.
-    pub name: String,
+    pub(super) name: String,
 }
 
-impl SpeechApi {
-    pub fn recogniser(typed: &str) -> Result<Self> {
-        Self::open(typed, "transcriptions", "whisper-1")
-    }
-
-    pub fn synthesiser(typed: &str) -> Result<Self> {
-        Self::open(typed, "speech", "tts-1")
-    }
-
-    fn open(typed: &str, endpoint: &str, usual_model: &str) -> Result<Self> {
-        let address = Address::parse(typed)?;
+impl OpenAi {
+    pub(super) fn open(address: Address, endpoint: &str, usual_model: &str) -> Result<Self> {
         let (place, kind, Address { mut url, mut options }) = (address.to_string(), address.kind(), address);
         if kind != Kind::Http || url.password().is_some() {
-            return Err(Error::input("give a URL like http://localhost:8000/v1, and any key by #bearer_env=VARIABLE"));
+            let forms = "http://localhost:8000/v1 or wyoming://localhost:10300";
+            return Err(Error::input(format!("give a URL like {forms}, and any key by #bearer_env=VARIABLE")));
         }
         let mut secrets = Secrets::default();
         let headers = secrets.headers(&mut options)?;
@@ -58,7 +45,7 @@ impl SpeechApi {
         Ok(Self { client, url, name: format!("{model} at {place}"), model, voice, secrets })
     }
 
-    pub fn transcribe(&self, clip: &Clip, language: Language) -> Result<String> {
+    pub(super) fn transcribe(&self, clip: &Clip, language: Language) -> Result<String> {
         let answer = self.post(|request| {
             let file = Part::bytes(clip.wav_bytes()).file_name("clip.wav").mime_str("audio/wav").expect("a valid type");
             let form = Form::new().text("model", self.model.clone()).text("language", language.code());
@@ -71,7 +58,7 @@ impl SpeechApi {
     }
 
     /// The bytes of an audio file.
-    pub fn speak(&self, text: &str) -> Result<Vec<u8>> {
+    pub(super) fn speak(&self, text: &str) -> Result<Vec<u8>> {
         let body = json!({ "model": self.model, "voice": self.voice, "input": text, "response_format": "wav" });
         self.post(|request| request.json(&body))
     }
@@ -92,7 +79,7 @@ impl SpeechApi {
                 }
             };
             let (status, mut body) = (response.status(), Vec::new());
-            let after = response.headers().get(RETRY_AFTER).and_then(|value| retry::after(value.to_str().ok()?));
+            let after = retry::asked_by(response.headers());
             let read = response.take(LONGEST_ANSWER + 1).read_to_end(&mut body);
             if body.len() as u64 > LONGEST_ANSWER {
                 return Err(Error::rig(format!("the answer of {} is over {} MiB", self.name, LONGEST_ANSWER >> 20)));
@@ -122,7 +109,7 @@ mod tests {
     fn a_dropped_connection_is_tried_again_and_an_answer_is_never_cut_short() {
         let too_long = response(200, "", "a".repeat(LONGEST_ANSWER as usize + 1));
         let (url, _requests) = serve(vec![String::new(), response(200, "", "RIFF"), too_long]);
-        let api = SpeechApi::synthesiser(&url).unwrap();
+        let api = crate::SpeechApi::synthesiser(&url).unwrap();
         assert_eq!(api.speak("Sorry.").unwrap(), b"RIFF");
         assert!(api.speak("Sorry.").unwrap_err().to_string().contains("over 64 MiB"));
     }
