@@ -212,6 +212,18 @@ fn misbehave(project: &Project, protocol: Protocol, mischief: fn(&mut Peer) -> O
 }
 
 #[test]
+fn a_refusal_in_the_middle_of_a_turn_is_never_the_bots_silence() {
+    let url = Protocol::Realtime.serve(|peer| {
+        peer.reply(400, &[0], true)?;
+        std::thread::sleep(Duration::from_millis(7));
+        peer.tell(json!({ "type": "error", "error": { "message": "no quota" } }))?;
+        peer.listen(WHOLE_CALL_MS)
+    });
+    let project = Project::new();
+    project.case(&[""]).run(&url).exits(3).prints("no quota");
+}
+
+#[test]
 fn a_peer_that_stalls_gave_no_reply() {
     let project = Project::new();
     misbehave(&project, Protocol::Realtime, |_| {

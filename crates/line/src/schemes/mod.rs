@@ -1,4 +1,4 @@
-//! The table of lines that carry audio. To add one, write its dialect and its options in a new file, and list it here.
+//! The table of lines that carry audio. To add one, write its dialect and its options, and list it here.
 
 mod audiosocket;
 mod carriers;

@@ -93,6 +93,12 @@ pub fn gather(
             cues.iter().zip(&timings).filter(|(cue, _)| cue.turn().is_none()).map(|(_, timing)| timing.reply());
         let spoken: Vec<Option<Span>> = [timeline.greeting(&timings)].into_iter().chain(preamble).collect();
         let end = caller.duration().max(bot.duration());
+        // A fault that ends the call is noted a moment after the tracks' last samples, and spoils the turn that it cut.
+        let during_call = recording.entries.iter().take_while(|entry| entry.event != Event::Ended);
+        faults.extend(during_call.filter_map(|entry| match &entry.event {
+            Event::RigFault { reason } if entry.at > end => Some(RigFault { at: end, reason: reason.clone() }),
+            _ => None,
+        }));
         let exchanges: Vec<Exchange> = (cues.into_iter().zip(timings).enumerate())
             .map(|(index, (cue, timing))| Exchange {
                 cue,

@@ -77,12 +77,9 @@ impl Realtime {
             return Ok(vec![Incoming::Refused("the session changed its sample rate in the middle of the call".into())]);
         }
         self.session = session;
-        if let Some(mut update) = self.settings.session.clone().filter(|_| is_new && self.awaited.is_some()) {
-            // The current API demands it, and the beta refuses it.
-            if let Some(kind) = stated.get("type") {
-                update.entry("type").or_insert(kind.clone());
-            }
-            self.tools.note_session(&update.clone().into());
+        let update = session::update_for(stated, self.settings.session.clone());
+        if let Some(update) = update.filter(|_| is_new && self.awaited.is_some()) {
+            self.tools.note_session(&update);
             self.unsent.push(Frame::json(json!({ "type": "session.update", "session": update })));
             self.awaited = Some("`session.updated`");
         } else if self.awaited.take().is_some() && self.settings.greet {

@@ -2,7 +2,7 @@
 
 use audio::Rate;
 use audio::g711::Law;
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use crate::protocol::dialect::Encoding;
 
@@ -21,6 +21,31 @@ fn encoding(format: &Value, usual: Encoding) -> Result<Encoding, String> {
         Some("audio/pcmu" | "g711_ulaw") => Ok(Encoding::Telephone(Law::Mu)),
         Some("audio/pcma" | "g711_alaw") => Ok(Encoding::Telephone(Law::A)),
         Some(other) => Err(format!("its session has the unknown audio format `{other}`")),
+    }
+}
+
+/// The `session` of the update that answers `session.created`, given the user's. `None` if none is needed.
+pub(super) fn update_for(created: &Value, wanted: Option<Map<String, Value>>) -> Option<Value> {
+    // Such a server writes null for all that is unset, and has defaults of its own that it does not tell.
+    let is_unset = created.pointer("/audio/input/format") == Some(&Value::Null);
+    let mut update = Value::from(wanted.or(is_unset.then(Map::new))?);
+    let format = json!({ "type": "audio/pcm", "rate": USUAL.rate().0 });
+    let input = json!({ "format": format, "turn_detection": { "type": "server_vad" } });
+    if is_unset {
+        complete(&mut update, &json!({ "audio": { "input": input, "output": { "format": format } } }), 3);
+    }
+    // The current API demands it, and the beta refuses it.
+    if let Some(kind) = created.get("type") {
+        complete(&mut update, &json!({ "type": kind }), 1);
+    }
+    Some(update)
+}
+
+/// Adds the fields that `object` lacks, down to `depth`.
+fn complete(object: &mut Value, defaults: &Value, depth: usize) {
+    let (Some(own), Some(defaults), 1..) = (object.as_object_mut(), defaults.as_object(), depth) else { return };
+    for (name, default) in defaults {
+        complete(own.entry(name).or_insert(default.clone()), default, depth - 1);
     }
 }
 

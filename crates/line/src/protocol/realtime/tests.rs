@@ -170,3 +170,16 @@ fn a_stored_prompts_tool_that_nobody_answers_is_not_the_bots_silence() {
         assert_eq!(found, Vec::from_iter((!server_answers).then(|| Incoming::unanswered_tool("track"))));
     }
 }
+
+#[test]
+fn a_server_that_leaves_its_formats_unset_is_told_them_beside_the_users_own() {
+    let unset =
+        json!({ "audio": { "input": { "format": null, "turn_detection": null }, "output": { "format": null } } });
+    let own = json!({ "audio": { "output": { "format": { "type": "audio/pcmu" } } } });
+    let settings = Settings { session: own.as_object().cloned(), ..Settings::default() };
+    let input =
+        json!({ "format": { "type": "audio/pcm", "rate": 24_000 }, "turn_detection": { "type": "server_vad" } });
+    let sent = as_json(created(settings, unset.clone()).take_unsent());
+    assert_eq!(sent[0]["session"]["audio"], json!({ "output": own["audio"]["output"], "input": input }));
+    assert_eq!(created(Settings::default(), unset).awaits(), Some("`session.updated`"));
+}
