@@ -1,12 +1,11 @@
 //! The model judge and the model caller, against a mock and against llama.cpp; and what a run cost.
 
-use std::net::TcpListener;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::rig::process::{Process, wait_until};
 use crate::rig::project::{Project, assert_near};
+use crate::rig::python::{PythonPeer, installed_by};
 use crate::support::{Finished, finish};
 use crate::text::{answer, completion, serve};
 
@@ -116,23 +115,15 @@ fn a_mistake_in_a_rubric_or_in_the_models_settings_is_found_before_any_call() {
 /// A model this small is no judge of anything, so the test is of the exchange and not of its opinion.
 #[test]
 fn a_real_llama_cpp_server_rates_a_reply_and_plays_the_caller() {
-    let folder = finish(&mut Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/llama-tools"))).exits(0).stdout;
-    let (folder, project) = (folder.trim(), Project::new());
-    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
-    let mut server = Command::new(format!("{folder}/programs/bin/llama-server"));
-    server.args(["--model", &format!("{folder}/model.gguf"), "--host", "127.0.0.1", "--port", &port, "--api-key", KEY]);
-    let log = std::fs::File::create(project.path("server.log")).unwrap();
-    let mut server =
-        Process::start(server.args(["--threads", "1", "--ctx-size", "2048"]).stdout(Stdio::null()).stderr(log));
-    wait_until(|| {
-        assert!(server.0.try_wait().unwrap().is_none(), "{}", project.read("server.log"));
-        project.read("server.log").contains("server is listening")
-    });
+    let (folder, project) = (installed_by("llama-tools"), Project::new());
+    let mut server = Command::new(format!("{folder}/python/bin/python"));
+    server.args([concat!(env!("CARGO_MANIFEST_DIR"), "/tests/llama/serve.py"), &format!("{folder}/model.gguf"), KEY]);
+    let mut server = PythonPeer::start(&mut server);
 
     let (bot, _) = serve(vec![with_usage("I am sorry. It arrives on Friday.")]);
     let caller = "{persona: novice, played_by: model, max_turns: 1, expect: {rubrics: {relevance: 2}}}";
     project.write("case.yaml", &format!("id: case\nscenario: order-delay\ncaller: {caller}"));
-    project.target(&bot, &model(&format!("http://127.0.0.1:{port}"), "timeout_ms = 300000"));
+    project.target(&bot, &model(&server.address(), "timeout_ms = 300000"));
     let (finished, call) = (run(&project), project.results()["calls"][0].clone());
     let score = call["turns"][0]["ratings"][0]["score"].as_u64().expect(&finished.stdout);
     assert_eq!(finished.code, i32::from(score < 2));
