@@ -12,9 +12,10 @@ use net::SpeechApi;
 use report::Report;
 
 use super::{Exit, Watcher, WhisperOptions, catch_interrupts, counter, output, share};
+use crate::corpus::selection::Selection;
 use crate::run::{Interrupt, Progress, Run};
 use crate::store::read_sweep;
-use crate::sweep::{self, Conditions, Engine, OverLine, Played, Recogniser, Selection, Subject, Sweeper};
+use crate::sweep::{self, Conditions, Engine, OverLine, Played, Recogniser, Subject, Sweeper};
 
 /// Play clips or cases under noise, rooms, codecs and packet loss, and find where recognition breaks
 #[derive(clap::Args)]

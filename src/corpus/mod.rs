@@ -9,6 +9,7 @@ pub(crate) mod quality;
 pub(crate) mod record;
 pub(crate) mod redact;
 mod script;
+pub(crate) mod selection;
 pub(crate) mod synthesise;
 
 use std::path::Path;

@@ -1,13 +1,11 @@
 //! The clips and cases of a sweep. A clip is taken as a case of one turn that expects nothing.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use analysis::speech::Synthesiser;
 use audio::Clip;
 use audio::degrade::seed_for;
-use base::{Error, Result, suggestion};
+use base::{Error, Result};
 use format::case::{self, Case, CaseFile, Filter, Turn, Utterance};
 use format::corpus::{Corpus, Entry, Lookup, MANIFEST, Origin, UNCHECKED_TEXT};
 use format::target::Settings;
@@ -18,6 +16,7 @@ use judge::{Fingerprint, checks};
 use super::Round;
 use crate::caller::{Script, Sound};
 use crate::corpus::files;
+use crate::corpus::selection::{Selection, Sieve};
 
 pub(crate) struct Played {
     pub(crate) item: Item,
@@ -25,41 +24,6 @@ pub(crate) struct Played {
     /// False for a clip, which has no task to succeed in.
     pub(crate) is_case: bool,
     pub(crate) keywords: Vec<String>,
-}
-
-/// Only the clips whose label in one column is among these.
-#[derive(Clone)]
-pub(crate) struct Selection {
-    column: String,
-    labels: Vec<String>,
-}
-
-impl FromStr for Selection {
-    type Err = &'static str;
-
-    fn from_str(typed: &str) -> Result<Self, Self::Err> {
-        let (column, labels) = typed.split_once('=').ok_or("write COLUMN=LABEL,…, such as emotion=angry,neutral")?;
-        let labels = labels.split([',', '，']).map(|label| label.trim().to_lowercase()).collect();
-        Ok(Self { column: column.trim().to_lowercase(), labels })
-    }
-}
-
-impl Selection {
-    fn apply(&self, entries: &mut Vec<(PathBuf, Entry)>) -> Result<()> {
-        let label = |entry: &Entry| entry.label(&self.column).unwrap_or_default().to_lowercase();
-        let known: BTreeSet<String> =
-            entries.iter().map(|(_, entry)| label(entry)).filter(|it| !it.is_empty()).collect();
-        if let Some(absent) = self.labels.iter().find(|label| !known.contains(*label)) {
-            let hint = if known.is_empty() {
-                "none has that column".into()
-            } else {
-                suggestion(absent, known.iter().map(String::as_str))
-            };
-            return Err(Error::input(format!("no clip has the {} `{absent}`; {hint}", self.column)));
-        }
-        entries.retain(|(_, entry)| self.labels.contains(&label(entry)));
-        Ok(())
-    }
 }
 
 impl Played {
@@ -128,7 +92,9 @@ pub(crate) fn read_items(
             case_paths.push(path.clone());
         }
     }
-    only.iter().try_for_each(|selection| selection.apply(&mut clips))?;
+    let mut sieve = Sieve::new(only);
+    clips.retain(|(_, entry)| sieve.keeps(entry));
+    sieve.check()?;
     let mut items = Vec::new();
     for (path, entry) in clips {
         if entry.words().is_empty() || entry.label(UNCHECKED_TEXT).is_some() {

@@ -13,7 +13,7 @@ use audio::degrade::Degradation;
 use base::{Error, Result, files};
 pub(crate) use conditions::{Conditions, Options};
 use format::corpus::Origin;
-pub(crate) use items::{Played, Selection, read_items};
+pub(crate) use items::{Played, read_items};
 use judge::Fingerprint;
 use judge::sweep::compare::unlike;
 use judge::sweep::{Confusion, Curve, FILE, Figures, Group, Measure, Point, Search, Sweep, Trial};

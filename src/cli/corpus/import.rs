@@ -1,21 +1,26 @@
 //! `voicerig corpus import`
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use analysis::evidence::Channel;
 use audio::Millis;
-use base::{Error, Result};
+use base::Result;
 use format::corpus::{Corpus, Entry, Origin, UNCHECKED_TEXT};
+use itertools::Itertools;
+use report::{counted, printable};
 
 use super::{Exit, UsualLabels, WhisperOptions, conclude, counter, output};
-use crate::corpus::import::{self, Format, call};
+use crate::corpus::import::{self, Format, Haul, call};
+use crate::corpus::selection::Selection;
 
-/// Add clips from a sheet, RAVDESS, Kaldi or a recorded call, each at its own level
+/// Add clips from a public set, a sheet, Kaldi or a recorded call, each at its own level
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   voicerig corpus import recordings/labels.xlsx --into callers --origin human --licence internal
-  voicerig corpus import Audio_Speech_Actors_01-24 --into callers
+  voicerig corpus import CREMA-D --where emotion=angry,neutral --limit 200 --into callers
+  voicerig corpus import wake-word-benchmark/audio/computer --into wake-words
   voicerig corpus import data/test --into callers --language zh --origin human
   voicerig corpus import call.wav --channel left --into callers --speaker customer-17")]
 pub(crate) struct Arguments {
@@ -28,6 +33,12 @@ pub(crate) struct Arguments {
     /// [default: told from each source]
     #[arg(long)]
     format: Option<Format>,
+    /// Only the clips with one of these labels, such as emotion=angry,neutral. May be repeated
+    #[arg(long = "where", value_name = "COLUMN=LABEL,…")]
+    only: Vec<Selection>,
+    /// At most this many clips of each source: a random sample, which is the same each time
+    #[arg(long, value_name = "N")]
+    limit: Option<NonZeroUsize>,
     /// Print the counts as JSON
     #[arg(long)]
     json: bool,
@@ -56,22 +67,33 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let usual = Entry { speaker: arguments.speaker, origin: arguments.origin, ..arguments.usual.entry() };
     let mut transcriber = (!arguments.no_transcribe).then(|| arguments.whisper.transcriber());
     let (mut found, counter) = (Vec::new(), counter());
+    let mut haul = Haul::new(&usual, &arguments.only, arguments.limit.map(usize::from));
     for source in &arguments.sources {
         let format = arguments.format.map_or_else(|| Format::of(source), Ok)?;
         let (channel, pause) = (arguments.channel.map(|channel| channel as usize), Millis(arguments.pause_ms.into()));
         let side = call::Side { channel, pause, language: usual.language, transcriber: transcriber.as_mut() };
-        let mut clips = format.find(source, &counter, side)?;
-        if clips.is_empty() {
-            return Err(Error::bad_file(source, "no clip was found in it"));
-        }
+        let mut clips = format.find(source, &counter, side, &mut haul)?;
         for clip in &mut clips {
-            clip.entry.fill_from(&usual);
             clip.entry.origin = clip.entry.origin.or((format == Format::Call).then_some(Origin::Human));
         }
         found.extend(clips);
     }
-    let added = import::add(&found, &mut corpus, &counter)?;
+    haul.check()?;
+    let added = import::add(&mut found, &mut haul.left_out, &mut corpus, &counter)?;
     drop(counter);
+    if !haul.left_out.is_empty() {
+        output::warn(format!("left out {}:", counted(haul.left_out.len(), "clip")));
+        for line in import::listing(&haul.left_out).lines().skip(1) {
+            output::note(format!("  {}", printable(line)));
+        }
+    }
+    let public = found.iter().filter(|clip| clip.is_public).map(|clip| &clip.entry);
+    for (source, licence) in public.clone().filter_map(|it| it.source.as_ref().zip(it.licence.as_ref())).unique() {
+        output::note(printable(&format!("From {source}. Licence: {licence}.")));
+    }
+    if public.clone().any(|entry| entry.text.is_empty()) {
+        output::warn("this copy of the set has no transcripts; a sweep needs the manifest's `text` filled in");
+    }
     if added < found.len() {
         output::note(format!("{} of them were there already, and keep their labels.", found.len() - added));
     }

@@ -58,7 +58,7 @@ pub(crate) fn find(
             (entry.text, entry.language) = (heard.text, Some(heard.language));
             entry.other.push((UNCHECKED_TEXT.into(), "yes".into()));
         }
-        found.push(Found { entry, path: path.into(), cut: Some(Cut { span, channel }) });
+        found.push(Found { entry, path: path.into(), cut: Some(Cut { span, channel }), is_public: false });
     }
     Ok(found)
 }

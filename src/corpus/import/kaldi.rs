@@ -68,7 +68,7 @@ pub(crate) fn find(folder: &Path) -> Result<Vec<Found>> {
             speaker: speakers.as_ref().and_then(|speakers| Some(speakers.get(id).ok()?.into())),
             ..Entry::default()
         };
-        found.push(Found { entry, path, cut });
+        found.push(Found { entry, path, cut, is_public: false });
     }
     found.sort_by(|first, second| first.path.cmp(&second.path));
     Ok(found)

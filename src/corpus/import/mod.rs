@@ -1,17 +1,20 @@
 //! Brings clips from elsewhere into a corpus. A whole file is copied as it is, and a cut keeps its rate and its level.
 
 pub(crate) mod call;
+mod haul;
 mod kaldi;
-mod ravdess;
+mod public;
 
 use std::cell::LazyCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use audio::{Clip, Decoder, Millis, Span, flac};
 use base::{Error, Result};
 use format::case::resolve;
 use format::corpus::{Corpus, Entry, MANIFEST, Reader};
+pub(crate) use haul::Haul;
+use public::{casia, common_voice, crema_d, esd, picovoice, ravdess};
 
 use super::{Observer, save_bytes, taken};
 use crate::corpus::files;
@@ -24,6 +27,16 @@ pub(crate) enum Format {
     Sheet,
     /// A folder of files with names such as 03-01-05-02-01-01-12.wav
     Ravdess,
+    /// The repository, or its AudioWAV folder
+    CremaD,
+    /// The Emotional Speech Dataset, or one speaker's folder
+    Esd,
+    /// The CASIA Chinese emotional corpus
+    Casia,
+    /// A release, one language's folder, or one of its .tsv lists
+    CommonVoice,
+    /// Picovoice's wake-word-benchmark, or one phrase's folder
+    Picovoice,
     /// A folder with wav.scp and text, and perhaps segments and utt2spk
     Kaldi,
     /// A recorded call, of which one side is cut into turns
@@ -35,6 +48,8 @@ pub(crate) struct Found {
     pub(crate) entry: Entry,
     pub(crate) path: PathBuf,
     pub(crate) cut: Option<Cut>,
+    /// Of a public set. Its user cannot mend a damaged clip, so that is left out and the rest go on.
+    pub(crate) is_public: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -47,29 +62,81 @@ pub(crate) struct Cut {
 impl Format {
     pub(crate) fn of(source: &Path) -> Result<Self> {
         std::fs::metadata(source).map_err(|cause| Error::bad_file(source, cause))?;
-        if !source.is_dir() {
-            return Ok(if files::is_audio(source) { Self::Call } else { Self::Sheet });
-        }
-        if source.join(kaldi::RECORDINGS).exists() {
+        if common_voice::is_list(source) || common_voice::list_in(source).is_some() {
+            Ok(Self::CommonVoice)
+        } else if !source.is_dir() {
+            Ok(if files::is_audio(source) { Self::Call } else { Self::Sheet })
+        } else if source.join(kaldi::RECORDINGS).exists() {
             Ok(Self::Kaldi)
+        } else if source.join(crema_d::ACTORS).exists() {
+            Ok(Self::CremaD)
         } else if files::listed(source)?.iter().any(|path| files::is_sheet(path)) {
             Ok(Self::Sheet)
-        } else if files::audio_in(source)?.iter().any(|path| ravdess::entry(path).is_some()) {
-            Ok(Self::Ravdess)
+        } else if !common_voice::lists(source)?.is_empty() {
+            Ok(Self::CommonVoice)
         } else {
-            Err(Error::bad_file(source, "it holds no CSV or xlsx sheet, no wav.scp, and no file with a RAVDESS name"))
+            Self::by_names(source)
         }
     }
 
-    /// Only a call needs `side`.
-    pub(crate) fn find(self, source: &Path, observer: &Observer, side: call::Side) -> Result<Vec<Found>> {
-        match self {
-            Self::Ravdess => ravdess::find(source),
-            Self::Kaldi => kaldi::find(source),
-            Self::Sheet => from_sheet(source),
-            Self::Call => call::find(source, side, observer),
-        }
+    fn by_names(folder: &Path) -> Result<Self> {
+        let audio = public::audio_in(folder)?;
+        let any = |holds: fn(&Path) -> bool| audio.iter().any(|path| holds(path));
+        let sets = [
+            (Self::Ravdess, any(ravdess::holds)),
+            (Self::CremaD, any(crema_d::holds)),
+            (Self::Esd, any(esd::holds)),
+            (Self::Casia, any(casia::holds)),
+            (Self::Picovoice, any(picovoice::holds)),
+        ];
+        let cause = match sets.iter().filter(|(_, is_there)| *is_there).collect::<Vec<_>>()[..] {
+            [(only, _)] => return Ok(*only),
+            [] => "it holds no CSV or xlsx sheet, no wav.scp, and none of the public sets that --help lists",
+            _ => "it holds several public sets; name each one's folder, or choose one with --format",
+        };
+        Err(Error::bad_file(folder, cause))
     }
+
+    /// Gives the source's clips that `haul` keeps. Only a call needs `side`.
+    pub(crate) fn find(
+        self,
+        source: &Path,
+        observer: &Observer,
+        side: call::Side,
+        haul: &mut Haul,
+    ) -> Result<Vec<Found>> {
+        let own = |clips: Vec<Found>| -> Vec<Result<Found>> { clips.into_iter().map(Ok).collect() };
+        let (audio, faults_before) = (|| public::audio_in(source), haul.left_out.len());
+        let clips = match self {
+            Self::Kaldi => own(kaldi::find(source)?),
+            Self::Sheet => own(from_sheet(source)?),
+            Self::Call => own(call::find(source, side, observer)?),
+            Self::Ravdess => public::once_each(ravdess::find(&audio()?)),
+            Self::CremaD => public::once_each(crema_d::find(&audio()?)?),
+            Self::Esd => public::once_each(esd::find(&audio()?)?),
+            Self::Casia => public::once_each(casia::find(&audio()?)?),
+            Self::Picovoice => public::once_each(picovoice::find(&audio()?)),
+            Self::CommonVoice => {
+                for list in common_voice::lists(source)? {
+                    common_voice::find(&list, |clip| haul.offer(clip))?;
+                }
+                Vec::new()
+            }
+        };
+        clips.into_iter().for_each(|clip| haul.offer(clip));
+        let Some(clips) = haul.take() else {
+            let faults = listing(&haul.left_out[faults_before..]);
+            return Err(Error::bad_file(source, format!("no clip was found in it{faults}")));
+        };
+        public::refuse_pointers(&clips).map(|()| clips)
+    }
+}
+
+/// The first few errors, each on an indented line of its own.
+pub(crate) fn listing(errors: &[Error]) -> String {
+    let shown = errors.iter().take(MOST_ERRORS_SHOWN).map(|error| format!("\n  {error}"));
+    let more = errors.len().checked_sub(MOST_ERRORS_SHOWN).filter(|more| *more > 0);
+    shown.chain(more.map(|more| format!("\n  and {more} more"))).collect()
 }
 
 fn from_sheet(source: &Path) -> Result<Vec<Found>> {
@@ -87,7 +154,7 @@ fn from_sheet(source: &Path) -> Result<Vec<Found>> {
                     (only.clone(), files::inside(&only.strip_prefix(folder).unwrap_or(only).to_string_lossy()));
             }
         }
-        found.push(Found { entry: Entry { file, ..entry }, path, cut: None });
+        found.push(Found { entry: Entry { file, ..entry }, path, cut: None, is_public: false });
     }
     Ok(found)
 }
@@ -111,34 +178,48 @@ fn audio_by_name(folder: &Path) -> Result<HashMap<String, Vec<PathBuf>>> {
     Ok(names)
 }
 
-/// Checks every clip before it writes any. A clip that the corpus lists already keeps its labels. Gives how many are new.
-pub(crate) fn add(found: &[Found], corpus: &mut Corpus, observer: &Observer) -> Result<usize> {
-    let (mut errors, mut names) = (Vec::new(), HashMap::new());
-    for (index, clip) in found.iter().enumerate() {
-        // Some file systems take A.wav and a.wav for one file.
-        let earlier = names.insert(clip.entry.file.to_lowercase(), index);
-        errors.extend(earlier.map(|_| Error::input(format!("two clips would both be {}", clip.entry.file))));
+/// Checks every clip before it writes any, and moves a public set's damaged ones from `found` to `left_out`.
+/// A clip that the corpus lists already keeps its labels. Gives how many are new.
+pub(crate) fn add(
+    found: &mut Vec<Found>,
+    left_out: &mut Vec<Error>,
+    corpus: &mut Corpus,
+    observer: &Observer,
+) -> Result<usize> {
+    let (mut errors, mut names, mut damaged) = (Vec::new(), HashSet::new(), HashSet::new());
+    // Some file systems take A.wav and a.wav for one file.
+    for clip in found.iter().filter(|clip| !names.insert(clip.entry.file.to_lowercase())) {
+        errors.push(Error::input(format!("two clips would both be {}", clip.entry.file)));
     }
-    each_sound(found, &|index, _, name| observer(index, 2 * found.len(), name), |clip, bytes| {
+    let count = found.len();
+    each_sound(found, &|index, _, name| observer(index, 2 * count, name), |clip, bytes| {
         let path = corpus.path_of(&clip.entry);
         let is_free = |bytes: Vec<u8>| !path.exists() || std::fs::read(&path).is_ok_and(|present| present == bytes);
         let readable =
             bytes.and_then(|bytes| if clip.cut.is_some() { Ok(bytes) } else { Clip::read(&clip.path).and(Ok(bytes)) });
-        errors.extend(readable.and_then(|bytes| is_free(bytes).then_some(()).ok_or_else(|| taken(&path))).err());
+        match readable {
+            Ok(bytes) => errors.extend((!is_free(bytes)).then(|| taken(&path))),
+            Err(error) if clip.is_public => {
+                damaged.insert(clip.entry.file.to_lowercase());
+                left_out.push(error);
+            }
+            Err(error) => errors.push(error),
+        }
         Ok(())
     })?;
     errors.dedup();
-    if !errors.is_empty() {
-        let mut lines: Vec<String> = errors.iter().take(MOST_ERRORS_SHOWN).map(Error::to_string).collect();
-        lines.extend((errors.len() > lines.len()).then(|| format!("and {} more", errors.len() - lines.len())));
-        return Err(Error::input(format!("nothing was imported:\n  {}", lines.join("\n  "))));
+    found.retain(|clip| !damaged.contains(&clip.entry.file.to_lowercase()));
+    names.retain(|name| !damaged.contains(name));
+    if !errors.is_empty() || found.is_empty() {
+        let causes = listing(if errors.is_empty() { &left_out[..] } else { &errors[..] });
+        return Err(Error::input(format!("nothing was imported:{causes}")));
     }
-    let saving = |index, _, name: &str| observer(found.len() + index, 2 * found.len(), name);
+    let saving = |index, _, name: &str| observer(count + index, count + found.len(), name);
     each_sound(found, &saving, |clip, bytes| save_bytes(&corpus.path_of(&clip.entry), &bytes?))?;
     for entry in &corpus.entries {
         names.remove(&entry.file.to_lowercase());
     }
-    let new = found.iter().filter(|clip| names.contains_key(&clip.entry.file.to_lowercase()));
+    let new = found.iter().filter(|clip| names.contains(&clip.entry.file.to_lowercase()));
     corpus.entries.extend(new.map(|clip| clip.entry.clone()));
     if !names.is_empty() {
         corpus.save()?;
