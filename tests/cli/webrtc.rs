@@ -17,10 +17,14 @@ const VARIABLES: [(&str, &str); 3] = [
 ];
 
 fn start(script: &str) -> (Project, PythonPeer, String) {
+    start_with(script, &[])
+}
+
+fn start_with(script: &str, variables: &[(&str, &str)]) -> (Project, PythonPeer, String) {
     let project = Project::new();
     project.case(&["expect: {heard: parcel, says: Friday}"]);
     let mut command = PythonPeer::command(&project, script, "It arrives on Friday.", 48_000);
-    let mut peer = PythonPeer::start(command.arg(WAIT_MS.to_string()).envs(VARIABLES));
+    let mut peer = PythonPeer::start(command.arg(WAIT_MS.to_string()).envs(VARIABLES).envs(variables.to_vec()));
     let address = peer.address();
     (project, peer, address)
 }
@@ -64,6 +68,19 @@ fn each_kind_of_offer_reaches_the_bot_and_times_it() {
         peer.prints(printed);
     }
     assert!(!peer.printed().contains("input_audio_buffer.append"));
+}
+
+#[test]
+fn the_data_channel_opens_where_the_bot_waits_for_the_rig_to_begin() {
+    let (project, _peer, address) = start_with("peers/webrtc.py", &[("OLD_AIORTC", "1")]);
+    let (realtime, setup) = (format!("realtime+http://{address}/calls"), format!("setup_url=http://{address}/secrets"));
+    for (url, options) in [(format!("webrtc+http://{address}/offer"), ""), (realtime.clone(), setup.as_str())] {
+        run(&project, &url, options).exits(0);
+        assert_eq!(project.turn(0)["heard"], "Where is my parcel?", "{url}");
+    }
+    run(&project, &realtime, &format!("{setup}&dtls_client=false&connect_timeout_ms=3000"))
+        .exits(3)
+        .prints("session.created");
 }
 
 #[test]
@@ -121,14 +138,31 @@ fn a_livekit_agent_is_dispatched_heard_and_read() {
     project
         .case(&["expect: {heard: parcel, says: Friday}", "keys: '7', reply_timeout_ms: 500, expect: {reply: nothing}"]);
     let url = format!("livekit+ws://{address}");
-    run(&project, &url, "agent=support&metadata=gold").exits(0);
-    assert_exact(&project);
-    assert_eq!(project.turn(0)["heard"], "Where is my parcel?");
-    assert!(
-        project.read("run/calls/001-case/events.jsonl").contains(r#""type":"reply","text":"It arrives on Friday.""#)
-    );
-    peer.prints("dispatched gold\nsubscribed TR_voice\nkey 7\nleft");
+    for agent in ["support", "custom"] {
+        run(&project, &url, &format!("agent={agent}&metadata=gold")).exits(0);
+        assert_exact(&project);
+        assert_eq!(project.turn(0)["heard"], "Where is my parcel?", "{agent}");
+        // Its stream ends only in the next turn.
+        assert_eq!(project.turn(0)["meant_to_say"], "It arrives on Friday.", "{agent}");
+        peer.prints(&format!("dispatched {agent} gold\nsubscribed TR_voice\nreceipt\nerror 1400\nkey 7\nleft"));
+    }
+}
 
-    run(&project, &url, "connect_timeout_ms=3000").exits(3).prints("no agent joined");
-    run(&project, &url, "api_secret_env=WRONG").exits(3).prints("Signature verification failed");
+#[test]
+fn a_livekit_call_that_the_bot_had_no_chance_in_is_a_rig_fault() {
+    let (project, _peer, address) = start("peers/livekit_room.py");
+    let url = format!("livekit+ws://{address}");
+    for (options, cause) in [
+        ("connect_timeout_ms=3000", "no agent joined"),
+        ("connect_timeout_ms=3000&agent=private", "did not pass on the agent's microphone"),
+        ("connect_timeout_ms=3000&agent=stuck", "session did not start"),
+        ("agent=support&room=used", "already has a bot"),
+        ("identity=listener", "refused the caller's microphone"),
+        ("identity=speaker", "does not let the caller subscribe"),
+        ("api_secret_env=WRONG", "invalid authorization token"),
+        ("agent=closing&metadata=SERVER_SHUTDOWN", "`DisconnectReason` 3"),
+    ] {
+        run(&project, &url, options).exits(3).prints(cause);
+    }
+    run(&project, &url, "agent=closing&metadata=ROOM_DELETED").exits(1).prints("hung up");
 }

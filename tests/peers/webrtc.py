@@ -3,17 +3,20 @@
 Usage: webrtc.py REPLY.wav WAIT_MS...
 
 /calls takes a token from /secrets, once. /nowhere answers with an address at which nothing answers. It prints the
-kinds of the rig's candidates, its events, and the end of a WHIP session.
+kinds of the rig's candidates, its events, and the end of a WHIP session. With OLD_AIORTC set, it leaves beginning
+SCTP to the rig, as aiortc does up to 1.15.
 """
 
+import asyncio
 import json
+import os
 import re
 import secrets
 import socket
 import sys
 
 from aiohttp import web
-from aiortc import RTCDataChannel, RTCSessionDescription
+from aiortc import RTCDataChannel, RTCSctpTransport, RTCSessionDescription
 from exact import Bot, new_connection, serve
 
 HEARD = "Where is my parcel?"
@@ -21,6 +24,8 @@ routes = web.RouteTableDef()
 tokens: set[str] = set()
 deaf = socket.socket(type=socket.SOCK_DGRAM)
 deaf.bind(("127.0.0.1", 0))
+if "OLD_AIORTC" in os.environ:
+    RTCSctpTransport._init = lambda _: asyncio.sleep(0)
 
 
 async def answer(offer: str, opening: list[dict], on_reply: list[dict]) -> str:

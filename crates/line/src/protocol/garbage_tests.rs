@@ -59,7 +59,7 @@ fn garbage_is_a_fault_or_ignored() {
         Box::new(ElevenLabs::new(Map::new(), Map::new())),
         Box::new(Gemini::new(Map::new(), Map::new(), true)),
         Box::new(Satellite::new(wyoming::Mode::Auto, true)),
-        Box::new(RoomData::new("caller".into())),
+        Box::new(RoomData::new("caller".into(), "track".into())),
     ];
     let (mut random, mut faults) = (fastrand::Rng::with_seed(6), [0; 13]);
     let _ = dialects[4].decode(Frame::json(json!({ "type": "tts", "state": "start" })));

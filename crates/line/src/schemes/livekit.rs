@@ -57,6 +57,10 @@ pub(super) fn dialer(mut address: Address) -> Result<Box<dyn Dialer>> {
 }
 
 impl Issuer {
+    fn dispatches_to_named_room(&self) -> bool {
+        self.room.is_some() && self.claims.get("roomConfig").is_some()
+    }
+
     fn token(&self) -> String {
         // An agent is dispatched only as a room is made.
         let room = self.room.clone().unwrap_or_else(|| format!("voicerig-{:016x}", fastrand::u64(..)));
@@ -76,7 +80,11 @@ impl LiveKit {
         url.set_path(&format!("{}/rtc", url.path().trim_end_matches('/')));
         url.query_pairs_mut().extend_pairs([("protocol", signal::VERSION), ("auto_subscribe", "0")]);
         let room = self.server.endpoint.wait_for(Room::join(destination, &self.ice))?;
-        let data = RoomData::new(room.identity.clone());
+        // It is an earlier call's, whose session is over, so every turn would fail.
+        if room.was_occupied && self.issuer.as_ref().is_some_and(Issuer::dispatches_to_named_room) {
+            return Err("the room already has a bot, and only a new room gets an agent; leave `room` out".into());
+        }
+        let data = RoomData::new(room.roster.caller.clone(), room.microphone.clone());
         self.server.endpoint.begin(room, data, &destination.secrets)
     }
 }

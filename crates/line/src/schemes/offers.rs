@@ -45,7 +45,14 @@ pub(super) fn whip(mut address: Address) -> Result<Box<dyn Dialer>> {
 
 fn dialer(signalling: Signalling, mut address: Address) -> Result<Box<dyn Dialer>> {
     let mut server = Server::new(&mut address)?;
-    let ice = IceSettings::new(&mut address.options, &mut server.destination.secrets)?;
+    let mut ice = IceSettings::new(&mut address.options, &mut server.destination.secrets)?;
+    // The library begins SCTP only as the DTLS client, and aiortc up to 1.15 never does when it answers, so no data
+    // channel would open. Hosted services, which could not be tried, get the offer that a browser makes.
+    ice.dtls_client.get_or_insert(match signalling {
+        Signalling::Json(_) => true,
+        Signalling::Realtime(_) => server.destination.url.scheme() == "http",
+        Signalling::Whip(_) => false,
+    });
     address.options.finish()?;
     Ok(Box::new(OfferDialer { server, ice, signalling }))
 }

@@ -29,6 +29,8 @@ pub(crate) struct IceSettings {
     server: Option<String>,
     credentials: Option<(String, String)>,
     relay_only: bool,
+    /// Whether the rig's offers claim the client's part in DTLS, where a browser's leave the choice to the answer.
+    pub(crate) dtls_client: Option<bool>,
 }
 
 impl IceSettings {
@@ -51,7 +53,8 @@ impl IceSettings {
             let server = url.and_then(|url| Some(format!("{}:{}", url.host_str()?, url.port().unwrap_or(USUAL_PORT))));
             server.ok_or_else(|| Error::input("options `stun` and `turn` take HOST:PORT, which is reached over UDP"))
         });
-        Ok(Self { bind: bind.transpose()?, server: server.transpose()?, credentials, relay_only })
+        let dtls_client = options.flag("dtls_client")?;
+        Ok(Self { bind: bind.transpose()?, server: server.transpose()?, credentials, relay_only, dtls_client })
     }
 }
 

@@ -57,6 +57,7 @@ pub(crate) struct Peer {
     addresses: Vec<SocketAddr>,
     /// Candidates that came before the description.
     early: Vec<String>,
+    is_dtls_client: bool,
     has_path: bool,
     is_connected: bool,
 }
@@ -92,6 +93,7 @@ impl Peer {
             unsent: Vec::new(),
             addresses: Vec::new(),
             early: Vec::new(),
+            is_dtls_client: ice.dtls_client == Some(true),
             has_path: false,
             is_connected: false,
         };
@@ -122,11 +124,15 @@ impl Peer {
 
     pub(crate) fn offer(&mut self) -> Result<String, String> {
         let offer = self.connection.create_offer(None).map_err(failed)?;
-        self.describe(offer)
+        let sdp = self.describe(offer)?;
+        // The library offers only the choice, and takes its part from the answer.
+        Ok(if self.is_dtls_client { sdp.replace("a=setup:actpass", "a=setup:active") } else { sdp })
     }
 
     pub(crate) fn take_answer(&mut self, sdp: &str) -> Result<(), String> {
-        self.take(sdp, RTCSessionDescription::answer(sdp.into()))
+        // Older Pion takes the part that is left to it, but names the other.
+        let meant = if self.is_dtls_client { sdp.replace("a=setup:active", "a=setup:passive") } else { sdp.into() };
+        self.take(sdp, RTCSessionDescription::answer(meant))
     }
 
     pub(super) fn answer(&mut self, sdp: &str) -> Result<String, String> {

@@ -1,6 +1,7 @@
-//! LiveKit's client protocol: the token, the signalling messages, and the data packets.
+//! LiveKit's client protocol: the token, the signalling messages, who the bot is, and the data packets.
 
 pub(crate) mod data;
+pub(crate) mod roster;
 pub(crate) mod signal;
 
 use std::time::{Duration, UNIX_EPOCH};

@@ -1,13 +1,13 @@
 //! The parts of LiveKit's `livekit_rtc.proto` that the rig uses. In a request or response, at most one field is set.
 
+use std::collections::BTreeMap;
+
 use prost::Message;
 
 /// With one peer connection to publish, and one that the server offers for what the client subscribes to.
 pub(crate) const VERSION: &str = "15";
 pub(crate) const MICROPHONE: i32 = 2;
 pub(crate) const SUBSCRIBER: i32 = 1;
-pub(crate) const AGENT: i32 = 4;
-pub(crate) const DISCONNECTED: i32 = 3;
 
 #[derive(Message)]
 pub(crate) struct Request {
@@ -38,6 +38,8 @@ pub(crate) struct Response {
     pub trickle: Option<Trickle>,
     #[prost(message, tag = 5)]
     pub update: Option<Update>,
+    #[prost(message, tag = 6)]
+    pub published: Option<Published>,
     #[prost(message, tag = 8)]
     pub leave: Option<Leave>,
     #[prost(message, tag = 22)]
@@ -70,6 +72,12 @@ pub(crate) struct AddTrack {
     pub source: i32,
     #[prost(bool, tag = 13)]
     pub disables_red: bool,
+}
+
+#[derive(Message)]
+pub(crate) struct Published {
+    #[prost(message, tag = 2)]
+    pub track: Option<Track>,
 }
 
 #[derive(Message)]
@@ -123,14 +131,26 @@ pub(crate) struct Participant {
     pub state: i32,
     #[prost(message, repeated, tag = 4)]
     pub tracks: Vec<Track>,
+    #[prost(message, tag = 11)]
+    pub permission: Option<Permission>,
     #[prost(int32, tag = 14)]
     pub kind: i32,
+    #[prost(btree_map = "string, string", tag = 15)]
+    pub attributes: BTreeMap<String, String>,
+}
+
+#[derive(Message)]
+pub(crate) struct Permission {
+    #[prost(bool, tag = 1)]
+    pub may_subscribe: bool,
 }
 
 #[derive(Message)]
 pub(crate) struct Track {
     #[prost(string, tag = 1)]
     pub id: String,
+    #[prost(string, tag = 3)]
+    pub name: String,
     #[prost(int32, tag = 9)]
     pub source: i32,
 }
@@ -141,6 +161,9 @@ pub(crate) struct Outcome {
     pub reason: i32,
     #[prost(string, tag = 3)]
     pub message: String,
+    /// Set if that was the request.
+    #[prost(message, tag = 5)]
+    pub add_track: Option<()>,
 }
 
 impl Leave {
