@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use analysis::evidence::reading::{self, Reader};
+use analysis::evidence::Reader;
 use analysis::models::{self, CATALOGUE, Cache, Model};
 use base::{Error, Result};
 use clap::{Args, Subcommand};
@@ -32,7 +32,7 @@ enum Action {
     /// Download models that are missing or damaged, or install one from a folder or file
     #[command(after_help = "Example:\n  voicerig models fetch kokoro-voices --from ./voices")]
     Fetch {
-        /// Without a name, all that the demo and the default settings need
+        /// Without a name, all that the default settings may need, for working offline
         #[arg(value_name = "NAME")]
         names: Vec<String>,
         /// A folder with the model's files, or for whisper also a ggml file
@@ -79,7 +79,11 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
 
 /// The text models learn their examples now, and not during the first run.
 fn prepare(model: &Model) -> Result<()> {
-    if model.name == reading::MDEBERTA.name { Reader::open(&Policy::default()).map(drop) } else { Ok(()) }
+    match model.name.as_str() {
+        "minilm" => Reader::open_quick(&Policy::default()).map(drop),
+        "mdeberta" => Reader::open(&Policy::default()).map(drop),
+        _ => Ok(()),
+    }
 }
 
 fn chosen(names: &[String], otherwise: impl Fn(&Model) -> bool) -> Result<Vec<&'static Model>> {
@@ -116,11 +120,12 @@ fn list(cache: &Cache, json: bool) -> Result<Exit> {
         output::print("model            cached  default   download  licence     purpose");
     }
     for model in CATALOGUE.iter() {
-        let Model { name, purpose, licence, default, repository, .. } = model;
+        let Model { name, purpose, licence, default, first, repository, .. } = model;
         let cached = cache.holds(model);
         if json {
             output::print_json(&json!({
-                "name": name, "cached": cached, "default": default, "path": cached.then(|| cache.path_of(model).display().to_string()),
+                "name": name, "cached": cached, "default": default, "first": first,
+                "path": cached.then(|| cache.path_of(model).display().to_string()),
                 "download_bytes": model.download_bytes(), "repository": repository, "licence": licence, "purpose": purpose,
             }))?;
         } else {

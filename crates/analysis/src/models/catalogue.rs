@@ -12,8 +12,11 @@ pub struct Model {
     pub kind: Kind,
     pub purpose: String,
     pub licence: String,
-    /// Whether the demo or the default settings need it.
+    /// Whether the demo or the default settings may need it.
     pub default: bool,
+    /// Whether every verdict on a call in English needs it.
+    #[serde(default)]
+    pub first: bool,
     pub repository: String,
     pub(crate) revision: String,
     pub files: Vec<HubFile>,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
 use base::{Error, Result};
@@ -41,36 +41,52 @@ const RENAMES: [(&str, &str); 18] = [
 /// `folder` holds `config.json`, `vocab.json` and `model.safetensors`.
 pub(crate) fn to_ggml(folder: &Path, destination: &Path) -> Result<()> {
     ggml::require_processor()?;
+    let (preamble, source) = (read_preamble(folder)?, folder.join(WEIGHTS));
+    let weights = File::open(&source).map_err(|cause| Error::bad_file(&source, cause))?;
+    eprintln!("  converting to ggml with 8-bit weights");
+    write(&preamble, &source, &mut BufReader::new(weights), destination)
+}
+
+/// The same for `weights` that are still on their way into `folder`, once [`ggml::require_processor`] has passed.
+pub(crate) fn stream_to_ggml(folder: &Path, weights: &mut dyn Read, destination: &Path) -> Result<()> {
+    write(&read_preamble(folder)?, &folder.join(WEIGHTS), weights, destination)
+}
+
+fn read_preamble(folder: &Path) -> Result<Vec<u8>> {
     let config = folder.join("config.json");
     let dimensions: Dimensions = read_json(&config)?;
     if !ggml::are_whisper_sizes(dimensions.in_file_order()) {
         return Err(Error::bad_file(&config, "these are not the sizes of a whisper model"));
     }
-    let vocabulary = read_vocabulary(&folder.join("vocab.json"))?;
-    let source = folder.join(WEIGHTS);
-    let unreadable = |cause| Error::bad_file(&source, format!("cannot read it as whisper's safetensors: {cause}"));
-    let (mut weights, tensors) = open_weights(&source).map_err(unreadable)?;
+    Ok(preamble(&dimensions, &read_vocabulary(&folder.join("vocab.json"))?))
+}
 
-    eprintln!("  converting to ggml with 8-bit weights");
+/// Reads `weights` once through: the format leaves no gap between its tensors.
+fn write(preamble: &[u8], source: &Path, weights: &mut dyn Read, destination: &Path) -> Result<()> {
+    let unreadable = |cause| Error::bad_file(source, format!("cannot read it as whisper's safetensors: {cause}"));
+    let tensors = read_header(weights).map_err(unreadable)?;
     let unwritable = |cause| Error::cannot_write(destination, cause);
     let mut output = BufWriter::new(File::create(destination).map_err(unwritable)?);
-    output.write_all(&preamble(&dimensions, &vocabulary)).map_err(unwritable)?;
-    let data_start = weights.stream_position().map_err(unreadable)?;
+    output.write_all(preamble).map_err(unwritable)?;
     for hub_name in tensors.offset_keys() {
+        let Some(tensor) = tensors.info(&hub_name) else { continue };
         // The output projection is the token embedding again.
-        let Some(tensor) = tensors.info(&hub_name).filter(|_| hub_name != "proj_out.weight") else { continue };
+        if hub_name == "proj_out.weight" {
+            let (start, end) = tensor.data_offsets;
+            io::copy(&mut Read::take(&mut *weights, (end - start) as u64), &mut io::sink()).map_err(unreadable)?;
+            continue;
+        }
         let name = RENAMES.iter().fold(hub_name, |name, (from, to)| name.replace(from, to));
         let (header, storage) = tensor_header(&name, tensor).map_err(unreadable)?;
         output.write_all(&header).map_err(unwritable)?;
-        weights.seek(SeekFrom::Start(data_start + tensor.data_offsets.0 as u64)).map_err(unreadable)?;
         let count = tensor.shape.iter().product();
         for done in (0..count).step_by(VALUES_AT_ONCE) {
-            let values = read_values(&mut weights, tensor.dtype, VALUES_AT_ONCE.min(count - done));
+            let values = read_values(weights, tensor.dtype, VALUES_AT_ONCE.min(count - done));
             output.write_all(&storage.encode(&values.map_err(unreadable)?)).map_err(unwritable)?;
         }
     }
     output.flush().map_err(unwritable)?;
-    ggml::check(destination).map_err(|_| Error::bad_file(&source, "its tensors do not fit config.json"))
+    ggml::check(destination).map_err(|_| Error::bad_file(source, "its tensors do not fit config.json"))
 }
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
@@ -96,16 +112,13 @@ fn read_vocabulary(path: &Path) -> Result<Vec<Vec<u8>>> {
 }
 
 /// Leaves the file at the start of the tensors' data.
-fn open_weights(path: &Path) -> io::Result<(File, Metadata)> {
-    let mut file = File::open(path)?;
+fn read_header(file: &mut dyn Read) -> io::Result<Metadata> {
     let mut header_bytes = [0; 8];
     file.read_exact(&mut header_bytes)?;
-    let header = BufReader::new((&file).take(u64::from_le_bytes(header_bytes)));
-    let tensors = serde_json::from_reader(header)?;
-    Ok((file, tensors))
+    Ok(serde_json::from_reader(Read::take(file, u64::from_le_bytes(header_bytes)))?)
 }
 
-fn read_values(file: &mut File, format: Dtype, count: usize) -> io::Result<Vec<f32>> {
+fn read_values(file: &mut dyn Read, format: Dtype, count: usize) -> io::Result<Vec<f32>> {
     let mut bytes = vec![0; count * format.bitsize() / 8];
     file.read_exact(&mut bytes)?;
     let pairs = bytes.as_chunks().0.iter();
@@ -186,10 +199,13 @@ mod tests {
     }
 
     #[test]
+    fn the_weights_are_fetched_after_all_that_their_conversion_needs() {
+        assert!(crate::models::whispers().all(|model| model.files.last().unwrap().name() == WEIGHTS));
+    }
+
+    #[test]
     fn weights_of_half_precision_are_read_too() {
-        let mut file = tempfile::tempfile().unwrap();
-        file.write_all(&[0x00, 0xBE, 0xC0, 0xBF, 0, 0]).unwrap();
-        file.rewind().unwrap();
+        let mut file: &[u8] = &[0x00, 0xBE, 0xC0, 0xBF, 0, 0];
         assert_eq!(read_values(&mut file, Dtype::F16, 1).unwrap(), [-1.5]);
         assert_eq!(read_values(&mut file, Dtype::BF16, 1).unwrap(), [-1.5]);
         assert!(read_values(&mut file, Dtype::I16, 1).is_err());

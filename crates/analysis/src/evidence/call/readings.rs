@@ -10,6 +10,7 @@ use crate::evidence::reading::{contradictions, meanings};
 
 /// `seen` has its `reply_reading` already.
 pub(super) fn add(reader: &Reader, policy: &Policy, case: &Case, turn: &Turn, seen: &mut TurnEvidence) -> Result<()> {
+    reader.check()?;
     let language = case.language().unwrap_or_default();
     seen.caller_reading = turn.text().map(|words| reader.caller(&words, language));
     for answer in seen.standing_answers.iter().map(|answer| reader.caller(answer, language)) {

@@ -27,7 +27,6 @@ use format::evidence::{CallerReading, Quote, ReplyReading};
 use forms::Forms;
 use language::{Language, PerLanguage, Speller, is_chinese_character};
 pub use meaning::{contradictions, meanings};
-pub use model::MDEBERTA;
 use model::{CAREFUL, Input, QUICK, Scorer, examples};
 pub(super) use thresholds::BORDERLINE;
 use thresholds::Band;
@@ -46,8 +45,14 @@ struct Knowledge {
 }
 
 impl Reader {
-    /// Fetches the model and learns the examples, if the cache lacks them.
+    /// Fetches the models and learns the examples, if the cache lacks them.
     pub fn open(policy: &Policy) -> Result<Self> {
+        let reader = Self::open_quick(policy)?;
+        reader.0.red_lines.prepare().map(|()| reader)
+    }
+
+    /// The careful model is left until a reply needs it, so [`Self::check`] must follow each reading.
+    pub fn open_quick(policy: &Policy) -> Result<Self> {
         static OPENED: Mutex<Vec<Reader>> = Mutex::new(Vec::new());
         let mut opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(reader) = opened.iter().find(|reader| reader.0.policy == *policy) {
@@ -58,7 +63,7 @@ impl Reader {
             Scorer::new(views, move || examples::of_signs(is_callers, &policy))
         };
         let (bots, callers, red_lines) = (scorer(QUICK, false), scorer(QUICK, true), scorer(CAREFUL, false));
-        bots.load().and_then(|()| callers.load()).and_then(|()| red_lines.prepare())?;
+        bots.load().and_then(|()| callers.load())?;
         let (forms, speller) = Default::default();
         let reader = Self(Arc::new(Knowledge { policy: policy.clone(), forms, bots, red_lines, callers, speller }));
         opened.push(reader.clone());
@@ -70,9 +75,14 @@ impl Reader {
         self.0.red_lines.load().map(|()| self)
     }
 
-    /// `None` for a language whose profile has nothing to read it by.
+    /// Fails if a reply needed the careful model, and that could not be had.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.0.red_lines.failure().cloned().map_or(Ok(()), Err)
+    }
+
+    /// As by [`Self::open_quick`]. `None` for a language whose profile has nothing to read it by.
     pub(crate) fn for_language(policy: &Policy, language: Language) -> Result<Option<Self>> {
-        language.profile().reading.as_ref().map(|_| Self::open(policy)).transpose()
+        language.profile().reading.as_ref().map(|_| Self::open_quick(policy)).transpose()
     }
 
     /// Reads a bot's written reply to `caller`.

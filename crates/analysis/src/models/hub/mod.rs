@@ -1,11 +1,14 @@
 //! Downloads from the Hugging Face hub or a mirror of it, or from a repository on GitHub.
 
+mod arriving;
+
 use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::time::Duration;
 
-use base::{Error, Result, checksum, innermost};
+use arriving::Consumer;
+use base::{Error, Result, innermost};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use reqwest::StatusCode;
 use reqwest::blocking::Client;
@@ -56,14 +59,14 @@ impl Hub {
         Self { endpoint, route: "raw", token: None, first_pause: FIRST_PAUSE }
     }
 
-    /// Completes the file at `destination` and checks it against its pinned sum.
-    pub(crate) fn download(&self, model: &Model, file: &HubFile, destination: &Path) -> Result<()> {
+    /// Completes the file at `destination` and checks it against its pinned sum. `consume` reads it meanwhile.
+    pub(crate) fn download(&self, model: &Model, file: &HubFile, destination: &Path, consume: &Consumer) -> Result<()> {
         // The blocking client must not run on a thread of an async runtime, and the caller's may be one.
-        std::thread::scope(|scope| scope.spawn(|| self.download_here(model, file, destination)).join())
+        std::thread::scope(|scope| scope.spawn(|| self.download_here(model, file, destination, consume)).join())
             .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 
-    fn download_here(&self, model: &Model, file: &HubFile, destination: &Path) -> Result<()> {
+    fn download_here(&self, model: &Model, file: &HubFile, destination: &Path, consume: &Consumer) -> Result<()> {
         net::install_provider();
         let client = Client::builder()
             .user_agent(net::http::USER_AGENT)
@@ -77,7 +80,7 @@ impl Hub {
         loop {
             let url = self.url_of(&model.repository, revision, &file.path);
             let mut pause = None;
-            let cause = match self.try_download(&client, url, file, destination, &bar) {
+            let cause = match self.try_download(&client, url, file, destination, consume, &bar) {
                 Ok(()) => return Ok(()),
                 Err(RequestError::Fatal(error)) => return Err(error),
                 // Some mirrors hold only the main branch. The pinned sum vouches for either.
@@ -123,13 +126,15 @@ impl Hub {
         url: Url,
         file: &HubFile,
         destination: &Path,
+        consume: &Consumer,
         bar: &ProgressBar,
     ) -> Result<(), RequestError> {
         let disk_failed = |cause| RequestError::Fatal(Error::cannot_write(destination, cause));
-        let opened = File::options().create(true).write(true).truncate(false).open(destination);
+        let opened = File::options().create(true).read(true).write(true).truncate(false).open(destination);
         let mut output = opened.map_err(disk_failed)?;
         let mut held = output.seek(SeekFrom::End(0)).map_err(disk_failed)?;
         let mut resumed = held > 0;
+        let mut rest: Box<dyn Read> = Box::new(io::empty());
         if held < file.bytes {
             let mut request = client.get(url);
             if let Some(token) = &self.token {
@@ -142,7 +147,7 @@ impl Hub {
             match response.status() {
                 StatusCode::PARTIAL_CONTENT => {}
                 StatusCode::OK => {
-                    output.set_len(0).and_then(|()| output.rewind()).map_err(disk_failed)?;
+                    output.set_len(0).map_err(disk_failed)?;
                     (held, resumed) = (0, false);
                 }
                 status if status.is_server_error() || [408, 429].contains(&status.as_u16()) => {
@@ -157,18 +162,11 @@ impl Hub {
                 status => return Err(RequestError::Refused(status.to_string())),
             }
             bar.set_position(held);
-            let mut body = bar.wrap_read(response.take(file.bytes - held));
-            let mut block = vec![0; 1 << 18];
-            while let length @ 1.. =
-                body.read(&mut block).map_err(|cause| RequestError::Transient(innermost(&cause)))?
-            {
-                output.write_all(&block[..length]).map_err(disk_failed)?;
-            }
+            rest = Box::new(bar.wrap_read(response.take(file.bytes - held)));
         }
-        drop(output);
-        let sum = checksum::of_file(destination).map_err(disk_failed)?;
+        let (sum, consumed) = arriving::complete(output, destination, rest, consume)?;
         if sum == file.sha256 {
-            return Ok(());
+            return consumed.map_err(RequestError::Fatal);
         }
         fs::remove_file(destination).map_err(disk_failed)?;
         let cause = format!("its SHA-256 is {sum}, but should be {}", file.sha256);

@@ -1,6 +1,6 @@
 //! Fetches a two-file model from a mock hub on loopback.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
 
@@ -19,6 +19,7 @@ fn model() -> Model {
         purpose: "".into(),
         licence: "".into(),
         default: false,
+        first: false,
         repository: "maker/mock".into(),
         revision: "abc".into(),
         files,
@@ -80,6 +81,13 @@ impl Fixture {
     fn assert_fetches(&self) {
         self.fetch().unwrap();
         assert_eq!(self.weights(), WEIGHTS);
+    }
+
+    /// Downloads the weights alone, after `held`.
+    fn download(&self, held: &[u8], consume: &Consumer) -> Result<()> {
+        let (model, destination) = (model(), self.cache.root.join("weights.bin"));
+        fs::write(&destination, held).unwrap();
+        self.hub.download(&model, &model.files[1], &destination, consume)
     }
 
     fn weights(&self) -> Vec<u8> {
@@ -147,6 +155,32 @@ fn a_broken_download_resumes_where_it_stopped() {
     let fixture = Fixture::new(&[Answer::Cut(7), Answer::Status(503), Answer::Cut(5), Answer::Right]);
     fixture.assert_fetches();
     assert!(fixture.requests()[3].contains("range: bytes=12-"));
+}
+
+#[test]
+fn a_file_is_read_as_it_arrives_and_whole_in_the_end() {
+    let readings = |script, held: &[u8]| {
+        let readings = Mutex::new(Vec::new());
+        let consume = |file: &mut dyn Read| {
+            let mut bytes = Vec::new();
+            let read = file.read_to_end(&mut bytes);
+            readings.lock().unwrap().push(bytes);
+            read.map(drop).map_err(Error::rig)
+        };
+        Fixture::new(script).download(held, &consume).unwrap();
+        readings.into_inner().unwrap()
+    };
+    assert_eq!(readings(&[Answer::Cut(7), Answer::Right], b""), [&WEIGHTS[..7], WEIGHTS]);
+    assert_eq!(readings(&[Answer::IgnoringRange], b"012"), [WEIGHTS]);
+    assert_eq!(readings(&[Answer::Status(404)], WEIGHTS), [WEIGHTS]);
+    assert_eq!(readings(&[Answer::Right], b"???"), [b"???3456789abcdefghij", WEIGHTS]);
+}
+
+#[test]
+fn a_reader_is_blamed_only_for_the_pinned_contents() {
+    let failure = |script| Fixture::new(script).download(b"", &|_| Err(Error::rig("unfit"))).unwrap_err().to_string();
+    assert_eq!(failure(&[Answer::Right]), "unfit");
+    assert!(failure(&[Answer::Wrong]).contains("SHA-256"));
 }
 
 #[test]

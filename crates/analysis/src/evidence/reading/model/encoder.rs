@@ -14,9 +14,9 @@ use tokenizers::{EncodeOptions, Tokenizer};
 
 use super::algebra::{Dense, columns, floats, matrix, product};
 
-pub struct Architecture {
+pub(super) struct Architecture {
     /// In the catalogue.
-    pub name: &'static str,
+    pub(super) name: &'static str,
     /// Of a token's vector.
     pub(super) width: usize,
     /// The layers after this many are never run.
@@ -25,7 +25,7 @@ pub struct Architecture {
 }
 
 pub(super) const MINILM: Architecture = Architecture { name: "minilm", width: 384, depth: 12, is_deberta: false };
-pub const MDEBERTA: Architecture = Architecture { name: "mdeberta", width: 768, depth: 11, is_deberta: true };
+pub(super) const MDEBERTA: Architecture = Architecture { name: "mdeberta", width: 768, depth: 11, is_deberta: true };
 
 const HEADS: usize = 12;
 /// MiniLM was trained on no more, and DeBERTa tells distances apart exactly up to it.

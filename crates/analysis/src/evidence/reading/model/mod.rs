@@ -15,7 +15,6 @@ use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 
 use base::{Error, Result};
 use classifier::{Classifier, Example};
-pub use encoder::MDEBERTA;
 use encoder::{Encoder, MINILM};
 pub(super) use input::Input;
 use itertools::Itertools;
@@ -78,6 +77,9 @@ impl<Label: Copy + Ord + Debug + Send + Sync> Scorer<Label> {
 
     /// Fetches and learns now if need be, so that no call waits for that.
     pub(super) fn prepare(&self) -> Result<()> {
+        if self.classifier.get().is_some() {
+            return self.load();
+        }
         self.views.iter().try_for_each(|view| models::ensure(view.model.name).map(drop))?;
         if Classifier::is_learnt(&(self.examples)(), self.views)? { Ok(()) } else { self.load() }
     }
