@@ -16,6 +16,7 @@ mod memory;
 mod microphone;
 mod monitor;
 mod policy;
+mod recorded;
 mod register;
 mod script;
 mod session;
@@ -64,7 +65,7 @@ pub struct Bot {
 }
 
 impl Bot {
-    /// Loads whisper, and synthesises the common phrases or, with `every_phrase`, all of them.
+    /// Loads whisper, and makes ready the common phrases or, with `every_phrase`, all of them.
     pub fn prepare(settings: Settings, journal: Journal, every_phrase: bool) -> Result<Arc<Self>> {
         if settings.wake_word.as_ref().is_some_and(|word| language::normalize(word, settings.language).is_empty()) {
             return Err(Error::input("the wake word holds no word"));
@@ -77,7 +78,7 @@ impl Bot {
             Listener::prepare()?;
             // Whisper's threads spin while they wait for each other, so several are far slower on a busy machine.
             let recogniser = Mutex::new(Recogniser::load(WHISPER_MODEL)?.with_threads(1));
-            let voice = Voice::new(&settings);
+            let voice = Voice::new(&settings)?;
             let fragments = voice.fragments_to_prepare(every_phrase);
             let style = ProgressStyle::with_template("preparing the demo bot's voice {bar:24} {pos}/{len}")
                 .map_err(Error::rig)?;

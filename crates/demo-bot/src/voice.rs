@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 use analysis::speech::{Delivery, Synthesiser};
-use audio::{Millis, Rate, Shape, reshape};
+use audio::{Clip, Millis, Rate, Shape, reshape};
 use base::Result;
 use itertools::Itertools;
 
 use super::dialogue::Reply;
 use super::script::{NUMBER, Phrase, Script};
-use super::{Fault, Settings};
+use super::{Fault, Settings, recorded};
 
 const PHRASE_PAUSE: Millis = Millis(150.0);
 const DIGIT_PAUSE: Millis = Millis(60.0);
@@ -24,21 +24,23 @@ const CHIME_NOTE: Millis = Millis(110.0);
 
 /// A piece of a reply, and the pause before it.
 pub(crate) struct Fragment {
-    text: String,
+    pub(crate) text: String,
     pause: Millis,
 }
 
 pub(crate) struct Voice {
     settings: Settings,
     script: &'static Script,
+    recorded: HashMap<&'static str, Clip>,
     synthesiser: Synthesiser,
     sounds: Mutex<HashMap<String, Vec<f32>>>,
 }
 
 impl Voice {
-    pub(crate) fn new(settings: &Settings) -> Self {
-        let script = Script::of(settings.language);
-        Self { settings: settings.clone(), script, synthesiser: Synthesiser::new(), sounds: Mutex::default() }
+    pub(crate) fn new(settings: &Settings) -> Result<Self> {
+        let (script, recorded) = (Script::of(settings.language), recorded::phrases(settings.language)?);
+        let (synthesiser, sounds) = Default::default();
+        Ok(Self { settings: settings.clone(), script, recorded, synthesiser, sounds })
     }
 
     /// What to make ready before the first call. Any other fragment is synthesised when it is first needed.
@@ -72,18 +74,26 @@ impl Voice {
         // The lock is not held while synthesising, which would hold up other calls.
         let sounds = || self.sounds.lock().unwrap_or_else(PoisonError::into_inner);
         if !sounds().contains_key(&fragment.text) {
-            let sound = self.synthesise(&fragment.text)?;
+            let sound = self.sound_of(&fragment.text)?;
             sounds().insert(fragment.text.clone(), sound);
         }
         Ok([&vec![0.0; Rate::ANALYSIS.samples_in(fragment.pause)][..], &sounds()[&fragment.text]].concat())
     }
 
-    fn synthesise(&self, text: &str) -> Result<Vec<f32>> {
-        let is_apology = [Phrase::Apology, Phrase::MildApology].iter().any(|&phrase| text == self.script.say(phrase));
-        let pitch_range = if is_apology { APOLOGY_PITCH_RANGE } else { 1.0 };
-        let delivery = Delivery { pitch_range, ..Delivery::bot(self.settings.language)? };
-        let clip = self.synthesiser.speak(text, &delivery)?.resampled(Rate::ANALYSIS);
-        Ok(if is_apology && self.settings.has(Fault::FlatVoice) { reshape(&clip, &FLAT) } else { clip }.samples)
+    fn sound_of(&self, text: &str) -> Result<Vec<f32>> {
+        let clip =
+            self.recorded.get(text).cloned().map_or_else(|| self.synthesise(text), Ok)?.resampled(Rate::ANALYSIS);
+        let is_flat = self.is_apology(text) && self.settings.has(Fault::FlatVoice);
+        Ok(if is_flat { reshape(&clip, &FLAT) } else { clip }.samples)
+    }
+
+    pub(crate) fn synthesise(&self, text: &str) -> Result<Clip> {
+        let pitch_range = if self.is_apology(text) { APOLOGY_PITCH_RANGE } else { 1.0 };
+        self.synthesiser.speak(text, &Delivery { pitch_range, ..Delivery::bot(self.settings.language)? })
+    }
+
+    fn is_apology(&self, text: &str) -> bool {
+        [Phrase::Apology, Phrase::MildApology].iter().any(|&phrase| text == self.script.say(phrase))
     }
 }
 
