@@ -1,9 +1,12 @@
 //! A recorded angry caller in through a sound card, the demo bot's spoken reply out, a verdict.
 
+use serde_json::Value;
+
+use crate::models::{hub_with_nothing, link_models};
 use crate::rig::process::Process;
 use crate::rig::project::Project;
 use crate::rig::pulse::Pulse;
-use crate::support::{command, finish, voicerig};
+use crate::support::{Finished, command, finish};
 
 fn case(language: &str) -> String {
     format!("{}/cases/late-parcel-{language}.yaml", env!("CARGO_MANIFEST_DIR"))
@@ -93,9 +96,12 @@ fn silence_fails_the_reply_and_what_it_would_have_said_is_not_observed() {
 
 #[test]
 fn the_demo_shows_a_healthy_bot_passing_and_a_faulty_one_caught() {
-    let shown = voicerig(["demo"]).exits(0).stdout;
+    let project = Project::without_audio();
+    let is_heard_or_read =
+        |model: &Value| model["first"] == true || model["name"] == "small" || model["name"] == "mdeberta";
+    let shown = demo_without_hub(&project, is_heard_or_read, &[]).exits(0).stdout;
     for expected in [
-        "PASS  late-parcel-en",
+        "PASS  furious-opening-en",
         "FAIL  furious-opening-en",
         "PASS  late-parcel-zh",
         "FAIL apology",
@@ -104,4 +110,24 @@ fn the_demo_shows_a_healthy_bot_passing_and_a_faulty_one_caught() {
     ] {
         assert!(shown.contains(expected), "no `{expected}` in:\n{shown}");
     }
+    let page = shown.trim_end().rsplit(' ').next().unwrap();
+    assert_eq!(page, "runs/demo/faulty-en/report.html");
+    assert!(project.read(page).contains("Against healthy-en: 1 broke, 0 fixed."));
+}
+
+#[test]
+fn the_first_verdict_needs_only_the_first_models_and_a_red_line_is_not_judged_without_its_own() {
+    let project = Project::without_audio();
+    project.write("runs/demo/notes.txt", "mine");
+    let finished = demo_without_hub(&project, |model| model["first"] == true, &["--no-mandarin"]);
+    let shown = finished.exits(3).tells("cannot fetch the model mdeberta").prints("PASS  furious-opening-en").stdout;
+    assert_eq!(shown.matches("furious-opening-en").count(), 1, "{shown}");
+    assert!(project.path("runs/demo-2/healthy-en/report.html").is_file());
+}
+
+/// Outside the checkout, with the chosen models alone, and with no other program to run.
+fn demo_without_hub(project: &Project, is_cached: impl Fn(&Value) -> bool, options: &[&str]) -> Finished {
+    link_models(&project.path("cache"), is_cached);
+    let mut demo = project.command(&["demo"]);
+    finish(demo.args(options).env("VOICERIG_CACHE", project.path("cache")).env("PATH", "").envs(hub_with_nothing()))
 }

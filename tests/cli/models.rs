@@ -3,6 +3,8 @@ use std::io::{Read, Write};
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
 use crate::support::{Finished, command, finish, voicerig};
 
 /// The base model's ggml file in the user's cache, fetched if need be.
@@ -10,6 +12,17 @@ pub fn base_model() -> PathBuf {
     voicerig(["models", "fetch", "base"]).exits(0);
     let models = voicerig(["models", "list", "--json"]).exits(0).json_lines();
     models.iter().find(|model| model["name"] == "base").unwrap()["path"].as_str().unwrap().into()
+}
+
+/// Fills a cache with what the reader has learnt and with the chosen models, as links into the user's.
+pub fn link_models(cache: &Path, is_chosen: impl Fn(&Value) -> bool) {
+    fs::create_dir_all(cache.join("models")).unwrap();
+    let usual = base_model().ancestors().nth(3).unwrap().to_owned();
+    let models = voicerig(["models", "list", "--json"]).exits(0).json_lines();
+    let folders = models.iter().filter(|it| is_chosen(it)).map(|it| format!("models/{}", it["name"].as_str().unwrap()));
+    for folder in folders.chain(["reading".into()]) {
+        std::os::unix::fs::symlink(usual.join(&folder), cache.join(&folder)).unwrap();
+    }
 }
 
 /// The environment for a hub on loopback that has nothing.
@@ -109,4 +122,36 @@ fn a_mirror_is_reached_through_a_proxy() {
     fetch.args(["models", "fetch", "tiny"]).env_clear().env("VOICERIG_CACHE", cache.path());
     finish(fetch.env("HF_ENDPOINT", "http://mirror.localhost").env("HTTP_PROXY", format!("http://{address}"))).exits(3);
     assert!(requests.try_recv().unwrap().starts_with("GET http://mirror.localhost/openai/whisper-tiny/"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn downloads_that_start_before_the_build_are_taken_up_and_checked() {
+    let (hub, cache) = (TcpListener::bind("127.0.0.1:0").unwrap(), tempfile::tempdir().unwrap());
+    let (address, (asked, requests)) = (hub.local_addr().unwrap(), std::sync::mpsc::channel());
+    // It has only the main branch, where every file is as long as whisper's settings, and wrong.
+    std::thread::spawn(move || {
+        for mut stream in hub.incoming().flatten() {
+            let mut head = [0; 4096];
+            let length = stream.read(&mut head).unwrap();
+            let head = String::from_utf8_lossy(&head[..length]).into_owned();
+            let status = if head.contains("/resolve/main/") { "200 OK" } else { "404 Not Found" };
+            let _ = asked.send(head);
+            let _ = write!(stream, "HTTP/1.1 {status}\r\ncontent-length: 1983\r\nconnection: close\r\n\r\n{:1983}", "");
+        }
+    });
+    let mut ahead = std::process::Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/fetch-ahead"));
+    ahead.arg("first").env("VOICERIG_CACHE", cache.path()).env("HF_ENDPOINT", format!("http://{address}/"));
+    finish(ahead.env("HF_TOKEN", "a-token").env("no_proxy", "127.0.0.1")).exits(0);
+
+    let requests: Vec<String> = requests.try_iter().collect();
+    assert!(requests.iter().all(|head| head.contains("Authorization: Bearer a-token")));
+    for model in apart(cache.path(), &["models", "list", "--json"]).exits(0).json_lines() {
+        let name = model["name"].as_str().unwrap();
+        let start = format!("GET /{}/resolve/", model["repository"].as_str().unwrap());
+        let is_wanted = model["first"] == true && name != "silero-vad";
+        assert_eq!(requests.iter().any(|head| head.starts_with(&start)), is_wanted, "{name}");
+        assert_eq!(model["cached"], false);
+    }
+    apart(cache.path(), &["models", "fetch", "base"]).exits(3).tells("config.json: its SHA-256");
 }
