@@ -1,6 +1,7 @@
 //! A test rig for speech bots. The command line is the interface. From Rust, [`run`] runs cases, and [`run_over`] runs
 //! them over a [`Line`] of your own.
 
+mod android;
 mod api;
 mod bench;
 mod caller;
@@ -10,6 +11,7 @@ mod corpus;
 pub mod fuzzing;
 mod interrupt;
 mod production;
+mod qualify;
 mod run;
 mod store;
 mod sweep;

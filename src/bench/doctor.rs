@@ -205,8 +205,11 @@ fn profile(target: &Target, probe: Option<PathProbe>, floor: Decibels) -> Vec<Fi
             ..Finding::warning(check, departure.reason, again)
         })
         .collect();
-    if floor > bench.quiet_limit() {
-        let found = format!("the input is at {floor}, and calls wait until it is below {}", bench.quiet_limit());
+    if floor > super::quiet_limit(&bench.settings, bench.profile.as_ref()) {
+        let found = format!(
+            "the input is at {floor}, and calls wait until it is below {}",
+            super::quiet_limit(&bench.settings, bench.profile.as_ref())
+        );
         findings.push(Finding::problem(check, found, again));
     }
     let days = profile.age().as_secs() / 86_400;

@@ -5,7 +5,7 @@ pub(crate) mod calibration;
 pub(crate) mod doctor;
 mod gauge;
 mod profile;
-mod signals;
+pub(crate) mod signals;
 mod take;
 
 use std::sync::Arc;
@@ -18,11 +18,12 @@ pub(crate) use gauge::{Gauge, Observer, Progress, Reading, watch};
 use line::Dialer;
 use line::card::CardSpec;
 pub(crate) use profile::Profile;
+pub(crate) use take::usual_level;
 
 /// The caller's level where there is noise to set against it, and no SPL is stated.
 const USUAL_LEVEL: Decibels = Decibels(-26.0);
 const USUAL_QUIET: Millis = Millis(1000.0);
-const USUAL_QUIET_TIMEOUT: Millis = Millis(30_000.0);
+pub(crate) const USUAL_QUIET_TIMEOUT: Millis = Millis(30_000.0);
 /// Quiet is this close to the profile's noise floor.
 const QUIET_MARGIN: Decibels = Decibels(6.0);
 /// Anything fainter is quiet, even on a cable whose floor is digital silence.
@@ -48,6 +49,12 @@ pub(crate) fn card_of(target: &Target) -> Result<CardSpec> {
         return Err(Error::input("with a `noise_channel`, the caller needs another one as its `output_channel`"));
     }
     Ok(card)
+}
+
+/// The input is quiet below this.
+pub(crate) fn quiet_limit(settings: &BenchSettings, profile: Option<&Profile>) -> Decibels {
+    let over_floor = |profile: &Profile| Decibels((profile.noise_floor + QUIET_MARGIN).0.max(FAINTEST_SOUND.0));
+    settings.quiet_below.or(profile.map(over_floor)).unwrap_or(QUIET_WITHOUT_PROFILE)
 }
 
 impl Bench {
@@ -98,7 +105,8 @@ impl Bench {
         if needed == Millis::ZERO {
             return Ok(());
         }
-        let (limit, timeout) = (self.quiet_limit(), settings.quiet_timeout.unwrap_or(USUAL_QUIET_TIMEOUT));
+        let (limit, timeout) =
+            (quiet_limit(settings, self.profile.as_ref()), settings.quiet_timeout.unwrap_or(USUAL_QUIET_TIMEOUT));
         let (mut waited, mut quiet_for, mut last_sound) = (Millis::ZERO, Millis::ZERO, limit);
         watch(&self.card, &|_| {}, |reading| {
             waited += Reading::LENGTH;
@@ -117,11 +125,6 @@ impl Bench {
         Ok(())
     }
 
-    fn quiet_limit(&self) -> Decibels {
-        let over_floor = |profile: &Profile| Decibels((profile.noise_floor + QUIET_MARGIN).0.max(FAINTEST_SOUND.0));
-        self.settings.quiet_below.or(self.profile.as_ref().map(over_floor)).unwrap_or(QUIET_WITHOUT_PROFILE)
-    }
-
     /// Of active speech. `None` plays each clip as it is.
     fn caller_level(&self) -> Result<Option<Decibels>> {
         let Some(stated) = self.settings.caller_level else { return Ok(self.settings.snr.map(|_| USUAL_LEVEL)) };
@@ -137,12 +140,7 @@ impl Bench {
         let Some(measured) = measured.filter(|noise| Some(noise.channel) == self.settings.noise_channel) else {
             return Err(Error::input("the profile did not measure this `noise_channel`; run `voicerig calibrate`"));
         };
-        let mut clip = match &self.settings.noise_audio {
-            Some(path) => Some(Clip::read(path)?)
-                .filter(|clip| !clip.is_silent())
-                .ok_or_else(|| Error::bad_file(path, "the noise is silent"))?,
-            None => signals::noise(),
-        };
+        let mut clip = signals::noise_from(self.settings.noise_audio.as_deref())?;
         let gain = caller - snr - measured.gain - Decibels::of_power(mean_power(&clip.samples));
         match self.amplify(&mut clip, gain) {
             None => Ok(Some((measured.channel - 1, Arc::new(clip)))),

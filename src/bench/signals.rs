@@ -1,10 +1,11 @@
 //! What the rig plays to measure a bench.
 
 use std::f64::consts::TAU;
+use std::path::Path;
 
 use analysis::speech::{Delivery, Synthesiser};
 use audio::{Clip, Complex, Decibels, Fourier, Millis, Rate, mean_power, speech_level};
-use base::Result;
+use base::{Error, Result};
 use language::Language;
 
 use super::profile::Signal;
@@ -45,6 +46,12 @@ fn sweep() -> Clip {
         (fade * (TAU * low * (growth * RATE.time_of(n).seconds()).exp_m1() / growth).sin()) as f32
     };
     Clip::new(RATE, (0..length).map(sample).collect())
+}
+
+/// The user's file, or else [`noise`].
+pub(crate) fn noise_from(file: Option<&Path>) -> Result<Clip> {
+    let Some(path) = file else { return Ok(noise()) };
+    Some(Clip::read(path)?).filter(|clip| !clip.is_silent()).ok_or_else(|| Error::bad_file(path, "the noise is silent"))
 }
 
 /// Eight seconds at [`NOISE_LEVEL`] that loop without a seam. The spectrum is that of speech, flat from 100 to 500 Hz

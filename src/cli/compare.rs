@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use base::{Error, Result, files};
 use format::case::{Case, CaseFile, Filter};
+use format::qualification::Record;
 use judge::compare::{Compared, Comparison, Gate, Metric, PacedLine, Warning, compare, retimed};
 use judge::sweep::{self, Sweep};
 use judge::{Labels, Results};
 use report::Report;
 
-use super::{Exit, output};
+use super::{Exit, output, qualify};
 use crate::store::{Baseline, is_sweep, read_sweep, read_whole_results, sweep_folder};
 
 const GATE_FILE: &str = "gate.toml";
@@ -25,9 +26,9 @@ Examples:
 
 The exit code is the gate's: 0 it passes, 1 it fails, 3 a case is missing or inconclusive.")]
 pub(crate) struct Arguments {
-    /// A folder that `voicerig baseline` wrote, or any run or sweep
+    /// A folder that `voicerig baseline` wrote, or any run, sweep or qualification
     baseline: PathBuf,
-    /// The run or sweep to judge; the report is written into it
+    /// The run, sweep or qualification to judge; the report is written into it
     run: PathBuf,
     /// The gate's limits and explanations [default: the nearest gate.toml]
     #[arg(long, value_name = "FILE")]
@@ -47,6 +48,12 @@ pub(crate) struct Compare {
 }
 
 pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
+    if Record::is_in(&arguments.baseline) || Record::is_in(&arguments.run) {
+        if arguments.gate.is_some() || arguments.filter != Filter::default() {
+            return Err(Error::input("qualifications are compared whole, and take no gate"));
+        }
+        return qualify::conclude(&arguments.run, Some(&arguments.baseline), None, Some(arguments.json));
+    }
     if is_sweep(&arguments.baseline) || is_sweep(&arguments.run) {
         return of_sweeps(&arguments);
     }

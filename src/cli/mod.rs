@@ -43,9 +43,11 @@ mod mine;
 mod models;
 mod options;
 mod output;
+mod phone;
 mod progress;
 mod promote;
 mod prosody;
+mod qualify;
 mod replay;
 mod report;
 mod retire;
@@ -83,7 +85,7 @@ commands! {
     Baseline: baseline, Compare: compare, History: history, Promote: promote, Retire: retire, Sweep: sweep,
     Tts: tts, Listen: listen, Explore: explore, Mine: mine, Replay: replay, Score: score, Analyze: analyze,
     Prosody: prosody, Transcribe: transcribe, Wer: wer, Corpus: corpus, Say: say, Devices: devices, Doctor: doctor,
-    Calibrate: calibrate, Bot: bot, Models: models, Completions: completions,
+    Calibrate: calibrate, Qualify: qualify, Phone: phone, Bot: bot, Models: models, Completions: completions,
 }
 
 /// Runs the command line on the process's arguments.

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use base::{Error, Result};
 use format::case::Filter;
+use format::qualification::Record;
 use itertools::Itertools;
 use language::Language;
 use report::{Audio, PAGE, Report, Run};
 
 use super::compare::{against_baseline, against_swept_baseline};
-use super::{Exit, output};
+use super::{Exit, output, qualify};
 use crate::store::{self, read_sweep};
 
 /// Write a run's report again: the page, JUnit XML, a Markdown summary and tables
@@ -22,7 +23,7 @@ Examples:
 
 The exit code is 0 if the report was written, whatever its verdict.")]
 pub(crate) struct Arguments {
-    /// A folder that `run`, `tts`, `merge` or `sweep` wrote
+    /// A folder that `run`, `tts`, `merge`, `sweep` or `qualify` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Set the run or sweep beside a baseline or another like it, and apply the release gate
@@ -59,6 +60,23 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     if let Some(path) = &arguments.single_file {
         check_free(path, arguments.force)?;
     }
+    if Record::is_in(folder) {
+        if arguments.gate.is_some() || arguments.sweep.is_some() || arguments.single_file.is_some() {
+            return Err(Error::input("a qualification's report takes no --gate, --sweep or --single-file"));
+        }
+        qualify::conclude(folder, arguments.baseline.as_deref(), arguments.language, None)?;
+    } else {
+        write(&arguments)?;
+    }
+    let page = folder.join(PAGE);
+    let shown = |path: &PathBuf| path.display().to_string();
+    let paths = serde_json::json!({ "report": shown(&page), "single_file": arguments.single_file.as_ref().map(shown) });
+    output::show(arguments.json, &paths, || [&page].into_iter().chain(&arguments.single_file).map(shown).join("\n"))?;
+    Ok(Exit::Passed)
+}
+
+fn write(arguments: &Arguments) -> Result<()> {
+    let folder = &arguments.folder;
     let is_sweep = store::is_sweep(folder);
     let sweep = arguments.sweep.as_ref().or(is_sweep.then_some(folder)).map(|folder| read_sweep(folder)).transpose()?;
     let results = (!is_sweep).then(|| store::read_results(folder)).transpose()?;
@@ -81,11 +99,7 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     if let Some(path) = &arguments.single_file {
         report.write_single_file(path, arguments.audio)?;
     }
-    let page = folder.join(PAGE);
-    let shown = |path: &PathBuf| path.display().to_string();
-    let paths = serde_json::json!({ "report": shown(&page), "single_file": arguments.single_file.as_ref().map(shown) });
-    output::show(arguments.json, &paths, || [&page].into_iter().chain(&arguments.single_file).map(shown).join("\n"))?;
-    Ok(Exit::Passed)
+    Ok(())
 }
 
 fn check_free(path: &Path, may_replace: bool) -> Result<()> {

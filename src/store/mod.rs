@@ -34,17 +34,7 @@ impl RunFolder {
             let cause = "it holds a run already; name another folder, or finish that run with --resume";
             return Err(Error::bad_file(path, cause));
         }
-        // A run that is killed before it has a plan leaves only its lock and the plan's draft.
-        let is_false_start =
-            |name: &str| name == LOCK_FILE || name.starts_with(PLAN_FILE) && name.ends_with(".partial");
-        let is_content = |entry: &std::io::Result<std::fs::DirEntry>| {
-            !entry.as_ref().is_ok_and(|entry| is_false_start(&entry.file_name().to_string_lossy()))
-        };
-        match path.read_dir().map(|entries| entries.filter(is_content).count()) {
-            Ok(1..) => Err(Error::bad_file(path, "it is not empty; name a new folder")),
-            Err(cause) if path.exists() => Err(Error::bad_file(path, cause)),
-            _ => Ok(()),
-        }
+        check_empty(path, PLAN_FILE)
     }
 
     pub(crate) fn create(path: &Path, plan: Plan) -> Result<Self> {
@@ -198,7 +188,20 @@ pub(crate) fn find_results(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(inner.iter().map(|folder| find_results(folder)).collect::<Result<Vec<_>>>()?.concat())
 }
 
-fn lock(folder: &Path) -> Result<File> {
+/// Work that is killed before it has written its first file leaves only its lock and that file's draft.
+pub(crate) fn check_empty(path: &Path, first_file: &str) -> Result<()> {
+    let is_false_start = |name: &str| name == LOCK_FILE || name.starts_with(first_file) && name.ends_with(".partial");
+    let is_content = |entry: &std::io::Result<std::fs::DirEntry>| {
+        !entry.as_ref().is_ok_and(|entry| is_false_start(&entry.file_name().to_string_lossy()))
+    };
+    match path.read_dir().map(|entries| entries.filter(is_content).count()) {
+        Ok(1..) => Err(Error::bad_file(path, "it is not empty; name a new folder")),
+        Err(cause) if path.exists() => Err(Error::bad_file(path, cause)),
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn lock(folder: &Path) -> Result<File> {
     let path = folder.join(LOCK_FILE);
     let file = File::create(&path).map_err(|cause| Error::bad_file(folder, format!("cannot write here: {cause}")))?;
     match file.try_lock() {

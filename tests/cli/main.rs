@@ -24,11 +24,15 @@ mod meaning;
 mod model_judge;
 mod models;
 mod nothing_lost;
+mod phone;
 mod phrases;
 mod pipecat;
 mod production;
 mod promote;
 mod prosody;
+mod public_sets;
+#[cfg(target_os = "linux")]
+mod qualify;
 mod report;
 mod rig;
 mod roles;
@@ -55,4 +59,6 @@ mod tutorial;
 mod voice;
 mod webrtc;
 mod wer;
+#[cfg(target_os = "linux")]
+mod wheel;
 mod wyoming;

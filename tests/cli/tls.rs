@@ -111,7 +111,11 @@ fn a_websocket_goes_through_the_proxy_that_the_environment_names() {
     );
     std::thread::spawn(move || {
         for mut near in proxy.incoming().flatten() {
-            let head = BufReader::new(&near).lines().flatten().take_while(|line| !line.is_empty()).collect::<String>();
+            let head = BufReader::new(&near)
+                .lines()
+                .map_while(Result::ok)
+                .take_while(|line| !line.is_empty())
+                .collect::<String>();
             // That is qa:hunter2.
             if !(head.starts_with("CONNECT bot.invalid:443 ") && head.contains("Basic cWE6aHVudGVyMg==")) {
                 near.write_all(b"HTTP/1.1 407 Who\r\n\r\n").unwrap();

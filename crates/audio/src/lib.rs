@@ -21,6 +21,7 @@ pub mod speech_level;
 mod time;
 mod track;
 mod wav;
+mod weighting;
 
 pub use clip::Clip;
 pub use codec::Codec;
@@ -37,3 +38,4 @@ pub use reshape::{Shape, reshape};
 pub use time::{Millis, Rate, Span, today};
 pub use track::{Track, TrackWriter};
 pub use wav::WavWriter;
+pub use weighting::Weighting;

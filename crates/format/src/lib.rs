@@ -5,6 +5,7 @@ pub mod corpus;
 pub mod evidence;
 #[cfg(test)]
 mod library_tests;
+pub mod qualification;
 pub mod recording;
 pub mod sheet;
 pub mod target;

@@ -11,6 +11,7 @@ mod leak;
 mod load;
 pub mod novelty;
 mod origin;
+pub mod qualification;
 mod rehearing;
 mod repeats;
 mod results;

@@ -13,6 +13,7 @@ mod markdown;
 pub mod marks;
 mod overview;
 mod publish;
+pub mod qualification;
 mod reasons;
 mod repeats;
 pub mod scorecards;

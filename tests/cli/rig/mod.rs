@@ -14,3 +14,4 @@ pub mod rtp_peer;
 pub mod socket_peer;
 pub mod text_peer;
 pub mod voice;
+pub mod wake_lab;

@@ -1,6 +1,7 @@
 //! Measurements on audio: voice activity, echo, timing, prosody and voice faults.
 
 pub mod activity;
+pub mod device;
 pub mod echo;
 pub mod faults;
 pub(crate) mod live;

@@ -100,7 +100,7 @@ pub fn load_policy(path: &Path) -> Result<Policy> {
     from_toml(&Source { path, text: &read_file(path)? })
 }
 
-fn from_toml<T: DeserializeOwned>(source: &Source) -> Result<T> {
+pub(crate) fn from_toml<T: DeserializeOwned>(source: &Source) -> Result<T> {
     toml::from_str(source.text)
         .map_err(|error| source.error_at_byte(error.span().map_or(0, |span| span.start), explain(error.message())))
 }

@@ -14,6 +14,7 @@ use std::path::PathBuf;
 pub use address::{Address, Kind, Options};
 use audio::Millis;
 pub use bench::BenchSettings;
+pub(crate) use config::from_toml;
 pub use config::{check_all, load_policy, model_settings, resolve};
 pub(crate) use hooks::Hooks;
 pub use hooks::{Start, UserCommand};

@@ -1,9 +1,11 @@
 //! Intervals and tests. Every interval is two-sided, at 95%.
 
 pub mod agreement;
+mod bounds;
 mod exact;
 mod holm;
 
+pub(crate) use bounds::{poisson, ranks_around};
 pub(crate) use exact::{Chance, Stratum, chance_of_rise};
 pub(crate) use holm::holm;
 use serde::{Deserialize, Serialize};

@@ -47,7 +47,7 @@ pub(crate) fn host_for(name: Option<&str>, direction: Direction) -> Result<Arc<c
     if let Some(host) = kept.as_ref().filter(fits).filter(|host| host.devices().is_ok()) {
         return Ok(host.clone());
     }
-    let host = Arc::new(connect(name)?);
+    let host = Arc::new(super::signals::blocked_during(|| connect(name))?);
     *kept = is_pulseaudio(&host).then(|| host.clone());
     Ok(host)
 }

@@ -2,6 +2,7 @@
 //! be aligned afterwards.
 
 pub mod devices;
+mod signals;
 mod spec;
 mod streams;
 

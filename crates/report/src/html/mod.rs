@@ -1,7 +1,6 @@
-//! The report's page and the listening test's, each with its styles, its script and its data in one file.
+//! The report's page, the listening test's and a qualification's, each with its styles, its script and its data in one file.
 //!
-//! The files of `script` share one scope, in the order of [`SCRIPT`] or [`LISTENING_SCRIPT`]. `model.js` describes the
-//! report's data.
+//! The files of `script` share one scope, in the order that each page lists them. `model.js` describes the report's data.
 
 mod data;
 mod sound;
@@ -39,6 +38,10 @@ const LISTENING_STYLE: &str = joined!("style", ".css": "base" "parts" "listening
 const LISTENING_SCRIPT: &str = joined!("script", ".js":
     "data" "memory" "dom" "words" "parts" "tools" "sound" "player" "findings" "listening"
 );
+const QUALIFICATION_STYLE: &str = joined!("style", ".css": "base" "parts" "summary" "qualification");
+const QUALIFICATION_SCRIPT: &str = joined!("script", ".js":
+    "data" "memory" "dom" "words" "parts" "tools" "qualification"
+);
 
 /// The calls whose audio a single file holds.
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -58,7 +61,7 @@ pub(crate) fn write(
     embedded: Option<Audio>,
 ) -> Result<()> {
     let page = Page::gather(report, overview, review, embedded);
-    let [opening, script] = frame(STYLE, SCRIPT, "'none'", &page)?;
+    let [opening, script] = frame(STYLE, SCRIPT, "media-src data:", &page)?;
     base::files::write_derived(path, |file| {
         file.write_all(opening.as_bytes())?;
         for id in page.audible().iter().filter(|_| embedded.is_some()) {
@@ -71,16 +74,21 @@ pub(crate) fn write(
 /// It asks the server that it came from for all else.
 pub(crate) fn listening_page(language: Option<Language>) -> Result<String> {
     let data = serde_json::json!({ "language": language, "words": &*CATALOGUES });
-    Ok(frame(LISTENING_STYLE, LISTENING_SCRIPT, "'self'", &data)?.concat())
+    Ok(frame(LISTENING_STYLE, LISTENING_SCRIPT, "media-src data:; connect-src 'self'", &data)?.concat())
 }
 
-/// A page up to the end of its data, and its script. `connects` is where the script may send requests.
-fn frame(style: &str, script: &str, connects: &str, data: &impl Serialize) -> Result<[String; 2]> {
+/// It plays the recordings from the files beside it.
+pub(crate) fn qualification_page(data: &impl Serialize) -> Result<String> {
+    Ok(frame(QUALIFICATION_STYLE, QUALIFICATION_SCRIPT, "media-src 'self' file:", data)?.concat())
+}
+
+/// A page up to the end of its data, and its script. `sources` is what its security policy lets it load.
+fn frame(style: &str, script: &str, sources: &str, data: &impl Serialize) -> Result<[String; 2]> {
     // Within a script element, only `<` can end the data early. JSON has it in strings alone.
     let data = serde_json::to_string(data).map_err(Error::rig)?.replace('<', "\\u003c");
     let script = format!("\"use strict\";\n{script}").replace("\r\n", "\n");
     let hash = BASE64_STANDARD.encode(Sha256::digest(&script));
-    let head = include_str!("page.html").replace("{script hash}", &hash).replace("{connects}", connects);
+    let head = include_str!("page.html").replace("{script hash}", &hash).replace("{sources}", sources);
     Ok([format!("{head}<style>{style}</style>\n{}", inert("data", &data)), format!("<script>{script}</script>\n")])
 }
 

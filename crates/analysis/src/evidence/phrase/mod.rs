@@ -44,7 +44,7 @@ pub(crate) fn lead_over(
 }
 
 /// Listens for a phrase in the part of `track` that `transcript` was made from.
-pub(crate) fn listen_for(
+pub fn listen_for(
     phrase: &str,
     transcript: &Transcript,
     track: &Track,

@@ -1,0 +1,131 @@
+//! Says one line to the device, once the room is as the plan wants it, and listens.
+
+use audio::{Decibels, Millis, Span};
+use base::{Error, Result};
+use format::qualification::{Noise, NoiseKind};
+use format::recording::BenchInfo;
+
+use super::session::{Excerpt, Session};
+use super::utterances::Line;
+use crate::bench::{USUAL_QUIET_TIMEOUT, quiet_limit};
+use crate::run::commands::{Variables, run_hook};
+
+/// Heard before the wake word, by the device and by the rig's AEC.
+pub(super) const LEAD_IN: Millis = Millis(1500.0);
+const STEP: Millis = Millis(250.0);
+/// A noise is playing if the microphone is this far over its floor.
+const AUDIBLE: Decibels = Decibels(3.0);
+/// The device is still speaking if the microphone is this far over the lead-in.
+const SPEAKING: Decibels = Decibels(6.0);
+const LONGEST_REPLY: Millis = Millis(30_000.0);
+/// The most of a sound that is looked for on the loopback.
+pub(super) const PROBE_LENGTH: Millis = Millis(2500.0);
+const ATTEMPTS: usize = 3;
+
+/// What a line is said in.
+#[derive(Clone, Copy)]
+pub(super) struct Conditions<'a> {
+    pub(super) level: Decibels,
+    /// `None` is silence.
+    pub(super) noise: Option<&'a Noise>,
+    pub(super) listen: Millis,
+    pub(super) variables: &'a Variables,
+}
+
+/// Times are the excerpt's.
+pub(super) struct Attempt {
+    pub(super) excerpt: Excerpt,
+    pub(super) word: Span,
+    pub(super) command: Option<Span>,
+    /// `false` if the loopback should have heard the talker, and did not.
+    pub(super) was_heard: bool,
+}
+
+impl Conditions<'_> {
+    pub(super) fn kind(&self) -> NoiseKind {
+        self.noise.map_or(NoiseKind::Silence, |noise| noise.kind)
+    }
+
+    /// One with a dropout in it is made again, whatever the device did.
+    pub(super) fn say(&self, session: &mut Session, line: Line) -> Result<Attempt> {
+        let mut attempts = 1;
+        loop {
+            let attempt = self.say_once(session, line)?;
+            match &attempt.excerpt.dropout {
+                None => return self.check_bench(session, &attempt).map(|()| attempt),
+                Some(fault) if attempts == ATTEMPTS => {
+                    return Err(Error::rig(format!("{fault}, in the last of {ATTEMPTS} spoiled attempts")));
+                }
+                Some(_) => attempts += 1,
+            }
+        }
+    }
+
+    fn say_once(&self, session: &mut Session, line: Line) -> Result<Attempt> {
+        let (station, settings) = (session.station, &session.station.target.settings);
+        let utterance = session.meanwhile(|| {
+            run_hook("reset", settings.hooks.reset.as_ref(), &station.target, self.variables)?;
+            // A command may have ended the playback.
+            run_hook("start", self.noise.and_then(|noise| noise.start.as_ref()), &station.target, self.variables)?;
+            line.utter(station, self.level)
+        })?;
+        let background = self.await_room(session)?;
+        let start = session.play(std::iter::once(Ok(utterance.clip)))?;
+        let (word, command) = (utterance.word.shifted(start), utterance.command.map(|span| span.shifted(start)));
+        let listened = command.unwrap_or(word).end + self.listen;
+        session.wait_until(listened)?;
+        while session.level(LEAD_IN)? > background + SPEAKING && session.now() < listened + LONGEST_REPLY {
+            session.wait_until(session.now() + STEP)?;
+        }
+        let span = Span::new(start - LEAD_IN, session.now());
+        let ending = |it: &Span| Span::new(it.start.max(it.end - PROBE_LENGTH), it.end);
+        let excerpt = session.cut(span, &[word].iter().chain(&command).map(ending).collect::<Vec<_>>())?;
+        Ok(Attempt {
+            was_heard: excerpt.probe.is_some() || station.card.loopback_channel.is_none(),
+            excerpt,
+            word: word.shifted(-span.start),
+            command: command.map(|command| command.shifted(-span.start)),
+        })
+    }
+
+    /// Gives the microphone's level.
+    fn await_room(&self, session: &mut Session) -> Result<Decibels> {
+        let (profile, bench) = (&session.station.profile, &session.station.target.settings.bench);
+        let (quiet, audible) = (quiet_limit(bench, Some(profile)), profile.noise_floor + AUDIBLE);
+        let timeout = bench.quiet_timeout.unwrap_or(USUAL_QUIET_TIMEOUT);
+        session.wait_until(session.now() + LEAD_IN)?;
+        let deadline = session.now() + timeout;
+        loop {
+            session.forget_before(session.now() - LEAD_IN - STEP);
+            let level = session.level(LEAD_IN)?;
+            let problem = match self.kind() {
+                _ if !session.is_asleep() => "the wake `command` did not say that the device is asleep".into(),
+                NoiseKind::Silence if level > quiet => {
+                    format!("the room did not get quiet (the input is at {level}, and quiet is below {quiet})")
+                }
+                NoiseKind::Silence => return Ok(level),
+                kind if level < audible => format!("the microphone did not hear the {kind} over the room's own noise"),
+                _ => return Ok(level),
+            };
+            if session.now() > deadline {
+                return Err(Error::rig(format!("in {timeout}, {problem}")));
+            }
+            session.wait_until(session.now() + STEP)?;
+        }
+    }
+
+    /// A loudspeaker that is off or turned down would be counted against the device. Only silence shows that for sure.
+    fn check_bench(&self, session: &Session, attempt: &Attempt) -> Result<()> {
+        if self.kind() != NoiseKind::Silence || session.station.card.loopback_channel.is_none() {
+            return Ok(());
+        }
+        let Some(probe) = attempt.excerpt.probe else {
+            return Err(Error::rig("the rig did not hear its own wake word; check the cables and the volume"));
+        };
+        let bench = BenchInfo { path: session.station.profile.path, caller_level: None, snr: None };
+        match bench.departures(probe.delay, probe.gain).into_iter().find(|departure| departure.is_large) {
+            Some(it) => Err(Error::rig(format!("{}; put the bench back as it was, or calibrate again", it.reason))),
+            None => Ok(()),
+        }
+    }
+}
