@@ -58,17 +58,17 @@ fn main() -> ExitCode {
     let mut logged = lab.logged("wake");
     let last_trial = trials.last().map_or(0.0, |trial| seconds(&trial["started"]) + 2.8);
     logged.retain(|&time| time > last_trial);
-    // One wake proves the device before the programme, and one after.
-    let logged = &logged[1..logged.len() - 1];
+    let proofs: Vec<f64> = watch["proofs"].as_array().unwrap().iter().map(seconds).collect();
+    logged.retain(|time| proofs.iter().all(|proof| (time - proof).abs() > 1.0));
     let unmatched =
         |times: &[f64], others: &[f64]| times.iter().filter(|a| others.iter().all(|b| (*a - b).abs() > 1.0)).count();
-    let differ = unmatched(&counted, logged) + unmatched(logged, &counted);
+    let differ = unmatched(&counted, &logged) + unmatched(&logged, &counted);
     println!(
         "{:24} {:5} {:7} {:>7} {differ:7}",
         "false wakes",
         counted.len(),
         logged.len(),
-        format!("{} ms", watch["masked_ms"])
+        watch["unsure"].to_string()
     );
     if arguments.iter().any(|it| it == "--keep") {
         lab.project.write("device.log", &lab.device.printed());

@@ -119,6 +119,12 @@ pub(super) fn conclude(
 }
 
 fn ask(request: &str) -> Result<()> {
+    // A key that was pressed earlier must not answer. On anything but a terminal this fails, and does nothing.
+    #[cfg(unix)]
+    // SAFETY: it touches no memory.
+    unsafe {
+        libc::tcflush(libc::STDIN_FILENO, libc::TCIFLUSH);
+    }
     output::note(format!("{} Then press Enter.", printable(request)));
     match std::io::stdin().lock().read_until(b'\n', &mut Vec::new()) {
         Ok(1..) => Ok(()),

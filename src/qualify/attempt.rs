@@ -6,6 +6,7 @@ use format::qualification::{Noise, NoiseKind};
 use format::recording::BenchInfo;
 
 use super::session::{Excerpt, Session};
+use super::station::Station;
 use super::utterances::Line;
 use crate::bench::{USUAL_QUIET_TIMEOUT, quiet_limit};
 use crate::run::commands::{Variables, run_hook};
@@ -29,6 +30,8 @@ pub(super) struct Conditions<'a> {
     /// `None` is silence.
     pub(super) noise: Option<&'a Noise>,
     pub(super) listen: Millis,
+    /// Whether the `reset` hook runs first.
+    pub(super) resets: bool,
     pub(super) variables: &'a Variables,
 }
 
@@ -37,8 +40,6 @@ pub(super) struct Attempt {
     pub(super) excerpt: Excerpt,
     pub(super) word: Span,
     pub(super) command: Option<Span>,
-    /// `false` if the loopback should have heard the talker, and did not.
-    pub(super) was_heard: bool,
 }
 
 impl Conditions<'_> {
@@ -64,7 +65,7 @@ impl Conditions<'_> {
     fn say_once(&self, session: &mut Session, line: Line) -> Result<Attempt> {
         let (station, settings) = (session.station, &session.station.target.settings);
         let utterance = session.meanwhile(|| {
-            run_hook("reset", settings.hooks.reset.as_ref(), &station.target, self.variables)?;
+            run_hook("reset", settings.hooks.reset.as_ref().filter(|_| self.resets), &station.target, self.variables)?;
             // A command may have ended the playback.
             run_hook("start", self.noise.and_then(|noise| noise.start.as_ref()), &station.target, self.variables)?;
             line.utter(station, self.level)
@@ -81,7 +82,6 @@ impl Conditions<'_> {
         let ending = |it: &Span| Span::new(it.start.max(it.end - PROBE_LENGTH), it.end);
         let excerpt = session.cut(span, &[word].iter().chain(&command).map(ending).collect::<Vec<_>>())?;
         Ok(Attempt {
-            was_heard: excerpt.probe.is_some() || station.card.loopback_channel.is_none(),
             excerpt,
             word: word.shifted(-span.start),
             command: command.map(|command| command.shifted(-span.start)),
@@ -89,7 +89,7 @@ impl Conditions<'_> {
     }
 
     /// Gives the microphone's level.
-    fn await_room(&self, session: &mut Session) -> Result<Decibels> {
+    pub(super) fn await_room(&self, session: &mut Session) -> Result<Decibels> {
         let (profile, bench) = (&session.station.profile, &session.station.target.settings.bench);
         let (quiet, audible) = (quiet_limit(bench, Some(profile)), profile.noise_floor + AUDIBLE);
         let timeout = bench.quiet_timeout.unwrap_or(USUAL_QUIET_TIMEOUT);
@@ -116,13 +116,18 @@ impl Conditions<'_> {
 
     /// A loudspeaker that is off or turned down would be counted against the device. Only silence shows that for sure.
     fn check_bench(&self, session: &Session, attempt: &Attempt) -> Result<()> {
-        if self.kind() != NoiseKind::Silence || session.station.card.loopback_channel.is_none() {
+        if self.kind() != NoiseKind::Silence {
             return Ok(());
         }
-        let Some(probe) = attempt.excerpt.probe else {
-            return Err(Error::rig("the rig did not hear its own wake word; check the cables and the volume"));
+        let Some(probe) = attempt.excerpt.probe.filter(|_| attempt.excerpt.scene.hears_talker) else {
+            return Err(Error::rig("the microphone did not hear the wake word; check the cables and the volume"));
         };
-        let bench = BenchInfo { path: session.station.profile.path, caller_level: None, snr: None };
+        let Station { card, profile, .. } = session.station;
+        // The path that was calibrated may have been wired only for that.
+        if card.loopback_channel.unwrap_or(card.input_channel) + 1 != profile.card.loopback_channel {
+            return Ok(());
+        }
+        let bench = BenchInfo { path: profile.path, caller_level: None, snr: None };
         match bench.departures(probe.delay, probe.gain).into_iter().find(|departure| departure.is_large) {
             Some(it) => Err(Error::rig(format!("{}; put the bench back as it was, or calibrate again", it.reason))),
             None => Ok(()),

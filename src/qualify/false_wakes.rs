@@ -1,20 +1,21 @@
 //! Plays the programme, and notes each wake. What is heard is searched half a minute at a time, and then dropped.
 
 use std::path::Path;
+use std::sync::{Arc, Mutex};
 
-use audio::{Millis, Span, Track, ogg_opus};
+use audio::{Clip, Millis, Span, Track, ogg_opus};
 use base::{Result, files};
 use format::qualification::{FalseWake, Watch, false_wake_file};
 use format::target::WakeSign;
 
 use super::attempt::PROBE_LENGTH;
-use super::programme::Programme;
+use super::programme::{BLOCK, Programme};
 use super::rehearsal::Rehearsal;
 use super::session::{Excerpt, Session};
 use super::signs::Signs;
 
 /// A device that has stopped listening has no false wakes, so it must wake on purpose this often.
-pub(super) const BETWEEN_PROOFS: Millis = Millis(3_600_000.0);
+pub(super) const BETWEEN_PROOFS: Millis = Millis(900_000.0);
 const SEGMENT: Millis = Millis(30_000.0);
 /// The clip of a wake, which is also searched with each segment.
 const BEFORE: Millis = Millis(8000.0);
@@ -32,28 +33,39 @@ pub(super) struct Watcher<'a> {
 }
 
 impl Watcher<'_> {
+    /// What was played since the last proof is played again, as the device may have been revived since.
     pub(super) fn run(&self, session: &mut Session, watch: &mut Watch, on_segment: &dyn Fn(&Watch)) -> Result<()> {
+        watch.tally = watch.proven;
+        watch.wakes.truncate(watch.tally.count);
+        let mut blocks = self.programme.blocks(watch.tally.played, session.rate()).peekable();
+        // Finding the place in a long file takes a while.
+        session.meanwhile(|| Ok(blocks.peek().is_some()))?;
+        let blocks = Arc::new(Mutex::new(blocks));
         loop {
-            let proof = self.rehearsal.prove(session, self.signs)?;
-            if proof.is_ok() {
-                watch.proven = watch.tally;
-            }
-            watch.tally = watch.proven;
-            watch.wakes.truncate(watch.tally.count);
+            let proof = self.rehearsal.prove(session, self.signs);
+            watch.proofs.push(proof.map_err(|error| error.within("the time since it last woke will be played again"))?);
+            watch.proven = watch.tally;
             self.save(watch)?;
-            proof.map_err(|error| error.within("the time since it last woke is not counted"))?;
             if watch.tally.played >= self.programme.length {
                 return Ok(());
             }
-            self.play(session, watch, on_segment)?;
+            let blocks = blocks.clone();
+            let leg = (0..(BETWEEN_PROOFS.0 / BLOCK.0) as usize).map_while(move |_| blocks.lock().ok()?.next());
+            self.play(session, leg, watch, on_segment)?;
         }
     }
 
     /// Up to the next proof.
-    fn play(&self, session: &mut Session, watch: &mut Watch, on_segment: &dyn Fn(&Watch)) -> Result<()> {
+    fn play(
+        &self,
+        session: &mut Session,
+        blocks: impl Iterator<Item = Result<Clip>> + 'static,
+        watch: &mut Watch,
+        on_segment: &dyn Fn(&Watch),
+    ) -> Result<()> {
         let (from, to) = (watch.tally.played, self.programme.length.min(watch.tally.played + BETWEEN_PROOFS));
         on_segment(watch);
-        let start = session.play(self.programme.blocks(from, to, session.rate()))?;
+        let start = session.play(blocks)?;
         // The session's time of the programme's start.
         let (origin, mut awake_until) = (start - from, start);
         while watch.tally.played < to {
@@ -61,7 +73,7 @@ impl Watcher<'_> {
             let segment = Span::new(watch.tally.played, end).shifted(origin);
             let span = Span::new((segment.start - BEFORE).max(Millis::ZERO), segment.end + AFTER);
             session.forget_before(span.start);
-            let parts = (0..3).map(|third| segment.start + segment.duration() * (f64::from(third) / 3.0));
+            let parts = (0..6).map(|sixth| segment.start + segment.duration() * (f64::from(sixth) / 6.0));
             let excerpt = session.cut(span, &parts.map(|at| Span::new(at, at + PROBE_LENGTH)).collect::<Vec<_>>())?;
             // The last words may wake it once they are over.
             let until = if end < to { segment.end } else { span.end };
@@ -77,8 +89,9 @@ impl Watcher<'_> {
                 }
                 // Where it was seen to wake, it could be seen to.
                 let middle = segment.start + segment.duration() / 2.0 - span.start;
-                let may_have = wakes.possible.iter().any(|&at| segment.contains(at + span.start));
-                if may_have || wakes.sure.is_empty() && !self.signs.would_notice_wake(&excerpt, None, middle)? {
+                watch.tally.unsure += wakes.possible.iter().filter(|&&at| segment.contains(at + span.start)).count();
+                let is_deaf = wakes.sure.is_empty() && !self.signs.would_notice_wake(&excerpt, None, middle)?;
+                if is_deaf || !excerpt.scene.hears_talker {
                     watch.tally.masked += segment.duration();
                 }
                 watch.tally.played = end;

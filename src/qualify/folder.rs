@@ -15,14 +15,19 @@ pub(crate) fn look(folder: &Path, outline: &Outline, resume: bool) -> Result<Rec
         return Ok(Record { outline: outline.clone(), trials: Vec::new(), watch: Default::default() });
     }
     let stored = Record::read(folder)?;
+    let is_same =
+        stored.outline.material == outline.material && outline.programme.starts_with(&stored.outline.programme);
     let problems = [
         (!resume, "it holds a qualification already; name another folder, or finish that one with --resume"),
-        (stored.outline.material != outline.material, "it was begun with other conditions or clips; name a new folder"),
-        (stored.outline.firmware != outline.firmware, "it was begun with another `bot_version`; name a new folder"),
+        (!is_same, "it was begun with other conditions or clips; name a new folder"),
+        (
+            stored.outline.targets != outline.targets,
+            "it was begun with another target or `bot_version`; name a new folder",
+        ),
     ];
     match problems.into_iter().find(|(applies, _)| *applies) {
         Some((_, problem)) => Err(Error::bad_file(folder, problem)),
-        // The limits may have been edited.
+        // The limits may have been edited, and hours added.
         None => Ok(Record { outline: outline.clone(), ..stored }),
     }
 }

@@ -67,7 +67,7 @@ impl Prepared {
     /// How many trials the record lacks, and how long all that it lacks will take.
     pub(crate) fn outstanding(&self, record: &Record) -> (usize, Millis) {
         let due = self.due(record);
-        (due.len(), due.iter().map(|due| due.time).sum::<Millis>() + self.time_to_watch(&record.watch))
+        (due.len(), due.iter().map(|due| due.time).sum::<Millis>() + self.time_to_watch(record.watch.proven.played))
     }
 
     fn due(&self, record: &Record) -> Vec<Due<'_>> {
@@ -89,11 +89,11 @@ impl Prepared {
             + OVERHEAD[usize::from(has_reply)]
     }
 
-    fn time_to_watch(&self, watch: &Watch) -> Millis {
-        let Some(programme) = self.programme.as_ref().filter(|it| watch.proven.played < it.length) else {
+    fn time_to_watch(&self, played: Millis) -> Millis {
+        let Some(programme) = self.programme.as_ref().filter(|it| played < it.length) else {
             return Millis::ZERO;
         };
-        let left = programme.length - watch.tally.played;
+        let left = programme.length - played;
         left + self.time_of(self.utterances.line(0), 0) * (1.0 + (left.0 / BETWEEN_PROOFS.0).ceil())
     }
 }
@@ -139,8 +139,13 @@ impl Qualifier<'_> {
                 Session::open(station, &station.card_with(noise, plan.weighting)?, variables, self.interrupt)?;
             let played = due.iter().try_for_each(|&Due { cell, number, line, time }| {
                 (self.observer)(Progress::Trial { cell: &outline.cells[cell], number, left });
-                let conditions =
-                    Conditions { level: places[cell].level, noise: Some(noise), listen: plan.listen, variables };
+                let conditions = Conditions {
+                    level: places[cell].level,
+                    noise: Some(noise),
+                    listen: plan.listen,
+                    resets: true,
+                    variables,
+                };
                 let attempt = &conditions.say(&mut session, line)?;
                 let outcome = Outcome { attempt, line, conditions, station, signs: &signs };
                 let folder = self.folder;
@@ -158,8 +163,9 @@ impl Qualifier<'_> {
             return Ok(());
         };
         go_to(0, &mut signs)?;
-        let on_segment =
-            |watch: &Watch| (self.observer)(Progress::Watching { watch, left: self.prepared.time_to_watch(watch) });
+        let on_segment = |watch: &Watch| {
+            (self.observer)(Progress::Watching { watch, left: self.prepared.time_to_watch(watch.tally.played) })
+        };
         self.in_silence(0, |rehearsal, session| {
             Watcher { programme, rehearsal, signs: &signs, folder: self.folder }.run(
                 session,
@@ -179,13 +185,17 @@ impl Qualifier<'_> {
         if signs.chime.is_none() && signs.shown_by != WakeSign::Command {
             (self.observer)(Progress::Rehearsing);
         }
-        self.in_silence(index, |rehearsal, session| rehearsal.learn(session, &mut signs, elsewhere))?;
+        self.in_silence(index, |rehearsal, session| {
+            // A run that was killed may have left the device playing, which a noise would hide.
+            rehearsal.conditions.await_room(session)?;
+            rehearsal.learn(session, &mut signs, elsewhere)
+        })?;
         signs.save(self.folder, index).map(|()| signs)
     }
 
     fn in_silence(&self, position: usize, work: impl FnOnce(&Rehearsal, &mut Session) -> Result<()>) -> Result<()> {
         let (Prepared { plan, stations, utterances, .. }, variables) = (self.prepared, &self.variables(position));
-        let conditions = Conditions { level: loudest(plan), noise: None, listen: plan.listen, variables };
+        let conditions = Conditions { level: loudest(plan), noise: None, listen: plan.listen, resets: true, variables };
         let mut session = Session::open(&stations[position], &stations[position].card, variables, self.interrupt)?;
         work(&Rehearsal { utterances, conditions }, &mut session)
     }

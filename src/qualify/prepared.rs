@@ -66,7 +66,7 @@ impl Prepared {
         }
         let programme = plan.false_wakes.as_ref().map(|it| Programme::measure(it, plan.weighting, first, on_file));
         let programme = programme.transpose()?;
-        let outline = outline(path, &plan, first, &utterances, programme.as_ref())?;
+        let outline = outline(path, &plan, &stations, &utterances, programme.as_ref())?;
         Ok(Self { plan, stations, utterances, programme, outline })
     }
 }
@@ -87,11 +87,11 @@ pub(super) fn places(plan: &Plan) -> impl Iterator<Item = Place<'_>> {
 fn outline(
     path: &Path,
     plan: &Plan,
-    station: &Station,
+    stations: &[Station],
     utterances: &Utterances,
     programme: Option<&Programme>,
 ) -> Result<Outline> {
-    let lines = utterances.lines(plan);
+    let (lines, station) = (utterances.lines(plan), &stations[0]);
     let cell = |Place { position, noise, level }| Cell {
         position: plan.positions[position].name.clone(),
         level,
@@ -111,8 +111,8 @@ fn outline(
         places(plan).map(|it| (&plan.positions[it.position].name, it.noise.kind, it.noise.level, it.level));
     let pauses: Vec<Millis> = lines.iter().map(|line| line.pause.unwrap_or(station.wake.gap)).collect();
     let material = (
-        (conditions.collect_vec(), plan.weighting, station.wake.shown_by, pauses, utterances.digests()?, noises),
-        (false_wakes.map(|it| (it.level, it.length)), programme.map(|it| it.digests().collect_vec())),
+        (conditions.collect_vec(), plan.weighting, plan.listen, station.wake.shown_by, pauses),
+        (utterances.digests()?, noises, false_wakes.map(|it| it.level)),
     );
     Ok(Outline {
         name: plan.name.clone().unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into()),
@@ -122,6 +122,8 @@ fn outline(
         weighting: plan.weighting,
         decide_by: plan.decide_by,
         material: Fingerprint::digest(&material),
+        programme: programme.into_iter().flat_map(Programme::digests).collect(),
+        targets: stations.iter().map(|it| (it.target.name.clone(), it.target.settings.bot_version.clone())).collect(),
         cells: places(plan).map(cell).collect(),
         false_wakes,
     })

@@ -11,7 +11,7 @@ use super::station::{Loudness, Station};
 use crate::corpus::files::audio_in;
 
 const HOUR: Millis = Millis(3_600_000.0);
-const BLOCK: Millis = Millis(1000.0);
+pub(super) const BLOCK: Millis = Millis(1000.0);
 
 pub(super) struct Programme {
     items: Vec<Item>,
@@ -70,10 +70,10 @@ impl Programme {
     }
 
     /// At its level, in blocks that join without a seam.
-    pub(super) fn blocks(&self, from: Millis, to: Millis, rate: Rate) -> impl Iterator<Item = Result<Clip>> + use<> {
+    pub(super) fn blocks(&self, from: Millis, rate: Rate) -> impl Iterator<Item = Result<Clip>> + Send + use<> {
         let items = self.items.iter().filter(|item| item.start + item.length > from).cloned().collect_vec();
         let mut samples = items.into_iter().flat_map(move |item| item.samples(from, rate)).flatten_ok();
-        let mut left = rate.samples_in(to - from);
+        let mut left = rate.samples_in(self.length - from);
         std::iter::from_fn(move || {
             let block: Result<Vec<f32>> = samples.by_ref().take(rate.samples_in(BLOCK).min(left)).collect();
             left -= block.as_ref().map_or(0, Vec::len);
@@ -84,7 +84,7 @@ impl Programme {
 
 impl Item {
     /// From a time of the programme on.
-    fn samples(self, from: Millis, rate: Rate) -> Box<dyn Iterator<Item = Result<Vec<f32>>>> {
+    fn samples(self, from: Millis, rate: Rate) -> Box<dyn Iterator<Item = Result<Vec<f32>>> + Send> {
         let mut decoder = match Decoder::open(&self.path) {
             Ok(decoder) => decoder,
             Err(error) => return Box::new(std::iter::once(Err(error))),

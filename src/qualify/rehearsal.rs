@@ -2,6 +2,7 @@
 
 use analysis::measure::device::{Chime, DeviceAlone};
 use base::{Error, Result};
+use chrono::{DateTime, Utc};
 use format::target::WakeSign;
 
 use super::attempt::{Attempt, Conditions};
@@ -66,18 +67,20 @@ impl Rehearsal<'_> {
         Ok(())
     }
 
-    /// `Err` within is a device that does not wake.
-    pub(super) fn prove(&self, session: &mut Session, signs: &Signs) -> Result<Result<()>> {
+    /// Gives when it woke. A `reset` might revive a device that had stopped, so there is none.
+    pub(super) fn prove(&self, session: &mut Session, signs: &Signs) -> Result<DateTime<Utc>> {
         let form = if signs.shown_by == WakeSign::Reply { Form::Whole } else { Form::Word };
-        let woke = self.until(session, form, |attempt, alone| {
-            Ok(signs
-                .wakes(&attempt.excerpt, alone, Some(attempt.word))?
-                .sure
-                .into_iter()
-                .find(|wake| wake.start > attempt.word.start))
-        })?;
+        let woke = Self { conditions: Conditions { resets: false, ..self.conditions }, ..*self }.until(
+            session,
+            form,
+            |attempt, alone| {
+                let wakes = signs.wakes(&attempt.excerpt, alone, Some(attempt.word))?.sure;
+                let wake = wakes.into_iter().find(|wake| wake.start > attempt.word.start);
+                Ok(wake.map(|wake| attempt.excerpt.started + wake.start.to_duration()))
+            },
+        )?;
         let cause = format!("the device did not wake for any of {TRIES} wake words in silence; check that it is on");
-        Ok(woke.map(drop).ok_or(Error::rig(cause)))
+        woke.ok_or(Error::rig(cause))
     }
 
     fn until<T: Send>(

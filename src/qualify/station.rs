@@ -44,6 +44,9 @@ impl Station {
         let card = card_of(&target)?;
         let lacks = |what: &str| Error::input(format!("the target `{}` needs {what}", target.name));
         let wake = target.settings.wake.clone().ok_or_else(|| lacks("a `wake` table, to say what shows a wake"))?;
+        if !(0.0..=10_000.0).contains(&wake.gap.0) {
+            return Err(lacks("a `wake.gap_ms` from 0 to 10000"));
+        }
         let path = target.settings.bench.profile.as_ref();
         let profile = Profile::read_for(path.ok_or_else(|| lacks("a `bench.profile`, to set levels by"))?, &card)?;
         let full_scale = profile.full_scale.ok_or_else(|| lacks("a meter's reading: calibrate it with --spl"))?;

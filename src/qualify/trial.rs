@@ -18,8 +18,8 @@ use crate::run::commands::ask;
 
 /// Where a device's sound is tried, after the speech that it would answer.
 const USUAL_LATENCY: Millis = Millis(300.0);
-/// A later sound that is only somewhat like the chime casts no doubt on a miss.
-const LATEST_WAKE: Millis = Millis(1500.0);
+/// A chime that comes later after the wake word had another cause.
+const LATEST_WAKE: Millis = Millis(3000.0);
 
 pub(super) struct Outcome<'a> {
     pub(super) attempt: &'a Attempt,
@@ -52,30 +52,35 @@ impl Outcome<'_> {
         let checked = self.check()?;
         let alone = excerpt.scene.device_alone()?;
         let wakes = self.signs.wakes(excerpt, &alone, Some(*word))?;
-        let wake = wakes.sure.iter().map(|wake| wake.start).find(|&at| at > word.start);
-        let may_have = wakes.possible.iter().any(|&at| Span::new(word.start, word.end + LATEST_WAKE).contains(at));
+        let is_reply = self.signs.shown_by == WakeSign::Reply;
+        let in_time =
+            Span::new(word.start, if is_reply { excerpt.scene.microphone.duration() } else { word.end + LATEST_WAKE });
+        let wake = wakes.sure.iter().map(|wake| wake.start).find(|&at| in_time.contains(at));
         let reply =
             commanded.map(|(command, span)| self.reply(command, span, &alone, transcriber)).transpose()?.flatten();
         let finding = reply.as_ref().map(|reply| reply.finding);
 
-        let said_all = self.attempt.command.filter(|_| self.signs.shown_by == WakeSign::Reply).unwrap_or(*word).end;
-        // A device that gives the right reply was awake, even if its sign was lost.
-        let (waking, doubt) = match wake.is_some() || finding == Some(Finding::Said) {
+        // A device that gives the right reply was awake even if its sign was lost, unless the words may be a song's.
+        let (is_right, is_playing) = (finding == Some(Finding::Said), self.conditions.kind() == NoiseKind::Playback);
+        let may_have = is_right || wakes.possible.iter().any(|&at| in_time.contains(at));
+        let said_all = self.attempt.command.filter(|_| is_reply).unwrap_or(*word).end;
+        let unsure = |doubt| (Waking::Unsure, Some(doubt));
+        let (waking, doubt) = match wake.is_some() || is_right && !is_playing {
             true => (Waking::Woke, None),
-            false if !self.attempt.was_heard => (Waking::Unsure, Some(Doubt::WordNotHeard)),
-            false if !may_have && self.signs.would_notice_wake(excerpt, Some(*word), said_all + USUAL_LATENCY)? => {
-                (Waking::Missed, None)
+            false if !excerpt.scene.hears_talker => unsure(Doubt::WordNotHeard),
+            false if wakes.sure.iter().any(|wake| wake.start < word.start) => unsure(Doubt::AlreadyAwake),
+            false if may_have || !self.signs.would_notice_wake(excerpt, Some(*word), said_all + USUAL_LATENCY)? => {
+                unsure(Doubt::Masked)
             }
-            false => (Waking::Unsure, Some(Doubt::Masked)),
+            false => (Waking::Missed, None),
         };
         let responded = commanded.filter(|_| waking == Waking::Woke);
         let judged = responded.map(|(command, span)| self.response(command, span, finding, checked)).transpose()?;
         let response = judged.map(|(response, _)| response);
         // Under the device's own music, the start of its voice cannot be told.
-        let is_timed = response == Some(Response::Right) && self.conditions.kind() != NoiseKind::Playback;
+        let is_timed = response == Some(Response::Right) && !is_playing;
         // A reply to the command says nothing of when the device woke.
-        let is_prompt =
-            |at: &Millis| self.signs.shown_by != WakeSign::Reply || commanded.is_none_or(|it| *at < it.1.start);
+        let is_prompt = |at: &Millis| !is_reply || commanded.is_none_or(|it| *at < it.1.start);
         Ok(Trial {
             cell,
             number,

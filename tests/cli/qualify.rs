@@ -115,7 +115,7 @@ fn false_wakes_are_counted_kept_as_cases_and_need_a_device_that_still_wakes() {
     wait_until(|| lab.project.path("v2/false-wakes.json").exists());
     lab.project.write("unplugged", "");
     assert_eq!(dying.exit_code(), 3);
-    assert_eq!(lab.project.json("v2/false-wakes.json")["played_ms"], 0);
+    assert_eq!(lab.project.json("v2/false-wakes.json")["proven"]["played_ms"], 0);
 }
 
 #[test]
@@ -169,8 +169,10 @@ fn a_spoken_answer_or_a_command_shows_a_wake_and_a_deaf_firmware_is_worse() {
     }
     lab.typed("compare reply command").refuses("played different things");
 
-    lab.project.write("words/manifest.csv", "file,text\na.wav,computer\n");
-    lab.project.write("plan.toml", &format!("{WORDS}trials = 5\nlisten_ms = 1000\n[[noises]]\nkind = 'silence'"));
+    let copy = |n| std::fs::copy(lab.project.path("words/a.wav"), lab.project.path(&format!("words/{n}.wav"))).unwrap();
+    (1..5).map(copy).for_each(drop);
+    lab.project.write("words/manifest.csv", "file\na.wav\n1.wav\n2.wav\n3.wav\n4.wav\n");
+    lab.project.write("plan.toml", &format!("{WORDS}listen_ms = 1000\n[[noises]]\nkind = 'silence'"));
     lab.typed("qualify plan.toml --target command --out v1").exits(0);
     lab.project.write("unplugged", "");
     lab.typed("qualify plan.toml --target command --out v2").exits(0);
@@ -182,5 +184,5 @@ fn a_spoken_answer_or_a_command_shows_a_wake_and_a_deaf_firmware_is_worse() {
     holds(&browser, "#matrix", &["was 0%"]);
 
     lab.project.write("plan.toml", "wake_words = 'words'\nlevels_db = [95]\n[[noises]]\nkind = 'silence'");
-    lab.typed("qualify plan.toml --target command --out v3").refuses("a.wav: it would clip at 95.0 dB SPL");
+    lab.typed("qualify plan.toml --target command --out v3").refuses(".wav: it would clip at 95.0 dB SPL");
 }

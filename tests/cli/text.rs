@@ -139,7 +139,7 @@ fn a_bad_answer_gives_a_clear_result_and_keeps_the_call_so_far_but_no_secret() {
     for (bad, code, complaint) in [
         (answer(500, &echo), 1, "HTTP 500"),
         (answer(401, json!({ "error": echo })), 3, "check `bearer_env`"),
-        (answer(429, ""), 3, "HTTP 429"),
+        ("HTTP/1.1 429 X\r\nRetry-After: 3600\r\nContent-Length: 0\r\n\r\n".into(), 3, "HTTP 429"),
         ("HTTP/1.1 307 X\r\nLocation: /other\r\nContent-Length: 0\r\n\r\n".into(), 3, "HTTP 307"),
         (answer(200, "<html>"), 1, "not JSON: <html>"),
         (answer(200, "{}"), 1, "nothing at `choices.0.message.content`"),

@@ -25,7 +25,7 @@ const LONGEST: Millis = Millis(24.0 * 3_600_000.0);
 type Block = Vec<Vec<f32>>;
 
 /// One way of decoding. Its errors are causes, without the file's name.
-trait Source {
+trait Source: Send {
     /// A block may be empty.
     fn next_block(&mut self) -> Result<Option<(Rate, Block)>, String>;
 }

@@ -49,7 +49,7 @@ impl Layout {
     }
 
     /// Reads up to `length` bytes.
-    pub(super) fn open(self, reader: impl Read + 'static, length: u64) -> Opened {
+    pub(super) fn open(self, reader: impl Read + Send + 'static, length: u64) -> Opened {
         let frames = (length < u64::MAX).then(|| length / self.frame_bytes().max(1) as u64);
         let source = Box::new(Plain { reader: reader.take(length), layout: self });
         Opened { source, rate: self.rate, channels: self.channels, frames }
@@ -115,7 +115,7 @@ struct Plain<R> {
     layout: Layout,
 }
 
-impl<R: Read> Source for Plain<R> {
+impl<R: Read + Send> Source for Plain<R> {
     fn next_block(&mut self) -> Result<Option<(Rate, Block)>, String> {
         let (Layout { rate, channels, .. }, frame) = (self.layout, self.layout.frame_bytes());
         let mut bytes = Vec::with_capacity(FRAMES_PER_BLOCK * frame);

@@ -12,6 +12,7 @@ use crate::case::resolve;
 use crate::target::{UserCommand, from_toml};
 
 const VERSION: u32 = 1;
+const MOST_TRIALS: usize = 5000;
 const LEVELS: &str = "a level is from 20 to 120 dB SPL";
 
 #[derive(Debug, Clone, Deserialize)]
@@ -154,6 +155,12 @@ impl Plan {
             ("levels_db", self.levels.is_empty(), "give at least one level"),
             ("levels_db", self.levels.iter().any(is_no_level), LEVELS),
             ("levels_db", !self.levels.iter().map(|it| it.0.to_bits()).all_unique(), "a level stands twice"),
+            ("trials", self.trials.is_some_and(|it| it.get() > MOST_TRIALS), "a cell takes up to 5000 trials"),
+            (
+                "pause_trials",
+                self.pause_trials.get().saturating_mul(self.pauses.len()) > MOST_TRIALS,
+                "the pauses take up to 5000 trials",
+            ),
             ("listen_ms", !(1000.0..=60_000.0).contains(&self.listen.0), "`listen_ms` is from 1000 to 60000"),
             ("pauses_ms", self.pauses.iter().any(|it| !(0.0..=1e4).contains(&it.0)), "a pause is from 0 to 10000 ms"),
             ("pauses_ms", !self.pauses.is_empty() && !has_commands, "`pauses_ms` needs `commands`"),
@@ -240,6 +247,7 @@ mod tests {
             (format!("levels_db = [60]\n{silence}\n{silence}"), "two noises are alike"),
             (format!("levels_db = [60]\n{silence}\nlimits = {{ max_mised_percent = 1 }}"), "max_missed_percent"),
             ("levels_db = [60]\n[[noises]]\nkind = \"music\"\nlevel_db = 50".into(), "plan.toml:4:8: music needs"),
+            (format!("levels_db = [60]\ntrials = 9223372036854775807\n{silence}"), "up to 5000 trials"),
             ("levels_db = [60]".into(), "a plan needs `[[noises]]` or `[false_wakes]`"),
         ] {
             let error = read(&text).unwrap_err().to_string();

@@ -22,6 +22,10 @@ pub struct Outline {
     pub decide_by: DecideBy,
     /// A digest of all that is played, and of nothing that only judges it.
     pub material: String,
+    /// Each file that is played for false wakes, with its length. More may be added at the end.
+    pub programme: Vec<String>,
+    /// Of each position, with its `bot_version`.
+    pub targets: Vec<(String, Option<String>)>,
     pub cells: Vec<Cell>,
     pub false_wakes: Option<WatchPlan>,
 }
@@ -100,6 +104,8 @@ pub enum Doubt {
     /// The rig did not hear its own wake word, so it may not have been played.
     WordNotHeard,
     ReplyUnclear,
+    /// Something else had woken it just before.
+    AlreadyAwake,
 }
 
 /// The false wakes so far.
@@ -110,6 +116,8 @@ pub struct Watch {
     pub wakes: Vec<FalseWake>,
     /// The tally when the device last showed that it still wakes.
     pub proven: Tally,
+    /// When it was woken on purpose, to set against its own log.
+    pub proofs: Vec<DateTime<Utc>>,
 }
 
 impl Watch {
@@ -124,6 +132,8 @@ pub struct Tally {
     #[serde(rename = "masked_ms")]
     pub masked: Millis,
     pub count: usize,
+    /// Sounds that may have been wakes too.
+    pub unsure: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

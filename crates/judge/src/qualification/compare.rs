@@ -73,7 +73,8 @@ pub struct Change {
 
 impl Comparison {
     pub fn of(baseline: &Record, candidate: &Record) -> Result<Self> {
-        if baseline.outline.material != candidate.outline.material {
+        let is_same_audio = baseline.outline.programme.iter().zip(&candidate.outline.programme).all(|(a, b)| a == b);
+        if baseline.outline.material != candidate.outline.material || !is_same_audio {
             return Err(Error::input(
                 "the two were played different things, so a change may not be the firmware's; use one plan, with the \
                  same clips, for both",

@@ -46,8 +46,13 @@ impl Rate {
         let interval = |unsure_counts: bool| -> Option<Interval> {
             let counting = |group: &[Option<bool>]| group.iter().filter(|it| it.unwrap_or(unsure_counts)).count();
             let bunches = groups.iter().map(|group| (counting(group), group.len())).collect_vec();
-            let clustered = clustered_rate(&bunches).filter(|_| bunches.len() < of + unsure);
-            clustered.or_else(|| wilson(bunches.iter().map(|bunch| bunch.0).sum(), of + unsure))
+            match bunches.iter().map(|bunch| bunch.0).sum() {
+                // Where all agree, nothing shows that a clip's second playing was any news.
+                0 => wilson(0, bunches.len()),
+                all if all == of + unsure => wilson(bunches.len(), bunches.len()),
+                some if bunches.len() == of + unsure => wilson(some, bunches.len()),
+                _ => clustered_rate(&bunches),
+            }
         };
         let percent = Estimate {
             value: (of > 0).then(|| 100.0 * count as f64 / of as f64),

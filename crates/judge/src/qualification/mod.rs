@@ -19,6 +19,8 @@ use crate::Verdict;
 use crate::stats::poisson;
 
 const DAY: Millis = Millis(86_400_000.0);
+/// Of a day that was played, this much must have been watched.
+const NEARLY_A_DAY: f64 = 0.99;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Qualification {
@@ -88,6 +90,8 @@ pub struct FalseWakeRate {
     #[serde(rename = "level_db")]
     pub level: Decibels,
     pub count: usize,
+    /// Possible wakes besides, which the upper bound allows for.
+    pub unsure: usize,
     pub hours: f64,
     pub planned_hours: f64,
     /// In these a wake would have gone unnoticed, so they are left out of the rate and of its upper bound.
@@ -195,32 +199,35 @@ impl LimitCheck {
 impl FalseWakeRate {
     fn of(plan: WatchPlan, Watch { tally, proven, .. }: &Watch, decide_by: DecideBy) -> Self {
         let days = |time: Millis| time.0 / DAY.0;
-        let (count, mean) = (tally.count as f64, poisson(tally.count));
+        let (count, at_most) = (tally.count as f64, (tally.count + tally.unsure) as f64);
+        let (least_mean, most_mean) = (poisson(tally.count).low, poisson(tally.count + tally.unsure).high);
         let (played, watched) = (days(tally.played), days(tally.played - tally.masked));
         let per = |count: f64, days: f64| (days > 0.0).then_some(count / days);
         let per_day =
-            Estimate { value: per(count, watched), low: per(mean.low, played), high: per(mean.high, watched) };
-        // By count, a day is the unit: the wakes of a shorter run are not scaled up, and it cannot pass.
-        let counted = [count / played.max(1.0), if played >= 1.0 { count / watched } else { f64::INFINITY }];
+            Estimate { value: per(count, watched), low: per(least_mean, played), high: per(most_mean, watched) };
+        let bounds = match decide_by {
+            DecideBy::Interval => per_day.bounds(),
+            // A day is the unit: the wakes of a shorter run are not scaled up, and it cannot pass.
+            DecideBy::Count if played < 1.0 || watched < NEARLY_A_DAY => [count / played.max(1.0), f64::INFINITY],
+            DecideBy::Count => [count / played, at_most / watched.max(1.0)],
+        };
         let check = plan.max_per_day.map(|limit| {
-            let [by_interval, by_count] = [per_day.bounds(), counted].map(|it| Figure::FalseWakes.against(limit, it));
-            let is_counted = decide_by == DecideBy::Count && by_count != Verdict::Inconclusive;
-            match if is_counted { by_count } else { by_interval } {
-                Verdict::Fail => LimitCheck::new(Figure::FalseWakes, limit, Verdict::Fail, Lack::Hours),
-                _ if proven.played < plan.length => {
-                    LimitCheck::new(Figure::FalseWakes, limit, Verdict::Inconclusive, Lack::Rest)
-                }
-                verdict => LimitCheck::new(Figure::FalseWakes, limit, verdict, Lack::Hours),
-            }
+            let (verdict, lack) = match Figure::FalseWakes.against(limit, bounds) {
+                Verdict::Fail => (Verdict::Fail, Lack::Hours),
+                _ if proven.played < plan.length => (Verdict::Inconclusive, Lack::Rest),
+                verdict => (verdict, Lack::Hours),
+            };
+            LimitCheck::new(Figure::FalseWakes, limit, verdict, lack)
         });
         let days_to_pass = |limit: f64| match decide_by {
-            DecideBy::Count => (count / limit).max(1.0),
-            DecideBy::Interval => mean.high / limit,
+            DecideBy::Count => days(tally.masked) + (at_most / limit).max(1.0),
+            DecideBy::Interval => days(tally.masked) + most_mean / limit,
         };
         let lacking = check.filter(|check| check.lacks == Some(Lack::Hours));
         Self {
             level: plan.level,
             count: tally.count,
+            unsure: tally.unsure,
             hours: 24.0 * played,
             planned_hours: 24.0 * days(plan.length),
             masked_hours: 24.0 * days(tally.masked),

@@ -31,9 +31,20 @@ fn record(trials: Vec<Trial>, decide_by: DecideBy) -> Record {
     let limits = Limits { max_missed_percent: Some(10.0), ..Limits::default() };
     let cell =
         Cell { position: "".into(), level: Decibels(60.0), noise: "silence".into(), limits, trials: trials.len() };
-    let (name, source, firmware, material, sign, weighting, false_wakes) = Default::default();
-    let outline =
-        Outline { name, source, firmware, material, sign, weighting, decide_by, cells: vec![cell], false_wakes };
+    let (name, source, firmware, material, sign, weighting, false_wakes, programme, targets) = Default::default();
+    let outline = Outline {
+        name,
+        source,
+        firmware,
+        material,
+        sign,
+        weighting,
+        decide_by,
+        cells: vec![cell],
+        programme,
+        targets,
+        false_wakes,
+    };
     Record { outline, trials, watch: Watch::default() }
 }
 
@@ -82,6 +93,9 @@ fn playing_the_same_clips_again_does_not_narrow_the_interval_as_new_ones_would()
         high - low
     };
     assert!(width(10) > 2.0 * width(100));
+    let mut two_clips = of_letters(&[("r", 60)], DecideBy::Interval);
+    two_clips.trials.iter_mut().for_each(|trial| trial.clip = (trial.number % 2).to_string());
+    assert_eq!(Qualification::of(&two_clips).verdict, Verdict::Inconclusive);
 }
 
 #[test]
@@ -108,8 +122,9 @@ fn false_wakes_pass_only_after_long_enough_on_a_device_that_still_wakes() {
     use DecideBy::*;
     use Verdict::*;
     let rate = |count, hours: f64, masked: f64, proven: f64, decide_by| {
-        let tally = Tally { played: HOUR * hours, masked: HOUR * masked, count };
-        let watch = Watch { tally, wakes: Vec::new(), proven: Tally { played: HOUR * proven, ..tally } };
+        let tally = Tally { played: HOUR * hours, masked: HOUR * masked, count, unsure: 0 };
+        let watch =
+            Watch { tally, wakes: Vec::new(), proofs: Vec::new(), proven: Tally { played: HOUR * proven, ..tally } };
         let plan = WatchPlan { level: Decibels(70.0), length: tally.played, max_per_day: Some(3.0) };
         let found = FalseWakeRate::of(plan, &watch, decide_by);
         (found.check.unwrap().verdict, found.check.unwrap().lacks, found.hours_to_pass.map(f64::round))
@@ -121,7 +136,18 @@ fn false_wakes_pass_only_after_long_enough_on_a_device_that_still_wakes() {
     assert_eq!(rate(5, 0.5, 0.0, 0.0, Interval), (Fail, None, None));
     assert_eq!(rate(1, 12.0, 0.0, 12.0, Count), (Inconclusive, Some(Lack::Hours), Some(24.0)));
     assert_eq!([3, 4].map(|count| rate(count, 24.0, 0.0, 24.0, Count).0), [Pass, Fail]);
-    assert_eq!(rate(0, 24.0, 24.0, 24.0, Count).0, Inconclusive);
+    assert_eq!(
+        [0.1, 12.0, 24.0].map(|masked| rate(3, 24.0, masked, 24.0, Count).0),
+        [Pass, Inconclusive, Inconclusive]
+    );
+    assert_eq!(rate(2, 1.0, 0.0, 1.0, Count).0, Inconclusive);
+
+    let tally = Tally { played: HOUR * 48.0, unsure: 100, ..Tally::default() };
+    let plan = WatchPlan { level: Decibels(70.0), length: tally.played, max_per_day: Some(3.0) };
+    for decide_by in [Interval, Count] {
+        let found = FalseWakeRate::of(plan, &Watch { tally, proven: tally, ..Watch::default() }, decide_by);
+        assert_eq!(found.check.unwrap().verdict, Inconclusive);
+    }
 }
 
 #[test]

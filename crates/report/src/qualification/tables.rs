@@ -57,8 +57,14 @@ impl Report<'_> {
         };
         let wake_rate = self.results.false_wakes.iter().map(|it| {
             let verdict = code(&it.check.map(|check| check.verdict)).into();
-            let counts =
-                vec![f64::from(it.level.0).into(), verdict, it.count.into(), it.hours.into(), it.masked_hours.into()];
+            let counts = vec![
+                f64::from(it.level.0).into(),
+                verdict,
+                it.count.into(),
+                it.unsure.into(),
+                it.hours.into(),
+                it.masked_hours.into(),
+            ];
             [counts, estimate(it.per_day).into()].concat()
         });
         let change = |it: &Change| {
@@ -78,7 +84,7 @@ impl Report<'_> {
             table("trials", &[CONDITIONS, of_trials], record.trials.iter().map(trial)),
             table(
                 "false-wake-rate",
-                &["level_db verdict count hours masked_hours per_day per_day_low per_day_high"],
+                &["level_db verdict count unsure hours masked_hours per_day per_day_low per_day_high"],
                 wake_rate,
             ),
             table("false-wakes", &["time file at_ms case"], record.watch.wakes.iter().enumerate().map(wake)),

@@ -81,7 +81,7 @@ fn estimate(figure: Figure, Estimate { value, low, high }: Estimate) -> String {
     let places = usize::from(figure == Figure::FalseWakes);
     let bound = |bound: Option<f64>| bound.map_or("?".into(), |bound| format!("{bound:.places$}"));
     match (value, low, high) {
-        (None, Some(low), _) if figure == Figure::Pause => format!("none up to {low:.0} ms"),
+        (None, Some(_), _) if figure == Figure::Pause => "none works".into(),
         (None, ..) => "-".into(),
         (Some(value), None, None) => amount(figure, value),
         (Some(value), ..) => format!("{} [{} to {}]", amount(figure, value), bound(low), bound(high)),
@@ -104,9 +104,10 @@ fn reason(check: &LimitCheck) -> String {
 }
 
 fn false_wakes(rate: &FalseWakeRate) -> String {
-    let FalseWakeRate { count, hours, masked_hours, .. } = rate;
+    let FalseWakeRate { count, unsure, hours, masked_hours, .. } = rate;
     let parts = [
         Some(format!("False wakes: {count} in {hours:.2} h, or {}", estimate(Figure::FalseWakes, rate.per_day))),
+        (*unsure > 0).then(|| format!("{unsure} more may have been wakes")),
         (*masked_hours > 0.0).then(|| format!("for {masked_hours:.2} h of it a wake would have gone unheard")),
         rate.check.as_ref().map(reason),
         rate.hours_to_pass.map(|hours| format!("with no other wake, {} h in all would pass", hours.ceil())),

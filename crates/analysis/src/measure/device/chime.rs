@@ -10,8 +10,8 @@ use crate::measure::activity::frames::widened;
 const LONGEST: Millis = Millis(500.0);
 /// Each of these, of equal energy, must be there: one note of a tune is not the chime.
 const PARTS: usize = 4;
-/// As an amplitude, of the chime as it was learnt: 10 dB less, for a device that has been turned away.
-const FAINTEST: f32 = 0.32;
+/// As an amplitude, of the chime as it was learnt: 10 dB less, or 30 dB for a device that may have been turned down.
+const GAIN: Levels = Levels { possible: 0.03, sure: 0.32 };
 /// The chime's share of the energy that sounds meanwhile at its own frequencies. A bang or a chord holds them too, and
 /// more besides.
 const LIKENESS: Levels = Levels { possible: 0.1, sure: 0.8 };
@@ -63,14 +63,15 @@ impl Chime {
         let mut weigh = |lag: usize| {
             let (sum, gain) = (whole(lag), gains[lag]);
             let share_of = |part: &Vec<Complex>| (part[lag] * sum.conj()).re / sum.norm_sqr();
-            if gain < FAINTEST || parts.iter().any(|part| share_of(part) < 0.5 / PARTS as f32) {
+            if gain < GAIN.possible || parts.iter().any(|part| share_of(part) < 0.5 / PARTS as f32) {
                 return None;
             }
             let nearby = widened(&(lag..lag), rate.samples_in(NEARBY), gains.len()).step_by(16);
             let usual = quantile(nearby.filter(|other| other.abs_diff(lag) > length).map(|other| gains[other]), 0.5)?;
             let (prominence, likeness) = (gain / usual, gain * gain * own / in_band(&heard[lag..lag + length]));
-            let is_sure = prominence >= PROMINENCE.sure && likeness >= LIKENESS.sure;
-            let is_possible = prominence >= PROMINENCE.possible && likeness >= LIKENESS.possible;
+            let (is_clear, is_loud) = (prominence >= PROMINENCE.sure && likeness >= LIKENESS.sure, gain >= GAIN.sure);
+            let is_sure = is_clear && is_loud;
+            let is_possible = is_clear || is_loud && prominence >= PROMINENCE.possible && likeness >= LIKENESS.possible;
             is_possible.then_some((gain, Sounding { start: rate.time_of(lag), is_sure }))
         };
         // The best match of each tenth of a second, the surest and strongest first.
@@ -172,6 +173,14 @@ mod tests {
                 chime.soundings(&heard).iter().filter(|it| it.is_sure).map(|it| it.start).collect();
             assert!(matches!(starts[..], [start] if (start.0 - at as f64 / 16.0).abs() < 5.0), "{seed}: {starts:?}");
         }
+    }
+
+    #[test]
+    fn a_chime_that_has_been_turned_down_is_possible() {
+        let chime = Chime::new(&Clip::new(Rate::ANALYSIS, notes(&[880.0, 1320.0], 1600, 0.05, 0.0)));
+        let mut heard = vec![0.0; 4 * RATE];
+        add(&mut heard, RATE, &notes(&[880.0, 1320.0], 1600, 0.005, 0.0));
+        assert_eq!(chime.soundings(&heard), [Sounding { start: Millis(1000.0), is_sure: false }]);
     }
 
     #[test]

@@ -47,7 +47,7 @@ function intervalOf(name, estimate) {
 }
 
 /** @param {string} name @param {Estimate | undefined} estimate */
-const withInterval = (name, estimate) => [valueOf(name, estimate), " ", html("span.dim.small", intervalOf(name, estimate))];
+const withInterval = (name, estimate) => [valueOf(name, estimate), " ", html("span.dim.small", intervalOf(name, estimate).replace(/.+/, "($&)"))];
 
 const countOf = (rate) => `${rate.count}/${rate.of}${rate.unsure ? ` ${say("qualify.unsure", { count: rate.unsure })}` : ""}`;
 
@@ -153,7 +153,7 @@ function falseWakesPart(rate) {
     html("h2", named("figure", "false_wakes")),
     card(
       null,
-      html("p", html("b", withInterval("false_wakes", rate.per_day)), " ", text),
+      html("p", html("b", withInterval("false_wakes", rate.per_day)), " ", text, rate.unsure > 0 && [" ", say("qualify.unsure", { count: rate.unsure })]),
       COMPARISON && note(say("qualify.was", { value: amount("false_wakes", COMPARISON.baseline.false_wakes.per_day.value) })),
       rate.check && checkNotice(rate.check),
       isKnown(rate.hours_to_pass) && note(say("qualify.hours_to_pass", { hours: Math.ceil(rate.hours_to_pass) })),
