@@ -128,7 +128,8 @@ impl Conditions<'_> {
             return Ok(());
         }
         let bench = BenchInfo { path: profile.path, caller_level: None, snr: None };
-        match bench.departures(probe.delay, probe.gain).into_iter().find(|departure| departure.is_large) {
+        // The delay is measured anew in each trial, so only the level must be as it was.
+        match bench.departures(profile.path.delay, probe.gain).into_iter().find(|departure| departure.is_large) {
             Some(it) => Err(Error::rig(format!("{}; put the bench back as it was, or calibrate again", it.reason))),
             None => Ok(()),
         }

@@ -72,7 +72,9 @@ fn forgetting_fails_only_the_turn_that_needs_memory() {
 fn a_bad_microphone_fails_heard_and_the_wording_is_not_observed() {
     let not_passed = over_separate_cables("en", &["bad-mic"], 1).not_passed();
     assert_eq!(not_passed[0], "1 heard fail");
-    let follows = |check: &String| ["heard fail", "says not_observed", "apology not_observed"].contains(&&check[2..]);
+    // The bot's whisper can take seconds over a garbled line, and the caller then really waits.
+    let consequences = ["heard fail", "latency_ms fail", "says not_observed", "apology not_observed"];
+    let follows = |check: &String| consequences.contains(&&check[2..]);
     assert!(not_passed.iter().all(follows), "{not_passed:?}");
 }
 

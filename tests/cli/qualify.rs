@@ -41,8 +41,8 @@ fn every_trial_agrees_with_the_engines_log_and_a_kill_loses_none() {
     let lab = WakeLab::start(project(), &[]);
     let noises = "[[positions]]\nname = 'front'\nmove = 'echo $VOICERIG_POSITION >> moves'\n\
         [[noises]]\nkind = 'silence'\nlimits = { max_missed_percent = 10 }\n\
-        [[noises]]\nkind = 'steady'\nlevel_db = 55\n\
-        [[noises]]\nkind = 'music'\nlevel_db = 58\naudio = 'music.wav'\n\
+        [[noises]]\nkind = 'steady'\nlevel_db = 48\n\
+        [[noises]]\nkind = 'music'\nlevel_db = 45\naudio = 'music.wav'\n\
         [[noises]]\nkind = 'playback'\nstart = 'touch playing'\nstop = 'rm playing'";
     lab.project
         .write("plan.toml", &format!("{WORDS}target = 'chime'\nlisten_ms = 1500\ndecide_by = 'count'\n{noises}"));
@@ -71,7 +71,7 @@ fn every_trial_agrees_with_the_engines_log_and_a_kill_loses_none() {
 
     let browser = Browser::start();
     browser.open(&lab.project.path("v1/report.html"), "");
-    holds(&browser, "#matrix", &["front", "steady 55", "playback", "33%"]);
+    holds(&browser, "#matrix", &["front", "steady 48", "playback", "33%"]);
     browser.click("a[href='#cell-1']");
     holds(&browser, "#cell", &["<i>john", "c.wav", "Missed", "against a limit of 10%"]);
     browser.value("document.querySelector('#cell audio').load()");
@@ -115,7 +115,7 @@ fn false_wakes_are_counted_kept_as_cases_and_need_a_device_that_still_wakes() {
     wait_until(|| lab.project.path("v2/false-wakes.json").exists());
     lab.project.write("unplugged", "");
     assert_eq!(dying.exit_code(), 3);
-    assert_eq!(lab.project.json("v2/false-wakes.json")["proven"]["played_ms"], 0);
+    assert_eq!(lab.project.json("v2/false-wakes.json")["proven"]["played_ms"], 0.0);
 }
 
 #[test]

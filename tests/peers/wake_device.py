@@ -107,8 +107,8 @@ def main() -> None:
     position = 0
     while len(raw := recorder.stdout.read(4 * BLOCK)) == 4 * BLOCK:
         outside, own = np.frombuffer(raw, np.int16).reshape(-1, 2).T
-        if not Path("unplugged").exists():
-            device.hear((outside + LEAK * own).clip(-32768, 32767).astype(np.int16))
+        heard = (outside + LEAK * own) * (not Path("unplugged").exists())
+        device.hear(heard.clip(-32768, 32767).astype(np.int16))
         playback = song.take(range(position, position + BLOCK), mode="wrap") * Path("playing").exists()
         position += BLOCK
         sound = (device.speak() + playback).clip(-32768, 32767)

@@ -113,6 +113,10 @@ impl Script {
             let (mut playing, mut waits) = (VecDeque::from(self.greeting), self.waits_ms.iter());
             let (mut endpointer, mut buffer) = (Endpointer::new(rate), [0; 2000]);
             while let Ok((length, rig)) = incoming.recv_from(&mut buffer) {
+                // A keep-alive.
+                if length == 0 {
+                    continue;
+                }
                 let count = packets.fetch_add(1, Ordering::Relaxed);
                 let (heard, mut frame) = (decode(&buffer[12..length]), Vec::new());
                 for &sample in &heard {
