@@ -12,7 +12,7 @@ use line::{Leg, LineEvent};
 
 use super::profile::{Band, NoiseChannel, Signal, Wiring, unix_time};
 use super::signals::{NOISE_LEVEL, USUAL_PEAK};
-use super::take::{Take, Waits, usual_level};
+use super::take::{Take, Waits, unspoiled, usual_level};
 use super::{Gauge, Observer, Profile, Progress, signals};
 
 /// Played in turn to find where the path stops being linear. The last leaves room for resampling.
@@ -27,7 +27,6 @@ const LEAST_UNCERTAINTY: Millis = Millis(2.0);
 const CLEARANCE: Decibels = Decibels(6.0);
 const OCTAVES_HZ: [u32; 6] = [125, 250, 500, 1000, 2000, 4000];
 const REVERBERATION: Millis = Millis(300.0);
-const ATTEMPTS: usize = 3;
 
 pub(crate) struct Calibration<'a> {
     pub(crate) card: &'a CardSpec,
@@ -110,20 +109,9 @@ impl Calibration<'_> {
         asking.join().map_err(|_| Error::rig("the prompt crashed"))?
     }
 
-    /// A take with a dropout in it is made again.
     fn take(&self, step: &str, card: &CardSpec, clips: &[Clip], waits: Waits) -> Result<Take> {
         (self.observer)(Progress::Step(step.into()));
-        let mut attempts = 1;
-        loop {
-            let take = Take::record(card, clips, waits, self.observer)?;
-            match &take.fault {
-                None => return Ok(take),
-                Some(fault) if attempts == ATTEMPTS => {
-                    return Err(Error::rig(format!("{fault}, in the last of {ATTEMPTS} spoiled attempts")));
-                }
-                Some(_) => attempts += 1,
-            }
-        }
+        unspoiled(|| Take::record(card, clips, waits, self.observer), |take| &take.fault)
     }
 
     /// Of noise played on the card's output channel, with the room's own taken out.

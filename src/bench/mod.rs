@@ -18,7 +18,7 @@ pub(crate) use gauge::{Gauge, Observer, Progress, Reading, watch};
 use line::Dialer;
 use line::card::CardSpec;
 pub(crate) use profile::Profile;
-pub(crate) use take::usual_level;
+pub(crate) use take::{unspoiled, usual_level};
 
 /// The caller's level where there is noise to set against it, and no SPL is stated.
 const USUAL_LEVEL: Decibels = Decibels(-26.0);

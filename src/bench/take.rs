@@ -2,7 +2,7 @@
 
 use analysis::measure::path;
 use audio::{Clip, Decibels, Millis, Rate, Span, Track, quantile};
-use base::Result;
+use base::{Error, Result};
 use format::evidence::PathProbe;
 use format::recording::{Clock, Entry, Event, Side};
 use line::card::CardSpec;
@@ -14,6 +14,7 @@ use super::{Gauge, Observer, Reading};
 const SETTLING: Millis = Millis(400.0);
 /// With this between clips of a second or more, a probe cannot take one for the next.
 const GAP: Millis = Millis(900.0);
+const ATTEMPTS: usize = 3;
 
 /// The silence before the first clip and after the last.
 #[derive(Clone, Copy)]
@@ -102,6 +103,21 @@ impl Take {
     pub(crate) fn clips(&self, span: Span) -> Result<bool> {
         let clips = |track: &Track| Ok(Reading::of(&track.clip(span)?.samples, Rate::ANALYSIS).clips());
         Ok(clips(&self.input)? || clips(&self.loopback)?)
+    }
+}
+
+/// Makes again what has a dropout in it, whatever else it holds.
+pub(crate) fn unspoiled<T>(mut make: impl FnMut() -> Result<T>, dropout: impl Fn(&T) -> &Option<String>) -> Result<T> {
+    let mut attempts = 1;
+    loop {
+        let made = make()?;
+        match dropout(&made) {
+            None => return Ok(made),
+            Some(fault) if attempts == ATTEMPTS => {
+                return Err(Error::rig(format!("{fault}, in the last of {ATTEMPTS} spoiled attempts")));
+            }
+            Some(_) => attempts += 1,
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use format::recording::BenchInfo;
 use super::session::{Excerpt, Session};
 use super::station::Station;
 use super::utterances::Line;
-use crate::bench::{USUAL_QUIET_TIMEOUT, quiet_limit};
+use crate::bench::{USUAL_QUIET_TIMEOUT, quiet_limit, unspoiled};
 use crate::run::commands::{Variables, run_hook};
 
 /// Heard before the wake word, by the device and by the rig's AEC.
@@ -21,7 +21,6 @@ const SPEAKING: Decibels = Decibels(6.0);
 const LONGEST_REPLY: Millis = Millis(30_000.0);
 /// The most of a sound that is looked for on the loopback.
 pub(super) const PROBE_LENGTH: Millis = Millis(2500.0);
-const ATTEMPTS: usize = 3;
 
 /// What a line is said in.
 #[derive(Clone, Copy)]
@@ -47,19 +46,9 @@ impl Conditions<'_> {
         self.noise.map_or(NoiseKind::Silence, |noise| noise.kind)
     }
 
-    /// One with a dropout in it is made again, whatever the device did.
     pub(super) fn say(&self, session: &mut Session, line: Line) -> Result<Attempt> {
-        let mut attempts = 1;
-        loop {
-            let attempt = self.say_once(session, line)?;
-            match &attempt.excerpt.dropout {
-                None => return self.check_bench(session, &attempt).map(|()| attempt),
-                Some(fault) if attempts == ATTEMPTS => {
-                    return Err(Error::rig(format!("{fault}, in the last of {ATTEMPTS} spoiled attempts")));
-                }
-                Some(_) => attempts += 1,
-            }
-        }
+        let attempt = unspoiled(|| self.say_once(session, line), |attempt| &attempt.excerpt.dropout)?;
+        self.check_bench(session, &attempt).map(|()| attempt)
     }
 
     fn say_once(&self, session: &mut Session, line: Line) -> Result<Attempt> {

@@ -120,16 +120,11 @@ impl Qualifier<'_> {
     fn play(&self, mut record: Record, transcriber: &mut Transcriber) -> Result<()> {
         let Prepared { plan, programme, outline, .. } = self.prepared;
         let (due, mut left) = (self.prepared.due(&record), self.prepared.outstanding(&record).1);
-        let (places, mut signs) = (places(plan).collect_vec(), Signs::read(self.folder, 0, outline.sign)?);
-        let mut standing = None;
-        let mut go_to = |position: usize, signs: &mut Signs| match standing.replace(position) {
-            Some(earlier) if earlier == position => Ok(()),
-            _ => self.arrive(position).map(|found| *signs = found),
-        };
+        let (places, mut standing) = (places(plan).collect_vec(), None);
         // One noise plays on through all the levels.
         for due in due.chunk_by(|a, b| a.cell / plan.levels.len() == b.cell / plan.levels.len()) {
             let Place { position, noise, .. } = places[due[0].cell];
-            go_to(position, &mut signs)?;
+            let signs = self.stand_at(position, &mut standing)?;
             let (station, variables) = (&self.prepared.stations[position], &self.variables(position));
             let is_by_hand = |command: &Option<_>| noise.kind == NoiseKind::Playback && command.is_none();
             if is_by_hand(&noise.start) {
@@ -147,7 +142,7 @@ impl Qualifier<'_> {
                     variables,
                 };
                 let attempt = &conditions.say(&mut session, line)?;
-                let outcome = Outcome { attempt, line, conditions, station, signs: &signs };
+                let outcome = Outcome { attempt, line, conditions, station, signs };
                 let folder = self.folder;
                 session.meanwhile(|| outcome.save(folder, cell, number, transcriber))?;
                 left = left - time;
@@ -162,17 +157,20 @@ impl Qualifier<'_> {
         let Some(programme) = programme.as_ref().filter(|it| record.watch.proven.played < it.length) else {
             return Ok(());
         };
-        go_to(0, &mut signs)?;
+        let signs = self.stand_at(0, &mut standing)?;
         let on_segment = |watch: &Watch| {
             (self.observer)(Progress::Watching { watch, left: self.prepared.time_to_watch(watch.tally.played) })
         };
         self.in_silence(0, |rehearsal, session| {
-            Watcher { programme, rehearsal, signs: &signs, folder: self.folder }.run(
-                session,
-                &mut record.watch,
-                &on_segment,
-            )
+            Watcher { programme, rehearsal, signs, folder: self.folder }.run(session, &mut record.watch, &on_segment)
         })
+    }
+
+    /// Gives the device's sounds at a position. `standing` is where the talker is, if that is known.
+    fn stand_at<'s>(&self, position: usize, standing: &'s mut Option<(usize, Signs)>) -> Result<&'s Signs> {
+        let there = standing.take().filter(|(at, _)| *at == position);
+        let signs = there.map_or_else(|| self.arrive(position), |(_, signs)| Ok(signs))?;
+        Ok(&standing.insert((position, signs)).1)
     }
 
     /// Brings the talker to a position, and learns the device's sounds if they are not known.
