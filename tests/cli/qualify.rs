@@ -186,3 +186,26 @@ fn a_spoken_answer_or_a_command_shows_a_wake_and_a_deaf_firmware_is_worse() {
     lab.project.write("plan.toml", "wake_words = 'words'\nlevels_db = [95]\n[[noises]]\nkind = 'silence'");
     lab.typed("qualify plan.toml --target command --out v3").refuses(".wav: it would clip at 95.0 dB SPL");
 }
+
+#[test]
+fn a_position_on_another_channel_is_played_by_its_own_calibration() {
+    let lab = WakeLab::start(project(), &[]);
+    let url = crate::rig::room::RIG.replace("output_channel=1", "output_channel=2");
+    let side = "wake = { word = 'computer', shown_by = 'chime' }\nbench = { profile = 'side.json' }";
+    let targets = format!("{}[targets.side]\nurl = '{url}'\n{side}", lab.project.read("voicerig.toml"));
+    let positions = "[[positions]]\nname = 'front'\n[[positions]]\nname = 'side'\ntarget = 'side'";
+    let plan =
+        format!("{WORDS}target = 'chime'\ntrials = 2\nlisten_ms = 1500\n{positions}\n[[noises]]\nkind = 'silence'");
+    lab.project.write("voicerig.toml", &targets).write("plan.toml", &plan);
+    // The second loudspeaker is 6 dB fainter, and the meter reads so.
+    lab.typed("calibrate --target side --openings 2 --spl 64").exits(0);
+    lab.typed("qualify plan.toml --out v1").exits(0).prints("side, silence, speech at 70 dBC");
+    let trials = lab.trials("v1");
+    assert_eq!(column(&trials, "waking"), ["woke"; 4]);
+    assert!(trials.iter().all(|trial| lab.has_logged("wake", trial, 2.0)));
+    let loudness = |cell: u8| {
+        let measured = lab.project.typed(&format!("prosody --json --no-transcribe v1/trials/00{cell}-0001.ogg"));
+        measured.exits(0).json()["loudness_lufs"].clone()
+    };
+    assert_near(&loudness(2), loudness(1).as_f64().unwrap(), 1.5);
+}
