@@ -2,7 +2,7 @@
 //!
 //! `FOLDER` holds short clips and a `manifest.csv` with the columns `file`, `language` and `text`. Without one, the
 //! clips are synthesised. Whisper runs on `VOICERIG_THREADS` threads, or one; the rest is given as on one core.
-//! It needs `sox`.
+//! It needs `sox`. `VOICERIG_BINARY` names another build to measure.
 
 mod shared;
 
@@ -145,15 +145,20 @@ fn transcribe_by_default(model: &str, language: &str, files: &[String]) {
 /// CPU time counts every thread, so it gives the speed on one core.
 fn measurement(clips: &[Clip], scratch: &Path) -> bool {
     const SECONDS: usize = 600;
+    /// Of which the median counts.
+    const RUNS: usize = 9;
     let speech = scratch.join("speech.wav");
     let all: Vec<i16> = clips.iter().flat_map(|clip| read_wav(&clip.path).0).collect();
     write_wav(&speech, &Vec::from_iter(all.into_iter().cycle().take(SECONDS * RATE)), RATE as u32);
     let mut holds = true;
-    for (command, file) in [("analyze", call(clips, SECONDS, scratch)), ("prosody", speech)] {
-        let (_, usage) = shared::measured(voicerig([command, "--json", "--no-transcribe"]).arg(file));
+    for (command, file, bar) in [("analyze", call(clips, SECONDS, scratch), 1500.0), ("prosody", speech, 600.0)] {
+        let run = |_| shared::measured(voicerig([command, "--json", "--no-transcribe"]).arg(&file)).1;
+        let mut usages: Vec<Usage> = (0..RUNS).map(run).collect();
+        usages.sort_by(|a, b| a.cpu.total_cmp(&b.cpu));
+        let usage = &usages[RUNS / 2];
         let [by_cpu, by_wall] = [usage.cpu, usage.wall].map(|time| SECONDS as f64 / time);
         let figure = format!("{command}: {by_cpu:.0}x real time by CPU time, {by_wall:.0}x by wall time");
-        holds &= report(by_cpu >= 200.0, &figure, "200x");
+        holds &= report(by_cpu >= bar, &figure, &format!("{bar}x"));
     }
     holds
 }
@@ -194,7 +199,7 @@ fn clips(folder: Option<&Path>, scratch: &Path) -> Vec<Clip> {
 }
 
 fn voicerig<const COUNT: usize>(arguments: [&str; COUNT]) -> Command {
-    let mut command = support::command();
+    let mut command = shared::command();
     command.args(arguments);
     command
 }

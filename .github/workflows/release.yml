@@ -50,9 +50,6 @@ jobs:
         with: { python-version: "3.12" }
       - if: runner.os != 'Linux'
         run: rustup update --no-self-update stable
-      - name: Generate whisper's bindings, since the ready-made ones are for Unix
-        if: runner.os == 'Windows'
-        run: sed -i '/^WHISPER_DONT_GENERATE_BINDINGS/d' .cargo/config.toml
 
       - run: scripts/package
 

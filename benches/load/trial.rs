@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::peer::{Line, Seen, WAITS_MS};
 use crate::rig::project::Project;
 use crate::rig::voice::{read_wav, speech, write_channels};
-use crate::shared::{Usage, with_status};
+use crate::shared::{Usage, command, with_status};
 use crate::support::finish;
 
 const WAITS: &str = "greeting_wait_ms=700&reply_pause_ms=700&reply_timeout_ms=3000&handoff_wait_ms=0";
@@ -31,8 +31,7 @@ pub(crate) struct Trial {
 }
 
 fn voicerig(project: &Project) -> Command {
-    let mut command =
-        Command::new(std::env::var_os("VOICERIG_BINARY").unwrap_or(env!("CARGO_BIN_EXE_voicerig").into()));
+    let mut command = command();
     command.current_dir(project.path(""));
     command
 }

@@ -14,6 +14,11 @@ pub fn arguments() -> Vec<String> {
     std::env::args().skip(1).filter(|argument| argument != "--bench").collect()
 }
 
+/// This build, or the one that `VOICERIG_BINARY` names.
+pub fn command() -> Command {
+    Command::new(std::env::var_os("VOICERIG_BINARY").unwrap_or(env!("CARGO_BIN_EXE_voicerig").into()))
+}
+
 /// Those of `all` that the arguments name, or else all of them.
 pub fn chosen<'a>(all: &[&'a str]) -> Vec<&'a str> {
     let named: Vec<&str> = all.iter().copied().filter(|name| arguments().iter().any(|own| own == name)).collect();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 
-pub type Complex = realfft::num_complex::Complex<f32>;
+pub type Complex = num_complex::Complex<f32>;
 
 thread_local! {
     /// Planning a long transform costs more than running it, and the planner remembers its plans.

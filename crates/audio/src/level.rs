@@ -35,6 +35,7 @@ impl Display for Decibels {
 }
 
 /// The mean square; zero for no samples.
+#[inline]
 pub fn mean_power(samples: &[f32]) -> f32 {
     // Separate sums let the compiler use vector instructions.
     let (blocks, rest) = samples.as_chunks::<8>();

@@ -81,14 +81,12 @@ impl Track {
         let stored_index = |index: usize| index.saturating_add_signed(-self.lead).min(self.stored);
         let (first, end) = (stored_index(range.start), stored_index(range.end));
         if first < end {
-            let mut bytes = vec![0; (end - first) * SAMPLE_BYTES];
+            let offset = first.saturating_add_signed(self.lead) - range.start;
             let mut store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
             store.seek(SeekFrom::Start((first * SAMPLE_BYTES) as u64)).map_err(scratch_failed)?;
-            store.read_exact(&mut bytes).map_err(scratch_failed)?;
-            let offset = first.saturating_add_signed(self.lead) - range.start;
-            for (sample, bytes) in samples[offset..].iter_mut().zip(bytes.as_chunks::<SAMPLE_BYTES>().0) {
-                *sample = f32::from_ne_bytes(*bytes);
-            }
+            store
+                .read_exact(bytemuck::cast_slice_mut(&mut samples[offset..][..end - first]))
+                .map_err(scratch_failed)?;
         }
         Ok(samples)
     }
@@ -130,8 +128,7 @@ impl TrackWriter {
 }
 
 fn append(store: &mut SpooledTempFile, samples: &[f32]) -> Result<usize> {
-    let bytes: Vec<[u8; SAMPLE_BYTES]> = samples.iter().map(|sample| sample.to_ne_bytes()).collect();
-    store.write_all(bytes.as_flattened()).map_err(scratch_failed)?;
+    store.write_all(bytemuck::cast_slice(samples)).map_err(scratch_failed)?;
     Ok(samples.len())
 }
 

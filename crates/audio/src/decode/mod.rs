@@ -96,8 +96,11 @@ impl Decoder {
     /// The next block, with its channels averaged.
     pub fn next_mono(&mut self) -> Result<Option<Vec<f32>>> {
         let count = self.channels as f32;
-        Ok(self.next_block()?.map(|channels| {
-            (0..channels[0].len()).map(|n| channels.iter().map(|channel| channel[n]).sum::<f32>() / count).collect()
+        Ok(self.next_block()?.map(|mut channels| {
+            let mut mono = channels.remove(0);
+            channels.iter().for_each(|other| mono.iter_mut().zip(other).for_each(|(sum, sample)| *sum += sample));
+            mono.iter_mut().for_each(|sum| *sum /= count);
+            mono
         }))
     }
 
@@ -111,7 +114,7 @@ impl Decoder {
             if self.frames_read > 0 && (rate, block.len()) != (self.rate, self.channels) {
                 return Err(self.damaged("the rate or the number of channels changes"));
             }
-            if !block.iter().flatten().all(|sample| sample.is_finite()) {
+            if !block.iter().all(|channel| channel.iter().fold(true, |all, sample| all & sample.is_finite())) {
                 return Err(self.damaged("a sample is not a number"));
             }
             (self.rate, self.channels) = (rate, block.len());

@@ -10,7 +10,7 @@ use crate::{Rate, g711};
 
 pub(crate) const ADVICE: &str =
     "if it is audio with no header, say how it is laid out, as in --raw mulaw or --raw s16le:16000";
-const FRAMES_PER_BLOCK: usize = 4096;
+const FRAMES_PER_BLOCK: usize = 16_384;
 
 static HEADERLESS: OnceLock<Layout> = OnceLock::new();
 
@@ -77,6 +77,10 @@ impl Layout {
         match self.sample {
             Sample::Companded(law) => law.decode(bytes),
             Sample::Integer(1) => bytes.iter().map(|&byte| (f32::from(byte) - 128.0) / 128.0).collect(),
+            // The usual kind, in a loop that is vectorised.
+            Sample::Integer(2) if !self.is_big_endian => {
+                bytes.as_chunks().0.iter().map(|&two| f32::from(i16::from_le_bytes(two)) / 32768.0).collect()
+            }
             Sample::Integer(_) => words.map(|word| (word >> 32) as i32 as f32 / -(i32::MIN as f32)).collect(),
             Sample::Float(4) => words.map(|word| f32::from_bits((word >> 32) as u32)).collect(),
             Sample::Float(_) => words.map(|word| f64::from_bits(word) as f32).collect(),
@@ -123,7 +127,14 @@ impl<R: Read + Send> Source for Plain<R> {
         read.map_err(|cause| cause.to_string())?;
         // A recorder that was stopped may leave part of a frame.
         let samples = self.layout.decode(&bytes[..bytes.len() - bytes.len() % frame]);
-        let channel = |index: usize| samples.iter().skip(index).step_by(channels).copied().collect();
+        let channel = |index: usize| match channels {
+            // The usual counts, in loops that are vectorised.
+            1 => samples.clone(),
+            2 => {
+                samples.as_chunks::<2>().0.iter().map(|[left, right]| *if index == 0 { left } else { right }).collect()
+            }
+            _ => samples.chunks_exact(channels).map(|frame| frame[index]).collect(),
+        };
         Ok((!samples.is_empty()).then(|| (rate, (0..channels).map(channel).collect())))
     }
 }

@@ -5,12 +5,9 @@
 
 use std::f32::consts::PI;
 use std::ops::Range;
-use std::sync::Arc;
 
-use realfft::num_complex::Complex32;
-use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
-
-use crate::{Decibels, Rate, mean_power};
+use crate::simd::{greatest, moving_sums, sum, vectorised};
+use crate::{Decibels, Rate, Spectrometer, mean_power};
 
 /// 40 ms: two periods of the lowest voice.
 pub(crate) const WINDOW: usize = 640;
@@ -48,22 +45,19 @@ pub(crate) struct Frame {
 
 const NO_CANDIDATE: Candidate = Candidate { octaves: 0.0, strength: -100.0 };
 
+/// By lag.
+type Correlation = [f32; LAGS.end + 1];
+
 pub(crate) struct Analyser {
-    forward: Arc<dyn RealToComplex<f32>>,
-    inverse: Arc<dyn ComplexToReal<f32>>,
+    spectrometer: Spectrometer,
     taper: Vec<f32>,
-    /// What the taper alone does to the autocorrelation, by lag.
-    taper_correlation: Vec<f32>,
+    /// What the taper alone does to the autocorrelation.
+    taper_correlation: Correlation,
     band: [f32; BINS],
-    signal: Vec<f32>,
-    spectrum: Vec<Complex32>,
-    scratch: Vec<Complex32>,
 }
 
 impl Analyser {
     pub(crate) fn new() -> Self {
-        let mut planner = RealFftPlanner::new();
-        let (forward, inverse) = (planner.plan_fft_forward(TRANSFORM), planner.plan_fft_inverse(TRANSFORM));
         let taper: Vec<f32> = (1..=WINDOW).map(|n| (PI * n as f32 / (WINDOW + 1) as f32).sin().powi(2)).collect();
         let correlation = |lag: usize| taper.iter().zip(&taper[lag..]).map(|(a, b)| a * b).sum::<f32>();
         let whole = correlation(0);
@@ -73,72 +67,66 @@ impl Analyser {
             1.0 / (1.0 + (hertz / 1500.0).powi(4)) / (1.0 + (60.0 / hertz).powi(8))
         });
         Self {
-            taper_correlation: (0..=LAGS.end).map(|lag| correlation(lag) / whole).collect(),
+            spectrometer: Spectrometer::new(TRANSFORM, taper.clone()),
+            taper_correlation: std::array::from_fn(|lag| correlation(lag) / whole),
             taper,
             band,
-            signal: forward.make_input_vec(),
-            spectrum: forward.make_output_vec(),
-            scratch: vec![Complex32::ZERO; forward.get_scratch_len().max(inverse.get_scratch_len())],
-            forward,
-            inverse,
         }
     }
 
     /// `samples` has the length of [`WINDOW`].
     pub(crate) fn frame(&mut self, samples: &[f32]) -> Frame {
-        let offset = samples.iter().sum::<f32>() / WINDOW as f32;
-        for ((tapered, sample), weight) in self.signal.iter_mut().zip(samples).zip(&self.taper) {
-            *tapered = (sample - offset) * weight;
+        let offset = sum(samples) / WINDOW as f32;
+        let centred: [f32; WINDOW] = std::array::from_fn(|at| samples[at] - offset);
+        let mut middle = [0.0; MIDDLE.end - MIDDLE.start];
+        for ((tapered, sample), weight) in middle.iter_mut().zip(&centred[MIDDLE]).zip(&self.taper[MIDDLE]) {
+            *tapered = sample * weight;
         }
-        self.signal[WINDOW..].fill(0.0);
-        let middle = mean_power(&self.signal[MIDDLE]);
+        let middle = mean_power(&middle);
         if Decibels::of_power(middle) < INAUDIBLE {
             return Frame { candidates: [NO_CANDIDATE; MOST_CANDIDATES], level: INAUDIBLE };
         }
+        let (correlation, in_band) = vectorised(
+            #[inline(always)]
+            || self.correlate(&centred),
+        );
         // A loud "s" is not a loud frame: what little voicing runs through it is not heard as pitch.
-        let level = Decibels::of_power(middle.min(self.correlate()));
-        Frame { candidates: strongest_peaks(&self.signal), level }
+        Frame { candidates: strongest_peaks(&correlation), level: Decibels::of_power(middle.min(in_band)) }
     }
 
-    /// Replaces the tapered signal by its whitened autocorrelation, which is 1 at lag zero.
-    /// Returns the signal's mean power in the band that the pitch is taken from.
-    fn correlate(&mut self) -> f32 {
-        self.forward
-            .process_with_scratch(&mut self.signal, &mut self.spectrum, &mut self.scratch)
-            .expect("the buffers have the planned lengths");
-        let power: [f32; BINS] = std::array::from_fn(|bin| self.spectrum[bin].norm_sqr());
+    /// The whitened autocorrelation, which is 1 at lag zero, and the mean power in the band that the pitch is taken from.
+    #[inline(always)]
+    fn correlate(&mut self, samples: &[f32]) -> (Correlation, f32) {
+        let mut power: [f32; BINS] = *self.spectrometer.powers(samples);
         let envelope = smoothed(&smoothed(&power));
-        let floor = envelope.into_iter().fold(1e-20, f32::max) * ENVELOPE_FLOOR;
-        self.spectrum.fill(Complex32::ZERO);
+        let floor = greatest(&envelope).max(1e-20) * ENVELOPE_FLOOR;
+        let mut whitened = [0.0; BINS];
         for bin in 0..BINS {
             // The envelope to the power of 3/4: full whitening would lift the noise between formants too far.
-            let root = (envelope[bin].max(0.0) + floor).sqrt();
-            self.spectrum[bin].re = power[bin] * self.band[bin] / (root * root.sqrt());
+            let root = (envelope[bin] + floor).sqrt();
+            power[bin] *= self.band[bin];
+            whitened[bin] = power[bin] / (root * root.sqrt());
         }
-        self.inverse
-            .process_with_scratch(&mut self.spectrum, &mut self.signal, &mut self.scratch)
-            .expect("the buffers have the planned lengths, and the spectrum is real");
-        let whole = self.signal[0].max(f32::MIN_POSITIVE);
-        self.signal.iter_mut().zip(&self.taper_correlation).for_each(|(value, taper)| *value /= whole * taper);
+        let mut correlation: Correlation = *self.spectrometer.correlation(&whitened);
+        let whole = correlation[0].max(f32::MIN_POSITIVE);
+        correlation.iter_mut().zip(&self.taper_correlation).for_each(|(value, taper)| *value /= whole * taper);
         // The taper keeps 3/8 of the power, and half of that lies at negative frequencies.
-        let in_band: f32 = power.iter().zip(&self.band).map(|(power, weight)| power * weight).sum();
-        in_band * 2.0 / (0.375 * (WINDOW * TRANSFORM) as f32)
+        (correlation, sum(&power) * 2.0 / (0.375 * (WINDOW * TRANSFORM) as f32))
     }
 }
 
 /// A moving mean, with the spectrum mirrored at its ends.
+#[inline(always)]
 fn smoothed(values: &[f32; BINS]) -> [f32; BINS] {
-    let at = |bin: isize| {
-        let bin = bin.unsigned_abs();
-        values[bin.min(2 * (BINS - 1) - bin)]
-    };
-    let reach = ENVELOPE_REACH as isize;
-    let mut sum: f32 = (-reach..reach).map(at).sum();
-    std::array::from_fn(|bin| {
-        let whole = sum + at(bin as isize + reach);
-        sum = whole - at(bin as isize - reach);
-        whole / (2 * ENVELOPE_REACH + 1) as f32
-    })
+    let mut mirrored = [0.0; BINS + 2 * ENVELOPE_REACH];
+    mirrored[ENVELOPE_REACH..][..BINS].copy_from_slice(values);
+    for step in 1..=ENVELOPE_REACH {
+        mirrored[ENVELOPE_REACH - step] = values[step];
+        mirrored[ENVELOPE_REACH + BINS - 1 + step] = values[BINS - 1 - step];
+    }
+    let mut means = moving_sums(&mirrored);
+    means.iter_mut().for_each(|mean| *mean /= (2 * ENVELOPE_REACH + 1) as f32);
+    means
 }
 
 fn strongest_peaks(correlation: &[f32]) -> [Candidate; MOST_CANDIDATES] {

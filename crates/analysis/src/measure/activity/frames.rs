@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use audio::{Fourier, Millis, Span, Track, hann, mean_power};
+use audio::simd::sum;
+use audio::{Millis, Span, Spectrometer, Track, hann, mean_power};
 use base::Result;
 use smart_default::SmartDefault;
 
@@ -23,10 +24,8 @@ pub(crate) const LEAST_POWER: f32 = 1e-11;
 
 #[derive(SmartDefault)]
 pub(crate) struct BandMeter {
-    #[default(Fourier::new(BandMeter::SIZE))]
-    fourier: Fourier,
-    #[default(hann(BandMeter::WINDOW))]
-    window: Vec<f32>,
+    #[default(Spectrometer::new(BandMeter::SIZE, hann(BandMeter::WINDOW)))]
+    spectrometer: Spectrometer,
 }
 
 impl BandMeter {
@@ -37,11 +36,12 @@ impl BandMeter {
     pub(crate) fn measure(&mut self, samples: &[f32]) -> Bands {
         // Parseval's theorem for half a spectrum; a Hann window's mean square is 3/8.
         const SCALE: f32 = 2.0 / (BandMeter::SIZE as f32 * BandMeter::WINDOW as f32 * 0.375);
-        let spectrum = self.fourier.spectrum(samples.iter().zip(&self.window).map(|(sample, weight)| sample * weight));
-        std::array::from_fn(|band| {
-            let bins = &spectrum[BAND_EDGES[band]..BAND_EDGES[band + 1]];
-            (bins.iter().map(|bin| bin.norm_sqr()).sum::<f32>() * SCALE).max(LEAST_POWER)
-        })
+        let powers: &[f32; BAND_EDGES[BANDS]] = self.spectrometer.powers(samples);
+        let mut bands = [0.0; BANDS];
+        for (power, [low, high]) in bands.iter_mut().zip(BAND_EDGES.array_windows()) {
+            *power = (sum(&powers[*low..*high]) * SCALE).max(LEAST_POWER);
+        }
+        bands
     }
 }
 
@@ -65,7 +65,7 @@ impl Frames {
             remove_offset(&mut samples[real]);
             let windows = samples.windows(BandMeter::WINDOW).step_by(FRAME_SAMPLES);
             frames.bands.extend(windows.map(|window| meter.measure(window)));
-            frames.ticks.extend(samples[MARGIN..MARGIN + length].chunks(TICK_SAMPLES).map(mean_power));
+            frames.ticks.extend(samples[MARGIN..MARGIN + length].chunks_exact(TICK_SAMPLES).map(mean_power));
         }
         frames.ticks.truncate(track.sample_count() / TICK_SAMPLES);
         Ok(frames)
@@ -85,8 +85,7 @@ pub(crate) fn padded(track: &Track, start: isize, length: usize) -> Result<Vec<f
 /// into the silence beside it.
 fn remove_offset(samples: &mut [f32]) {
     let measured = |frame: &[f32]| {
-        let (blocks, _) = frame.as_chunks::<16>();
-        let mean = blocks.iter().map(|block| block.iter().sum::<f32>()).sum::<f32>() / frame.len() as f32;
+        let mean = sum(frame) / frame.len() as f32;
         (mean_power(frame) - mean * mean, mean)
     };
     let mut frames: Vec<(f32, f32)> = samples.chunks_exact(FRAME_SAMPLES).map(measured).collect();

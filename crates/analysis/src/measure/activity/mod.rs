@@ -5,6 +5,7 @@
 //! breaths and clicks. Where noise hides that threshold, the edge is where any band first rises out of the noise.
 
 mod clutter;
+mod dense;
 mod edges;
 #[cfg(test)]
 mod fit;

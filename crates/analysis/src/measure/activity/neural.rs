@@ -17,28 +17,28 @@ const MEMORY: f32 = 0.98;
 pub(crate) struct NeuralDetector {
     silero: Silero,
     pending: Vec<f32>,
-    odds: f32,
 }
 
 impl NeuralDetector {
     pub(crate) fn new(network: &'static Network) -> Self {
-        Self { silero: Silero::new(network), pending: Vec::with_capacity(CHUNK), odds: SILENT_ODDS }
+        Self { silero: Silero::new(network), pending: Vec::new() }
     }
 
-    /// Takes the next samples of a sound, with the powers of its loudest frame and of the noise. Gives the natural
-    /// logarithm of the odds that the sound some 30 ms ago is speech.
-    pub(crate) fn push(&mut self, samples: &[f32], loudest: f32, noise: f32) -> f32 {
+    /// Takes the next samples of a sound, with the powers of its loudest frame and of the noise.
+    pub(crate) fn push(&mut self, samples: &[f32], loudest: f32, noise: f32) {
         let gain = (LOUDEST / loudest.max(OVER_NOISE * noise).max(1e-9)).sqrt();
-        for sample in samples {
-            self.pending.push((sample * gain).clamp(-1.0, 1.0));
-            if self.pending.len() == CHUNK {
-                self.odds = self.silero.step(&self.pending);
-                self.pending.clear();
-                if self.odds < UNLIKELY {
-                    self.silero.fade(MEMORY);
-                }
-            }
+        self.pending.extend(samples.iter().map(|sample| (sample * gain).clamp(-1.0, 1.0)));
+    }
+
+    /// For each [`CHUNK`] that has been pushed since, the natural logarithm of the odds that the sound some 30 ms
+    /// before its end is speech.
+    pub(crate) fn take_odds(&mut self) -> Vec<f32> {
+        let (chunks, _) = self.pending.as_chunks();
+        if chunks.is_empty() {
+            return Vec::new();
         }
-        self.odds
+        let odds = self.silero.steps(chunks, |odds| if odds < UNLIKELY { MEMORY } else { 1.0 });
+        self.pending.drain(..odds.len() * CHUNK);
+        odds
     }
 }

@@ -3,6 +3,9 @@
 use std::ops::Range;
 
 use audio::Decibels;
+use audio::simd::sum;
+use rten_simd::SimdUnaryOp;
+use rten_vecmath::Ln;
 
 use super::frames::{BANDS, Bands, LEAST_POWER, mean_around, runs, widened};
 
@@ -67,7 +70,8 @@ impl Background {
         // The ends of a lull belong to the sound around it, and a short lull is only a dip between syllables.
         let lulls = runs(0..frames.len(), 0, is_low).into_iter().filter(|lull| lull.len() >= SHORTEST_LULL);
         let quiet: Vec<usize> = lulls.flat_map(|lull| lull.start + 3..lull.end - 3).collect();
-        let logarithms: Vec<Bands> = quiet.iter().map(|&frame| frames[frame].map(f32::ln)).collect();
+        let mut logarithms: Vec<Bands> = quiet.iter().map(|&frame| frames[frame]).collect();
+        Ln {}.map_mut(logarithms.as_flattened_mut());
         let noise_of = |cell: usize| {
             let own = cell * CELL_FRAMES..(cell + 1) * CELL_FRAMES;
             // The lowest of the neighbours, so that a sound which then lasts is still heard to begin.
@@ -158,12 +162,10 @@ pub(crate) struct Prominence {
 
 impl Prominence {
     pub(crate) fn of(power: &Bands, mask: &Bands) -> Self {
-        let mut prominence = Self::default();
-        for (power, mask) in power.iter().zip(mask).filter(|(power, mask)| power > mask) {
-            prominence.excess += power - mask;
-            prominence.contrast += (power / mask).ln();
-        }
-        prominence
+        let excess: Bands = std::array::from_fn(|band| (power[band] - mask[band]).max(0.0));
+        // One logarithm of the product, which only double precision can hold.
+        let ratios: Bands = std::array::from_fn(|band| (power[band] / mask[band]).max(1.0));
+        Self { excess: sum(&excess), contrast: ratios.into_iter().map(f64::from).product::<f64>().ln() as f32 }
     }
 
     pub(crate) fn is_sound(self) -> bool {

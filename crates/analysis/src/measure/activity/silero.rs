@@ -1,18 +1,20 @@
 //! The forward pass of Silero VAD 6.2: a spectrogram, four convolutions and an LSTM.
 //!
-//! It is written out here since a hundred calls each step it thirty times a second, on their own threads. A graph
+//! It is written out here since hundreds of calls each step it thirty times a second, on their own threads. A graph
 //! runner would hand every step to its thread pool, and work out the spectrogram as a convolution.
 
 use std::f32::consts::PI;
 use std::fs;
 use std::sync::LazyLock;
 
-use audio::Fourier;
+use audio::Spectrometer;
+use audio::simd::{sum, vectorised};
 use base::{Error, Result};
 use rten_onnx::onnx::ModelProto;
-use rten_simd::{Isa, SimdOp, SimdUnaryOp};
+use rten_simd::SimdUnaryOp;
 use rten_vecmath::{Sigmoid, Tanh};
 
+use super::dense::Dense;
 use crate::models;
 
 const MODEL: &str = "silero-vad";
@@ -26,14 +28,16 @@ const BINS: usize = WINDOW / 2 + 1;
 const CONVOLUTIONS: [(usize, usize, usize); 4] = [(BINS, 128, 1), (128, 64, 2), (64, 64, 2), (64, WIDTH, 1)];
 const TAPS: usize = 3;
 const WIDTH: usize = 128;
-/// Outputs that are summed together, in registers.
-const LANES: usize = 64;
+/// The LSTM's four gates, side by side.
+const GATES: usize = 4 * WIDTH;
 
 pub(crate) struct Network {
     window: Vec<f32>,
-    convolutions: Vec<Dense>,
-    /// The LSTM's four gates, from its input and its last output side by side.
-    gates: Dense,
+    convolutions: Vec<Convolution>,
+    /// What the LSTM's input, and its last output, add to its gates.
+    input: Dense,
+    recurrence: Dense,
+    gate_bias: Vec<f32>,
     output_weights: Vec<f32>,
     output_bias: f32,
 }
@@ -58,30 +62,57 @@ impl Network {
             let values: Vec<f32> = bytes.as_chunks().0.iter().map(|&four| f32::from_le_bytes(four)).collect();
             (values.len() == length).then_some(values)
         };
-        let convolution = |(layer, (inputs, outputs, _)): (usize, (usize, usize, usize))| {
+        let convolution = |(layer, (inputs, outputs, stride)): (usize, (usize, usize, usize))| {
             let weights = tensor(&format!("encoder.{layer}.reparam_conv.weight"), outputs * inputs * TAPS)?;
             let bias = tensor(&format!("encoder.{layer}.reparam_conv.bias"), outputs)?;
-            Some(Dense::new(bias, inputs * TAPS, |to, from| {
-                weights[(to * inputs + from % inputs) * TAPS + from / inputs]
-            }))
+            let tap = |tap| Dense::new(inputs, outputs, |to, from| weights[(to * inputs + from) * TAPS + tap]);
+            Some(Convolution { taps: std::array::from_fn(tap), bias, stride })
         };
-        let lstm = |name: &str, inputs: usize| tensor(&format!("decoder.rnn.{name}"), 4 * WIDTH * inputs);
-        let weights = [lstm("weight_ih", WIDTH)?, lstm("weight_hh", WIDTH)?];
+        let lstm = |name: &str, inputs: usize| tensor(&format!("decoder.rnn.{name}"), GATES * inputs);
+        let to_gates = |name| lstm(name, WIDTH).map(|it| Dense::new(WIDTH, GATES, |to, from| it[to * WIDTH + from]));
         let bias = lstm("bias_ih", 1)?.iter().zip(lstm("bias_hh", 1)?).map(|(first, second)| first + second).collect();
         Some(Self {
             window: (0..WINDOW).map(|n| (PI * n as f32 / WINDOW as f32).sin().powi(2)).collect(),
             convolutions: CONVOLUTIONS.into_iter().enumerate().map(convolution).collect::<Option<_>>()?,
-            gates: Dense::new(bias, 2 * WIDTH, |to, from| weights[from / WIDTH][to * WIDTH + from % WIDTH]),
+            input: to_gates("weight_ih")?,
+            recurrence: to_gates("weight_hh")?,
+            gate_bias: bias,
             output_weights: tensor("decoder.decoder.2.weight", WIDTH)?,
             output_bias: tensor("decoder.decoder.2.bias", 1)?[0],
         })
     }
 }
 
+/// For each place in time within a chunk, a row of values for each chunk.
+type Features = Vec<Vec<f32>>;
+
+struct Convolution {
+    taps: [Dense; TAPS],
+    bias: Vec<f32>,
+    stride: usize,
+}
+
+impl Convolution {
+    /// With its rectifier, and zeros beyond both ends.
+    fn apply(&self, features: &Features, chunks: usize) -> Features {
+        let around = |middle: usize| {
+            let mut sums = self.bias.repeat(chunks);
+            for (tap, dense) in self.taps.iter().enumerate() {
+                if let Some(rows) = (middle + tap).checked_sub(1).and_then(|place| features.get(place)) {
+                    dense.add_to(&mut sums, rows);
+                }
+            }
+            sums.iter_mut().for_each(|sum| *sum = sum.max(0.0));
+            sums
+        };
+        (0..features.len()).step_by(self.stride).map(around).collect()
+    }
+}
+
 /// The network's state as it follows one sound.
 pub(crate) struct Silero {
     network: &'static Network,
-    fourier: Fourier,
+    spectrometer: Spectrometer,
     overlap: [f32; OVERLAP],
     hidden: [f32; WIDTH],
     cell: [f32; WIDTH],
@@ -89,37 +120,56 @@ pub(crate) struct Silero {
 
 impl Silero {
     pub(crate) fn new(network: &'static Network) -> Self {
-        let fourier = Fourier::new(WINDOW);
-        Self { network, fourier, overlap: [0.0; OVERLAP], hidden: [0.0; WIDTH], cell: [0.0; WIDTH] }
+        let spectrometer = Spectrometer::new(WINDOW, network.window.clone());
+        Self { network, spectrometer, overlap: [0.0; OVERLAP], hidden: [0.0; WIDTH], cell: [0.0; WIDTH] }
     }
 
-    /// Keeps only this share of its memory.
-    pub(crate) fn fade(&mut self, share: f32) {
-        self.cell = self.cell.map(|value| share * value);
-    }
-
-    /// Takes the next [`CHUNK`] samples, and gives the natural logarithm of the odds that they are speech.
-    pub(crate) fn step(&mut self, chunk: &[f32]) -> f32 {
+    /// Gives, for each of the next chunks, the natural logarithm of the odds that it is speech. `kept` takes those odds,
+    /// and gives the share of its memory that the network keeps. Chunks that come together share each read of the weights.
+    pub(crate) fn steps(&mut self, chunks: &[[f32; CHUNK]], kept: impl Fn(f32) -> f32) -> Vec<f32> {
         let network = self.network;
-        let mut samples = [&self.overlap, chunk].concat();
-        samples.extend(chunk.iter().rev().skip(1).take(OVERLAP));
-        self.overlap.copy_from_slice(&chunk[CHUNK - OVERLAP..]);
-        let mut values = Vec::with_capacity(4 * BINS);
-        for part in samples.windows(WINDOW).step_by(WINDOW / 2) {
-            let spectrum =
-                self.fourier.spectrum(part.iter().zip(&network.window).map(|(sample, weight)| sample * weight));
-            values.extend(spectrum.iter().map(|bin| bin.norm_sqr().sqrt()));
+        let spectra = self.spectra(chunks);
+        let features = network.convolutions.iter().fold(spectra, |features, it| it.apply(&features, chunks.len()));
+        let mut gates = network.gate_bias.repeat(chunks.len());
+        network.input.add_to(&mut gates, &features[0]);
+        let step = |gates: &mut [f32; GATES]| {
+            let odds = self.step(gates);
+            let share = kept(odds);
+            self.cell.iter_mut().for_each(|value| *value *= share);
+            odds
+        };
+        gates.as_chunks_mut().0.iter_mut().map(step).collect()
+    }
+
+    fn spectra(&mut self, chunks: &[[f32; CHUNK]]) -> Features {
+        let mut spectra: Features = (0..2 * CHUNK / WINDOW).map(|_| Vec::with_capacity(chunks.len() * BINS)).collect();
+        let mut samples = [0.0; CHUNK + 2 * OVERLAP];
+        for chunk in chunks {
+            samples[..OVERLAP].copy_from_slice(&self.overlap);
+            samples[OVERLAP..][..CHUNK].copy_from_slice(chunk);
+            samples[OVERLAP + CHUNK..].copy_from_slice(&chunk[CHUNK - 1 - OVERLAP..CHUNK - 1]);
+            samples[OVERLAP + CHUNK..].reverse();
+            self.overlap.copy_from_slice(&chunk[CHUNK - OVERLAP..]);
+            for (place, rows) in spectra.iter_mut().enumerate() {
+                rows.extend(self.spectrometer.powers::<BINS>(&samples[place * WINDOW / 2..]));
+            }
         }
-        for (layer, (inputs, _, stride)) in network.convolutions.iter().zip(CONVOLUTIONS) {
-            let margin = &[0.0; BINS][..inputs];
-            let padded = [margin, &values, margin].concat();
-            values.clear();
-            padded.windows(TAPS * inputs).step_by(stride * inputs).for_each(|taps| layer.append(taps, &mut values));
-            values.iter_mut().for_each(|value| *value = value.max(0.0));
-        }
-        values.extend(self.hidden);
-        let mut gates = Vec::with_capacity(4 * WIDTH);
-        network.gates.append(&values, &mut gates);
+        vectorised(
+            #[inline(always)]
+            || {
+                for rows in &mut spectra {
+                    for power in rows {
+                        *power = power.sqrt();
+                    }
+                }
+            },
+        );
+        spectra
+    }
+
+    /// `gates` hold what the chunk itself adds to them.
+    fn step(&mut self, gates: &mut [f32; GATES]) -> f32 {
+        self.network.recurrence.add_to(gates, &self.hidden);
         let [input, forget, candidate, output] = gates.as_chunks_mut::<WIDTH>().0 else { unreachable!("four gates") };
         for gate in [&mut *input, &mut *forget, &mut *output] {
             Sigmoid {}.map_mut(gate);
@@ -129,68 +179,17 @@ impl Silero {
         self.hidden = self.cell;
         Tanh {}.map_mut(&mut self.hidden);
         self.hidden.iter_mut().zip(&*output).for_each(|(hidden, gate)| *hidden *= gate);
-        let terms = self.hidden.iter().zip(&network.output_weights).map(|(hidden, weight)| hidden.max(0.0) * weight);
-        terms.sum::<f32>() + network.output_bias
-    }
-}
-
-#[repr(align(64))]
-struct Lanes([f32; LANES]);
-
-struct Dense {
-    /// For each group of outputs, what each input adds to them.
-    weights: Vec<Lanes>,
-    bias: Vec<f32>,
-}
-
-impl Dense {
-    /// `weight` takes an output and an input.
-    fn new(bias: Vec<f32>, inputs: usize, weight: impl Fn(usize, usize) -> f32) -> Self {
-        let places = (0..bias.len()).step_by(LANES).flat_map(|first| (0..inputs).map(move |input| (first, input)));
-        let weights = places.map(|(first, input)| Lanes(std::array::from_fn(|lane| weight(first + lane, input))));
-        Self { weights: weights.collect(), bias }
-    }
-
-    fn append(&self, inputs: &[f32], outputs: &mut Vec<f32>) {
-        Product { layer: self, inputs, outputs }.dispatch();
-    }
-}
-
-struct Product<'a> {
-    layer: &'a Dense,
-    inputs: &'a [f32],
-    outputs: &'a mut Vec<f32>,
-}
-
-impl SimdOp for Product<'_> {
-    type Output = ();
-
-    /// Plain loops, which are compiled once for each instruction set and give the same sums in all. An iterator adapter
-    /// that is not inlined would take the sums out of registers.
-    #[inline(always)]
-    fn eval<I: Isa>(self, _: I) {
-        // Most inputs are zero, after a rectifier or as padding.
-        let (mut active, mut count) = (vec![(0, 0.0); self.inputs.len()], 0);
-        for input in 0..self.inputs.len() {
-            active[count] = (input, self.inputs[input]);
-            count += usize::from(self.inputs[input] != 0.0);
-        }
-        for (weights, bias) in self.layer.weights.chunks(self.inputs.len()).zip(self.layer.bias.as_chunks().0) {
-            let mut sums: [f32; LANES] = *bias;
-            for &(input, value) in &active[..count] {
-                let weights = &weights[input].0;
-                for lane in 0..LANES {
-                    sums[lane] += value * weights[lane];
-                }
-            }
-            self.outputs.extend(sums);
-        }
+        let mut terms = self.hidden;
+        terms.iter_mut().zip(&self.network.output_weights).for_each(|(term, weight)| *term = term.max(0.0) * weight);
+        sum(&terms) + self.network.output_bias
     }
 }
 
 #[cfg(test)]
 mod tests {
     use std::f64::consts::TAU;
+
+    use itertools::Itertools;
 
     use super::*;
 
@@ -203,10 +202,13 @@ mod tests {
             if (1024..4096).contains(&n) { 0.05 * partials.sum::<f64>() as f32 } else { 0.0 }
         };
         let samples: Vec<f32> = (0..CHUNK * expected.len()).map(sample_at).collect();
-        let mut silero = Silero::new(Network::shared().unwrap());
-        for (chunk, expected) in samples.chunks(CHUNK).zip(expected) {
-            let found = 1.0 / (1.0 + (-silero.step(chunk)).exp());
-            assert!((found - expected).abs() < 0.001, "found {found}, expected {expected}");
+        for at_once in [1, 7, 12] {
+            let mut silero = Silero::new(Network::shared().unwrap());
+            let odds = samples.as_chunks().0.chunks(at_once).flat_map(|chunks| silero.steps(chunks, |_| 1.0));
+            for (odds, expected) in odds.zip_eq(expected) {
+                let found = 1.0 / (1.0 + (-odds).exp());
+                assert!((found - expected).abs() < 0.001, "found {found}, expected {expected}");
+            }
         }
     }
 

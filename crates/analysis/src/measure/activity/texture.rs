@@ -4,7 +4,10 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use audio::{Complex, Decibels, Fourier, hann, mean_power, quantile};
+use audio::simd::{greatest, moving_sums, sum, vectorised};
+use audio::{Decibels, Spectrometer, hann, mean_power, quantile};
+use rten_simd::SimdUnaryOp;
+use rten_vecmath::Ln;
 
 use super::frames::{BAND_EDGES, BANDS, Bands};
 
@@ -82,23 +85,20 @@ struct Moment {
 
 /// Takes a window of sound every 20 ms.
 pub(crate) struct TextureMeter {
-    analysis: Fourier,
-    correlation: Fourier,
-    window: Vec<f32>,
+    analysis: Spectrometer,
+    correlation: Spectrometer,
     /// What the window alone does to the autocorrelation.
-    taper: Vec<f32>,
+    taper: [f32; PERIODS.end + 1],
     /// The newest first.
     earlier: VecDeque<Moment>,
 }
 
 impl Default for TextureMeter {
     fn default() -> Self {
-        let (mut analysis, mut correlation, window) = (Fourier::new(SIZE), Fourier::new(SIZE / 2), hann(Self::WINDOW));
-        let spectrum = analysis.spectrum(window.iter().copied());
-        let lobe = spectrum[..BINS].iter().map(|bin| Complex::from(bin.norm_sqr().sqrt()));
-        let taper = correlation.samples(lobe);
-        let taper = taper[..=PERIODS.end].iter().map(|value| value / taper[0]).collect();
-        Self { analysis, correlation, window, taper, earlier: VecDeque::new() }
+        let mut analysis = Spectrometer::new(SIZE, hann(Self::WINDOW));
+        let mut correlation = Spectrometer::new(SIZE / 2, Vec::new());
+        let taper = *correlation.correlation(&analysis.powers::<BINS>(&[1.0; Self::WINDOW]).map(f32::sqrt));
+        Self { analysis, correlation, taper: taper.map(|value| value / taper[0]), earlier: VecDeque::new() }
     }
 }
 
@@ -113,8 +113,17 @@ impl TextureMeter {
 
     /// Bands where `power` does not rise over `mask` are left out. `voice` comes from a [`super::neural::NeuralDetector`].
     pub(crate) fn measure(&mut self, samples: &[f32], power: &Bands, mask: &Bands, voice: f32) -> Texture {
-        let spectrum = self.analysis.spectrum(samples.iter().zip(&self.window).map(|(sample, weight)| sample * weight));
-        let unmasked: [f32; BINS] = std::array::from_fn(|bin| spectrum[bin].norm_sqr().sqrt());
+        vectorised(
+            #[inline(always)]
+            || self.texture(samples, power, mask, voice),
+        )
+    }
+
+    #[inline(always)]
+    fn texture(&mut self, samples: &[f32], power: &Bands, mask: &Bands, voice: f32) -> Texture {
+        let spectrum: [f32; BINS + 1] = *self.analysis.powers(samples);
+        let mut unmasked = [0f32; BINS];
+        unmasked.iter_mut().zip(&spectrum).for_each(|(amplitude, power)| *amplitude = power.sqrt());
         let (mut amplitudes, mut ripple) = ([0f32; BINS], ripple(&unmasked));
         ripple[..2 * BAND_EDGES[0]].fill(0.0);
         for band in 0..BANDS {
@@ -146,22 +155,37 @@ impl TextureMeter {
     }
 
     /// Correlating amplitudes rather than powers keeps one strong formant from passing for a period.
+    #[inline(always)]
     fn periodicity(&mut self, amplitudes: &[f32; BINS]) -> (f32, f32) {
-        let correlation = self.correlation.samples(amplitudes.iter().map(|&amplitude| Complex::from(amplitude)));
-        let is_peak =
-            |&lag: &usize| correlation[lag] > correlation[lag - 1] && correlation[lag] >= correlation[lag + 1];
-        let best = PERIODS.filter(is_peak).max_by(|&a, &b| correlation[a].total_cmp(&correlation[b]));
+        let correlation: &[f32; PERIODS.end + 1] = self.correlation.correlation(amplitudes);
+        let (lags, count) = peaks(correlation, PERIODS, |_| true);
+        let best = lags[..count].iter().map(|&lag| usize::from(lag));
+        let best = best.max_by(|&a, &b| correlation[a].total_cmp(&correlation[b]));
         best.map_or((0.0, 0.0), |lag| (correlation[lag] / correlation[0] / self.taper[lag].max(0.5), lag as f32))
     }
 }
 
+/// The places of the local maxima that count, and how many there are. It has no branch, since none could be predicted.
+#[inline(always)]
+fn peaks(values: &[f32], within: Range<usize>, counts: impl Fn(usize) -> bool) -> ([u8; BINS], usize) {
+    let (mut is_peak, mut places, mut count) = ([false; BINS], [0; BINS], 0u8);
+    for at in within.clone() {
+        is_peak[at] = counts(at) & (values[at] > values[at - 1]) & (values[at] >= values[at + 1]);
+    }
+    for at in within {
+        places[usize::from(count)] = at as u8;
+        count += u8::from(is_peak[at]);
+    }
+    (places, count.into())
+}
+
 /// The spectral peaks within 30 dB of the strongest, strongest first.
-fn partials(amplitudes: &[f32; BINS], spectrum: &[Complex]) -> Vec<Partial> {
-    let least = amplitudes.iter().copied().fold(0.0, f32::max) / 30.0;
-    let power = |bin: usize| spectrum[bin].norm_sqr().max(f32::MIN_POSITIVE);
-    let mut peaks: Vec<usize> = (1..BINS)
-        .filter(|&bin| amplitudes[bin] > least && power(bin) > power(bin - 1) && power(bin) >= power(bin + 1))
-        .collect();
+#[inline(always)]
+fn partials(amplitudes: &[f32; BINS], spectrum: &[f32; BINS + 1]) -> Vec<Partial> {
+    let least = greatest(amplitudes) / 30.0;
+    let power = |bin: usize| spectrum[bin].max(f32::MIN_POSITIVE);
+    let (bins, count) = peaks(spectrum, 1..BINS, |bin| amplitudes[bin] > least);
+    let mut peaks: Vec<usize> = bins[..count].iter().map(|&bin| bin.into()).collect();
     peaks.sort_unstable_by(|&a, &b| amplitudes[b].total_cmp(&amplitudes[a]));
     let interpolated = |&bin: &usize| {
         let [below, at, above] = [bin - 1, bin, bin + 1].map(|bin| power(bin).ln() / 2.0);
@@ -185,22 +209,26 @@ fn held_share(partials: &[Partial], earlier: &[Partial]) -> f32 {
 }
 
 /// The logarithm of the spectrum, down to 40 dB under its peak, less its local mean.
+#[inline(always)]
 fn ripple(amplitudes: &[f32; BINS]) -> [f32; BINS] {
     const HALF: usize = 6;
-    let least = amplitudes.iter().copied().fold(1e-9, f32::max) / 100.0;
-    let levels = amplitudes.map(|amplitude| (amplitude + least).ln());
-    let mut sums = [0.0; BINS + 1];
-    for bin in 0..BINS {
-        sums[bin + 1] = sums[bin] + levels[bin];
+    let least = greatest(amplitudes).max(1e-9) / 100.0;
+    let mut levels = [0.0; BINS + 2 * HALF];
+    levels[HALF..].iter_mut().zip(amplitudes).for_each(|(level, amplitude)| *level = amplitude + least);
+    Ln {}.map_mut(&mut levels[HALF..][..BINS]);
+    let mut ripple: [f32; BINS] = moving_sums(&levels);
+    for bin in 0..BINS as i32 {
+        let (at, half) = (bin as usize, HALF as i32);
+        ripple[at] = levels[HALF + at] - ripple[at] / ((bin + half + 1).min(BINS as i32) - (bin - half).max(0)) as f32;
     }
-    std::array::from_fn(|bin| {
-        let (first, end) = (bin.saturating_sub(HALF), (bin + HALF + 1).min(BINS));
-        levels[bin] - (sums[end] - sums[first]) / (end - first) as f32
-    })
+    ripple
 }
 
-fn cosine(a: &[f32], b: &[f32]) -> f32 {
-    let product: f32 = a.iter().zip(b).map(|(a, b)| a * b).sum();
+#[inline(always)]
+fn cosine(a: &[f32; BINS], b: &[f32; BINS]) -> f32 {
+    let mut products = *a;
+    products.iter_mut().zip(b).for_each(|(product, b)| *product *= b);
+    let product = sum(&products);
     product / a.len() as f32 / (mean_power(a) * mean_power(b)).sqrt().max(f32::MIN_POSITIVE)
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use audio::Track;
+use audio::simd::greatest;
 use base::Result;
 
 use super::frames::{FRAME_SAMPLES, joined, padded, runs, split, widened};
@@ -60,18 +61,23 @@ fn neural_odds(track: &Track, scene: &Scene) -> Result<Vec<f32>> {
     const LAG: usize = 3;
     /// Frames that make a whole number of chunks.
     const BLOCK: usize = 5 * CHUNK / FRAME_SAMPLES;
+    /// Frames that the network takes at once.
+    const BATCH: usize = 6 * BLOCK;
     let (network, count) = (Network::shared()?, scene.prominence.len());
+    let excess: Vec<f32> = scene.prominence.iter().map(|frame| frame.excess).collect();
     let mut odds = vec![SILENT_ODDS; count];
     for sound in runs(0..count, 3 * MARGIN, |frame| scene.is_clear(frame)) {
         let (mut neural, heard) = (NeuralDetector::new(network), widened(&sound, MARGIN, count));
-        for first in heard.clone().step_by(BLOCK) {
-            let near = widened(&(first..first + BLOCK), GAIN_REACH, heard.end);
-            let near = &scene.prominence[near.start.max(heard.start)..near.end];
-            let loudest = near.iter().map(|frame| frame.excess).fold(0.0, f32::max);
-            let samples = track.samples(first * FRAME_SAMPLES..(first + BLOCK) * FRAME_SAMPLES)?;
-            let noise = scene.background.at(first).power();
-            let chunks: Vec<f32> = samples.chunks(CHUNK).map(|chunk| neural.push(chunk, loudest, noise)).collect();
-            for (frame, odds) in odds[first..heard.end].iter_mut().take(BLOCK).enumerate() {
+        for (start, odds) in heard.clone().step_by(BATCH).zip(odds[heard.clone()].chunks_mut(BATCH)) {
+            let end = start + odds.len().next_multiple_of(BLOCK);
+            let samples = track.samples(start * FRAME_SAMPLES..end * FRAME_SAMPLES)?;
+            for (first, block) in (start..).step_by(BLOCK).zip(samples.chunks(BLOCK * FRAME_SAMPLES)) {
+                let near = widened(&(first..first + BLOCK), GAIN_REACH, heard.end);
+                let loudest = greatest(&excess[near.start.max(heard.start)..near.end]);
+                neural.push(block, loudest, scene.background.at(first).power());
+            }
+            let chunks = neural.take_odds();
+            for (frame, odds) in odds.iter_mut().enumerate() {
                 *odds = chunks[(frame * FRAME_SAMPLES + FRAME_SAMPLES / 2) / CHUNK];
             }
         }

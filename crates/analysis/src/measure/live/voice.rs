@@ -80,7 +80,8 @@ impl VoiceTracker {
         } else if is_clear || self.neural.is_some() {
             let fresh = last(heard, if self.neural.is_none() { RUN_UP } else { STEP });
             let neural = self.neural.get_or_insert_with(|| NeuralDetector::new(self.network));
-            self.neural_odds = neural.push(fresh, self.level, noise);
+            neural.push(fresh, self.level, noise);
+            self.neural_odds = neural.take_odds().pop().unwrap_or(self.neural_odds);
         }
     }
 }

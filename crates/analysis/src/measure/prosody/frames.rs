@@ -4,9 +4,9 @@ use std::f32::consts::PI;
 use std::ops::Range;
 
 use audio::pitch::{Contour, HOP};
-use audio::{Decibels, Hertz, Rate, Span, Track, pitch, quantile};
+use audio::simd::sum;
+use audio::{Decibels, Hertz, Rate, Span, Spectrometer, Track, pitch, quantile};
 use base::Result;
-use realfft::RealFftPlanner;
 
 use super::SAMPLES_PER_READ;
 
@@ -53,11 +53,9 @@ pub(crate) fn mark_speech(frames: &mut [Frame], contour: &Contour, speech: impl 
 
 /// Frames that are not yet marked as speech.
 pub(crate) fn spectra(track: &Track, range: Range<usize>) -> Result<Vec<Frame>> {
-    let transform = RealFftPlanner::new().plan_fft_forward(WINDOW);
-    let (mut signal, mut spectrum) = (transform.make_input_vec(), transform.make_output_vec());
-    let mut scratch = transform.make_scratch_vec();
     let taper: Vec<f32> = (0..WINDOW).map(|n| (PI * n as f32 / WINDOW as f32).sin().powi(2)).collect();
     let scale = 2.0 / (WINDOW as f32 * taper.iter().map(|weight| weight * weight).sum::<f32>());
+    let mut spectrometer = Spectrometer::new(WINDOW, taper);
     let bin = |hertz: usize| (hertz * WINDOW).div_ceil(Rate::ANALYSIS.0 as usize);
 
     let count = range.len().div_ceil(HOP);
@@ -67,13 +65,8 @@ pub(crate) fn spectra(track: &Track, range: Range<usize>) -> Result<Vec<Frame>> 
         let mut samples = vec![0.0; (WINDOW / 2).saturating_sub(first)];
         samples.extend(track.samples(first.saturating_sub(WINDOW / 2)..first + wanted * HOP + WINDOW / 2)?);
         for window in samples.windows(WINDOW).step_by(HOP).take(wanted) {
-            for ((tapered, sample), weight) in signal.iter_mut().zip(window).zip(&taper) {
-                *tapered = sample * weight;
-            }
-            transform.process_with_scratch(&mut signal, &mut spectrum, &mut scratch).expect("the sizes match");
-            let band = |from: usize, to: usize| {
-                Decibels::of_power(scale * spectrum[bin(from)..bin(to)].iter().map(|bin| bin.norm_sqr()).sum::<f32>())
-            };
+            let powers: &[f32; WINDOW / 2] = spectrometer.powers(window);
+            let band = |from: usize, to: usize| Decibels::of_power(scale * sum(&powers[bin(from)..bin(to)]));
             let vowel = band(500, 3400);
             frames.push(Frame {
                 level: band(60, 8000),

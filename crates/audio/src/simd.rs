@@ -1,0 +1,75 @@
+//! Loops that use the processor's widest vectors. A sum comes out the same on every processor.
+
+use rten_simd::{Isa, SimdOp};
+
+/// Separate running totals, which the compiler keeps in a vector.
+const LANES: usize = 16;
+
+/// Runs `work`, of which there is a compiled copy for each instruction set. Only what is inlined into it gains, so mark
+/// the closure `#[inline(always)]`.
+#[inline(always)]
+pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    struct Work<F>(F);
+    impl<T, F: FnOnce() -> T> SimdOp for Work<F> {
+        type Output = T;
+
+        #[inline(always)]
+        fn eval<I: Isa>(self, _: I) -> T {
+            self.0()
+        }
+    }
+    Work(work).dispatch()
+}
+
+/// Zero must be `join`'s identity.
+#[inline(always)]
+fn reduced(values: &[f32], join: impl Fn(f32, f32) -> f32) -> f32 {
+    let (blocks, rest) = values.as_chunks::<LANES>();
+    let mut totals = [0.0; LANES];
+    for block in blocks {
+        for lane in 0..LANES {
+            totals[lane] = join(totals[lane], block[lane]);
+        }
+    }
+    let whole = if blocks.is_empty() { 0.0 } else { totals.into_iter().fold(0.0, &join) };
+    rest.iter().copied().fold(whole, join)
+}
+
+#[inline(always)]
+pub fn sum(values: &[f32]) -> f32 {
+    reduced(values, |total, value| total + value)
+}
+
+/// Zero if none is positive.
+#[inline(always)]
+pub fn greatest(values: &[f32]) -> f32 {
+    reduced(values, |most, value| if value > most { value } else { most })
+}
+
+/// The sum of each run of values, in runs of the length that gives `COUNT` of them.
+#[inline(always)]
+pub fn moving_sums<const COUNT: usize>(values: &[f32]) -> [f32; COUNT] {
+    let mut sums = [0.0; COUNT];
+    for shifted in values.array_windows::<COUNT>() {
+        for at in 0..COUNT {
+            sums[at] += shifted[at];
+        }
+    }
+    sums
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_results_are_those_of_plain_loops_at_any_length() {
+        let mut random = fastrand::Rng::with_seed(6);
+        for length in 3..70 {
+            let values: Vec<f32> = (0..length).map(|_| f32::from(random.i8(..))).collect();
+            let found = vectorised(|| (sum(&values), greatest(&values), moving_sums::<3>(&values)));
+            let runs = std::array::from_fn(|first| values[first..first + length - 2].iter().sum());
+            assert_eq!(found, (values.iter().sum(), values.iter().copied().fold(0.0, f32::max), runs));
+        }
+    }
+}
