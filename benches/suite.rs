@@ -5,7 +5,6 @@
 
 mod shared;
 
-#[expect(dead_code, reason = "it needs only the WebSocket")]
 #[path = "load/peer.rs"]
 mod peer;
 
@@ -14,7 +13,7 @@ use std::process::ExitCode;
 use peer::Line;
 use rig::project::Project;
 use rig::voice::{read_wav, speech};
-use shared::rig;
+use shared::{rig, support};
 
 const CASES: usize = 50;
 const BAR: f64 = 1.3;

@@ -1,17 +1,14 @@
 //! Fourier transforms of real signals, and the window that goes with them.
 
-use std::cell::RefCell;
 use std::f32::consts::PI;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 
 pub type Complex = num_complex::Complex<f32>;
 
-thread_local! {
-    /// Planning a long transform costs more than running it, and the planner remembers its plans.
-    static PLANNER: RefCell<RealFftPlanner<f32>> = RefCell::new(RealFftPlanner::new());
-}
+/// Planning a long transform costs more than running it, and the planner remembers its plans.
+static PLANNER: LazyLock<Mutex<RealFftPlanner<f32>>> = LazyLock::new(Mutex::default);
 
 /// Transforms of one even size. `samples(spectrum(x))` is `x`.
 pub struct Fourier {
@@ -23,8 +20,9 @@ pub struct Fourier {
 
 impl Fourier {
     pub fn new(size: usize) -> Self {
-        let (forward, inverse) =
-            PLANNER.with_borrow_mut(|planner| (planner.plan_fft_forward(size), planner.plan_fft_inverse(size)));
+        let mut planner = PLANNER.lock().unwrap_or_else(PoisonError::into_inner);
+        let (forward, inverse) = (planner.plan_fft_forward(size), planner.plan_fft_inverse(size));
+        drop(planner);
         let scratch = vec![Complex::ZERO; forward.get_scratch_len().max(inverse.get_scratch_len())];
         Self { forward, inverse, input: Vec::with_capacity(size), scratch }
     }

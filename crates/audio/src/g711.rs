@@ -17,7 +17,7 @@ pub enum Law {
 
 impl Law {
     pub fn encode(self, samples: &[f32]) -> Vec<u8> {
-        let samples: Vec<i16> = samples.iter().copied().map(pcm::to_i16).collect();
+        let samples = pcm::integers(samples);
         match self {
             Self::Mu => PcmuEncoder::new().encode(&samples),
             Self::A => PcmaEncoder::new().encode(&samples),

@@ -1,5 +1,8 @@
 //! 16-bit little-endian samples, as they travel over a line.
 
+use crate::simd::vectorised;
+
+#[inline(always)]
 pub(crate) fn to_i16(sample: f32) -> i16 {
     (sample * 32768.0).round() as i16
 }
@@ -8,8 +11,22 @@ pub(crate) fn from_i16(sample: i16) -> f32 {
     f32::from(sample) / 32768.0
 }
 
+pub(crate) fn integers(samples: &[f32]) -> Vec<i16> {
+    let mut integers = vec![0; samples.len()];
+    // The oldest processors have no instruction for rounding.
+    vectorised(
+        #[inline(always)]
+        || {
+            for (integer, sample) in integers.iter_mut().zip(samples) {
+                *integer = to_i16(*sample);
+            }
+        },
+    );
+    integers
+}
+
 pub fn encode(samples: &[f32]) -> Vec<u8> {
-    samples.iter().flat_map(|&sample| to_i16(sample).to_le_bytes()).collect()
+    integers(samples).into_iter().map(i16::to_le_bytes).collect::<Vec<_>>().into_flattened()
 }
 
 /// The mean of interleaved channels.

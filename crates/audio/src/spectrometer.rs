@@ -3,25 +3,39 @@
 //! Pairs of samples go through a complex transform of half the size, as in [`crate::Fourier`]. The step that parts its
 //! bins again is written here, where it is vectorised and skips the bins that are not wanted. That is most of the work.
 
-use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::f64::consts::TAU;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustfft::{Fft, FftPlanner};
 
 use crate::Complex;
 use crate::simd::vectorised;
 
-thread_local! {
-    static PLANNER: RefCell<FftPlanner<f32>> = RefCell::new(FftPlanner::new());
-}
-
-pub struct Spectrometer {
+/// What all transforms of one size share.
+struct Plan {
     transform: Arc<dyn Fft<f32>>,
-    window: Vec<f32>,
     /// Half the cosine and the sine of each bin's angle.
     cosines: Vec<f32>,
     sines: Vec<f32>,
+}
+
+impl Plan {
+    fn of(size: usize) -> Arc<Self> {
+        static PLANS: Mutex<BTreeMap<usize, Arc<Plan>>> = Mutex::new(BTreeMap::new());
+        let angles = || (0..=size / 2).map(|bin| TAU * bin as f64 / size as f64);
+        let new = || {
+            let [cosines, sines] =
+                [f64::cos, f64::sin].map(|of| angles().map(|angle| of(angle) as f32 / 2.0).collect());
+            Arc::new(Self { transform: FftPlanner::new().plan_fft_forward(size / 2), cosines, sines })
+        };
+        PLANS.lock().unwrap_or_else(PoisonError::into_inner).entry(size).or_insert_with(new).clone()
+    }
+}
+
+pub struct Spectrometer {
+    plan: Arc<Plan>,
+    window: Vec<f32>,
     pairs: Vec<Complex>,
     /// Of the pairs, with the first again at the end.
     bins: Vec<Complex>,
@@ -32,19 +46,14 @@ pub struct Spectrometer {
 impl Spectrometer {
     /// Frames are as long as the window, and are padded with zeros to `size`. Both are even.
     pub fn new(size: usize, window: Vec<f32>) -> Self {
-        let half = size / 2;
-        let transform = PLANNER.with_borrow_mut(|planner| planner.plan_fft_forward(half));
-        let halves =
-            |of: fn(f64) -> f64| (0..=half).map(|bin| of(TAU * bin as f64 / size as f64) as f32 / 2.0).collect();
+        let (plan, half) = (Plan::of(size), size / 2);
         Self {
             window,
-            cosines: halves(f64::cos),
-            sines: halves(f64::sin),
             pairs: vec![Complex::ZERO; half],
             bins: vec![Complex::ZERO; half + 1],
-            scratch: vec![Complex::ZERO; transform.get_outofplace_scratch_len()],
+            scratch: vec![Complex::ZERO; plan.transform.get_outofplace_scratch_len()],
             output: vec![0.0; half + 1],
-            transform,
+            plan,
         }
     }
 
@@ -77,11 +86,11 @@ impl Spectrometer {
 
     fn transformed<const COUNT: usize>(&mut self, value_of: impl Fn(f32, f32) -> f32) -> &[f32; COUNT] {
         const FITS: &str = "there are that many bins";
-        let half = self.pairs.len();
-        self.transform.process_outofplace_with_scratch(&mut self.pairs, &mut self.bins[..half], &mut self.scratch);
+        let (plan, half) = (&self.plan, self.pairs.len());
+        plan.transform.process_outofplace_with_scratch(&mut self.pairs, &mut self.bins[..half], &mut self.scratch);
         self.bins[half] = self.bins[0];
         // Arrays, since a loop with a check of its bounds is not vectorised.
-        let [cosines, sines] = [&self.cosines, &self.sines].map(|table| table.first_chunk::<COUNT>().expect(FITS));
+        let [cosines, sines] = [&plan.cosines, &plan.sines].map(|table| table.first_chunk::<COUNT>().expect(FITS));
         let (rising, falling) = self.bins.first_chunk::<COUNT>().zip(self.bins.last_chunk::<COUNT>()).expect(FITS);
         let output = self.output.first_chunk_mut::<COUNT>().expect(FITS);
         vectorised(

@@ -22,7 +22,7 @@ impl WavWriter {
 
     pub fn write(&mut self, samples: &[f32]) -> Result<()> {
         let mut block = self.file.get_i16_writer(samples.len() as u32);
-        samples.iter().for_each(|&sample| block.write_sample(pcm::to_i16(sample)));
+        pcm::integers(samples).into_iter().for_each(|sample| block.write_sample(sample));
         block.flush().map_err(|cause| Error::cannot_write(&self.path, cause))
     }
 

@@ -45,6 +45,23 @@ impl Playlist {
         Some(self.rate.span_of(start..self.position))
     }
 
+    /// `count` samples have left: those of any clips, and then silence. Gives the spans of the clips that ended.
+    pub(crate) fn advance_by(&mut self, count: usize) -> Vec<Span> {
+        let (end, mut finished) = (self.position + count, Vec::new());
+        while let Some(remaining) = self.remaining.front_mut().filter(|_| self.position < end) {
+            let start = *self.started.get_or_insert(self.position);
+            let taken = (*remaining).min(end - self.position);
+            (*remaining, self.position) = (*remaining - taken, self.position + taken);
+            if *remaining == 0 {
+                self.remaining.pop_front();
+                self.started = None;
+                finished.push(self.rate.span_of(start..self.position));
+            }
+        }
+        self.position = end;
+        finished
+    }
+
     /// Forgets every clip. Gives the span of the one that was cut short.
     pub(crate) fn cancel(&mut self) -> Option<Span> {
         self.remaining.clear();

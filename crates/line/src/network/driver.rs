@@ -1,5 +1,6 @@
 //! Runs a [`Pacer`] against a real socket and a real clock.
 
+use std::pin::pin;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -12,6 +13,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep_until, timeout};
 
+use super::batch::Batch;
 use super::pacer::{Command, Pacer};
 use crate::protocol::dialect::{Framing, Incoming, Outgoing};
 use crate::{Leg, LineEvent};
@@ -24,10 +26,21 @@ const LONGEST_SEND: Duration = Duration::from_millis(250);
 pub(super) const LONGEST_GOODBYE: Duration = Duration::from_secs(2);
 /// With more lines open than this, waking each call's thread for every frame would cost more than all its work.
 const FEW_LINES: usize = 16;
-/// How long events are then batched. They carry their own times, so this delays only the caller's next move.
-const BATCH: Duration = Duration::from_millis(60);
+/// How long events may then take to reach it. They keep their own times, so this delays only the caller's next move.
+const LEAST_DELAY: Millis = Millis(60.0);
+/// The more calls there are, the less of each is still in the processor's cache when its thread wakes.
+const DELAY_PER_LINE: Millis = Millis(0.6);
+/// The share of that delay for which frames are joined. For the rest, the thread sleeps.
+const JOINING: f64 = 0.25;
 
 static OPEN_LINES: AtomicUsize = AtomicUsize::new(0);
+
+fn allowed_delay() -> Millis {
+    match OPEN_LINES.load(Ordering::Relaxed) {
+        ..=FEW_LINES => Millis::ZERO,
+        lines => LEAST_DELAY.max(DELAY_PER_LINE * lines as f64),
+    }
+}
 
 /// A connected call in some protocol.
 pub(crate) trait Transport: Send + 'static {
@@ -98,8 +111,8 @@ impl Leg for NetworkLine {
     }
 
     fn next_event(&mut self) -> Option<LineEvent> {
-        if self.events.is_empty() && OPEN_LINES.load(Ordering::Relaxed) > FEW_LINES {
-            std::thread::sleep(BATCH);
+        if self.events.is_empty() {
+            std::thread::sleep((allowed_delay() * (1.0 - JOINING)).to_duration());
         }
         let event = self.events.blocking_recv()?;
         match event {
@@ -127,17 +140,20 @@ async fn drive(mut transport: impl Transport, mut commands: mpsc::Receiver<Comma
     let mut pacer = Pacer::new(framing);
     let start = Instant::now();
     let now = || Millis::from(start.elapsed());
+    let mut batch = Batch::default();
+    let mut tick = pin!(sleep_until(start + pacer.next_tick().to_duration()));
     while !pacer.is_over() && !events.is_closed() {
         tokio::select! {
             // In this order, so that a flood from the peer cannot hold up the caller's audio.
             biased;
             Some(command) = commands.recv() => pacer.apply(command),
-            () = sleep_until(start + pacer.next_tick().to_duration()) => {
+            () = &mut tick => {
                 for message in pacer.tick(now()) {
                     if pacer.is_connected() && timeout(LONGEST_SEND, transport.send(message)).await.is_err() {
                         pacer.end(now(), Event::PeerFault { reason: "it stopped reading the caller's audio".into() });
                     }
                 }
+                tick.as_mut().reset(start + pacer.next_tick().to_duration());
             }
             // A timer fires only once the runtime gets a turn, which a socket that is always ready would put off.
             messages = transport.receive(), if pacer.is_connected() && now() < pacer.next_tick() => {
@@ -145,7 +161,8 @@ async fn drive(mut transport: impl Transport, mut commands: mpsc::Receiver<Comma
                 messages.into_iter().for_each(|message| pacer.receive(arrival, message));
             }
         }
-        for event in pacer.take_events() {
+        let joined = if pacer.is_over() { 0 } else { framing.caller_rate.samples_in(allowed_delay() * JOINING) };
+        for event in batch.pass(pacer.take_events(), joined) {
             // A full queue holds up the next tick, which the pacer reports.
             let _ = events.send(event).await;
         }

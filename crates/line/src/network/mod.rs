@@ -1,5 +1,6 @@
 //! Lines over a network. Both tracks run on the rig's own clock, so they need no aligning.
 
+mod batch;
 pub(crate) mod destination;
 mod driver;
 mod outbox;

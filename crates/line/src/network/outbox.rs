@@ -57,16 +57,13 @@ impl Outbox {
 
     /// The next frame's messages: what begins within it, its audio, and what ends with it.
     pub(crate) fn next_frame(&mut self, events: &mut Vec<LineEvent>) -> Vec<Outgoing> {
-        let mut finished = Vec::new();
-        let (recorded, sent) = (0..self.frame_length())
-            .map(|_| {
-                let sample = self.waiting.pop_front();
-                finished.extend(self.playlist.advance(sample.is_some()).map(LineEvent::Played));
-                sample.unwrap_or_default()
-            })
-            .unzip();
+        let length = self.frame_length();
+        let (mut recorded, mut sent) = (vec![0.0; length], vec![0.0; length]);
+        for (at, sample) in self.waiting.drain(..length.min(self.waiting.len())).enumerate() {
+            (recorded[at], sent[at]) = sample;
+        }
         events.push(LineEvent::Sent(recorded));
-        events.extend(finished);
+        events.extend(self.playlist.advance_by(length).into_iter().map(LineEvent::Played));
         let end = self.playlist.position();
         let within = self.signals.iter().take_while(|(sample, _)| *sample < end).count();
         let mut messages: Vec<Outgoing> = self.signals.drain(..within).map(|(_, signal)| signal).collect();

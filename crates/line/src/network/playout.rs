@@ -167,7 +167,10 @@ impl Playout {
             self.stop_streaming();
         }
         self.taken += count;
-        self.queue.drain(..count).collect()
+        let (front, back) = self.queue.as_slices();
+        let samples = [&front[..count.min(front.len())], &back[..count.saturating_sub(front.len())]].concat();
+        self.queue.drain(..count);
+        samples
     }
 
     fn stop_streaming(&mut self) {

@@ -36,6 +36,10 @@ impl BandMeter {
     pub(crate) fn measure(&mut self, samples: &[f32]) -> Bands {
         // Parseval's theorem for half a spectrum; a Hann window's mean square is 3/8.
         const SCALE: f32 = 2.0 / (BandMeter::SIZE as f32 * BandMeter::WINDOW as f32 * 0.375);
+        // A caller's track is mostly digital silence.
+        if samples.iter().all(|&sample| sample == 0.0) {
+            return [LEAST_POWER; BANDS];
+        }
         let powers: &[f32; BAND_EDGES[BANDS]] = self.spectrometer.powers(samples);
         let mut bands = [0.0; BANDS];
         for (power, [low, high]) in bands.iter_mut().zip(BAND_EDGES.array_windows()) {

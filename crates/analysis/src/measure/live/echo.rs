@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use audio::{mean_power, quantile};
 use smart_default::SmartDefault;
 
-use crate::measure::activity::frames::{BANDS, Bands, FRAME_SAMPLES};
+use crate::measure::activity::frames::{BANDS, Bands, FRAME_SAMPLES, LEAST_POWER};
 use crate::measure::echo::delay::{Correlator, SLOT, slot_strengths};
 use crate::measure::echo::residue::Envelope;
 
@@ -51,6 +51,8 @@ pub(crate) struct EchoGuard {
     frames_to_probe: usize,
     /// Frames in a row in which an echo was due and nothing was heard.
     silent_frames: usize,
+    /// Frames in a row in which nothing was played.
+    idle_frames: usize,
     /// The newest first.
     #[default(vec![[0.0; BANDS]; LONGEST_LAG + 4].into())]
     played: VecDeque<Bands>,
@@ -73,7 +75,8 @@ impl EchoGuard {
             return;
         }
         self.silent_frames = 0;
-        if self.frames_to_probe > 0 || mean_power(played) < SILENT {
+        let is_idle = self.idle_frames * FRAME_SAMPLES >= PLAYED_KEPT;
+        if self.frames_to_probe > 0 || is_idle || mean_power(played) < SILENT {
             return;
         }
         self.frames_to_probe = FRAMES_PER_PROBE;
@@ -102,6 +105,7 @@ impl EchoGuard {
     /// Takes the next frame of each signal, and gives the most echo that the heard one can hold. While the path is
     /// unknown, speech that was under way before anything was played is assumed not to be echo.
     pub(crate) fn advance(&mut self, played: Bands, heard: &Bands, speaking: bool) -> Bands {
+        self.idle_frames = if played == [LEAST_POWER; BANDS] { self.idle_frames + 1 } else { 0 };
         self.played.pop_back();
         self.played.push_front(played);
         match self.path {

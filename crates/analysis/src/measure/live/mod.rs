@@ -16,7 +16,7 @@ use smart_default::SmartDefault;
 use sound::SoundTracker;
 use voice::VoiceTracker;
 
-use crate::measure::activity::frames::{BandMeter, Bands, FRAME_SAMPLES};
+use crate::measure::activity::frames::{BandMeter, Bands, FRAME_SAMPLES, widened};
 use crate::measure::activity::noise::Prominence;
 use crate::measure::activity::silero::Network;
 use crate::measure::activity::speaker::{is_chatter, odds_needed_over, odds_needed_under};
@@ -97,14 +97,16 @@ impl Listener {
     /// Takes what this side played and what it heard meanwhile, in pieces of any length. The two are equally long;
     /// played samples that are missing count as silence.
     pub fn push(&mut self, played: &[f32], heard: &[f32]) {
-        let played = played.iter().chain(std::iter::repeat(&0.0));
-        let sane = |sample: f32| if sample.is_finite() { sample.clamp(-4.0, 4.0) } else { 0.0 };
-        for (&played, &heard) in played.zip(heard) {
-            self.played.push(sane(played));
-            self.heard.push(sane(heard));
-            self.pending += 1;
-            if self.pending == FRAME_SAMPLES {
-                self.pending = 0;
+        let sane = |sample: &f32| if sample.is_finite() { sample.clamp(-4.0, 4.0) } else { 0.0 };
+        let mut taken = 0;
+        while taken < heard.len() {
+            let piece = taken..heard.len().min(taken + FRAME_SAMPLES - self.pending);
+            let length = self.played.len() + piece.len();
+            self.played.extend(played[widened(&piece, 0, played.len())].iter().map(sane));
+            self.played.resize(length, 0.0);
+            self.heard.extend(heard[piece.clone()].iter().map(sane));
+            (taken, self.pending) = (piece.end, (self.pending + piece.len()) % FRAME_SAMPLES);
+            if self.pending == 0 {
                 self.step();
             }
         }
