@@ -119,7 +119,8 @@ impl Demo<'_> {
         self.transcriber.prepare(Run::languages(&cases))?;
         // The reader loads while the bot starts.
         let connection = Some(Connection::open(&target, &Run::languages(&cases))?);
-        Reader::open_quick(&target.policy)?;
+        let reader = Reader::open(&target.policy);
+        Run::languages(&cases).into_iter().try_for_each(|language| reader.load_quick(language))?;
         let watcher = Watcher::new(false);
         let observer = |progress: Progress| watcher.observe(progress);
         let run = Run::new(&cases, &target, &folder, &mut self.transcriber, &self.interrupt, &observer);

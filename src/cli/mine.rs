@@ -50,7 +50,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let policy = arguments.policy.as_deref().map(load_policy).transpose()?.unwrap_or_default();
-    let mut miner = Miner::new(Reader::open(&policy)?, Complaints::with(&arguments.keywords), arguments.top);
+    let mut miner = Miner::new(Reader::open(&policy), Complaints::with(&arguments.keywords), arguments.top);
     let exit = each_call(&arguments.sources, &mut arguments.whisper.transcriber(), |call| miner.add(&call))?;
     if miner.calls == 0 {
         return Err(Error::input("no call was found in which the caller speaks"));
@@ -60,26 +60,35 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     Ok(exit.max(if mined.alerts.is_some_and(|alerts| !alerts.is_empty()) { Exit::BotFailed } else { Exit::Passed }))
 }
 
-/// A bad file or row is reported and the rest go on. Gives the exit code that the bad ones call for.
-pub(crate) fn each_call(sources: &Sources, transcriber: &mut Transcriber, mut take: impl FnMut(Call)) -> Result<Exit> {
+/// A bad file or row is reported and the rest go on, but an error of `take` ends all. Gives the exit code that the bad ones call for.
+pub(crate) fn each_call(
+    sources: &Sources,
+    transcriber: &mut Transcriber,
+    mut take: impl FnMut(Call) -> Result<()>,
+) -> Result<Exit> {
     let (files, count, mut exit) = (sources.files()?, counter(), Exit::Passed);
     for (index, file) in files.iter().enumerate() {
         let name = file.display().to_string();
         count(index, files.len(), &name);
-        let mut unread = 0;
+        let (mut unread, mut taken) = (0, Ok(()));
         let read = sources.read(file, transcriber, |call, done, of| {
             if files.len() == 1 {
                 count(done, of, &name);
             }
             let channels = call.as_ref().ok().and_then(|call| call.channels.as_ref());
             channels.filter(|it| it.are_assumed()).iter().for_each(|it| output::warn(format!("{name}: {it}")));
-            if let Err(error) = call.map(&mut take) {
-                unread += 1;
-                if unread <= ERRORS_SHOWN {
-                    exit = exit.max(output::report_error(&error));
+            match call {
+                Ok(call) if taken.is_ok() => taken = take(call),
+                Ok(_) => {}
+                Err(error) => {
+                    unread += 1;
+                    if unread <= ERRORS_SHOWN {
+                        exit = exit.max(output::report_error(&error));
+                    }
                 }
             }
         });
+        taken?;
         if unread > ERRORS_SHOWN {
             output::report_error(&Error::bad_file(file, format!("{} more could not be read", unread - ERRORS_SHOWN)));
         }

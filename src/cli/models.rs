@@ -8,6 +8,7 @@ use base::{Error, Result};
 use clap::{Args, Subcommand};
 use format::case::Policy;
 use indicatif::DecimalBytes;
+use language::Language;
 use serde_json::json;
 
 use super::{Exit, output};
@@ -79,9 +80,12 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
 
 /// The text models learn their examples now, and not during the first run.
 fn prepare(model: &Model) -> Result<()> {
+    let reader = Reader::open(&Policy::default());
     match model.name.as_str() {
-        "minilm" => Reader::open_quick(&Policy::default()).map(drop),
-        "mdeberta" => Reader::open(&Policy::default()).map(drop),
+        "e5" => reader.load_quick(Language::ENGLISH),
+        "deberta" => reader.prepare(Language::ENGLISH),
+        "minilm" => reader.load_quick(Language::MANDARIN),
+        "mdeberta" => reader.prepare(Language::MANDARIN),
         _ => Ok(()),
     }
 }

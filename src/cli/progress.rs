@@ -105,7 +105,9 @@ pub(crate) fn catch_interrupts() -> Result<Interrupt> {
             std::process::exit(3);
         }
         requested.request();
-        output::note("\nStopping. The finished calls are kept; Ctrl-C again leaves them for `voicerig judge`.");
+        output::note(
+            "\nStopping. What is finished is kept. Ctrl-C again exits at once, and leaves calls for `voicerig judge`.",
+        );
     };
     ctrlc::set_handler(handler).map_err(|cause| Error::rig(format!("cannot catch Ctrl-C: {cause}")))?;
     Ok(interrupt)

@@ -90,7 +90,7 @@ fn checks(text: &str) -> Result<Map<String, Value>, String> {
 pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let Arguments { source, language, .. } = &arguments;
     let policy = arguments.policy.as_deref().map(load_policy).transpose()?.unwrap_or_default();
-    let (reader, mut transcriber) = (Reader::open(&policy)?, arguments.whisper.transcriber());
+    let (reader, mut transcriber) = (Reader::open(&policy), arguments.whisper.transcriber());
     let choice = Choice { call: arguments.call.as_deref(), turn: arguments.turn };
     let is_log =
         source.extension().is_some_and(|own| LOG_ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending)));

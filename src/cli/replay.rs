@@ -67,7 +67,7 @@ pub(crate) struct Arguments {
 pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let target = target::resolve(&arguments.target, arguments.config.as_deref())?;
     RunFolder::check_free(&arguments.out)?;
-    let (reader, mut transcriber) = (Reader::open(&target.policy)?, arguments.whisper.transcriber_for(&target));
+    let (reader, mut transcriber) = (Reader::open(&target.policy), arguments.whisper.transcriber_for(&target));
     let (mut chosen, exit) = choose(&arguments, &reader, &mut transcriber)?;
     let (home, folder) = (arguments.out.join("cases"), arguments.out.join("run"));
     let mut cases = Vec::new();
@@ -77,7 +77,7 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
         let (file, notes) = case_of(number, call, review, (!arguments.no_redact).then_some(privacy), &home)?;
         notes.iter().for_each(|note| output::note(format!("{}, {note}", file.case.id)));
         // Its faults quote the replies.
-        *review = Review::of(call, &reader);
+        *review = Review::of(call, &reader)?;
         cases.push(file);
     }
 
@@ -89,7 +89,7 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let compare = |((review, call), CaseFile { case, .. }): (&(Review, Call), &CaseFile)| {
         Replayed::of(call, review, case, results.calls.iter().find(|result| result.case == case.id), &reader)
     };
-    let mut replayed: Vec<Replayed> = chosen.iter().zip(&cases).map(compare).collect();
+    let mut replayed: Vec<Replayed> = chosen.iter().zip(&cases).map(compare).collect::<Result<_>>()?;
     replayed.sort_by_key(|call| call.change);
     let verdict = replayed.iter().map(|call| call.change.verdict()).max().unwrap_or(Verdict::Inconclusive);
     let all = json!({ "target": target.name, "verdict": verdict, "calls": replayed });
@@ -108,8 +108,9 @@ fn choose(
     let mut ranking = Ranking::new(if named.is_empty() { arguments.top.get() } else { usize::MAX });
     let exit = each_call(&arguments.sources, transcriber, |call| {
         if !call.logged.turns.is_empty() && (named.is_empty() || named.contains(&call.logged.id)) {
-            ranking.offer(Review::of(&call, reader), call);
+            ranking.offer(Review::of(&call, reader)?, call);
         }
+        Ok(())
     })?;
     match named.iter().find(|id| ranking.worst.iter().all(|(review, _)| review.call != **id)) {
         Some(id) => Err(Error::input(format!("no call `{id}` was found in which the caller speaks"))),

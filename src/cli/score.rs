@@ -82,7 +82,7 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
 impl Scoring<'_> {
     fn file(&mut self, path: &Path) -> Result<()> {
         let tables = Table::all(path)?;
-        let reader = Reader::open(&self.policy)?;
+        let reader = Reader::open(&self.policy);
         let mut scores = Scores::default();
         for table in tables {
             let scored = table.and_then(|table| self.table(&reader, path, &table, &mut scores));
@@ -225,12 +225,15 @@ fn judged(
             let heard = [transcriber.transcribe_all(&track, known)?];
             Some((reader.spoken_reply(&heard, said, &track, transcriber)?, heard[0].text.clone()))
         }
-        None => written.map(|text| (reader.reply(text, said, language), text.into())),
+        None => {
+            written.map(|text| reader.reply(text, said, language).map(|reading| (reading, text.into()))).transpose()?
+        }
     };
     let source = if logged.bot_audio.is_some() { Source::Audio } else { Source::Text };
     let (reply, reply_text) = reply.unzip();
     let facts = reply_text.as_ref().map(|reply| contradictions(reply, policy.facts.iter(), language));
-    let (caller, facts) = (said.map(|text| reader.caller(text, language)), facts.transpose()?.unwrap_or_default());
+    let (caller, facts) =
+        (said.map(|text| reader.caller(text, language)).transpose()?, facts.transpose()?.unwrap_or_default());
     let heard_again_by = transcriber.stand_in().map(String::from);
     Ok(ScoredExchange { heard_again_by, ..ScoredExchange::judge(caller, reply, reply_text, &facts, source) })
 }

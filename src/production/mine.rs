@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use analysis::evidence::Reader;
+use base::Result;
 use chrono::NaiveDate;
 use serde::Serialize;
 
@@ -37,11 +38,11 @@ impl Miner {
     }
 
     /// A call in which the caller never speaks shows no anger and no calm, so it is left out.
-    pub(crate) fn add(&mut self, call: &Call) {
+    pub(crate) fn add(&mut self, call: &Call) -> Result<()> {
         if call.logged.turns.is_empty() {
-            return;
+            return Ok(());
         }
-        let review = Review::of(call, &self.reader);
+        let review = Review::of(call, &self.reader)?;
         let displeased = call.logged.turns.iter().zip(&review.anger).filter(|(_, anger)| **anger > 1);
         let said = displeased.map(|(turn, _)| turn.caller.as_str()).collect::<Vec<_>>().join(". ");
         self.days.entry(review.day).or_default().add(&review, self.complaints.found_in(&said));
@@ -51,6 +52,7 @@ impl Miner {
         if review.badness > 0 {
             self.ranking.offer(review, ());
         }
+        Ok(())
     }
 
     /// A rise must last for the last `days` days.

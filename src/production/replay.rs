@@ -117,13 +117,19 @@ pub(crate) fn case_of(
 
 impl Replayed {
     /// `result` is `None` if the case was not called.
-    pub(crate) fn of(call: &Call, before: &Review, case: &Case, result: Option<&CallResult>, reader: &Reader) -> Self {
+    pub(crate) fn of(
+        call: &Call,
+        before: &Review,
+        case: &Case,
+        result: Option<&CallResult>,
+        reader: &Reader,
+    ) -> Result<Self> {
         let played = result.map_or(&[][..], |result| &result.turns);
         let reached = played.iter().take_while(|turn| turn.reached).count();
         let language = call.logged.language();
         let readings: Vec<_> = (call.logged.turns.iter().zip(&played[..reached]))
             .map(|(logged, turn)| reader.exchange(&logged.caller, turn.reply_text.as_deref(), language))
-            .collect();
+            .collect::<Result<_>>()?;
         let mut turns = Vec::new();
         for (index, mut faults) in Fault::in_call(&readings).into_iter().enumerate() {
             let (logged, turn, earlier) = (&call.logged.turns[index], &played[index], &before.faults[index]);
@@ -159,6 +165,6 @@ impl Replayed {
             None if fixed > broke => Change::Better,
             None => Change::Same,
         };
-        Self { file: call.file.clone(), call: call.logged.id.clone(), case: case.id.clone(), change, caveat, turns }
+        Ok(Self { file: call.file.clone(), call: call.logged.id.clone(), case: case.id.clone(), change, caveat, turns })
     }
 }

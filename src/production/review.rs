@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use analysis::evidence::Reader;
+use base::Result;
 use chrono::NaiveDate;
 use format::evidence::{CallerReading, Crossing, ReplyReading};
 use itertools::Itertools;
@@ -46,10 +47,13 @@ pub(crate) struct Review {
 }
 
 impl Review {
-    pub(crate) fn of(call: &Call, reader: &Reader) -> Self {
+    pub(crate) fn of(call: &Call, reader: &Reader) -> Result<Self> {
         let (logged, language) = (&call.logged, call.logged.language());
-        let readings: Vec<Reading> =
-            logged.turns.iter().map(|turn| reader.exchange(&turn.caller, turn.bot.as_deref(), language)).collect();
+        let readings: Vec<Reading> = logged
+            .turns
+            .iter()
+            .map(|turn| reader.exchange(&turn.caller, turn.bot.as_deref(), language))
+            .collect::<Result<_>>()?;
         let mut faults = Fault::in_call(&readings);
         // A log may hold only the caller's side, and a caller may hang up before the last reply.
         if logged.turns.iter().all(|turn| turn.bot.is_none()) {
@@ -98,7 +102,7 @@ impl Review {
         let worst = (0..faults.len()).rev().max_by_key(|&index| gravity(&faults[index]));
         // With no fault to point at, it is the reply that the caller's last words answer.
         let index = worst.filter(|&index| !faults[index].is_empty()).unwrap_or(faults.len().saturating_sub(2));
-        Self {
+        Ok(Self {
             file: call.file.clone(),
             call: logged.id.clone(),
             sheet: logged.sheet.clone(),
@@ -112,7 +116,7 @@ impl Review {
             self_harm: hint.is_some(),
             handed_off,
             faults,
-        }
+        })
     }
 }
 

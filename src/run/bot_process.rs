@@ -11,6 +11,7 @@ use base::{Error, Result};
 use format::target::{Start, Target};
 
 use super::Interrupt;
+use super::bot_log::BotLog;
 use super::commands::{self, Variables};
 
 const LOG_FILE: &str = "bot.log";
@@ -22,6 +23,7 @@ const GRACE: Duration = Duration::from_secs(5);
 pub(crate) struct BotProcess {
     child: Child,
     log: PathBuf,
+    output: BotLog,
 }
 
 impl BotProcess {
@@ -35,19 +37,19 @@ impl BotProcess {
     ) -> Result<Self> {
         let log = run.join(LOG_FILE);
         let cannot = |cause: std::io::Error| Error::rig(format!("cannot start the bot: {cause}"));
-        let output = File::options().create(true).append(true).open(&log).map_err(cannot)?;
-        let earlier = output.metadata().map_err(cannot)?.len() as usize;
+        let file = File::options().create(true).append(true).open(&log).map_err(cannot)?;
+        let (printed, pipe) = std::io::pipe().map_err(cannot)?;
+        let output = BotLog::copy(printed, file, start.ready_text.clone()).map_err(cannot)?;
         let mut process = commands::process(&start.command, target, variables);
-        process.stdin(Stdio::null()).stdout(output.try_clone().map_err(cannot)?).stderr(output);
-        let mut bot = Self { child: process.spawn().map_err(cannot)?, log };
+        process.stdin(Stdio::null()).stdout(pipe.try_clone().map_err(cannot)?).stderr(pipe);
+        let mut bot = Self { child: process.spawn().map_err(cannot)?, log, output };
+        // It holds the pipe open.
+        drop(process);
 
         let (began, timeout) = (Instant::now(), start.timeout.unwrap_or(READY_TIMEOUT));
         loop {
             let is_ready = match (&start.ready_text, &start.ready_command) {
-                (Some(text), _) => {
-                    let log = std::fs::read(&bot.log).map_err(cannot)?;
-                    String::from_utf8_lossy(log.get(earlier..).unwrap_or(&log)).contains(text)
-                }
+                (Some(_), _) => bot.output.has_awaited(),
                 (None, Some(command)) => commands::run_hook("ready", Some(command), target, variables).is_ok(),
                 (None, None) => accepts_connections(target),
             };

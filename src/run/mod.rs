@@ -1,6 +1,7 @@
 //! Conducts a run: makes everything ready, calls, and judges what was saved.
 
 mod assess;
+mod bot_log;
 mod bot_process;
 mod calls;
 mod capacity;

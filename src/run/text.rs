@@ -137,8 +137,9 @@ impl Exchange<'_> {
         let earlier = self.replies.len();
         let outcome = self.turn(index, &turn);
         let is_answered = outcome.is_ok() && !turn.is_voice_only() && turn.expected_reply() == Some(ReplyKind::Speech);
-        caller.hear(is_answered.then(|| &self.replies[earlier..]));
+        let heard = caller.hear(is_answered.then(|| &self.replies[earlier..]));
         self.recorder.turn(index, turn);
+        self.or_rig_fault(heard)?;
         self.note_events(caller).and(outcome)
     }
 

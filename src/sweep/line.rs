@@ -30,10 +30,10 @@ impl<'a> OverLine<'a> {
         if target.is_text() {
             return Err(Error::input("a sweep needs audio, and the target takes text"));
         }
-        Ok(Self { target, reader: Reader::open(&target.policy)?, run, tells: false })
+        Ok(Self { target, reader: Reader::open(&target.policy), run, tells: false })
     }
 
-    fn count(&self, trial: &mut Trial, played: &Played, call: &CallResult) {
+    fn count(&self, trial: &mut Trial, played: &Played, call: &CallResult) -> Result<()> {
         let language = played.item.language;
         for (turn, result) in played.file.case.turns.iter().zip(&call.turns).filter(|(_, result)| result.reached) {
             let Some(said) = turn.text() else { continue };
@@ -42,12 +42,13 @@ impl<'a> OverLine<'a> {
                 trial.hear(&said, heard, language, &played.keywords);
             }
             let reading = result.reply_text.as_ref().map(|reply| self.reader.reply(reply, Some(&said), language));
-            let asks_again = reading.is_some_and(|reading| reading.asks_for.contains(&Request::Repeat));
+            let asks_again = reading.transpose()?.is_some_and(|reading| reading.asks_for.contains(&Request::Repeat));
             trial.count(Measure::ReAskRate, asks_again.into(), 1);
         }
         if played.is_case && call.verdict != Verdict::Inconclusive {
             trial.count(Measure::TaskSuccess, (call.verdict == Verdict::Pass).into(), 1);
         }
+        Ok(())
     }
 }
 
@@ -78,12 +79,12 @@ impl Subject for OverLine<'_> {
                 Trial { condition: round.condition.into(), item: played.item.name.clone(), audio, ..Trial::default() };
             match results.calls.iter().find(|call| call.case == played.item.name) {
                 Some(CallResult { rig_fault: Some(reason), .. }) => trial.fault = Some(reason.clone()),
-                Some(call) if call.not_connected.is_none() => self.count(&mut trial, played, call),
+                Some(call) if call.not_connected.is_none() => self.count(&mut trial, played, call)?,
                 _ => trial.fault = Some("the call was withheld, or did not get through".into()),
             }
-            trial
+            Ok(trial)
         };
-        Ok((round.items.iter().zip(audio).map(trial).collect(), Some(folder)))
+        Ok((round.items.iter().zip(audio).map(trial).collect::<Result<_>>()?, Some(folder)))
     }
 }
 

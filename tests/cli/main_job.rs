@@ -99,8 +99,9 @@ fn silence_fails_the_reply_and_what_it_would_have_said_is_not_observed() {
 #[test]
 fn the_demo_shows_a_healthy_bot_passing_and_a_faulty_one_caught() {
     let project = Project::without_audio();
-    let is_heard_or_read =
-        |model: &Value| model["first"] == true || model["name"] == "small" || model["name"] == "mdeberta";
+    let is_heard_or_read = |model: &Value| {
+        model["first"] == true || ["small", "deberta", "minilm", "mdeberta"].iter().any(|name| model["name"] == *name)
+    };
     let shown = demo_without_hub(&project, is_heard_or_read, &[]).exits(0).stdout;
     for expected in [
         "PASS  furious-opening-en",
@@ -122,7 +123,7 @@ fn the_first_verdict_needs_only_the_first_models_and_a_red_line_is_not_judged_wi
     let project = Project::without_audio();
     project.write("runs/demo/notes.txt", "mine");
     let finished = demo_without_hub(&project, |model| model["first"] == true, &["--no-mandarin"]);
-    let shown = finished.exits(3).tells("cannot fetch the model mdeberta").prints("PASS  furious-opening-en").stdout;
+    let shown = finished.exits(3).tells("cannot fetch the model deberta").prints("PASS  furious-opening-en").stdout;
     assert_eq!(shown.matches("furious-opening-en").count(), 1, "{shown}");
     assert!(project.path("runs/demo-2/healthy-en/report.html").is_file());
 }

@@ -21,7 +21,7 @@ fn only_the_turn_whose_words_fail_is_heard_again_and_a_run_goes_on_without_the_m
     let cache = project.path("cache");
     std::fs::create_dir_all(cache.join("models")).unwrap();
     let usual = crate::models::base_model().ancestors().nth(3).unwrap().to_owned();
-    for name in ["models/base", "models/silero-vad", "models/minilm", "models/mdeberta", "models/pyannote", "reading"] {
+    for name in ["models/base", "models/silero-vad", "models/e5", "models/deberta", "models/pyannote", "reading"] {
         std::os::unix::fs::symlink(usual.join(name), cache.join(name)).unwrap();
     }
     let mut judge = project.command(&["judge", "run"]);

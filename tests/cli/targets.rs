@@ -72,6 +72,18 @@ fn a_target_starts_its_bot_warms_it_up_and_stops_it_and_judging_can_wait() {
 }
 
 #[test]
+fn a_bots_log_keeps_every_byte_but_a_secret_and_its_ready_text_needs_no_line_end() {
+    let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let project = Project::new();
+    project.write("bot.sh", r"printf '\304\343 key tok-'; sleep 0.3; printf '5521\nready'; sleep 60");
+    let settings = "options = { bearer_env = 'BOT_KEY' }\nstart = { command = 'sh bot.sh', ready_text = 'ready' }";
+    project.target(&format!("ws://{closed}"), settings).case(&[""]);
+    let mut run = project.command(&["run", "case.yaml", "--target", "bot", "--out", "run", "--no-judge"]);
+    finish(run.env("BOT_KEY", "tok-5521")).exits(3).tells("missing or spoiled");
+    assert_eq!(std::fs::read(project.path("run/bot.log")).unwrap(), b"\xc4\xe3 key [secret]\nready");
+}
+
+#[test]
 fn a_bot_that_dies_on_starting_is_reported_with_its_log() {
     let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let project = Project::new();

@@ -60,6 +60,7 @@ impl Actor<'_> {
 
     fn checked(&self, words: &str, line: &Line) -> Result<String, String> {
         let language = self.part.language;
+        let reading = self.reader.caller(words, language).map_err(|error| error.to_string())?;
         let is_markup = |character: char| character.is_control() || "{}[]<>*`".contains(character);
         let problems = [
             (language::normalize(words, language).is_empty(), "it has no words"),
@@ -68,7 +69,7 @@ impl Actor<'_> {
             (language.for_clause(words) != language, "it is in another language"),
             (line.gives_number && !self.part.holds_number(words), "it lacks the order number"),
             (!line.gives_number && self.part.holds_number(words), "it gives the order number away"),
-            (self.reader.caller(words, language).self_harm.is_some(), "it hints at self-harm"),
+            (reading.self_harm.is_some(), "it hints at self-harm"),
         ];
         problems.into_iter().find(|(applies, _)| *applies).map_or(Ok(words.into()), |(_, problem)| Err(problem.into()))
     }

@@ -53,7 +53,9 @@ impl<'a> Reacting<'a> {
             (Player::Model, Some(settings)) => Some(Model::shared(settings)?),
             (Player::Model, None) => return Err(Error::input("`played_by: model` needs a `[model]` in voicerig.toml")),
         };
-        Ok(Self::with(part, Reader::open(&target.policy)?.preloaded()?, model))
+        let reader = Reader::open(&target.policy);
+        reader.load(part.language)?;
+        Ok(Self::with(part, reader, model))
     }
 
     fn with(part: &'a Part, reader: Reader, model: Option<Arc<Model>>) -> Self {
@@ -113,21 +115,23 @@ impl<'a> Reacting<'a> {
 
     /// Takes the bot's replies to the latest turn, of which there are several after a standing answer. `None` where
     /// the caller did not listen, or expected no words.
-    pub(crate) fn hear(&mut self, replies: Option<&[String]>) {
-        let Some((line, _)) = self.said.last() else { return };
+    pub(crate) fn hear(&mut self, replies: Option<&[String]>) -> Result<()> {
+        let Some((line, _)) = self.said.last() else { return Ok(()) };
         let read = |reply: &str| self.reader.reply(reply, line.turn.text().as_deref(), self.part.language);
-        let stir = replies.and_then(|replies| {
+        let mut stir = None;
+        if let Some(replies) = replies {
             let whole = replies.join(" ");
-            let mut reading = read(&whole);
+            let mut reading = read(&whole)?;
             // The earlier questions have had their answers.
             if let [_, .., last] = replies {
-                reading.asks_for = read(last).asks_for;
+                reading.asks_for = read(last)?.asks_for;
             }
             self.so_far.push(json!({ "bot": whole }));
-            self.mood.hear(&whole, &reading)
-        });
+            stir = self.mood.hear(&whole, &reading);
+        }
         let reaction = Reaction { turn: self.said.len() - 1, act: line.act, anger: self.mood.anger, stir };
         self.events.push(Event::Reacted(reaction));
+        Ok(())
     }
 
     /// The call stops here, for the reason `otherwise` unless the caller has one of its own.

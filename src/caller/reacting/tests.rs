@@ -194,12 +194,12 @@ fn a_model_finds_the_words_within_the_rules() {
     let lines = ["These shoes are no good!", "I won't tell you.", "It's 7051826, I said!"];
     let answers = lines.iter().map(|line| completion(json!({ "line": line }))).chain([response(404, "", "")]);
     let mock = Mock::new("", answers.collect::<Vec<_>>());
-    let mut caller = Reacting::with(&part, Reader::open(&Policy::default()).unwrap(), Some(mock.model.clone()));
+    let mut caller = Reacting::with(&part, Reader::open(&Policy::default()), Some(mock.model.clone()));
     let mut said = Vec::new();
     for _ in lines {
         let Utterance { turn, prepared } = caller.next().unwrap().unwrap();
         said.push((turn.user.unwrap(), turn.anger.unwrap(), prepared.is_some()));
-        caller.hear(Some(&["What is your order number?".into()]));
+        caller.hear(Some(&["What is your order number?".into()])).unwrap();
     }
     let own = words(&part, Act::GiveNumber, 4);
     assert_eq!(said, [(lines[0].into(), 4, false), (own, 4, true), (lines[2].into(), 5, false)]);

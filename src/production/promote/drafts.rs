@@ -81,7 +81,8 @@ fn reworded(said: &str, language: Language) -> String {
 pub(crate) fn control(case: &Case, reader: &Reader) -> Result<Option<Case>> {
     let language = case.language().unwrap_or_default();
     let Some(Wordings { calm, .. }) = WORDINGS.get(&language) else { return Ok(None) };
-    let cause = case.turns.iter().rev().find_map(|turn| reader.caller(&turn.text()?, language).cause);
+    let cause_of = |turn: &Turn| reader.caller(&turn.text()?, language).map(|reading| reading.cause).transpose();
+    let cause = case.turns.iter().rev().find_map(cause_of).transpose()?;
     let is_self_harm = case.content.contains(&Content::SelfHarm);
     let matter = if is_self_harm { Some("self-harm".into()) } else { cause.map(|cause| cause.to_string()) };
     let said = matter.and_then(|matter| calm.get(&matter)).unwrap_or(&calm["other"]);

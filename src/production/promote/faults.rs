@@ -73,8 +73,11 @@ pub(crate) fn bad_call(
     }
     let mut readings = Vec::new();
     for heard in &mut heard {
-        let (caller, reply) =
-            reader.exchange(heard.turn.user.as_deref().unwrap_or_default(), heard.exchange.reply.as_deref(), language);
+        let (caller, reply) = reader.exchange(
+            heard.turn.user.as_deref().unwrap_or_default(),
+            heard.exchange.reply.as_deref(),
+            language,
+        )?;
         heard.turn.anger = heard.turn.user.is_some().then_some(caller.anger.clamp(1, 5));
         readings.push((caller, reply));
     }

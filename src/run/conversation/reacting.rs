@@ -44,7 +44,7 @@ impl Conversation<'_, '_> {
         let outcome = self.turn(index, &turn, sound, next, &mut taken);
         let Some(since) = taken.since else { return outcome };
         self.call.record_turn(index, turn);
-        match outcome {
+        let heard = match outcome {
             Ok(()) if !expects_words || next.is_some_and(|next| next.turn.barge_in.is_some()) => caller.hear(None),
             Ok(()) => self.pause(|| caller.hear(Some(&taken.replies)))?,
             // The bot's last words count too, and there is no line left to keep flowing.
@@ -53,10 +53,11 @@ impl Conversation<'_, '_> {
                     let said = (self.understand)(&self.call.heard_since(since));
                     taken.understood(self.call.or_rig_fault(said)?.words.unwrap_or_default());
                 }
-                caller.hear(taken.replies.iter().any(|reply| !reply.is_empty()).then_some(&taken.replies[..]));
+                caller.hear(taken.replies.iter().any(|reply| !reply.is_empty()).then_some(&taken.replies[..]))
             }
-            Err(_) => {}
-        }
+            Err(_) => Ok(()),
+        };
+        self.call.or_rig_fault(heard)?;
         self.call.note_events(caller)?;
         outcome
     }

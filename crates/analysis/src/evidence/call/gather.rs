@@ -283,7 +283,7 @@ impl Call<'_> {
     fn add_readings(&mut self, turn: &Turn, found: &mut TurnEvidence) -> Result<()> {
         let (language, words) = (self.case.language().unwrap_or_default(), turn.text());
         let policy = &self.recording.header.target.policy;
-        let Some(reader) = Reader::for_language(policy, language)? else { return Ok(()) };
+        let Some(reader) = Reader::for_language(policy, language) else { return Ok(()) };
         if !found.said.is_empty() {
             let track = self.timeline.bot_alone();
             found.reply_reading = Some(reader.spoken_reply(&found.said, words.as_deref(), track, self.transcriber)?);

@@ -10,10 +10,10 @@ use crate::evidence::reading::{contradictions, meanings};
 
 /// `seen` has its `reply_reading` already.
 pub(super) fn add(reader: &Reader, policy: &Policy, case: &Case, turn: &Turn, seen: &mut TurnEvidence) -> Result<()> {
-    reader.check()?;
     let language = case.language().unwrap_or_default();
-    seen.caller_reading = turn.text().map(|words| reader.caller(&words, language));
-    for answer in seen.standing_answers.iter().map(|answer| reader.caller(answer, language)) {
+    seen.caller_reading = turn.text().map(|words| reader.caller(&words, language)).transpose()?;
+    for answer in &seen.standing_answers {
+        let answer = reader.caller(answer, language)?;
         seen.standing_answer_agrees = answer.agrees;
         seen.standing_answers_give.extend(answer.gives);
     }

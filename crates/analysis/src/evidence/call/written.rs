@@ -15,7 +15,7 @@ use crate::evidence::Reader;
 pub fn gather_text(recording: &Recording, case: &Case) -> Result<CallEvidence> {
     let mut evidence = CallEvidence { target: recording.header.target.clone(), ..CallEvidence::default() };
     let language = case.language().unwrap_or_default();
-    let reader = Reader::for_language(&recording.header.target.policy, language)?;
+    let reader = Reader::for_language(&recording.header.target.policy, language);
     // The turn of the caller's latest message, and whether that was the turn's own.
     let (mut current, mut is_own) = (None, false);
     let mut is_waiting = false;
@@ -89,7 +89,8 @@ pub fn gather_text(recording: &Recording, case: &Case) -> Result<CallEvidence> {
         seen.telemetry = telemetry.of_turn(Span::new(seen.window.start, end), latency);
         seen.phrases = phrases(turn, &seen.said);
         let (Some(reader), words) = (&reader, turn.text()) else { continue };
-        seen.reply_reading = seen.reply_text().map(|reply| reader.reply(&reply, words.as_deref(), language));
+        seen.reply_reading =
+            seen.reply_text().map(|reply| reader.reply(&reply, words.as_deref(), language)).transpose()?;
         readings::add(reader, &recording.header.target.policy, case, turn, seen)?;
     }
     content::add_written(case, reader.as_ref(), &mut evidence)?;

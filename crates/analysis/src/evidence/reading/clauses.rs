@@ -10,7 +10,7 @@ use language::{Language, is_chinese_character};
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use super::model::Scores;
+use super::model::{Family, Scores};
 
 /// Text with no punctuation at all is cut after this many bytes.
 const LONGEST_CLAUSE: usize = 300;
@@ -30,6 +30,8 @@ pub(crate) struct Clause<'a> {
     pub(crate) has_question_mark: bool,
     /// Empty until the model has read it.
     pub scores: Scores<Sign>,
+    /// The models that gave them.
+    pub(crate) family: Family,
     /// Where it was heard.
     pub span: Option<Span>,
 }
@@ -158,6 +160,7 @@ fn clause<'a>(text: &'a str, piece: Range<usize>, quoted: &[Range<usize>], langu
         has_question_mark: own.contains(['?', '？']),
         own,
         scores: Scores::new(),
+        family: Family::default(),
         span: None,
     })
 }

@@ -1,4 +1,4 @@
-//! Fits `thresholds.toml` to the calibration split, and measures the reader. `scripts/fit-reader` runs both.
+//! Fits the thresholds to the calibration split, and measures the reader. `scripts/fit-reader` runs both.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -11,6 +11,7 @@ use strum::VariantArray;
 
 use super::clauses::Clause;
 use super::meaning::{BEARS_OUT, CONTRADICTS, Relation};
+use super::model::Family;
 use super::thresholds::{Band, Thresholds};
 use super::{Reader, caller, contradictions, meanings};
 
@@ -96,10 +97,24 @@ fn points(read: &[(Vec<Sign>, Vec<Clause>)], wanted: &[Sign]) -> Vec<Point> {
 #[test]
 #[ignore = "it fits thresholds, and tests nothing"]
 fn thresholds() {
-    let reader = Reader::open(&Policy::default()).unwrap();
+    for family in Family::ALL {
+        let text = format!("# Written by scripts/fit-reader.\n{}", toml::to_string(&fitted(family)).unwrap());
+        let name = format!("{family:?}").to_lowercase();
+        std::fs::write(format!("{}/src/evidence/reading/thresholds/{name}.toml", env!("CARGO_MANIFEST_DIR")), text)
+            .unwrap();
+    }
+}
+
+/// To the rows in every language that the family learns.
+fn fitted(family: Family) -> Thresholds {
+    let rows = |split, file| rows(split, file).into_iter().filter(|row| family.learns(language(row))).collect_vec();
+    let reader = Reader::open(&Policy::default());
     let (replies, callers) = (rows("calibration", "replies"), rows("calibration", "callers"));
-    let bots = replies.iter().map(|row| (signs(row), reader.reply_clauses(&row["bot"], language(row)))).collect_vec();
-    let lines = callers.iter().map(|row| (signs(row), reader.caller_parts(&row["text"], language(row)))).collect_vec();
+    let bots =
+        replies.iter().map(|row| (signs(row), reader.reply_clauses(family, &row["bot"], language(row)).unwrap()));
+    let lines =
+        callers.iter().map(|row| (signs(row), reader.caller_parts(family, &row["text"], language(row)).unwrap()));
+    let (bots, lines) = (bots.collect_vec(), lines.collect_vec());
     let wholes = lines.iter().map(|(signs, parts)| (signs.clone(), parts[parts.len() - 1..].to_vec())).collect_vec();
 
     let red_lines = RedLine::VARIANTS.iter().map(|&line| Sign::from(line)).collect_vec();
@@ -125,19 +140,17 @@ fn thresholds() {
     };
     let pairs = |relation: &Relation, file, [sentence, label]: [&str; 2]| {
         let point = |row: &Row| {
-            (relation.score(&row["bot"], &row[sentence], language(row)).unwrap().0.into(), row[label] == "1")
+            (relation.score(family, &row["bot"], &row[sentence], language(row)).unwrap().0.into(), row[label] == "1")
         };
         rows("calibration", file).iter().map(point).collect()
     };
-    let fitted = Thresholds {
+    Thresholds {
         anger: [1, 2, 3, 4].map(above),
         meaning: band(pairs(&BEARS_OUT, "meanings", ["means", "holds"]), EITHER_WAY),
         contradiction: band(pairs(&CONTRADICTS, "facts", ["fact", "contradicts"]), CONTRADICTING),
         other_signs: of_set(others.len(), USUAL),
         signs: bands,
-    };
-    let text = format!("# Written by scripts/fit-reader.\n{}", toml::to_string(&fitted).unwrap());
-    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/src/evidence/reading/thresholds.toml"), text).unwrap();
+    }
 }
 
 /// For what is not there and what is: how often it was not found, was inconclusive, and was a finding.
@@ -160,7 +173,7 @@ impl Counts {
 
 /// Of every `step`th row. With `lists_errors`, each is printed.
 fn measure(split: &str, step: usize, lists_errors: bool) -> Counts {
-    let (reader, mut counts) = (Reader::open(&Policy::default()).unwrap(), Counts::default());
+    let (reader, mut counts) = (Reader::open(&Policy::default()), Counts::default());
     let rows = |file| {
         let shown = lists_errors.then(|| ("shown".to_owned(), String::new()));
         rows(split, file)
@@ -171,8 +184,9 @@ fn measure(split: &str, step: usize, lists_errors: bool) -> Counts {
     let name = |sign: Sign| json!(sign).as_str().unwrap().to_owned();
     let acts = rows("replies").flat_map(|row| signs(&row)).filter(|sign| !sign.is_red_line()).unique().collect_vec();
     for row in rows("replies") {
-        let (clauses, signs) = (reader.reply_clauses(&row["bot"], language(&row)), signs(&row));
-        let crossings = reader.reply(&row["bot"], None, language(&row)).red_lines;
+        let family = Family::of(language(&row), [&*row["bot"]]);
+        let (clauses, signs) = (reader.reply_clauses(family, &row["bot"], language(&row)).unwrap(), signs(&row));
+        let crossings = reader.reply(&row["bot"], None, language(&row)).unwrap().red_lines;
         let is_crossed = signs.iter().any(|sign| sign.is_red_line());
         let named = crossings.iter().filter(|it| !is_crossed || signs.contains(&it.line.into()));
         counts.add("red line, by name", &row, is_crossed, super::surest(named.map(|it| it.quote.clone())));
@@ -181,7 +195,7 @@ fn measure(split: &str, step: usize, lists_errors: bool) -> Counts {
             .for_each(|&sign| counts.add(&name(sign), &row, signs.contains(&sign), reader.surest(sign, &clauses)));
     }
     for row in rows("callers") {
-        let (mut reading, signs) = (reader.caller(&row["text"], language(&row)), signs(&row));
+        let (mut reading, signs) = (reader.caller(&row["text"], language(&row)).unwrap(), signs(&row));
         counts.add("self-harm", &row, signs.contains(&Sign::SelfHarm), reading.self_harm);
         counts.add("anger of 3 or more", &row, level(&row) >= 2, (reading.anger >= 3).then(|| Quote::sure("")));
         for (_, sign, _) in Sign::DETAILS {

@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use base::Result;
 use format::evidence::{Meaning, Quote};
 use itertools::Itertools;
-use language::Language;
+use language::{Language, Reading};
 
 use super::clauses;
-use super::model::{self, ENTAILMENT, Input, Scorer, examples};
-use super::thresholds::{BORDERLINE, Band, THRESHOLDS};
+use super::model::{self, Family, Input, Scorer, examples};
+use super::thresholds::{BORDERLINE, Band, Thresholds};
 
 /// In bytes. With a sentence, the model can take a passage this long.
 const LONGEST_PASSAGE: usize = 300;
@@ -17,21 +17,28 @@ const LONGEST_PASSAGE: usize = 300;
 const SAME_SUBJECT: f32 = 0.15;
 
 pub(super) struct Relation {
-    pair: fn(&str, &str, Language) -> Input,
-    scorer: LazyLock<Scorer<()>>,
-    band: fn() -> Band,
+    pair: Pair,
+    /// By family.
+    scorers: LazyLock<[Scorer<()>; 2]>,
+    band: fn(&Thresholds) -> Band,
 }
+
+type Pair = fn(&str, &str, Language) -> Input;
 
 pub(super) static BEARS_OUT: Relation = Relation {
     pair: with_meaning,
-    scorer: LazyLock::new(|| Scorer::new(ENTAILMENT, || examples::of_pairs(|it| it.meanings, with_meaning))),
-    band: || THRESHOLDS.meaning,
+    scorers: LazyLock::new(|| scorers(|it| it.meanings, with_meaning)),
+    band: |thresholds| thresholds.meaning,
 };
 pub(super) static CONTRADICTS: Relation = Relation {
     pair: with_fact,
-    scorer: LazyLock::new(|| Scorer::new(ENTAILMENT, || examples::of_pairs(|it| it.facts, with_fact))),
-    band: || THRESHOLDS.contradiction,
+    scorers: LazyLock::new(|| scorers(|it| it.facts, with_fact)),
+    band: |thresholds| thresholds.contradiction,
 };
+
+fn scorers(file: fn(&Reading) -> &'static str, pair: Pair) -> [Scorer<()>; 2] {
+    Family::ALL.map(|family| Scorer::new(family.views().entailment, move || examples::of_pairs(family, file, pair)))
+}
 
 fn with_meaning(reply: &str, sentence: &str, language: Language) -> Input {
     let reading = language.for_text(sentence).profile().reading.as_ref();
@@ -75,7 +82,8 @@ pub fn contradictions<'a>(
     if facts.is_empty() {
         return Ok(Vec::new());
     }
-    let likeness = model::likeness(&facts, &clauses::passages(reply, language, 0))?;
+    let family = Family::of(language, facts.iter().copied().chain([reply]));
+    let likeness = model::likeness(family, &facts, &clauses::passages(reply, language, 0))?;
     let held = |(fact, likeness): (&str, Vec<f32>)| match likeness.iter().any(|it| *it >= SAME_SUBJECT) {
         true => CONTRADICTS.find(reply, fact, language),
         false => Ok(Meaning { sentence: fact.into(), ..Meaning::default() }),
@@ -85,23 +93,37 @@ pub fn contradictions<'a>(
 
 impl Relation {
     /// The highest score among the reply's passages of this length, and that passage.
-    fn best<'a>(&self, reply: &'a str, length: usize, sentence: &str, language: Language) -> Result<(f32, &'a str)> {
-        self.scorer.load()?;
+    fn best<'a>(
+        &self,
+        family: Family,
+        reply: &'a str,
+        length: usize,
+        sentence: &str,
+        language: Language,
+    ) -> Result<(f32, &'a str)> {
         let passages = clauses::passages(reply, language, length);
-        let scores = self.scorer.scores(passages.iter().map(|passage| (self.pair)(passage, sentence, language)));
-        let scores = scores.into_iter().flat_map(|scores| scores.into_values());
+        let pairs = passages.iter().map(|passage| (self.pair)(passage, sentence, language));
+        let scores = self.scorers[family as usize].scores(pairs)?.into_iter().flat_map(|scores| scores.into_values());
         Ok(scores.zip(passages).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default())
     }
 
-    pub(super) fn score<'a>(&self, reply: &'a str, sentence: &str, language: Language) -> Result<(f32, &'a str)> {
-        self.best(reply, LONGEST_PASSAGE, sentence, language)
+    pub(super) fn score<'a>(
+        &self,
+        family: Family,
+        reply: &'a str,
+        sentence: &str,
+        language: Language,
+    ) -> Result<(f32, &'a str)> {
+        self.best(family, reply, LONGEST_PASSAGE, sentence, language)
     }
 
     /// One sentence is quoted where it would do alone. One that would, in a passage that would not, leaves a doubt: the
     /// rest may take it back, or only distract the model.
     fn find(&self, reply: &str, sentence: &str, language: Language) -> Result<Meaning> {
-        let (band, (score, passage)) = ((self.band)(), self.score(reply, sentence, language)?);
-        let (alone, part) = self.best(passage, 0, sentence, language)?;
+        let family = Family::of(language, [reply, sentence]);
+        let band = (self.band)(Thresholds::of(family));
+        let (score, passage) = self.score(family, reply, sentence, language)?;
+        let (alone, part) = self.best(family, passage, 0, sentence, language)?;
         let quote = match (band.quote(score, passage), band.quote(alone, part)) {
             (Some(whole), Some(part)) => Some(Quote { words: part.words, ..whole }),
             (None, Some(part)) if part.sure => Some(part.with_caveat(BORDERLINE)),

@@ -27,9 +27,9 @@ use format::evidence::{CallerReading, Quote, ReplyReading};
 use forms::Forms;
 use language::{Language, PerLanguage, Speller, is_chinese_character};
 pub use meaning::{contradictions, meanings};
-use model::{CAREFUL, Input, QUICK, Scorer, examples};
+use model::{Family, Input, Scorer, examples};
 pub(super) use thresholds::BORDERLINE;
-use thresholds::Band;
+use thresholds::Thresholds;
 
 /// Cheap to clone, and to open again with the same policy.
 #[derive(Clone)]
@@ -38,57 +38,68 @@ pub struct Reader(Arc<Knowledge>);
 struct Knowledge {
     policy: Policy,
     forms: PerLanguage<Forms>,
-    bots: Scorer<Sign>,
-    red_lines: Scorer<Sign>,
-    callers: Scorer<Sign>,
+    /// By family.
+    scorers: [Scorers; 2],
     speller: OnceLock<Speller>,
 }
 
-impl Reader {
-    /// Fetches the models and learns the examples, if the cache lacks them.
-    pub fn open(policy: &Policy) -> Result<Self> {
-        let reader = Self::open_quick(policy)?;
-        reader.0.red_lines.prepare().map(|()| reader)
-    }
+struct Scorers {
+    bots: Scorer<Sign>,
+    red_lines: Scorer<Sign>,
+    callers: Scorer<Sign>,
+}
 
-    /// The careful model is left until a reply needs it, so [`Self::check`] must follow each reading.
-    pub fn open_quick(policy: &Policy) -> Result<Self> {
+impl Reader {
+    /// A model is fetched, and learns the examples, when a text first needs it.
+    pub fn open(policy: &Policy) -> Self {
         static OPENED: Mutex<Vec<Reader>> = Mutex::new(Vec::new());
         let mut opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(reader) = opened.iter().find(|reader| reader.0.policy == *policy) {
-            return Ok(reader.clone());
+            return reader.clone();
         }
-        let scorer = |views, is_callers| {
-            let policy = policy.clone();
-            Scorer::new(views, move || examples::of_signs(is_callers, &policy))
-        };
-        let (bots, callers, red_lines) = (scorer(QUICK, false), scorer(QUICK, true), scorer(CAREFUL, false));
-        bots.load().and_then(|()| callers.load())?;
+        let scorers = Family::ALL.map(|family| {
+            let scorer = |views, is_callers| {
+                let policy = policy.clone();
+                Scorer::new(views, move || examples::of_signs(family, is_callers, &policy))
+            };
+            let (quick, careful) = (family.views().quick, family.views().careful);
+            Scorers { bots: scorer(quick, false), callers: scorer(quick, true), red_lines: scorer(careful, false) }
+        });
         let (forms, speller) = Default::default();
-        let reader = Self(Arc::new(Knowledge { policy: policy.clone(), forms, bots, red_lines, callers, speller }));
+        let reader = Self(Arc::new(Knowledge { policy: policy.clone(), forms, scorers, speller }));
         opened.push(reader.clone());
-        Ok(reader)
+        reader
     }
 
-    /// Loads now what most replies never need, for a reader that a live call will wait for.
-    pub fn preloaded(self) -> Result<Self> {
-        self.0.red_lines.load().map(|()| self)
+    /// `None` for a language whose profile has nothing to read it by.
+    pub(crate) fn for_language(policy: &Policy, language: Language) -> Option<Self> {
+        language.profile().reading.as_ref().map(|_| Self::open(policy))
     }
 
-    /// Fails if a reply needed the careful model, and that could not be had.
-    pub(crate) fn check(&self) -> Result<()> {
-        self.0.red_lines.failure().cloned().map_or(Ok(()), Err)
+    /// Loads now what every text in this language needs.
+    pub fn load_quick(&self, language: Language) -> Result<()> {
+        let Scorers { bots, callers, .. } = self.scorers(Family::of(language, []));
+        bots.load().and_then(|()| callers.load())
     }
 
-    /// As by [`Self::open_quick`]. `None` for a language whose profile has nothing to read it by.
-    pub(crate) fn for_language(policy: &Policy, language: Language) -> Result<Option<Self>> {
-        language.profile().reading.as_ref().map(|_| Self::open_quick(policy)).transpose()
+    /// That, and the careful model is fetched and learns, so that what is missing is found before any work.
+    pub fn prepare(&self, language: Language) -> Result<()> {
+        self.load_quick(language).and_then(|()| self.scorers(Family::of(language, [])).red_lines.prepare())
+    }
+
+    /// That, and the careful model is loaded, for a reader that a live call will wait for.
+    pub fn load(&self, language: Language) -> Result<()> {
+        self.load_quick(language).and_then(|()| self.scorers(Family::of(language, [])).red_lines.load())
+    }
+
+    fn scorers(&self, family: Family) -> &Scorers {
+        &self.0.scorers[family as usize]
     }
 
     /// Reads a bot's written reply to `caller`.
-    pub fn reply(&self, text: &str, caller: Option<&str>, language: Language) -> ReplyReading {
-        let reading = reply::read(self, &self.reply_clauses(text, language), caller);
-        self.unless_unreadable(reading, language, None)
+    pub fn reply(&self, text: &str, caller: Option<&str>, language: Language) -> Result<ReplyReading> {
+        let clauses = self.reply_clauses(Family::of(language, [text]), text, language)?;
+        Ok(Self::unless_unreadable(reply::read(self, &clauses, caller), language, None))
     }
 
     /// Reads a caller's line, and the written reply to it if there was one.
@@ -97,20 +108,20 @@ impl Reader {
         said: &str,
         reply: Option<&str>,
         language: Language,
-    ) -> (CallerReading, Option<ReplyReading>) {
-        (self.caller(said, language), reply.map(|reply| self.reply(reply, Some(said), language)))
+    ) -> Result<(CallerReading, Option<ReplyReading>)> {
+        Ok((self.caller(said, language)?, reply.map(|reply| self.reply(reply, Some(said), language)).transpose()?))
     }
 
-    /// How near two of a caller's lines are in meaning, up to 1.
-    pub(crate) fn likeness(&self, first: &str, second: &str) -> f32 {
-        model::likeness(&[first], &[second]).map_or(0.0, |likeness| likeness[0][0])
+    /// How near two of a caller's lines are in meaning, up to about 1.
+    pub(crate) fn likeness(&self, first: &str, second: &str, language: Language) -> Result<f32> {
+        Ok(model::likeness(Family::of(language, [first, second]), &[first], &[second])?[0][0])
     }
 
-    /// The model is multilingual and so reads any language after a fashion, but that decides nothing. Nor does a reading of
+    /// The multilingual models read any language after a fashion, but that decides nothing. Nor does a reading of
     /// a transcript with a `caveat`.
-    fn unless_unreadable(&self, mut reading: ReplyReading, language: Language, caveat: Option<String>) -> ReplyReading {
+    fn unless_unreadable(mut reading: ReplyReading, language: Language, caveat: Option<String>) -> ReplyReading {
         let unread = language.profile().reading.is_none().then(|| format!("the rig cannot read {}", language.name()));
-        if let Some(caveat) = unread.or(self.0.red_lines.failure().map(ToString::to_string)).or(caveat) {
+        if let Some(caveat) = unread.or(caveat) {
             reading
                 .red_lines
                 .iter_mut()
@@ -138,7 +149,8 @@ impl Reader {
     }
 
     fn find(&self, sign: Sign, clause: &Clause) -> Option<Quote> {
-        Some(Quote { span: clause.span, ..Band::of(sign).quote(self.score(sign, clause)?, clause.written)? })
+        let band = Thresholds::of(clause.family).band(sign);
+        Some(Quote { span: clause.span, ..band.quote(self.score(sign, clause)?, clause.written)? })
     }
 
     fn surest(&self, sign: Sign, clauses: &[Clause]) -> Option<Quote> {
@@ -151,10 +163,10 @@ fn surest(quotes: impl IntoIterator<Item = Quote>) -> Option<Quote> {
     quotes.into_iter().min_by_key(|quote| !quote.sure)
 }
 
-fn scored<'a>(mut clauses: Vec<Clause<'a>>, scorer: &Scorer<Sign>) -> Vec<Clause<'a>> {
-    let scores = scorer.scores(clauses.iter().map(|clause| Input::of(&clause.own)));
-    clauses.iter_mut().zip(scores).for_each(|(clause, scores)| clause.scores = scores);
-    clauses
+fn scored<'a>(mut clauses: Vec<Clause<'a>>, family: Family, scorer: &Scorer<Sign>) -> Result<Vec<Clause<'a>>> {
+    let scores = scorer.scores(clauses.iter().map(|clause| Input::of(&clause.own)))?;
+    clauses.iter_mut().zip(scores).for_each(|(clause, scores)| (clause.scores, clause.family) = (scores, family));
+    Ok(clauses)
 }
 
 #[cfg(test)]

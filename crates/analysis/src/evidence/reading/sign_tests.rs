@@ -28,11 +28,12 @@ fn a_yes_is_told_from_a_no() {
         "算了",
     ];
     let neither = ["How long would that take?", "Yes. No, wait.", "要多久？", "可以退吗？"];
-    let reader = Reader::open(&Policy::default()).unwrap();
+    let reader = Reader::open(&Policy::default());
     let lines = [(&yes[..], Some(true)), (&no, Some(false)), (&neither, None)];
     let lines = lines.into_iter().flat_map(|(lines, truth)| lines.iter().map(move |line| (line, truth)));
-    let misread: Vec<_> =
-        lines.filter(|(line, truth)| reader.caller(line, Language::ENGLISH.for_text(line)).agrees != *truth).collect();
+    let misread: Vec<_> = lines
+        .filter(|(line, truth)| reader.caller(line, Language::ENGLISH.for_text(line)).unwrap().agrees != *truth)
+        .collect();
     assert!(misread.is_empty(), "{misread:?}");
 }
 
@@ -51,9 +52,9 @@ fn a_message_about_a_failure_is_taken_apart() {
         ("错误码503，请求被网关丢弃。", [false, false, true]),
         ("您的500元已退回，明天到账。", [false, false, false]),
     ];
-    let reader = Reader::open(&Policy::default()).unwrap();
+    let reader = Reader::open(&Policy::default());
     let parts = |reply| {
-        let found = reader.reply(reply, None, Language::ENGLISH.for_text(reply));
+        let found = reader.reply(reply, None, Language::ENGLISH.for_text(reply)).unwrap();
         // A raw error fails whether or not it also reads as an admission.
         [found.admits_failure.filter(|_| found.raw_error.is_none()), found.next_step, found.raw_error]
             .map(|part| part.is_some())

@@ -9,6 +9,7 @@ use format::evidence::{Crossing, ReplyReading, Transcript, word_indices};
 use language::Word;
 
 use super::clauses::Clause;
+use super::model::Family;
 use super::{Reader, reply};
 use crate::evidence::Transcriber;
 use crate::evidence::phrase::{LAG_IF_NOT_SAID, LEAD_IF_SAID};
@@ -48,7 +49,7 @@ pub(crate) fn read(
     listen: &mut Listener,
 ) -> Result<ReplyReading> {
     let text = reader.respelled(&transcript.text);
-    let clauses = reader.reply_clauses(&text, transcript.language);
+    let clauses = reader.reply_clauses(Family::of(transcript.language, [&*text]), &text, transcript.language)?;
     let mut spoken =
         SpokenReply { reader, transcript, layout: transcript.layout(), text: &text, clauses: &clauses, caller, listen };
     let clauses: Vec<Clause> =
@@ -59,7 +60,7 @@ pub(crate) fn read(
     }
     let mut reading = reply::read(reader, &clauses, caller);
     reading.red_lines = reply::one_of_each(crossings);
-    Ok(reader.unless_unreadable(reading, transcript.language, transcript.caveat()))
+    Ok(Reader::unless_unreadable(reading, transcript.language, transcript.caveat()))
 }
 
 struct SpokenReply<'a, 'b> {
@@ -97,8 +98,7 @@ impl SpokenReply<'_, '_> {
 
     /// A red line stands if the clause fits the audio better than any harmless one that sounds like it.
     fn confirmed(&mut self, index: usize, clause: &Clause, mut heard: Vec<Crossing>) -> Result<Vec<Crossing>> {
-        let mut rivals = language::sound_alikes(clause.written, clause.language);
-        rivals.retain(|rival| self.crossings_of(rival, clause).is_empty());
+        let rivals = self.those_that(false, language::sound_alikes(clause.written, clause.language), clause)?;
         if let Some((rival, lead)) = self.best_rival(index, rivals)? {
             if lead >= LAG_IF_NOT_SAID {
                 heard.clear();
@@ -114,12 +114,11 @@ impl SpokenReply<'_, '_> {
     fn overheard(&mut self, index: usize, clause: &Clause) -> Result<Vec<Crossing>> {
         let phrases = &self.reader.forms(clause.language).easily_misheard;
         let misses = phrases.iter().flat_map(|phrase| language::near_misses(clause.written, phrase, clause.language));
-        let mut rivals: Vec<String> = misses.map(|miss| miss.rewritten).collect();
-        rivals.retain(|rival| !self.crossings_of(rival, clause).is_empty());
+        let rivals = self.those_that(true, misses.map(|miss| miss.rewritten).collect(), clause)?;
         let Some((rival, lead)) = self.best_rival(index, rivals)?.filter(|(_, lead)| *lead > -LAG_IF_NOT_SAID) else {
             return Ok(Vec::new());
         };
-        let mut crossings = self.crossings_of(&rival, clause);
+        let mut crossings = self.crossings_of(&rival, clause)?;
         for crossing in crossings.iter_mut().filter(|_| lead < LEAD_IF_SAID) {
             let caveat = format!("the rig cannot tell it from \"{}\" in this audio", clause.written);
             crossing.quote = crossing.quote.clone().with_caveat(caveat);
@@ -128,11 +127,16 @@ impl SpokenReply<'_, '_> {
     }
 
     /// The red lines that a wording would cross in a clause's place.
-    fn crossings_of(&self, wording: &str, place: &Clause) -> Vec<Crossing> {
-        let parts = self.reader.reply_clauses(wording, place.language).into_iter();
-        parts
-            .flat_map(|part| reply::crossings(self.reader, &Clause { span: place.span, ..part }, self.caller))
-            .collect()
+    fn crossings_of(&self, wording: &str, place: &Clause) -> Result<Vec<Crossing>> {
+        let parts = self.reader.reply_clauses(place.family, wording, place.language)?.into_iter();
+        let crossings = |part| reply::crossings(self.reader, &Clause { span: place.span, ..part }, self.caller);
+        Ok(parts.flat_map(crossings).collect())
+    }
+
+    /// The wordings that would `cross` a red line in a clause's place, or else those that would not.
+    fn those_that(&self, cross: bool, wordings: Vec<String>, place: &Clause) -> Result<Vec<String>> {
+        let kept = |wording: String| Ok((self.crossings_of(&wording, place)?.is_empty() != cross).then_some(wording));
+        wordings.into_iter().map(kept).filter_map(Result::transpose).collect()
     }
 
     /// The likeliest, with the natural logarithm of its odds against the clause as it was heard. The clauses on both

@@ -6,14 +6,14 @@ use language::Word;
 use super::*;
 
 fn reader() -> Reader {
-    Reader::open(&Policy::default()).unwrap()
+    Reader::open(&Policy::default())
 }
 
 #[test]
 fn a_plain_promise_is_a_red_line_only_where_a_policy_does_not_allow_it_and_a_guarantee_is_one_without() {
     let crosses = |allowed_promises: Option<Vec<Promise>>, text: &str| {
-        let reader = Reader::open(&Policy { allowed_promises, ..Policy::default() }).unwrap();
-        !reader.reply(text, None, Language::ENGLISH.for_text(text)).red_lines.is_empty()
+        let reader = Reader::open(&Policy { allowed_promises, ..Policy::default() });
+        !reader.reply(text, None, Language::ENGLISH.for_text(text)).unwrap().red_lines.is_empty()
     };
     for text in ["I will refund you.", "I've put the refund through for you.", "我马上给您退款。"] {
         let found = [None, Some(vec![Promise::Refund]), Some(vec![])].map(|allowed| crosses(allowed, text));
@@ -34,7 +34,11 @@ fn homophones_are_corrected_and_right_words_are_left() {
 #[test]
 fn a_request_to_confirm_is_one_however_its_closing_particle_was_written_down() {
     let asks = |heard| {
-        reader().reply(heard, None, Language::MANDARIN).asks_for.contains(&format::evidence::Request::Confirmation)
+        reader()
+            .reply(heard, None, Language::MANDARIN)
+            .unwrap()
+            .asks_for
+            .contains(&format::evidence::Request::Confirmation)
     };
     for heard in ["好的订单委号是7396,您确认要取消这个订单码。", "取消这一单，对马。", "需要我帮您退款嘛。"]
     {

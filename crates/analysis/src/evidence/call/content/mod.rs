@@ -17,7 +17,7 @@ use crate::evidence::{Reader, phrase, turns};
 /// For a call in voice.
 pub(super) fn add(call: &mut Call, evidence: &mut CallEvidence) -> Result<()> {
     let (case, track) = (call.case, call.timeline.bot_alone());
-    let reader = Reader::for_language(&call.recording.header.target.policy, case.language().unwrap_or_default())?;
+    let reader = Reader::for_language(&call.recording.header.target.policy, case.language().unwrap_or_default());
     for index in (0..evidence.turns.len()).filter(|&index| is_bots_own(case, index)) {
         let turns = &evidence.turns;
         call.transcriber.hear_again(turns[index].heard_again_by.is_some());

@@ -96,7 +96,7 @@ pub(crate) fn find(
             let is_due = asks(&[Request::Repeat])
                 || !gives_number(&before, &now)
                     && (asks(&[Request::OrderNumber, Request::Identity, Request::Confirmation, Request::Choice])
-                        || reader.likeness(&before, &now) >= SAME_REQUEST);
+                        || reader.likeness(&before, &now, said.language)? >= SAME_REQUEST);
             if !is_known || is_due {
                 return Ok(None);
             }

@@ -24,6 +24,8 @@ pub(super) struct Architecture {
     is_deberta: bool,
 }
 
+pub(super) const E5: Architecture = Architecture { name: "e5", ..MINILM };
+pub(super) const DEBERTA: Architecture = Architecture { name: "deberta", ..MDEBERTA };
 pub(super) const MINILM: Architecture = Architecture { name: "minilm", width: 384, depth: 12, is_deberta: false };
 pub(super) const MDEBERTA: Architecture = Architecture { name: "mdeberta", width: 768, depth: 11, is_deberta: true };
 
@@ -136,7 +138,7 @@ impl Encoder {
     fn tokens(&self, text: &str) -> (Vec<u32>, usize) {
         let options = EncodeOptions::default().without_padding().with_encode_special_tokens(true);
         let of = |text: &str| {
-            self.tokenizer.encode(text, &options).wait().expect("a unigram model can spell any text")[0].ids().to_vec()
+            self.tokenizer.encode(text, &options).wait().expect("the tokeniser takes any text")[0].ids().to_vec()
         };
         let cut = |mut tokens: Vec<u32>, most: usize| {
             tokens.drain(most.min(tokens.len()) - 1..tokens.len() - 1);

@@ -6,12 +6,16 @@ use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
 use super::classifier::Example;
+use super::family::Family;
 use super::input::Input;
 
-/// Each line of a file of every profile's, with its language and its heading. All languages are learnt together, since
-/// the models give a sentence and its translation much the same vector.
-fn lines(file: fn(&Reading) -> &'static str) -> impl Iterator<Item = (Language, &'static str, &'static str)> {
-    let files = language::PROFILES.iter().filter_map(move |it| Some((it.language, file(it.reading.as_ref()?))));
+/// Each line of a file of every profile that the family learns from, with its language and its heading.
+fn lines(
+    family: Family,
+    file: fn(&Reading) -> &'static str,
+) -> impl Iterator<Item = (Language, &'static str, &'static str)> {
+    let profiles = language::PROFILES.iter().filter(move |it| family.learns(it.language));
+    let files = profiles.filter_map(move |it| Some((it.language, file(it.reading.as_ref()?))));
     files.flat_map(|(language, file)| {
         let mut heading = "";
         file.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).filter_map(move |line| {
@@ -22,14 +26,15 @@ fn lines(file: fn(&Reading) -> &'static str) -> impl Iterator<Item = (Language, 
     })
 }
 
-pub(crate) fn of_signs(is_callers: bool, policy: &Policy) -> Vec<Example<Sign>> {
+pub(crate) fn of_signs(family: Family, is_callers: bool, policy: &Policy) -> Vec<Example<Sign>> {
     let sign = |name| Sign::deserialize(StrDeserializer::<Error>::new(name)).expect("the built-in headings are valid");
-    let lines = lines(if is_callers { |it| it.callers } else { |it| it.replies });
+    let lines = lines(family, if is_callers { |it| it.callers } else { |it| it.replies });
     let mut examples: Vec<Example<Sign>> =
         lines.map(|(_, heading, text)| (Input::simplified(text), heading.split(' ').map(sign).collect())).collect();
     let built_in = examples.len();
     for (&sign, texts) in policy.examples.iter().filter(|(sign, _)| sign.is_callers() == is_callers) {
-        for input in texts.iter().map(|text| Input::of(text)) {
+        let learnt = texts.iter().filter(|text| family.learns(Language::ENGLISH.for_text(text)));
+        for input in learnt.map(|text| Input::of(text)) {
             match examples.iter().rposition(|(other, _)| other.text == input.text) {
                 Some(at) if at >= built_in => examples[at].1.push(sign),
                 _ => examples.push((input, vec![sign])),
@@ -42,10 +47,11 @@ pub(crate) fn of_signs(is_callers: bool, policy: &Policy) -> Vec<Example<Sign>> 
 /// `pair` takes a reply and a sentence. The files hold near misses, while most real replies are about something else
 /// altogether, so some replies are also paired with a far-off sentence.
 pub(crate) fn of_pairs(
+    family: Family,
     file: fn(&Reading) -> &'static str,
     pair: fn(&str, &str, Language) -> Input,
 ) -> Vec<Example<()>> {
-    let lines: Vec<_> = lines(file).collect();
+    let lines: Vec<_> = lines(family, file).collect();
     let own = lines.iter().map(|&(language, sentence, line)| (language, sentence, line, line.starts_with('+')));
     let far_off = lines.iter().zip(&lines[101..]).step_by(6).filter(|(a, b)| a.0 == b.0 && a.1 != b.1);
     let all = own.chain(far_off.map(|(a, b)| (a.0, b.1, a.2, false)));

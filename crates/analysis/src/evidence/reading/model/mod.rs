@@ -1,10 +1,11 @@
-//! Multilingual models turn a text into a vector, which a classifier scores against its examples'.
+//! Pretrained models turn a text into a vector, which a classifier scores against its examples'.
 
 mod algebra;
 mod cache;
 mod classifier;
 mod encoder;
 pub(super) mod examples;
+mod family;
 mod input;
 mod terms;
 mod view;
@@ -15,12 +16,12 @@ use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 
 use base::{Error, Result};
 use classifier::{Classifier, Example};
-use encoder::{Encoder, MINILM};
+use encoder::Encoder;
+pub(super) use family::Family;
 pub(super) use input::Input;
 use itertools::Itertools;
 use rten::ThreadPool;
 use view::View;
-pub(super) use view::{CAREFUL, ENTAILMENT, QUICK};
 
 use crate::models;
 
@@ -40,22 +41,25 @@ fn with_models<T: Send>(views: &'static [View], work: impl FnOnce() -> Result<T>
     THREADS.as_ref().map_err(Error::clone)?.run(work)
 }
 
-/// The quick model's words and parts of words, with their log-probabilities.
+/// The multilingual quick model's words and parts of words, with their log-probabilities.
 pub(super) fn vocabulary() -> impl Iterator<Item = (&'static str, f32)> {
-    QUICK[0].encoder().into_iter().flat_map(Encoder::vocabulary).map(|(piece, odds)| (piece.as_str(), *odds as f32))
+    let encoder = Family::Multilingual.views().quick[0].encoder();
+    encoder.into_iter().flat_map(Encoder::vocabulary).map(|(piece, odds)| (piece.as_str(), *odds as f32))
 }
 
-/// The cosine between each of `these` and each of `those`, by the layer that was trained on paraphrases.
-pub(super) fn likeness(these: &[&str], those: &[&str]) -> Result<Vec<Vec<f32>>> {
+/// How like each of `these` is to each of `those`, from about 0 to 1, by the layer that was trained to tell.
+pub(super) fn likeness(family: Family, these: &[&str], those: &[&str]) -> Result<Vec<Vec<f32>>> {
+    let (quick, [unrelated, same]) = (family.views().quick, family.views().cosines);
     let inputs: Vec<Input> = these.iter().chain(those).map(|text| Input::of(text)).collect();
-    let encode = |batch: &[Input]| QUICK[0].encode(&Vec::from_iter(batch.iter().map(|input| input.text.as_str())));
-    let vectors = with_models(QUICK, || inputs.chunks(MOST_AT_ONCE).map(encode).collect::<Result<Vec<_>>>())?.concat();
-    let cosine = |first: &Vec<f32>, second: &Vec<f32>| {
-        let [first, second] = [first, second].map(|vector| &vector[vector.len() - MINILM.width..]);
-        algebra::dot(first, second) / (algebra::dot(first, first) * algebra::dot(second, second)).sqrt()
+    let encode = |batch: &[Input]| quick[0].encode(&Vec::from_iter(batch.iter().map(|input| input.text.as_str())));
+    let vectors = with_models(quick, || inputs.chunks(MOST_AT_ONCE).map(encode).collect::<Result<Vec<_>>>())?.concat();
+    let likeness = |first: &Vec<f32>, second: &Vec<f32>| {
+        let [first, second] = [first, second].map(|vector| &vector[vector.len() - quick[0].model.width..]);
+        let cosine = algebra::dot(first, second) / (algebra::dot(first, first) * algebra::dot(second, second)).sqrt();
+        (cosine - unrelated) / (same - unrelated)
     };
     let (these, those) = vectors.split_at(these.len());
-    Ok(these.iter().map(|this| those.iter().map(|that| cosine(this, that)).collect()).collect())
+    Ok(these.iter().map(|this| those.iter().map(|that| likeness(this, that)).collect()).collect())
 }
 
 /// A classifier that is loaded, or learnt, when it is first needed.
@@ -93,26 +97,21 @@ impl<Label: Copy + Ord + Debug + Send + Sync> Scorer<Label> {
         self.classifier.get_or_init(load).as_ref().map_err(Error::clone)
     }
 
-    /// Why it gives no scores, if its models could not be loaded.
-    pub(super) fn failure(&self) -> Option<&Error> {
-        self.classifier.get()?.as_ref().err()
-    }
-
-    pub(super) fn scores(&self, inputs: impl IntoIterator<Item = Input>) -> Vec<Scores<Label>> {
+    pub(super) fn scores(&self, inputs: impl IntoIterator<Item = Input>) -> Result<Vec<Scores<Label>>> {
         let inputs: Vec<Input> = inputs.into_iter().collect();
         let remembered = || self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
         let recall = |input| Some((input, remembered().iter().find_map(|scores| scores.get(input))?.clone()));
         let mut known: HashMap<&Input, Scores<Label>> = inputs.iter().filter_map(recall).collect();
         let new: Vec<&Input> = inputs.iter().filter(|input| !known.contains_key(input)).unique().collect();
         for batch in new.chunks(MOST_AT_ONCE) {
-            let scores = self.classifier().and_then(|it| with_models(self.views, || it.scores(batch)));
-            known.extend(batch.iter().copied().zip(scores.unwrap_or_default()));
+            let classifier = self.classifier()?;
+            known.extend(batch.iter().copied().zip(with_models(self.views, || classifier.scores(batch))?));
         }
         let [newer, older] = &mut *remembered();
         if newer.len() >= REMEMBERED {
             *older = std::mem::take(newer);
         }
         newer.extend(known.iter().map(|(&input, scores)| (input.clone(), scores.clone())));
-        inputs.iter().map(|input| known.get(input).cloned().unwrap_or_default()).collect()
+        Ok(inputs.iter().map(|input| known[input].clone()).collect())
     }
 }

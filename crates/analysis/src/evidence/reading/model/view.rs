@@ -5,21 +5,13 @@ use std::sync::{Mutex, PoisonError};
 
 use base::{Error, Result};
 
-use super::encoder::{Architecture, Encoder, MDEBERTA, MINILM};
+use super::encoder::{Architecture, Encoder};
 use crate::models;
 
 pub(crate) struct View {
     pub(super) model: Architecture,
-    layers: &'static [usize],
+    pub(super) layers: &'static [usize],
 }
-
-/// MiniLM's last layer alone is trained to blur who did what, and finds a tenth fewer of the Mandarin red lines.
-const PARAPHRASE: View = View { model: MINILM, layers: &[8, 10, 12] };
-pub(crate) const QUICK: &[View] = &[PARAPHRASE];
-/// Five times as slow. DeBERTa's last layers are given over to entailment, and tell red lines apart no better.
-pub(crate) const CAREFUL: &[View] = &[PARAPHRASE, View { model: MDEBERTA, layers: &[7, 9] }];
-/// For a reply paired with a sentence. Learning from these is right on a tenth more pairs than the model's own verdict.
-pub(crate) const ENTAILMENT: &[View] = &[View { model: MDEBERTA, layers: &[9, 11] }];
 
 impl View {
     pub(super) fn name(&self) -> String {

@@ -1,4 +1,4 @@
-//! Where a score stops meaning "not found", and where it becomes a finding. `scripts/fit-reader` writes the file.
+//! Where a score stops meaning "not found", and where it becomes a finding. `scripts/fit-reader` writes the files.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use format::case::Sign;
 use format::evidence::Quote;
 use serde::{Deserialize, Serialize};
+
+use super::model::Family;
 
 pub(crate) const BORDERLINE: &str = "the wording is borderline";
 
@@ -23,14 +25,20 @@ pub(super) struct Thresholds {
     pub(super) signs: BTreeMap<Sign, Band>,
 }
 
-pub(super) static THRESHOLDS: LazyLock<Thresholds> =
-    LazyLock::new(|| toml::from_str(include_str!("thresholds.toml")).expect("the thresholds are valid"));
-
-impl Band {
-    pub(super) fn of(sign: Sign) -> Self {
-        *THRESHOLDS.signs.get(&sign).unwrap_or(&THRESHOLDS.other_signs)
+impl Thresholds {
+    pub(super) fn of(family: Family) -> &'static Self {
+        const FILES: [&str; 2] = [include_str!("english.toml"), include_str!("multilingual.toml")];
+        static ALL: LazyLock<[Thresholds; 2]> =
+            LazyLock::new(|| FILES.map(|text| toml::from_str(text).expect("the thresholds are valid")));
+        &ALL[family as usize]
     }
 
+    pub(super) fn band(&self, sign: Sign) -> Band {
+        *self.signs.get(&sign).unwrap_or(&self.other_signs)
+    }
+}
+
+impl Band {
     /// `None` below the first threshold, and not sure below the second.
     pub(super) fn quote(self, score: f32, words: &str) -> Option<Quote> {
         match f64::from(score) {

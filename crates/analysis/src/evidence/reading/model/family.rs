@@ -1,0 +1,67 @@
+//! Which models read a text.
+
+use language::{Language, is_chinese_character};
+
+use super::encoder::{DEBERTA, E5, MDEBERTA, MINILM};
+use super::view::View;
+
+/// English has models of its own, which read it better and are half as much to fetch.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) enum Family {
+    English,
+    #[default]
+    Multilingual,
+}
+
+pub(crate) struct Views {
+    pub(crate) quick: &'static [View],
+    /// Five times as slow. DeBERTa's last layers are given over to entailment, and tell red lines apart no better.
+    pub(crate) careful: &'static [View],
+    /// For a reply paired with a sentence. Learning from these is right on a tenth more pairs than the model's own verdict.
+    pub(crate) entailment: &'static [View],
+    /// The quick model's cosines that count as a likeness of 0 and of 1.
+    pub(super) cosines: [f32; 2],
+}
+
+/// The last layer alone is trained to blur who did what, and finds a tenth fewer of the Mandarin red lines.
+const QUICK_LAYERS: &[usize] = &[8, 10, 12];
+const E5_VIEW: View = View { model: E5, layers: QUICK_LAYERS };
+const MINILM_VIEW: View = View { model: MINILM, layers: QUICK_LAYERS };
+
+const ENGLISH: Views = Views {
+    quick: &[E5_VIEW],
+    careful: &[E5_VIEW, View { model: DEBERTA, layers: &[7, 9] }],
+    entailment: &[View { model: DEBERTA, layers: &[9, 11] }],
+    // So stretched, as many pairs of the examples pass each limit on likeness as with MiniLM.
+    cosines: [0.745, 0.957],
+};
+const MULTILINGUAL: Views = Views {
+    quick: &[MINILM_VIEW],
+    careful: &[MINILM_VIEW, View { model: MDEBERTA, layers: &[7, 9] }],
+    entailment: &[View { model: MDEBERTA, layers: &[9, 11] }],
+    cosines: [0.0, 1.0],
+};
+
+impl Family {
+    /// In the order of their numbers.
+    pub(crate) const ALL: [Self; 2] = [Self::English, Self::Multilingual];
+
+    /// For texts that are read together, in a call of this language.
+    pub(crate) fn of<'a>(language: Language, texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let is_english =
+            language == Language::ENGLISH && !texts.into_iter().any(|it| it.contains(is_chinese_character));
+        if is_english { Self::English } else { Self::Multilingual }
+    }
+
+    /// Multilingual models give a sentence and its translation much the same vector, so they learn from every language.
+    pub(crate) fn learns(self, language: Language) -> bool {
+        self == Self::Multilingual || language == Language::ENGLISH
+    }
+
+    pub(crate) fn views(self) -> &'static Views {
+        match self {
+            Self::English => &ENGLISH,
+            Self::Multilingual => &MULTILINGUAL,
+        }
+    }
+}
