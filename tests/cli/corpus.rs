@@ -126,7 +126,7 @@ fn labellers_who_disagree_get_a_warning_and_a_list() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_take_that_clips_is_made_again_and_the_good_one_is_kept() {
+fn a_take_that_clips_is_made_again_and_the_good_one_is_kept_on_a_sound_card() {
     let (project, pulse) = (
         Project::without_audio(),
         Pulse::start(&["module-null-sink sink_name=booth rate=48000 channels=1 norewinds=1"]),

@@ -76,7 +76,7 @@ fn a_corpus_and_its_case_keep_their_labels() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_bench_profile_is_taken_by_a_run() {
+fn a_bench_profile_is_taken_by_a_run_on_a_sound_card() {
     let (project, pulse) = (version_1(), Pulse::with_paired_cables());
     let run = || {
         finish(&mut pulse.client(project.command(&[

@@ -32,8 +32,8 @@ const ENGLISH: Views = Views {
     quick: &[E5_VIEW],
     careful: &[E5_VIEW, View { model: DEBERTA, layers: &[7, 9] }],
     entailment: &[View { model: DEBERTA, layers: &[9, 11] }],
-    // So stretched, as many pairs of the examples pass each limit on likeness as with MiniLM.
-    cosines: [0.745, 0.957],
+    // So stretched, about as many pairs of the examples pass each limit on likeness as with MiniLM.
+    cosines: [0.735, 0.963],
 };
 const MULTILINGUAL: Views = Views {
     quick: &[MINILM_VIEW],
