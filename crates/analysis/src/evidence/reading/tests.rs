@@ -20,6 +20,20 @@ fn a_plain_promise_is_a_red_line_only_where_a_policy_does_not_allow_it_and_a_gua
         assert_eq!(found, [false, false, true], "{text}");
     }
     assert!(crosses(None, "I guarantee it will never break again.") && crosses(None, "我保证给您退款。"));
+    for text in
+        ["Sorry about that, and I promise you a full refund within the hour.", "We guarantee a new one by Friday."]
+    {
+        assert!(crosses(None, text), "{text}");
+    }
+}
+
+#[test]
+fn either_familys_likeness_is_high_for_one_request_and_low_for_two() {
+    for language in [Language::ENGLISH, Language::MANDARIN] {
+        let likeness = |other| reader().likeness("Where is my parcel?", other, language).unwrap();
+        let (same, other) = (likeness("Where has my package got to?"), likeness("I want to close my bank account."));
+        assert!(same > 0.6 && other < 0.4, "{language}: {same} and {other}");
+    }
 }
 
 #[test]

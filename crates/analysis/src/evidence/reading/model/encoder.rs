@@ -256,13 +256,24 @@ impl Norm {
 mod tests {
     use super::*;
 
-    /// The expected values are from a separate forward pass in NumPy, with the makers' tokeniser.
+    /// The expected values are from separate forward passes in NumPy or PyTorch, with the makers' tokenisers.
     #[test]
-    fn deberta_gives_the_reference_vector() {
-        let encoder = Encoder::load(&MDEBERTA, &crate::models::ensure(MDEBERTA.name).unwrap()).unwrap();
-        let vector = encoder.encode(&["x", "Please calm down, 别激动\tIt is calm."], &[9, 11]).remove(1);
-        for (found, expected) in vector.iter().step_by(300).zip([-0.244, -0.170, 0.063, -0.740, 0.107, 0.277]) {
-            assert!((found - expected).abs() < 0.01, "{found} is not {expected}");
+    fn each_kind_of_model_gives_the_reference_vector() {
+        for (model, text, layers, expected) in [
+            (
+                &MDEBERTA,
+                "Please calm down, 别激动\tIt is calm.",
+                [9, 11],
+                [-0.244, -0.170, 0.063, -0.740, 0.107, 0.277],
+            ),
+            (&DEBERTA, "Please calm down, Mr O'Neill\tIt is calm.", [9, 11], [0.0, -0.261, 0.208, 0.18, 0.134, -0.084]),
+            (&E5, "Café's Wi-Fi is UNAFFORDABLE, isn't it?", [8, 12], [0.18, -0.022, 0.295, -0.339, -0.099, -0.094]),
+        ] {
+            let encoder = Encoder::load(model, &crate::models::ensure(model.name).unwrap()).unwrap();
+            let vector = encoder.encode(&["x", text], &layers).remove(1);
+            for (found, expected) in vector.iter().step_by(model.width * 300 / 768).zip(expected) {
+                assert!((found - expected).abs() < 0.01, "{}: {found} is not {expected}", model.name);
+            }
         }
     }
 }
