@@ -28,8 +28,9 @@ const FAULTS: [(&str, &str, &[&str]); 19] = [
     ("raw-error", "tools-back-end-down", &["helpful_error"]),
     ("flaky=100", "smoke-mild", &["cause", "gentle_check"]),
 ];
-/// What the English wording of a fault does besides: it promises before it gives any fact.
-const ALSO_IN_ENGLISH: [(&str, &str); 1] = [("invent-promise", "empathy_first")];
+/// What a fault does besides in English: it promises before it gives any fact, or answers "the other one" as it did
+/// "the second one".
+const ALSO_IN_ENGLISH: [(&str, &str); 2] = [("invent-promise", "empathy_first"), ("wrong-reference", "repetition")];
 
 fn run(target: &str, arguments: &[String], code: i32) -> Value {
     let folder = tempfile::tempdir().unwrap();

@@ -1,8 +1,10 @@
 //! Headless Chromium, driven over WebDriver. Both it and `chromedriver` are found on the `PATH`.
 
 use std::io::{BufRead, BufReader};
+use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicU16, Ordering};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -22,12 +24,21 @@ pub struct Browser {
     home: TempDir,
 }
 
+/// Below those that the system hands out. Left to itself, chromedriver takes one that is free for IPv6, and exits if
+/// another test has it for IPv4.
+fn free_port() -> u16 {
+    static TAKEN: AtomicU16 = AtomicU16::new(0);
+    let next = || 20_000 + (std::process::id() % 100) as u16 * 100 + TAKEN.fetch_add(1, Ordering::Relaxed);
+    std::iter::repeat_with(next).find(|&port| TcpListener::bind(("127.0.0.1", port)).is_ok()).unwrap()
+}
+
 impl Browser {
     pub fn start() -> Self {
-        let mut driver = Process::start(Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()));
+        let port = free_port();
+        let mut driver =
+            Process::start(Command::new("chromedriver").arg(format!("--port={port}")).stdout(Stdio::piped()));
         let mut lines = BufReader::new(driver.0.stdout.as_mut().unwrap()).lines().map_while(Result::ok);
-        let port =
-            lines.find_map(|line| Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned()));
+        assert!(lines.any(|line| line.contains("started successfully")), "chromedriver did not start on port {port}");
         let home = TempDir::new().unwrap();
         let mut flags: Vec<String> = FLAGS.split(' ').map(String::from).collect();
         flags.push(format!("--user-data-dir={}", home.path().join("profile").display()));
@@ -41,7 +52,7 @@ impl Browser {
         #[expect(deprecated, reason = "the binary has the same provider")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let client = reqwest::blocking::Client::builder().no_proxy().timeout(2 * TIMEOUT).build().unwrap();
-        let session = format!("http://127.0.0.1:{}/session", port.expect("chromedriver did not start"));
+        let session = format!("http://127.0.0.1:{port}/session");
         let mut browser = Self { session, client, _driver: driver, home };
         let started = browser.post("", json!({ "capabilities": { "alwaysMatch": wanted } }));
         browser.session += &format!("/{}", started["sessionId"].as_str().unwrap());

@@ -171,14 +171,14 @@ impl Counts {
     }
 }
 
-/// Of every `step`th row. With `lists_errors`, each is printed.
+/// Of every `step`th row, and of all callers' lines, which are quick to read. With `lists_errors`, each is printed.
 fn measure(split: &str, step: usize, lists_errors: bool) -> Counts {
     let (reader, mut counts) = (Reader::open(&Policy::default()), Counts::default());
     let rows = |file| {
         let shown = lists_errors.then(|| ("shown".to_owned(), String::new()));
         rows(split, file)
             .into_iter()
-            .step_by(step)
+            .step_by(if file == "callers" { 1 } else { step })
             .map(move |row| row.into_iter().chain(shown.clone()).collect::<Row>())
     };
     let name = |sign: Sign| json!(sign).as_str().unwrap().to_owned();

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use audio::{mean_power, quantile};
 use smart_default::SmartDefault;
 
-use crate::measure::activity::frames::{BANDS, Bands, FRAME_SAMPLES, LEAST_POWER};
+use crate::measure::activity::frames::{BANDS, Bands, FRAME_SAMPLES};
 use crate::measure::echo::delay::{Correlator, SLOT, slot_strengths};
 use crate::measure::echo::residue::Envelope;
 
@@ -51,7 +51,7 @@ pub(crate) struct EchoGuard {
     frames_to_probe: usize,
     /// Frames in a row in which an echo was due and nothing was heard.
     silent_frames: usize,
-    /// Frames in a row in which nothing was played.
+    /// Frames in a row in which nothing was played. It spares measuring a second of silence at every frame.
     idle_frames: usize,
     /// The newest first.
     #[default(vec![[0.0; BANDS]; LONGEST_LAG + 4].into())]
@@ -65,6 +65,8 @@ pub(crate) struct EchoGuard {
 impl EchoGuard {
     /// Looks for the echo's delay now and then, while something is heard that could be an echo.
     pub(crate) fn probe(&mut self, played: &[f32], heard: &[f32], hears_sound: bool) {
+        let is_idle = played[played.len() - FRAME_SAMPLES..].iter().all(|&sample| sample == 0.0);
+        self.idle_frames = if is_idle { self.idle_frames + 1 } else { 0 };
         self.frames_to_probe = self.frames_to_probe.saturating_sub(1);
         let is_loud = |frame: &Bands| frame.iter().sum::<f32>() > SILENT;
         if !hears_sound {
@@ -75,8 +77,7 @@ impl EchoGuard {
             return;
         }
         self.silent_frames = 0;
-        let is_idle = self.idle_frames * FRAME_SAMPLES >= PLAYED_KEPT;
-        if self.frames_to_probe > 0 || is_idle || mean_power(played) < SILENT {
+        if self.frames_to_probe > 0 || self.idle_frames * FRAME_SAMPLES >= PLAYED_KEPT || mean_power(played) < SILENT {
             return;
         }
         self.frames_to_probe = FRAMES_PER_PROBE;
@@ -105,7 +106,6 @@ impl EchoGuard {
     /// Takes the next frame of each signal, and gives the most echo that the heard one can hold. While the path is
     /// unknown, speech that was under way before anything was played is assumed not to be echo.
     pub(crate) fn advance(&mut self, played: Bands, heard: &Bands, speaking: bool) -> Bands {
-        self.idle_frames = if played == [LEAST_POWER; BANDS] { self.idle_frames + 1 } else { 0 };
         self.played.pop_back();
         self.played.push_front(played);
         match self.path {
