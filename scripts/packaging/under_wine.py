@@ -35,7 +35,7 @@ COMMANDS = [
     (0, "transcribe --json audio-corpus/en/late-parcel.flac audio-corpus/zh/late-parcel.flac"),
     (0, "prosody --json audio-corpus/en/late-parcel.flac"),
     (1, "score --json replies.csv"),
-    (0, "mine --json replies.csv"),
+    (0, "mine --json call.wav"),
     (0, "analyze --json call.wav"),
     (0, "corpus summary --json v1/corpus"),
     (0, "judge --json --as-recorded v1/run"),
