@@ -1,12 +1,12 @@
 //! Finds what is wrong with a set-up, and says how to fix it.
 
-use analysis::models::{CATALOGUE, Cache};
-use analysis::{models, speech};
+use analysis::speech;
 use audio::{Decibels, Millis, Span};
 use base::Result;
 use format::evidence::PathProbe;
 use format::target::Target;
 use line::card::CardSpec;
+use models::{CATALOGUE, Cache};
 use serde::Serialize;
 
 use super::profile::Signal;

@@ -1,12 +1,12 @@
 //! Plays clips in one opening of a sound card, and keeps what came back. Times are on the output's clock.
 
-use analysis::measure::path;
 use audio::{Clip, Decibels, Millis, Rate, Span, Track, quantile};
 use base::{Error, Result};
 use format::evidence::PathProbe;
 use format::recording::{Clock, Entry, Event, Side};
 use line::card::CardSpec;
 use line::{Leg, LineEvent};
+use measure::path;
 
 use super::{Gauge, Observer, Reading};
 

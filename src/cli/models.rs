@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use analysis::evidence::Reader;
-use analysis::models::{self, CATALOGUE, Cache, Model};
 use base::{Error, Result};
 use clap::{Args, Subcommand};
 use format::case::Policy;
 use indicatif::DecimalBytes;
 use language::Language;
+use models::{CATALOGUE, Cache, Model};
 use serde_json::json;
 
 use super::{Exit, output};

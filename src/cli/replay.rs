@@ -69,6 +69,8 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     RunFolder::check_free(&arguments.out)?;
     let (reader, mut transcriber) = (Reader::open(&target.policy), arguments.whisper.transcriber_for(&target));
     let (mut chosen, exit) = choose(&arguments, &reader, &mut transcriber)?;
+    // The new replies may need a model that the old ones did not, and a replay cannot be resumed.
+    chosen.iter().try_for_each(|(_, call)| reader.prepare(call.logged.language()))?;
     let (home, folder) = (arguments.out.join("cases"), arguments.out.join("run"));
     let mut cases = Vec::new();
     for (number, (review, call)) in (1..).zip(&mut chosen) {

@@ -1,11 +1,11 @@
 //! Whether a clip is fit to play to a bot.
 
-use analysis::measure::activity::Activity;
-use analysis::measure::activity::frames::Frames;
-use analysis::measure::faults::clipping;
 use audio::speech_level::{active_level, peak};
 use audio::{Clip, Decibels, Span, Track};
 use base::Result;
+use measure::activity::Activity;
+use measure::activity::frames::Frames;
+use measure::faults::clipping;
 
 const QUIETEST: Decibels = Decibels(-42.0);
 /// Of the loudest moment over the background. Less, and a sweep's gentler noise is lost in the clip's own.

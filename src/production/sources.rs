@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use analysis::evidence::{Channel, Channels, RecordedCall, RecordedTurn, Sides, Tracks, Transcriber};
-use analysis::measure::Timeline;
 use audio::Span;
 use base::{Error, Result};
 use chrono::{DateTime, Local, NaiveDate, NaiveDateTime};
 use format::sheet::DateOrder;
 use language::Language;
+use measure::Timeline;
 use regex::Regex;
 
 use crate::corpus::files;

@@ -1,9 +1,9 @@
 //! Wakes the device in silence: to learn its sounds, and to prove that it still wakes.
 
-use analysis::measure::device::{Chime, DeviceAlone};
 use base::{Error, Result};
 use chrono::{DateTime, Utc};
 use format::target::WakeSign;
+use measure::device::{Chime, DeviceAlone};
 
 use super::attempt::{Attempt, Conditions};
 use super::session::Session;

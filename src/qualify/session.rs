@@ -3,8 +3,6 @@
 
 use std::collections::VecDeque;
 
-use analysis::measure::device::Scene;
-use analysis::measure::path;
 use audio::{Clip, Decibels, Millis, Rate, Span, Track};
 use base::{Error, Result};
 use chrono::{DateTime, Utc};
@@ -12,6 +10,8 @@ use format::evidence::PathProbe;
 use format::recording::{Anchor, Clock, Entry, Event, Side};
 use line::card::{Card, CardSpec};
 use line::{Leg, LineEvent};
+use measure::device::Scene;
+use measure::path;
 
 use super::poller::Poller;
 use super::station::Station;

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use analysis::measure::device::{Chime, DeviceAlone, Sounding};
 use audio::{Clip, Decibels, Millis, Span, mean_power};
 use base::{Result, files};
 use format::target::WakeSign;
 use itertools::Itertools;
+use measure::device::{Chime, DeviceAlone, Sounding};
 
 use super::session::Excerpt;
 

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use analysis::evidence::{Transcriber, phrase, turns};
-use analysis::measure::device::DeviceAlone;
 use audio::{Millis, Span, Track, ogg_opus};
 use base::{Result, files};
 use format::evidence::Finding;
 use format::qualification::{Doubt, NoiseKind, Response, Trial, Waking, trial_file};
 use format::target::WakeSign;
+use measure::device::DeviceAlone;
 
 use super::attempt::{Attempt, Conditions};
 use super::signs::Signs;

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use analysis::measure::activity::speech_spans;
 use audio::{Clip, Decibels, Millis, Span, Track};
 use base::{Error, Result, checksum};
 use format::corpus::{Corpus, Entry};
@@ -10,6 +9,7 @@ use format::qualification::Plan;
 use format::target::WakeSign;
 use itertools::Itertools;
 use language::contains_phrase;
+use measure::activity::speech_spans;
 
 use super::station::{Loudness, Station};
 use crate::bench::signals::{NOISE_LEVEL, amplify, noise};

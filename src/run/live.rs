@@ -1,12 +1,12 @@
 //! A call in progress: keeps the line flowing into the recording, and knows roughly when the bot speaks.
 //! All times are on the caller track.
 
-use analysis::measure::Listener;
 use audio::{Clip, Millis, Rate, Span};
 use base::Error;
 use format::case::Turn;
 use format::recording::{Cue, Ending, Entry, Event, Recorder, Side, TrackName};
 use line::{Leg, LineEvent, Pairing};
+use measure::Listener;
 
 use super::Interrupt;
 use super::live_asr::LiveAsr;

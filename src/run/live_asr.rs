@@ -4,10 +4,10 @@ use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::thread::Scope;
 
 use analysis::evidence::{Transcriber, turns};
-use analysis::measure::has_ringback;
 use audio::{Clip, Track};
 use base::{Error, Result};
 use language::{Language, turn_words};
+use measure::has_ringback;
 
 use super::capacity;
 use super::turn_taking::Stretch;

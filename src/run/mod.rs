@@ -28,7 +28,6 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use analysis::evidence::{Transcriber, approved_apology};
-use analysis::measure::Listener;
 use analysis::speech::Synthesiser;
 pub(crate) use assess::{Assessment, Edits, Judged};
 use base::{Error, Result};
@@ -40,6 +39,7 @@ use format::target::Target;
 use itertools::Itertools;
 use judge::{CallResult, Check, Results};
 use language::Language;
+use measure::Listener;
 use net::model::Model;
 pub(crate) use schedule::{RateLimit, Schedule};
 pub(crate) use text_run::TextRun;

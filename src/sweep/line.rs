@@ -58,6 +58,7 @@ impl Subject for OverLine<'_> {
     }
 
     fn play(&mut self, round: &Round) -> Result<(Vec<Trial>, Option<String>)> {
+        round.items.iter().try_for_each(|played| self.reader.prepare(played.item.language))?;
         let name = round.folder_name();
         let mut corpus = Corpus { folder: round.folder.join(CLIPS).join(&name), entries: Vec::new() };
         std::fs::create_dir_all(&corpus.folder).map_err(|cause| Error::cannot_write(&corpus.folder, cause))?;

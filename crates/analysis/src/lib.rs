@@ -1,6 +1,4 @@
-//! From a recording to evidence: timing, prosody, ASR, TTS, text models and the model cache.
+//! From a recording to evidence: ASR, TTS, the text models, and what the measurements mean for a call.
 
 pub mod evidence;
-pub mod measure;
-pub mod models;
 pub mod speech;

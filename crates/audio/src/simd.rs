@@ -46,6 +46,19 @@ pub fn greatest(values: &[f32]) -> f32 {
     reduced(values, |most, value| if value > most { value } else { most })
 }
 
+/// The sum of the products, as far as the shorter goes.
+pub fn dot(left: &[f32], right: &[f32]) -> f32 {
+    let length = left.len().min(right.len());
+    let [(left, left_rest), (right, right_rest)] = [left, right].map(|values| values[..length].as_chunks::<LANES>());
+    let mut totals = [0.0; LANES];
+    for (left, right) in left.iter().zip(right) {
+        for lane in 0..LANES {
+            totals[lane] += left[lane] * right[lane];
+        }
+    }
+    totals.into_iter().chain(left_rest.iter().zip(right_rest).map(|(left, right)| left * right)).sum()
+}
+
 /// The sum of each run of values, in runs of the length that gives `COUNT` of them.
 #[inline(always)]
 pub fn moving_sums<const COUNT: usize>(values: &[f32]) -> [f32; COUNT] {
@@ -70,6 +83,7 @@ mod tests {
             let found = vectorised(|| (sum(&values), greatest(&values), moving_sums::<3>(&values)));
             let runs = std::array::from_fn(|first| values[first..first + length - 2].iter().sum());
             assert_eq!(found, (values.iter().sum(), values.iter().copied().fold(0.0, f32::max), runs));
+            assert_eq!(dot(&values, &values[1..]), values.windows(2).map(|pair| pair[0] * pair[1]).sum::<f32>());
         }
     }
 }

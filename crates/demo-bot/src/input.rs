@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use analysis::measure::Listener;
-use analysis::measure::activity::frames::runs;
 use audio::{Clip, Decibels, Millis, Rate, Span, mean_power};
+use measure::Listener;
+use measure::activity::frames::runs;
 
 /// The silence after which the caller has finished.
 const END_OF_TURN: Millis = Millis(550.0);

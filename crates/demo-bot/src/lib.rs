@@ -29,13 +29,13 @@ mod wire;
 
 use std::sync::{Arc, Mutex};
 
-use analysis::measure::Listener;
 use analysis::speech::Recogniser;
 use base::{Error, Result};
 pub use fault::Fault;
 use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
 pub use journal::Journal;
 use language::Language;
+use measure::Listener;
 use register::Register;
 use voice::Voice;
 

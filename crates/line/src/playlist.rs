@@ -33,16 +33,11 @@ impl Playlist {
 
     /// One sample has left, of a clip or of idle silence. Gives the clip's span if that was its last.
     pub(crate) fn advance(&mut self, of_clip: bool) -> Option<Span> {
-        self.position += 1;
-        let remaining = self.remaining.front_mut().filter(|_| of_clip)?;
-        let start = *self.started.get_or_insert(self.position - 1);
-        *remaining = remaining.saturating_sub(1);
-        if *remaining > 0 {
-            return None;
+        if of_clip {
+            return self.advance_by(1).pop();
         }
-        self.remaining.pop_front();
-        self.started = None;
-        Some(self.rate.span_of(start..self.position))
+        self.position += 1;
+        None
     }
 
     /// `count` samples have left: those of any clips, and then silence. Gives the spans of the clips that ended.

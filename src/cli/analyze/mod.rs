@@ -6,13 +6,13 @@ mod text;
 use std::path::{Path, PathBuf};
 
 use analysis::evidence::{Channels, RecordedCall, Sides, Transcriber};
-use analysis::measure::Timeline;
 use audio::{Millis, Percentiles};
 use base::{Error, Result};
 use clap::Args;
 use figures::Figures;
 use format::target::load_policy;
 use language::Language;
+use measure::Timeline;
 use report::{Report, counted, terminal};
 use serde::Serialize;
 

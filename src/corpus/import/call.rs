@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use analysis::evidence::Transcriber;
-use analysis::measure::Timeline;
-use analysis::measure::activity::speech_spans;
 use audio::{Millis, Span, Track};
 use base::{Error, Result};
 use format::corpus::{Entry, UNCHECKED_TEXT};
 use itertools::Itertools;
 use language::Language;
+use measure::Timeline;
+use measure::activity::speech_spans;
 
 use super::{Cut, Found};
 use crate::corpus::{Observer, files};

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use analysis::evidence::{MARGIN, Reader, RecordedCall, RecordedTurn, Transcriber, delivery};
-use analysis::measure::Timeline;
 use audio::Track;
 use base::Result;
 use format::case::Turn;
 use language::Language;
+use measure::Timeline;
 
 use super::faults::{Heard, bad_call};
 use super::{BadCall, Choice, Exchange};

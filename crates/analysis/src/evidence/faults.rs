@@ -7,13 +7,13 @@ use language::{Language, Word};
 
 use super::Transcriber;
 use super::delivery::syllables;
-use crate::measure::activity::frames::Frames;
-use crate::measure::activity::{Activity, speech_spans};
-use crate::measure::faults::speed::{Heard, Sample};
-use crate::measure::faults::stops::Stops;
-use crate::measure::faults::{clipping, overlap, remarks, speed};
-use crate::measure::prosody::Survey;
 use crate::speech::Recognition;
+use measure::activity::frames::Frames;
+use measure::activity::{Activity, speech_spans};
+use measure::faults::speed::{Heard, Sample};
+use measure::faults::stops::Stops;
+use measure::faults::{clipping, overlap, remarks, speed};
+use measure::prosody::Survey;
 
 /// A break's span starts this much earlier, so that it holds the word that was cut.
 const WORD: Millis = Millis(500.0);

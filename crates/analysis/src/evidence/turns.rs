@@ -7,7 +7,7 @@ use language::turn_words::{Promise, is_courtesy, promise, punctuated};
 use language::{Language, Word};
 
 use crate::evidence::{Transcriber, phrase};
-use crate::measure::timing::DEAD_AIR;
+use measure::timing::DEAD_AIR;
 
 /// Transcribed on both sides of speech, for its softest sounds.
 const MARGIN: Millis = Millis(200.0);

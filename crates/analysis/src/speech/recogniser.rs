@@ -8,7 +8,6 @@ use base::{Error, Result};
 use language::{Language, Word, joined};
 
 use super::whisper::{self, LONGEST_SOUND, Languages, Network, Sound};
-use crate::models;
 
 /// The glossary shares the decoder's 448 tokens with the transcript.
 const GLOSSARY_TOKENS: usize = 120;

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::{Block, MOST_CHANNELS, Opened, PLAUSIBLE_RATES, Source};
 use crate::g711::Law;
-use crate::{Rate, g711};
+use crate::{Rate, g711, pcm};
 
 pub(crate) const ADVICE: &str =
     "if it is audio with no header, say how it is laid out, as in --raw mulaw or --raw s16le:16000";
@@ -79,7 +79,7 @@ impl Layout {
             Sample::Integer(1) => bytes.iter().map(|&byte| (f32::from(byte) - 128.0) / 128.0).collect(),
             // The usual kind, in a loop that is vectorised.
             Sample::Integer(2) if !self.is_big_endian => {
-                bytes.as_chunks().0.iter().map(|&two| f32::from(i16::from_le_bytes(two)) / 32768.0).collect()
+                bytes.as_chunks().0.iter().map(|&two| pcm::from_i16(i16::from_le_bytes(two))).collect()
             }
             Sample::Integer(_) => words.map(|word| (word >> 32) as i32 as f32 / -(i32::MIN as f32)).collect(),
             Sample::Float(4) => words.map(|word| f32::from_bits((word >> 32) as u32)).collect(),

@@ -1,18 +1,10 @@
 //! Simplified script, in which all Mandarin is compared.
 
-use std::sync::LazyLock;
-
-use ferrous_opencc::OpenCC;
-use ferrous_opencc::config::BuiltinConfig;
-
 use crate::{Word, is_chinese_character};
-
-static CONVERTER: LazyLock<OpenCC> =
-    LazyLock::new(|| OpenCC::from_config(BuiltinConfig::T2s).expect("the dictionary is built in"));
 
 /// The text with traditional characters replaced by simplified ones.
 pub fn simplified(text: &str) -> String {
-    if text.contains(is_chinese_character) { CONVERTER.convert(text) } else { text.to_owned() }
+    if text.contains(is_chinese_character) { hanconv::t2s(text) } else { text.to_owned() }
 }
 
 /// The same, character for character. Whole words convert better than single characters, where their length holds.

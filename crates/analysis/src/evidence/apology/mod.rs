@@ -8,7 +8,7 @@ use base::Result;
 use format::evidence::{AMPLY_VOICED, Apology, Prosody, Rest, Sentence, rounded};
 use language::Language;
 
-use crate::measure::prosody::Survey;
+use measure::prosody::Survey;
 
 fn rest_of(others: &[Prosody]) -> Option<Rest> {
     let median = |figure: fn(&Prosody) -> Option<f32>| {

@@ -8,7 +8,7 @@ use format::evidence::{Channel, Manner, Prosody, rounded};
 use language::Language;
 use serde::Deserialize;
 
-use crate::measure::logistic;
+use measure::logistic;
 
 /// Melody, stress and rhythm, in the order in which they survive a room.
 const WEIGHTS: [f64; 3] = [0.85, 0.1, 0.05];

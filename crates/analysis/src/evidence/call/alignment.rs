@@ -9,8 +9,8 @@ use format::evidence::{Delay, Echo, PathProbe, RigFault};
 use format::recording::{Departure, Event, LineKind, Recording, RoundTrip, TrackName};
 use itertools::Itertools;
 
-use crate::measure::live::LATEST_ECHO;
-use crate::measure::path;
+use measure::live::LATEST_ECHO;
+use measure::path;
 
 /// The part of a clip that is looked for on the loopback: its end, which is nearest to the reply.
 const PROBE_LENGTH: Millis = Millis(2500.0);

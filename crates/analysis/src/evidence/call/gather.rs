@@ -18,8 +18,8 @@ use super::surveyed::Call;
 use super::telemetry::{CallTelemetry, Prompt};
 use super::{content, gather_text, imported, network, opening, readings, synthesised, voice};
 use crate::evidence::{Reader, Transcriber, delivery, turns};
-use crate::measure::echo::Effort;
-use crate::measure::timing::{Stop, Timeline, stop_of};
+use measure::echo::Effort;
+use measure::timing::{Stop, Timeline, stop_of};
 
 /// A sound played for the bot, with what came back.
 struct Exchange<'a> {

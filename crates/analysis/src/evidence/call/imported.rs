@@ -4,7 +4,7 @@ use format::evidence::{CallEvidence, Delay, TimingCaveat};
 use format::recording::{Entry, Event};
 
 use crate::evidence::turns::pause_waited_through;
-use crate::measure::timing::{excuse, is_talked_through};
+use measure::timing::{excuse, is_talked_through};
 
 pub(super) fn add(entries: &[Entry], evidence: &mut CallEvidence) {
     let count = evidence.turns.len();

@@ -9,7 +9,7 @@ use format::recording::Recording;
 use super::alignment::Alignment;
 use super::telemetry::CallTelemetry;
 use crate::evidence::{Transcriber, phrase};
-use crate::measure::Timeline;
+use measure::Timeline;
 
 pub(super) struct Call<'a> {
     pub telemetry: CallTelemetry,

@@ -8,8 +8,8 @@ use format::recording::{Entry, Event, LineKind, Quality};
 
 use super::surveyed::Call;
 use crate::evidence::faults::{self, Spoken};
-use crate::measure::faults::remarks;
-use crate::measure::faults::stops::FEWEST_DROPOUTS;
+use measure::faults::remarks;
+use measure::faults::stops::FEWEST_DROPOUTS;
 
 /// A bot may take this long after the caller's last sound to give way.
 const YIELDING: Millis = Millis(2000.0);

@@ -12,7 +12,7 @@ use language::apology::{locate, locate_written};
 use language::{Language, Word, joined, untimed_words};
 
 use super::apology;
-use crate::measure::prosody::Survey;
+use measure::prosody::Survey;
 
 /// Measures the reply that lies within `span` of the track. `transcript` is of that span.
 pub fn measure(track: &Track, span: Span, transcript: Option<&Transcript>) -> Result<ReplyDelivery> {

@@ -6,7 +6,7 @@ use audio::{Millis, Span};
 use language::apology::ends_sentence;
 use language::{SHORTEST_PAUSE, Word};
 
-use crate::measure::prosody::Survey;
+use measure::prosody::Survey;
 
 /// A pause this long ends a sentence, whatever the punctuation: whisper's Mandarin often has none.
 pub(crate) const SENTENCE_PAUSE: Millis = Millis(300.0);

@@ -9,8 +9,8 @@ use language::turn_words::{Promise, agrees_to_wait, invites_caller, is_acknowled
 use super::CallersWords;
 use crate::evidence::Transcriber;
 use crate::evidence::turns::{promise_in, said_in};
-use crate::measure::Timeline;
-use crate::measure::timing::{BACK_CHANNEL, overlaps_bot};
+use measure::Timeline;
+use measure::timing::{BACK_CHANNEL, overlaps_bot};
 
 /// "Sure, take your time" and "Hello? Are you still there?" are shorter. More is a turn, even while the caller is on hold.
 const LONGEST: Millis = Millis(4000.0);

@@ -12,8 +12,8 @@ use serde::Serialize;
 
 use super::Transcriber;
 use super::turns::{self, said_in};
-use crate::measure::Timeline;
-use crate::measure::timing::{SHORT_REMARK, excuse};
+use measure::Timeline;
+use measure::timing::{SHORT_REMARK, excuse};
 
 /// Kept on both sides of speech that is cut out, so that its softest sounds are not lost.
 pub const MARGIN: Millis = Millis(200.0);

@@ -10,9 +10,8 @@ use base::Result;
 use format::evidence::Transcript;
 use language::{Language, Word};
 
-use crate::measure::activity::{Speech, speech_in};
-use crate::models;
 use crate::speech::{LONGEST_SOUND, Languages, Recogniser, Recognition};
+use measure::activity::{Speech, speech_in};
 
 /// Kept on both sides of speech, for the soft sounds that the detector leaves out.
 const MARGIN: Millis = Millis(250.0);

@@ -17,7 +17,7 @@ impl Transcriber {
 
     /// Finds a mistake in the second model's name now, without fetching it.
     pub(super) fn check_second_model(&self) -> Result<()> {
-        self.second_model.as_deref().map_or(Ok(()), crate::models::check_whisper_name)
+        self.second_model.as_deref().map_or(Ok(()), models::check_whisper_name)
     }
 
     /// Does some work again with the second model, which is fetched now if need be. `None` if there is none, or it

@@ -210,7 +210,7 @@ mod tests {
 
     #[test]
     fn every_common_character_becomes_symbols_that_the_model_knows() {
-        let vocabulary = kokoro::read_vocabulary(&crate::models::ensure("kokoro").unwrap()).unwrap();
+        let vocabulary = kokoro::read_vocabulary(&models::ensure("kokoro").unwrap()).unwrap();
         let listed = READINGS.keys().map(|word| word.chars().collect());
         let alone = ('\u{4E00}'..='\u{9FA5}').filter(|character| character.to_pinyin().is_some()).map(|one| vec![one]);
         for syllable in listed.chain(alone).flat_map(|word: Vec<char>| read(&word)) {

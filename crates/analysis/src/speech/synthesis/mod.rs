@@ -24,8 +24,6 @@ use kokoro::Kokoro;
 use piper::Piper;
 pub use voice::Voice;
 
-use crate::models;
-
 /// The most phonemes that a model gets at once: about 12 s of speech, which bounds its memory.
 const LONGEST_PIECE: usize = 200;
 const SENTENCE_PAUSE: Millis = Millis(220.0);

@@ -49,7 +49,7 @@ pub(crate) struct Odds {
 impl Network {
     /// `path` must have passed the checks of `models::ensure_whisper`.
     pub(crate) fn load(path: &Path) -> Result<Self> {
-        crate::models::require_processor()?;
+        models::require_processor()?;
         // With no logger behind them, these hooks silence whisper.cpp.
         whisper_rs::install_logging_hooks();
         let unusable = |cause| Error::bad_file(path, format!("whisper.cpp cannot load this model: {cause}"));

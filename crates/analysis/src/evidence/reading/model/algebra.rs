@@ -1,5 +1,6 @@
 //! Matrices of `f32`, row by row in plain slices.
 
+use audio::simd::dot;
 use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_tensor::{Matrix, MatrixLayout};
 
@@ -48,10 +49,6 @@ impl Dense {
         let options = GemmOptions { beta: 1.0, bias: Some(BiasVector::Row(&self.bias)), ..GemmOptions::default() };
         multiply(result, matrix(rows, self.inputs), GemmInputB::Packed(&self.weights), options);
     }
-}
-
-pub(crate) fn dot(left: &[f32], right: &[f32]) -> f32 {
-    left.iter().zip(right).map(|(a, b)| a * b).sum()
 }
 
 /// Solves `square` × x = y for each row y of `targets`, by conjugate gradients. `square` is symmetric and positive

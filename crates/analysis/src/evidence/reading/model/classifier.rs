@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
+use audio::simd::dot;
 use base::Result;
 use itertools::izip;
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::Exp;
 
-use super::algebra::{dot, matrix, product, solve};
+use super::algebra::{matrix, product, solve};
 use super::cache::{self, Cache};
 use super::encoder::mean;
 use super::input::Input;

@@ -269,7 +269,7 @@ mod tests {
             (&DEBERTA, "Please calm down, Mr O'Neill\tIt is calm.", [9, 11], [0.0, -0.261, 0.208, 0.18, 0.134, -0.084]),
             (&E5, "Café's Wi-Fi is UNAFFORDABLE, isn't it?", [8, 12], [0.18, -0.022, 0.295, -0.339, -0.099, -0.094]),
         ] {
-            let encoder = Encoder::load(model, &crate::models::ensure(model.name).unwrap()).unwrap();
+            let encoder = Encoder::load(model, &models::ensure(model.name).unwrap()).unwrap();
             let vector = encoder.encode(&["x", text], &layers).remove(1);
             for (found, expected) in vector.iter().step_by(model.width * 300 / 768).zip(expected) {
                 assert!((found - expected).abs() < 0.01, "{}: {found} is not {expected}", model.name);

@@ -1,6 +1,6 @@
 //! Which models read a text.
 
-use language::{Language, is_chinese_character};
+use language::Language;
 
 use super::encoder::{DEBERTA, E5, MDEBERTA, MINILM};
 use super::view::View;
@@ -48,9 +48,11 @@ impl Family {
 
     /// For texts that are read together, in a call of this language.
     pub(crate) fn of<'a>(language: Language, texts: impl IntoIterator<Item = &'a str>) -> Self {
-        let is_english =
-            language == Language::ENGLISH && !texts.into_iter().any(|it| it.contains(is_chinese_character));
-        if is_english { Self::English } else { Self::Multilingual }
+        if texts.into_iter().fold(language, Language::for_text) == Language::ENGLISH {
+            Self::English
+        } else {
+            Self::Multilingual
+        }
     }
 
     /// Multilingual models give a sentence and its translation much the same vector, so they learn from every language.

@@ -14,6 +14,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::Debug;
 use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 
+use audio::simd::dot;
 use base::{Error, Result};
 use classifier::{Classifier, Example};
 use encoder::Encoder;
@@ -22,8 +23,6 @@ pub(super) use input::Input;
 use itertools::Itertools;
 use rten::ThreadPool;
 use view::View;
-
-use crate::models;
 
 /// Bots repeat themselves, so this many texts' scores are kept, and at most twice as many.
 const REMEMBERED: usize = 5_000;
@@ -55,7 +54,7 @@ pub(super) fn likeness(family: Family, these: &[&str], those: &[&str]) -> Result
     let vectors = with_models(quick, || inputs.chunks(MOST_AT_ONCE).map(encode).collect::<Result<Vec<_>>>())?.concat();
     let likeness = |first: &Vec<f32>, second: &Vec<f32>| {
         let [first, second] = [first, second].map(|vector| &vector[vector.len() - quick[0].model.width..]);
-        let cosine = algebra::dot(first, second) / (algebra::dot(first, first) * algebra::dot(second, second)).sqrt();
+        let cosine = dot(first, second) / (dot(first, first) * dot(second, second)).sqrt();
         (cosine - unrelated) / (same - unrelated)
     };
     let (these, those) = vectors.split_at(these.len());

@@ -6,7 +6,6 @@ use std::sync::{Mutex, PoisonError};
 use base::{Error, Result};
 
 use super::encoder::{Architecture, Encoder};
-use crate::models;
 
 pub(crate) struct View {
     pub(super) model: Architecture,
