@@ -12,11 +12,19 @@ use std::process::ExitCode;
 
 use peer::Line;
 use rig::project::Project;
-use rig::voice::{read_wav, speech};
+use rig::voice::{read_wav, speech_by};
 use shared::{rig, support};
 
 const CASES: usize = 50;
 const BAR: f64 = 1.3;
+const VOICES: [&str; 2] = ["af_heart", "am_michael"];
+const REPLIES: [&str; 5] = [
+    "I am sorry about that. What is your order number?",
+    "I can look into it. Could you read me the order number?",
+    "That sounds frustrating. Please tell me your order number.",
+    "We will find it together. Do you have the order number?",
+    "Thanks for calling. Which order number is this about?",
+];
 
 fn main() -> ExitCode {
     let mut counts: Vec<usize> = shared::arguments().iter().map(|count| count.parse().expect("a number")).collect();
@@ -24,7 +32,8 @@ fn main() -> ExitCode {
         counts = vec![1, 2, 5, 10];
     }
     let line = Line::WebSocket;
-    let (url, _) = line.serve(&speech("I am sorry about that. What is your order number?", line.rate()));
+    let replies = VOICES.map(|voice| REPLIES.map(|reply| speech_by(voice, reply, line.rate())));
+    let (url, _) = line.serve(replies.concat());
     let turn = "{user: 'Where is my parcel?', audio: caller.wav, expect: {says: [order number], latency_ms: 1500}}";
     let cases: Vec<String> = (1..=CASES).map(|number| format!("id: case-{number}\nturns: [{turn}]\n")).collect();
     let mut holds = true;

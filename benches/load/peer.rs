@@ -35,6 +35,7 @@ pub(crate) struct Seen {
     pub lateness: Vec<f64>,
     pub frames_lost: usize,
     pub seconds: f64,
+    pub calls: usize,
     pub in_progress: usize,
     pub most_at_once: usize,
 }
@@ -42,7 +43,7 @@ pub(crate) struct Seen {
 #[derive(Clone)]
 struct Peer {
     rate: u32,
-    reply: Arc<[i16]>,
+    replies: Arc<[Vec<i16>]>,
     seen: Arc<Mutex<Seen>>,
 }
 
@@ -51,9 +52,9 @@ impl Line {
         if self == Self::Sip { 8000 } else { 16_000 }
     }
 
-    /// Gives its URL.
-    pub(crate) fn serve(self, reply: &[i16]) -> (String, Arc<Mutex<Seen>>) {
-        let peer = Peer { rate: self.rate(), reply: reply.into(), seen: Arc::default() };
+    /// Gives its URL. Each call gets the next of the replies.
+    pub(crate) fn serve(self, replies: Vec<Vec<i16>>) -> (String, Arc<Mutex<Seen>>) {
+        let peer = Peer { rate: self.rate(), replies: replies.into(), seen: Arc::default() };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let (seen, loopback) = (peer.seen.clone(), "127.0.0.1:0".parse().unwrap());
         let url = runtime.block_on(async {
@@ -122,6 +123,7 @@ struct Call {
     peer: Peer,
     endpointer: Endpointer,
     playing: VecDeque<i16>,
+    reply: usize,
     turn: usize,
     start: Instant,
     /// When each frame came, less its place in the stream, in ms.
@@ -132,11 +134,22 @@ struct Call {
 impl Call {
     fn new(peer: Peer) -> Self {
         let mut seen = peer.seen.lock().unwrap();
+        let reply = seen.calls % peer.replies.len();
+        seen.calls += 1;
         seen.in_progress += 1;
         seen.most_at_once = seen.most_at_once.max(seen.in_progress);
         drop(seen);
         let (endpointer, offsets) = (Endpointer::new(peer.rate), Vec::with_capacity(4096));
-        Self { peer, endpointer, playing: VecDeque::new(), turn: 0, start: Instant::now(), offsets, frames_lost: 0 }
+        Self {
+            peer,
+            endpointer,
+            playing: VecDeque::new(),
+            reply,
+            turn: 0,
+            start: Instant::now(),
+            offsets,
+            frames_lost: 0,
+        }
     }
 
     async fn over_socket(mut self, stream: TcpStream) -> Option<()> {
@@ -180,7 +193,7 @@ impl Call {
             {
                 // The frame came once it had been spoken, so the answer to it is heard a frame further on.
                 self.playing.resize(end + wait * rate / 1000 - self.endpointer.position - frame.len(), 0);
-                self.playing.extend(self.peer.reply.iter());
+                self.playing.extend(&self.peer.replies[self.reply]);
                 self.turn += 1;
             }
             own

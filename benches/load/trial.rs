@@ -40,7 +40,7 @@ impl Trial {
     pub(crate) fn run(line: Line, count: usize) -> Self {
         let project = Project::new();
         project.case(&WAITS_MS.map(|_| ""));
-        let (url, seen) = line.serve(&speech(REPLY, line.rate()));
+        let (url, seen) = line.serve(vec![speech(REPLY, line.rate())]);
         let mut command = voicerig(&project);
         command.args(["run", "case.yaml", "--target", &format!("{url}#{WAITS}"), "--out", "run", "--no-judge"]);
         command.args(["--repeat", &count.to_string(), "--concurrency", &count.to_string(), "--ramp-up", "2s"]);

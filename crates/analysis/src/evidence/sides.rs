@@ -3,7 +3,8 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
-use audio::{Millis, Span, Track, mean_power};
+use audio::simd::dot;
+use audio::{Millis, Span, Track};
 use base::{Error, Result};
 use clap::{Args, ValueEnum};
 use language::Language;
@@ -167,8 +168,9 @@ fn are_alike(left: &Track, right: &Track) -> Result<bool> {
     let (mut total, mut difference) = (0.0, 0.0);
     for start in (0..left.sample_count()).step_by(BLOCK) {
         let (left, right) = (left.samples(start..start + BLOCK)?, right.samples(start..start + BLOCK)?);
-        total += mean_power(&left);
-        difference += mean_power(&left.iter().zip(right).map(|(left, right)| left - right).collect::<Vec<_>>());
+        let energy = dot(&left, &left);
+        total += energy;
+        difference += energy - 2.0 * dot(&left, &right) + dot(&right, &right);
     }
     Ok(difference < total / 100.0)
 }

@@ -16,6 +16,8 @@ const PACES: [f32; 2] = [3.0, 7.2];
 const PITCHES: [Hertz; 2] = [Hertz(75.0), Hertz(340.0)];
 const FEWEST_SYLLABLES: usize = 5;
 const UNDERSTOOD: f32 = 0.7;
+/// From this confidence no word is missing, so the pace is known without hearing the speech again.
+const CLEAR: f32 = 0.8;
 /// Below this confidence the words are guesses, and so is their pace.
 const GARBLED: f32 = 0.6;
 /// A pace is looked into from this many [`steps`] off the usual one.
@@ -69,7 +71,18 @@ pub fn wrong_ratio(sample: &Sample, hear: &mut dyn FnMut(f32) -> Result<Heard>) 
     };
     ratios.retain(|ratio| sample.pitch.is_none_or(|pitch| (PITCHES[0].0..=PITCHES[1].0).contains(&(pitch.0 / ratio))));
     for ratio in ratios {
-        let (corrected, direction) = (hear(1.0 / ratio)?, ratio.ln().signum());
+        let (direction, is_fast) = (ratio.ln().signum(), usize::from(ratio > 1.0));
+        let rarity = sample.pitch.map_or(0.0, |pitch| direction * steps(pitch.0 / RARE_PITCHES[is_fast].0));
+        let convinces = |words: Heard, gain: f32, spread: f32| {
+            // Each sign is capped, so that no one of them is enough.
+            let signs = [(direction * oddness(words)).min(1.0), 2.0 * gain.min(0.4), spread.min(2.0) / 2.0];
+            spread >= LEAST_SPREAD && signs.iter().sum::<f32>() + rarity.clamp(0.0, 0.5) >= CONVINCING[is_fast]
+        };
+        // Most brisk voices end here: no correction could gain enough on so clear a transcript.
+        if sample.heard.confidence >= CLEAR && !convinces(sample.heard, -sample.heard.log_confidence(), f32::INFINITY) {
+            continue;
+        }
+        let corrected = hear(1.0 / ratio)?;
         if corrected.confidence < UNDERSTOOD.max(sample.heard.confidence - 0.05)
             || corrected.syllables < FEWEST_SYLLABLES
             || !(PACES[0]..=PACES[1]).contains(&(pace(corrected) / ratio))
@@ -81,11 +94,7 @@ pub fn wrong_ratio(sample: &Sample, hear: &mut dyn FnMut(f32) -> Result<Heard>) 
             continue;
         }
         let spread = corrected.log_confidence() - hear(RATIOS[0].powf(direction))?.log_confidence();
-        let is_fast = usize::from(ratio > 1.0);
-        let rarity = sample.pitch.map_or(0.0, |pitch| direction * steps(pitch.0 / RARE_PITCHES[is_fast].0));
-        // Each sign is capped, so that no one of them is enough.
-        let signs = [(direction * oddness(corrected)).min(1.0), 2.0 * gain.min(0.4), spread.min(2.0) / 2.0];
-        if spread >= LEAST_SPREAD && signs.iter().sum::<f32>() + rarity.clamp(0.0, 0.5) >= CONVINCING[is_fast] {
+        if convinces(corrected, gain, spread) {
             return Ok(Some(ratio));
         }
     }

@@ -139,7 +139,8 @@ fn only_a_voice_that_is_understood_better_at_another_speed_has_the_wrong_rate() 
     let mut random = fastrand::Rng::with_seed(5);
     for _ in 0..200 {
         let (pitch, pace) = (120.0 + 130.0 * random.f32(), 4.3 + random.f32());
-        assert_eq!(judge(pitch, pace, 1.0), (None, 0));
+        // Neither a usual pace nor a brisk one that is plainly understood costs a pass.
+        assert_eq!([pace, pace + 1.3].map(|pace| judge(pitch, pace, 1.0)), [(None, 0); 2]);
         assert_eq!(judge(pitch, 2.0 + 6.0 * random.f32(), 1.0).0, None);
         for shift in [0.5, 1.0 / 1.5, 1.5, 2.0, 3.0] {
             let found = judge(pitch, pace, shift).0;
