@@ -3,11 +3,13 @@
 
 use std::f64::consts::PI;
 
+use crate::resample::greatest_common_divisor;
+use crate::simd::dot;
 use crate::{Millis, Rate};
 
-/// An output sample's place between two input samples is rounded to one of this many, which is exact for the usual
-/// rates.
-const PHASES: usize = 480;
+/// An output sample's place between two input samples is rounded to one of at most this many, which is exact for the
+/// usual rates.
+const MOST_PHASES: usize = 480;
 
 /// A stream that falls this far behind a listener has stopped.
 const PAUSE: Millis = Millis(100.0);
@@ -39,10 +41,10 @@ impl LiveResampler {
         }
         let (step, period) = (from.0 as usize, self.to.0 as usize);
         self.history.extend(samples);
-        let mut output = Vec::new();
+        let mut output = Vec::with_capacity((samples.len() * period).div_ceil(step));
         while self.due < samples.len() * period {
             let weights = &self.filters[self.due % period * self.filters.len() / period];
-            output.push(self.history[self.due / period..].iter().zip(weights).map(|(x, weight)| x * weight).sum());
+            output.push(dot(&self.history[self.due / period..], weights));
             self.due += step;
         }
         self.due -= samples.len() * period;
@@ -68,15 +70,16 @@ impl LiveResampler {
     /// A sinc under a Hann window.
     fn between(from: Rate, to: Rate) -> Self {
         let reach = from.samples_in(Self::DELAY).max(1);
+        let phases = MOST_PHASES.min(to.0 as usize / greatest_common_divisor(from.0 as usize, to.0 as usize));
         let band = 0.95 * f64::from(to.0.min(from.0)) / f64::from(from.0);
         let weight = |distance: f64| {
             let sinc = if distance == 0.0 { band } else { (PI * band * distance).sin() / (PI * distance) };
             (sinc * (PI / 2.0 * (distance / reach as f64).clamp(-1.0, 1.0)).cos().powi(2)) as f32
         };
         let filter = |phase: usize| {
-            (0..=2 * reach).map(|tap| weight(tap as f64 - reach as f64 - phase as f64 / PHASES as f64)).collect()
+            (0..=2 * reach).map(|tap| weight(tap as f64 - reach as f64 - phase as f64 / phases as f64)).collect()
         };
-        Self { from, to, filters: (0..PHASES).map(filter).collect(), history: vec![0.0; 2 * reach], ..Self::new(to) }
+        Self { from, to, filters: (0..phases).map(filter).collect(), history: vec![0.0; 2 * reach], ..Self::new(to) }
     }
 }
 
@@ -98,7 +101,7 @@ mod tests {
     fn a_tone_comes_out_whole_and_just_as_late_as_stated_however_it_is_fed() {
         let tone = |seconds: f64| (std::f64::consts::TAU * 440.0 * seconds).sin() as f32;
         let mut random = fastrand::Rng::with_seed(3);
-        for (from, to) in [(8000, 16000), (16000, 24000), (22050, 24000), (24000, 24000), (48000, 8000)] {
+        for (from, to) in [(8000, 16000), (16000, 24000), (22050, 24000), (16000, 22050), (8010, 16000), (24000, 24000), (48000, 8000)] {
             let input: Vec<f32> = (0..from / 10).map(|n| tone(f64::from(n) / f64::from(from))).collect();
             let mut resampler = LiveResampler::new(Rate(to));
             let output: Vec<f32> =
