@@ -69,7 +69,7 @@ pub struct Speech {
     /// How far the loudest 5 ms of its utterance stand above the noise.
     pub over_noise: Decibels,
     /// How far they stand above what is left of an echo just before the span starts.
-    pub(crate) over_echo: Decibels,
+    pub over_echo: Decibels,
 }
 
 pub struct Activity {
