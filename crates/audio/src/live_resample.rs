@@ -101,7 +101,15 @@ mod tests {
     fn a_tone_comes_out_whole_and_just_as_late_as_stated_however_it_is_fed() {
         let tone = |seconds: f64| (std::f64::consts::TAU * 440.0 * seconds).sin() as f32;
         let mut random = fastrand::Rng::with_seed(3);
-        for (from, to) in [(8000, 16000), (16000, 24000), (22050, 24000), (16000, 22050), (8010, 16000), (24000, 24000), (48000, 8000)] {
+        for (from, to) in [
+            (8000, 16000),
+            (16000, 24000),
+            (22050, 24000),
+            (16000, 22050),
+            (8010, 16000),
+            (24000, 24000),
+            (48000, 8000),
+        ] {
             let input: Vec<f32> = (0..from / 10).map(|n| tone(f64::from(n) / f64::from(from))).collect();
             let mut resampler = LiveResampler::new(Rate(to));
             let output: Vec<f32> =
