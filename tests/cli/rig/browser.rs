@@ -67,8 +67,6 @@ impl Browser {
     pub fn visit(&self, url: &str) {
         self.post("/url", json!({ "url": "about:blank" }));
         self.post("/url", json!({ "url": url }));
-        // On a busy machine, keys that are pressed before a page's first frame can be lost.
-        self.value("new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)))");
     }
 
     pub fn back(&self) {
