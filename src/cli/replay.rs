@@ -8,6 +8,7 @@ use base::{Error, Result, files};
 use console::style;
 use format::case::CaseFile;
 use format::target;
+use itertools::Itertools;
 use judge::Verdict;
 use report::{Report, printable, terminal};
 use serde_json::json;
@@ -70,7 +71,7 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let (reader, mut transcriber) = (Reader::open(&target.policy), arguments.whisper.transcriber_for(&target));
     let (mut chosen, exit) = choose(&arguments, &reader, &mut transcriber)?;
     // The new replies may need a model that the old ones did not, and a replay cannot be resumed.
-    chosen.iter().try_for_each(|(_, call)| reader.prepare(call.logged.language()))?;
+    chosen.iter().map(|(_, call)| call.logged.language()).sorted().dedup().try_for_each(|it| reader.prepare(it))?;
     let (home, folder) = (arguments.out.join("cases"), arguments.out.join("run"));
     let mut cases = Vec::new();
     for (number, (review, call)) in (1..).zip(&mut chosen) {

@@ -8,6 +8,7 @@ use format::case::{Case, CaseFile};
 use format::corpus::{Corpus, Entry};
 use format::evidence::Request;
 use format::target::Target;
+use itertools::Itertools;
 use judge::sweep::{Measure, Trial};
 use judge::{CallResult, Results, Verdict};
 
@@ -58,7 +59,8 @@ impl Subject for OverLine<'_> {
     }
 
     fn play(&mut self, round: &Round) -> Result<(Vec<Trial>, Option<String>)> {
-        round.items.iter().try_for_each(|played| self.reader.prepare(played.item.language))?;
+        let mut languages = round.items.iter().map(|played| played.item.language).sorted().dedup();
+        languages.try_for_each(|language| self.reader.prepare(language))?;
         let name = round.folder_name();
         let mut corpus = Corpus { folder: round.folder.join(CLIPS).join(&name), entries: Vec::new() };
         std::fs::create_dir_all(&corpus.folder).map_err(|cause| Error::cannot_write(&corpus.folder, cause))?;
