@@ -61,6 +61,12 @@ def main() -> int:
         describe(f"{language}, people", [take for take in own if take.is_person], found)
         describe(f"{language}, engines", [take for take in own if not take.is_person], found)
         holds &= all(flat(found, own, line)[0] >= FLAT_BAR for line in LINES)
+    if bench.copier.noises:
+        noisy = bench.measure((take, share, "noise") for take in takes for share in (1, FLAT))
+        print("in noise: flat right {}%, wrong {}%".format(*flat(noisy, takes, "noise")))
+    heard = bench.measure(itertools.product(engines, (1, FLAT), LINES), transcribes=True)
+    for line in LINES:
+        print("engines, found by whisper, {}: flat right {}%, wrong {}%".format(line, *flat(heard, engines, line)))
     print("engine, voice: expressiveness as it is, and with half the melody; tone")
     for (engine, voice), group in itertools.groupby(engines, lambda take: (take.kind, take.speaker)):
         own = list(group)

@@ -15,6 +15,7 @@ from scipy import signal
 RATE = 16_000
 LINES = ("clean", "phone", "room")
 ROOM_SNR_DB = 20
+NOISE_SNR_DB = 10
 EMOTIONS = {"01": "neutral", "02": "calm", "03": "happy", "04": "sad", "05": "angry"}
 CASIA_SENTENCES = 12
 APOLOGIES = {
@@ -108,9 +109,10 @@ def narrowed(samples: np.ndarray, share: float) -> np.ndarray:
 class Copier:
     folder: Path
     rooms: list[np.ndarray]
+    noises: list[np.ndarray]
 
     def copy(self, take: Take, share: float, line: str) -> Path:
-        """The take with this share of its melody, over one of `LINES`."""
+        """The take with this share of its melody, over one of `LINES`, or in "noise"."""
         file = self.folder / f"{take.name}.{round(100 * share)}.{line}.wav"
         if file.exists():
             return file
@@ -123,14 +125,18 @@ class Copier:
             loud = np.flatnonzero(np.abs(samples) > np.abs(samples).max() / 50)
             samples = np.pad(samples[max(loud[0] - RATE // 10, 0) : loud[-1] + RATE // 10], RATE // 4)
         rate, encoding = RATE, "PCM_16"
+        random = np.random.default_rng(zlib.crc32(take.name.encode()))
         if line == "phone":
             band = signal.butter(4, (300, 3400), "bandpass", fs=RATE, output="sos")
             samples, rate, encoding = signal.resample_poly(signal.sosfilt(band, samples), 1, 2), RATE // 2, "ULAW"
         elif line == "room":
-            random = np.random.default_rng(zlib.crc32(take.name.encode()))
             room = self.rooms[random.integers(len(self.rooms))]
             samples = signal.fftconvolve(samples, room)[np.abs(room).argmax() :][: len(samples)]
             noise = signal.lfilter([1], [1, -0.9], random.normal(size=len(samples)))
             samples = samples + noise * samples.std() / noise.std() / 10 ** (ROOM_SNR_DB / 20)
+        elif line == "noise":
+            noise = self.noises[random.integers(len(self.noises))]
+            noise = np.resize(np.roll(noise, random.integers(len(noise))), len(samples) + RATE)
+            samples = np.pad(samples, RATE // 2) + noise * samples.std() / noise.std() / 10 ** (NOISE_SNR_DB / 20)
         soundfile.write(file, samples / np.abs(samples).max() / 2, rate, encoding)
         return file

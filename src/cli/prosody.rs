@@ -9,6 +9,7 @@ use audio::{Decibels, Millis, Span, Track};
 use base::{Error, Result};
 use format::evidence::{Apology, Comparison, Prosody, ReplyDelivery, Transcript, VoiceFault};
 use language::Language;
+use measure::prosody::Survey;
 use serde::Serialize;
 
 use super::{Exit, WhisperOptions, output};
@@ -109,7 +110,11 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
 
 fn measured(arguments: &Arguments, track: &Track, heard: Option<(Transcript, &mut Transcriber)>) -> Result<Measured> {
     let transcript = heard.as_ref().map(|(transcript, _)| transcript);
-    let survey = delivery::survey(track, Span::new(Millis::ZERO, track.duration()), transcript)?;
+    let survey = if arguments.all_apology {
+        Survey::of_voice(track, transcript.iter().flat_map(|transcript| &transcript.words).map(|word| word.span))?
+    } else {
+        delivery::survey(track, Span::new(Millis::ZERO, track.duration()), transcript)?
+    };
     let contours =
         arguments.contour.then(|| Contours { pitch_hz: survey.contour().clone(), level_db: survey.levels() });
     let mut delivery = delivery::of_survey(&survey, transcript)?;

@@ -7,7 +7,7 @@ use std::f32::consts::PI;
 use std::ops::Range;
 
 use crate::simd::{greatest, moving_sums, sum, vectorised};
-use crate::{Decibels, Rate, Spectrometer, mean_power};
+use crate::{Decibels, Hertz, Rate, Spectrometer, mean_power};
 
 /// 40 ms: two periods of the lowest voice.
 pub(crate) const WINDOW: usize = 640;
@@ -35,6 +35,12 @@ pub(crate) struct Candidate {
     pub(crate) octaves: f32,
     /// About 1 for a perfectly periodic frame, and 0 for noise.
     pub(crate) strength: f32,
+}
+
+impl Candidate {
+    pub(crate) fn pitch(self) -> Hertz {
+        Hertz(self.octaves.exp2())
+    }
 }
 
 pub(crate) struct Frame {

@@ -10,11 +10,12 @@ mod units;
 
 use std::ops::Range;
 
-use candidates::{Analyser, Frame, WINDOW};
+use candidates::{Analyser, Candidate, Frame, WINDOW};
+pub use path::VOICING_THRESHOLD;
 use smart_default::SmartDefault;
 pub use units::{Hertz, Semitones};
 
-use crate::{Clip, Millis, Rate, Span};
+use crate::{Clip, Decibels, Millis, Rate, Span};
 
 pub const FRAME_STEP: Millis = Millis(10.0);
 /// [`FRAME_STEP`] in samples at [`Rate::ANALYSIS`].
@@ -27,6 +28,28 @@ pub fn contour(clip: &Clip) -> Contour {
     let mut tracker = Tracker::default();
     tracker.push(&clip.resampled(Rate::ANALYSIS).samples);
     tracker.finish()
+}
+
+/// One frame of [`guesses`].
+pub struct Guess {
+    pub pitch: Option<Hertz>,
+    /// About 1 for a perfectly periodic frame, and 0 for noise. Under [`VOICING_THRESHOLD`], the pitch is doubtful.
+    pub strength: f32,
+    pub level: Decibels,
+}
+
+/// As [`contour`], but it also follows a voice that is barely periodic, as a falling one is under a room's tail.
+pub fn guesses(clip: &Clip) -> Vec<Guess> {
+    const THRESHOLD: f32 = 0.1;
+    let mut tracker = Tracker::default();
+    tracker.push(&clip.resampled(Rate::ANALYSIS).samples);
+    let frames = tracker.frames();
+    let guess = |(chosen, frame): (Option<Candidate>, &Frame)| Guess {
+        pitch: chosen.map(Candidate::pitch),
+        strength: chosen.map_or(0.0, |chosen| chosen.strength),
+        level: frame.level,
+    };
+    path::likeliest(&frames, THRESHOLD).into_iter().zip(&frames).map(guess).collect()
 }
 
 /// Which of `count` frames are centred within `span`.
@@ -55,10 +78,15 @@ impl Tracker {
         self.pending.drain(..(self.frames.len() - before) * HOP);
     }
 
-    pub fn finish(mut self) -> Contour {
+    pub fn finish(self) -> Contour {
+        path::likeliest(&self.frames(), VOICING_THRESHOLD).into_iter().map(|it| it.map(Candidate::pitch)).collect()
+    }
+
+    fn frames(mut self) -> Vec<Frame> {
         let count = self.taken.div_ceil(HOP);
         self.push(&[0.0; WINDOW / 2]);
-        path::likeliest(&self.frames[..count])
+        self.frames.truncate(count);
+        self.frames
     }
 }
 

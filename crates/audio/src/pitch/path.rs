@@ -3,14 +3,13 @@
 use std::ops::Range;
 
 use super::candidates::{Candidate, Frame, MOST_CANDIDATES};
-use super::{Contour, Hertz};
 use crate::quantile;
 
 const UNVOICED: usize = MOST_CANDIDATES;
 const STATES: usize = MOST_CANDIDATES + 1;
 
 /// Low enough for a man's voice in a room, and above what noise sustains.
-const VOICING_THRESHOLD: f32 = 0.31;
+pub const VOICING_THRESHOLD: f32 = 0.31;
 /// The threshold rises for frames this many decibels below the loudest one nearby: hum, breaths, a room's tail.
 const QUIET_DECIBELS: f32 = 22.0;
 const COST_PER_QUIET_DECIBEL: f32 = 0.03;
@@ -25,11 +24,12 @@ const BLOCK: usize = 25;
 const NEARBY: usize = 150;
 
 /// A first pass finds the speaker's usual pitch, and the second prefers to stay near it.
-pub(crate) fn likeliest(frames: &[Frame]) -> Contour {
+/// A frame is voiced from a strength of about `threshold`.
+pub(crate) fn likeliest(frames: &[Frame], threshold: f32) -> Vec<Option<Candidate>> {
     let loudest = by_block(frames, |nearby| nearby.iter().map(|frame| frame.level.0).fold(f32::MIN, f32::max));
-    let first = search(frames, &loudest, &vec![None; loudest.len()]);
-    let usual = by_block(&first, |nearby| quantile(nearby.iter().flatten().copied(), 0.5));
-    search(frames, &loudest, &usual).into_iter().map(|octaves| octaves.map(|octaves| Hertz(octaves.exp2()))).collect()
+    let first = search(frames, &loudest, &vec![None; loudest.len()], threshold);
+    let usual = by_block(&first, |nearby| quantile(nearby.iter().flatten().map(|chosen| chosen.octaves), 0.5));
+    search(frames, &loudest, &usual, threshold)
 }
 
 fn by_block<T, U>(values: &[T], summarise: impl Fn(&[T]) -> U) -> Vec<U> {
@@ -37,8 +37,7 @@ fn by_block<T, U>(values: &[T], summarise: impl Fn(&[T]) -> U) -> Vec<U> {
     (0..values.len()).step_by(BLOCK).map(|start| summarise(&values[nearby(start)])).collect()
 }
 
-/// The pitch of each frame, in octaves.
-fn search(frames: &[Frame], loudest: &[f32], usual: &[Option<f32>]) -> Vec<Option<f32>> {
+fn search(frames: &[Frame], loudest: &[f32], usual: &[Option<f32>], threshold: f32) -> Vec<Option<Candidate>> {
     let mut scores = [0f32; STATES];
     let mut origins: Vec<[u8; STATES]> = Vec::with_capacity(frames.len());
     for (index, frame) in frames.iter().enumerate() {
@@ -51,7 +50,7 @@ fn search(frames: &[Frame], loudest: &[f32], usual: &[Option<f32>]) -> Vec<Optio
         let quietness = (loudest[index / BLOCK] - frame.level.0 - QUIET_DECIBELS).max(0.0);
         scores = std::array::from_fn(|state| {
             let merit = match state {
-                UNVOICED => VOICING_THRESHOLD + COST_PER_QUIET_DECIBEL * quietness,
+                UNVOICED => threshold + COST_PER_QUIET_DECIBEL * quietness,
                 _ => merit_of(frame.candidates[state], usual[index / BLOCK]),
             };
             // Counting from the unvoiced state keeps the sums small, and so precise, over hours.
@@ -62,7 +61,7 @@ fn search(frames: &[Frame], loudest: &[f32], usual: &[Option<f32>]) -> Vec<Optio
     let mut state = best(scores).0;
     let mut path = vec![None; frames.len()];
     for index in (0..frames.len()).rev() {
-        path[index] = frames[index].candidates.get(state).map(|candidate| candidate.octaves);
+        path[index] = frames[index].candidates.get(state).copied();
         state = usize::from(origins[index][state]);
     }
     path

@@ -42,8 +42,11 @@ pub struct Apology {
 /// What expressiveness and tone are worked out from.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Manner {
-    /// The geometric mean of the pitch spread, and of the same weighted by level with a room's tail taken out first.
+    /// The typical distance between two moments' pitches, weighted by how well each is heard.
     pub melody_st: Semitones,
+    /// The same, of only those moments that stand clear of the background.
+    #[serde(default)]
+    pub clear_melody_st: Option<Semitones>,
     /// How far the loudest vowels stand above the median one.
     pub stress_db: Decibels,
     /// The standard deviation of the logarithm of the syllables' lengths. `None` for a word or two.

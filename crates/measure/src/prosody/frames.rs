@@ -37,9 +37,13 @@ pub(crate) struct Frame {
     pub(crate) treble: Decibels,
 }
 
+pub(crate) fn background(frames: &[Frame]) -> Decibels {
+    Decibels(quantile(frames.iter().map(|frame| frame.level.0), 0.1).unwrap_or_default())
+}
+
 /// `speech` is timed from the first frame.
 pub(crate) fn mark_speech(frames: &mut [Frame], contour: &Contour, speech: impl Iterator<Item = Span>) {
-    let background = quantile(frames.iter().map(|frame| frame.level.0), 0.1).unwrap_or_default();
+    let background = background(frames).0;
     for span in speech {
         let range = pitch::frames_in(span, frames.len());
         let Some(loud) = quantile(frames[range.clone()].iter().map(|frame| frame.level.0), 0.95) else { continue };

@@ -8,6 +8,7 @@ mod energy;
 mod frames;
 mod loudness;
 mod manner;
+mod melody;
 
 use std::ops::Range;
 
@@ -19,7 +20,8 @@ use frames::Frame;
 use itertools::Itertools;
 use language::SHORTEST_PAUSE;
 
-use super::activity::speech_in;
+use super::activity::frames::Frames;
+use super::activity::{Activity, speech_in};
 use super::faults::clipping;
 use super::faults::stops::Stops;
 use super::merged;
@@ -45,6 +47,21 @@ impl<'a> Survey<'a> {
         let found = speech_in(track, span)?.into_iter().map(|speech| speech.span);
         let speech = found.chain(heard).sorted_by(|a, b| a.start.0.total_cmp(&b.start.0));
         Self::new(track, span, &merged(speech, SHORTEST_PAUSE))
+    }
+
+    /// For a track that is said to hold speech. The detector misses some that is shouted in a live room, so where it
+    /// finds none, every sound counts but beeps and chimes.
+    pub fn of_voice(track: &'a Track, heard: impl IntoIterator<Item = Span>) -> Result<Self> {
+        let survey = Self::of_speech(track, Span::new(Millis::ZERO, track.duration()), heard)?;
+        if survey.channel().is_some() {
+            return Ok(survey);
+        }
+        let Activity { mut sounds, tones, .. } = Activity::find(track, &Frames::measure(track)?, &[])?;
+        sounds.retain(|sound| {
+            let toned: Millis = tones.iter().filter_map(|tone| Some(tone.overlap(*sound)?.duration())).sum();
+            toned < sound.duration() * 0.5
+        });
+        Self::new(track, survey.span, &sounds)
     }
 
     /// For speech that has been found already.
@@ -108,11 +125,10 @@ impl<'a> Survey<'a> {
     }
 
     /// `None` with too little voice. It tracks the pitch a second time, so it is for short spans.
-    pub fn manner(&self, span: Span, prosody: &Prosody) -> Result<Option<Manner>> {
-        let Some(spread) = prosody.pitch_spread_st else { return Ok(None) };
+    pub fn manner(&self, span: Span) -> Result<Option<Manner>> {
         let indices = self.indices(span);
         let clip = self.track.clip(Span::new(self.time_of(indices.start), self.time_of(indices.end)))?;
-        Ok(manner::of(&clip, &self.frames[indices], spread))
+        Ok(manner::of(&clip, &self.frames[indices], frames::background(&self.frames)))
     }
 
     /// The speaking rate comes from peaks of the level, which miss some syllables of quick speech.

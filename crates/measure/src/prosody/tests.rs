@@ -160,3 +160,34 @@ fn any_span_gives_figures_that_survive_being_saved() {
         assert_eq!(serde_json::to_string(&serde_json::from_str::<Prosody>(&saved).unwrap()).unwrap(), saved);
     }
 }
+
+#[test]
+fn the_melody_is_much_the_same_on_every_line_and_noise_is_kept_out_of_the_clear_one() {
+    let manner = |clip: &Clip| survey(clip, |survey| survey.manner(survey.span()).unwrap().unwrap());
+    let said = |swing: f32| joined(&[silence(0.3), vowel(2.0, melody(170.0, swing), syllables(4.0)), silence(0.3)]);
+    let clean = manner(&said(3.0)).melody_st.0;
+    for line in [over_phone, in_room] {
+        let heard = manner(&line(&said(3.0))).melody_st.0;
+        assert!((heard / clean - 1.0).abs() < 0.25, "{heard} for {clean}");
+        assert!(manner(&line(&said(0.0))).melody_st.0 < 0.3);
+    }
+
+    let mut amid_voices = vowel(3.0, melody(260.0, 5.0), |_| 0.25);
+    let monotone = vowel(3.0, |_| 130.0, |time| f32::from(time % 0.6 < 0.25));
+    amid_voices.samples.iter_mut().zip(monotone.samples).for_each(|(heard, own)| *heard += own);
+    let Manner { melody_st, clear_melody_st, .. } = manner(&amid_voices);
+    assert!(melody_st.0 > 0.5 && clear_melody_st.unwrap().0 < 0.1, "{melody_st} {clear_melody_st:?}");
+}
+
+#[test]
+fn in_a_track_that_is_said_to_hold_speech_any_sound_but_a_beep_is_measured() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let rush = (0..16_000).map(|_| 0.3 * (random.f32() - 0.5)).collect();
+    let beep = (0..16_000).map(|n| 0.3 * (TAU * 880.0 * n as f32 / 16_000.0).sin()).collect();
+    for (samples, is_measured) in [(rush, true), (beep, false)] {
+        let track =
+            Track::from_clip(&joined(&[silence(1.0), Clip::new(Rate::ANALYSIS, samples), silence(1.0)])).unwrap();
+        assert_eq!(Survey::of_speech(&track, ALL, []).unwrap().channel(), None);
+        assert_eq!(Survey::of_voice(&track, []).unwrap().channel().is_some(), is_measured);
+    }
+}

@@ -26,7 +26,7 @@ fn rest_of(others: &[Prosody]) -> Option<Rest> {
 /// `others` are the reply's other sentences, and what is left of the apology's own.
 pub fn judge(survey: &Survey, said: Sentence, others: &[Prosody], language: Language) -> Result<Apology> {
     let (Sentence { span, text, prosody }, channel) = (said, survey.channel());
-    let (manner, rest_of_reply) = (survey.manner(span, &prosody)?, rest_of(others));
+    let (manner, rest_of_reply) = (survey.manner(span)?, rest_of(others));
     let verdict::Verdict { flat, expressiveness, flaws, reason } =
         verdict::reach(&prosody, manner.as_ref(), channel, rest_of_reply, language);
     let wrong_tone =

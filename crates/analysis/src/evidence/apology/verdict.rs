@@ -14,6 +14,8 @@ const SHORT_ALLOWANCE: f64 = 6.0;
 const LEAST_VOICED_IF_FLAT: Millis = Millis(300.0);
 /// Noise and echo hide a moving pitch before a steady one, so with less of the vowels' pitch the melody is understated.
 const LEAST_VOICED_SHARE: f64 = 0.45;
+/// In points. Other voices and hum have a pitch too, which can pass for melody in an apology's softer moments.
+const GREATEST_GAIN_FROM_NOISE: f64 = 3.0;
 /// A spread under this share of the other sentences' is a marked drop, up to `CONTRAST_REACH` points above flat.
 const CONTRAST: f32 = 0.4;
 const CONTRAST_REACH: f64 = 10.0;
@@ -46,8 +48,15 @@ pub(crate) fn reach(
     };
     let manner = manner.filter(|_| apology.voiced_ms >= LEAST_VOICED);
     let score = manner.map(|manner| scale.expressiveness(manner, channel));
-    let expressiveness = score.filter(|_| manner.is_some_and(|manner| manner.voiced_share >= LEAST_VOICED_SHARE));
+    let of_clear = |manner: &Manner| Some(Manner { melody_st: manner.clear_melody_st?, ..manner.clone() });
+    let if_clear = manner.and_then(of_clear).map(|manner| scale.expressiveness(&manner, channel));
+    let rests_on_noise = score.zip(if_clear).is_some_and(|(score, if_clear)| {
+        score >= scale.flat && if_clear < scale.flat && score - if_clear > GREATEST_GAIN_FROM_NOISE
+    });
+    let is_heard = manner.is_some_and(|manner| manner.voiced_share >= LEAST_VOICED_SHARE);
+    let expressiveness = score.filter(|_| is_heard && !rests_on_noise);
     let (monotone, melody) = match (expressiveness, score) {
+        _ if rests_on_noise => (None, "its pitch moves only where it is no louder than the background".into()),
         (Some(score), _) => monotone(apology, score, scale.flat, rest),
         (None, Some(least)) if least >= scale.flat + MARGIN => {
             (Some(false), "noise or echo hides much of its pitch, and the rest is no monotone".into())
@@ -179,6 +188,17 @@ mod tests {
             let verdict = reach(&apology, Some(&hidden), None, None, Language::ENGLISH);
             assert_eq!((verdict.flat, verdict.expressiveness), (flat, None));
         }
+    }
+
+    #[test]
+    fn a_melody_that_is_heard_only_amid_noise_decides_nothing() {
+        let apology = spoken(2.5, 1000.0);
+        let verdicts = [0.3, 2.0].map(|clear| {
+            let manner = Manner { clear_melody_st: Some(Semitones(clear)), ..manner(&apology) };
+            let verdict = reach(&apology, Some(&manner), None, None, Language::ENGLISH);
+            (verdict.flat, verdict.expressiveness.is_some())
+        });
+        assert_eq!(verdicts, [(None, false), (Some(false), true)]);
     }
 
     #[test]
