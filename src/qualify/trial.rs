@@ -128,13 +128,18 @@ impl Outcome<'_> {
         }
         let speech: Vec<Span> = alone.speech()?.into_iter().filter(|speech| speech.end > span.end).collect();
         let Some((first, last)) = speech.first().zip(speech.last()) else { return Ok(None) };
-        let language = Some(command.spoken.entry.language().for_text(&command.replies[0]));
-        let said = turns::said_in(transcriber, &alone.track, Span::new(first.start, last.end), language)?;
-        let mut finding = Finding::NotSaid;
-        for wanted in &command.replies {
-            finding = finding.max(phrase::listen_for(wanted, &said, &alone.track, transcriber)?.finding);
-        }
-        Ok(Some(Reply { start: first.start, text: said.text, finding }))
+        let language = command.spoken.entry.language().for_text(&command.replies[0]);
+        let hear = |transcriber: &mut Transcriber| {
+            let said = turns::said_in(transcriber, &alone.track, Span::new(first.start, last.end), Some(language))?;
+            let mut finding = Finding::NotSaid;
+            for wanted in &command.replies {
+                finding = finding.max(phrase::listen_for(wanted, &said, &alone.track, transcriber)?.finding);
+            }
+            Ok(Reply { start: first.start, text: said.text, finding })
+        };
+        let heard = hear(transcriber)?;
+        let again = if heard.finding == Finding::Said { None } else { transcriber.again(language, hear)? };
+        Ok(again.or(Some(heard)))
     }
 
     fn response(

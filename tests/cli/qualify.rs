@@ -136,8 +136,12 @@ fn responses_are_judged_over_the_wakes_and_the_shortest_pause_is_found() {
     lab.typed("qualify plan.toml --out v1").refuses("it names no `target`");
     let command = || lab.command("qualify plan.toml --out v1 --target chime --resume --json");
     finish(command().stdin(Stdio::null())).exits(3).tells("nobody is at the keyboard");
-    let enter = std::fs::File::open(lab.project.write("enter", "\n").path("enter")).unwrap();
-    let found = finish(command().stdin(enter)).exits(0).tells("Move it. Then press Enter.").json();
+    let enter = || std::fs::File::open(lab.project.write("enter", "\n").path("enter")).unwrap();
+    // The second model is first needed for the second trial's reply, which is not the expected one.
+    lab.project.write("damaged.bin", "no model");
+    finish(command().args(["--second-opinion", "damaged.bin"]).stdin(enter())).exits(2).tells("damaged.bin");
+    assert_eq!(column(&lab.trials("v1"), "response"), ["right"]);
+    let found = finish(command().stdin(enter())).exits(0).tells("Move it. Then press Enter.").json();
 
     let (cell, trials) = (&found["cells"][0], lab.trials("v1"));
     assert_eq!(column(&trials, "response"), ["right", "wrong", "wrong", "wrong", "right"]);
