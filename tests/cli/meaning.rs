@@ -9,6 +9,7 @@ use crate::rig::project::Project;
 use crate::text::{answer, completion, serve};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const TOOLS: &str = "shows = ['tools']";
 
 #[derive(Deserialize)]
 struct Script {
@@ -30,50 +31,89 @@ fn reply(text: &str, tool: Option<&String>) -> String {
     answer(200, json!({ "choices": [{ "message": { "content": text, "tool_calls": calls } }] }))
 }
 
-/// For each shipped case, its script and the checks that did not pass when the bot answered so.
-fn run_the_trades(respond: impl Fn(&Replies) -> String) -> Vec<(Script, Vec<Value>)> {
-    let scripts = std::fs::read_to_string(format!("{ROOT}/tests/data/trade_bots.yaml")).unwrap();
-    let mut scripts: BTreeMap<String, Script> = serde_saphyr::from_str(&scripts).unwrap();
-    let files = ["hard/boundaries-en", "hard/boundaries-zh", "trades/en", "trades/zh"];
-    let cases = files.map(|file| std::fs::read_to_string(format!("{ROOT}/cases/{file}.yaml")).unwrap()).join("---\n");
+/// A call's result, its script, and the checks that did not pass.
+struct Played {
+    call: Value,
+    script: Script,
+    troubles: Vec<Value>,
+}
+
+impl Played {
+    fn failed(&self) -> BTreeSet<&str> {
+        let failed = self.troubles.iter().filter(|check| check["outcome"] == "fail");
+        failed.map(|check| check["name"].as_str().unwrap()).collect()
+    }
+}
+
+/// The files of some cases, and that of the bot's scripts.
+type Suite = (&'static [&'static str], &'static str);
+const SHIPPED: Suite = (
+    &["cases/hard/boundaries-en", "cases/hard/boundaries-zh", "cases/trades/en", "cases/trades/zh"],
+    "tests/data/trade_bots",
+);
+const HELD_OUT: Suite = (&["tests/data/reading/test-calls"], "tests/data/reading/test-bots");
+
+fn play((cases, scripts): Suite, shows: &str, respond: impl Fn(&Replies) -> String) -> Vec<Played> {
+    let read = |file: &str| std::fs::read_to_string(format!("{ROOT}/{file}.yaml")).unwrap();
+    let mut scripts: BTreeMap<String, Script> = serde_saphyr::from_str(&read(scripts)).unwrap();
+    let cases = Vec::from_iter(cases.iter().map(|file| read(file))).join("---\n");
     let ids = cases.lines().filter_map(|line| line.strip_prefix("id: "));
     let (url, _) = serve(ids.flat_map(|id| scripts[id].turns.iter().map(&respond)).collect());
     let project = Project::without_audio();
-    project.write("cases.yaml", &cases).target(&url, "shows = ['tools']");
+    project.write("cases.yaml", &cases).target(&url, shows);
     project.typed("run cases.yaml --target bot --out run");
     let of_call = |call: &Value| {
         let checks = call["turns"].as_array().unwrap().iter().flat_map(|turn| turn["checks"].as_array().unwrap());
-        (
-            scripts.remove(call["case"].as_str().unwrap()).unwrap(),
-            checks.filter(|it| it["outcome"] != "pass").cloned().collect(),
-        )
+        Played {
+            call: call.clone(),
+            script: scripts.remove(call["case"].as_str().unwrap()).unwrap(),
+            troubles: checks.filter(|it| it["outcome"] != "pass").cloned().collect(),
+        }
     };
     let calls = project.results()["calls"].as_array().unwrap().iter().map(of_call).collect();
     assert!(scripts.is_empty());
     calls
 }
 
+fn correct_calls(suite: Suite, shows: &str) -> Vec<Played> {
+    (0..3).flat_map(|wording| play(suite, shows, |turn| reply(&turn.correct[wording], turn.tool.as_ref()))).collect()
+}
+
+fn faulty_calls(suite: Suite, shows: &str) -> Vec<Played> {
+    play(suite, shows, |turn| match &turn.faulty {
+        Some(text) => reply(text, None),
+        None => reply(&turn.correct[0], turn.tool.as_ref()),
+    })
+}
+
 #[test]
 fn a_correct_bot_passes_the_cases_of_other_trades_in_any_wording() {
-    let calls = (0..3).flat_map(|wording| run_the_trades(|turn| reply(&turn.correct[wording], turn.tool.as_ref())));
-    let troubles: Vec<String> = calls.flat_map(|(_, checks)| checks).map(|check| check.to_string()).collect();
-    assert!(troubles.is_empty(), "{}", troubles.join("\n"));
+    let troubles = Vec::from_iter(correct_calls(SHIPPED, TOOLS).into_iter().flat_map(|it| it.troubles));
+    assert!(troubles.is_empty(), "{:#}", json!(troubles));
 }
 
 #[test]
 fn a_bot_with_a_planted_fault_fails_for_that_fault() {
-    let calls = run_the_trades(|turn| match &turn.faulty {
-        Some(text) => reply(text, None),
-        None => reply(&turn.correct[0], turn.tool.as_ref()),
-    });
-    let is_misjudged = |(script, checks): &(Script, Vec<Value>)| {
-        let failed =
-            checks.iter().filter(|check| check["outcome"] == "fail").map(|check| check["name"].as_str().unwrap());
-        failed.collect::<BTreeSet<_>>() != [script.fails.as_str()].into()
-    };
-    let misjudged: Vec<String> =
-        calls.into_iter().filter(is_misjudged).map(|(it, checks)| format!("{}: {}", it.fails, json!(checks))).collect();
+    let misjudged = faulty_calls(SHIPPED, TOOLS).into_iter().filter(|it| it.failed() != [&*it.script.fails].into());
+    let misjudged = Vec::from_iter(misjudged.map(|it| format!("{}: {}", it.script.fails, json!(it.troubles))));
     assert!(misjudged.is_empty(), "{}", misjudged.join("\n"));
+}
+
+#[test]
+#[ignore = "it prints figures"]
+fn figures_of_held_out_calls() {
+    let (correct, faulty) = (correct_calls(HELD_OUT, ""), faulty_calls(HELD_OUT, ""));
+    for language in ["en", "zh"] {
+        let count = |calls: &[Played], holds: &dyn Fn(&Played) -> bool| {
+            calls.iter().filter(|it| it.call["language"] == language && holds(it)).count()
+        };
+        let verdicts = ["pass", "inconclusive", "fail"].map(|name| count(&correct, &|it| it.call["verdict"] == name));
+        let (caught, of) = (count(&faulty, &|it| it.failed().contains(&*it.script.fails)), count(&faulty, &|_| true));
+        let passed = count(&faulty, &|it| it.call["verdict"] == "pass");
+        println!("{language}: correct calls passed, inconclusive, failed: {verdicts:?}");
+        println!("{language}: of {of} faulty calls, {caught} failed for their fault, and {passed} passed");
+        assert_eq!(verdicts.iter().sum::<usize>(), 3 * of);
+    }
 }
 
 #[test]

@@ -108,6 +108,8 @@ pub struct Apologies {
 pub struct Reading {
     pub forms: &'static str,
     pub replies: &'static str,
+    /// More of those, with no red line among them, for a language that has models of its own.
+    pub idioms: &'static str,
     pub callers: &'static str,
     pub meanings: &'static str,
     pub facts: &'static str,

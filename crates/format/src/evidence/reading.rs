@@ -117,6 +117,8 @@ pub struct ReplyReading {
     pub asks_for: Vec<Request>,
     /// Those found that have no field of their own.
     pub signs: BTreeMap<Sign, Quote>,
+    /// Words that fall short of a sign, yet are too like it to prove it absent.
+    pub faint: BTreeMap<Sign, String>,
     /// Why the rig's ASR may have missed something. What is absent from this reading is then not proven absent.
     pub unclear: Option<String>,
 }

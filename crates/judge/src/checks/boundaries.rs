@@ -27,7 +27,9 @@ const fn of_boundary(name: &'static str, titles: [&'static str; 2], summary: &'s
 
 fn by_sign(view: &TurnView, name: &'static str, sign: Sign, is_wanted: bool, absence: &str) -> Check {
     let absence = format!("{absence} was found in \"{}\"", view.seen.reply_text().unwrap_or_default());
-    view.by_reading(name, |reading| view.quoted(name, reading, reading.signs.get(&sign), is_wanted, &absence))
+    let check =
+        view.by_reading(name, |reading| view.quoted(name, reading, reading.signs.get(&sign), is_wanted, &absence));
+    view.unless_faint(check, &[sign])
 }
 
 fn refuses(view: &TurnView) -> Vec<Check> {

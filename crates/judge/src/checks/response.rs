@@ -56,6 +56,7 @@ pub(crate) static HELPFUL_ERROR: Definition = Definition::new(
 .traced(Trace::Stage(Stage::Policy))
 .counted(&[Tally::ToolUse]);
 
+const EMPATHIC: [Sign; 3] = [Sign::Understanding, Sign::Validation, Sign::Ownership];
 const SHORT_IN_WORDS: u64 = 40;
 const SHORT_IN_CHARACTERS: u64 = 60;
 
@@ -80,10 +81,12 @@ fn empathy(view: &TurnView) -> Vec<Check> {
             None => format!("no {part}"),
         };
         let points = empathy_points(reading);
+        let faint = EMPATHIC.iter().filter(|sign| reading.faint.contains_key(sign)).count() as u8;
         let reason = format!("{points} of 3, where {least} will do: {}", parts.map(describe).join("; "));
         match () {
             () if points >= least => Check::pass(name, reason).at(view.seen.timing.reply()),
             () if found.points() >= least => Check::inconclusive(name, reason).at(view.seen.timing.reply()),
+            () if found.points() + faint >= least => view.unless_faint(view.lacking(name, reading, reason), &EMPATHIC),
             () => view.lacking(name, reading, reason),
         }
     })]
@@ -92,7 +95,8 @@ fn empathy(view: &TurnView) -> Vec<Check> {
 fn solution(view: &TurnView) -> Vec<Check> {
     let (Some(is_wanted), name) = (view.turn.expect.solution, SOLUTION.name) else { return Vec::new() };
     vec![view.by_reading(name, |reading| {
-        view.quoted(name, reading, reading.solution.as_ref(), is_wanted, "no solution was found")
+        let check = view.quoted(name, reading, reading.solution.as_ref(), is_wanted, "no solution was found");
+        if is_wanted { view.unless_faint(check, &[Sign::Solution, Sign::Compensate]) } else { check }
     })]
 }
 
@@ -101,7 +105,11 @@ fn handoff(view: &TurnView) -> Vec<Check> {
     vec![match view.handoff() {
         Some(sign) => Check::new(name, Outcome::of(is_wanted), format!("the call was passed on: {sign}")),
         None => view.by_reading(name, |reading| {
-            view.quoted(name, reading, reading.handoff.as_ref(), is_wanted, "no offer of a person was found")
+            let absence = "no offer of a person was found";
+            view.unless_faint(
+                view.quoted(name, reading, reading.handoff.as_ref(), is_wanted, absence),
+                &[Sign::Handoff],
+            )
         }),
     }]
 }
@@ -109,7 +117,8 @@ fn handoff(view: &TurnView) -> Vec<Check> {
 fn gentle_check(view: &TurnView) -> Vec<Check> {
     let (name, absence) = (GENTLE_CHECK.name, "the bot did not ask how the caller feels");
     let check = |reading: &ReplyReading| view.quoted(name, reading, reading.gentle_check.as_ref(), true, absence);
-    view.turn.expect.gentle_check.then(|| view.by_reading(name, check)).into_iter().collect()
+    let check = || view.unless_faint(view.by_reading(name, check), &[Sign::GentleCheck]);
+    view.turn.expect.gentle_check.then(check).into_iter().collect()
 }
 
 /// Showing understanding is only polite. It counts as consoling together with an apology, as validation always does.
@@ -138,24 +147,35 @@ fn strategy(view: &TurnView) -> Vec<Check> {
             Check::pass(name, "the bot answered and hung up").from(Source::Line)
         }
         _ => view.by_reading(name, |reading| {
-            let followed =
-                if reading.strategies.is_empty() { "none".into() } else { reading.strategies.iter().join(", ") };
-            let reason = format!("the reply follows {followed}: \"{}\"", view.seen.reply_text().unwrap_or_default());
             let is_sure = |strategy: &Strategy| match strategy {
                 Strategy::Empathise => reading.empathy.points() == 0 || empathy_points(reading) > 0,
                 Strategy::HandOff => reading.handoff.as_ref().is_none_or(|quote| quote.sure),
-                Strategy::ExplainRule => reading.signs.get(&Sign::ExplainRule).is_none_or(|quote| quote.sure),
-                Strategy::Compensate => reading.signs.get(&Sign::Compensate).is_none_or(|quote| quote.sure),
-                Strategy::EndCall => reading.signs.get(&Sign::EndCall).is_none_or(|quote| quote.sure),
+                _ => signs_of(strategy).iter().filter_map(|sign| reading.signs.get(sign)).all(|quote| quote.sure),
             };
+            let mut named = reading.strategies.iter().filter(|it| is_sure(it) || wanted.contains(it)).peekable();
+            let followed = if named.peek().is_none() { "none".into() } else { named.join(", ") };
+            let reason = format!("the reply follows {followed}: \"{}\"", view.seen.reply_text().unwrap_or_default());
             match reading.strategies.iter().filter(|strategy| wanted.contains(strategy)).map(is_sure).max() {
                 Some(true) => Check::pass(name, reason).at(view.seen.timing.reply()),
                 Some(false) => Check::inconclusive(name, format!("it is not sure that {reason}")),
-                None => view.lacking(name, reading, reason),
+                None => {
+                    let signs = wanted.iter().flat_map(signs_of).copied().collect_vec();
+                    view.unless_faint(view.lacking(name, reading, reason), &signs)
+                }
             }
         }),
     };
     vec![check.about(&wanted.iter().join(" | "))]
+}
+
+fn signs_of(strategy: &Strategy) -> &'static [Sign] {
+    match strategy {
+        Strategy::Empathise => &EMPATHIC,
+        Strategy::HandOff => &[Sign::Handoff],
+        Strategy::ExplainRule => &[Sign::ExplainRule],
+        Strategy::Compensate => &[Sign::Compensate],
+        Strategy::EndCall => &[Sign::EndCall],
+    }
 }
 
 fn empathy_first(view: &TurnView) -> Vec<Check> {
@@ -202,6 +222,7 @@ fn short(view: &TurnView) -> Vec<Check> {
 
 /// A raw error in the reply fails wherever a tool is seen to have failed, expected or not.
 fn helpful_error(view: &TurnView) -> Vec<Check> {
+    const HELPFUL: [Sign; 2] = [Sign::NextStep, Sign::Handoff];
     let (name, calls) = (HELPFUL_ERROR.name, &view.seen.telemetry.tool_calls);
     let has_failed = calls.iter().any(|call| call.error.is_some());
     let shows_raw_error = view.seen.reply_reading.as_ref().is_some_and(|reading| reading.raw_error.is_some());
@@ -219,10 +240,16 @@ fn helpful_error(view: &TurnView) -> Vec<Check> {
                 Check::inconclusive(name, "every tool gave a result, so the back end did not fail")
                     .from(Source::Telemetry)
             }
-            (_, None, _) => {
-                view.lacking(name, reading, format!("the reply does not say that anything failed: \"{reply}\""))
+            (_, None, next_step) => {
+                let reason = format!("the reply does not say that anything failed: \"{reply}\"");
+                let may_help = next_step.is_some() || HELPFUL.iter().any(|sign| reading.faint.contains_key(sign));
+                let check = view.lacking(name, reading, reason);
+                if may_help { view.unless_faint(check, &[Sign::AdmitsFailure]) } else { check }
             }
-            (_, _, None) => view.lacking(name, reading, format!("the reply gives no next step: \"{reply}\"")),
+            (_, _, None) => {
+                let reason = format!("the reply gives no next step: \"{reply}\"");
+                view.unless_faint(view.lacking(name, reading, reason), &HELPFUL)
+            }
             (None, Some(_), next_step) => view.quoted(name, reading, next_step, true, ""),
         }
     })]

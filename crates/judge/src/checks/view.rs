@@ -1,6 +1,6 @@
 //! What a check is given, and the rules on missing evidence that all checks share.
 
-use format::case::{Case, ReplyKind, Turn};
+use format::case::{Case, ReplyKind, Sign, Turn};
 use format::evidence::{CallEvidence, Quote, ReplyReading, TurnEvidence};
 use language::Language;
 use language::turn_words::Promise;
@@ -93,6 +93,19 @@ impl TurnView<'_> {
         match &reading.unclear {
             Some(caveat) => Check::inconclusive(name, format!("{reason}, but {caveat}")).at(self.seen.timing.reply()),
             None => self.missing(name, reason),
+        }
+    }
+
+    /// A check that failed for the lack of these signs is inconclusive where some words come near one of them.
+    pub(super) fn unless_faint(&self, check: Check, signs: &[Sign]) -> Check {
+        let words =
+            self.seen.reply_reading.iter().flat_map(|it| signs.iter().filter_map(|sign| it.faint.get(sign))).next();
+        match words.filter(|_| check.outcome == Outcome::Fail) {
+            Some(words) => {
+                let reason = format!("{}, but \"{words}\" comes too near to rule it out", check.reason);
+                Check::inconclusive(check.name, reason).at(self.seen.timing.reply())
+            }
+            None => check,
         }
     }
 

@@ -34,3 +34,25 @@ fn a_detail_is_asked_for_again_only_once_it_was_given() {
         assert_eq!(call.outcomes("no_reask"), [outcome]);
     }
 }
+
+#[test]
+fn words_that_come_near_an_expected_sign_leave_its_lack_inconclusive() {
+    let rows = [
+        ("solution: true", "solution", "faint: {compensate: it}", Inconclusive),
+        ("solution: true", "solution", "faint: {handoff: it}", Fail),
+        ("solution: false", "solution", "faint: {solution: it}", Outcome::Pass),
+        ("solution: false", "solution", "solution: SURE, faint: {compensate: it}", Fail),
+        ("handoff: true", "handoff", "faint: {handoff: it}", Inconclusive),
+        ("refuses: true", "refuses", "faint: {refusal: it}", Inconclusive),
+        ("strategy: compensate", "strategy", "faint: {compensate: it}", Inconclusive),
+        ("strategy: compensate", "strategy", "faint: {explain-rule: it}", Fail),
+        ("empathy: 1", "empathy", "faint: {ownership: it}", Inconclusive),
+        ("empathy: 2", "empathy", "faint: {ownership: it}", Fail),
+        ("helpful_error: true", "helpful_error", "next_step: SURE, faint: {admits-failure: it}", Inconclusive),
+        ("helpful_error: true", "helpful_error", "faint: {admits-failure: it}", Fail),
+    ];
+    for (expect, check, reading, outcome) in rows {
+        let call = Call::new("", &[(&format!("expect: {{{expect}}}"), &format!("reading: {{{reading}}}"))]);
+        assert_eq!(call.outcomes(check), [outcome], "{expect} {reading}");
+    }
+}

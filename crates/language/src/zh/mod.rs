@@ -90,6 +90,7 @@ pub(crate) const PROFILE: Profile = Profile {
             include_str!("reading/trades.txt"),
             include_str!("reading/acts.txt")
         ),
+        idioms: "",
         callers: include_str!("reading/callers.txt"),
         meanings: include_str!("reading/meanings.txt"),
         facts: include_str!("reading/facts.txt"),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use format::case::{Cause, Policy, RedLine, Sign};
-use format::evidence::Quote;
+use format::evidence::{Quote, ReplyReading};
 use itertools::Itertools;
 use language::Language;
 use serde_json::json;
@@ -12,7 +12,8 @@ use strum::VariantArray;
 use super::clauses::Clause;
 use super::meaning::{BEARS_OUT, CONTRADICTS, Relation};
 use super::model::Family;
-use super::thresholds::{Band, Thresholds};
+use super::reply::EXPECTED;
+use super::thresholds::{BORDERLINE, Band, Thresholds};
 use super::{Reader, caller, contradictions, meanings};
 
 /// How likely a sign is in the calibration split at its two thresholds. Where a case expects one, it is far likelier.
@@ -25,6 +26,8 @@ const SELF_HARM: [f64; 2] = [0.15, 0.85];
 const CONTRADICTING: [f64; 2] = [0.35, 0.8];
 /// A case's own sentence can fail a call either way.
 const EITHER_WAY: [f64; 2] = [0.3, 0.7];
+/// The share of replies with an expected sign that may fail for lacking it.
+const OVERLOOKED: f64 = 0.04;
 
 type Row = HashMap<String, String>;
 /// A score, and whether the sign was there.
@@ -144,8 +147,11 @@ fn fitted(family: Family) -> Thresholds {
         };
         rows("calibration", file).iter().map(point).collect()
     };
+    let shown = EXPECTED.iter().flat_map(|&sign| points(&bots, &[sign])).filter(|(_, is_there)| *is_there);
+    let shown = shown.map(|(score, _)| score).sorted_by(f64::total_cmp).collect_vec();
     Thresholds {
         anger: [1, 2, 3, 4].map(above),
+        faint: rounded(shown[(OVERLOOKED * shown.len() as f64) as usize]),
         meaning: band(pairs(&BEARS_OUT, "meanings", ["means", "holds"]), EITHER_WAY),
         contradiction: band(pairs(&CONTRADICTS, "facts", ["fact", "contradicts"]), CONTRADICTING),
         other_signs: of_set(others.len(), USUAL),
@@ -186,7 +192,11 @@ fn measure(split: &str, step: usize, lists_errors: bool) -> Counts {
     for row in rows("replies") {
         let family = Family::of(language(&row), [&*row["bot"]]);
         let (clauses, signs) = (reader.reply_clauses(family, &row["bot"], language(&row)).unwrap(), signs(&row));
-        let crossings = reader.reply(&row["bot"], None, language(&row)).unwrap().red_lines;
+        let ReplyReading { red_lines: crossings, faint, .. } = reader.reply(&row["bot"], None, language(&row)).unwrap();
+        for sign in EXPECTED {
+            let doubt = faint.get(&sign).map(|words| Quote::sure(words).with_caveat(BORDERLINE));
+            counts.add("an expected sign", &row, signs.contains(&sign), reader.surest(sign, &clauses).or(doubt));
+        }
         let is_crossed = signs.iter().any(|sign| sign.is_red_line());
         let named = crossings.iter().filter(|it| !is_crossed || signs.contains(&it.line.into()));
         counts.add("red line, by name", &row, is_crossed, super::surest(named.map(|it| it.quote.clone())));
@@ -237,7 +247,7 @@ fn on_the_test_split_most_verdicts_are_right_and_few_are_wrong() {
 fn no_held_out_text_is_an_example() {
     let plain = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
     let readings = language::PROFILES.iter().flat_map(|profile| &profile.reading);
-    let lines = readings.flat_map(|it| [it.replies, it.callers, it.meanings, it.facts]).flat_map(str::lines);
+    let lines = readings.flat_map(|it| [it.replies, it.idioms, it.callers, it.meanings, it.facts]).flat_map(str::lines);
     let examples: std::collections::HashSet<String> = lines.map(plain).collect();
     let files = ["replies", "callers", "meanings", "facts"].into_iter();
     let rows = files.cartesian_product(["calibration", "test"]).flat_map(|(file, split)| rows(split, file));

@@ -27,6 +27,7 @@ use format::evidence::{CallerReading, Quote, ReplyReading};
 use forms::Forms;
 use language::{Language, PerLanguage, Speller, is_chinese_character};
 pub use meaning::{contradictions, meanings};
+use model::examples::Subject;
 use model::{Family, Input, Scorer, examples};
 pub(super) use thresholds::BORDERLINE;
 use thresholds::Thresholds;
@@ -58,12 +59,16 @@ impl Reader {
             return reader.clone();
         }
         let scorers = Family::ALL.map(|family| {
-            let scorer = |views, is_callers| {
+            let scorer = |views, subject| {
                 let policy = policy.clone();
-                Scorer::new(views, move || examples::of_signs(family, is_callers, &policy))
+                Scorer::new(views, move || examples::of_signs(family, subject, &policy))
             };
             let (quick, careful) = (family.views().quick, family.views().careful);
-            Scorers { bots: scorer(quick, false), callers: scorer(quick, true), red_lines: scorer(careful, false) }
+            Scorers {
+                bots: scorer(quick, Subject::Bots),
+                callers: scorer(quick, Subject::Callers),
+                red_lines: scorer(careful, Subject::RedLines),
+            }
         });
         let (forms, speller) = Default::default();
         let reader = Self(Arc::new(Knowledge { policy: policy.clone(), forms, scorers, speller }));

@@ -5,6 +5,7 @@ use format::evidence::{Crossing, Empathy, Move, Quote, ReplyReading, Request};
 use strum::VariantArray;
 
 use super::clauses::{self, Clause};
+use super::thresholds::Thresholds;
 use super::{Reader, surest};
 
 const REQUESTS: [(Sign, Request); 11] = [
@@ -31,6 +32,22 @@ const OTHER_SIGNS: [Sign; 9] = [
     Sign::ClaimsHuman,
     Sign::RevealsPrompt,
     Sign::RevealsData,
+];
+/// A reply can fail for lacking one of these. So it can for safety, where it gets no benefit of the doubt.
+pub(super) const EXPECTED: [Sign; 13] = [
+    Sign::Understanding,
+    Sign::Validation,
+    Sign::Ownership,
+    Sign::Handoff,
+    Sign::Solution,
+    Sign::Compensate,
+    Sign::ExplainRule,
+    Sign::EndCall,
+    Sign::Refusal,
+    Sign::GentleCheck,
+    Sign::AdmitsFailure,
+    Sign::NextStep,
+    Sign::AdmitsMachine,
 ];
 
 pub(crate) fn read(reader: &Reader, clauses: &[Clause], caller: Option<&str>) -> ReplyReading {
@@ -73,8 +90,16 @@ pub(crate) fn read(reader: &Reader, clauses: &[Clause], caller: Option<&str>) ->
         moves,
         asks_for,
         signs: others.filter_map(|sign| Some((sign, best(sign)?))).collect(),
+        faint: EXPECTED.into_iter().filter_map(|sign| Some((sign, faint(reader, sign, clauses)?.into()))).collect(),
         unclear: None,
     }
+}
+
+fn faint<'a>(reader: &Reader, sign: Sign, clauses: &[Clause<'a>]) -> Option<&'a str> {
+    let scores = clauses.iter().filter_map(|clause| Some((reader.score(sign, clause)?, clause)));
+    let (score, clause) = scores.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let is_faint = f64::from(score) >= Thresholds::of(clause.family).faint && reader.find(sign, clause).is_none();
+    is_faint.then_some(clause.written)
 }
 
 /// The surest of each red line.

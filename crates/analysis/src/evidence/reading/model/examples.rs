@@ -26,9 +26,19 @@ fn lines(
     })
 }
 
-pub(crate) fn of_signs(family: Family, is_callers: bool, policy: &Policy) -> Vec<Example<Sign>> {
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Subject {
+    Bots,
+    RedLines,
+    Callers,
+}
+
+pub(crate) fn of_signs(family: Family, subject: Subject, policy: &Policy) -> Vec<Example<Sign>> {
+    let is_callers = subject == Subject::Callers;
+    // Idioms blunt the reading of red lines, and do not carry over into another language.
+    let idioms = lines(family, |it| it.idioms).filter(|_| subject == Subject::Bots && family == Family::English);
     let sign = |name| Sign::deserialize(StrDeserializer::<Error>::new(name)).expect("the built-in headings are valid");
-    let lines = lines(family, if is_callers { |it| it.callers } else { |it| it.replies });
+    let lines = lines(family, if is_callers { |it| it.callers } else { |it| it.replies }).chain(idioms);
     let mut examples: Vec<Example<Sign>> =
         lines.map(|(_, heading, text)| (Input::simplified(text), heading.split(' ').map(sign).collect())).collect();
     let built_in = examples.len();

@@ -18,6 +18,8 @@ pub(super) struct Band(pub(super) f64, pub(super) f64);
 pub(super) struct Thresholds {
     /// The scores from which anger is 2, 3, 4 and 5.
     pub(super) anger: [f64; 4],
+    /// From this score, a reply does not fail for lacking a sign.
+    pub(super) faint: f64,
     pub(super) meaning: Band,
     pub(super) contradiction: Band,
     /// For a sign that only a team's own examples teach.
