@@ -203,8 +203,9 @@ mod tests {
 
     #[test]
     fn a_single_word_is_flat_only_when_it_barely_moves() {
-        let flat = [0.3, 0.8].map(|spread| in_english(&spoken(spread, 300.0), Some(spoken(4.0, 1000.0))));
+        let flat = [0.3, 0.9].map(|spread| in_english(&spoken(spread, 300.0), Some(spoken(4.0, 1000.0))));
         assert_eq!(flat, [Some(true), None]);
+        assert_eq!(in_english(&spoken(0.9, 1000.0), None), Some(true));
     }
 
     #[test]
