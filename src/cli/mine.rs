@@ -70,16 +70,26 @@ pub(crate) fn each_call(
     for (index, file) in files.iter().enumerate() {
         let name = file.display().to_string();
         count(index, files.len(), &name);
-        let (mut unread, mut taken) = (0, Ok(()));
-        let read = sources.read(file, transcriber, |call, done, of| {
-            if files.len() == 1 {
-                count(done, of, &name);
+        let (of, calls) = match sources.read(file, transcriber) {
+            Ok(read) => read,
+            Err(error) => {
+                exit = exit.max(output::report_error(&error));
+                continue;
             }
-            let channels = call.as_ref().ok().and_then(|call| call.channels.as_ref());
-            channels.filter(|it| it.are_assumed()).iter().for_each(|it| output::warn(format!("{name}: {it}")));
+        };
+        let mut unread = 0;
+        for (done, call) in calls.enumerate() {
+            if files.len() == 1 {
+                count(done.min(of.saturating_sub(1)), of, &name);
+            }
             match call {
-                Ok(call) if taken.is_ok() => taken = take(call),
-                Ok(_) => {}
+                Ok(call) => {
+                    call.channels
+                        .iter()
+                        .filter(|it| it.are_assumed())
+                        .for_each(|it| output::warn(format!("{name}: {it}")));
+                    take(call)?;
+                }
                 Err(error) => {
                     unread += 1;
                     if unread <= ERRORS_SHOWN {
@@ -87,12 +97,10 @@ pub(crate) fn each_call(
                     }
                 }
             }
-        });
-        taken?;
+        }
         if unread > ERRORS_SHOWN {
             output::report_error(&Error::bad_file(file, format!("{} more could not be read", unread - ERRORS_SHOWN)));
         }
-        exit = exit.max(read.map_or_else(|error| output::report_error(&error), |()| Exit::Passed));
     }
     Ok(exit)
 }

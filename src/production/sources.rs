@@ -15,6 +15,8 @@ use regex::Regex;
 use crate::corpus::files;
 use crate::production::log::{CallLog, LoggedCall, LoggedTurn, Wanted};
 
+type Calls = Box<dyn Iterator<Item = Result<Call>>>;
+
 #[derive(clap::Args)]
 pub(crate) struct Sources {
     /// Logs (CSV, xlsx or JSON Lines), stereo recordings, or folders of them
@@ -59,24 +61,15 @@ impl Sources {
         Ok(all)
     }
 
-    /// Only the call in hand is in memory. With each, `take` gets how many of the file's came before, and how many it has.
-    /// It gets an error in place of a part of a log that cannot be read.
-    pub(crate) fn read(
-        &self,
-        file: &Path,
-        transcriber: &mut Transcriber,
-        mut take: impl FnMut(Result<Call>, usize, usize),
-    ) -> Result<()> {
+    /// How many calls the file has, and the calls, of which only the one in hand is in memory. An error stands in place
+    /// of a part of a log that cannot be read.
+    pub(crate) fn read(&self, file: &Path, transcriber: &mut Transcriber) -> Result<(usize, Calls)> {
         if files::is_audio(file) {
-            return self.recording(file, transcriber).map(|call| take(Ok(call), 0, 1));
+            return Ok((1, Box::new(std::iter::once(Ok(self.recording(file, transcriber)?)))));
         }
-        let log = CallLog::open(file, Wanted::Details(self.dates))?;
-        let count = log.call_count;
-        for (done, logged) in log.calls.enumerate() {
-            let call = logged.map(|logged| Call { file: file.into(), logged, spoken: None, channels: None });
-            take(call, done.min(count.saturating_sub(1)), count);
-        }
-        Ok(())
+        let (log, file) = (CallLog::open(file, Wanted::Details(self.dates))?, file.to_owned());
+        let call = move |logged| Call { file: file.clone(), logged, spoken: None, channels: None };
+        Ok((log.call_count, Box::new(log.calls.map(move |logged| logged.map(&call)))))
     }
 
     fn recording(&self, path: &Path, transcriber: &mut Transcriber) -> Result<Call> {
