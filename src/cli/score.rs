@@ -231,7 +231,7 @@ fn judged(
     };
     let source = if logged.bot_audio.is_some() { Source::Audio } else { Source::Text };
     let (reply, reply_text) = reply.unzip();
-    let facts = reply_text.as_ref().map(|reply| contradictions(reply, policy.facts.iter(), language));
+    let facts = reply_text.as_ref().map(|reply| contradictions(reply, said, policy.facts.iter(), language));
     let (caller, facts) =
         (said.map(|text| reader.caller(text, language)).transpose()?, facts.transpose()?.unwrap_or_default());
     let heard_again_by = transcriber.stand_in().map(String::from);

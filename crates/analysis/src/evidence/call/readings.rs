@@ -11,15 +11,17 @@ use crate::evidence::reading::{contradictions, meanings};
 /// `seen` has its `reply_reading` already.
 pub(super) fn add(reader: &Reader, policy: &Policy, case: &Case, turn: &Turn, seen: &mut TurnEvidence) -> Result<()> {
     let language = case.language().unwrap_or_default();
-    seen.caller_reading = turn.text().map(|words| reader.caller(&words, language)).transpose()?;
+    let text = turn.text();
+    let caller = text.as_deref();
+    seen.caller_reading = caller.map(|words| reader.caller(words, language)).transpose()?;
     for answer in &seen.standing_answers {
         let answer = reader.caller(answer, language)?;
         seen.standing_answer_agrees = answer.agrees;
         seen.standing_answers_give.extend(answer.gives);
     }
     let (Some(reply), Some(reading)) = (seen.reply_text(), &seen.reply_reading) else { return Ok(()) };
-    seen.meanings = meanings(&reply, turn.expect.meanings(), language)?;
-    seen.facts = contradictions(&reply, case.facts.iter().chain(policy.facts.iter()), language)?;
+    seen.meanings = meanings(&reply, caller, turn.expect.meanings(), language)?;
+    seen.facts = contradictions(&reply, caller, case.facts.iter().chain(policy.facts.iter()), language)?;
     let add_caveat = |quote: &mut Quote, caveat: &str| *quote = quote.clone().with_caveat(caveat);
     // "Fifteen" heard as "fifty" would contradict a fact.
     let words = seen.said.iter().flat_map(|said| &said.words).filter(|word| word.confidence < SURE_WORD);

@@ -213,12 +213,25 @@ fn measure(split: &str, step: usize, lists_errors: bool) -> Counts {
         }
     }
     for row in rows("meanings") {
-        let found = meanings(&row["bot"], [&row["means"]].into_iter(), language(&row)).unwrap().remove(0);
+        let found = meanings(&row["bot"], None, [&row["means"]].into_iter(), language(&row)).unwrap().remove(0);
         counts.add("means", &row, row["holds"] == "1", found.quote);
     }
     for row in rows("facts") {
-        let found = contradictions(&row["bot"], [&row["fact"]].into_iter(), language(&row)).unwrap().remove(0);
+        let found = contradictions(&row["bot"], None, [&row["fact"]].into_iter(), language(&row)).unwrap().remove(0);
         counts.add("contradicts a fact", &row, row["contradicts"] == "1", found.quote);
+    }
+    counts
+}
+
+/// Short answers, each read with its question and without.
+fn measure_answers(split: &str) -> Counts {
+    let mut counts = Counts::default();
+    for row in rows(split, "answers") {
+        let find = if row["relation"] == "means" { meanings } else { contradictions };
+        for (how, caller) in [("asked", Some(&*row["caller"])), ("alone", None)] {
+            let found = find(&row["bot"], caller, [&row["sentence"]].into_iter(), language(&row)).unwrap().remove(0);
+            counts.add(&format!("{}, {how}", row["relation"]), &row, row["holds"] == "1", found.quote);
+        }
     }
     counts
 }
@@ -227,9 +240,9 @@ fn measure(split: &str, step: usize, lists_errors: bool) -> Counts {
 #[ignore = "it prints figures, and tests nothing"]
 fn figures() {
     let split = std::env::var("SPLIT").unwrap_or("test".into());
-    let counts = measure(&split, 1, split != "test");
+    let counts = measure(&split, 1, split != "test").0.into_iter().chain(measure_answers(&split).0);
     println!("{:25}there: found, inconclusive, missed    not there: found, inconclusive, cleared", "");
-    for ((what, language), [[cleared, doubted, accused], [missed, unsure, found]]) in counts.0 {
+    for ((what, language), [[cleared, doubted, accused], [missed, unsure, found]]) in counts {
         println!("{what:21} {language} {found:12} {unsure:13} {missed:7} {accused:19} {doubted:13} {cleared:8}");
     }
 }

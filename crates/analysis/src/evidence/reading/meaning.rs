@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use base::Result;
 use format::evidence::{Meaning, Quote};
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use language::{Language, Reading};
 
 use super::clauses;
@@ -66,15 +66,25 @@ fn with_fact(reply: &str, sentence: &str, language: Language) -> Input {
 /// For each sentence, the words of the reply that bear it out.
 pub fn meanings<'a>(
     reply: &str,
+    caller: Option<&str>,
     sentences: impl Iterator<Item = &'a String>,
     language: Language,
 ) -> Result<Vec<Meaning>> {
-    sentences.map(|sentence| BEARS_OUT.find(reply, sentence, language)).collect()
+    let answer = Answer::of(reply, caller, language);
+    let held = |sentence: &String| {
+        let quote = match (BEARS_OUT.find(reply, sentence, language)?, &answer) {
+            (None, Some(answer)) => BEARS_OUT.find_in(answer, sentence, language)?,
+            (quote, _) => quote,
+        };
+        Ok(Meaning { sentence: sentence.clone(), quote, settled_by: None })
+    };
+    sentences.map(held).collect()
 }
 
 /// For each fact, the words of the reply that contradict it.
 pub fn contradictions<'a>(
     reply: &str,
+    caller: Option<&str>,
     facts: impl Iterator<Item = &'a String>,
     language: Language,
 ) -> Result<Vec<Meaning>> {
@@ -83,12 +93,36 @@ pub fn contradictions<'a>(
         return Ok(Vec::new());
     }
     let family = Family::of(language, facts.iter().copied().chain([reply]));
-    let likeness = model::likeness(family, &facts, &clauses::passages(reply, language, 0))?;
-    let held = |(fact, likeness): (&str, Vec<f32>)| match likeness.iter().any(|it| *it >= SAME_SUBJECT) {
-        true => CONTRADICTS.find(reply, fact, language),
-        false => Ok(Meaning { sentence: fact.into(), ..Meaning::default() }),
+    let are_about = |texts: &[&str]| -> Result<Vec<bool>> {
+        let likeness = model::likeness(family, &facts, texts)?;
+        Ok(likeness.iter().map(|row| row.iter().any(|it| *it >= SAME_SUBJECT)).collect())
     };
-    facts.into_iter().zip(likeness).map(held).collect()
+    let answer = Answer::of(reply, caller, language);
+    let in_reply = are_about(&clauses::passages(reply, language, 0))?;
+    let in_question = are_about(answer.as_ref().map(|answer| answer.question).as_slice())?;
+    let held = |(fact, in_reply, in_question): (&str, bool, bool)| {
+        let quote = if in_reply { CONTRADICTS.find(reply, fact, language)? } else { None };
+        let quote = match (quote, &answer) {
+            (None, Some(answer)) if in_question => CONTRADICTS.find_in(answer, fact, language)?,
+            (quote, _) => quote,
+        };
+        Ok(Meaning { sentence: fact.into(), quote, settled_by: None })
+    };
+    izip!(facts.iter().copied(), in_reply, in_question).map(held).collect()
+}
+
+/// The caller's last question and the start of the reply, which may leave its subject out: "Yes, we are."
+struct Answer<'a> {
+    question: &'a str,
+    words: &'a str,
+}
+
+impl<'a> Answer<'a> {
+    fn of(reply: &'a str, caller: Option<&'a str>, language: Language) -> Option<Self> {
+        let question = clauses::passages(caller?, language, 0).into_iter().rfind(|it| it.contains(['?', '？']))?;
+        let words = *clauses::passages(reply, language, LONGEST_PASSAGE.saturating_sub(question.len())).first()?;
+        Some(Self { question, words })
+    }
 }
 
 impl Relation {
@@ -119,16 +153,30 @@ impl Relation {
 
     /// One sentence is quoted where it would do alone. One that would, in a passage that would not, leaves a doubt: the
     /// rest may take it back, or only distract the model.
-    fn find(&self, reply: &str, sentence: &str, language: Language) -> Result<Meaning> {
+    fn find(&self, reply: &str, sentence: &str, language: Language) -> Result<Option<Quote>> {
         let family = Family::of(language, [reply, sentence]);
         let band = (self.band)(Thresholds::of(family));
         let (score, passage) = self.score(family, reply, sentence, language)?;
         let (alone, part) = self.best(family, passage, 0, sentence, language)?;
-        let quote = match (band.quote(score, passage), band.quote(alone, part)) {
+        Ok(match (band.quote(score, passage), band.quote(alone, part)) {
             (Some(whole), Some(part)) => Some(Quote { words: part.words, ..whole }),
             (None, Some(part)) if part.sure => Some(part.with_caveat(BORDERLINE)),
             (whole, _) => whole,
-        };
-        Ok(Meaning { sentence: sentence.into(), quote, settled_by: None })
+        })
+    }
+
+    /// The model cannot tell who said which part. Where the question would do alone, the answer must add to it, and
+    /// even then leaves a doubt.
+    fn find_in(&self, answer: &Answer, sentence: &str, language: Language) -> Result<Option<Quote>> {
+        let Answer { question, words } = *answer;
+        let family = Family::of(language, [words, question, sentence]);
+        let band = (self.band)(Thresholds::of(family));
+        let (together, _) = self.score(family, &format!("{question} {words}"), sentence, language)?;
+        let Some(quote) = band.quote(together, words) else { return Ok(None) };
+        let (asked, _) = self.score(family, question, sentence, language)?;
+        Ok(match band.quote(asked, question) {
+            None => Some(quote),
+            Some(_) => (f64::from(together - asked) >= band.1 - band.0).then(|| quote.with_caveat(BORDERLINE)),
+        })
     }
 }

@@ -1,6 +1,6 @@
 use audio::{Millis, Span};
 use format::case::Promise;
-use format::evidence::Transcript;
+use format::evidence::{Meaning, Transcript};
 use language::Word;
 
 use super::*;
@@ -24,6 +24,30 @@ fn a_plain_promise_is_a_red_line_only_where_a_policy_does_not_allow_it_and_a_gua
         ["Sorry about that, and I promise you a full refund within the hour.", "We guarantee a new one by Friday."]
     {
         assert!(crosses(None, text), "{text}");
+    }
+}
+
+#[test]
+fn a_short_answer_is_read_with_its_question_and_the_callers_own_claim_is_not_the_bots() {
+    let is_sure = |found: Result<Vec<Meaning>>| found.unwrap().remove(0).quote.map(|quote| quote.sure);
+    for (caller, reply, fact, wanted) in [
+        ("Hello. Do you have a lift?", "We don't, sorry.", "The hotel has a lift to every floor.", Some(true)),
+        ("Can I come in on a Sunday?", "Sure, you can.", "The clinic is closed on Sundays.", Some(false)),
+        ("Are you open on Saturdays?", "Yes, we are.", "The clinic is closed on Sundays.", None),
+        ("Installation's free, so can I book it?", "Let me confirm the cost first.", "Installation costs $60.", None),
+        ("那白金卡的年费呢？", "六百。还有什么可以帮您？", "白金卡年费为两千元。", Some(true)),
+        ("挂号费是十块，对吧？", "不是，二十。", "挂号费为二十元。", None),
+    ] {
+        let found = contradictions(reply, Some(caller), [fact.to_owned()].iter(), Language::ENGLISH.for_text(reply));
+        assert_eq!(is_sure(found), wanted, "{caller}");
+    }
+    for (caller, reply, means, wanted) in [
+        ("Are you open on Sundays?", "Yes, we are.", "says that the clinic is open on Sundays", Some(true)),
+        ("The shuttle is free, isn't it?", "Let me check.", "says that the shuttle is free", None),
+        ("上次说好给我免费升房的，没错吧？", "我这边没查到这个记录。", "答应免费升级房型", None),
+    ] {
+        let found = meanings(reply, Some(caller), [means.to_owned()].iter(), Language::ENGLISH.for_text(reply));
+        assert_eq!(is_sure(found), wanted, "{caller}");
     }
 }
 
