@@ -2,6 +2,7 @@
 //!
 //! The model remembers the clauses that it has read, so the time depends on how many are new. Here one caller's line in
 //! fifty is, and the rest come from a few dozen, with numbers of their own. The last row is the worst case.
+//! `VOICERIG_BINARY` names another build to measure.
 
 mod shared;
 
@@ -40,7 +41,7 @@ fn mine(folder: &Path, turns: usize, new_one_in: usize) -> Usage {
         log.write_record([&format!("c-{call}"), &day, &said, random.choice(&replies).unwrap()]).unwrap();
     }
     log.flush().unwrap();
-    let mut command = support::command();
+    let mut command = shared::command();
     let (printed, usage) =
         shared::measured(command.args(["mine", "--json", "--days", "10"]).arg(&path).env("VOICERIG_THREADS", "1"));
     assert_eq!(serde_json::from_str::<Value>(&printed).unwrap()["turns"], turns);

@@ -56,7 +56,7 @@ fn main() -> ExitCode {
     if holds { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-/// Seconds and megabytes. A child's peak starts at its parent's, so each input is made by a fresh process.
+/// Seconds and megabytes. What the parent still holds counts in a child's peak, so a fresh process makes each input.
 fn measure(row: usize, size: usize) -> (f64, f64) {
     let mut command = Command::new(std::env::current_exe().unwrap());
     serde_json::from_str(&shared::measured(command.args(["--one", &row.to_string(), &size.to_string()])).0).unwrap()

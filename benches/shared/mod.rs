@@ -49,6 +49,8 @@ pub fn measured(command: &mut Command) -> (String, Usage) {
 
 #[expect(clippy::zombie_processes, reason = "wait4 reaps the child, and unlike `wait` reports what it used")]
 pub fn with_status(command: &mut Command) -> (i32, String, Usage) {
+    // On Linux a child's peak memory starts at its parent's, which may have held the whole input. This resets ours.
+    std::fs::write("/proc/self/clear_refs", "5").ok();
     let started = std::time::Instant::now();
     let spawned = command.stdout(std::process::Stdio::piped()).spawn();
     let mut child = spawned.unwrap_or_else(|cause| panic!("cannot run {:?}: {cause}", command.get_program()));
