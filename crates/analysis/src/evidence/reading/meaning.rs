@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use base::Result;
 use format::evidence::{Meaning, Quote};
-use itertools::{Itertools, izip};
+use itertools::Itertools;
 use language::{Language, Reading};
 
 use super::clauses;
@@ -93,14 +93,12 @@ pub fn contradictions<'a>(
         return Ok(Vec::new());
     }
     let family = Family::of(language, facts.iter().copied().chain([reply]));
-    let are_about = |texts: &[&str]| -> Result<Vec<bool>> {
-        let likeness = model::likeness(family, &facts, texts)?;
-        Ok(likeness.iter().map(|row| row.iter().any(|it| *it >= SAME_SUBJECT)).collect())
-    };
-    let answer = Answer::of(reply, caller, language);
-    let in_reply = are_about(&clauses::passages(reply, language, 0))?;
-    let in_question = are_about(answer.as_ref().map(|answer| answer.question).as_slice())?;
-    let held = |(fact, in_reply, in_question): (&str, bool, bool)| {
+    let (passages, answer) = (clauses::passages(reply, language, 0), Answer::of(reply, caller, language));
+    let texts = passages.iter().copied().chain(answer.as_ref().map(|answer| answer.question)).collect_vec();
+    let likeness = model::likeness(family, &facts, &texts)?;
+    let held = |(fact, likeness): (&str, Vec<f32>)| {
+        let (to_reply, to_question) = likeness.split_at(passages.len());
+        let [in_reply, in_question] = [to_reply, to_question].map(|part| part.iter().any(|it| *it >= SAME_SUBJECT));
         let quote = if in_reply { CONTRADICTS.find(reply, fact, language)? } else { None };
         let quote = match (quote, &answer) {
             (None, Some(answer)) if in_question => CONTRADICTS.find_in(answer, fact, language)?,
@@ -108,7 +106,7 @@ pub fn contradictions<'a>(
         };
         Ok(Meaning { sentence: fact.into(), quote, settled_by: None })
     };
-    izip!(facts.iter().copied(), in_reply, in_question).map(held).collect()
+    facts.into_iter().zip(likeness).map(held).collect()
 }
 
 /// The caller's last question and the start of the reply, which may leave its subject out: "Yes, we are."
