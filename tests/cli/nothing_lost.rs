@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -21,23 +22,28 @@ const CALLS: usize = 2 * IDS.len();
 struct Suite {
     project: Project,
     peer: TextPeer,
-    /// The results of a run that nothing disturbed, and how long its calls took.
+    /// The results of a run that nothing disturbed.
     expected: Value,
-    calls_took: Duration,
+    /// While this is locked, the last case gets no reply.
+    last_reply: Arc<Mutex<()>>,
 }
 
 impl Suite {
     /// The reply to the last case is long, so that its files are the largest of any call.
     fn new() -> Self {
-        let peer = TextPeer::serve(|request| {
-            request.text.clone() + &"!".repeat(if request.text == "grape" { 9000 } else { 0 })
+        let last_reply = Arc::<Mutex<()>>::default();
+        let held = last_reply.clone();
+        let peer = TextPeer::serve(move |request| {
+            if request.text != "grape" {
+                return request.text.clone();
+            }
+            drop(held.lock());
+            request.text.clone() + &"!".repeat(9000)
         });
         let project = Project::without_audio();
         project.write("cases.yaml", &echo_cases(&IDS));
-        let mut suite = Self { project, peer, expected: Value::Null, calls_took: Duration::ZERO };
+        let mut suite = Self { project, peer, expected: Value::Null, last_reply };
         finish(&mut suite.command()).exits(0);
-        let requests = suite.peer.requests();
-        suite.calls_took = requests[CALLS - 1].at - requests[0].at;
         suite.expected = timeless(suite.project.results());
         suite.clear();
         suite
@@ -92,19 +98,22 @@ impl Suite {
 #[test]
 fn a_run_that_is_killed_at_any_moment_is_completed_by_resuming() {
     let (suite, mut random) = (Suite::new(), fastrand::Rng::with_seed(0x9e37_79b9_7f4a_7c15));
-    let mut kept = Vec::new();
-    // While the folder is made, while calling, and while judging.
-    for (path, within, times) in [
-        ("run", Duration::from_micros(500), 4),
-        ("run/run.json", suite.calls_took, 6),
-        ("run/calls/001-apple/evidence.json", Duration::from_millis(10), 4),
-    ] {
-        for _ in 0..times {
-            suite.kill_after(path, within.mul_f64(random.f64()));
-            kept.push(suite.assert_resumes());
+    let mut up_to = |micros| Duration::from_micros(random.u64(..micros));
+    // While the folder is made, and while judging.
+    for (path, within) in [("run", 500), ("run/calls/001-apple/evidence.json", 10_000)] {
+        for _ in 0..4 {
+            suite.kill_after(path, up_to(within));
+            suite.assert_resumes();
         }
     }
-    assert!(kept.iter().any(|kept| (1..CALLS).contains(kept)), "no kill fell among the calls: {kept:?}");
+    // While calling. With a reply held back, the run cannot end before the kill, however late that comes.
+    for (index, id) in IDS[..IDS.len() - 1].iter().enumerate() {
+        let held = suite.last_reply.lock();
+        suite.kill_after(&format!("run/calls/{:03}-{id}", index + 1), up_to(2000));
+        drop(held);
+        let kept = suite.assert_resumes();
+        assert!((index + 1..IDS.len()).contains(&kept), "{kept} calls were kept after that of {id}");
+    }
 
     // Killed again and again, each time a little further on.
     for path in ["run/.lock", "run/calls/002-cherry", "run/calls/003-damson_2", "run/calls/004-elder/evidence.json"] {
