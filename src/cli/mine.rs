@@ -51,11 +51,11 @@ pub(crate) struct Arguments {
 pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
     let policy = arguments.policy.as_deref().map(load_policy).transpose()?.unwrap_or_default();
     let mut miner = Miner::new(Reader::open(&policy), Complaints::with(&arguments.keywords), arguments.top);
-    let exit = each_call(&arguments.sources, &mut arguments.whisper.transcriber(), |call| miner.add(&call))?;
-    if miner.calls == 0 {
+    let exit = each_call(&arguments.sources, &mut arguments.whisper.transcriber(), |call| miner.add(call))?;
+    let mined = miner.finish(arguments.days.get())?;
+    if mined.calls == 0 {
         return Err(Error::input("no call was found in which the caller speaks"));
     }
-    let mined = miner.finish(arguments.days.get());
     output::show(arguments.json, &files::versioned(&mined), || describe(&mined, arguments.days.get()))?;
     Ok(exit.max(if mined.alerts.is_some_and(|alerts| !alerts.is_empty()) { Exit::BotFailed } else { Exit::Passed }))
 }

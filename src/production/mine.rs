@@ -1,21 +1,25 @@
-//! Takes calls one at a time, and keeps only a tally for each day and the worst few.
+//! Takes calls as they come, and keeps only a tally for each day and the worst few.
 
 use std::collections::BTreeMap;
 
 use analysis::evidence::Reader;
-use base::Result;
+use base::{Result, threads};
 use chrono::NaiveDate;
 use serde::Serialize;
 
 use super::days::{self, Tally};
 use super::{Alert, Call, Complaints, Day, Ranking, Review};
 
+/// So many calls are reviewed side by side. With fewer, threads would often wait for the slowest.
+const AT_ONCE: usize = 256;
+
 pub(crate) struct Miner {
     reader: Reader,
+    waiting: Vec<Call>,
     complaints: Complaints,
     days: BTreeMap<Option<NaiveDate>, Tally>,
     ranking: Ranking<()>,
-    pub(crate) calls: usize,
+    calls: usize,
     turns: usize,
     silent_anger: usize,
 }
@@ -33,16 +37,25 @@ pub(crate) struct Mined {
 
 impl Miner {
     pub(crate) fn new(reader: Reader, complaints: Complaints, top: usize) -> Self {
-        let ranking = Ranking::new(top);
-        Self { reader, complaints, days: BTreeMap::new(), ranking, calls: 0, turns: 0, silent_anger: 0 }
+        let (waiting, ranking) = (Vec::new(), Ranking::new(top));
+        Self { reader, waiting, complaints, days: BTreeMap::new(), ranking, calls: 0, turns: 0, silent_anger: 0 }
     }
 
     /// A call in which the caller never speaks shows no anger and no calm, so it is left out.
-    pub(crate) fn add(&mut self, call: &Call) -> Result<()> {
-        if call.logged.turns.is_empty() {
-            return Ok(());
+    pub(crate) fn add(&mut self, call: Call) -> Result<()> {
+        self.waiting.extend(Some(call).filter(|call| !call.logged.turns.is_empty()));
+        if self.waiting.len() < AT_ONCE { Ok(()) } else { self.review_waiting() }
+    }
+
+    fn review_waiting(&mut self) -> Result<()> {
+        let calls = std::mem::take(&mut self.waiting);
+        for (call, review) in calls.iter().zip(threads::map(&calls, |call| Review::of(call, &self.reader))) {
+            self.count(call, review?);
         }
-        let review = Review::of(call, &self.reader)?;
+        Ok(())
+    }
+
+    fn count(&mut self, call: &Call, review: Review) {
         let displeased = call.logged.turns.iter().zip(&review.anger).filter(|(_, anger)| **anger > 1);
         let said = displeased.map(|(turn, _)| turn.caller.as_str()).collect::<Vec<_>>().join(". ");
         self.days.entry(review.day).or_default().add(&review, self.complaints.found_in(&said));
@@ -52,20 +65,20 @@ impl Miner {
         if review.badness > 0 {
             self.ranking.offer(review, ());
         }
-        Ok(())
     }
 
     /// A rise must last for the last `days` days.
-    pub(crate) fn finish(self, days: usize) -> Mined {
+    pub(crate) fn finish(mut self, days: usize) -> Result<Mined> {
+        self.review_waiting()?;
         let dated: Vec<(NaiveDate, &Tally)> =
             self.days.iter().filter_map(|(day, tally)| Some(((*day)?, tally))).collect();
-        Mined {
+        Ok(Mined {
             calls: self.calls,
             turns: self.turns,
             silent_anger: self.silent_anger,
             days: self.days.iter().map(|(day, tally)| tally.figures(*day)).collect(),
             alerts: days::alerts(&dated, days),
             worst: self.ranking.worst.into_iter().map(|(review, ())| review).collect(),
-        }
+        })
     }
 }

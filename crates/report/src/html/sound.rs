@@ -6,7 +6,6 @@
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use analysis::evidence::aligned_tracks;
 use audio::pitch::{HOP, Tracker};
@@ -56,22 +55,14 @@ pub(crate) fn address(id: &str) -> String {
 /// Makes the files that the report in `folder` lacks, and removes those that it has no use for. Gives the id of each
 /// call whose audio cannot be had, with the reason.
 pub(crate) fn prepare(folder: &Path, sources: &[Source]) -> Vec<(String, Error)> {
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let mine = std::iter::from_fn(|| sources.get(next.fetch_add(1, Ordering::Relaxed)));
-        mine.filter_map(|source| Some((source.id.to_owned(), provide(folder, source).err()?))).collect::<Vec<_>>()
-    };
-    let missing = std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..base::threads::count().unwrap_or(1)).map(|_| scope.spawn(work)).collect();
-        work().into_iter().chain(helpers.into_iter().flat_map(|helper| helper.join().unwrap_or_default())).collect()
-    });
+    let missing = base::threads::map(sources, |source| Some((source.id.to_owned(), provide(folder, source).err()?)));
     let wanted: BTreeSet<PathBuf> = sources.iter().map(|source| folder.join(address(source.id))).collect();
     for entry in folder.join(FOLDER).join(SOUNDS).read_dir().into_iter().flatten().flatten() {
         if !wanted.contains(&entry.path()) {
             let _ = std::fs::remove_file(entry.path());
         }
     }
-    missing
+    missing.into_iter().flatten().collect()
 }
 
 fn provide(folder: &Path, source: &Source) -> Result<()> {

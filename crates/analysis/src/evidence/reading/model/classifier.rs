@@ -9,7 +9,7 @@ use itertools::izip;
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::Exp;
 
-use super::algebra::{matrix, product, solve};
+use super::algebra::{Dense, matrix, product, solve};
 use super::cache::{self, Cache};
 use super::encoder::mean;
 use super::input::Input;
@@ -35,7 +35,7 @@ pub(super) struct Classifier<Label> {
     /// What each value is multiplied by, once the centre is taken off.
     scales: Vec<f32>,
     /// From there to each example, of length 1.
-    directions: Vec<f32>,
+    directions: Dense,
     /// For each label, each example's weight.
     weights: Vec<f32>,
 }
@@ -69,7 +69,8 @@ impl<Label: Copy + Ord + Debug> Classifier<Label> {
         let width: usize = views.iter().map(View::width).sum();
         let weights = numbers.split_off(width * (2 + examples.len()));
         let [scales, centre] = [1, 0].map(|place| numbers.split_off(width * (place + examples.len())));
-        Ok(Self { views, labels: labels.into_iter().collect(), index, centre, scales, directions: numbers, weights })
+        let directions = Dense::new(&numbers, vec![0.0; examples.len()]);
+        Ok(Self { views, labels: labels.into_iter().collect(), index, centre, scales, directions, weights })
     }
 
     /// About 1 for a label that an input has, and about 0 for one that it lacks.
@@ -81,7 +82,7 @@ impl<Label: Copy + Ord + Debug> Classifier<Label> {
         }
         let directions: Vec<f32> = rows.iter().flat_map(|row| direction(row, &self.centre, &self.scales)).collect();
         let terms: Vec<Vec<u64>> = inputs.iter().map(|input| input.terms()).collect();
-        let likeness = kernel(&directions, &terms, &self.directions, &self.index);
+        let likeness = kernel(self.directions.apply(&directions), &terms, &self.index);
         let count = likeness.len() / inputs.len();
         let scores = product(matrix(&likeness, count), matrix(&self.weights, count).transposed(), 1.0);
         Ok(scores
@@ -119,7 +120,8 @@ fn learn(vectors: Vec<f32>, terms: &[Vec<u64>], index: &Index, targets: &[f32]) 
     let scales: Vec<f32> =
         mean(&Vec::from_iter(squares), width).iter().map(|variance| variance.sqrt().recip()).collect();
     let directions: Vec<f32> = vectors.chunks(width).flat_map(|vector| direction(vector, &centre, &scales)).collect();
-    let mut kernel = kernel(&directions, terms, &directions, index);
+    let cosines = product(matrix(&directions, width), matrix(&directions, width).transposed(), 1.0);
+    let mut kernel = kernel(cosines, terms, index);
     kernel.iter_mut().step_by(terms.len() + 1).for_each(|diagonal| *diagonal += RIDGE);
     [directions, centre, scales, solve(&kernel, terms.len(), targets)].concat()
 }
@@ -134,10 +136,9 @@ fn direction(vector: &[f32], centre: &[f32], scales: &[f32]) -> Vec<f32> {
     offset
 }
 
-/// How like each text, given by its direction and its terms, is to each example.
-fn kernel(directions: &[f32], terms: &[Vec<u64>], examples: &[f32], index: &Index) -> Vec<f32> {
-    let width = directions.len() / terms.len();
-    let mut likeness = product(matrix(directions, width), matrix(examples, width).transposed(), 1.0);
+/// How like each text is to each example, given the cosines of their directions and its terms.
+fn kernel(cosines: Vec<f32>, terms: &[Vec<u64>], index: &Index) -> Vec<f32> {
+    let mut likeness = cosines;
     likeness.iter_mut().for_each(|cosine| *cosine -= 1.0);
     Exp {}.map_mut(&mut likeness);
     let by_terms = terms.iter().flat_map(|terms| index.likeness(terms));

@@ -72,6 +72,10 @@ fn numbers(bytes: &[u8], kind: Dtype) -> Vec<f32> {
 
 impl Encoder {
     pub(super) fn load(architecture: &'static Architecture, folder: &Path) -> Result<Self> {
+        // It takes as long to read as the weights.
+        let path = folder.join("tokenizer.json");
+        let tokenizer =
+            std::thread::spawn(move || tokenizers::from_file(&path).map_err(|cause| Error::bad_file(&path, cause)));
         let path = folder.join("model.safetensors");
         // SAFETY: the cache replaces a model's folder as a whole, and never writes to a file in it.
         let map = || {
@@ -125,8 +129,7 @@ impl Encoder {
         let layers = (0..architecture.depth).map(layer).collect::<Result<_>>()?;
         let norm = norm("embeddings.LayerNorm".into())?;
         drop(whole);
-        let path = folder.join("tokenizer.json");
-        let tokenizer = tokenizers::from_file(&path).map_err(|cause| Error::bad_file(&path, cause))?;
+        let tokenizer = tokenizer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         Ok(Self { architecture, tokenizer, file, table, positions, norm, layers })
     }
 

@@ -1,7 +1,7 @@
 //! The layers of a model whose means stand for a text.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use base::{Error, Result};
 
@@ -23,16 +23,18 @@ impl View {
 
     /// Loaded when it is first needed.
     pub(super) fn encoder(&'static self) -> Result<&'static Encoder> {
-        static LOADED: Mutex<BTreeMap<&str, &Encoder>> = Mutex::new(BTreeMap::new());
-        let (mut loaded, name) = (LOADED.lock().unwrap_or_else(PoisonError::into_inner), self.model.name);
-        if !loaded.contains_key(name) {
-            let damaged = |error| {
-                Error::rig(format!("the cached model is damaged ({error}); run `voicerig models fetch {name}`"))
-            };
-            let encoder = Encoder::load(&self.model, &models::ensure(name)?).map_err(damaged)?;
-            loaded.insert(name, Box::leak(Box::new(encoder)));
-        }
-        Ok(loaded[name])
+        type Loaded = &'static OnceLock<Result<Encoder>>;
+        static LOADED: Mutex<BTreeMap<&str, Loaded>> = Mutex::new(BTreeMap::new());
+        let name = self.model.name;
+        let damaged =
+            |error| Error::rig(format!("the cached model is damaged ({error}); run `voicerig models fetch {name}`"));
+        let load = || Encoder::load(&self.model, &models::ensure(name)?).map_err(damaged);
+        let loaded: Loaded = LOADED
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(name)
+            .or_insert_with(|| Box::leak(Box::default()));
+        loaded.get_or_init(load).as_ref().map_err(Error::clone)
     }
 
     pub(super) fn encode(&'static self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
