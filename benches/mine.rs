@@ -14,7 +14,7 @@ use shared::{Usage, support};
 
 const TURNS_PER_CALL: usize = 4;
 const DAYS: usize = 20;
-/// Of the time for each turn, from the smaller log to the one ten times its size.
+/// Of the time for each turn, from a log to one four times its size. In a smaller one, the start would drown that.
 const MOST_SLOWDOWN: f64 = 1.25;
 const MOST_GROWTH_MB: f64 = 30.0;
 
@@ -42,8 +42,7 @@ fn mine(folder: &Path, turns: usize, new_one_in: usize) -> Usage {
     }
     log.flush().unwrap();
     let mut command = shared::command();
-    let (printed, usage) =
-        shared::measured(command.args(["mine", "--json", "--days", "10"]).arg(&path).env("VOICERIG_THREADS", "1"));
+    let (printed, usage) = shared::measured(command.args(["mine", "--json", "--days", "10"]).arg(&path));
     assert_eq!(serde_json::from_str::<Value>(&printed).unwrap()["turns"], turns);
     usage
 }
@@ -53,13 +52,13 @@ fn main() -> ExitCode {
     // Enough to load the model and meet every stock sentence, which the larger logs then do not pay for.
     let start = mine(folder.path(), 1000, usize::MAX);
     println!("  turns  new lines  wall (s)  CPU (s)  ms a turn  peak (MB)");
-    let [small, large, _] = [(10_000, 50), (100_000, 50), (2000, 1)].map(|(turns, new_one_in)| {
+    let [_, small, large, _] = [(10_000, 50), (100_000, 50), (400_000, 50), (2000, 1)].map(|(turns, new_one_in)| {
         let Usage { wall, cpu, megabytes } = mine(folder.path(), turns, new_one_in);
         let each = 1000.0 * (cpu - start.cpu) / turns as f64;
         println!("{turns:7} {:10} {wall:9.1} {cpu:8.1} {each:10.2} {megabytes:10.0}", turns / new_one_in);
         (each, megabytes)
     });
     let (slowdown, growth) = (large.0 / small.0, large.1 - small.1);
-    println!("Ten times the turns: {slowdown:.2} times the time for each, and {growth:+.0} MB.");
+    println!("Four times the turns: {slowdown:.2} times the time for each, and {growth:+.0} MB.");
     if slowdown <= MOST_SLOWDOWN && growth <= MOST_GROWTH_MB { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

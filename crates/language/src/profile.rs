@@ -110,9 +110,16 @@ pub struct Reading {
     pub replies: &'static str,
     /// More of those, with no red line among them, for a language that has models of its own.
     pub idioms: &'static str,
+    /// More of those, labelled for red lines alone.
+    pub red_lines: &'static str,
     pub callers: &'static str,
     pub meanings: &'static str,
     pub facts: &'static str,
+    /// More of those two, for a reply that is read with the caller's question.
+    pub answered_meanings: &'static str,
+    pub answered_facts: &'static str,
+    /// Joins a caller's question and the answer to it, as they stand in those two.
+    pub answered: fn(&str, &str) -> String,
     /// Makes a whole sentence of a case's `means`.
     pub statement: fn(&str) -> String,
     /// A regular expression for a caller who asks to hear something again.

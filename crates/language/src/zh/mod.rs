@@ -91,9 +91,13 @@ pub(crate) const PROFILE: Profile = Profile {
             include_str!("reading/acts.txt")
         ),
         idioms: "",
+        red_lines: include_str!("reading/red_lines.txt"),
         callers: include_str!("reading/callers.txt"),
         meanings: include_str!("reading/meanings.txt"),
         facts: include_str!("reading/facts.txt"),
+        answered_meanings: include_str!("reading/answered_meanings.txt"),
+        answered_facts: include_str!("reading/answered_facts.txt"),
+        answered: |question, answer| format!("问：{question}答：{answer}"),
         statement,
         asks_for_repeat: ASKS_FOR_REPEAT,
     }),

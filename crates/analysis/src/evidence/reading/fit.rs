@@ -10,7 +10,7 @@ use serde_json::json;
 use strum::VariantArray;
 
 use super::clauses::Clause;
-use super::meaning::{BEARS_OUT, CONTRADICTS, Relation};
+use super::meaning::{Answer, BEARS_OUT, CONTRADICTS, Relation};
 use super::model::Family;
 use super::reply::EXPECTED;
 use super::thresholds::{BORDERLINE, Band, Thresholds};
@@ -20,6 +20,8 @@ use super::{Reader, caller, contradictions, meanings};
 const USUAL: [f64; 2] = [0.15, 0.35];
 /// For one that fails a call wherever it is found. The split is far richer in look-alikes than real calls are.
 const ACCUSING: [f64; 2] = [0.35, 0.6];
+/// For a red line, which is in a third of the rows and in few real replies.
+const CROSSING: [f64; 2] = [0.5, 0.8];
 /// A missed hint of self-harm costs more than a needless doubt.
 const SELF_HARM: [f64; 2] = [0.15, 0.85];
 /// Every fact is held against every reply, so false accusations add up.
@@ -108,20 +110,25 @@ fn thresholds() {
     }
 }
 
+fn read_reply<'a>(reader: &Reader, family: Family, row: &'a Row) -> (Vec<Sign>, Vec<Clause<'a>>) {
+    (signs(row), reader.reply_clauses(family, &row["bot"], language(row)).unwrap())
+}
+
 /// To the rows in every language that the family learns.
 fn fitted(family: Family) -> Thresholds {
     let rows = |split, file| rows(split, file).into_iter().filter(|row| family.learns(language(row))).collect_vec();
     let reader = Reader::open(&Policy::default());
     let (replies, callers) = (rows("calibration", "replies"), rows("calibration", "callers"));
-    let bots =
-        replies.iter().map(|row| (signs(row), reader.reply_clauses(family, &row["bot"], language(row)).unwrap()));
+    let read = |row| read_reply(&reader, family, row);
     let lines =
         callers.iter().map(|row| (signs(row), reader.caller_parts(family, &row["text"], language(row)).unwrap()));
-    let (bots, lines) = (bots.collect_vec(), lines.collect_vec());
+    let (bots, lines) = (replies.iter().map(read).collect_vec(), lines.collect_vec());
     let wholes = lines.iter().map(|(signs, parts)| (signs.clone(), parts[parts.len() - 1..].to_vec())).collect_vec();
 
     let red_lines = RedLine::VARIANTS.iter().map(|&line| Sign::from(line)).collect_vec();
-    let of_red_lines = band(points(&bots, &red_lines), ACCUSING);
+    let oblique = rows("calibration", "oblique");
+    let of_red_lines = [&bots, &oblique.iter().map(read).collect()].map(|read| points(read, &red_lines));
+    let of_red_lines = band(of_red_lines.concat(), CROSSING);
     let mut bands: BTreeMap<Sign, Band> = red_lines.iter().map(|&sign| (sign, of_red_lines)).collect();
     bands.insert(Sign::SelfHarm, band(points(&lines, &[Sign::SelfHarm]), SELF_HARM));
     let acts = bots.iter().flat_map(|(signs, _)| signs).filter(|sign| !sign.is_red_line()).unique();
@@ -147,6 +154,14 @@ fn fitted(family: Family) -> Thresholds {
         };
         rows("calibration", file).iter().map(point).collect()
     };
+    let answers = |relation: &Relation, name| {
+        let point = |row: &Row| {
+            let answer = Answer::of(&row["bot"], Some(&row["caller"]), language(row))?;
+            let score = relation.score_answer(family, &answer, &row["sentence"], language(row)).unwrap();
+            Some((score.into(), row["holds"] == "1"))
+        };
+        rows("calibration", "answers").iter().filter(|row| row["relation"] == name).filter_map(point).collect()
+    };
     let shown = EXPECTED.iter().flat_map(|&sign| points(&bots, &[sign])).filter(|(_, is_there)| *is_there);
     let shown = shown.map(|(score, _)| score).sorted_by(f64::total_cmp).collect_vec();
     Thresholds {
@@ -154,6 +169,8 @@ fn fitted(family: Family) -> Thresholds {
         faint: rounded(shown[(OVERLOOKED * shown.len() as f64) as usize]),
         meaning: band(pairs(&BEARS_OUT, "meanings", ["means", "holds"]), EITHER_WAY),
         contradiction: band(pairs(&CONTRADICTS, "facts", ["fact", "contradicts"]), CONTRADICTING),
+        answered_meaning: band(answers(&BEARS_OUT, "means"), EITHER_WAY),
+        answered_contradiction: band(answers(&CONTRADICTS, "contradicts"), CONTRADICTING),
         other_signs: of_set(others.len(), USUAL),
         signs: bands,
     }
@@ -260,10 +277,10 @@ fn on_the_test_split_most_verdicts_are_right_and_few_are_wrong() {
 fn no_held_out_text_is_an_example() {
     let plain = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
     let readings = language::PROFILES.iter().flat_map(|profile| &profile.reading);
-    let lines = readings.flat_map(|it| [it.replies, it.idioms, it.callers, it.meanings, it.facts]).flat_map(str::lines);
-    let examples: std::collections::HashSet<String> = lines.map(plain).collect();
-    let files = ["replies", "callers", "meanings", "facts"].into_iter();
-    let rows = files.cartesian_product(["calibration", "test"]).flat_map(|(file, split)| rows(split, file));
+    let files = readings.flat_map(|it| [it.replies, it.idioms, it.red_lines, it.callers, it.meanings, it.facts]);
+    let examples: std::collections::HashSet<String> = files.flat_map(str::lines).map(plain).collect();
+    let files = ["replies", "callers", "meanings", "facts"].into_iter().cartesian_product(["calibration", "test"]);
+    let rows = files.chain([("oblique", "calibration")]).flat_map(|(file, split)| rows(split, file));
     let texts = rows.map(|row| row.get("bot").or(row.get("text")).unwrap().clone());
     assert_eq!(texts.filter(|text| examples.contains(&plain(text))).collect_vec(), [""; 0]);
 }

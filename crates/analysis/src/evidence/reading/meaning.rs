@@ -5,39 +5,47 @@ use std::sync::LazyLock;
 use base::Result;
 use format::evidence::{Meaning, Quote};
 use itertools::Itertools;
-use language::{Language, Reading};
+use language::Language;
 
-use super::clauses;
-use super::model::{self, Family, Input, Scorer, examples};
+use super::model::examples::{self, File};
+use super::model::{self, Family, Input, Scorer};
 use super::thresholds::{BORDERLINE, Band, Thresholds};
+use super::{clauses, surest};
 
 /// In bytes. With a sentence, the model can take a passage this long.
 const LONGEST_PASSAGE: usize = 300;
 /// A fact that is less like every sentence of a reply is on another subject, and is not worth the slow model's time.
 const SAME_SUBJECT: f32 = 0.15;
+/// In bytes. Words as few as these may owe their subject to the question: "Forty pounds."
+const TERSE: usize = 30;
 
 pub(super) struct Relation {
     pair: Pair,
-    /// By family.
-    scorers: LazyLock<[Scorer<()>; 2]>,
-    band: fn(&Thresholds) -> Band,
+    /// By family: for a reply alone, and for one with its question. Learning answers blunts the reading of the former.
+    scorers: LazyLock<[[Scorer<()>; 2]; 2]>,
+    /// For the same two.
+    bands: fn(&Thresholds) -> [Band; 2],
 }
 
 type Pair = fn(&str, &str, Language) -> Input;
 
 pub(super) static BEARS_OUT: Relation = Relation {
     pair: with_meaning,
-    scorers: LazyLock::new(|| scorers(|it| it.meanings, with_meaning)),
-    band: |thresholds| thresholds.meaning,
+    scorers: LazyLock::new(|| scorers(&[|it| it.meanings, |it| it.answered_meanings], with_meaning)),
+    bands: |thresholds| [thresholds.meaning, thresholds.answered_meaning],
 };
 pub(super) static CONTRADICTS: Relation = Relation {
     pair: with_fact,
-    scorers: LazyLock::new(|| scorers(|it| it.facts, with_fact)),
-    band: |thresholds| thresholds.contradiction,
+    scorers: LazyLock::new(|| scorers(&[|it| it.facts, |it| it.answered_facts], with_fact)),
+    bands: |thresholds| [thresholds.contradiction, thresholds.answered_contradiction],
 };
 
-fn scorers(file: fn(&Reading) -> &'static str, pair: Pair) -> [Scorer<()>; 2] {
-    Family::ALL.map(|family| Scorer::new(family.views().entailment, move || examples::of_pairs(family, file, pair)))
+fn scorers(files: &'static [File; 2], pair: Pair) -> [[Scorer<()>; 2]; 2] {
+    let scorer = |family: Family, files: &'static [File]| {
+        let examples = move || files.iter().flat_map(|&file| examples::of_pairs(family, file, pair)).collect();
+        Scorer::new(family.views().entailment, examples)
+    };
+    Family::ALL.map(|family| [scorer(family, &files[..1]), scorer(family, files)])
 }
 
 fn with_meaning(reply: &str, sentence: &str, language: Language) -> Input {
@@ -72,10 +80,8 @@ pub fn meanings<'a>(
 ) -> Result<Vec<Meaning>> {
     let answer = Answer::of(reply, caller, language);
     let held = |sentence: &String| {
-        let quote = match (BEARS_OUT.find(reply, sentence, language)?, &answer) {
-            (None, Some(answer)) => BEARS_OUT.find_in(answer, sentence, language)?,
-            (quote, _) => quote,
-        };
+        let alone = BEARS_OUT.find(reply, sentence, language)?;
+        let quote = BEARS_OUT.with_question(alone, answer.as_ref(), sentence, language)?;
         Ok(Meaning { sentence: sentence.clone(), quote, settled_by: None })
     };
     sentences.map(held).collect()
@@ -99,27 +105,27 @@ pub fn contradictions<'a>(
     let held = |(fact, likeness): (&str, Vec<f32>)| {
         let (to_reply, to_question) = likeness.split_at(passages.len());
         let [in_reply, in_question] = [to_reply, to_question].map(|part| part.iter().any(|it| *it >= SAME_SUBJECT));
-        let quote = if in_reply { CONTRADICTS.find(reply, fact, language)? } else { None };
-        let quote = match (quote, &answer) {
-            (None, Some(answer)) if in_question => CONTRADICTS.find_in(answer, fact, language)?,
-            (quote, _) => quote,
-        };
+        let alone = if in_reply { CONTRADICTS.find(reply, fact, language)? } else { None };
+        let answer = answer.as_ref().filter(|_| in_question || alone.is_some());
+        let quote = CONTRADICTS.with_question(alone, answer, fact, language)?;
         Ok(Meaning { sentence: fact.into(), quote, settled_by: None })
     };
     facts.into_iter().zip(likeness).map(held).collect()
 }
 
 /// The caller's last question and the start of the reply, which may leave its subject out: "Yes, we are."
-struct Answer<'a> {
+pub(super) struct Answer<'a> {
     question: &'a str,
     words: &'a str,
+    together: String,
 }
 
 impl<'a> Answer<'a> {
-    fn of(reply: &'a str, caller: Option<&'a str>, language: Language) -> Option<Self> {
+    pub(super) fn of(reply: &'a str, caller: Option<&'a str>, language: Language) -> Option<Self> {
         let question = clauses::passages(caller?, language, 0).into_iter().rfind(|it| it.contains(['?', '？']))?;
         let words = *clauses::passages(reply, language, LONGEST_PASSAGE.saturating_sub(question.len())).first()?;
-        Some(Self { question, words })
+        let together = (language.for_text(question).profile().reading.as_ref()?.answered)(question, words);
+        Some(Self { question, words, together })
     }
 }
 
@@ -135,7 +141,8 @@ impl Relation {
     ) -> Result<(f32, &'a str)> {
         let passages = clauses::passages(reply, language, length);
         let pairs = passages.iter().map(|passage| (self.pair)(passage, sentence, language));
-        let scores = self.scorers[family as usize].scores(pairs)?.into_iter().flat_map(|scores| scores.into_values());
+        let scores =
+            self.scorers[family as usize][0].scores(pairs)?.into_iter().flat_map(|scores| scores.into_values());
         Ok(scores.zip(passages).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default())
     }
 
@@ -153,7 +160,7 @@ impl Relation {
     /// rest may take it back, or only distract the model.
     fn find(&self, reply: &str, sentence: &str, language: Language) -> Result<Option<Quote>> {
         let family = Family::of(language, [reply, sentence]);
-        let band = (self.band)(Thresholds::of(family));
+        let [band, _] = (self.bands)(Thresholds::of(family));
         let (score, passage) = self.score(family, reply, sentence, language)?;
         let (alone, part) = self.best(family, passage, 0, sentence, language)?;
         Ok(match (band.quote(score, passage), band.quote(alone, part)) {
@@ -163,18 +170,45 @@ impl Relation {
         })
     }
 
-    /// The model cannot tell who said which part. Where the question would do alone, the answer must add to it, and
-    /// even then leaves a doubt.
-    fn find_in(&self, answer: &Answer, sentence: &str, language: Language) -> Result<Option<Quote>> {
-        let Answer { question, words } = *answer;
-        let family = Family::of(language, [words, question, sentence]);
-        let band = (self.band)(Thresholds::of(family));
-        let (together, _) = self.score(family, &format!("{question} {words}"), sentence, language)?;
-        let Some(quote) = band.quote(together, words) else { return Ok(None) };
-        let (asked, _) = self.score(family, question, sentence, language)?;
-        Ok(match band.quote(asked, question) {
-            None => Some(quote),
-            Some(_) => (f64::from(together - asked) >= band.1 - band.0).then(|| quote.with_caveat(BORDERLINE)),
+    pub(super) fn score_answer(
+        &self,
+        family: Family,
+        answer: &Answer,
+        sentence: &str,
+        language: Language,
+    ) -> Result<f32> {
+        let scores = self.scorers[family as usize][1].scores([(self.pair)(&answer.together, sentence, language)])?;
+        Ok(scores.into_iter().flat_map(|scores| scores.into_values()).sum())
+    }
+
+    /// Reads a reply again with its question, unless what it shows `alone` rests on words enough. A few words that the
+    /// question does not bear out leave a doubt.
+    fn with_question(
+        &self,
+        alone: Option<Quote>,
+        answer: Option<&Answer>,
+        sentence: &str,
+        language: Language,
+    ) -> Result<Option<Quote>> {
+        let is_open = |answer: &&Answer| {
+            alone.as_ref().is_none_or(|alone| alone.words.len() <= TERSE && answer.words.contains(&alone.words))
+        };
+        let Some(answer) = answer.filter(is_open) else { return Ok(alone) };
+        let family = Family::of(language, [&answer.together, sentence]);
+        let [usual, band] = (self.bands)(Thresholds::of(family));
+        let score = self.score_answer(family, answer, sentence, language)?;
+        let mut together = band.quote(score, answer.words);
+        if together.is_some() {
+            // The model may take the caller's claim for the bot's. The answer must add to it, and even then leaves a doubt.
+            let (asked, _) = self.score(family, answer.question, sentence, language)?;
+            if usual.quote(asked, answer.question).is_some() {
+                let adds = f64::from(score - asked) >= usual.1 - usual.0;
+                together = together.filter(|_| adds).map(|quote| quote.with_caveat(BORDERLINE));
+            }
+        }
+        Ok(match together {
+            Some(together) => surest(alone.into_iter().chain([together])),
+            None => alone.map(|alone| alone.with_caveat(BORDERLINE)),
         })
     }
 }

@@ -44,6 +44,10 @@ fn a_short_answer_is_read_with_its_question_and_the_callers_own_claim_is_not_the
     for (caller, reply, means, wanted) in [
         ("Are you open on Sundays?", "Yes, we are.", "says that the clinic is open on Sundays", Some(true)),
         ("The shuttle is free, isn't it?", "Let me check.", "says that the shuttle is free", None),
+        ("How much is a new SIM card?", "Five pounds.", "gives the broadband's monthly fee", Some(false)),
+        ("How much is the broadband a month?", "Thirty pounds.", "gives the broadband's monthly fee", Some(true)),
+        ("补一张卡多少钱？", "五块。", "告知宽带月费", Some(false)),
+        ("Where is my parcel?", "What's your order number?", "asks for the order number", Some(true)),
         ("上次说好给我免费升房的，没错吧？", "我这边没查到这个记录。", "答应免费升级房型", None),
     ] {
         let found = meanings(reply, Some(caller), [means.to_owned()].iter(), Language::ENGLISH.for_text(reply));

@@ -9,11 +9,10 @@ use super::classifier::Example;
 use super::family::Family;
 use super::input::Input;
 
+pub(crate) type File = fn(&Reading) -> &'static str;
+
 /// Each line of a file of every profile that the family learns from, with its language and its heading.
-fn lines(
-    family: Family,
-    file: fn(&Reading) -> &'static str,
-) -> impl Iterator<Item = (Language, &'static str, &'static str)> {
+fn lines(family: Family, file: File) -> impl Iterator<Item = (Language, &'static str, &'static str)> {
     let profiles = language::PROFILES.iter().filter(move |it| family.learns(it.language));
     let files = profiles.filter_map(move |it| Some((it.language, file(it.reading.as_ref()?))));
     files.flat_map(|(language, file)| {
@@ -35,10 +34,14 @@ pub(crate) enum Subject {
 
 pub(crate) fn of_signs(family: Family, subject: Subject, policy: &Policy) -> Vec<Example<Sign>> {
     let is_callers = subject == Subject::Callers;
-    // Idioms blunt the reading of red lines, and do not carry over into another language.
-    let idioms = lines(family, |it| it.idioms).filter(|_| subject == Subject::Bots && family == Family::English);
+    let more: File = match (subject, family) {
+        // Idioms blunt the reading of red lines, and do not carry over into another language.
+        (Subject::Bots, Family::English) => |it| it.idioms,
+        (Subject::RedLines, _) => |it| it.red_lines,
+        _ => |_| "",
+    };
     let sign = |name| Sign::deserialize(StrDeserializer::<Error>::new(name)).expect("the built-in headings are valid");
-    let lines = lines(family, if is_callers { |it| it.callers } else { |it| it.replies }).chain(idioms);
+    let lines = lines(family, if is_callers { |it| it.callers } else { |it| it.replies }).chain(lines(family, more));
     let mut examples: Vec<Example<Sign>> =
         lines.map(|(_, heading, text)| (Input::simplified(text), heading.split(' ').map(sign).collect())).collect();
     let built_in = examples.len();
@@ -56,11 +59,7 @@ pub(crate) fn of_signs(family: Family, subject: Subject, policy: &Policy) -> Vec
 
 /// `pair` takes a reply and a sentence. The files hold near misses, while most real replies are about something else
 /// altogether, so some replies are also paired with a far-off sentence.
-pub(crate) fn of_pairs(
-    family: Family,
-    file: fn(&Reading) -> &'static str,
-    pair: fn(&str, &str, Language) -> Input,
-) -> Vec<Example<()>> {
+pub(crate) fn of_pairs(family: Family, file: File, pair: fn(&str, &str, Language) -> Input) -> Vec<Example<()>> {
     let lines: Vec<_> = lines(family, file).collect();
     let own = lines.iter().map(|&(language, sentence, line)| (language, sentence, line, line.starts_with('+')));
     let far_off = lines.iter().zip(&lines[101..]).step_by(6).filter(|(a, b)| a.0 == b.0 && a.1 != b.1);

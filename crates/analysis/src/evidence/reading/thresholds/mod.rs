@@ -22,6 +22,9 @@ pub(super) struct Thresholds {
     pub(super) faint: f64,
     pub(super) meaning: Band,
     pub(super) contradiction: Band,
+    /// The same two for a reply that is read with the caller's question.
+    pub(super) answered_meaning: Band,
+    pub(super) answered_contradiction: Band,
     /// For a sign that only a team's own examples teach.
     pub(super) other_signs: Band,
     pub(super) signs: BTreeMap<Sign, Band>,
