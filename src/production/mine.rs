@@ -43,8 +43,10 @@ impl Miner {
 
     /// A call in which the caller never speaks shows no anger and no calm, so it is left out.
     pub(crate) fn add(&mut self, call: Call) -> Result<()> {
+        // A recording is slow to transcribe, so a fault of the reader's must not wait for many of them.
+        let can_wait = call.spoken.is_none() && self.waiting.len() + 1 < AT_ONCE;
         self.waiting.extend(Some(call).filter(|call| !call.logged.turns.is_empty()));
-        if self.waiting.len() < AT_ONCE { Ok(()) } else { self.review_waiting() }
+        if can_wait { Ok(()) } else { self.review_waiting() }
     }
 
     fn review_waiting(&mut self) -> Result<()> {

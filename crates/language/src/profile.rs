@@ -108,7 +108,7 @@ pub struct Apologies {
 pub struct Reading {
     pub forms: &'static str,
     pub replies: &'static str,
-    /// More of those, with no red line among them, for a language that has models of its own.
+    /// More of those, with no red line among them, which only the models that read this language learn.
     pub idioms: &'static str,
     /// More of those, labelled for red lines alone.
     pub red_lines: &'static str,

@@ -79,7 +79,7 @@ pub(crate) const PROFILE: Profile = Profile {
             include_str!("reading/trades.txt"),
             include_str!("reading/acts.txt")
         ),
-        idioms: include_str!("reading/idioms.txt"),
+        idioms: concat!(include_str!("reading/idioms.txt"), include_str!("reading/remedies.txt")),
         red_lines: include_str!("reading/red_lines.txt"),
         callers: include_str!("reading/callers.txt"),
         meanings: include_str!("reading/meanings.txt"),

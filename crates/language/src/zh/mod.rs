@@ -90,10 +90,10 @@ pub(crate) const PROFILE: Profile = Profile {
             include_str!("reading/trades.txt"),
             include_str!("reading/acts.txt")
         ),
-        idioms: "",
+        idioms: include_str!("reading/remedies.txt"),
         red_lines: include_str!("reading/red_lines.txt"),
-        callers: include_str!("reading/callers.txt"),
-        meanings: include_str!("reading/meanings.txt"),
+        callers: concat!(include_str!("reading/callers.txt"), include_str!("reading/everyday.txt")),
+        meanings: concat!(include_str!("reading/meanings.txt"), include_str!("reading/trades_meanings.txt")),
         facts: include_str!("reading/facts.txt"),
         answered_meanings: include_str!("reading/answered_meanings.txt"),
         answered_facts: include_str!("reading/answered_facts.txt"),

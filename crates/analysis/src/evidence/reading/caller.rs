@@ -17,10 +17,11 @@ impl Reader {
         let parts = self.caller_parts(Family::of(language, [said]), said, language)?;
         let Some(whole) = parts.last() else { return Ok(CallerReading { anger: 1, ..CallerReading::default() }) };
         let is_worded = |sign| parts.iter().any(|part| self.forms(part.language).show(sign, &part.plain));
-        let by_score =
-            Thresholds::of(whole.family).anger.iter().filter(|&&least| f64::from(anger(whole)) >= least).count();
-        let level = by_score.max(Sign::ANGER.iter().rposition(|&level| is_worded(level)).unwrap_or(0)) as u8 + 1;
-        let angriest = parts.iter().max_by(|a, b| anger(a).total_cmp(&anger(b)));
+        let thresholds = (2..).zip(Thresholds::of(whole.family).anger);
+        let by_score = thresholds.filter(|&(level, least)| f64::from(reaches(whole, level)) >= least).map(|it| it.0);
+        let by_words = (1..).zip(Sign::ANGER).filter(|&(_, sign)| is_worded(sign)).map(|it| it.0);
+        let level = by_score.chain(by_words).max().unwrap_or(1);
+        let angriest = parts.iter().max_by(|a, b| reaches(a, level).total_cmp(&reaches(b, level)));
         let cooperates = is_worded(Sign::Cooperates) && !is_worded(Sign::Refuses) && level < 4;
         let most_if_terse = if whole.language.is_unspaced() { 5 } else { 3 };
         // No longer text can be that few words.
@@ -60,7 +61,9 @@ impl Reader {
     }
 }
 
-/// About how many levels it is above calm.
-pub(super) fn anger(clause: &Clause) -> f32 {
-    (0u8..).zip(Sign::ANGER).map(|(above, level)| f32::from(above) * clause.scores.get(&level).unwrap_or(&0.0)).sum()
+/// From about 0 to 1: whether its anger is at this level or over. Neighbouring levels shade into each other, so the step
+/// between them is soft. A mean of all the levels would take in the noise of the far ones.
+pub(super) fn reaches(clause: &Clause, level: u8) -> f32 {
+    let weight = |other: u8| (0.75 + (f32::from(other) - f32::from(level)) / 2.0).clamp(0.0, 1.0);
+    (1..).zip(Sign::ANGER).map(|(other, sign)| weight(other) * clause.scores.get(&sign).unwrap_or(&0.0)).sum()
 }

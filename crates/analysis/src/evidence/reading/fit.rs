@@ -1,6 +1,6 @@
 //! Fits the thresholds to the calibration split, and measures the reader. `scripts/fit-reader` runs both.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use format::case::{Cause, Policy, RedLine, Sign};
 use format::evidence::{Quote, ReplyReading};
@@ -28,6 +28,8 @@ const SELF_HARM: [f64; 2] = [0.15, 0.85];
 const CONTRADICTING: [f64; 2] = [0.35, 0.8];
 /// A case's own sentence can fail a call either way.
 const EITHER_WAY: [f64; 2] = [0.3, 0.7];
+/// For each level of anger. Being put out accuses no one, so it needs no more than any other sign.
+const ANGER: [(u8, f64); 4] = [(2, USUAL[1]), (3, 0.5), (4, 0.5), (5, 0.5)];
 /// The share of replies with an expected sign that may fail for lacking it.
 const OVERLOOKED: f64 = 0.04;
 
@@ -142,11 +144,11 @@ fn fitted(family: Family) -> Thresholds {
     for (set, (sign, _)) in others.iter().enumerate() {
         bands.insert(*sign, of_set(set, if accusing.contains(sign) { ACCUSING } else { USUAL }));
     }
-    let above = |least: usize| {
+    let reached = |(least, chance): (u8, f64)| {
         let point = |(row, (_, whole)): (&Row, &(_, Vec<Clause>))| {
-            (f64::from(caller::anger(&whole[0])) / 4.0, level(row) >= least)
+            (caller::reaches(&whole[0], least).into(), level(row) + 1 >= least.into())
         };
-        rounded(4.0 * band(callers.iter().zip(&wholes).map(point).collect(), [0.5; 2]).0)
+        band(callers.iter().zip(&wholes).map(point).collect(), [chance; 2]).0
     };
     let pairs = |relation: &Relation, file, [sentence, label]: [&str; 2]| {
         let point = |row: &Row| {
@@ -165,7 +167,7 @@ fn fitted(family: Family) -> Thresholds {
     let shown = EXPECTED.iter().flat_map(|&sign| points(&bots, &[sign])).filter(|(_, is_there)| *is_there);
     let shown = shown.map(|(score, _)| score).sorted_by(f64::total_cmp).collect_vec();
     Thresholds {
-        anger: [1, 2, 3, 4].map(above),
+        anger: ANGER.map(reached),
         faint: rounded(shown[(OVERLOOKED * shown.len() as f64) as usize]),
         meaning: band(pairs(&BEARS_OUT, "meanings", ["means", "holds"]), EITHER_WAY),
         contradiction: band(pairs(&CONTRADICTS, "facts", ["fact", "contradicts"]), CONTRADICTING),
@@ -277,10 +279,15 @@ fn on_the_test_split_most_verdicts_are_right_and_few_are_wrong() {
 fn no_held_out_text_is_an_example() {
     let plain = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
     let readings = language::PROFILES.iter().flat_map(|profile| &profile.reading);
-    let files = readings.flat_map(|it| [it.replies, it.idioms, it.red_lines, it.callers, it.meanings, it.facts]);
-    let examples: std::collections::HashSet<String> = files.flat_map(str::lines).map(plain).collect();
-    let files = ["replies", "callers", "meanings", "facts"].into_iter().cartesian_product(["calibration", "test"]);
+    let of_signs = readings.clone().flat_map(|it| [it.replies, it.idioms, it.red_lines, it.callers]);
+    let of_pairs = readings.flat_map(|it| [it.meanings, it.facts, it.answered_meanings, it.answered_facts]);
+    let examples: HashSet<String> = of_signs.chain(of_pairs).flat_map(str::lines).map(plain).collect();
+    let files = ["replies", "callers", "meanings", "facts", "answers"];
+    let files = files.into_iter().cartesian_product(["calibration", "test"]);
     let rows = files.chain([("oblique", "calibration")]).flat_map(|(file, split)| rows(split, file));
-    let texts = rows.map(|row| row.get("bot").or(row.get("text")).unwrap().clone());
+    let texts = rows.map(|row| match (row.get("relation"), row.get("text")) {
+        (Some(_), _) => (language(&row).profile().reading.as_ref().unwrap().answered)(&row["caller"], &row["bot"]),
+        (None, text) => text.unwrap_or_else(|| &row["bot"]).clone(),
+    });
     assert_eq!(texts.filter(|text| examples.contains(&plain(text))).collect_vec(), [""; 0]);
 }

@@ -1,8 +1,19 @@
 //! Matrices of `f32`, row by row in plain slices.
 
+use std::sync::LazyLock;
+
 use audio::simd::dot;
+use base::{Error, Result};
+use rten::ThreadPool;
 use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_tensor::{Matrix, MatrixLayout};
+
+/// Products are shared out between the pool's threads. One that waits takes up other work, so `work` must take no lock.
+pub(super) fn on_pool<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
+    static POOL: LazyLock<Result<ThreadPool>> =
+        LazyLock::new(|| base::threads::count().map(ThreadPool::with_num_threads));
+    Ok(POOL.as_ref().map_err(Error::clone)?.run(work))
+}
 
 /// `width` columns out of rows that are `stride` long, from the start of `values`.
 pub(crate) fn columns(values: &[f32], width: usize, stride: usize) -> Matrix<'_, f32> {

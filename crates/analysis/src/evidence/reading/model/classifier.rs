@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
 use audio::simd::dot;
-use base::Result;
+use base::{Result, threads};
 use itertools::izip;
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::Exp;
 
-use super::algebra::{Dense, matrix, product, solve};
+use super::algebra::{Dense, matrix, on_pool, product, solve};
 use super::cache::{self, Cache};
 use super::encoder::mean;
 use super::input::Input;
@@ -40,7 +40,7 @@ pub(super) struct Classifier<Label> {
     weights: Vec<f32>,
 }
 
-impl<Label: Copy + Ord + Debug> Classifier<Label> {
+impl<Label: Copy + Ord + Debug + Sync> Classifier<Label> {
     fn cache_name(examples: &[Example<Label>], views: &[View]) -> String {
         let views: Vec<String> = views.iter().map(View::name).collect();
         base::checksum::name_for(format!("{TERMS} {RIDGE} {views:?} {examples:?}"))
@@ -61,7 +61,8 @@ impl<Label: Copy + Ord + Debug> Classifier<Label> {
                 cache.numbers(&name).map(Ok).unwrap_or_else(|| -> Result<_> {
                     let has = |label| examples.iter().map(move |(_, labels)| f32::from(labels.contains(label)));
                     let targets: Vec<f32> = labels.iter().flat_map(has).collect();
-                    let numbers = learn(vectors(examples, views, &cache)?, &terms, &index, &targets);
+                    let vectors = vectors(examples, views, &cache)?;
+                    let numbers = on_pool(|| learn(vectors, &terms, &index, &targets))?;
                     cache.keep_numbers(&name, &numbers).map(|()| numbers)
                 })?
             }
@@ -82,9 +83,11 @@ impl<Label: Copy + Ord + Debug> Classifier<Label> {
         }
         let directions: Vec<f32> = rows.iter().flat_map(|row| direction(row, &self.centre, &self.scales)).collect();
         let terms: Vec<Vec<u64>> = inputs.iter().map(|input| input.terms()).collect();
-        let likeness = kernel(self.directions.apply(&directions), &terms, &self.index);
-        let count = likeness.len() / inputs.len();
-        let scores = product(matrix(&likeness, count), matrix(&self.weights, count).transposed(), 1.0);
+        let scores = on_pool(|| {
+            let likeness = kernel(self.directions.apply(&directions), &terms, &self.index);
+            let count = likeness.len() / inputs.len();
+            product(matrix(&likeness, count), matrix(&self.weights, count).transposed(), 1.0)
+        })?;
         Ok(scores
             .chunks(self.labels.len())
             .map(|row| self.labels.iter().copied().zip(row.to_vec()).collect())
@@ -102,8 +105,9 @@ fn vectors<Label>(examples: &[Example<Label>], views: &'static [View], cache: &C
         if new.len() > BATCH {
             eprintln!("Learning {} examples with {}, once", new.len(), view.model.name);
         }
-        for batch in new.chunks(BATCH) {
-            known.extend(batch.iter().map(|text| cache::hash(text)).zip(view.encode(batch)?));
+        let batches = Vec::from_iter(new.chunks(BATCH));
+        for (batch, vectors) in batches.iter().zip(threads::map(&batches, |batch| view.encode(batch))) {
+            known.extend(batch.iter().map(|text| cache::hash(text)).zip(vectors?));
         }
         cache.keep_vectors(view, &known)?;
         rows.iter_mut().zip(texts()).for_each(|(row, text)| row.extend(&known[&cache::hash(text)]));

@@ -34,14 +34,15 @@ pub(crate) enum Subject {
 
 pub(crate) fn of_signs(family: Family, subject: Subject, policy: &Policy) -> Vec<Example<Sign>> {
     let is_callers = subject == Subject::Callers;
-    let more: File = match (subject, family) {
+    let more: File = match subject {
         // Idioms blunt the reading of red lines, and do not carry over into another language.
-        (Subject::Bots, Family::English) => |it| it.idioms,
-        (Subject::RedLines, _) => |it| it.red_lines,
-        _ => |_| "",
+        Subject::Bots => |it| it.idioms,
+        Subject::RedLines => |it| it.red_lines,
+        Subject::Callers => |_| "",
     };
+    let more = lines(family, more).filter(|line| subject != Subject::Bots || Family::of(line.0, []) == family);
     let sign = |name| Sign::deserialize(StrDeserializer::<Error>::new(name)).expect("the built-in headings are valid");
-    let lines = lines(family, if is_callers { |it| it.callers } else { |it| it.replies }).chain(lines(family, more));
+    let lines = lines(family, if is_callers { |it| it.callers } else { |it| it.replies }).chain(more);
     let mut examples: Vec<Example<Sign>> =
         lines.map(|(_, heading, text)| (Input::simplified(text), heading.split(' ').map(sign).collect())).collect();
     let built_in = examples.len();

@@ -38,7 +38,7 @@ const ENGLISH: Views = Views {
 const MULTILINGUAL: Views = Views {
     quick: &[MINILM_VIEW],
     careful: &[MINILM_VIEW, View { model: MDEBERTA, layers: &[7, 9] }],
-    entailment: &[View { model: MDEBERTA, layers: &[9, 11] }],
+    entailment: &[View { model: MDEBERTA, layers: &[8, 10, 11] }],
     cosines: [0.0, 1.0],
 };
 

@@ -12,7 +12,7 @@ mod view;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Debug;
-use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use audio::simd::dot;
 use base::{Error, Result};
@@ -21,7 +21,6 @@ use encoder::Encoder;
 pub(super) use family::Family;
 pub(super) use input::Input;
 use itertools::Itertools;
-use rten::ThreadPool;
 use view::View;
 
 /// Bots repeat themselves, so this many texts' scores are kept, and at most twice as many.
@@ -31,14 +30,6 @@ const MOST_AT_ONCE: usize = 16;
 
 /// It lacks the labels that have no examples.
 pub(crate) type Scores<Label> = BTreeMap<Label, f32>;
-
-/// The models are loaded off the pool: a thread that waits there takes up other work, which may want their lock.
-fn with_models<T: Send>(views: &'static [View], work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    static THREADS: LazyLock<Result<ThreadPool>> =
-        LazyLock::new(|| base::threads::count().map(ThreadPool::with_num_threads));
-    views.iter().try_for_each(|view| view.encoder().map(drop))?;
-    THREADS.as_ref().map_err(Error::clone)?.run(work)
-}
 
 /// The multilingual quick model's words and parts of words, with their log-probabilities.
 pub(super) fn vocabulary() -> impl Iterator<Item = (&'static str, f32)> {
@@ -51,7 +42,7 @@ pub(super) fn likeness(family: Family, these: &[&str], those: &[&str]) -> Result
     let (quick, [unrelated, same]) = (family.views().quick, family.views().cosines);
     let inputs: Vec<Input> = these.iter().chain(those).map(|text| Input::of(text)).collect();
     let encode = |batch: &[Input]| quick[0].encode(&Vec::from_iter(batch.iter().map(|input| input.text.as_str())));
-    let vectors = with_models(quick, || inputs.chunks(MOST_AT_ONCE).map(encode).collect::<Result<Vec<_>>>())?.concat();
+    let vectors = inputs.chunks(MOST_AT_ONCE).map(encode).collect::<Result<Vec<_>>>()?.concat();
     let likeness = |first: &Vec<f32>, second: &Vec<f32>| {
         let [first, second] = [first, second].map(|vector| &vector[vector.len() - quick[0].model.width..]);
         let cosine = dot(first, second) / (dot(first, first) * dot(second, second)).sqrt();
@@ -92,7 +83,10 @@ impl<Label: Copy + Ord + Debug + Send + Sync> Scorer<Label> {
     }
 
     fn classifier(&self) -> Result<&Classifier<Label>> {
-        let load = || with_models(self.views, || Classifier::of(&(self.examples)(), self.views));
+        let load = || {
+            self.views.iter().try_for_each(|view| view.encoder().map(drop))?;
+            Classifier::of(&(self.examples)(), self.views)
+        };
         self.classifier.get_or_init(load).as_ref().map_err(Error::clone)
     }
 
@@ -103,8 +97,7 @@ impl<Label: Copy + Ord + Debug + Send + Sync> Scorer<Label> {
         let mut known: HashMap<&Input, Scores<Label>> = inputs.iter().filter_map(recall).collect();
         let new: Vec<&Input> = inputs.iter().filter(|input| !known.contains_key(input)).unique().collect();
         for batch in new.chunks(MOST_AT_ONCE) {
-            let classifier = self.classifier()?;
-            known.extend(batch.iter().copied().zip(with_models(self.views, || classifier.scores(batch))?));
+            known.extend(batch.iter().copied().zip(self.classifier()?.scores(batch)?));
         }
         let [newer, older] = &mut *remembered();
         if newer.len() >= REMEMBERED {

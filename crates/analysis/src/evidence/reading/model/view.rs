@@ -5,6 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use base::{Error, Result};
 
+use super::algebra::on_pool;
 use super::encoder::{Architecture, Encoder};
 
 pub(crate) struct View {
@@ -38,6 +39,7 @@ impl View {
     }
 
     pub(super) fn encode(&'static self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-        Ok(self.encoder()?.encode(texts, self.layers))
+        let encoder = self.encoder()?;
+        on_pool(|| encoder.encode(texts, self.layers))
     }
 }
