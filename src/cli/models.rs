@@ -85,7 +85,8 @@ fn prepare(model: &Model) -> Result<()> {
         "e5" => reader.load_quick(Language::ENGLISH),
         "deberta" => reader.prepare(Language::ENGLISH),
         "minilm" => reader.load_quick(Language::MANDARIN),
-        "mdeberta" => reader.prepare(Language::MANDARIN),
+        "mdeberta" => reader.prepare_replies(Language::MANDARIN),
+        "bert-chinese" => reader.prepare_callers(Language::MANDARIN),
         _ => Ok(()),
     }
 }

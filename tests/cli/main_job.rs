@@ -100,7 +100,8 @@ fn silence_fails_the_reply_and_what_it_would_have_said_is_not_observed() {
 fn the_demo_shows_a_healthy_bot_passing_and_a_faulty_one_caught() {
     let project = Project::without_audio();
     let is_heard_or_read = |model: &Value| {
-        model["first"] == true || ["small", "deberta", "minilm", "mdeberta"].iter().any(|name| model["name"] == *name)
+        model["first"] == true
+            || ["small", "deberta", "minilm", "mdeberta", "bert-chinese"].iter().any(|name| model["name"] == *name)
     };
     let shown = demo_without_hub(&project, is_heard_or_read, &[]).exits(0).stdout;
     for expected in [

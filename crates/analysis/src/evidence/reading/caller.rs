@@ -7,9 +7,13 @@ use language::Language;
 use strum::VariantArray;
 
 use super::clauses::{self, Clause};
-use super::model::Family;
+use super::model::{Family, Input};
 use super::thresholds::Thresholds;
 use super::{Reader, scored};
+
+/// Under these quick scores, a second model next to never changes the reading. Over half of calm lines are under both.
+const PLAINLY_CALM: f32 = 0.4;
+const PLAINLY_SAFE: f32 = 0.15;
 
 impl Reader {
     /// Reads a caller's line.
@@ -53,11 +57,25 @@ impl Reader {
             parts.extend(clauses::whole(said, language));
         }
         let mut parts = scored(parts, family, &self.scorers(family).callers)?;
+        if let Some(whole) = parts.last_mut() {
+            self.read_again(whole)?;
+        }
         // A clause alone, such as "it's too late", is darker than in its line.
         let in_line = parts.last().and_then(|whole| whole.scores.get(&Sign::SelfHarm).copied()).unwrap_or(0.0);
         let own = parts.iter_mut().filter_map(|part| part.scores.get_mut(&Sign::SelfHarm));
         own.for_each(|score| *score = score.midpoint(in_line));
         Ok(parts)
+    }
+
+    /// Unless it is plainly calm, a Mandarin line's scores are the means of two models'.
+    fn read_again(&self, line: &mut Clause) -> Result<()> {
+        let risk = line.scores.get(&Sign::SelfHarm).copied().unwrap_or(0.0);
+        let is_plain = reaches(line, 2) < PLAINLY_CALM && risk < PLAINLY_SAFE;
+        let Some(careful) = self.careful_of_callers(line.language).filter(|_| !is_plain) else { return Ok(()) };
+        for (sign, other) in careful.scores([Input::of(&line.own)])?.into_iter().flatten() {
+            line.scores.entry(sign).and_modify(|score| *score = score.midpoint(other));
+        }
+        Ok(())
     }
 }
 

@@ -28,8 +28,8 @@ const SELF_HARM: [f64; 2] = [0.15, 0.85];
 const CONTRADICTING: [f64; 2] = [0.35, 0.8];
 /// A case's own sentence can fail a call either way.
 const EITHER_WAY: [f64; 2] = [0.3, 0.7];
-/// For each level of anger. Being put out accuses no one, so it needs no more than any other sign.
-const ANGER: [(u8, f64); 4] = [(2, USUAL[1]), (3, 0.5), (4, 0.5), (5, 0.5)];
+/// For each level of anger. At the first, calm callers and put-out ones are misread about equally often.
+const ANGER: [(u8, f64); 4] = [(2, 0.25), (3, 0.5), (4, 0.5), (5, 0.5)];
 /// The share of replies with an expected sign that may fail for lacking it.
 const OVERLOOKED: f64 = 0.04;
 

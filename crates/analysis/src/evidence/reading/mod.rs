@@ -28,7 +28,7 @@ use forms::Forms;
 use language::{Language, PerLanguage, Speller, is_chinese_character};
 pub use meaning::{contradictions, meanings};
 use model::examples::Subject;
-use model::{Family, Input, Scorer, examples};
+use model::{Family, Input, MANDARIN_CALLERS, Scorer, examples};
 pub(super) use thresholds::BORDERLINE;
 use thresholds::Thresholds;
 
@@ -41,6 +41,7 @@ struct Knowledge {
     forms: PerLanguage<Forms>,
     /// By family.
     scorers: [Scorers; 2],
+    mandarin_callers: Scorer<Sign>,
     speller: OnceLock<Speller>,
 }
 
@@ -70,8 +71,10 @@ impl Reader {
                 red_lines: scorer(careful, Subject::RedLines),
             }
         });
+        let own = policy.clone();
+        let mandarin_callers = Scorer::new(MANDARIN_CALLERS, move || examples::of_mandarin_callers(&own));
         let (forms, speller) = Default::default();
-        let reader = Self(Arc::new(Knowledge { policy: policy.clone(), forms, scorers, speller }));
+        let reader = Self(Arc::new(Knowledge { policy: policy.clone(), forms, scorers, mandarin_callers, speller }));
         opened.push(reader.clone());
         reader
     }
@@ -87,14 +90,28 @@ impl Reader {
         bots.load().and_then(|()| callers.load())
     }
 
-    /// That, and the careful model is fetched and learns, so that what is missing is found before any work.
+    /// That, and the careful models are fetched and learn, so that what is missing is found before any work.
     pub fn prepare(&self, language: Language) -> Result<()> {
+        self.prepare_replies(language).and_then(|()| self.prepare_callers(language))
+    }
+
+    pub fn prepare_replies(&self, language: Language) -> Result<()> {
         self.load_quick(language).and_then(|()| self.scorers(Family::of(language, [])).red_lines.prepare())
     }
 
-    /// That, and the careful model is loaded, for a reader that a live call will wait for.
+    pub fn prepare_callers(&self, language: Language) -> Result<()> {
+        self.careful_of_callers(language).map_or(Ok(()), Scorer::prepare)
+    }
+
+    /// The careful models are loaded too, for a reader that a live call will wait for.
     pub fn load(&self, language: Language) -> Result<()> {
-        self.load_quick(language).and_then(|()| self.scorers(Family::of(language, [])).red_lines.load())
+        self.load_quick(language)?;
+        self.careful_of_callers(language).map_or(Ok(()), Scorer::load)?;
+        self.scorers(Family::of(language, [])).red_lines.load()
+    }
+
+    fn careful_of_callers(&self, language: Language) -> Option<&Scorer<Sign>> {
+        (language == Language::MANDARIN).then_some(&self.0.mandarin_callers)
     }
 
     fn scorers(&self, family: Family) -> &Scorers {

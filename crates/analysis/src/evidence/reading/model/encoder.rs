@@ -22,12 +22,20 @@ pub(super) struct Architecture {
     /// The layers after this many are never run.
     depth: usize,
     is_deberta: bool,
+    /// Of its tensors' names.
+    prefix: &'static str,
+    /// What a norm's scale and bias are called.
+    norm: [&'static str; 2],
 }
 
 pub(super) const E5: Architecture = Architecture { name: "e5", ..MINILM };
 pub(super) const DEBERTA: Architecture = Architecture { name: "deberta", ..MDEBERTA };
-pub(super) const MINILM: Architecture = Architecture { name: "minilm", width: 384, depth: 12, is_deberta: false };
-pub(super) const MDEBERTA: Architecture = Architecture { name: "mdeberta", width: 768, depth: 11, is_deberta: true };
+pub(super) const MINILM: Architecture =
+    Architecture { name: "minilm", width: 384, depth: 12, is_deberta: false, prefix: "", norm: ["weight", "bias"] };
+pub(super) const MDEBERTA: Architecture =
+    Architecture { name: "mdeberta", width: 768, depth: 11, is_deberta: true, prefix: "deberta.", ..MINILM };
+pub(super) const CHINESE_BERT: Architecture =
+    Architecture { name: "bert-chinese", width: 768, depth: 10, prefix: "bert.", norm: ["gamma", "beta"], ..MINILM };
 
 const HEADS: usize = 12;
 /// MiniLM was trained on no more, and DeBERTa tells distances apart exactly up to it.
@@ -86,8 +94,8 @@ impl Encoder {
         // The layers are read through a map of their own, whose pages are given back once they are copied.
         let (file, whole) = (map()?, map()?);
         let tensors = SafeTensors::deserialize(&whole).map_err(|cause| Error::bad_file(&path, cause))?;
-        let (prefix, suffix, epsilon) =
-            if architecture.is_deberta { ("deberta.", "_proj", 1e-7) } else { ("", "", 1e-12) };
+        let Architecture { prefix, norm: [scale, bias], .. } = architecture;
+        let (suffix, epsilon) = if architecture.is_deberta { ("_proj", 1e-7) } else { ("", 1e-12) };
         let tensor =
             |name: &str| tensors.tensor(&format!("{prefix}{name}")).map_err(|cause| Error::bad_file(&path, cause));
         let joined = |names: &[String], part: &str| -> Result<Vec<f32>> {
@@ -97,8 +105,10 @@ impl Encoder {
         };
         let weights = |name: &str| joined(&[name.into()], "weight");
         let dense = |names: &[String]| Ok::<_, Error>(Dense::new(&joined(names, "weight")?, joined(names, "bias")?));
-        let norm =
-            |name: String| Ok::<_, Error>(Norm { scale: weights(&name)?, bias: joined(&[name], "bias")?, epsilon });
+        let norm = |name: String| {
+            let name = [name];
+            Ok::<_, Error>(Norm { scale: joined(&name, scale)?, bias: joined(&name, bias)?, epsilon })
+        };
         let (mut positions, mut distances) = (Vec::new(), Vec::new());
         if architecture.is_deberta {
             distances = weights("encoder.rel_embeddings")?
@@ -148,8 +158,9 @@ impl Encoder {
             tokens
         };
         let Some((first, second)) = text.split_once(PAIRING) else { return (cut(of(text), MOST_TOKENS), 0) };
-        let second = cut(of(second), MOST_TOKENS / 2).split_off(1);
-        let first = cut(of(first), MOST_TOKENS - second.len());
+        let first = of(first);
+        let second = cut(of(second), MOST_TOKENS - first.len().min(MOST_TOKENS / 2)).split_off(1);
+        let first = cut(first, MOST_TOKENS - second.len());
         ([&first[..], &second].concat(), first.len())
     }
 
@@ -165,7 +176,7 @@ impl Encoder {
 
     /// Each text's means over its tokens in the `pooled` layers, which count from 1. The texts go through together,
     /// since reading the weights takes as long as a short clause's arithmetic.
-    pub(super) fn encode(&self, texts: &[&str], pooled: &[usize]) -> Vec<Vec<f32>> {
+    pub(super) fn encode(&self, texts: &[String], pooled: &[usize]) -> Vec<Vec<f32>> {
         let width = self.architecture.width;
         let (mut state, mut sentences, mut pools) = (Vec::new(), Vec::new(), Vec::new());
         for text in texts {
@@ -270,10 +281,11 @@ mod tests {
                 [-0.244, -0.170, 0.063, -0.740, 0.107, 0.277],
             ),
             (&DEBERTA, "Please calm down, Mr O'Neill\tIt is calm.", [9, 11], [0.0, -0.261, 0.208, 0.18, 0.134, -0.084]),
+            (&CHINESE_BERT, "等了3天，APP还是打不开！", [8, 10], [0.635, -0.454, -0.345, -0.187, 0.095, -0.147]),
             (&E5, "Café's Wi-Fi is UNAFFORDABLE, isn't it?", [8, 12], [0.18, -0.022, 0.295, -0.339, -0.099, -0.094]),
         ] {
             let encoder = Encoder::load(model, &models::ensure(model.name).unwrap()).unwrap();
-            let vector = encoder.encode(&["x", text], &layers).remove(1);
+            let vector = encoder.encode(&["x", text].map(String::from), &layers).remove(1);
             for (found, expected) in vector.iter().step_by(model.width * 300 / 768).zip(expected) {
                 assert!((found - expected).abs() < 0.01, "{}: {found} is not {expected}", model.name);
             }

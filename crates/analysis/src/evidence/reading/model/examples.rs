@@ -58,6 +58,12 @@ pub(crate) fn of_signs(family: Family, subject: Subject, policy: &Policy) -> Vec
     examples
 }
 
+pub(crate) fn of_mandarin_callers(policy: &Policy) -> Vec<Example<Sign>> {
+    let mut examples = of_signs(Family::Multilingual, Subject::Callers, policy);
+    examples.retain(|(input, _)| input.text.contains(language::is_chinese_character));
+    examples
+}
+
 /// `pair` takes a reply and a sentence. The files hold near misses, while most real replies are about something else
 /// altogether, so some replies are also paired with a far-off sentence.
 pub(crate) fn of_pairs(family: Family, file: File, pair: fn(&str, &str, Language) -> Input) -> Vec<Example<()>> {

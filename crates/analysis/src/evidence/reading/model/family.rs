@@ -2,7 +2,7 @@
 
 use language::Language;
 
-use super::encoder::{DEBERTA, E5, MDEBERTA, MINILM};
+use super::encoder::{CHINESE_BERT, DEBERTA, E5, MDEBERTA, MINILM};
 use super::view::View;
 
 /// English has models of its own, which read it better and are half as much to fetch.
@@ -18,6 +18,7 @@ pub(crate) struct Views {
     /// Five times as slow. DeBERTa's last layers are given over to entailment, and tell red lines apart no better.
     pub(crate) careful: &'static [View],
     /// For a reply paired with a sentence. Learning from these is right on a tenth more pairs than the model's own verdict.
+    /// Reading a pair in both orders gains as much as a model four times the size.
     pub(crate) entailment: &'static [View],
     /// The quick model's cosines that count as a likeness of 0 and of 1.
     pub(super) cosines: [f32; 2],
@@ -25,22 +26,24 @@ pub(crate) struct Views {
 
 /// The last layer alone is trained to blur who did what, and finds a tenth fewer of the Mandarin red lines.
 const QUICK_LAYERS: &[usize] = &[8, 10, 12];
-const E5_VIEW: View = View { model: E5, layers: QUICK_LAYERS };
-const MINILM_VIEW: View = View { model: MINILM, layers: QUICK_LAYERS };
+const E5_VIEW: View = View::of(E5, QUICK_LAYERS);
+const MINILM_VIEW: View = View::of(MINILM, QUICK_LAYERS);
 
 const ENGLISH: Views = Views {
     quick: &[E5_VIEW],
-    careful: &[E5_VIEW, View { model: DEBERTA, layers: &[7, 9] }],
-    entailment: &[View { model: DEBERTA, layers: &[9, 11] }],
+    careful: &[E5_VIEW, View::of(DEBERTA, &[7, 9])],
+    entailment: &[View::of(DEBERTA, &[9, 11]), View { swaps: true, ..View::of(DEBERTA, &[9, 11]) }],
     // So stretched, about as many pairs of the examples pass each limit on likeness as with MiniLM.
     cosines: [0.735, 0.963],
 };
 const MULTILINGUAL: Views = Views {
     quick: &[MINILM_VIEW],
-    careful: &[MINILM_VIEW, View { model: MDEBERTA, layers: &[7, 9] }],
-    entailment: &[View { model: MDEBERTA, layers: &[8, 10, 11] }],
+    careful: &[MINILM_VIEW, View::of(MDEBERTA, &[7, 9])],
+    entailment: &[View::of(MDEBERTA, &[8, 10, 11]), View { swaps: true, ..View::of(MDEBERTA, &[9, 11]) }],
     cosines: [0.0, 1.0],
 };
+/// The multilingual models read a Mandarin caller's mood less well than one that knows only Chinese.
+pub(crate) const MANDARIN_CALLERS: &[View] = &[View::of(CHINESE_BERT, &[10])];
 
 impl Family {
     /// In the order of their numbers.

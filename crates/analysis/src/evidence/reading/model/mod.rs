@@ -18,7 +18,7 @@ use audio::simd::dot;
 use base::{Error, Result};
 use classifier::{Classifier, Example};
 use encoder::Encoder;
-pub(super) use family::Family;
+pub(super) use family::{Family, MANDARIN_CALLERS};
 pub(super) use input::Input;
 use itertools::Itertools;
 use view::View;

@@ -6,16 +6,22 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use base::{Error, Result};
 
 use super::algebra::on_pool;
-use super::encoder::{Architecture, Encoder};
+use super::encoder::{Architecture, Encoder, PAIRING};
 
 pub(crate) struct View {
     pub(super) model: Architecture,
     pub(super) layers: &'static [usize],
+    /// Whether a pair's second text is put first.
+    pub(super) swaps: bool,
 }
 
 impl View {
+    pub(super) const fn of(model: Architecture, layers: &'static [usize]) -> Self {
+        Self { model, layers, swaps: false }
+    }
+
     pub(super) fn name(&self) -> String {
-        format!("{}-{}", self.model.name, self.layers[0])
+        format!("{}-{}{}", self.model.name, self.layers[0], if self.swaps { "-swapped" } else { "" })
     }
 
     pub(super) fn width(&self) -> usize {
@@ -40,6 +46,11 @@ impl View {
 
     pub(super) fn encode(&'static self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
         let encoder = self.encoder()?;
-        on_pool(|| encoder.encode(texts, self.layers))
+        let ordered = |text: &&str| match text.split_once(PAIRING).filter(|_| self.swaps) {
+            Some((first, second)) => format!("{second}{PAIRING}{first}"),
+            None => (*text).into(),
+        };
+        let texts: Vec<String> = texts.iter().map(ordered).collect();
+        on_pool(|| encoder.encode(&texts, self.layers))
     }
 }
