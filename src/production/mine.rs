@@ -12,6 +12,8 @@ use super::{Alert, Call, Complaints, Day, Ranking, Review};
 
 /// So many calls are reviewed side by side. With fewer, threads would often wait for the slowest.
 const AT_ONCE: usize = 256;
+/// The reader scores together the texts of all that wait for it, which is twice as quick.
+const READING: usize = 32;
 
 pub(crate) struct Miner {
     reader: Reader,
@@ -51,7 +53,8 @@ impl Miner {
 
     fn review_waiting(&mut self) -> Result<()> {
         let calls = std::mem::take(&mut self.waiting);
-        for (call, review) in calls.iter().zip(threads::map(&calls, |call| Review::of(call, &self.reader))) {
+        for (call, review) in calls.iter().zip(threads::map_on(READING, &calls, |call| Review::of(call, &self.reader)))
+        {
             self.count(call, review?);
         }
         Ok(())

@@ -23,6 +23,11 @@ pub fn count() -> Result<usize> {
 /// The result for each item, in order. These are threads of their own and no pool's, since a pool's thread takes up
 /// other work while it waits, which may want a lock that it holds.
 pub fn map<T: Sync, R: Send + Sync>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    map_on(count().unwrap_or(1), items, work)
+}
+
+/// The same on up to so many threads, for work that mostly waits.
+pub fn map_on<T: Sync, R: Send + Sync>(threads: usize, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let (next, results) = (AtomicUsize::new(0), Vec::from_iter(items.iter().map(|_| OnceLock::new())));
     let work_through = || {
         for at in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|at| *at < items.len()) {
@@ -30,7 +35,7 @@ pub fn map<T: Sync, R: Send + Sync>(items: &[T], work: impl Fn(&T) -> R + Sync) 
         }
     };
     std::thread::scope(|scope| {
-        (1..count().unwrap_or(1).min(items.len())).for_each(|_| drop(scope.spawn(work_through)));
+        (1..threads.min(items.len())).for_each(|_| drop(scope.spawn(work_through)));
         work_through();
     });
     results.into_iter().filter_map(OnceLock::into_inner).collect()

@@ -12,7 +12,7 @@ mod view;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Debug;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use audio::simd::dot;
 use base::{Error, Result};
@@ -59,6 +59,10 @@ pub(super) struct Scorer<Label> {
     classifier: OnceLock<Result<Classifier<Label>>>,
     /// The newer and the older.
     remembered: Mutex<[HashMap<Input, Scores<Label>>; 2]>,
+    /// What threads wait to have scored. Reading a model's weights takes longer than a short text's arithmetic, so the
+    /// thread whose `turn` it is scores them all together.
+    waiting: Mutex<Vec<Input>>,
+    turn: Mutex<()>,
 }
 
 impl<Label: Copy + Ord + Debug + Send + Sync> Scorer<Label> {
@@ -66,7 +70,8 @@ impl<Label: Copy + Ord + Debug + Send + Sync> Scorer<Label> {
         views: &'static [View],
         examples: impl Fn() -> Vec<Example<Label>> + Send + Sync + 'static,
     ) -> Self {
-        Self { examples: Box::new(examples), views, classifier: OnceLock::new(), remembered: Mutex::default() }
+        let (classifier, remembered, waiting, turn) = Default::default();
+        Self { examples: Box::new(examples), views, classifier, remembered, waiting, turn }
     }
 
     /// Fetches and learns now if need be, so that no call waits for that.
@@ -92,18 +97,44 @@ impl<Label: Copy + Ord + Debug + Send + Sync> Scorer<Label> {
 
     pub(super) fn scores(&self, inputs: impl IntoIterator<Item = Input>) -> Result<Vec<Scores<Label>>> {
         let inputs: Vec<Input> = inputs.into_iter().collect();
-        let remembered = || self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
-        let recall = |input| Some((input, remembered().iter().find_map(|scores| scores.get(input))?.clone()));
-        let mut known: HashMap<&Input, Scores<Label>> = inputs.iter().filter_map(recall).collect();
-        let new: Vec<&Input> = inputs.iter().filter(|input| !known.contains_key(input)).unique().collect();
-        for batch in new.chunks(MOST_AT_ONCE) {
-            known.extend(batch.iter().copied().zip(self.classifier()?.scores(batch)?));
+        let mut known = self.recalled(&inputs);
+        if inputs.iter().any(|input| !known.contains_key(input)) {
+            locked(&self.waiting).extend(inputs.iter().filter(|input| !known.contains_key(input)).cloned());
+            let _turn = locked(&self.turn);
+            known.extend(self.recalled(&inputs));
+            if inputs.iter().any(|input| !known.contains_key(input)) {
+                let waiting = std::mem::take(&mut *locked(&self.waiting));
+                known.extend(self.recalled(&waiting));
+                let new =
+                    inputs.iter().chain(&waiting).filter(|input| !known.contains_key(input)).unique().collect_vec();
+                for batch in new.chunks(MOST_AT_ONCE) {
+                    let scored = batch.iter().copied().cloned().zip(self.classifier()?.scores(batch)?).collect_vec();
+                    self.remember(scored.clone());
+                    known.extend(scored);
+                }
+            }
         }
-        let [newer, older] = &mut *remembered();
+        Ok(inputs.iter().map(|input| known[input].clone()).collect())
+    }
+
+    fn recalled(&self, inputs: &[Input]) -> HashMap<Input, Scores<Label>> {
+        let [newer, older] = &mut *locked(&self.remembered);
+        let recall = |input: &Input| {
+            newer.extend(older.remove_entry(input));
+            Some((input.clone(), newer.get(input)?.clone()))
+        };
+        inputs.iter().filter_map(recall).collect()
+    }
+
+    fn remember(&self, scored: Vec<(Input, Scores<Label>)>) {
+        let [newer, older] = &mut *locked(&self.remembered);
         if newer.len() >= REMEMBERED {
             *older = std::mem::take(newer);
         }
-        newer.extend(known.iter().map(|(&input, scores)| (input.clone(), scores.clone())));
-        Ok(inputs.iter().map(|input| known[input].clone()).collect())
+        newer.extend(scored);
     }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
