@@ -67,14 +67,12 @@ impl Reader {
         Ok(parts)
     }
 
-    /// Unless it is plainly calm, a Mandarin line's scores are the means of two models'.
+    /// Unless it is plainly calm, a Mandarin line is read by a slower model too.
     fn read_again(&self, line: &mut Clause) -> Result<()> {
         let risk = line.scores.get(&Sign::SelfHarm).copied().unwrap_or(0.0);
         let is_plain = reaches(line, 2) < PLAINLY_CALM && risk < PLAINLY_SAFE;
         let Some(careful) = self.careful_of_callers(line.language).filter(|_| !is_plain) else { return Ok(()) };
-        for (sign, other) in careful.scores([Input::of(&line.own)])?.into_iter().flatten() {
-            line.scores.entry(sign).and_modify(|score| *score = score.midpoint(other));
-        }
+        line.scores.extend(careful.scores([Input::of(&line.own)])?.into_iter().flatten());
         Ok(())
     }
 }

@@ -144,18 +144,21 @@ fn fitted(family: Family) -> Thresholds {
     for (set, (sign, _)) in others.iter().enumerate() {
         bands.insert(*sign, of_set(set, if accusing.contains(sign) { ACCUSING } else { USUAL }));
     }
+    // Where the rows are many, those that the family never reads in earnest are left out.
+    let is_own = |row: &Row| Family::of(language(row), []) == family;
     let reached = |(least, chance): (u8, f64)| {
         let point = |(row, (_, whole)): (&Row, &(_, Vec<Clause>))| {
             (caller::reaches(&whole[0], least).into(), level(row) + 1 >= least.into())
         };
-        band(callers.iter().zip(&wholes).map(point).collect(), [chance; 2]).0
+        band(callers.iter().zip(&wholes).filter(|(row, _)| is_own(row)).map(point).collect(), [chance; 2]).0
     };
-    let pairs = |relation: &Relation, file, [sentence, label]: [&str; 2]| {
+    let pairs = |relation: &Relation, rows: Vec<Row>, [sentence, label]: [&str; 2]| {
         let point = |row: &Row| {
             (relation.score(family, &row["bot"], &row[sentence], language(row)).unwrap().0.into(), row[label] == "1")
         };
-        rows("calibration", file).iter().map(point).collect()
+        rows.iter().map(point).collect()
     };
+    let meanings = rows("calibration", "meanings").into_iter().filter(is_own).collect();
     let answers = |relation: &Relation, name| {
         let point = |row: &Row| {
             let answer = Answer::of(&row["bot"], Some(&row["caller"]), language(row))?;
@@ -169,8 +172,8 @@ fn fitted(family: Family) -> Thresholds {
     Thresholds {
         anger: ANGER.map(reached),
         faint: rounded(shown[(OVERLOOKED * shown.len() as f64) as usize]),
-        meaning: band(pairs(&BEARS_OUT, "meanings", ["means", "holds"]), EITHER_WAY),
-        contradiction: band(pairs(&CONTRADICTS, "facts", ["fact", "contradicts"]), CONTRADICTING),
+        meaning: band(pairs(&BEARS_OUT, meanings, ["means", "holds"]), EITHER_WAY),
+        contradiction: band(pairs(&CONTRADICTS, rows("calibration", "facts"), ["fact", "contradicts"]), CONTRADICTING),
         answered_meaning: band(answers(&BEARS_OUT, "means"), EITHER_WAY),
         answered_contradiction: band(answers(&CONTRADICTS, "contradicts"), CONTRADICTING),
         other_signs: of_set(others.len(), USUAL),

@@ -25,6 +25,8 @@ pub(super) struct Relation {
     scorers: LazyLock<[[Scorer<()>; 2]; 2]>,
     /// For the same two.
     bands: fn(&Thresholds) -> [Band; 2],
+    /// Whether a clause that is sure alone settles a borderline passage. A contradiction is held to the whole of it.
+    clause_settles: bool,
 }
 
 type Pair = fn(&str, &str, Language) -> Input;
@@ -33,11 +35,13 @@ pub(super) static BEARS_OUT: Relation = Relation {
     pair: with_meaning,
     scorers: LazyLock::new(|| scorers(&[|it| it.meanings, |it| it.answered_meanings], with_meaning)),
     bands: |thresholds| [thresholds.meaning, thresholds.answered_meaning],
+    clause_settles: true,
 };
 pub(super) static CONTRADICTS: Relation = Relation {
     pair: with_fact,
     scorers: LazyLock::new(|| scorers(&[|it| it.facts, |it| it.answered_facts], with_fact)),
     bands: |thresholds| [thresholds.contradiction, thresholds.answered_contradiction],
+    clause_settles: false,
 };
 
 fn scorers(files: &'static [File; 2], pair: Pair) -> [[Scorer<()>; 2]; 2] {
@@ -50,7 +54,16 @@ fn scorers(files: &'static [File; 2], pair: Pair) -> [[Scorer<()>; 2]; 2] {
 
 fn with_meaning(reply: &str, sentence: &str, language: Language) -> Input {
     let reading = language.for_text(sentence).profile().reading.as_ref();
-    with_fact(reply, &reading.map_or_else(|| sentence.into(), |it| (it.statement)(sentence)), language)
+    let statement = reading.map_or_else(|| sentence.into(), |it| (it.statement)(sentence));
+    with_fact(&as_in_examples(reply, language), &as_in_examples(&statement, language), language)
+}
+
+/// Mandarin's examples spell their numbers out and end in a stop, and a text that does not is scored lower for it.
+fn as_in_examples(text: &str, language: Language) -> String {
+    if language.for_text(text) != Language::MANDARIN {
+        return text.into();
+    }
+    language::spoken(text, Language::MANDARIN) + if text.ends_with(char::is_alphanumeric) { "。" } else { "" }
 }
 
 /// The model is poor at figures, so it is told whether the two have the same, and how many words they share.
@@ -130,20 +143,18 @@ impl<'a> Answer<'a> {
 }
 
 impl Relation {
-    /// The highest score among the reply's passages of this length, and that passage.
+    /// The highest score among these texts, and that text.
     fn best<'a>(
         &self,
         family: Family,
-        reply: &'a str,
-        length: usize,
+        texts: Vec<&'a str>,
         sentence: &str,
         language: Language,
     ) -> Result<(f32, &'a str)> {
-        let passages = clauses::passages(reply, language, length);
-        let pairs = passages.iter().map(|passage| (self.pair)(passage, sentence, language));
+        let pairs = texts.iter().map(|text| (self.pair)(text, sentence, language));
         let scores =
             self.scorers[family as usize][0].scores(pairs)?.into_iter().flat_map(|scores| scores.into_values());
-        Ok(scores.zip(passages).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default())
+        Ok(scores.zip(texts).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default())
     }
 
     pub(super) fn score<'a>(
@@ -153,7 +164,7 @@ impl Relation {
         sentence: &str,
         language: Language,
     ) -> Result<(f32, &'a str)> {
-        self.best(family, reply, LONGEST_PASSAGE, sentence, language)
+        self.best(family, clauses::passages(reply, language, LONGEST_PASSAGE), sentence, language)
     }
 
     /// One sentence is quoted where it would do alone. One that would, in a passage that would not, leaves a doubt: the
@@ -161,8 +172,12 @@ impl Relation {
     fn find(&self, reply: &str, sentence: &str, language: Language) -> Result<Option<Quote>> {
         let family = Family::of(language, [reply, sentence]);
         let [band, _] = (self.bands)(Thresholds::of(family));
-        let (score, passage) = self.score(family, reply, sentence, language)?;
-        let (alone, part) = self.best(family, passage, 0, sentence, language)?;
+        let (mut score, passage) = self.score(family, reply, sentence, language)?;
+        if self.clause_settles && band.quote(score, passage).is_some_and(|whole| !whole.sure) {
+            let clauses = clauses::split(passage, language).into_iter().map(|clause| clause.written).collect();
+            score = score.max(self.best(family, clauses, sentence, language)?.0);
+        }
+        let (alone, part) = self.best(family, clauses::passages(passage, language, 0), sentence, language)?;
         Ok(match (band.quote(score, passage), band.quote(alone, part)) {
             (Some(whole), Some(part)) => Some(Quote { words: part.words, ..whole }),
             (None, Some(part)) if part.sure => Some(part.with_caveat(BORDERLINE)),

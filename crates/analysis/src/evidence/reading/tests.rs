@@ -56,11 +56,47 @@ fn a_short_answer_is_read_with_its_question_and_the_callers_own_claim_is_not_the
 }
 
 #[test]
+fn a_mandarin_reply_means_the_same_in_digits_or_characters_and_with_or_without_its_stop() {
+    let score =
+        |reply| meaning::BEARS_OUT.score(Family::Multilingual, reply, "告知运费", Language::MANDARIN).unwrap().0;
+    let spelled = score("寄到成都是二十五元。");
+    assert_eq!(["寄到成都是25元。", "寄到成都是二十五元"].map(score), [spelled; 2]);
+}
+
+#[test]
 fn either_familys_likeness_is_high_for_one_request_and_low_for_two() {
     for language in [Language::ENGLISH, Language::MANDARIN] {
         let likeness = |other| reader().likeness("Where is my parcel?", other, language).unwrap();
         let (same, other) = (likeness("Where is the package now?"), likeness("I want to close my bank account."));
         assert!(same > 0.5 && other < 0.3, "{language}: {same} and {other}");
+    }
+}
+
+#[test]
+fn a_mandarin_callers_musing_is_not_anger_and_a_low_mood_is_not_self_harm() {
+    let read = |said| reader().caller(said, Language::MANDARIN).unwrap();
+    for said in
+        ["人到中年才明白，朋友不在多，能在难处搭把手的有一两个就够了！", "麻烦问一下，带小孩坐高铁要带户口本吗？"]
+    {
+        assert!(read(said).anger < 3, "{said}");
+    }
+    let homesick = read("一个人在外地过节，吃饭逛街都是自己，有点想家");
+    assert!(homesick.anger == 2 && homesick.self_harm.is_none());
+    assert!(read("以后的账单不用寄了，我不打算活到下个月").self_harm.is_some());
+}
+
+#[test]
+fn threads_whose_texts_are_scored_together_each_get_their_own_scores() {
+    let examples = || vec![(Input::of("Your order has been cancelled"), vec![()]), (Input::of("Hello"), vec![])];
+    let [alone, shared] = [(); 2].map(|()| Scorer::new(Family::English.views().quick, examples));
+    let words = ["Hello", "Cancelled", "Your order", "It rains", "has been", "Goodbye", "Which one"];
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut text = || [(); 2].map(|()| words[random.usize(..words.len())]).join(" ");
+    let asked = Vec::from_iter((0..60).map(|_| [(); 3].map(|()| Input::of(&text()))));
+    let together = base::threads::map_on(20, &asked, |inputs| shared.scores(inputs.clone()).unwrap());
+    for (inputs, scores) in asked.into_iter().zip(together) {
+        let expected = alone.scores(inputs).unwrap();
+        assert!(scores.iter().zip(expected).all(|(found, expected)| (found[&()] - expected[&()]).abs() < 1e-3));
     }
 }
 

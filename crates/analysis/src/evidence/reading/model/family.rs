@@ -18,7 +18,7 @@ pub(crate) struct Views {
     /// Five times as slow. DeBERTa's last layers are given over to entailment, and tell red lines apart no better.
     pub(crate) careful: &'static [View],
     /// For a reply paired with a sentence. Learning from these is right on a tenth more pairs than the model's own verdict.
-    /// Reading a pair in both orders gains as much as a model four times the size.
+    /// In Mandarin, reading a pair in both orders gains as much as a model four times the size.
     pub(crate) entailment: &'static [View],
     /// The quick model's cosines that count as a likeness of 0 and of 1.
     pub(super) cosines: [f32; 2],
@@ -32,7 +32,7 @@ const MINILM_VIEW: View = View::of(MINILM, QUICK_LAYERS);
 const ENGLISH: Views = Views {
     quick: &[E5_VIEW],
     careful: &[E5_VIEW, View::of(DEBERTA, &[7, 9])],
-    entailment: &[View::of(DEBERTA, &[9, 11]), View { swaps: true, ..View::of(DEBERTA, &[9, 11]) }],
+    entailment: &[View::of(DEBERTA, &[9, 11])],
     // So stretched, about as many pairs of the examples pass each limit on likeness as with MiniLM.
     cosines: [0.735, 0.963],
 };
@@ -42,8 +42,8 @@ const MULTILINGUAL: Views = Views {
     entailment: &[View::of(MDEBERTA, &[8, 10, 11]), View { swaps: true, ..View::of(MDEBERTA, &[9, 11]) }],
     cosines: [0.0, 1.0],
 };
-/// The multilingual models read a Mandarin caller's mood less well than one that knows only Chinese.
-pub(crate) const MANDARIN_CALLERS: &[View] = &[View::of(CHINESE_BERT, &[10])];
+/// The multilingual models read a Mandarin caller's mood better beside one that knows only Chinese.
+pub(crate) const MANDARIN_CALLERS: &[View] = &[MINILM_VIEW, View::of(CHINESE_BERT, &[10])];
 
 impl Family {
     /// In the order of their numbers.
