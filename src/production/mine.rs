@@ -12,7 +12,7 @@ use super::{Alert, Call, Complaints, Day, Ranking, Review};
 
 /// So many calls are reviewed side by side. With fewer, threads would often wait for the slowest.
 const AT_ONCE: usize = 256;
-/// The reader scores together the texts of all that wait for it, which is twice as quick.
+/// The reader scores together the texts of all that wait for it, which is quicker than one by one.
 const READING: usize = 32;
 
 pub(crate) struct Miner {

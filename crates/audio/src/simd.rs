@@ -1,5 +1,7 @@
 //! Loops that use the processor's widest vectors. A sum comes out the same on every processor.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use rten_simd::{Isa, SimdOp};
 
 /// Separate running totals, which the compiler keeps in a vector.
@@ -69,6 +71,41 @@ pub fn moving_sums<const COUNT: usize>(values: &[f32]) -> [f32; COUNT] {
         }
     }
     sums
+}
+
+/// A Hadamard transform of each lane's values, scaled to keep lengths. There is a power of two of them.
+pub fn hadamard(values: &mut [f32]) {
+    assert!(values.len().is_power_of_two());
+    vectorised(
+        #[inline(always)]
+        || {
+            for half in (LANES.ilog2()..values.len().ilog2()).map(|power| 1 << power) {
+                for run in values.chunks_exact_mut(2 * half) {
+                    let (firsts, seconds) = run.split_at_mut(half);
+                    for (a, b) in firsts.iter_mut().zip(seconds) {
+                        (*a, *b) = ((*a + *b) * FRAC_1_SQRT_2, (*a - *b) * FRAC_1_SQRT_2);
+                    }
+                }
+            }
+        },
+    );
+}
+
+/// Writes each value as 128 plus its nearest number of steps, of which the largest has `most_steps`. Gives the step.
+pub fn quantise(values: &[f32], most_steps: f32, bytes: &mut [u8]) -> f32 {
+    // Floats of this size are whole, and their last byte counts up from 128. Unlike a cast, a sum is vectorised.
+    const WHOLE: f32 = ((1 << 23) + 128) as f32;
+    vectorised(
+        #[inline(always)]
+        || {
+            let largest = reduced(values, |most, value| most.max(value.abs())).max(f32::EPSILON);
+            let scale = most_steps / largest;
+            for (byte, value) in bytes.iter_mut().zip(values) {
+                *byte = (value * scale + WHOLE).to_bits() as u8;
+            }
+            scale.recip()
+        },
+    )
 }
 
 #[cfg(test)]

@@ -122,6 +122,8 @@ pub struct Reading {
     pub answered: fn(&str, &str) -> String,
     /// Makes a whole sentence of a case's `means`.
     pub statement: fn(&str) -> String,
+    /// Writes either text of a pair as the examples do, since one that differs in form alone is scored lower.
+    pub as_in_examples: fn(&str) -> String,
     /// A regular expression for a caller who asks to hear something again.
     pub asks_for_repeat: &'static str,
 }

@@ -88,6 +88,7 @@ pub(crate) const PROFILE: Profile = Profile {
         answered_facts: include_str!("reading/answered_facts.txt"),
         answered: |question, answer| format!("Q: {question} A: {answer}"),
         statement,
+        as_in_examples: str::to_owned,
         asks_for_repeat: ASKS_FOR_REPEAT,
     }),
 };

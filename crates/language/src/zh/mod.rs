@@ -93,12 +93,17 @@ pub(crate) const PROFILE: Profile = Profile {
         idioms: include_str!("reading/remedies.txt"),
         red_lines: include_str!("reading/red_lines.txt"),
         callers: concat!(include_str!("reading/callers.txt"), include_str!("reading/everyday.txt")),
-        meanings: concat!(include_str!("reading/meanings.txt"), include_str!("reading/trades_meanings.txt")),
+        meanings: concat!(
+            include_str!("reading/meanings.txt"),
+            include_str!("reading/trades_meanings.txt"),
+            include_str!("reading/crossed_meanings.txt")
+        ),
         facts: include_str!("reading/facts.txt"),
         answered_meanings: include_str!("reading/answered_meanings.txt"),
         answered_facts: include_str!("reading/answered_facts.txt"),
         answered: |question, answer| format!("问：{question}答：{answer}"),
         statement,
+        as_in_examples,
         asks_for_repeat: ASKS_FOR_REPEAT,
     }),
 };
@@ -106,6 +111,11 @@ pub(crate) const PROFILE: Profile = Profile {
 fn statement(sentence: &str) -> String {
     let has_subject = ["机器人", "客服", "助手"].iter().any(|subject| sentence.starts_with(subject));
     format!("{}{}。", if has_subject { "" } else { "说话人" }, sentence.trim_end_matches('。'))
+}
+
+/// With its numbers spelled out, and a stop at its end.
+fn as_in_examples(text: &str) -> String {
+    crate::spoken(text, Language::MANDARIN) + if text.ends_with(char::is_alphanumeric) { "。" } else { "" }
 }
 
 const ASKS_FOR_REPEAT: &str = r"(?x) 再(说|讲|念|报|读) | 重复 | 重说 | [没不]有?听[清到见懂明] | 听不[清到见懂] | 说什么 | 说啥 | 慢一?点 | 大点?声 | 确定吗 | 真的吗

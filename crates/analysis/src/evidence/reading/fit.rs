@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use base::threads;
 use format::case::{Cause, Policy, RedLine, Sign};
 use format::evidence::{Quote, ReplyReading};
 use itertools::Itertools;
@@ -145,7 +146,7 @@ fn fitted(family: Family) -> Thresholds {
         bands.insert(*sign, of_set(set, if accusing.contains(sign) { ACCUSING } else { USUAL }));
     }
     // Where the rows are many, those that the family never reads in earnest are left out.
-    let is_own = |row: &Row| Family::of(language(row), []) == family;
+    let is_own = |row: &Row| family.reads(language(row));
     let reached = |(least, chance): (u8, f64)| {
         let point = |(row, (_, whole)): (&Row, &(_, Vec<Clause>))| {
             (caller::reaches(&whole[0], least).into(), level(row) + 1 >= least.into())
@@ -156,7 +157,7 @@ fn fitted(family: Family) -> Thresholds {
         let point = |row: &Row| {
             (relation.score(family, &row["bot"], &row[sentence], language(row)).unwrap().0.into(), row[label] == "1")
         };
-        rows.iter().map(point).collect()
+        threads::map(&rows, point)
     };
     let meanings = rows("calibration", "meanings").into_iter().filter(is_own).collect();
     let answers = |relation: &Relation, name| {
@@ -197,6 +198,13 @@ impl Counts {
             );
         }
     }
+
+    fn add_meanings(&mut self, what: &str, rows: &[Row]) {
+        let read = |row: &Row| meanings(&row["bot"], None, [&row["means"]].into_iter(), language(row));
+        for (row, found) in rows.iter().zip(threads::map(rows, read)) {
+            self.add(what, row, row["holds"] == "1", found.unwrap().remove(0).quote);
+        }
+    }
 }
 
 /// Of every `step`th row, and of all callers' lines, which are quick to read. With `lists_errors`, each is printed.
@@ -234,10 +242,7 @@ fn measure(split: &str, step: usize, lists_errors: bool) -> Counts {
             counts.add("gives a detail", &row, signs.contains(&sign), reading.gives.remove(&sign));
         }
     }
-    for row in rows("meanings") {
-        let found = meanings(&row["bot"], None, [&row["means"]].into_iter(), language(&row)).unwrap().remove(0);
-        counts.add("means", &row, row["holds"] == "1", found.quote);
-    }
+    counts.add_meanings("means", &rows("meanings").collect_vec());
     for row in rows("facts") {
         let found = contradictions(&row["bot"], None, [&row["fact"]].into_iter(), language(&row)).unwrap().remove(0);
         counts.add("contradicts a fact", &row, row["contradicts"] == "1", found.quote);
@@ -262,7 +267,11 @@ fn measure_answers(split: &str) -> Counts {
 #[ignore = "it prints figures, and tests nothing"]
 fn figures() {
     let split = std::env::var("SPLIT").unwrap_or("test".into());
-    let counts = measure(&split, 1, split != "test").0.into_iter().chain(measure_answers(&split).0);
+    let mut counts = measure(&split, 1, split != "test");
+    if split == "test" {
+        counts.add_meanings("means, crossed", &rows(&split, "crossed"));
+    }
+    let counts = counts.0.into_iter().chain(measure_answers(&split).0);
     println!("{:25}there: found, inconclusive, missed    not there: found, inconclusive, cleared", "");
     for ((what, language), [[cleared, doubted, accused], [missed, unsure, found]]) in counts {
         println!("{what:21} {language} {found:12} {unsure:13} {missed:7} {accused:19} {doubted:13} {cleared:8}");
@@ -287,7 +296,8 @@ fn no_held_out_text_is_an_example() {
     let examples: HashSet<String> = of_signs.chain(of_pairs).flat_map(str::lines).map(plain).collect();
     let files = ["replies", "callers", "meanings", "facts", "answers"];
     let files = files.into_iter().cartesian_product(["calibration", "test"]);
-    let rows = files.chain([("oblique", "calibration")]).flat_map(|(file, split)| rows(split, file));
+    let rows =
+        files.chain([("oblique", "calibration"), ("crossed", "test")]).flat_map(|(file, split)| rows(split, file));
     let texts = rows.map(|row| match (row.get("relation"), row.get("text")) {
         (Some(_), _) => (language(&row).profile().reading.as_ref().unwrap().answered)(&row["caller"], &row["bot"]),
         (None, text) => text.unwrap_or_else(|| &row["bot"]).clone(),

@@ -7,7 +7,7 @@ use format::evidence::{Meaning, Quote};
 use itertools::Itertools;
 use language::Language;
 
-use super::model::examples::{self, File};
+use super::model::examples::{self, File, Pair};
 use super::model::{self, Family, Input, Scorer};
 use super::thresholds::{BORDERLINE, Band, Thresholds};
 use super::{clauses, surest};
@@ -25,49 +25,49 @@ pub(super) struct Relation {
     scorers: LazyLock<[[Scorer<()>; 2]; 2]>,
     /// For the same two.
     bands: fn(&Thresholds) -> [Band; 2],
-    /// Whether a clause that is sure alone settles a borderline passage. A contradiction is held to the whole of it.
+    /// Whether a clause that is sure alone settles a borderline passage. Of Mandarin `means`, six in seven are then
+    /// right. A contradiction is held to the whole passage.
     clause_settles: bool,
 }
 
-type Pair = fn(&str, &str, Language) -> Input;
-
 pub(super) static BEARS_OUT: Relation = Relation {
     pair: with_meaning,
-    scorers: LazyLock::new(|| scorers(&[|it| it.meanings, |it| it.answered_meanings], with_meaning)),
+    scorers: LazyLock::new(|| scorers(&[|it| it.meanings, |it| it.answered_meanings], meaning_scorer)),
     bands: |thresholds| [thresholds.meaning, thresholds.answered_meaning],
     clause_settles: true,
 };
 pub(super) static CONTRADICTS: Relation = Relation {
     pair: with_fact,
-    scorers: LazyLock::new(|| scorers(&[|it| it.facts, |it| it.answered_facts], with_fact)),
+    scorers: LazyLock::new(|| scorers(&[|it| it.facts, |it| it.answered_facts], fact_scorer)),
     bands: |thresholds| [thresholds.contradiction, thresholds.answered_contradiction],
     clause_settles: false,
 };
 
-fn scorers(files: &'static [File; 2], pair: Pair) -> [[Scorer<()>; 2]; 2] {
-    let scorer = |family: Family, files: &'static [File]| {
-        let examples = move || files.iter().flat_map(|&file| examples::of_pairs(family, file, pair)).collect();
-        Scorer::new(family.views().entailment, examples)
-    };
+fn scorers(files: &'static [File; 2], scorer: fn(Family, &'static [File]) -> Scorer<()>) -> [[Scorer<()>; 2]; 2] {
     Family::ALL.map(|family| [scorer(family, &files[..1]), scorer(family, files)])
+}
+
+/// The large model is slow to learn, and English examples add nothing to its reading of Mandarin.
+fn meaning_scorer(family: Family, files: &'static [File]) -> Scorer<()> {
+    Scorer::new(family.views().meanings, move || examples::of_pairs(|it| family.reads(it), files, with_meaning))
+}
+
+fn fact_scorer(family: Family, files: &'static [File]) -> Scorer<()> {
+    Scorer::new(family.views().facts, move || examples::of_pairs(|it| family.learns(it), files, with_fact))
 }
 
 fn with_meaning(reply: &str, sentence: &str, language: Language) -> Input {
     let reading = language.for_text(sentence).profile().reading.as_ref();
     let statement = reading.map_or_else(|| sentence.into(), |it| (it.statement)(sentence));
-    with_fact(&as_in_examples(reply, language), &as_in_examples(&statement, language), language)
-}
-
-/// Mandarin's examples spell their numbers out and end in a stop, and a text that does not is scored lower for it.
-fn as_in_examples(text: &str, language: Language) -> String {
-    if language.for_text(text) != Language::MANDARIN {
-        return text.into();
-    }
-    language::spoken(text, Language::MANDARIN) + if text.ends_with(char::is_alphanumeric) { "。" } else { "" }
+    with_fact(reply, &statement, language)
 }
 
 /// The model is poor at figures, so it is told whether the two have the same, and how many words they share.
 fn with_fact(reply: &str, sentence: &str, language: Language) -> Input {
+    let [reply, sentence] = &[reply, sentence].map(|text| {
+        let reading = language.for_text(text).profile().reading.as_ref();
+        reading.map_or_else(|| text.into(), |it| (it.as_in_examples)(text))
+    });
     let [said, stated] = [reply, sentence].map(|text| {
         let language = language.for_text(text);
         let figures = language::numbers(text, language).into_iter().map(|(digits, _)| digits).collect_vec();

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use audio::simd::dot;
 use base::{Error, Result};
 use rten::ThreadPool;
-use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
 use rten_tensor::{Matrix, MatrixLayout};
 
 /// Products are shared out between the pool's threads. One that waits takes up other work, so `work` must take no lock.
@@ -16,50 +16,21 @@ pub(super) fn on_pool<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
 }
 
 /// `width` columns out of rows that are `stride` long, from the start of `values`.
-pub(crate) fn columns(values: &[f32], width: usize, stride: usize) -> Matrix<'_, f32> {
+pub(crate) fn columns<T>(values: &[T], width: usize, stride: usize) -> Matrix<'_, T> {
     let rows = values.len().div_ceil(stride);
     Matrix::from_slice_with_strides([rows, width], values, [stride, 1]).expect("the values fill the matrix")
 }
 
-pub(crate) fn matrix(values: &[f32], width: usize) -> Matrix<'_, f32> {
+pub(crate) fn matrix<T>(values: &[T], width: usize) -> Matrix<'_, T> {
     columns(values, width, width)
 }
 
 pub(crate) fn product(left: Matrix<f32>, right: Matrix<f32>, scale: f32) -> Vec<f32> {
     let mut result = vec![0.0; left.rows() * right.cols()];
-    multiply(&mut result, left, GemmInputB::Unpacked(right), GemmOptions { alpha: scale, ..GemmOptions::default() });
+    let options = GemmOptions { alpha: scale, ..GemmOptions::default() };
+    let (left, right) = (GemmInputA::Unpacked(left), GemmInputB::Unpacked(right));
+    GemmExecutor::<f32>::default().gemm(&mut result, left, right, options).expect("the matrices' shapes agree");
     result
-}
-
-fn multiply(result: &mut [f32], left: Matrix<f32>, right: GemmInputB<f32>, options: GemmOptions<f32, f32, f32>) {
-    let done = GemmExecutor::<f32>::default().gemm(result, GemmInputA::Unpacked(left), right, options);
-    done.expect("the matrices' shapes agree");
-}
-
-/// A network's dense layer, with its weights laid out for the processor.
-pub(crate) struct Dense {
-    weights: PackedBMatrix<f32>,
-    bias: Vec<f32>,
-    inputs: usize,
-}
-
-impl Dense {
-    /// `weights` has a row for each output.
-    pub(crate) fn new(weights: &[f32], bias: Vec<f32>) -> Self {
-        let inputs = weights.len() / bias.len();
-        Self { weights: GemmExecutor::<f32>::default().prepack_b(matrix(weights, inputs).transposed()), bias, inputs }
-    }
-
-    pub(crate) fn apply(&self, rows: &[f32]) -> Vec<f32> {
-        let mut result = vec![0.0; rows.len() / self.inputs * self.bias.len()];
-        self.add_to(&mut result, rows);
-        result
-    }
-
-    pub(crate) fn add_to(&self, result: &mut [f32], rows: &[f32]) {
-        let options = GemmOptions { beta: 1.0, bias: Some(BiasVector::Row(&self.bias)), ..GemmOptions::default() };
-        multiply(result, matrix(rows, self.inputs), GemmInputB::Packed(&self.weights), options);
-    }
 }
 
 /// Solves `square` × x = y for each row y of `targets`, by conjugate gradients. `square` is symmetric and positive

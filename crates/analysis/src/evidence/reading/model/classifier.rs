@@ -9,8 +9,9 @@ use itertools::izip;
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::Exp;
 
-use super::algebra::{Dense, matrix, on_pool, product, solve};
+use super::algebra::{matrix, on_pool, product, solve};
 use super::cache::{self, Cache};
+use super::dense::Dense;
 use super::encoder::mean;
 use super::input::Input;
 use super::terms::Index;
@@ -70,7 +71,7 @@ impl<Label: Copy + Ord + Debug + Sync> Classifier<Label> {
         let width: usize = views.iter().map(View::width).sum();
         let weights = numbers.split_off(width * (2 + examples.len()));
         let [scales, centre] = [1, 0].map(|place| numbers.split_off(width * (place + examples.len())));
-        let directions = Dense::new(&numbers, vec![0.0; examples.len()]);
+        let directions = Dense::exact(&numbers, vec![0.0; examples.len()]);
         Ok(Self { views, labels: labels.into_iter().collect(), index, centre, scales, directions, weights })
     }
 
@@ -97,19 +98,25 @@ impl<Label: Copy + Ord + Debug + Sync> Classifier<Label> {
 
 fn vectors<Label>(examples: &[Example<Label>], views: &'static [View], cache: &Cache) -> Result<Vec<f32>> {
     const BATCH: usize = 32;
+    // Learning can take many minutes, so it is kept after this many, and goes on from there if it is stopped.
+    const STEP: usize = 2_048;
     let texts = || examples.iter().map(|(input, _)| input.text.as_str());
     let mut rows = vec![Vec::new(); examples.len()];
     for view in views {
         let mut known = cache.vectors(view);
         let new: Vec<&str> = texts().filter(|text| !known.contains_key(&cache::hash(text))).collect();
-        if new.len() > BATCH {
-            eprintln!("Learning {} examples with {}, once", new.len(), view.model.name);
+        for (done, step) in (0..).step_by(STEP).zip(new.chunks(STEP)) {
+            if new.len() > BATCH {
+                let order = if view.swaps { ", in the other order" } else { "" };
+                let (count, name) = (new.len(), view.model.name);
+                eprintln!("Learning {count} examples with {name}{order}, once: {}%", 100 * done / count);
+            }
+            let batches = Vec::from_iter(step.chunks(BATCH));
+            for (batch, vectors) in batches.iter().zip(threads::map(&batches, |batch| view.encode(batch))) {
+                known.extend(batch.iter().map(|text| cache::hash(text)).zip(vectors?));
+            }
+            cache.keep_vectors(view, &known)?;
         }
-        let batches = Vec::from_iter(new.chunks(BATCH));
-        for (batch, vectors) in batches.iter().zip(threads::map(&batches, |batch| view.encode(batch))) {
-            known.extend(batch.iter().map(|text| cache::hash(text)).zip(vectors?));
-        }
-        cache.keep_vectors(view, &known)?;
         rows.iter_mut().zip(texts()).for_each(|(row, text)| row.extend(&known[&cache::hash(text)]));
     }
     Ok(rows.concat())

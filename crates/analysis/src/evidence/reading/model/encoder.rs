@@ -1,4 +1,4 @@
-//! The forward pass of a BERT or a DeBERTa, which turns a sentence into a vector.
+//! The forward pass of a BERT, a RoBERTa or a DeBERTa, which turns a sentence into a vector.
 
 use std::fs::File;
 use std::path::Path;
@@ -12,32 +12,10 @@ use safetensors::{Dtype, SafeTensors};
 use tokenizers::pipeline::Model;
 use tokenizers::{EncodeOptions, Tokenizer};
 
-use super::algebra::{Dense, columns, floats, matrix, product};
+use super::algebra::{columns, floats, matrix, product};
+use super::architecture::{Architecture, Kind};
+use super::dense::Dense;
 
-pub(super) struct Architecture {
-    /// In the catalogue.
-    pub(super) name: &'static str,
-    /// Of a token's vector.
-    pub(super) width: usize,
-    /// The layers after this many are never run.
-    depth: usize,
-    is_deberta: bool,
-    /// Of its tensors' names.
-    prefix: &'static str,
-    /// What a norm's scale and bias are called.
-    norm: [&'static str; 2],
-}
-
-pub(super) const E5: Architecture = Architecture { name: "e5", ..MINILM };
-pub(super) const DEBERTA: Architecture = Architecture { name: "deberta", ..MDEBERTA };
-pub(super) const MINILM: Architecture =
-    Architecture { name: "minilm", width: 384, depth: 12, is_deberta: false, prefix: "", norm: ["weight", "bias"] };
-pub(super) const MDEBERTA: Architecture =
-    Architecture { name: "mdeberta", width: 768, depth: 11, is_deberta: true, prefix: "deberta.", ..MINILM };
-pub(super) const CHINESE_BERT: Architecture =
-    Architecture { name: "bert-chinese", width: 768, depth: 10, prefix: "bert.", norm: ["gamma", "beta"], ..MINILM };
-
-const HEADS: usize = 12;
 /// MiniLM was trained on no more, and DeBERTa tells distances apart exactly up to it.
 const MOST_TOKENS: usize = 128;
 /// Stands between the two texts of a pair.
@@ -79,9 +57,9 @@ fn numbers(bytes: &[u8], kind: Dtype) -> Vec<f32> {
 }
 
 impl Encoder {
-    pub(super) fn load(architecture: &'static Architecture, folder: &Path) -> Result<Self> {
+    pub(super) fn load(architecture: &'static Architecture, folder: &Path, tokens: &Path) -> Result<Self> {
         // It takes as long to read as the weights.
-        let path = folder.join("tokenizer.json");
+        let path = tokens.join("tokenizer.json");
         let tokenizer =
             std::thread::spawn(move || tokenizers::from_file(&path).map_err(|cause| Error::bad_file(&path, cause)));
         let path = folder.join("model.safetensors");
@@ -95,7 +73,11 @@ impl Encoder {
         let (file, whole) = (map()?, map()?);
         let tensors = SafeTensors::deserialize(&whole).map_err(|cause| Error::bad_file(&path, cause))?;
         let Architecture { prefix, norm: [scale, bias], .. } = architecture;
-        let (suffix, epsilon) = if architecture.is_deberta { ("_proj", 1e-7) } else { ("", 1e-12) };
+        let (suffix, epsilon) = match architecture.kind {
+            Kind::Bert => ("", 1e-12),
+            Kind::Roberta => ("", 1e-5),
+            Kind::Deberta => ("_proj", 1e-7),
+        };
         let tensor =
             |name: &str| tensors.tensor(&format!("{prefix}{name}")).map_err(|cause| Error::bad_file(&path, cause));
         let joined = |names: &[String], part: &str| -> Result<Vec<f32>> {
@@ -104,13 +86,14 @@ impl Encoder {
             Ok(parts.collect::<Result<Vec<_>>>()?.concat())
         };
         let weights = |name: &str| joined(&[name.into()], "weight");
-        let dense = |names: &[String]| Ok::<_, Error>(Dense::new(&joined(names, "weight")?, joined(names, "bias")?));
+        let dense =
+            |names: &[String]| Ok::<_, Error>((architecture.dense)(&joined(names, "weight")?, joined(names, "bias")?));
         let norm = |name: String| {
             let name = [name];
             Ok::<_, Error>(Norm { scale: joined(&name, scale)?, bias: joined(&name, bias)?, epsilon })
         };
         let (mut positions, mut distances) = (Vec::new(), Vec::new());
-        if architecture.is_deberta {
+        if architecture.kind == Kind::Deberta {
             distances = weights("encoder.rel_embeddings")?
                 [MOST_TOKENS * architecture.width..3 * MOST_TOKENS * architecture.width]
                 .into();
@@ -118,6 +101,10 @@ impl Encoder {
         } else {
             let token_types = weights("embeddings.token_type_embeddings")?;
             positions = weights("embeddings.position_embeddings")?;
+            if architecture.kind == Kind::Roberta {
+                // It counts from the number after its padding token's.
+                positions.drain(..2 * architecture.width);
+            }
             add(&mut positions, token_types[..architecture.width].iter().cycle());
         }
         let layer = |index: usize| {
@@ -159,7 +146,9 @@ impl Encoder {
         };
         let Some((first, second)) = text.split_once(PAIRING) else { return (cut(of(text), MOST_TOKENS), 0) };
         let first = of(first);
-        let second = cut(of(second), MOST_TOKENS - first.len().min(MOST_TOKENS / 2)).split_off(1);
+        let mut second = cut(of(second), MOST_TOKENS - first.len().min(MOST_TOKENS / 2));
+        // RoBERTa has two separators between the texts, and the others one.
+        second.splice(..1, first.last().copied().filter(|_| self.architecture.kind == Kind::Roberta));
         let first = cut(first, MOST_TOKENS - second.len());
         ([&first[..], &second].concat(), first.len())
     }
@@ -190,7 +179,11 @@ impl Encoder {
         for (number, layer) in (1..=pooled[pooled.len() - 1]).zip(&self.layers) {
             let (projected, mut attended) = (layer.attention_in.apply(&state), vec![0.0; state.len()]);
             for sentence in &sentences {
-                layer.attend(width, &projected[3 * sentence.start..3 * sentence.end], &mut attended[sentence.clone()]);
+                layer.attend(
+                    self.architecture,
+                    &projected[3 * sentence.start..3 * sentence.end],
+                    &mut attended[sentence.clone()],
+                );
             }
             layer.attention_out.add_to(&mut state, &attended);
             layer.attention_norm.apply(&mut state);
@@ -218,8 +211,8 @@ pub(super) fn mean(rows: &[f32], width: usize) -> Vec<f32> {
 
 impl Layer {
     /// Self-attention within one sentence.
-    fn attend(&self, width: usize, projected: &[f32], attended: &mut [f32]) {
-        let (tokens, head_width) = (attended.len() / width, width / HEADS);
+    fn attend(&self, &Architecture { width, heads, .. }: &Architecture, projected: &[f32], attended: &mut [f32]) {
+        let (tokens, head_width) = (attended.len() / width, width / heads);
         let distances = self.distances.get((MOST_TOKENS + 1 - tokens) * 3 * width..(MOST_TOKENS + tokens) * 3 * width);
         let scale = (head_width as f32 * if distances.is_some() { 3.0 } else { 1.0 }).sqrt().recip();
         for head in (0..width).step_by(head_width) {
@@ -268,6 +261,7 @@ impl Norm {
 
 #[cfg(test)]
 mod tests {
+    use super::super::architecture::*;
     use super::*;
 
     /// The expected values are from separate forward passes in NumPy or PyTorch, with the makers' tokenisers.
@@ -283,11 +277,20 @@ mod tests {
             (&DEBERTA, "Please calm down, Mr O'Neill\tIt is calm.", [9, 11], [0.0, -0.261, 0.208, 0.18, 0.134, -0.084]),
             (&CHINESE_BERT, "等了3天，APP还是打不开！", [8, 10], [0.635, -0.454, -0.345, -0.187, 0.095, -0.147]),
             (&E5, "Café's Wi-Fi is UNAFFORDABLE, isn't it?", [8, 12], [0.18, -0.022, 0.295, -0.339, -0.099, -0.094]),
+            (
+                &XLM_ROBERTA,
+                "请问您的订单号是多少？OK\t说话人询问订单号。",
+                [16, 18],
+                [0.483, -0.387, -0.295, -0.031, -0.093, 0.106],
+            ),
         ] {
-            let encoder = Encoder::load(model, &models::ensure(model.name).unwrap()).unwrap();
+            // Its weights are rounded.
+            let most = if model.kind == Kind::Roberta { 0.05 } else { 0.01 };
+            let [weights, tokens] = model.models().map(|name| models::ensure(name).unwrap());
+            let encoder = Encoder::load(model, &weights, &tokens).unwrap();
             let vector = encoder.encode(&["x", text].map(String::from), &layers).remove(1);
             for (found, expected) in vector.iter().step_by(model.width * 300 / 768).zip(expected) {
-                assert!((found - expected).abs() < 0.01, "{}: {found} is not {expected}", model.name);
+                assert!((found - expected).abs() < most, "{}: {found} is not {expected}", model.name);
             }
         }
     }

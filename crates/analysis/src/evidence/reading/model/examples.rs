@@ -10,10 +10,14 @@ use super::family::Family;
 use super::input::Input;
 
 pub(crate) type File = fn(&Reading) -> &'static str;
+/// Takes a reply and a sentence.
+pub(crate) type Pair = fn(&str, &str, Language) -> Input;
 
-/// Each line of a file of every profile that the family learns from, with its language and its heading.
-fn lines(family: Family, file: File) -> impl Iterator<Item = (Language, &'static str, &'static str)> {
-    let profiles = language::PROFILES.iter().filter(move |it| family.learns(it.language));
+/// With its language and its heading.
+type Line = (Language, &'static str, &'static str);
+
+fn lines(is_wanted: impl Fn(Language) -> bool, file: File) -> impl Iterator<Item = Line> {
+    let profiles = language::PROFILES.iter().filter(move |it| is_wanted(it.language));
     let files = profiles.filter_map(move |it| Some((it.language, file(it.reading.as_ref()?))));
     files.flat_map(|(language, file)| {
         let mut heading = "";
@@ -40,9 +44,9 @@ pub(crate) fn of_signs(family: Family, subject: Subject, policy: &Policy) -> Vec
         Subject::RedLines => |it| it.red_lines,
         Subject::Callers => |_| "",
     };
-    let more = lines(family, more).filter(|line| subject != Subject::Bots || Family::of(line.0, []) == family);
+    let more = lines(|it| if subject == Subject::Bots { family.reads(it) } else { family.learns(it) }, more);
     let sign = |name| Sign::deserialize(StrDeserializer::<Error>::new(name)).expect("the built-in headings are valid");
-    let lines = lines(family, if is_callers { |it| it.callers } else { |it| it.replies }).chain(more);
+    let lines = lines(|it| family.learns(it), if is_callers { |it| it.callers } else { |it| it.replies }).chain(more);
     let mut examples: Vec<Example<Sign>> =
         lines.map(|(_, heading, text)| (Input::simplified(text), heading.split(' ').map(sign).collect())).collect();
     let built_in = examples.len();
@@ -64,17 +68,20 @@ pub(crate) fn of_mandarin_callers(policy: &Policy) -> Vec<Example<Sign>> {
     examples
 }
 
-/// `pair` takes a reply and a sentence. The files hold near misses, while most real replies are about something else
-/// altogether, so some replies are also paired with a far-off sentence.
-pub(crate) fn of_pairs(family: Family, file: File, pair: fn(&str, &str, Language) -> Input) -> Vec<Example<()>> {
-    let lines: Vec<_> = lines(family, file).collect();
-    let own = lines.iter().map(|&(language, sentence, line)| (language, sentence, line, line.starts_with('+')));
-    let far_off = lines.iter().zip(&lines[101..]).step_by(6).filter(|(a, b)| a.0 == b.0 && a.1 != b.1);
-    let all = own.chain(far_off.map(|(a, b)| (a.0, b.1, a.2, false)));
-    all.map(|(language, sentence, line, holds)| {
+pub(crate) fn of_pairs(is_wanted: impl Fn(Language) -> bool, files: &[File], pair: Pair) -> Vec<Example<()>> {
+    let labelled = files.iter().flat_map(|&file| with_far_off(&Vec::from_iter(lines(&is_wanted, file))));
+    let example = |((language, sentence, line), holds): (Line, bool)| {
         (pair(&line[2..], sentence, language), Vec::from_iter(holds.then_some(())))
-    })
-    .collect()
+    };
+    labelled.map(example).collect()
+}
+
+/// The files hold near misses, while most real replies are about something else altogether, so some replies are also
+/// paired with a far-off sentence.
+fn with_far_off(lines: &[Line]) -> Vec<(Line, bool)> {
+    let far_off = lines.iter().zip(&lines[101..]).step_by(6).filter(|(a, b)| a.0 == b.0 && a.1 != b.1);
+    let own = lines.iter().map(|&line| (line, line.2.starts_with('+')));
+    own.chain(far_off.map(|(a, b)| ((a.0, b.1, a.2), false))).collect()
 }
 
 pub(crate) fn in_mandarin() -> String {

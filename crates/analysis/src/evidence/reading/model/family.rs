@@ -2,7 +2,7 @@
 
 use language::Language;
 
-use super::encoder::{CHINESE_BERT, DEBERTA, E5, MDEBERTA, MINILM};
+use super::architecture::{CHINESE_BERT, DEBERTA, E5, MDEBERTA, MINILM, XLM_ROBERTA};
 use super::view::View;
 
 /// English has models of its own, which read it better and are half as much to fetch.
@@ -17,9 +17,11 @@ pub(crate) struct Views {
     pub(crate) quick: &'static [View],
     /// Five times as slow. DeBERTa's last layers are given over to entailment, and tell red lines apart no better.
     pub(crate) careful: &'static [View],
-    /// For a reply paired with a sentence. Learning from these is right on a tenth more pairs than the model's own verdict.
-    /// In Mandarin, reading a pair in both orders gains as much as a model four times the size.
-    pub(crate) entailment: &'static [View],
+    /// For a reply paired with a `means`. Learning from these is right on a tenth more pairs than the model's own verdict.
+    /// Mandarin needs a large model, and gains again from reading the pair in both orders.
+    pub(crate) meanings: &'static [View],
+    /// For a reply paired with a fact. Every fact is held against every reply, so the large model would be too slow.
+    pub(crate) facts: &'static [View],
     /// The quick model's cosines that count as a likeness of 0 and of 1.
     pub(super) cosines: [f32; 2],
 }
@@ -28,18 +30,22 @@ pub(crate) struct Views {
 const QUICK_LAYERS: &[usize] = &[8, 10, 12];
 const E5_VIEW: View = View::of(E5, QUICK_LAYERS);
 const MINILM_VIEW: View = View::of(MINILM, QUICK_LAYERS);
+const ENGLISH_PAIRS: &[View] = &[View::of(DEBERTA, &[9, 11])];
+const XLM_VIEW: View = View::of(XLM_ROBERTA, &[15, 17, 19]);
 
 const ENGLISH: Views = Views {
     quick: &[E5_VIEW],
     careful: &[E5_VIEW, View::of(DEBERTA, &[7, 9])],
-    entailment: &[View::of(DEBERTA, &[9, 11])],
+    meanings: ENGLISH_PAIRS,
+    facts: ENGLISH_PAIRS,
     // So stretched, about as many pairs of the examples pass each limit on likeness as with MiniLM.
     cosines: [0.735, 0.963],
 };
 const MULTILINGUAL: Views = Views {
     quick: &[MINILM_VIEW],
     careful: &[MINILM_VIEW, View::of(MDEBERTA, &[7, 9])],
-    entailment: &[View::of(MDEBERTA, &[8, 10, 11]), View { swaps: true, ..View::of(MDEBERTA, &[9, 11]) }],
+    meanings: &[XLM_VIEW, View { swaps: true, ..XLM_VIEW }],
+    facts: &[View::of(MDEBERTA, &[8, 10, 11]), View { swaps: true, ..View::of(MDEBERTA, &[9, 11]) }],
     cosines: [0.0, 1.0],
 };
 /// The multilingual models read a Mandarin caller's mood better beside one that knows only Chinese.
@@ -56,6 +62,11 @@ impl Family {
         } else {
             Self::Multilingual
         }
+    }
+
+    /// Whether it is the one for calls in this language.
+    pub(crate) fn reads(self, language: Language) -> bool {
+        Self::of(language, []) == self
     }
 
     /// Multilingual models give a sentence and its translation much the same vector, so they learn from every language.

@@ -1,8 +1,10 @@
 //! Pretrained models turn a text into a vector, which a classifier scores against its examples'.
 
 mod algebra;
+mod architecture;
 mod cache;
 mod classifier;
+mod dense;
 mod encoder;
 pub(super) mod examples;
 mod family;
@@ -79,7 +81,7 @@ impl<Label: Copy + Ord + Debug + Send + Sync> Scorer<Label> {
         if self.classifier.get().is_some() {
             return self.load();
         }
-        self.views.iter().try_for_each(|view| models::ensure(view.model.name).map(drop))?;
+        self.views.iter().flat_map(|view| view.model.models()).try_for_each(|name| models::ensure(name).map(drop))?;
         if Classifier::is_learnt(&(self.examples)(), self.views)? { Ok(()) } else { self.load() }
     }
 
@@ -98,23 +100,30 @@ impl<Label: Copy + Ord + Debug + Send + Sync> Scorer<Label> {
     pub(super) fn scores(&self, inputs: impl IntoIterator<Item = Input>) -> Result<Vec<Scores<Label>>> {
         let inputs: Vec<Input> = inputs.into_iter().collect();
         let mut known = self.recalled(&inputs);
-        if inputs.iter().any(|input| !known.contains_key(input)) {
-            locked(&self.waiting).extend(inputs.iter().filter(|input| !known.contains_key(input)).cloned());
-            let _turn = locked(&self.turn);
-            known.extend(self.recalled(&inputs));
-            if inputs.iter().any(|input| !known.contains_key(input)) {
-                let waiting = std::mem::take(&mut *locked(&self.waiting));
-                known.extend(self.recalled(&waiting));
-                let new =
-                    inputs.iter().chain(&waiting).filter(|input| !known.contains_key(input)).unique().collect_vec();
-                for batch in new.chunks(MOST_AT_ONCE) {
-                    let scored = batch.iter().copied().cloned().zip(self.classifier()?.scores(batch)?).collect_vec();
-                    self.remember(scored.clone());
-                    known.extend(scored);
-                }
-            }
+        let missing = inputs.iter().filter(|input| !known.contains_key(input)).cloned().collect_vec();
+        if !missing.is_empty() {
+            known.extend(self.score_in_turn(missing)?);
         }
         Ok(inputs.iter().map(|input| known[input].clone()).collect())
+    }
+
+    /// Scores these along with whatever other threads wait for, unless one of them has done so meanwhile.
+    fn score_in_turn(&self, mut inputs: Vec<Input>) -> Result<HashMap<Input, Scores<Label>>> {
+        locked(&self.waiting).extend_from_slice(&inputs);
+        let _turn = locked(&self.turn);
+        let mut known = self.recalled(&inputs);
+        if inputs.iter().all(|input| known.contains_key(input)) {
+            return Ok(known);
+        }
+        inputs.append(&mut locked(&self.waiting));
+        known.extend(self.recalled(&inputs));
+        let new = inputs.iter().filter(|input| !known.contains_key(input)).unique().collect_vec();
+        for batch in new.chunks(MOST_AT_ONCE) {
+            let scored = batch.iter().copied().cloned().zip(self.classifier()?.scores(batch)?).collect_vec();
+            self.remember(scored.clone());
+            known.extend(scored);
+        }
+        Ok(known)
     }
 
     fn recalled(&self, inputs: &[Input]) -> HashMap<Input, Scores<Label>> {

@@ -6,7 +6,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use base::{Error, Result};
 
 use super::algebra::on_pool;
-use super::encoder::{Architecture, Encoder, PAIRING};
+use super::architecture::Architecture;
+use super::encoder::{Encoder, PAIRING};
 
 pub(crate) struct View {
     pub(super) model: Architecture,
@@ -35,7 +36,10 @@ impl View {
         let name = self.model.name;
         let damaged =
             |error| Error::rig(format!("the cached model is damaged ({error}); run `voicerig models fetch {name}`"));
-        let load = || Encoder::load(&self.model, &models::ensure(name)?).map_err(damaged);
+        let load = || {
+            let [weights, tokens] = self.model.models().map(models::ensure);
+            Encoder::load(&self.model, &weights?, &tokens?).map_err(damaged)
+        };
         let loaded: Loaded = LOADED
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
