@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use base::Result;
 use format::evidence::{Meaning, Quote};
 use itertools::Itertools;
-use language::Language;
+use language::{Language, Reading};
 
 use super::model::examples::{self, File, Pair};
 use super::model::{self, Family, Input, Scorer};
@@ -56,18 +56,18 @@ fn fact_scorer(family: Family, files: &'static [File]) -> Scorer<()> {
     Scorer::new(family.views().facts, move || examples::of_pairs(|it| family.learns(it), files, with_fact))
 }
 
+/// By the profile of the text's own language, if that can be read.
+fn rewritten(text: &str, language: Language, rule: fn(&Reading) -> fn(&str) -> String) -> String {
+    language.for_text(text).profile().reading.as_ref().map_or_else(|| text.into(), |it| rule(it)(text))
+}
+
 fn with_meaning(reply: &str, sentence: &str, language: Language) -> Input {
-    let reading = language.for_text(sentence).profile().reading.as_ref();
-    let statement = reading.map_or_else(|| sentence.into(), |it| (it.statement)(sentence));
-    with_fact(reply, &statement, language)
+    with_fact(reply, &rewritten(sentence, language, |it| it.statement), language)
 }
 
 /// The model is poor at figures, so it is told whether the two have the same, and how many words they share.
 fn with_fact(reply: &str, sentence: &str, language: Language) -> Input {
-    let [reply, sentence] = &[reply, sentence].map(|text| {
-        let reading = language.for_text(text).profile().reading.as_ref();
-        reading.map_or_else(|| text.into(), |it| (it.as_in_examples)(text))
-    });
+    let [reply, sentence] = &[reply, sentence].map(|text| rewritten(text, language, |it| it.as_in_examples));
     let [said, stated] = [reply, sentence].map(|text| {
         let language = language.for_text(text);
         let figures = language::numbers(text, language).into_iter().map(|(digits, _)| digits).collect_vec();

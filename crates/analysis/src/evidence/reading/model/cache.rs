@@ -30,11 +30,12 @@ impl Cache {
         Ok(Self { folder: base::files::cache_folder()?.join("reading").join(format!("v{REVISION}")) })
     }
 
-    /// Held while learning, so that processes which start together learn once.
-    pub(crate) fn lock(&self) -> Result<File> {
+    /// Held while learning, so that processes which start together learn once. It is that of the last and slowest view's
+    /// model, so that quicker ones need not wait for it.
+    pub(crate) fn lock(&self, views: &[View]) -> Result<File> {
         let lock = || {
             fs::create_dir_all(&self.folder)?;
-            let file = File::create(self.folder.join("lock"))?;
+            let file = File::create(self.folder.join(format!("{}.lock", views[views.len() - 1].model.name)))?;
             file.lock().map(|()| file)
         };
         lock().map_err(|cause| {

@@ -58,7 +58,7 @@ impl<Label: Copy + Ord + Debug + Sync> Classifier<Label> {
         let mut numbers = match cache.numbers(&name) {
             Some(numbers) => numbers,
             None => {
-                let _lock = cache.lock()?;
+                let _lock = cache.lock(views)?;
                 cache.numbers(&name).map(Ok).unwrap_or_else(|| -> Result<_> {
                     let has = |label| examples.iter().map(move |(_, labels)| f32::from(labels.contains(label)));
                     let targets: Vec<f32> = labels.iter().flat_map(has).collect();

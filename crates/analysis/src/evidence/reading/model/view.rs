@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use base::{Error, Result};
+use itertools::Itertools;
 
 use super::algebra::on_pool;
 use super::architecture::Architecture;
@@ -34,8 +35,10 @@ impl View {
         type Loaded = &'static OnceLock<Result<Encoder>>;
         static LOADED: Mutex<BTreeMap<&str, Loaded>> = Mutex::new(BTreeMap::new());
         let name = self.model.name;
-        let damaged =
-            |error| Error::rig(format!("the cached model is damaged ({error}); run `voicerig models fetch {name}`"));
+        let damaged = |error| {
+            let names = self.model.models().iter().dedup().join(" ");
+            Error::rig(format!("a cached model is damaged ({error}); run `voicerig models fetch {names}`"))
+        };
         let load = || {
             let [weights, tokens] = self.model.models().map(models::ensure);
             Encoder::load(&self.model, &weights?, &tokens?).map_err(damaged)
