@@ -123,4 +123,36 @@ mod tests {
             assert_eq!(dot(&values, &values[1..]), values.windows(2).map(|pair| pair[0] * pair[1]).sum::<f32>());
         }
     }
+
+    #[test]
+    fn a_hadamard_transform_spreads_a_value_evenly_over_its_lane_and_undoes_itself() {
+        let mut random = fastrand::Rng::with_seed(7);
+        for length in [LANES, 4 * LANES, 1024] {
+            let (mut values, at) = (vec![0.0; length], random.usize(..length));
+            values[at] = 3.0;
+            hadamard(&mut values);
+            for (place, value) in values.iter().enumerate() {
+                let size = if place % LANES == at % LANES { 3.0 / ((length / LANES) as f32).sqrt() } else { 0.0 };
+                assert!((value.abs() - size).abs() < 1e-5, "{value} at {place} of {length}");
+            }
+            hadamard(&mut values);
+            values[at] -= 3.0;
+            assert!(values.iter().all(|value| value.abs() < 1e-5));
+        }
+    }
+
+    #[test]
+    fn bytes_are_within_half_a_step_of_their_values_and_silence_is_the_middle() {
+        let mut random = fastrand::Rng::with_seed(8);
+        for (length, most_steps) in [(1, 127.0), (37, 63.0), (1024, 127.0)] {
+            let values: Vec<f32> = (0..length).map(|_| 40.0 * random.f32() - 25.0).collect();
+            let mut bytes = vec![0; length];
+            let step = quantise(&values, most_steps, &mut bytes);
+            let steps = Vec::from_iter(bytes.iter().map(|&byte| f32::from(byte) - 128.0));
+            assert!(steps.iter().zip(&values).all(|(steps, value)| (steps - value / step).abs() < 0.501));
+            assert_eq!(steps.iter().fold(0.0, |most, steps| steps.abs().max(most)), most_steps);
+            quantise(&vec![0.0; length], most_steps, &mut bytes);
+            assert_eq!(bytes, vec![128; length]);
+        }
+    }
 }

@@ -30,12 +30,16 @@ impl Cache {
         Ok(Self { folder: base::files::cache_folder()?.join("reading").join(format!("v{REVISION}")) })
     }
 
-    /// Held while learning, so that processes which start together learn once. It is that of the last and slowest view's
-    /// model, so that quicker ones need not wait for it.
+    /// Named for the last and slowest view's model, so that quicker ones need not wait for it.
+    fn lock_path(&self, views: &[View]) -> PathBuf {
+        self.folder.join(format!("{}.lock", views[views.len() - 1].model.name))
+    }
+
+    /// Held while learning, so that processes which start together learn once.
     pub(crate) fn lock(&self, views: &[View]) -> Result<File> {
         let lock = || {
             fs::create_dir_all(&self.folder)?;
-            let file = File::create(self.folder.join(format!("{}.lock", views[views.len() - 1].model.name)))?;
+            let file = File::create(self.lock_path(views))?;
             file.lock().map(|()| file)
         };
         lock().map_err(|cause| {
@@ -83,4 +87,21 @@ impl Cache {
 
 fn bytes(numbers: &[f32]) -> Vec<u8> {
     numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::architecture::{E5, XLM_ROBERTA};
+    use super::*;
+
+    #[test]
+    fn learning_waits_only_for_its_own_model() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache { folder: folder.path().into() };
+        let [quick, slow] = [E5, XLM_ROBERTA].map(|model| [View::of(model, &[1])]);
+        let is_free = |views| File::open(cache.lock_path(views)).unwrap().try_lock().is_ok();
+        drop(cache.lock(&quick).unwrap());
+        let _held = cache.lock(&slow).unwrap();
+        assert_eq!([is_free(&quick), is_free(&slow)], [true, false]);
+    }
 }

@@ -34,21 +34,21 @@ impl View {
     pub(super) fn encoder(&'static self) -> Result<&'static Encoder> {
         type Loaded = &'static OnceLock<Result<Encoder>>;
         static LOADED: Mutex<BTreeMap<&str, Loaded>> = Mutex::new(BTreeMap::new());
-        let name = self.model.name;
-        let damaged = |error| {
-            let names = self.model.models().iter().dedup().join(" ");
-            Error::rig(format!("a cached model is damaged ({error}); run `voicerig models fetch {names}`"))
-        };
         let load = || {
             let [weights, tokens] = self.model.models().map(models::ensure);
-            Encoder::load(&self.model, &weights?, &tokens?).map_err(damaged)
+            Encoder::load(&self.model, &weights?, &tokens?).map_err(|cause| self.damaged(&cause))
         };
         let loaded: Loaded = LOADED
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .entry(name)
+            .entry(self.model.name)
             .or_insert_with(|| Box::leak(Box::default()));
         loaded.get_or_init(load).as_ref().map_err(Error::clone)
+    }
+
+    fn damaged(&self, cause: &Error) -> Error {
+        let names = self.model.models().iter().dedup().join(" ");
+        Error::rig(format!("a cached model is damaged ({cause}); run `voicerig models fetch {names}`"))
     }
 
     pub(super) fn encode(&'static self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
@@ -59,5 +59,19 @@ impl View {
         };
         let texts: Vec<String> = texts.iter().map(ordered).collect();
         on_pool(|| encoder.encode(&texts, self.layers))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::architecture::{E5, XLM_ROBERTA};
+    use super::*;
+
+    #[test]
+    fn the_remedy_for_damage_includes_the_model_whose_tokeniser_is_borrowed() {
+        for (model, remedy) in [(E5, "fetch e5`"), (XLM_ROBERTA, "fetch xlm-roberta minilm`")] {
+            let said = View::of(model, &[1]).damaged(&Error::rig("cut short")).to_string();
+            assert!(said.ends_with(remedy), "{said}");
+        }
     }
 }
