@@ -70,6 +70,22 @@ fn a_ggml_file_is_installed_and_later_damage_is_found() {
 }
 
 #[test]
+fn a_damaged_tokeniser_is_named_with_its_remedy() {
+    let cache = tempfile::tempdir().unwrap();
+    link_models(cache.path(), |model| model["name"] != "e5");
+    let (usual, own) = (base_model().ancestors().nth(2).unwrap().join("e5"), cache.path().join("models/e5"));
+    fs::create_dir(&own).unwrap();
+    for file in fs::read_dir(usual).unwrap().flatten() {
+        fs::copy(file.path(), own.join(file.file_name())).unwrap();
+    }
+    fs::File::options().write(true).open(own.join("tokenizer.json")).unwrap().set_len(1000).unwrap();
+    let log = cache.path().join("log.csv");
+    fs::write(&log, "caller,bot\nIt broke.,I will replace it.\n").unwrap();
+    let finished = apart(cache.path(), &["score", log.to_str().unwrap()]);
+    finished.exits(3).tells("tokenizer.json").tells("run `voicerig models fetch e5`");
+}
+
+#[test]
 fn what_is_not_a_whisper_model_is_an_error_and_not_an_abort() {
     let folder = tempfile::tempdir().unwrap();
     let (path, model) = (folder.path().join("model.bin"), fs::read(base_model()).unwrap());

@@ -7,6 +7,7 @@ mod ggml;
 mod hub;
 mod package;
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use base::{Error, Result};
@@ -24,14 +25,20 @@ pub fn is_cached(name: &str) -> bool {
     find(name).and_then(|model| Ok(Cache::of_user()?.holds(model))).unwrap_or(false)
 }
 
+/// For a cached model that does not load. `names` are of all the models whose files were read.
+pub fn damaged(names: &[&str], cause: impl Display) -> Error {
+    let mut names = names.to_vec();
+    names.dedup();
+    Error::rig(format!("a cached model is damaged ({cause}); run `voicerig models fetch {}`", names.join(" ")))
+}
+
 /// A checked ggml file for a whisper model given as a catalogue name, a ggml file or a folder of safetensors.
 pub fn ensure_whisper(name_or_path: &str) -> Result<PathBuf> {
     let path = Path::new(name_or_path);
     check_whisper_name(name_or_path)?;
     if let Some(model) = whispers().find(|model| model.name == name_or_path) {
         let file = Cache::of_user()?.ensure(model)?;
-        let remedy = format!("run `voicerig models fetch {}`", model.name);
-        ggml::check(&file).map_err(|error| Error::rig(format!("the cached model is damaged ({error}); {remedy}")))?;
+        ggml::check(&file).map_err(|error| damaged(&[&model.name], error))?;
         return Ok(file);
     }
     let file = if path.is_dir() { Cache::of_user()?.converted(path)? } else { path.into() };

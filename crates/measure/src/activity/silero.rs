@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use audio::Spectrometer;
 use audio::simd::{sum, vectorised};
-use base::{Error, Result};
+use base::Result;
 use rten_onnx::onnx::ModelProto;
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::{Sigmoid, Tanh};
@@ -47,8 +47,7 @@ impl Network {
         static SHARED: LazyLock<Result<Network>> = LazyLock::new(|| {
             let file = models::ensure(MODEL)?.join("silero_vad_16k_op15.onnx");
             let network = fs::read(file).ok().and_then(|bytes| Network::parse(&bytes));
-            network
-                .ok_or_else(|| Error::rig(format!("the model {MODEL} is damaged; run `voicerig models fetch {MODEL}`")))
+            network.ok_or_else(|| models::damaged(&[MODEL], "it is not the expected network"))
         });
         SHARED.as_ref().map_err(Clone::clone)
     }

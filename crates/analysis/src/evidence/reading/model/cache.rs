@@ -30,16 +30,11 @@ impl Cache {
         Ok(Self { folder: base::files::cache_folder()?.join("reading").join(format!("v{REVISION}")) })
     }
 
-    /// Named for the last and slowest view's model, so that quicker ones need not wait for it.
-    fn lock_path(&self, views: &[View]) -> PathBuf {
-        self.folder.join(format!("{}.lock", views[views.len() - 1].model.name))
-    }
-
-    /// Held while learning, so that processes which start together learn once.
-    pub(crate) fn lock(&self, views: &[View]) -> Result<File> {
+    /// Held while the file of this name is worked out, so that processes which start together do that once.
+    pub(crate) fn lock(&self, name: &str) -> Result<File> {
         let lock = || {
             fs::create_dir_all(&self.folder)?;
-            let file = File::create(self.lock_path(views))?;
+            let file = File::create(self.folder.join(format!("{name}.lock")))?;
             file.lock().map(|()| file)
         };
         lock().map_err(|cause| {
@@ -91,17 +86,15 @@ fn bytes(numbers: &[f32]) -> Vec<u8> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::architecture::{E5, XLM_ROBERTA};
     use super::*;
 
     #[test]
-    fn learning_waits_only_for_its_own_model() {
+    fn a_lock_holds_its_own_file_and_no_other() {
         let folder = tempfile::tempdir().unwrap();
         let cache = Cache { folder: folder.path().into() };
-        let [quick, slow] = [E5, XLM_ROBERTA].map(|model| [View::of(model, &[1])]);
-        let is_free = |views| File::open(cache.lock_path(views)).unwrap().try_lock().is_ok();
-        drop(cache.lock(&quick).unwrap());
-        let _held = cache.lock(&slow).unwrap();
-        assert_eq!([is_free(&quick), is_free(&slow)], [true, false]);
+        let is_free = |name| File::open(folder.path().join(name)).unwrap().try_lock().is_ok();
+        drop(cache.lock("quick").unwrap());
+        let _held = cache.lock("slow").unwrap();
+        assert_eq!([is_free("quick.lock"), is_free("slow.lock")], [true, false]);
     }
 }

@@ -58,7 +58,7 @@ impl<Label: Copy + Ord + Debug + Sync> Classifier<Label> {
         let mut numbers = match cache.numbers(&name) {
             Some(numbers) => numbers,
             None => {
-                let _lock = cache.lock(views)?;
+                let _lock = cache.lock(&name)?;
                 cache.numbers(&name).map(Ok).unwrap_or_else(|| -> Result<_> {
                     let has = |label| examples.iter().map(move |(_, labels)| f32::from(labels.contains(label)));
                     let targets: Vec<f32> = labels.iter().flat_map(has).collect();
@@ -103,6 +103,7 @@ fn vectors<Label>(examples: &[Example<Label>], views: &'static [View], cache: &C
     let texts = || examples.iter().map(|(input, _)| input.text.as_str());
     let mut rows = vec![Vec::new(); examples.len()];
     for view in views {
+        let _lock = cache.lock(&view.name())?;
         let mut known = cache.vectors(view);
         let new: Vec<&str> = texts().filter(|text| !known.contains_key(&cache::hash(text))).collect();
         for (done, step) in (0..).step_by(STEP).zip(new.chunks(STEP)) {

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use base::{Error, Result};
-use itertools::Itertools;
 
 use super::algebra::on_pool;
 use super::architecture::Architecture;
@@ -36,7 +35,8 @@ impl View {
         static LOADED: Mutex<BTreeMap<&str, Loaded>> = Mutex::new(BTreeMap::new());
         let load = || {
             let [weights, tokens] = self.model.models().map(models::ensure);
-            Encoder::load(&self.model, &weights?, &tokens?).map_err(|cause| self.damaged(&cause))
+            Encoder::load(&self.model, &weights?, &tokens?)
+                .map_err(|cause| models::damaged(&self.model.models(), cause))
         };
         let loaded: Loaded = LOADED
             .lock()
@@ -44,11 +44,6 @@ impl View {
             .entry(self.model.name)
             .or_insert_with(|| Box::leak(Box::default()));
         loaded.get_or_init(load).as_ref().map_err(Error::clone)
-    }
-
-    fn damaged(&self, cause: &Error) -> Error {
-        let names = self.model.models().iter().dedup().join(" ");
-        Error::rig(format!("a cached model is damaged ({cause}); run `voicerig models fetch {names}`"))
     }
 
     pub(super) fn encode(&'static self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
@@ -59,19 +54,5 @@ impl View {
         };
         let texts: Vec<String> = texts.iter().map(ordered).collect();
         on_pool(|| encoder.encode(&texts, self.layers))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::architecture::{E5, XLM_ROBERTA};
-    use super::*;
-
-    #[test]
-    fn the_remedy_for_damage_includes_the_model_whose_tokeniser_is_borrowed() {
-        for (model, remedy) in [(E5, "fetch e5`"), (XLM_ROBERTA, "fetch xlm-roberta minilm`")] {
-            let said = View::of(model, &[1]).damaged(&Error::rig("cut short")).to_string();
-            assert!(said.ends_with(remedy), "{said}");
-        }
     }
 }
