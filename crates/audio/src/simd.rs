@@ -108,6 +108,18 @@ pub fn quantise(values: &[f32], most_steps: f32, bytes: &mut [u8]) -> f32 {
     )
 }
 
+/// Adds to each value its whole number of steps, times its own scale, and its bias.
+pub fn add_dequantised(values: &mut [f32], steps: &[i32], step: f32, scales: &[f32], biases: &[f32]) {
+    vectorised(
+        #[inline(always)]
+        || {
+            for ((value, &steps), (scale, bias)) in values.iter_mut().zip(steps).zip(scales.iter().zip(biases)) {
+                *value += steps as f32 * step * scale + bias;
+            }
+        },
+    );
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -97,7 +97,8 @@ impl<Label: Copy + Ord + Debug + Sync> Classifier<Label> {
 }
 
 fn vectors<Label>(examples: &[Example<Label>], views: &'static [View], cache: &Cache) -> Result<Vec<f32>> {
-    const BATCH: usize = 32;
+    // With more, the allocator takes fresh pages for every layer.
+    const BATCH: usize = 16;
     // Learning can take many minutes, so it is kept after this many, and goes on from there if it is stopped.
     const STEP: usize = 2_048;
     let texts = || examples.iter().map(|(input, _)| input.text.as_str());
@@ -125,17 +126,18 @@ fn vectors<Label>(examples: &[Example<Label>], views: &'static [View], cache: &C
 
 /// The directions, the centre, the scales and the weights, one after another. A few of a model's values vary far more
 /// than the rest, and would drown them if all were not scaled alike.
-fn learn(vectors: Vec<f32>, terms: &[Vec<u64>], index: &Index, targets: &[f32]) -> Vec<f32> {
+fn learn(mut vectors: Vec<f32>, terms: &[Vec<u64>], index: &Index, targets: &[f32]) -> Vec<f32> {
     let width = vectors.len() / terms.len();
     let centre = mean(&vectors, width);
     let squares = vectors.iter().zip(centre.iter().cycle()).map(|(value, centre)| (value - centre).powi(2));
     let scales: Vec<f32> =
         mean(&Vec::from_iter(squares), width).iter().map(|variance| variance.sqrt().recip()).collect();
-    let directions: Vec<f32> = vectors.chunks(width).flat_map(|vector| direction(vector, &centre, &scales)).collect();
-    let cosines = product(matrix(&directions, width), matrix(&directions, width).transposed(), 1.0);
+    vectors.chunks_mut(width).for_each(|vector| vector.copy_from_slice(&direction(vector, &centre, &scales)));
+    let cosines = product(matrix(&vectors, width), matrix(&vectors, width).transposed(), 1.0);
     let mut kernel = kernel(cosines, terms, index);
     kernel.iter_mut().step_by(terms.len() + 1).for_each(|diagonal| *diagonal += RIDGE);
-    [directions, centre, scales, solve(&kernel, terms.len(), targets)].concat()
+    vectors.extend([centre, scales, solve(&kernel, terms.len(), targets)].concat());
+    vectors
 }
 
 fn direction(vector: &[f32], centre: &[f32], scales: &[f32]) -> Vec<f32> {

@@ -1,8 +1,10 @@
 //! A network's dense layer, with its weights laid out for the processor.
 
-use audio::simd::{hadamard, quantise};
+use audio::simd::{add_dequantised, hadamard, quantise};
 use itertools::izip;
-use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
+use rten_gemm::{
+    BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, GemmUninitOptions, PackedBMatrix, QuantParams,
+};
 
 use super::algebra::matrix;
 
@@ -54,14 +56,14 @@ impl Dense {
             Weights::Quantised(weights, scales) => {
                 let (bytes, steps) = &as_bytes(rows, self.inputs, 127.0);
                 let zero_point = &vec![128; steps.len()];
-                let options = GemmOptions { a_quant: Some(QuantParams { zero_point }), ..Default::default() };
-                let (rows, mut sums) = (GemmInputA::Unpacked(matrix(bytes, self.inputs)), vec![0; result.len()]);
-                let done = GemmExecutor::default().gemm(&mut sums, rows, GemmInputB::Packed(weights), options);
-                for (row, sums, step) in izip!(result.chunks_mut(scales.len()), sums.chunks(scales.len()), steps) {
-                    izip!(row, sums, scales, &self.bias)
-                        .for_each(|(value, &sum, scale, bias)| *value += sum as f32 * step * scale + bias);
-                }
-                done
+                let options = GemmUninitOptions { a_quant: Some(QuantParams { zero_point }), ..Default::default() };
+                let (rows, mut sums) =
+                    (GemmInputA::Unpacked(matrix(bytes, self.inputs)), Box::new_uninit_slice(result.len()));
+                GemmExecutor::default().gemm_uninit(&mut sums, rows, GemmInputB::Packed(weights), options).map(|sums| {
+                    for (row, sums, &step) in izip!(result.chunks_mut(scales.len()), sums.chunks(scales.len()), steps) {
+                        add_dequantised(row, sums, step, scales, &self.bias);
+                    }
+                })
             }
         };
         done.expect("the matrices' shapes agree");
