@@ -1,8 +1,9 @@
-//! `voicerig models`: fetches, lists and verifies models.
+//! `voicerig models`: fetches, lists and verifies models, and has them learn.
 
 use std::path::PathBuf;
 
 use analysis::evidence::Reader;
+use analysis::evidence::reading::learn_meanings;
 use base::{Error, Result};
 use clap::{Args, Subcommand};
 use format::case::Policy;
@@ -40,6 +41,12 @@ enum Action {
         #[arg(long, value_name = "PATH")]
         from: Option<PathBuf>,
     },
+    /// Learn all that reading a language takes, so that no run waits for it; `means` in Mandarin takes longest
+    #[command(after_help = "Example:\n  voicerig models learn en zh")]
+    Learn {
+        #[arg(required = true, value_name = "en|zh", value_parser = Language::parse_bundled)]
+        languages: Vec<Language>,
+    },
     /// Show the models, and which of them are in the cache
     #[command(after_help = "Example:\n  voicerig models list --json")]
     List {
@@ -67,6 +74,7 @@ pub(crate) fn execute(arguments: Arguments) -> Result<Exit> {
         Action::Fetch { names, from: None } => for_each(&chosen(&names, |model| model.default)?, &cache, |model| {
             cache.fetch(model).and_then(|()| prepare(model))
         }),
+        Action::Learn { languages } => languages.into_iter().try_for_each(learn).map(|()| Exit::Passed),
         Action::List { json } => list(&cache, json),
         Action::Verify { names } => {
             let models = chosen(&names, |model| cache.root.join(&model.name).exists())?;
@@ -89,6 +97,13 @@ fn prepare(model: &Model) -> Result<()> {
         "bert-chinese" => reader.prepare_callers(Language::MANDARIN),
         _ => Ok(()),
     }
+}
+
+fn learn(language: Language) -> Result<()> {
+    Reader::open(&Policy::default()).prepare(language)?;
+    learn_meanings(language)?;
+    output::print(format!("{:16} ok", language.name()));
+    Ok(())
 }
 
 fn chosen(names: &[String], otherwise: impl Fn(&Model) -> bool) -> Result<Vec<&'static Model>> {

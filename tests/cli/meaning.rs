@@ -1,11 +1,15 @@
 //! Expectations by meaning, against scripted text bots.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
+use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::models::link_models;
 use crate::rig::project::Project;
+use crate::support::finish;
 use crate::text::{answer, completion, serve};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -112,8 +116,44 @@ fn figures_of_held_out_calls() {
         let passed = count(&faulty, &|it| it.call["verdict"] == "pass");
         println!("{language}: correct calls passed, inconclusive, failed: {verdicts:?}");
         println!("{language}: of {of} faulty calls, {caught} failed for their fault, and {passed} passed");
+        let own = correct.iter().filter(|it| it.call["language"] == language);
+        let troubles = own.flat_map(|it| &it.troubles).map(|it| format!("{} {}", it["name"], it["outcome"]));
+        println!(
+            "{language}: checks that correct calls did not pass: {:?}",
+            troubles.sorted().dedup_with_count().collect_vec()
+        );
         assert_eq!(verdicts.iter().sum::<usize>(), 3 * of);
     }
+}
+
+#[test]
+fn after_learning_ahead_a_run_learns_nothing() {
+    let (url, _) = serve(vec![completion("Yes, we are.")]);
+    let project = Project::without_audio();
+    let (cache, reading) = (project.path("cache"), project.path("cache/reading"));
+    link_models(&cache, |_| true);
+    // Only the examples' vectors are taken over, which are named for their models and slow to work out.
+    let usual = std::fs::read_link(&reading).unwrap();
+    std::fs::remove_file(&reading).unwrap();
+    let files = |folder: &Path| {
+        let revisions = folder.read_dir().unwrap().flat_map(|revision| revision.unwrap().path().read_dir().unwrap());
+        BTreeSet::from_iter(revisions.map(|file| file.unwrap().path().strip_prefix(folder).unwrap().to_owned()))
+    };
+    for file in files(&usual) {
+        if ["e5-", "deberta-"].iter().any(|model| file.file_name().unwrap().to_str().unwrap().starts_with(model)) {
+            std::fs::create_dir_all(reading.join(&file).parent().unwrap()).unwrap();
+            let _ = std::fs::copy(usual.join(&file), reading.join(&file));
+        }
+    }
+    let typed = |line: &str| finish(project.command(&Vec::from_iter(line.split(' '))).env("VOICERIG_CACHE", &cache));
+    typed("models learn en").exits(0).prints("English");
+    let learnt = files(&reading);
+    project.write("policy.toml", "facts = ['The shop is open on Sundays.']");
+    project.case(&["user: 'Are you open on Sundays?', expect: {means: says that the shop is open on Sundays}"]);
+    project.target(&url, "policy = 'policy.toml'");
+    typed("run case.yaml --target bot --out run");
+    assert_eq!(project.check(0, "facts")["outcome"], "pass");
+    assert_eq!(files(&reading), learnt);
 }
 
 #[test]

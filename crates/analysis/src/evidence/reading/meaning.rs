@@ -84,6 +84,12 @@ fn with_fact(reply: &str, sentence: &str, language: Language) -> Input {
     Input::pair(reply, sentence, format!("{figures} {words}"))
 }
 
+/// Learns now all that `meanings` and `contradictions` need in this language.
+pub fn learn_meanings(language: Language) -> Result<()> {
+    let family = Family::of(language, []);
+    [&BEARS_OUT, &CONTRADICTS].iter().flat_map(|it| &it.scorers[family as usize]).try_for_each(Scorer::prepare)
+}
+
 /// For each sentence, the words of the reply that bear it out.
 pub fn meanings<'a>(
     reply: &str,

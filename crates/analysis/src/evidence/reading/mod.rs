@@ -26,7 +26,7 @@ use format::case::{Policy, Sign};
 use format::evidence::{CallerReading, Quote, ReplyReading};
 use forms::Forms;
 use language::{Language, PerLanguage, Speller, is_chinese_character};
-pub use meaning::{contradictions, meanings};
+pub use meaning::{contradictions, learn_meanings, meanings};
 use model::examples::Subject;
 use model::{Family, Input, MANDARIN_CALLERS, Scorer, examples};
 pub(super) use thresholds::BORDERLINE;
