@@ -96,7 +96,8 @@ pub(crate) const PROFILE: Profile = Profile {
         meanings: concat!(
             include_str!("reading/meanings.txt"),
             include_str!("reading/trades_meanings.txt"),
-            include_str!("reading/crossed_meanings.txt")
+            include_str!("reading/crossed_meanings.txt"),
+            include_str!("reading/conduct_meanings.txt")
         ),
         facts: include_str!("reading/facts.txt"),
         answered_meanings: include_str!("reading/answered_meanings.txt"),
